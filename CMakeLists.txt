@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS include/wits/core/version.hpp version_line REGEX "version = ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" wits_version "${version_line}")
+project(wits VERSION ${wits_version} DESCRIPTION "Game AI that saves, rewinds and explains itself" LANGUAGES CXX)
+
+option(WITS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WITS_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(WITS_BUILD_TOOL "Build the wits command-line tool" ${PROJECT_IS_TOP_LEVEL})
+option(WITS_BUILD_BENCH "Offer the wits-bench target" ${PROJECT_IS_TOP_LEVEL})
+option(WITS_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
+option(WITS_USE_HIGHWAY "Run the vector kernels through Highway if it is found" ON)
+option(WITS_STRICT_FLOAT "Compile everything that links wits without fused multiply-add" ON)
+option(WITS_WARNINGS_AS_ERRORS "Fail on a warning in wits's own targets" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_CXX_STANDARD 20 CACHE STRING "")
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+  find_program(WITS_CCACHE ccache)
+  if(WITS_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+                                    CCACHE_NOHASHDIR=1 ${WITS_CCACHE})
+  endif()
+endif()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/warnings.cmake)
+
+add_subdirectory(src)
+
+if(WITS_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(WITS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(WITS_INSTALL)
+  include(cmake/install.cmake)
+endif()

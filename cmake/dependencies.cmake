@@ -1,0 +1,56 @@
+# For each dependency an existing target wins, then find_package, then a pinned download.
+include(FetchContent)
+
+# Leaves `target` defined. `source` is a GitHub repository; further arguments go to FetchContent_Declare.
+macro(wits_require package target source tag)
+  if(NOT TARGET ${target})
+    find_package(${package} CONFIG QUIET)
+  endif()
+  if(NOT TARGET ${target})
+    FetchContent_Declare(${package} GIT_REPOSITORY https://github.com/${source}.git GIT_TAG ${tag}
+                         GIT_SHALLOW ON SYSTEM ${ARGN})
+    FetchContent_MakeAvailable(${package})
+  endif()
+endmacro()
+
+# An installed wits finds these three again, so downloaded copies are installed beside it.
+set(GLM_BUILD_INSTALL ${WITS_INSTALL})
+set(FMT_INSTALL ${WITS_INSTALL})
+set(JSON_Install ${WITS_INSTALL})
+set(GLM_BUILD_LIBRARY OFF)
+set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+wits_require(glm glm::glm g-truc/glm 1.0.1)
+wits_require(fmt fmt::fmt fmtlib/fmt 11.0.2)
+wits_require(nlohmann_json nlohmann_json::nlohmann_json nlohmann/json v3.11.3)
+
+# xxHash is used as one header, and Debian gives it no CMake package.
+if(NOT TARGET xxHash::xxhash)
+  find_package(xxHash CONFIG QUIET)
+endif()
+add_library(wits_xxhash INTERFACE IMPORTED)
+if(TARGET xxHash::xxhash)
+  set(xxhash_headers $<TARGET_PROPERTY:xxHash::xxhash,INTERFACE_INCLUDE_DIRECTORIES>)
+else()
+  find_path(WITS_XXHASH_INCLUDE_DIR xxhash.h)
+  set(xxhash_headers ${WITS_XXHASH_INCLUDE_DIR})
+  if(NOT xxhash_headers)
+    FetchContent_Declare(xxhash GIT_REPOSITORY https://github.com/Cyan4973/xxHash.git GIT_TAG v0.8.2 GIT_SHALLOW ON)
+    FetchContent_MakeAvailable(xxhash)
+    set(xxhash_headers ${xxhash_SOURCE_DIR})
+  endif()
+endif()
+target_include_directories(wits_xxhash INTERFACE ${xxhash_headers})
+
+# What wits-config.cmake must find before it loads the targets.
+set(wits_exported_packages glm fmt nlohmann_json)
+
+if(WITS_USE_HIGHWAY AND NOT TARGET hwy::hwy)
+  find_package(hwy CONFIG QUIET)
+endif()
+if(WITS_USE_HIGHWAY AND TARGET hwy::hwy)
+  set(wits_has_highway ON)
+  list(APPEND wits_exported_packages hwy)
+else()
+  set(wits_has_highway OFF)
+  message(STATUS "wits: vector kernels use the portable fallback, without Highway")
+endif()

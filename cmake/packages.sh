@@ -1,0 +1,21 @@
+# Sourced by dev.sh and .ci/run: the Debian packages that each job needs, and how to get them.
+
+build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
+  libhwy-dev libcli11-dev catch2 libboost-graph-dev)
+# The locale test compiles a German locale from these sources.
+test_packages=(locales)
+ci_packages=(clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev node-typescript)
+
+# Elsewhere than Debian and Ubuntu it does nothing, and CMake downloads the libraries that it cannot find.
+install_missing() {
+  command -v dpkg-query >/dev/null && command -v apt-get >/dev/null || return 0
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing: ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}

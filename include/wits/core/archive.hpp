@@ -1,0 +1,279 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <wits/core/detail/archive_backend.hpp>
+#include <wits/core/entity_id.hpp>
+#include <wits/core/text.hpp>
+
+namespace wits {
+
+/// Visits the fields of a stateful type. The type lists them once,
+///
+///     void fields(wits::Archive& archive) {
+///       archive.field("health", health, wits::limits::fraction);
+///       archive.field("target", target);
+///       archive.require(health > 0 || !target, "target", "the dead have no target");
+///     }
+///
+/// and that list writes JSON, reads and validates it, checkpoints and hashes (see `serialize.hpp`).
+///
+/// A field is a bool, number, `Name`, `Vec2`, `Vec3`, `EntityId` or `Value`; an enum with an
+/// `enum_names(E)` function beside it; a type with `fields(Archive&)` as a member or
+/// `fields(Archive&, T&)` beside it; a type with `transfer(Archive&)`, which picks its own JSON shape;
+/// or a `std::optional`, `std::array`, `Vector` or `Vector<Named<T>>` (a JSON object) of these.
+///
+/// Loading happens in place. After a refusal the remaining fields are skipped, so code that indexes
+/// by a loaded value must test `ok()` first.
+class Archive {
+ public:
+  /// Appends to `bytes` from offset 0, growing it as needed; `bytes_used` tells how far it got.
+  explicit Archive(Vector<std::byte>& bytes)
+      : buffer_(&bytes), cursor_(bytes.data()), end_(bytes.data() + bytes.size()) {}
+  /// Reads what the constructor above wrote.
+  explicit Archive(std::span<const std::byte> bytes)
+      : cursor_(const_cast<std::byte*>(bytes.data())), end_(cursor_ + bytes.size()), loading_(true) {}
+  Archive(detail::ArchiveBackend& backend, bool loading) : backend_(&backend), loading_(loading) {}
+
+  /// Whether fields are being overwritten, by a load or a rewind. Derived data is stale afterwards.
+  [[nodiscard]] bool is_loading() const { return loading_; }
+  /// False for a checkpoint, rewind or hash, where costly cross-field checks can be skipped.
+  [[nodiscard]] bool is_validating() const { return backend_ != nullptr; }
+  [[nodiscard]] bool is_authored() const { return backend_ != nullptr && backend_->is_authored(); }
+  [[nodiscard]] bool ok() const { return backend_ == nullptr || backend_->ok(); }
+
+  template <class T>
+  WITS_INLINE void field(std::string_view key, T& value, const Limits& limits = limits::any) {
+    member(key, limits, [&] { this->value(value, limits); });
+  }
+
+  /// Groups the fields that `list_fields()` visits under one key.
+  template <class ListFields>
+  void object(std::string_view key, ListFields list_fields, const Limits& limits = limits::any) {
+    member(key, limits, [&] { as_object(list_fields); });
+  }
+
+  /// A list kept in any container. When loading, `resize(count)` is called first. Then `each(index)`
+  /// visits one element with `value`, `as_object` or `as_tuple`.
+  template <class Resize, class Each>
+  void list(std::string_view key, std::size_t count, Resize resize, Each each,
+            const Limits& limits = limits::any) {
+    member(key, limits, [&] { as_list(count, resize, each, limits); });
+  }
+
+  /// Stands on the value under `key` while `visit()` runs, for a shape of the caller's own.
+  template <class Visit>
+  WITS_INLINE void member(std::string_view key, const Limits& limits, Visit visit) {
+    if (backend_ != nullptr && !backend_->enter_member(key, limits)) return;
+    visit();
+    if (backend_ != nullptr) backend_->leave();
+  }
+
+  /// The `schema` and `version` keys of a stored format. Returns the version to read, from 1 to
+  /// `newest`; a migration is a branch on it.
+  std::uint32_t format(std::string_view schema, std::uint32_t newest);
+
+  /// Records the hash of a map or other definition that the state was made under. Returns true when
+  /// loading state that was made under another, which `World::load` also reports by its path.
+  bool definition(std::string_view key, std::uint64_t hash);
+
+  /// A cross-field check. An empty key blames the current object.
+  void require(bool holds, std::string_view key, std::string_view cause) {
+    if (!holds) refuse(ErrorCode::invalid_value, key, std::string(cause));
+  }
+  void refuse(ErrorCode code, std::string_view key, std::string cause) {
+    if (backend_ != nullptr) backend_->refuse(code, key, std::move(cause));
+  }
+
+  /// The JSON being read here, or under `key`; null if absent or if no JSON is being read.
+  [[nodiscard]] const Value* source() const { return backend_ != nullptr ? backend_->source() : nullptr; }
+  [[nodiscard]] const Value* source(std::string_view key) const {
+    return backend_ != nullptr ? backend_->source_member(key) : nullptr;
+  }
+  /// For an error that can be found only after reading ends.
+  [[nodiscard]] Place place(std::string_view key = {}) const {
+    return backend_ != nullptr ? backend_->place(key) : Place{};
+  }
+
+  /// The current node is this value.
+  template <class T>
+  WITS_INLINE void value(T& value, const Limits& limits = limits::any) {
+    if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, Vec3> ||
+                  std::is_same_v<T, Vec2> || std::is_same_v<T, EntityId>) {
+      if (backend_ == nullptr) return raw(value);
+      plain(value, limits);
+    } else if constexpr (requires { value.transfer(*this); }) {
+      value.transfer(*this);
+    } else if constexpr (requires { value.fields(*this); }) {
+      as_object([&] { value.fields(*this); });
+    } else if constexpr (requires { fields(*this, value); }) {
+      as_object([&] { fields(*this, value); });
+    } else {
+      composite(value, limits);
+    }
+  }
+
+  /// The current node is an object with the fields that `list_fields()` visits.
+  template <class ListFields>
+  void as_object(ListFields list_fields) {
+    if (backend_ != nullptr && !backend_->begin_object()) return;
+    list_fields();
+    if (backend_ != nullptr) backend_->end_object();
+  }
+
+  /// The current node is an array; see `list`.
+  template <class Resize, class Each>
+  void as_list(std::size_t count, Resize resize, Each each, const Limits& limits = limits::any) {
+    count = backend_ != nullptr ? backend_->begin_array(count, 0, limits.max_count) : raw_count(count);
+    if (!ok()) return;
+    if (loading_) resize(count);
+    elements(count, each);
+  }
+
+  /// The current node is an array of exactly `count` elements, each visited by `each(index)`.
+  template <class Each>
+  void as_tuple(std::size_t count, Each each) {
+    if (backend_ != nullptr) backend_->begin_array(count, count, count);
+    elements(count, each);
+  }
+
+  /// The current node may be null. Returns whether it is not, and the caller then visits it.
+  bool present(bool has_value) {
+    if (backend_ == nullptr) raw(has_value);
+    return source() != nullptr ? !source()->is_null() : has_value;
+  }
+
+  [[nodiscard]] std::size_t bytes_used() const { return static_cast<std::size_t>(cursor_ - buffer_->data()); }
+  [[nodiscard]] bool at_end() const { return cursor_ == end_; }
+
+ private:
+  template <class T>
+  WITS_INLINE void raw(T& value) {
+    if (static_cast<std::size_t>(end_ - cursor_) < sizeof(T)) [[unlikely]] {
+      make_room(sizeof(T));
+    }
+    std::byte* const at = cursor_;
+    if (loading_) {
+      std::memcpy(static_cast<void*>(&value), at, sizeof(T));
+    } else {
+      std::memcpy(at, &value, sizeof(T));
+    }
+    cursor_ = at + sizeof(T);
+  }
+
+  std::size_t raw_count(std::size_t count) {
+    auto portable = static_cast<std::uint32_t>(count);
+    raw(portable);
+    return portable;
+  }
+
+  template <class Each>
+  void elements(std::size_t count, Each& each) {
+    for (std::size_t index = 0; index < count; ++index) {
+      if (backend_ != nullptr && !backend_->enter_element(index)) return;
+      each(index);
+      if (backend_ != nullptr) backend_->leave();
+    }
+  }
+
+  template <class T>
+  void plain(T& value, const Limits& limits) {
+    if constexpr (std::is_enum_v<T>) {
+      const auto names = enum_names(value);
+      const std::size_t index = choice(static_cast<std::size_t>(value), names);
+      if (loading_) value = static_cast<T>(index);
+    } else if constexpr (std::is_same_v<T, bool>) {
+      backend_->scalar(value);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      backend_->scalar(value, limits);
+    } else if constexpr (std::is_integral_v<T>) {
+      Limits fitting = limits;
+      fitting.low = math::larger(limits.low, static_cast<double>(std::numeric_limits<T>::lowest()));
+      fitting.high = math::smaller(limits.high, static_cast<double>((std::numeric_limits<T>::max)()));
+      std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t> wide = +value;
+      backend_->scalar(wide, fitting);
+      if (loading_) value = static_cast<T>(wide);
+    } else if constexpr (std::is_same_v<T, EntityId>) {
+      entity(value, limits);
+    } else {
+      as_tuple(T::length(),
+               [&](std::size_t axis) { backend_->scalar(value[static_cast<int>(axis)], limits); });
+    }
+  }
+
+  void composite(Name& name, const Limits& limits) {
+    if (backend_ != nullptr) return backend_->scalar(name, limits);
+    const bool stored_long = loading_ && end_ - cursor_ >= std::ptrdiff_t{sizeof(Name)} &&
+                             cursor_[sizeof(Name) - 1] == std::byte{Name::long_mark};
+    if (name.is_long() || stored_long) return long_name(name);
+    raw(name.bytes_);
+  }
+
+  void composite(Value& tree, const Limits& limits);
+
+  template <class T>
+  void composite(std::optional<T>& maybe, const Limits& limits) {
+    if (!present(maybe.has_value())) {
+      if (loading_) maybe.reset();
+      return;
+    }
+    value(maybe ? *maybe : maybe.emplace(T{}), limits);
+  }
+
+  template <class T, std::size_t Count>
+  void composite(std::array<T, Count>& items, const Limits& limits) {
+    as_tuple(Count, [&](std::size_t index) { value(items[index], limits); });
+  }
+
+  template <class T, class Alloc>
+  void composite(std::vector<T, Alloc>& items, const Limits& limits) {
+    as_list(
+        items.size(), [&](std::size_t count) { refit(items, count); },
+        [&](std::size_t index) { value(items[index], limits); }, limits);
+  }
+
+  template <class T, class Alloc>
+  void composite(std::vector<Named<T>, Alloc>& entries, const Limits& limits) {
+    const std::size_t count = backend_ != nullptr
+                                  ? backend_->begin_dictionary(entries.size(), limits.max_count)
+                                  : raw_count(entries.size());
+    if (!ok()) return;
+    if (loading_) refit(entries, count);
+    for (std::size_t index = 0; index < count; ++index) {
+      if (backend_ == nullptr) {
+        value(entries[index].name);
+      } else if (!backend_->enter_entry(index, entries[index].name)) {
+        return;
+      }
+      value(entries[index].value, limits);
+      if (backend_ != nullptr) backend_->leave();
+    }
+  }
+
+  /// An authored list replaces the old one, so what an element leaves out is the type's default.
+  template <class Items>
+  void refit(Items& items, std::size_t count) {
+    if (is_authored()) items.clear();
+    items.resize(count);
+  }
+
+  void make_room(std::size_t size);
+  void long_name(Name& name);
+  void entity(EntityId& id, const Limits& limits);
+  std::size_t choice(std::size_t index, std::span<const std::string_view> names);
+
+  detail::ArchiveBackend* backend_ = nullptr;  ///< null for raw bytes
+  Vector<std::byte>* buffer_ = nullptr;
+  std::byte* cursor_ = nullptr;
+  std::byte* end_ = nullptr;
+  bool loading_ = false;
+};
+
+}  // namespace wits

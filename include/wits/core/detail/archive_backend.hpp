@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <wits/core/limits.hpp>
+#include <wits/core/value.hpp>
+
+namespace wits::detail {
+
+/// The slow side of an `Archive`: writing a tree, reading one, or validating in place. It stands on
+/// one node at a time. After the first refusal `enter_*` returns false, so the rest is skipped.
+class ArchiveBackend {
+ public:
+  virtual ~ArchiveBackend() = default;
+
+  virtual bool enter_member(std::string_view key, const Limits& limits) = 0;
+  virtual bool enter_element(std::size_t index) = 0;
+  /// Moves to the member at `index`, whose name is data rather than a known key.
+  virtual bool enter_entry(std::size_t index, Name& name) = 0;
+  virtual void leave() = 0;
+
+  virtual bool begin_object() = 0;
+  /// Refuses the members that nothing asked for.
+  virtual void end_object() = 0;
+  /// Return the number of children: `count`, unless reading.
+  virtual std::size_t begin_array(std::size_t count, std::size_t fewest, std::size_t most) = 0;
+  virtual std::size_t begin_dictionary(std::size_t count, std::size_t most) = 0;
+
+  virtual void scalar(bool& value) = 0;
+  virtual void scalar(float& value, const Limits& limits) = 0;
+  virtual void scalar(double& value, const Limits& limits) = 0;
+  virtual void scalar(std::int64_t& value, const Limits& limits) = 0;
+  virtual void scalar(std::uint64_t& value, const Limits& limits) = 0;
+  virtual void scalar(Name& value, const Limits& limits) = 0;
+  virtual void tree(Value& value) = 0;
+
+  /// The node being read; null unless reading.
+  [[nodiscard]] virtual const Value* source() const { return nullptr; }
+  [[nodiscard]] virtual const Value* source_member(std::string_view /*key*/) const { return nullptr; }
+  [[nodiscard]] virtual bool is_authored() const { return false; }
+  virtual void note_changed(std::string_view /*definition*/) {}
+
+  /// An empty key means the current node.
+  [[nodiscard]] virtual Place place(std::string_view key) const = 0;
+  virtual void refuse(ErrorCode code, std::string_view key, std::string cause) = 0;
+  [[nodiscard]] virtual bool ok() const = 0;
+};
+
+}  // namespace wits::detail

@@ -1,0 +1,9 @@
+#pragma once
+
+// Arithmetic of more than one operation is always inlined. An out-of-line copy could be swapped by
+// the linker for one that the game compiled with other floating-point flags.
+#if defined(_MSC_VER) && !defined(__clang__)
+#define WITS_INLINE __forceinline
+#else
+#define WITS_INLINE inline __attribute__((always_inline))
+#endif

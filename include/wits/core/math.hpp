@@ -1,0 +1,51 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <wits/core/detail/compiler.hpp>
+
+/// Scalar maths with the same bits on every platform. Square root, floor and the four operations are
+/// exact under IEEE 754 and need no replacement; the functions that libm approximates are our own.
+namespace wits::math {
+
+inline constexpr double pi = 3.141592653589793;
+inline constexpr double two_pi = 2 * pi;
+inline constexpr float infinity = std::numeric_limits<float>::infinity();
+
+/// Arguments beyond ±10⁷ stay reproducible but lose accuracy.
+double sin(double radians);
+double cos(double radians);
+double atan2(double y, double x);
+/// Clamps its argument to [-1, 1].
+double acos(double x);
+double exp(double x);
+double log(double x);
+double pow(double base, double exponent);
+
+/// The same direction, in [-π, π].
+double wrap_angle(double radians);
+
+constexpr double radians(double degrees) { return degrees * (pi / 180); }
+
+// These test the bits, because a game built with fast-math folds std::isfinite to true.
+constexpr bool is_finite(float x) { return (std::bit_cast<std::uint32_t>(x) << 1U) < 0xFF000000U; }
+constexpr bool is_finite(double x) { return (std::bit_cast<std::uint64_t>(x) << 1U) < 0xFFE0000000000000U; }
+constexpr bool is_nan(double x) { return (std::bit_cast<std::uint64_t>(x) << 1U) > 0xFFE0000000000000U; }
+
+// Not `min` and `max`, which windows.h defines as macros.
+template <class T>
+constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+template <class T>
+constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+template <class T>
+constexpr T clamp(T value, T low, T high) {
+  return smaller(larger(value, low), high);
+}
+
+}  // namespace wits::math

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <wits/core/detail/cell_order.hpp>
+
+namespace wits {
+
+/// Finds the points near a place. It has no bounds and nothing to tune, and rebuilding takes linear
+/// time and reuses its memory. Queries may run on several threads at once.
+class SpatialIndex {
+ public:
+  /// Points for which `is_in_world` is false are never found.
+  void build(std::span<const Vec3> points);
+
+  /// Replaces `found` with the indices of the points within `radius` (inclusive, in 3D), ascending.
+  void query(Vec3 centre, float radius, Vector<std::uint32_t>& found) const;
+
+ private:
+  struct Entry {
+    Vec3 position{};
+    std::uint32_t index = 0;
+  };
+
+  detail::CellOrder cells_;
+  Vector<Entry> sorted_;
+  Vector<std::uint32_t> usable_;
+  Vector<Vec2> ground_;
+};
+
+}  // namespace wits

@@ -1,0 +1,135 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <wits/core/detail/erased.hpp>
+#include <wits/core/detail/mailbox.hpp>
+#include <wits/core/detail/outbox.hpp>
+#include <wits/core/entity_manager.hpp>
+#include <wits/core/intent.hpp>
+#include <wits/core/jobs.hpp>
+#include <wits/core/random.hpp>
+#include <wits/core/serialize.hpp>
+#include <wits/core/system.hpp>
+#include <wits/core/time.hpp>
+
+namespace wits {
+
+struct WorldOptions {
+  std::uint64_t seed = 1;
+  ParallelFor parallel_for{};  ///< empty keeps all work on the calling thread
+};
+
+/// What the systems and tasks of one world share: entities, time, randomness, mail and each other.
+/// A `World` is a stage that also steps and saves itself.
+class Stage {
+ public:
+  explicit Stage(WorldOptions options = {});
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+  ~Stage();
+
+  EntityManager& entities() { return entities_; }
+  [[nodiscard]] const EntityManager& entities() const { return entities_; }
+
+  /// Seconds of game time. During a step, the time at its end.
+  [[nodiscard]] double now() const { return clock_.now(); }
+  /// Steps so far, the present one included.
+  [[nodiscard]] std::uint64_t tick() const { return clock_.tick(); }
+  /// Seconds in the present step; 0 between steps.
+  [[nodiscard]] double dt() const { return dt_; }
+  [[nodiscard]] bool is_stepping() const { return entities_.stepping_; }
+
+  /// The world's own generator, saved with it.
+  Random& random() { return random_; }
+  /// A new generator that depends only on the seed, the entity and the purpose. Keep it with the
+  /// agent's state, so that one agent's draws never shift another's.
+  [[nodiscard]] Random random_for(EntityId entity, std::string_view purpose) const;
+
+  [[nodiscard]] const ParallelFor& parallel_for() const { return parallel_for_; }
+
+  /// Makes `T(stage, args...)`. With no arguments, returns the system of that type if there is one
+  /// already, which is how a system asks for those that it needs. Not during a step.
+  template <class T, class... Args>
+  T& add_system(Args&&... args) {
+    static_assert(std::is_base_of_v<System, T>);
+    if (T* existing = find<T>()) {
+      WITS_ASSERT(sizeof...(Args) == 0, "the system exists already: add it before those that need it");
+      return *existing;
+    }
+    const Shared<T> system = make_shared_object<T>(*this, std::forward<Args>(args)...);
+    adopt(system);
+    provide(*system);
+    return *system;
+  }
+
+  /// Lets tasks and systems `find` one of the game's objects, which must outlive the stage's use of it.
+  template <class T>
+  void provide(T& object) {
+    set_service(detail::type_key<T>(), &object);
+  }
+
+  /// The system or provided object of exactly this type, or null.
+  template <class T>
+  [[nodiscard]] T* find() const {
+    for (const Service& service : services_) {
+      if (service.type == detail::type_key<T>()) return static_cast<T*>(service.object);
+    }
+    return nullptr;
+  }
+
+  /// Adds to what `events()` lists once the present step, or else the next, has ended.
+  Result<void> raise(Event event);
+  /// Adds to `intents()` in the same way.
+  Result<void> intend(EntityId agent, Intent intent);
+  /// Delivers at the end of the first step that reaches `delay` seconds from now. A message sent during
+  /// delivery waits for the next step, and one whose receiver is gone is dropped.
+  Result<void> send(Message message, double delay = 0);
+
+  /// What the last step raised, in id order. Valid until the next step or load.
+  [[nodiscard]] std::span<const Event> events() const { return events_.published(); }
+  [[nodiscard]] std::span<const AgentIntent> intents() const { return intents_.published(); }
+  /// What the last step delivered, in the order it fell due.
+  [[nodiscard]] std::span<const Message> messages() const { return mailbox_.delivered(); }
+
+ protected:
+  struct AddedSystem {
+    Shared<System> system;
+    Checkpoint as_added;  ///< what a save from before this system existed loads as
+  };
+
+  [[nodiscard]] std::span<const AddedSystem> systems() const { return systems_; }
+
+  void begin_step(double dt);
+  /// Delivers mail, has the systems forget removed entities, and publishes events and intents.
+  void end_step();
+  void shared_fields(Archive& archive);
+
+ private:
+  struct Service {
+    detail::TypeKey type;
+    void* object;
+  };
+
+  void adopt(Shared<System> system);
+  void set_service(detail::TypeKey type, void* object);
+  void forget_removed();
+
+  std::uint64_t seed_;
+  ParallelFor parallel_for_;
+  Clock clock_;
+  double dt_ = 0;
+  Random random_;
+  EntityManager entities_;
+  detail::Outbox<Event> events_;
+  detail::Outbox<AgentIntent> intents_;
+  detail::Mailbox mailbox_;
+  Vector<Service> services_;
+  Vector<AddedSystem> systems_;
+  Vector<EntityId> removed_;
+  bool forgetting_ = false;
+};
+
+}  // namespace wits

@@ -1,0 +1,182 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <wits/core/registry.hpp>
+#include <wits/core/task_context.hpp>
+
+namespace wits {
+
+enum class Status : std::uint8_t { running, succeeded, failed };
+
+constexpr std::array<std::string_view, 3> enum_names(Status /*status*/) {
+  return {"running", "succeeded", "failed"};
+}
+
+/// A task is any copyable struct with an `update`. The other members are optional:
+///
+///     struct Reload {
+///       static constexpr std::string_view kind = "reload";  // its name in a TaskRegistry
+///       double left = 2;
+///       void start(const wits::TaskContext&);
+///       wits::Status update(const wits::TaskContext&);
+///       void stop(const wits::TaskContext&, wits::Status);  // `running` if it was interrupted
+///       bool receive(const wits::TaskContext&, const wits::Message&);  // true if handled
+///       void fields(wits::Archive&);  // all that changes while it runs
+///       wits::Value explain() const;
+///     };
+///
+/// Each run works on a fresh copy, and each `start` is followed by exactly one `stop`. Loading and
+/// destruction call neither.
+///
+/// A task that runs others in `TaskSlot`s of its own can keep them in its own block of memory: it says
+/// how much they need with `std::size_t nested_size() const`, and shares that out with `TaskSlot::lend`
+/// in `void lend(std::span<std::byte>)`.
+template <class T>
+concept TaskType = requires(T& task, const TaskContext& context) {
+  { task.update(context) } -> std::same_as<Status>;
+};
+
+namespace detail {
+
+struct TaskOps {
+  ObjectOps object;
+  void (*start)(void*, const TaskContext&);
+  Status (*update)(void*, const TaskContext&);
+  void (*stop)(void*, const TaskContext&, Status);
+  bool (*receive)(void*, const TaskContext&, const Message&);
+  Value (*explain)(const void*);
+  std::size_t (*nested_size)(const void*);
+  void (*lend)(void*, std::span<std::byte>);
+};
+
+/// Supplies the members that T leaves out.
+template <class T>
+struct TaskAdapter {
+  static T& self(void* task) { return *static_cast<T*>(task); }
+
+  static void start([[maybe_unused]] void* task, [[maybe_unused]] const TaskContext& context) {
+    if constexpr (requires { &T::start; } || requires { self(task).start(context); })
+      self(task).start(context);
+  }
+  static Status update(void* task, const TaskContext& context) { return self(task).update(context); }
+  static void stop([[maybe_unused]] void* task, [[maybe_unused]] const TaskContext& context,
+                   [[maybe_unused]] Status outcome) {
+    if constexpr (requires { self(task).stop(context, outcome); }) {
+      self(task).stop(context, outcome);
+    } else if constexpr (requires { &T::stop; }) {
+      self(task).stop(context);
+    }
+  }
+  static bool receive([[maybe_unused]] void* task, [[maybe_unused]] const TaskContext& context,
+                      [[maybe_unused]] const Message& message) {
+    if constexpr (requires { &T::receive; }) {
+      return self(task).receive(context, message);
+    } else {
+      return false;
+    }
+  }
+  static Value explain([[maybe_unused]] const void* task) {
+    if constexpr (requires(const T& typed) { Value(typed.explain()); }) {
+      return static_cast<const T*>(task)->explain();
+    } else {
+      return {};
+    }
+  }
+  static std::size_t nested_size([[maybe_unused]] const void* task) {
+    if constexpr (requires { &T::nested_size; }) {
+      return static_cast<const T*>(task)->nested_size();
+    } else {
+      return 0;
+    }
+  }
+  static void lend([[maybe_unused]] void* task, [[maybe_unused]] std::span<std::byte> memory) {
+    if constexpr (requires { &T::nested_size; }) self(task).lend(memory);
+  }
+};
+
+template <class T>
+inline constexpr TaskOps task_ops = {
+    object_ops<T>(),          &TaskAdapter<T>::start,   &TaskAdapter<T>::update,      &TaskAdapter<T>::stop,
+    &TaskAdapter<T>::receive, &TaskAdapter<T>::explain, &TaskAdapter<T>::nested_size, &TaskAdapter<T>::lend};
+
+struct CallbackTask {
+  Function<Status(const TaskContext&)> callback;
+
+  [[nodiscard]] Status update(const TaskContext& context) const { return callback(context); }
+};
+
+constexpr std::size_t aligned_task_size(std::size_t size) {
+  return (size + erased_alignment - 1) / erased_alignment * erased_alignment;
+}
+
+}  // namespace detail
+
+/// Borrows a task of any type, for the length of one call.
+class TaskRef {
+ public:
+  template <TaskType T>
+  TaskRef(const T& task) : ops_(&detail::task_ops<T>), object_(&task) {}
+  TaskRef(const detail::TaskOps* ops, const void* object) : ops_(ops), object_(object) {}
+
+  /// Bytes that one run needs, the tasks nested in it included. A multiple of 16.
+  [[nodiscard]] std::size_t size() const {
+    if (ops_ == nullptr) return 0;
+    return detail::aligned_task_size(ops_->object.size) +
+           detail::aligned_task_size(ops_->nested_size(object_));
+  }
+
+ private:
+  friend class TaskSlot;
+
+  const detail::TaskOps* ops_;
+  const void* object_;
+};
+
+/// A task's definition, shared by every agent that runs it. An empty one runs for ever and does nothing.
+class Task {
+ public:
+  Task() = default;
+
+  template <TaskType T>
+  Task(T prototype) : ops_(&detail::task_ops<T>), prototype_(share(std::move(prototype))) {}
+
+  /// A task with no state of its own, from its `update`: `Status(const TaskContext&)`.
+  template <class Update>
+    requires(!TaskType<Update> && std::is_invocable_r_v<Status, Update&, const TaskContext&>)
+  Task(Update update) : Task(detail::CallbackTask{std::move(update)}) {}
+
+  explicit operator bool() const { return ops_ != nullptr; }
+  operator TaskRef() const { return {ops_, prototype_.get()}; }
+
+  [[nodiscard]] std::size_t size() const { return TaskRef(*this).size(); }
+  [[nodiscard]] std::string_view kind() const {
+    return ops_ != nullptr ? ops_->object.kind : std::string_view{};
+  }
+
+  /// Null unless the task is a T.
+  template <class T>
+  [[nodiscard]] const T* as() const {
+    return ops_ == &detail::task_ops<T> ? static_cast<const T*>(prototype_.get()) : nullptr;
+  }
+
+ private:
+  const detail::TaskOps* ops_ = nullptr;
+  Shared<const void> prototype_;
+};
+
+/// Tasks by name, for data files and for saves of tasks that were made at run time.
+class TaskRegistry : public Registry<Task> {
+ public:
+  TaskRegistry() : Registry("task") {}
+
+  using Registry::add;
+  /// Registers a task under its own `kind`.
+  Result<void> add(const Task& task) { return add(task.kind(), task); }
+};
+
+}  // namespace wits

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace wits {
+
+/// Equal versions, seeds and inputs give equal bits.
+inline constexpr std::string_view version = "0.1.0";
+
+}  // namespace wits

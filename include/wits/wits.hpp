@@ -1,0 +1,5 @@
+#pragma once
+
+// Every module but the adapters.
+#include <wits/core.hpp>
+#include <wits/world.hpp>

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <wits/world/world.hpp>

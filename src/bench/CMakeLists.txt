@@ -1,0 +1,17 @@
+# Boost.Graph is the grid suite's baseline.
+find_package(Boost CONFIG QUIET)
+if(NOT TARGET Boost::headers)
+  message(STATUS "wits: no wits-bench, because Boost's headers were not found")
+  return()
+endif()
+find_package(Threads REQUIRED)
+wits_require(CLI11 CLI11::CLI11 CLIUtils/CLI11 v2.4.2)
+
+file(GLOB bench_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(wits-bench EXCLUDE_FROM_ALL ${bench_sources})
+target_include_directories(wits-bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(wits-bench PRIVATE wits::wits Boost::headers CLI11::CLI11 Threads::Threads)
+target_compile_definitions(wits-bench PRIVATE WITS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Baselines get the library's own optimisation.
+target_compile_options(wits-bench PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-math-errno>)
+wits_set_warnings(wits-bench)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <wits/core/text.hpp>
+
+namespace wits::cli {
+
+/// A whole file, or a pipe to its end, of at most 1 GiB.
+inline Result<std::string> read_file(const std::filesystem::path& path) {
+  constexpr std::uintmax_t max_bytes = std::uintmax_t{1} << 30U;
+  const auto refusal = [&](ErrorCode code, const std::string& cause) {
+    return Error(code, place_in_text({}, 0, path.string()), "cannot read the file: " + cause);
+  };
+  std::error_code failure;
+  const std::filesystem::file_status status = std::filesystem::status(path, failure);
+  if (failure) return refusal(ErrorCode::io, failure.message());
+  if (std::filesystem::is_directory(status)) return refusal(ErrorCode::io, "it is a folder");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return refusal(ErrorCode::io, std::generic_category().message(errno));
+
+  const bool too_large =
+      std::filesystem::is_regular_file(status) && std::filesystem::file_size(path, failure) > max_bytes;
+  std::string bytes;
+  std::array<char, 1U << 16U> block{};
+  while (file && !too_large && bytes.size() <= max_bytes) {
+    file.read(block.data(), block.size());
+    bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
+  }
+  if (too_large || bytes.size() > max_bytes)
+    return refusal(ErrorCode::limit_exceeded, "it is larger than 1 GiB");
+  if (file.bad()) return refusal(ErrorCode::io, std::generic_category().message(errno));
+  return bytes;
+}
+
+}  // namespace wits::cli

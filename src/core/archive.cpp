@@ -1,0 +1,112 @@
+#include <wits/core/archive.hpp>
+#include <wits/core/serialize.hpp>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace wits {
+
+// NOLINTNEXTLINE(clang-analyzer-*): its findings are inside xxHash.
+std::uint64_t hash_bytes(std::span<const std::byte> bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+void Archive::make_room(std::size_t size) {
+  WITS_ASSERT(!loading_, "the checkpoint was taken from a different kind of object");
+  const std::size_t used = bytes_used();
+  buffer_->resize(math::larger(used + size + 64, 2 * used));
+  cursor_ = buffer_->data() + used;
+  end_ = buffer_->data() + buffer_->size();
+}
+
+// A long name is stored as a marked header that holds its length, and then its text.
+void Archive::long_name(Name& name) {
+  std::uint64_t size = name.view().size();
+  Name::Bytes bytes{};
+  std::memcpy(bytes.data(), &size, sizeof size);
+  bytes.back() = Name::long_mark;
+  raw(bytes);
+  if (bytes.back() != Name::long_mark) {
+    name = {};
+    name.bytes_ = bytes;
+    return;
+  }
+  std::memcpy(&size, bytes.data(), sizeof size);
+  const auto length = static_cast<std::size_t>(size);
+  if (static_cast<std::size_t>(end_ - cursor_) < length) make_room(length);
+  auto* const text = reinterpret_cast<char*>(cursor_);
+  if (!loading_) {
+    name.view().copy(text, length);
+  } else if (name != std::string_view(text, length)) {
+    name = std::string_view(text, length);
+  }
+  cursor_ += length;
+}
+
+// Stored as its JSON text, so that a tree hashes the same after a save has turned 1.0F into 1.
+void Archive::composite(Value& tree, const Limits& /*limits*/) {
+  if (backend_ != nullptr) return backend_->tree(tree);
+  if (!present(!tree.is_null())) {
+    if (loading_) tree = {};
+    return;
+  }
+  Name text = loading_ ? Name{} : Name(tree.to_json());
+  composite(text, limits::any);
+  if (loading_) tree = parse_json(text, {.max_depth = UINT32_MAX}).value();
+}
+
+void Archive::entity(EntityId& id, const Limits& limits) {
+  if (!present(static_cast<bool>(id))) {
+    if (loading_) id = {};
+    return require(limits.may_be_empty, {}, "must name an entity");
+  }
+  as_tuple(2, [&](std::size_t part) {
+    value(part == 0 ? id.index : id.generation, Limits::at_least(static_cast<double>(part)));
+  });
+}
+
+std::size_t Archive::choice(std::size_t index, std::span<const std::string_view> names) {
+  Name name = index < names.size() ? Name(names[index]) : Name(detail::concat(index));
+  value(name);
+  for (std::size_t known = 0; known < names.size(); ++known) {
+    if (name == names[known] || (is_authored() && detail::same_key(name, names[known]))) return known;
+  }
+  NearestName nearest(name);
+  for (const std::string_view known : names) nearest.consider(known);
+  refuse(ErrorCode::unknown_name, {}, nearest.unknown("value"));
+  return index;
+}
+
+std::uint32_t Archive::format(std::string_view schema, std::uint32_t newest) {
+  if (backend_ == nullptr) return newest;
+  Name found = schema;
+  field("schema", found, limits::any.required());
+  if (found != schema) {
+    refuse(ErrorCode::unsupported, "schema",
+           detail::concat("expected ", detail::quote(schema), ", found ", detail::quote(found)));
+  }
+  std::uint32_t version = newest;
+  field("version", version, Limits::at_least(1).required());
+  if (version > newest) {
+    refuse(ErrorCode::unsupported, "version",
+           detail::concat("version ", version, " is newer than this wits, which reads up to ", newest));
+  }
+  return ok() ? version : newest;
+}
+
+bool Archive::definition(std::string_view key, std::uint64_t hash) {
+  if (backend_ == nullptr) {
+    std::uint64_t stored = hash;
+    raw(stored);
+    return stored != hash;
+  }
+  const Name current = detail::to_hex(hash);
+  Name stored = current;
+  field(key, stored);
+  require(stored.view().size() == 16 &&
+              stored.view().find_first_not_of("0123456789abcdef") == std::string_view::npos,
+          key, "must be 16 lower-case hexadecimal digits");
+  if (stored == current || !ok()) return false;
+  backend_->note_changed(place(key).path);
+  return true;
+}
+
+}  // namespace wits

@@ -1,0 +1,166 @@
+#include <algorithm>
+#include <functional>
+#include <wits/core/entity_manager.hpp>
+#include <wits/core/serialize.hpp>
+
+namespace wits {
+namespace {
+
+/// A sufficient test of `Vehicle::fields`, quick enough for every step. Each comparison fails on NaN.
+bool is_surely_valid(const Vehicle& vehicle) {
+  const auto size = [](Vec3 v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
+  const float lengths = size(vehicle.position) + size(vehicle.heading) + vehicle.mass +
+                        vehicle.bounding_radius + vehicle.neighborhood_radius;
+  return lengths <= world_extent && size(vehicle.velocity) + vehicle.max_speed <= 1e6F &&
+         vehicle.mass >= 1e-6F && vehicle.max_speed >= 0 && vehicle.max_force >= 0 &&
+         vehicle.max_turn_rate >= 0 && vehicle.bounding_radius >= 0 && vehicle.neighborhood_radius >= 0;
+}
+
+std::string describe(EntityId id) { return detail::concat('#', id.index, '.', id.generation); }
+
+}  // namespace
+
+Result<EntityId> EntityManager::add(Vehicle vehicle) {
+  WITS_TRY(validate(vehicle));
+  if (length_squared(vehicle.heading) < 1e-30F)
+    return Error(ErrorCode::invalid_value, "heading", "must not be zero");
+  if (free_.empty() && slots_.size() == max_entities) {
+    return Error(ErrorCode::limit_exceeded, "entities", detail::concat("the limit is ", max_entities));
+  }
+  std::uint32_t index = slot_count();
+  if (free_.empty()) {
+    slots_.emplace_back();
+  } else {
+    std::ranges::pop_heap(free_, std::greater{});
+    index = free_.back();
+    free_.pop_back();
+  }
+  vehicle.heading = unit(vehicle.heading);
+  vehicles_.reach(index) = std::move(vehicle);
+  slots_[index].alive = true;
+  ++size_;
+  const EntityId id = id_at(index);
+  // A few newcomers are searched one by one, so that adding and querying in turn is not quadratic.
+  constexpr std::size_t most_unindexed = 64;
+  if (added_since_index_.size() == most_unindexed) index_is_stale_ = true;
+  if (!index_is_stale_) added_since_index_.push_back(id);
+  return id;
+}
+
+bool EntityManager::remove(EntityId id) {
+  if (!contains(id)) return false;
+  slots_[id.index].alive = false;
+  slots_[id.index].leaving = true;
+  --size_;
+  if (on_remove_) {
+    on_remove_(id);
+  } else {
+    release(id.index);
+  }
+  return true;
+}
+
+void EntityManager::release(std::uint32_t index) {
+  Slot& slot = slots_[index];
+  slot.leaving = false;
+  slot.generation = slot.generation == UINT32_MAX ? 1 : slot.generation + 1;
+  free_.push_back(index);
+  std::ranges::push_heap(free_, std::greater{});
+}
+
+EntityId EntityManager::find_by_name(std::string_view name) const {
+  for (std::uint32_t index = 0; index < slot_count(); ++index) {
+    if (slots_[index].alive && vehicles_[index].name == name) return id_at(index);
+  }
+  return {};
+}
+
+EntityId EntityManager::find_by_user_id(std::uint64_t user_id) const {
+  for (std::uint32_t index = 0; index < slot_count(); ++index) {
+    if (slots_[index].alive && vehicles_[index].user_id == user_id) return id_at(index);
+  }
+  return {};
+}
+
+Result<void> EntityManager::expect(EntityId id, std::string_view name) const {
+  if (contains(id)) return {};
+  return Error(ErrorCode::unknown_name, name,
+               id ? "entity " + describe(id) + " does not exist" : "the id is null");
+}
+
+void EntityManager::rebuild_index() const {
+  indexed_ids_.clear();
+  indexed_positions_.clear();
+  for_each([&](EntityId id, const Vehicle& vehicle) {
+    indexed_ids_.push_back(id);
+    indexed_positions_.push_back(vehicle.position);
+  });
+  index_.build(indexed_positions_);
+  added_since_index_.clear();
+  index_is_stale_ = false;
+}
+
+void EntityManager::find_near(Vec3 centre, float radius, Vector<EntityId>& found) const {
+  if (index_is_stale_) rebuild_index();
+  found.clear();
+  const auto is_active = [&](EntityId id) { return contains(id) && vehicles_[id.index].active; };
+  index_.query(centre, radius, hits_);
+  for (const std::uint32_t hit : hits_) {
+    if (is_active(indexed_ids_[hit])) found.push_back(indexed_ids_[hit]);
+  }
+  for (const EntityId id : added_since_index_) {
+    if (is_active(id) && radius >= 0 &&
+        distance_squared(vehicles_[id.index].position, centre) <= radius * radius) {
+      found.insert(std::ranges::lower_bound(found, id), id);
+    }
+  }
+}
+
+void EntityManager::find_neighbors(EntityId id, Vector<EntityId>& found) const {
+  const Vehicle* vehicle = find(id);
+  if (vehicle == nullptr || vehicle->neighborhood_radius == 0) return found.clear();
+  find_near(vehicle->position, vehicle->neighborhood_radius, found);
+  std::erase(found, id);
+}
+
+Result<void> EntityManager::validate_vehicles() const {
+  for (std::uint32_t index = 0; index < slot_count(); ++index) {
+    const Vehicle& vehicle = vehicles_[index];
+    if (!slots_[index].alive || is_surely_valid(vehicle)) continue;
+    if (const Result<void> valid = validate(vehicle); !valid) {
+      const std::string who = vehicle.name.empty() ? describe(id_at(index)) : detail::quote(vehicle.name);
+      return valid.error().within("entities[" + who + "]");
+    }
+  }
+  return {};
+}
+
+void EntityManager::fields(Archive& archive) {
+  const auto resize = [&](std::size_t count) {
+    slots_.resize(count);
+    for (std::size_t index = 0; index < count; index += detail::Paged<Vehicle>::page_size)
+      vehicles_.reach(index);
+  };
+  const auto each = [&](std::size_t index) {
+    Slot& slot = slots_[index];
+    archive.as_object([&] {
+      archive.field("generation", slot.generation, Limits::at_least(1));
+      archive.member("vehicle", limits::any, [&] {
+        const bool alive = archive.present(slot.alive);
+        if (archive.is_loading()) slot.alive = alive;
+        if (alive) archive.value(vehicles_[index]);
+      });
+    });
+  };
+  archive.list("entities", slots_.size(), resize, each, limits::any.at_most_count(max_entities));
+  if (!archive.is_loading()) return;
+  // Ascending order is a valid heap.
+  free_.clear();
+  for (std::uint32_t index = 0; index < slot_count(); ++index) {
+    if (!slots_[index].alive) free_.push_back(index);
+  }
+  size_ = slots_.size() - free_.size();
+  index_is_stale_ = true;
+}
+
+}  // namespace wits

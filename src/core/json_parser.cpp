@@ -1,0 +1,215 @@
+// nlohmann does the parsing. This adds what it lacks: the place of each value, trailing commas, a limit
+// on depth, and the refusal of repeated keys.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <wits/core/text.hpp>
+#include <wits/core/value.hpp>
+
+#include "text_cursor.hpp"
+
+namespace wits {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+bool is_space(char byte) { return byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r'; }
+
+/// The offset just past the string that opens at `quote`.
+std::size_t end_of_string(std::string_view text, std::size_t quote) {
+  std::size_t at = quote + 1;
+  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2U : 1U;
+  return std::min(at + 1, text.size());
+}
+
+/// Overwrites comments and trailing commas with spaces, so that every offset stays as it was. Returns
+/// the offset of a comment that never ends, if there is one.
+std::size_t blank_out_extensions(std::string& text) {
+  std::size_t open_comma = npos;
+  char previous = '[';
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    std::size_t next = at + 1;
+    if (rest.starts_with("//") || rest.starts_with("/*")) {
+      const bool is_block = rest[1] == '*';
+      const std::size_t close = is_block ? rest.find("*/", 2) : rest.find_first_of("\r\n");
+      if (is_block && close == npos) return at;
+      const std::size_t length = is_block ? close + 2 : std::min(close, rest.size());
+      text.replace(at, length, length, ' ');
+      next = at + length;
+    } else if (!is_space(rest[0])) {
+      if ((rest[0] == ']' || rest[0] == '}') && open_comma != npos) text[open_comma] = ' ';
+      open_comma = rest[0] == ',' && previous != '[' && previous != '{' ? at : npos;
+      previous = rest[0];
+      if (rest[0] == '"') next = end_of_string(text, at);
+    }
+    at = next;
+  }
+  return npos;
+}
+
+/// Receives nlohmann's events, one for each token that is a value, key or bracket, and steps through
+/// the text beside them to learn where each is.
+class TreeBuilder {
+ public:
+  using Json = nlohmann::json;
+
+  TreeBuilder(std::string_view original, std::string_view parsed, const ParseOptions& options)
+      : original_(original), parsed_(parsed), options_(options), cursor_(original) {}
+
+  bool null() { return add({}); }
+  bool boolean(bool value) { return add(value); }
+  bool number_integer(Json::number_integer_t value) { return add(value); }
+  bool number_unsigned(Json::number_unsigned_t value) { return add(value); }
+  bool number_float(Json::number_float_t value, const Json::string_t& /*digits*/) { return add(value); }
+  bool string(const Json::string_t& value) { return add(value); }
+  static bool binary(const Json::binary_t& /*value*/) { return false; }
+  bool start_object(std::size_t /*count*/) { return open(Value::object()); }
+  bool start_array(std::size_t /*count*/) { return open(Value::array()); }
+  bool end_object() { return has_no_repeated_key() && close(); }
+  bool end_array() { return close(); }
+
+  bool key(const Json::string_t& name) {
+    take_token();
+    open_.back().key = name;
+    return true;
+  }
+
+  bool parse_error(std::size_t bytes_read, const std::string& token, const Json::exception& failure) {
+    // nlohmann's text starts with its own code and position, and repeats the token unescaped.
+    std::string cause = failure.what();
+    if (const std::size_t dash = cause.find(" - "); dash != npos) {
+      cause.erase(0, dash + 3);
+    } else {
+      cause.erase(0, cause.find("] ") + 2);
+    }
+    const std::string echo = "; last read: '" + token + "'";
+    if (const std::size_t at = cause.find(echo); at != npos) cause.erase(at, echo.size());
+    std::size_t offset = std::min(bytes_read - 1, parsed_.size());
+    const std::size_t unread = parsed_.find_first_not_of(" \t\r\n,:", offset_);
+    if (unread < offset && !cause.starts_with("invalid string")) offset = unread;
+    if (cause.starts_with("invalid literal")) {
+      const std::string_view rest = parsed_.substr(offset);
+      cause = "unexpected " + detail::quote(rest.substr(0, rest.find_first_of(" \t\r\n,:]}", 1))) +
+              "; JSON has double-quoted text, numbers, true, false and null";
+    }
+    return refuse(ErrorCode::syntax, place_in_text(original_, offset, options_.file), cause.substr(0, 300));
+  }
+
+  Result<Value> result() {
+    if (!outcome_) return outcome_.error();
+    return std::move(root_);
+  }
+
+ private:
+  struct Open {
+    Value container;
+    Name key;
+  };
+
+  void take_token() {
+    while (is_space(parsed_[offset_]) || parsed_[offset_] == ',' || parsed_[offset_] == ':') ++offset_;
+    cursor_.advance_to(offset_);
+    if (parsed_[offset_] == '"') {
+      offset_ = end_of_string(parsed_, offset_);
+    } else if (std::string_view("[]{}").find(parsed_[offset_]) != npos) {
+      ++offset_;
+    } else {
+      offset_ = std::min(parsed_.find_first_of(" \t\r\n,]}", offset_), parsed_.size());
+    }
+  }
+
+  Value placed(Value value) {
+    take_token();
+    value.set_origin(cursor_.line(), cursor_.column());
+    return value;
+  }
+
+  bool add(Value value) { return attach(placed(std::move(value))); }
+
+  bool attach(Value value) {
+    if (open_.empty()) {
+      root_ = std::move(value);
+    } else if (Open& parent = open_.back(); parent.container.is_array()) {
+      parent.container.push_back(std::move(value));
+    } else {
+      parent.container.append(parent.key, std::move(value));
+    }
+    return true;
+  }
+
+  bool open(Value container) {
+    open_.push_back({placed(std::move(container)), {}});
+    return open_.size() <= options_.max_depth ||
+           refuse(ErrorCode::limit_exceeded, place_of(open_.back().container),
+                  detail::concat("arrays and objects nest deeper than the limit of ", options_.max_depth));
+  }
+
+  bool close() {
+    take_token();
+    Value container = std::move(open_.back().container);
+    open_.pop_back();
+    return attach(std::move(container));
+  }
+
+  bool has_no_repeated_key() {
+    by_name_.clear();
+    for (const Value::Member& member : open_.back().container.members()) by_name_.push_back(&member);
+    std::ranges::sort(by_name_, [](auto* a, auto* b) { return std::tie(a->name, a) < std::tie(b->name, b); });
+    const auto first =
+        std::ranges::adjacent_find(by_name_, [](auto* a, auto* b) { return a->name == b->name; });
+    return first == by_name_.end() ||
+           refuse(ErrorCode::duplicate, place_of(first[1]->value),
+                  detail::concat("the key ", detail::quote(first[0]->name), " was already given on line ",
+                                 first[0]->value.line()));
+  }
+
+  [[nodiscard]] Place place_of(const Value& value) const {
+    return {.file = std::string(options_.file), .line = value.line(), .column = value.column()};
+  }
+
+  bool refuse(ErrorCode code, Place place, std::string cause) {
+    outcome_ = Error(code, std::move(place), std::move(cause));
+    return false;
+  }
+
+  std::string_view original_;
+  std::string_view parsed_;
+  const ParseOptions& options_;
+  TextCursor cursor_;
+  std::size_t offset_ = 0;
+  Vector<Open> open_;
+  Vector<const Value::Member*> by_name_;
+  Value root_;
+  Result<void> outcome_;
+};
+
+}  // namespace
+
+Result<Value> parse_json(std::string_view bytes, const ParseOptions& options) {
+  if (bytes.size() > options.max_bytes) {
+    return Error(ErrorCode::limit_exceeded, place_in_text({}, 0, options.file),
+                 detail::concat("the file has ", bytes.size(), " bytes; the limit is ", options.max_bytes));
+  }
+  const Result<std::string> text = decode_text(bytes, options.file);
+  if (!text) return text.error();
+  const auto syntax_error = [&](std::size_t offset, const char* cause) {
+    return Error(ErrorCode::syntax, place_in_text(*text, offset, options.file), cause);
+  };
+  // nlohmann takes a zero byte for the end of the text, and would ignore what follows it.
+  if (const std::size_t zero = text->find('\0'); zero != npos)
+    return syntax_error(zero, "unexpected zero byte");
+  std::string blanked;
+  if (options.authored) {
+    blanked = *text;
+    if (const std::size_t open = blank_out_extensions(blanked); open != npos) {
+      return syntax_error(open, "this comment is never closed");
+    }
+  }
+  const std::string_view parsed = options.authored ? blanked : *text;
+  if (std::ranges::all_of(parsed, is_space)) return syntax_error(0, "the file is empty");
+  TreeBuilder builder(*text, parsed, options);
+  nlohmann::json::sax_parse(parsed.begin(), parsed.end(), &builder);
+  return builder.result();
+}
+
+}  // namespace wits

@@ -1,0 +1,69 @@
+#include <algorithm>
+#include <array>
+#include <wits/core/spatial_index.hpp>
+
+namespace wits {
+namespace {
+
+/// A cell size that holds a few points, judged from the middle half of a sample, so that strays far
+/// from the rest do not count.
+double fitting_cell_size(std::span<const Vec2> points) {
+  constexpr std::size_t sample_size = 64;
+  const std::size_t count = std::min(points.size(), sample_size);
+  if (count < 2) return 1;
+  const auto spread = [&](int axis) {
+    std::array<float, sample_size> sample{};
+    for (std::size_t index = 0; index < count; ++index)
+      sample[index] = points[index * points.size() / count][axis];
+    std::sort(sample.begin(), sample.begin() + static_cast<std::ptrdiff_t>(count));
+    return 2.0 * (sample[count * 3 / 4] - sample[count / 4]);
+  };
+  const double width = spread(0);
+  const double depth = spread(1);
+  const double share = 3 / static_cast<double>(points.size());
+  return std::max({std::sqrt(width * depth * share), std::max(width, depth) * share, 0.25});
+}
+
+}  // namespace
+
+void SpatialIndex::build(std::span<const Vec3> points) {
+  usable_.clear();
+  ground_.clear();
+  for (std::uint32_t index = 0; index < points.size(); ++index) {
+    if (!is_in_world(points[index])) continue;
+    usable_.push_back(index);
+    ground_.emplace_back(points[index].x, points[index].z);
+  }
+  cells_.build(ground_, fitting_cell_size(ground_), 1, 0);
+  sorted_.clear();
+  for (const std::uint32_t at : cells_.order()) sorted_.push_back({points[usable_[at]], usable_[at]});
+}
+
+void SpatialIndex::query(Vec3 centre, float radius, Vector<std::uint32_t>& found) const {
+  found.clear();
+  if (sorted_.empty() || !is_in_world(centre) || !(radius >= 0)) return;
+  const auto test = [&](std::uint32_t begin, std::uint32_t end) {
+    for (const Entry& entry : std::span(sorted_).subspan(begin, end - begin)) {
+      if (distance_squared(entry.position, centre) <= radius * radius) found.push_back(entry.index);
+    }
+  };
+  // A little wider than the radius, for the rounding of the distance test.
+  const double reach = std::min(radius * 1.0001 + 1e-18, 4.0 * world_extent);
+  const detail::CellOrder::Cell first = cells_.cell_of(centre.x - reach, centre.z - reach);
+  const detail::CellOrder::Cell last = cells_.cell_of(centre.x + reach, centre.z + reach);
+  const std::int64_t columns = last.column - first.column + 1;
+  if (static_cast<double>(columns) * static_cast<double>(last.row - first.row + 1) >=
+      static_cast<double>(sorted_.size())) {
+    test(0, static_cast<std::uint32_t>(sorted_.size()));
+  } else {
+    const auto count = static_cast<std::uint32_t>(std::min<std::int64_t>(columns, cells_.key_count()));
+    for (std::int64_t row = first.row; row <= last.row; ++row) {
+      cells_.for_each_run(cells_.key_of({first.column, row}), count, test);
+    }
+  }
+  // Rows that share keys find a point twice.
+  std::sort(found.begin(), found.end());
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+}
+
+}  // namespace wits

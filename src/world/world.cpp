@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <wits/world/world.hpp>
+
+namespace wits {
+namespace {
+
+constexpr std::uint32_t save_version = 1;
+
+Error refusal_during_step(std::string_view call) {
+  return {ErrorCode::wrong_state, call, "cannot be called during a step"};
+}
+
+}  // namespace
+
+Result<void> World::step(double dt) {
+  if (is_stepping()) return refusal_during_step("step");
+  WITS_TRY(validate("dt", dt, step_limits));
+  WITS_TRY(entities().validate_vehicles());
+  for (const AddedSystem& added : systems()) WITS_TRY(added.system->can_step());
+
+  begin_step(dt);
+  for (const auto phase : {&System::sense, &System::decide, &System::move, &System::commit}) {
+    entities().refresh_index();
+    for (const AddedSystem& added : systems()) ((*added.system).*phase)();
+  }
+  end_step();
+  return {};
+}
+
+std::string World::save() const { return to_json(*this); }
+
+Result<LoadReport> World::load(std::string_view bytes, std::string_view file) {
+  if (is_stepping()) return refusal_during_step("load");
+  Result<LoadReport> loaded = load_json(*this, bytes, {.file = file});
+  if (loaded)
+    loaded->changed.insert(loaded->changed.end(), absent_from_save_.begin(), absent_from_save_.end());
+  return loaded;
+}
+
+void World::checkpoint(Checkpoint& into) const { into.capture(*this); }
+
+void World::rewind(const Checkpoint& to) { to.restore(*this); }
+
+std::uint64_t World::hash() const {
+  checkpoint(hashed_);
+  return hashed_.hash();
+}
+
+Name World::activity(EntityId entity) const {
+  for (std::size_t index = systems().size(); index-- > 0;) {
+    if (Name word = systems()[index].system->activity(entity); !word.empty()) return word;
+  }
+  return {};
+}
+
+Value World::explain(EntityId entity) const {
+  Value reasons = Value::object();
+  for (const AddedSystem& added : systems()) {
+    Value reason = added.system->explain(entity);
+    if (!reason.is_null()) reasons.append(added.system->name(), std::move(reason));
+  }
+  return reasons;
+}
+
+void World::draw(DebugDraw& draw) const {
+  for (const AddedSystem& added : systems()) added.system->draw(draw);
+}
+
+void World::fields(Archive& archive) {
+  archive.format(save_schema, save_version);
+  shared_fields(archive);
+  // The names tell a save from before a system was added from a save that has lost a key.
+  Vector<Name> saved;
+  if (archive.is_validating()) {
+    for (const AddedSystem& added : systems()) saved.emplace_back(added.system->name());
+    archive.field("system_names", saved, limits::name.at_most_count(1024));
+    if (archive.is_loading()) absent_from_save_.clear();
+  }
+  for (const Name& name : saved) {
+    NearestName nearest(name);
+    for (const AddedSystem& added : systems()) nearest.consider(added.system->name());
+    if (std::ranges::none_of(systems(),
+                             [&](const AddedSystem& added) { return name == added.system->name(); })) {
+      archive.refuse(ErrorCode::unknown_name, "system_names", nearest.unknown("system"));
+    }
+  }
+  archive.object("systems", [&] {
+    for (const AddedSystem& added : systems()) {
+      const std::string_view name = added.system->name();
+      if (!archive.is_validating() || std::ranges::find(saved, Name(name)) != saved.end()) {
+        archive.field(name, *added.system);
+      } else if (archive.ok()) {
+        added.as_added.restore(*added.system);
+        absent_from_save_.emplace_back(detail::concat("systems.", name));
+      }
+    }
+  });
+}
+
+}  // namespace wits
