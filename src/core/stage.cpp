@@ -80,6 +80,13 @@ void Stage::end_step() {
   entities_.refresh_index();
 }
 
+void Stage::defer_removals(FunctionRef<void()> call) {
+  const bool was_forgetting = std::exchange(forgetting_, true);
+  call();
+  forgetting_ = was_forgetting;
+  if (!is_stepping()) forget_removed();
+}
+
 void Stage::forget_removed() {
   if (forgetting_) return;
   forgetting_ = true;

@@ -160,6 +160,52 @@ void TaskSlot::fields(Archive& archive, std::string_view key, TaskRef task) {
   });
 }
 
+// A name that is gone counts as fitting, so that the real load refuses it.
+bool TaskSlot::fits(const Value* state, TaskRef task) {
+  if (state == nullptr) return true;
+  TaskSlot trial;
+  trial.prepare(task);
+  const Result<LoadReport> loaded = detail::read_tree(*state, {}, [&](Archive& archive) {
+    archive.as_object([&] {
+      if (trial.ops_ != nullptr) trial.ops_->object.fields(trial.memory_, archive);
+    });
+  });
+  return loaded || loaded.error().code == ErrorCode::unknown_name;
+}
+
+void TaskSlot::fields(Archive& archive, std::string_view key, TaskRef task, bool patched) {
+  if (!archive.is_validating()) return fields(archive, key, task);
+  const std::string_view wanted = task.ops_ != nullptr ? task.ops_->object.kind : std::string_view{};
+  const auto list = [&] {
+    Name saved = wanted;
+    archive.field("kind", saved);
+    if (patched && (saved != wanted || !fits(archive.source("state"), task))) {
+      bool started = false;
+      Value state;
+      archive.field("started", started);
+      archive.field("state", state);
+      return hold(task, Phase::prepared);
+    }
+    if (saved != wanted) {
+      archive.refuse(ErrorCode::unknown_name, "kind",
+                     detail::concat("expected ", detail::quote(wanted), ", found ", detail::quote(saved)));
+    }
+    list_task(archive, task);
+  };
+  archive.member(key, limits::any, [&] {
+    if (list_presence(archive)) archive.as_object(list);
+  });
+}
+
+std::uint64_t Task::fingerprint() const {
+  TaskSlot slot;
+  slot.prepare(*this);
+  const std::string text = detail::write_tree([&](Archive& archive) {
+                             archive.as_object([&] { slot.fields(archive, "task", *this, false); });
+                           }).to_json();
+  return hash_bytes(std::as_bytes(std::span(text)));
+}
+
 void TaskSlot::transfer(Archive& archive, const TaskRegistry& kinds) {
   if (!list_presence(archive)) return;
   archive.as_object([&] {

@@ -80,6 +80,10 @@ class Stage {
     return nullptr;
   }
 
+  /// Runs `call`, and only then has the systems forget the entities that it removed. A system that runs
+  /// tasks between steps does so in here, because a task may remove its own agent.
+  void defer_removals(FunctionRef<void()> call);
+
   /// Adds to what `events()` lists once the present step, or else the next, has ended.
   Result<void> raise(Event event);
   /// Adds to `intents()` in the same way.

@@ -28,6 +28,8 @@ constexpr std::array<std::string_view, 3> enum_names(Status /*status*/) {
 ///       bool receive(const wits::TaskContext&, const wits::Message&);  // true if handled
 ///       void fields(wits::Archive&);  // all that changes while it runs
 ///       wits::Value explain() const;
+///       wits::Name activity() const;  // what it is doing, in one word; its `kind` if left out
+///       void parameters(wits::Archive&);  // what a data file may set; its `fields` if left out
 ///     };
 ///
 /// Each run works on a fresh copy, and each `start` is followed by exactly one `stop`. Loading and
@@ -52,6 +54,8 @@ struct TaskOps {
   Value (*explain)(const void*);
   std::size_t (*nested_size)(const void*);
   void (*lend)(void*, std::span<std::byte>);
+  Name (*activity)(const void*);
+  Shared<const void> (*configure)(const void*, Archive&);
 };
 
 /// Supplies the members that T leaves out.
@@ -97,12 +101,29 @@ struct TaskAdapter {
   static void lend([[maybe_unused]] void* task, [[maybe_unused]] std::span<std::byte> memory) {
     if constexpr (requires { &T::nested_size; }) self(task).lend(memory);
   }
+  static Name activity([[maybe_unused]] const void* task) {
+    if constexpr (requires(const T& typed) { Name(typed.activity()); }) {
+      return Name(static_cast<const T*>(task)->activity());
+    } else {
+      return object_ops<T>().kind;
+    }
+  }
+  static Shared<const void> configure(const void* task, [[maybe_unused]] Archive& archive) {
+    T copy = *static_cast<const T*>(task);
+    if constexpr (requires { copy.parameters(archive); }) {
+      copy.parameters(archive);
+    } else if constexpr (requires { copy.fields(archive); }) {
+      copy.fields(archive);
+    }
+    return share(std::move(copy));
+  }
 };
 
 template <class T>
 inline constexpr TaskOps task_ops = {
-    object_ops<T>(),          &TaskAdapter<T>::start,   &TaskAdapter<T>::update,      &TaskAdapter<T>::stop,
-    &TaskAdapter<T>::receive, &TaskAdapter<T>::explain, &TaskAdapter<T>::nested_size, &TaskAdapter<T>::lend};
+    object_ops<T>(),           &TaskAdapter<T>::start,    &TaskAdapter<T>::update,      &TaskAdapter<T>::stop,
+    &TaskAdapter<T>::receive,  &TaskAdapter<T>::explain,  &TaskAdapter<T>::nested_size, &TaskAdapter<T>::lend,
+    &TaskAdapter<T>::activity, &TaskAdapter<T>::configure};
 
 struct CallbackTask {
   Function<Status(const TaskContext&)> callback;
@@ -157,6 +178,16 @@ class Task {
   [[nodiscard]] std::string_view kind() const {
     return ops_ != nullptr ? ops_->object.kind : std::string_view{};
   }
+
+  /// A copy whose parameters are the members of the object that `archive` is reading.
+  [[nodiscard]] Task configured(Archive& archive) const {
+    Task copy = *this;
+    if (ops_ != nullptr) copy.prototype_ = ops_->configure(prototype_.get(), archive);
+    return copy;
+  }
+
+  /// A hash of its kind and its fields before it starts, for the hash of a definition that holds it.
+  [[nodiscard]] std::uint64_t fingerprint() const;
 
   /// Null unless the task is a T.
   template <class T>

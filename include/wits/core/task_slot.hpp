@@ -28,6 +28,11 @@ class TaskSlot {
   /// Holds a fresh copy of `task`, which the next `update` starts. The slot must not be running.
   void prepare(TaskRef task);
 
+  /// Starts a prepared task without updating it. Does nothing otherwise.
+  void start_prepared(const TaskContext& context) {
+    if (phase_ == Phase::prepared) begin(context);
+  }
+
   /// A task that finishes is stopped at once, and the slot is empty again. An empty slot, or one whose
   /// task was stopped from inside, gives `failed`.
   Status update(const TaskContext& context);
@@ -49,6 +54,9 @@ class TaskSlot {
   /// The task's own account of itself, or null.
   [[nodiscard]] Value explain() const { return ops_ != nullptr ? ops_->explain(memory_) : Value{}; }
 
+  /// What the task is doing, in one word, or empty.
+  [[nodiscard]] Name activity() const { return ops_ != nullptr ? ops_->activity(memory_) : Name{}; }
+
   /// Null unless the slot holds a T.
   template <class T>
   T* as() {
@@ -67,6 +75,9 @@ class TaskSlot {
   /// Lists the slot under `key`, when the owner knows which task it would be running. Loading fills a
   /// fresh copy of `task`, and calls no hook.
   void fields(Archive& archive, std::string_view key, TaskRef task);
+  /// The same for an owner whose definition may have been `patched` since the save. If it was, and the
+  /// saved state does not fit `task`, the slot is left prepared, to start afresh.
+  void fields(Archive& archive, std::string_view key, TaskRef task, bool patched);
   /// The current node is this slot, for a task chosen at run time: its `kind` is saved with it, and is
   /// looked up in `kinds` to load it.
   void transfer(Archive& archive, const TaskRegistry& kinds);
@@ -83,6 +94,7 @@ class TaskSlot {
   bool settle(const TaskContext& context);
   bool list_presence(Archive& archive);
   void list_task(Archive& archive, TaskRef task);
+  static bool fits(const Value* state, TaskRef task);
 
   const detail::TaskOps* ops_ = nullptr;  ///< null for an empty `Task` too
   std::byte* memory_ = nullptr;

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <wits/core/task_slot.hpp>
+
+/// What the tasks that run other tasks have in common.
+namespace wits::detail {
+
+inline constexpr std::uint32_t no_index = 0xFFFFFFFF;
+
+/// The place of the item with this `name`, or `no_index`.
+template <class Items>
+std::uint32_t index_by_name(const Items& items, std::string_view name) {
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    if (items[index].name == name) return static_cast<std::uint32_t>(index);
+  }
+  return no_index;
+}
+
+/// The cause to give when `index_by_name` finds nothing.
+template <class Items>
+std::string unknown_among(const Items& items, std::string_view name, std::string_view what) {
+  NearestName nearest(name);
+  for (const auto& item : items) nearest.consider(item.name);
+  return nearest.unknown(what);
+}
+
+/// Lists an index into `items` by the item's name, and `no_index` as null if `limits` let it be empty.
+/// A refusal leaves the index as it was.
+template <class Items>
+void list_by_name(Archive& archive, std::string_view key, std::uint32_t& index, const Items& items,
+                  std::string_view what, const Limits& limits = limits::any) {
+  if (!archive.is_validating()) return archive.field(key, index);
+  archive.member(key, limits, [&] {
+    if (limits.may_be_empty && !archive.present(index != no_index)) {
+      if (archive.is_loading()) index = no_index;
+      return;
+    }
+    Name name = index < items.size() ? items[index].name : Name{};
+    archive.value(name);
+    if (!archive.is_loading() || !archive.ok()) return;
+    const std::uint32_t found = index_by_name(items, name);
+    if (found == no_index)
+      return archive.refuse(ErrorCode::unknown_name, {}, unknown_among(items, name, what));
+    index = found;
+  });
+}
+
+/// Lists one row for each of `items`, as an object keyed by their names; `list_row(index)` visits a row's
+/// fields. A `patched` definition may have items that the save lacks, whose rows are left as they are.
+template <class Items, class ListRow>
+void list_rows(Archive& archive, std::string_view key, const Items& items, std::string_view what,
+               bool patched, ListRow list_row) {
+  if (const Value* saved = archive.source(key)) {
+    for (const Value::Member& member : saved->members()) {
+      if (index_by_name(items, member.name) != no_index) continue;
+      archive.refuse(ErrorCode::unknown_name, key, unknown_among(items, member.name, what));
+    }
+  }
+  archive.object(key, [&] {
+    for (std::size_t index = 0; index < items.size(); ++index) {
+      archive.object(
+          items[index].name, [&] { list_row(index); }, patched ? limits::any.optional() : limits::any);
+    }
+  });
+}
+
+/// Builds the hash of a definition from its parts.
+class DefinitionHash {
+ public:
+  template <class... Parts>
+  void add(const Parts&... parts) {
+    ((append_part(text_, parts), text_ += '\0'), ...);
+  }
+  [[nodiscard]] std::uint64_t value() const { return hash_bytes(std::as_bytes(std::span(text_))); }
+
+ private:
+  std::string text_;
+};
+
+/// Takes `size` bytes off the front of `memory`.
+inline std::span<std::byte> take_front(std::span<std::byte>& memory, std::size_t size) {
+  const std::span<std::byte> front = memory.first(size);
+  memory = memory.subspan(size);
+  return front;
+}
+
+/// An array whose length a definition fixes. It lives in memory lent to its task, or else allocates once.
+template <class T>
+class LentArray {
+ public:
+  static constexpr std::size_t bytes_for(std::size_t count) { return aligned_task_size(count * sizeof(T)); }
+
+  LentArray() = default;
+  LentArray(const LentArray& other) { *this = other; }
+  LentArray& operator=(const LentArray& other) {
+    if (this == &other) return *this;
+    if (size_ != other.size_) release();
+    make(other.size_);
+    for (std::size_t index = 0; index < size_; ++index) items_[index] = other.items_[index];
+    return *this;
+  }
+  ~LentArray() { release(); }
+
+  /// Makes the elements, in `memory` if any is given. Returns false, and does nothing, if they exist.
+  bool make(std::size_t count, std::span<std::byte> memory = {}) {
+    if (size_ != 0 || count == 0) return false;
+    owns_memory_ = memory.empty();
+    items_ = owns_memory_ ? Allocator<T>{}.allocate(count) : reinterpret_cast<T*>(memory.data());
+    size_ = static_cast<std::uint32_t>(count);
+    for (std::size_t index = 0; index < count; ++index) ::new (static_cast<void*>(items_ + index)) T();
+    return true;
+  }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  T& operator[](std::size_t index) { return items_[index]; }
+  const T& operator[](std::size_t index) const { return items_[index]; }
+
+ private:
+  void release() {
+    std::destroy_n(items_, size_);
+    if (owns_memory_) Allocator<T>{}.deallocate(items_, size_);
+    items_ = nullptr;
+    size_ = 0;
+    owns_memory_ = false;
+  }
+
+  T* items_ = nullptr;
+  std::uint32_t size_ = 0;
+  bool owns_memory_ = false;
+};
+
+}  // namespace wits::detail
