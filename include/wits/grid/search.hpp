@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <wits/grid/grid.hpp>
+#include <wits/grid/path.hpp>
+
+namespace wits {
+
+namespace detail {
+
+struct GridRequest {
+  GridCell from{};
+  GridCell to{};
+  GridPathOptions options{};
+
+  friend bool operator==(const GridRequest&, const GridRequest&) = default;
+};
+
+struct GridWork;
+
+/// Memory that a search can always work out again, so a copy starts without it.
+class GridWorkHolder {
+ public:
+  GridWorkHolder() = default;
+  GridWorkHolder(const GridWorkHolder& /*other*/) {}
+  GridWorkHolder(GridWorkHolder&&) = default;
+  GridWorkHolder& operator=(const GridWorkHolder& /*other*/) { return *this; }
+  GridWorkHolder& operator=(GridWorkHolder&&) = default;
+
+  GridWork& get();
+
+ private:
+  Shared<GridWork> work_;
+};
+
+}  // namespace detail
+
+/// Finds cheapest paths, one at a time, on any grids. It keeps its memory between searches, 8 bytes for
+/// each cell, so share one among agents; once warm it allocates nothing.
+class GridSearch {
+ public:
+  static constexpr std::uint32_t unlimited = UINT32_MAX;
+
+  /// A whole search. The answer lasts until the next call.
+  const GridPath& find(const Grid& grid, GridCell from, GridCell to, const GridPathOptions& options = {}) {
+    start(from, to, options);
+    return resume(grid);
+  }
+
+  /// Drops any search in progress and sets up another, for `resume` to run.
+  void start(GridCell from, GridCell to, const GridPathOptions& options = {});
+  /// Goes on for at most `budget` expansions. If the grid differs from that of the last call, the search
+  /// starts over, even one that had finished. Does nothing before `start`.
+  const GridPath& resume(const Grid& grid, std::uint32_t budget = unlimited);
+  /// Back to the state before any `start`, keeping the memory.
+  void cancel();
+
+  [[nodiscard]] bool is_searching() const { return path_.status == PathStatus::searching; }
+  [[nodiscard]] const GridPath& path() const { return path_; }
+
+  /// Holds the request and how far it got. The next `resume` redoes that work outside its budget, so the
+  /// search ends on the same call, with the same path, as one that was never interrupted.
+  void fields(Archive& archive) {
+    archive.field("started", started_);
+    archive.field("from", request_.from);
+    archive.field("to", request_.to);
+    archive.field("options", request_.options);
+    archive.field("grid_hash", grid_hash_);
+    archive.field("path", path_);
+    archive.require(started_ || !is_searching(), "started", "must be true while searching");
+  }
+
+ private:
+  void clear_path(PathStatus status);
+
+  bool started_ = false;
+  detail::GridRequest request_;
+  std::array<std::uint32_t, 2> grid_hash_{};  ///< in halves, which any JSON reader keeps exact
+  GridPath path_;
+  detail::GridWorkHolder work_;
+};
+
+/// One A* search, with no corner cutting. For many, keep a `GridSearch`.
+inline GridPath astar(const Grid& grid, GridCell from, GridCell to, const GridPathOptions& options = {}) {
+  return GridSearch().find(grid, from, to, options);
+}
+
+}  // namespace wits

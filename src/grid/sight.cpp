@@ -1,0 +1,201 @@
+#include <utility>
+#include <wits/grid/geometry.hpp>
+
+#include "plane.hpp"
+
+namespace wits {
+namespace {
+
+using detail::GridPoint;
+
+/// A line's entry into a cell.
+struct Crossing {
+  GridCell cell{};
+  GridCell step{};        ///< from the cell before
+  double fraction = 0;    ///< of the whole line
+  bool is_graze = false;  ///< the line only passes the cell's corner
+};
+
+/// Visits the cells after the first, in order, while `visit` returns true. Within `slack` of a corner,
+/// the line grazes the cells on both sides.
+template <class Visit>
+bool trace(GridPoint from, GridPoint to, double slack, Visit visit) {
+  GridCell cell = detail::cell_under(from);
+  const GridCell last = detail::cell_under(to);
+  const GridCell step{to.x > from.x ? 1 : -1, to.y > from.y ? 1 : -1};
+  const GridPoint span{std::abs(to.x - from.x), std::abs(to.y - from.y)};
+  const double tie = slack * (span.x + span.y);
+  GridPoint edge{step.x > 0 ? cell.x + 1 - from.x : from.x - cell.x,
+                 step.y > 0 ? cell.y + 1 - from.y : from.y - cell.y};
+  while (cell != last) {
+    const double y_lead = edge.x * span.y - edge.y * span.x;
+    const bool along_x = cell.x != last.x && (cell.y == last.y || y_lead <= tie);
+    const bool along_y = cell.y != last.y && (cell.x == last.x || y_lead >= -tie);
+    const double fraction = along_x && (!along_y || y_lead <= 0) ? edge.x / span.x : edge.y / span.y;
+    if (along_x && along_y &&
+        !(visit(Crossing{{cell.x + step.x, cell.y}, {step.x, 0}, fraction, true}) &&
+          visit(Crossing{{cell.x, cell.y + step.y}, {0, step.y}, fraction, true}))) {
+      return false;
+    }
+    const GridCell taken{along_x ? step.x : 0, along_y ? step.y : 0};
+    cell = {cell.x + taken.x, cell.y + taken.y};
+    edge = edge + GridPoint{along_x ? 1.0 : 0.0, along_y ? 1.0 : 0.0};
+    if (!visit(Crossing{cell, taken, fraction})) return false;
+  }
+  return true;
+}
+
+/// For a line that does not cross the cell.
+double gap_squared(GridPoint from, GridPoint to, GridCell cell) {
+  double gap = math::smaller((from - detail::clamp_to_cell(from, cell)).squared(),
+                             (to - detail::clamp_to_cell(to, cell)).squared());
+  const GridPoint along = to - from;
+  if (along.squared() == 0) return gap;
+  for (const GridPoint corner : {GridPoint{0, 0}, GridPoint{1, 0}, GridPoint{0, 1}, GridPoint{1, 1}}) {
+    const GridPoint offset = GridPoint{cell.x + corner.x, cell.y + corner.y} - from;
+    const double fraction =
+        math::clamp((offset.x * along.x + offset.y * along.y) / along.squared(), 0.0, 1.0);
+    gap = math::smaller(gap, (offset - along * fraction).squared());
+  }
+  return gap;
+}
+
+/// Tests the cells beside a clear line, column by column. `from` is the end with the smaller x.
+bool has_room(const Grid& grid, GridPoint from, GridPoint to, double radius) {
+  const GridPoint low{from.x - radius, math::smaller(from.y, to.y) - radius};
+  const GridPoint high{to.x + radius, math::larger(from.y, to.y) + radius};
+  if (low.x < 0 || low.y < 0 || high.x > grid.width() || high.y > grid.height()) return false;
+  const auto y_at = [&](double x) {
+    if (x <= from.x) return from.y;
+    return x >= to.x ? to.y : from.y + (to.y - from.y) * ((x - from.x) / (to.x - from.x));
+  };
+  for (auto x = static_cast<std::int32_t>(low.x); x < high.x; ++x) {
+    const double entry = y_at(x - radius);
+    const double exit = y_at(x + 1 + radius);
+    const double end = math::larger(entry, exit) + radius;
+    for (auto y = static_cast<std::int32_t>(math::smaller(entry, exit) - radius); y < end; ++y) {
+      if (!grid.is_walkable({x, y}) && gap_squared(from, to, {x, y}) < radius * radius) return false;
+    }
+  }
+  return true;
+}
+
+double corner_slack(const Grid& /*grid*/, GridCell /*exact*/) { return 0; }
+double corner_slack(const Grid& grid, Vec3 /*rounded*/) { return detail::rounding_slack(grid); }
+
+template <class Position>
+bool is_clear(const Grid& grid, Position start, Position end, float radius) {
+  const double room = detail::radius_in_cells(grid, radius) - detail::rounding_slack(grid);
+  GridPoint from = detail::to_plane(grid, start);
+  GridPoint to = detail::to_plane(grid, end);
+  if (!detail::is_inside(grid, from) || !detail::is_inside(grid, to)) return false;
+  if (to.x < from.x || (to.x == from.x && to.y < from.y)) std::swap(from, to);
+  return grid.is_walkable(detail::cell_under(from)) &&
+         trace(from, to, corner_slack(grid, start),
+               [&](const Crossing& crossing) { return grid.is_walkable(crossing.cell); }) &&
+         (room <= 0 || has_room(grid, from, to, room));
+}
+
+/// What walking some straight legs costs.
+struct Toll {
+  double total = 0;
+  float dearest = 0;
+
+  template <class Position>
+  void add(const Grid& grid, Position start, Position end) {
+    const GridPoint from = detail::to_plane(grid, start);
+    const GridPoint to = detail::to_plane(grid, end);
+    if (!detail::is_inside(grid, from) || !detail::is_inside(grid, to)) return;
+    const double length = (to - from).length();
+    float cost = grid.cost(detail::cell_under(from));
+    double paid = 0;
+    const auto pay_up_to = [&](double fraction) {
+      if (fraction > paid) total += (fraction - paid) * length * cost;
+      paid = fraction;
+      dearest = math::larger(dearest, cost);
+    };
+    trace(from, to, corner_slack(grid, start), [&](const Crossing& crossing) {
+      if (crossing.is_graze) return true;
+      pay_up_to(crossing.fraction);
+      cost = grid.cost(crossing.cell);
+      return true;
+    });
+    pay_up_to(1);
+  }
+};
+
+template <class Position>
+bool can_skip(const Grid& grid, std::span<const Position> stretch, float radius) {
+  if (!is_clear(grid, stretch.front(), stretch.back(), radius)) return false;
+  if (grid.is_uniform()) return true;
+  Toll direct;
+  direct.add(grid, stretch.front(), stretch.back());
+  Toll around;
+  for (std::size_t leg = 1; leg < stretch.size(); ++leg) around.add(grid, stretch[leg - 1], stretch[leg]);
+  return direct.dearest <= around.dearest && direct.total <= around.total * (1 + 1e-6);
+}
+
+/// Finds each shortcut by doubling its reach and then halving, so a long straight costs few tests.
+template <class Position>
+void pull_tight(const Grid& grid, Vector<Position>& points, float radius) {
+  std::size_t kept = 1;
+  for (std::size_t anchor = 0; anchor + 1 < points.size();) {
+    const std::span<const Position> rest = std::span(points).subspan(anchor);
+    std::size_t good = 1;
+    std::size_t bad = rest.size();
+    while (good + 1 < bad) {
+      const std::size_t tried = bad == rest.size() ? math::smaller(2 * good, bad - 1) : (good + bad) / 2;
+      (can_skip(grid, rest.first(tried + 1), radius) ? good : bad) = tried;
+    }
+    anchor += good;
+    points[kept++] = points[anchor];
+  }
+  points.resize(math::smaller(kept, points.size()));
+}
+
+template <class Position>
+void smooth(const Grid& grid, Vector<Position>& points, float radius) {
+  for (std::size_t before = SIZE_MAX; points.size() < before;) {
+    before = points.size();
+    pull_tight(grid, points, radius);
+  }
+}
+
+}  // namespace
+
+bool line_of_sight(const Grid& grid, Vec3 from, Vec3 to, float radius) {
+  return is_clear(grid, from, to, radius);
+}
+
+bool line_of_sight(const Grid& grid, GridCell from, GridCell to, float radius) {
+  return is_clear(grid, from, to, radius);
+}
+
+void smooth_path(const Grid& grid, Vector<GridCell>& cells, float radius) { smooth(grid, cells, radius); }
+void smooth_path(const Grid& grid, Vector<Vec3>& points, float radius) { smooth(grid, points, radius); }
+
+std::optional<GridHit> raycast(const Grid& grid, Vec3 origin, Vec3 direction, float max_distance) {
+  if (!(max_distance >= 0)) return {};
+  if (const GridCell first = grid.cell_at(origin); !grid.is_walkable(first))
+    return GridHit{.point = origin, .cell = first};
+  const GridPoint heading{direction.x, direction.z};
+  if (!is_finite(direction) || heading.squared() == 0) return {};
+
+  const double size = std::sqrt(heading.squared() + double{direction.y} * direction.y);
+  const double cells_per_metre = heading.length() / size / grid.cell_size();
+  const double reach = math::smaller<double>(max_distance, (grid.width() + grid.height()) / cells_per_metre);
+  const GridPoint from = detail::to_plane(grid, origin);
+  const GridPoint along = heading * (reach / size / grid.cell_size());
+  std::optional<GridHit> hit;
+  trace(from, from + along, detail::rounding_slack(grid), [&](const Crossing& crossing) {
+    if (grid.is_walkable(crossing.cell)) return true;
+    const double distance = crossing.fraction * reach;
+    const auto height = static_cast<float>(origin.y + direction.y * (distance / size));
+    hit = {static_cast<float>(distance), detail::to_world(grid, from + along * crossing.fraction, height),
+           unit(Vec3{-crossing.step.x, 0, -crossing.step.y}), crossing.cell};
+    return false;
+  });
+  return hit;
+}
+
+}  // namespace wits
