@@ -171,6 +171,18 @@ char32_t take_code_point(std::string_view& text) {
   return point;
 }
 
+// Byte order differs only in that U+E000 to U+FFFF, which start with 0xEE or 0xEF, follow the surrogates.
+bool utf16_less(std::string_view a, std::string_view b) {
+  const auto rank = [](char letter) {
+    const unsigned byte = static_cast<unsigned char>(letter);
+    return byte == 0xEE || byte == 0xEF ? byte + 0x100 : byte;
+  };
+  for (std::size_t at = 0; at < a.size() && at < b.size(); ++at) {
+    if (a[at] != b[at]) return rank(a[at]) < rank(b[at]);
+  }
+  return a.size() < b.size();
+}
+
 bool same_key(std::string_view a, std::string_view b) {
   const auto take_letter = [](std::string_view& text) {
     text.remove_prefix(math::smaller(text.find_first_not_of("_-"), text.size()));

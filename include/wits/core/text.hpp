@@ -82,6 +82,9 @@ std::string to_hex(std::uint64_t value);
 char32_t take_code_point(std::string_view& text);
 inline constexpr char32_t invalid_code_point = 0xFFFFFFFF;
 
+/// Orders UTF-8 text by UTF-16 code units, as JavaScript does.
+bool utf16_less(std::string_view a, std::string_view b);
+
 /// Equal but for letter case, `_` and `-`, so that `maxSpeed` is `max_speed`.
 bool same_key(std::string_view a, std::string_view b);
 
