@@ -1,0 +1,12 @@
+#pragma once
+
+#include <wits/perception/box_sight.hpp>
+#include <wits/perception/hearing.hpp>
+#include <wits/perception/noise.hpp>
+#include <wits/perception/perception_memory.hpp>
+#include <wits/perception/perception_system.hpp>
+#include <wits/perception/senses.hpp>
+#include <wits/perception/target_id.hpp>
+#include <wits/perception/verdict.hpp>
+#include <wits/perception/vision.hpp>
+#include <wits/perception/vision_sensor.hpp>

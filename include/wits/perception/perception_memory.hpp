@@ -1,0 +1,161 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <wits/perception/hearing.hpp>
+
+namespace wits {
+
+inline constexpr std::string_view perception_memory_snapshot_schema = "arcade-ai-yuka-perception-memory";
+
+struct MemoryOptions {
+  double half_life = 8;             ///< seconds in which confidence halves, above 0
+  double forget_below = 0.05;       ///< the confidence under which a record is hidden, 0 to 1
+  std::uint32_t capacity = 256;     ///< records, 1 to 100,000
+  double hearing_confidence = 0.5;  ///< what a noise gives, 0 to 1
+
+  friend bool operator==(const MemoryOptions&, const MemoryOptions&) = default;
+
+  void fields(Archive& archive);
+};
+
+/// Later versions may add senses, so give a `switch` a default.
+enum class Sense : std::uint8_t { sight, hearing };
+
+constexpr std::array<std::string_view, 2> enum_names(Sense /*sense*/) { return {"sight", "hearing"}; }
+
+/// Where and when one sense last found a target.
+struct SensedAt {
+  Vec3 position{};  ///< metres
+  double time = 0;  ///< seconds
+  Sense sense = Sense::sight;
+  double loudness = 0;  ///< for hearing: the level as perceived
+  Name kind{};          ///< for hearing: the noise's
+
+  void fields(Archive& archive) {
+    archive.field("position", position);
+    archive.field("time", time);
+    archive.field("sense", sense);
+    if (sense != Sense::hearing) return;
+    archive.field("loudness", loudness);
+    archive.field("kind", kind);
+  }
+};
+
+/// What is known of one target, as of the time asked about.
+struct MemoryRecord {
+  TargetId target{};
+  double confidence = 0;        ///< 0 to 1, decayed
+  double last_sensed_time = 0;  ///< seconds
+  SensedAt last_known{};        ///< the newest evidence; sight wins a tie
+  std::optional<SensedAt> last_seen{};
+  std::optional<SensedAt> last_heard{};
+
+  void fields(Archive& archive) {
+    archive.field("target", target);
+    archive.field("confidence", confidence);
+    archive.field("last_sensed_time", last_sensed_time);
+    archive.field("last_known", last_known);
+    archive.field("last_seen", last_seen);
+    archive.field("last_heard", last_heard);
+  }
+};
+
+struct RecordNoiseOptions {
+  TargetId target{};                   ///< nobody means the noise's source
+  std::optional<double> confidence{};  ///< 0 to 1; empty means `hearing_confidence`
+};
+
+/// One record for each target, fed by every sense. Reading never changes it.
+class PerceptionMemory {
+ public:
+  PerceptionMemory() = default;
+  static Result<PerceptionMemory> create(const MemoryOptions& options);
+
+  /// Confidence becomes the larger of the decayed value and the new one. Evidence may come out of order.
+  Result<void> record_sighting(const TargetId& target, Vec3 position, double time, double confidence = 1);
+  Result<void> record_noise(const HeardNoise& heard, const RecordNoiseOptions& options = {});
+
+  /// These four leave out the records whose confidence at `now` is under `forget_below`.
+  [[nodiscard]] std::optional<MemoryRecord> get(const TargetId& target, double now) const;
+  [[nodiscard]] std::optional<SensedAt> last_known_position(const TargetId& target, double now) const;
+  [[nodiscard]] std::optional<MemoryRecord> strongest(double now) const;
+  /// Replaces `found` with the records by confidence, then recency, then id.
+  void recall(double now, Vector<MemoryRecord>& found) const;
+
+  /// Deletes the hidden records, and returns how many.
+  std::size_t prune(double now);
+  /// Returns false, and does nothing, if there is no such record.
+  bool forget(const TargetId& target);
+  void clear() { records_.clear(); }
+
+  /// Hidden records count until they are pruned.
+  [[nodiscard]] std::size_t size() const { return records_.size(); }
+  [[nodiscard]] const MemoryOptions& options() const { return options_; }
+
+  /// yuka-kit's JSON.
+  [[nodiscard]] Value snapshot() const { return to_value(*this); }
+  static Result<PerceptionMemory> restore(const Value& snapshot) {
+    return from_value<PerceptionMemory>(snapshot);
+  }
+
+  /// The same shape as `snapshot`.
+  void fields(Archive& archive);
+
+ private:
+  friend class PerceptionSystem;
+
+  /// In doubles, so that a snapshot from yuka-kit goes back to it unchanged.
+  struct Evidence {
+    std::array<double, 3> position{};
+    double time = 0;
+
+    void fields(Archive& archive);
+  };
+  struct Stored {
+    TargetId target{};
+    double confidence = 0;  ///< as at `last_sensed_time`
+    double last_sensed_time = 0;
+    Evidence seen{};
+    Evidence heard{};
+    double loudness = 0;
+    Name kind{};
+    bool was_seen = false;
+    bool was_heard = false;
+
+    void fields(Archive& archive);
+  };
+
+  [[nodiscard]] std::size_t position_of(const TargetId& target) const;
+  [[nodiscard]] const Stored* find(const TargetId& target) const;
+  [[nodiscard]] double decayed(double confidence, double since, double now) const;
+  [[nodiscard]] double confidence_of(const Stored& stored, double now) const {
+    return decayed(stored.confidence, stored.last_sensed_time, now);
+  }
+  static MemoryRecord read(const Stored& stored, double confidence);
+
+  Stored& reinforce(const TargetId& target, double time, double confidence);
+  void note_sighting(const TargetId& target, Vec3 position, double time, double confidence);
+  void note_noise(const TargetId& target, const HeardNoise& heard, double confidence);
+  void evict(double now);
+  /// Lists the records alone, for an owner that keeps the options elsewhere.
+  void record_fields(Archive& archive, std::string_view key, std::size_t most);
+
+  MemoryOptions options_;
+  Vector<Stored> records_;  ///< in id order
+};
+
+inline Result<void> validate_perception_memory_snapshot(const Value& snapshot, std::string_view file = {}) {
+  WITS_TRY(from_value<PerceptionMemory>(snapshot, {.file = file}));
+  return {};
+}
+
+inline Result<void> validate_perception_memory_snapshot_json(std::string_view bytes,
+                                                             std::string_view file = {}) {
+  WITS_TRY(from_json<PerceptionMemory>(bytes, {.file = file}));
+  return {};
+}
+
+}  // namespace wits

@@ -1,0 +1,177 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <wits/core/entity_table.hpp>
+#include <wits/core/registry.hpp>
+#include <wits/core/stage.hpp>
+#include <wits/perception/senses.hpp>
+
+namespace wits {
+
+namespace detail {
+struct SensesDefinition;
+}
+
+/// Lets the entities of a world see, hear and remember. It raises "spotted", "lost" and "heard".
+///
+/// Its callbacks run one at a time, in id order. They may make noises and add or remove entities, but not
+/// change who observes or is perceivable.
+class PerceptionSystem final : public System {
+ public:
+  explicit PerceptionSystem(Stage& stage) : stage_(stage) {}
+
+  /// Names a definition for `add_observer` and for saves. Defining a name again changes its observers.
+  Result<void> define_senses(const Name& name, const Senses& senses);
+  /// Null if there is no such definition.
+  [[nodiscard]] const Senses* find_senses(std::string_view name) const;
+
+  /// True if nothing is in the way. Without it, nothing ever is.
+  void set_line_of_sight(Function<bool(const SightLine&)> is_clear) { line_of_sight_ = std::move(is_clear); }
+  /// The light on a target, clamped to [0, 1]; 0 if not finite. Without it, all is fully lit.
+  void set_light(Function<double(Vec3)> light_at) { light_at_ = std::move(light_at); }
+  /// A fraction that is not finite blocks. Without it, nothing muffles.
+  void set_occlusion(NoiseOcclusion occlusion) { occlusion_ = std::move(occlusion); }
+
+  /// Gives the entity senses: a named definition, or values that saves then hold. One that observes
+  /// already keeps what it knows.
+  Result<void> add_observer(EntityId entity, std::string_view senses, const ObserverOptions& options = {});
+  Result<void> add_observer(EntityId entity, const Senses& senses = {}, const ObserverOptions& options = {});
+  /// Makes the entity perceivable, or changes its options.
+  Result<void> add_target(EntityId entity, const PerceivableOptions& options = {});
+  /// Each returns false, and does nothing, if the entity was not one. Everyone forgets a removed target.
+  bool remove_observer(EntityId entity);
+  bool remove_target(EntityId entity);
+
+  [[nodiscard]] bool is_observer(EntityId entity) const { return observers_.find(entity) != nullptr; }
+  [[nodiscard]] bool is_target(EntityId entity) const { return targets_.find(entity) != nullptr; }
+  /// Null if the entity is no observer.
+  [[nodiscard]] const Senses* senses_of(EntityId observer) const;
+
+  /// Every observer but its maker gets one chance to hear it, in the next sense phase. Its `time` is set
+  /// to now.
+  Result<void> make_noise(NoiseEvent noise);
+
+  /// What the observer's last look found, in id order. Valid until the next step or change.
+  [[nodiscard]] std::span<const VisibleTarget> visible_targets(EntityId observer) const {
+    const Observer* row = observers_.find(observer);
+    return row != nullptr ? std::span<const VisibleTarget>(row->visible) : std::span<const VisibleTarget>();
+  }
+  [[nodiscard]] bool sees(EntityId observer, EntityId target) const {
+    for (const VisibleTarget& visible : visible_targets(observer)) {
+      if (visible.entity == target) return true;
+    }
+    return false;
+  }
+
+  /// Null if the entity is no observer.
+  [[nodiscard]] const PerceptionMemory* memory(EntityId observer) const {
+    const Observer* row = observers_.find(observer);
+    return row != nullptr ? &row->memory : nullptr;
+  }
+  /// What the observer remembers of the target now.
+  [[nodiscard]] std::optional<MemoryRecord> recall(EntityId observer, const TargetId& target) const {
+    const PerceptionMemory* known = memory(observer);
+    return known != nullptr ? known->get(target, stage_.now()) : std::nullopt;
+  }
+  /// The loudest noise of the last step in which the observer heard any, whoever made it.
+  [[nodiscard]] std::optional<HeardNoise> last_heard(EntityId observer) const;
+
+  /// Has the observer remember a sighting that is not its own, such as a squadmate's. An entity must be
+  /// perceivable, and `time` not in the future.
+  Result<void> tell(EntityId observer, const TargetId& target, Vec3 position, double time,
+                    double confidence = 1);
+  /// Deletes one record from the observer's memory. Returns false if there was none.
+  bool forget_target(EntityId observer, const TargetId& target);
+
+  /// Asks the callbacks afresh, and changes nothing.
+  [[nodiscard]] Result<PerceptionReport> report(EntityId observer, EntityId target) const;
+
+  [[nodiscard]] std::string_view name() const override { return "perception"; }
+  void sense() override;
+  void forget(EntityId entity) override;
+  void fields(Archive& archive) override;
+  [[nodiscard]] Value explain(EntityId entity) const override;
+  void draw(DebugDraw& draw) const override;
+
+ private:
+  using Definition = detail::SensesDefinition;
+
+  struct Observer {
+    Shared<Definition> definition;
+    ObserverOptions options;
+    Regulator regulator;
+    Vector<VisibleTarget> visible;
+    PerceptionMemory memory;
+    std::optional<HeardNoise> last_heard;
+  };
+
+  struct IndexedTarget {
+    EntityId entity;
+    PerceivableOptions options;
+  };
+
+  /// Noises of like loudness, so that one explosion does not widen the search for every footstep.
+  struct NoiseBand {
+    double loudest = 0;
+    Vector<std::uint32_t> noises;
+    SpatialIndex index;
+  };
+
+  static constexpr std::size_t max_pending_noises = 100000;
+  /// Records and visible targets that an observer has room for from the start.
+  static constexpr std::size_t reserved_targets = 4;
+
+  [[nodiscard]] Result<void> can_change(std::string_view call) const;
+  [[nodiscard]] Result<void> expect_observer(EntityId entity) const;
+  [[nodiscard]] bool seeks(const Observer& row, EntityId target) const;
+  Shared<Definition> unnamed_definition(const Senses& senses);
+  Result<void> observe(EntityId entity, Shared<Definition> definition, const ObserverOptions& options);
+  void fit_memory(Observer& row) const;
+  void stagger(EntityId entity, Observer& row) const;
+  void refit_observers(const Definition& definition);
+  void observer_fields(Archive& archive, EntityId entity, Observer& row);
+  void senses_fields(Archive& archive, Observer& row);
+
+  void index_targets();
+  void look(EntityId entity, const Vehicle& body, Observer& row);
+  SightReport test_sight(EntityId entity, const Vehicle& body, const Observer& row,
+                         const IndexedTarget& target, Vec3 position) const;
+  void lose(EntityId observer, const VisibleTarget& target, std::string_view reason);
+  void lose_inactive(EntityId entity, const Vehicle& body, Observer& row);
+
+  void index_noises();
+  void listen(EntityId entity, const Vehicle& body, Observer& row);
+  HearingReport test_hearing(const Vehicle& body, const Observer& row, const NoiseEvent& noise) const;
+
+  Stage& stage_;
+  Registry<Shared<Definition>> definitions_{"senses definition"};
+  Shared<Definition> last_unnamed_;
+  Function<bool(const SightLine&)> line_of_sight_;
+  Function<double(Vec3)> light_at_;
+  NoiseOcclusion occlusion_;
+
+  EntityTable<Observer> observers_;
+  EntityTable<PerceivableOptions> targets_;
+  Vector<NoiseEvent> pending_;
+  NoiseBuffer recent_;  ///< for reports and drawing
+
+  // Scratch for one sense phase.
+  bool sensing_ = false;
+  SpatialIndex target_index_;
+  Vector<IndexedTarget> indexed_targets_;
+  Vector<Vec3> target_positions_;
+  Vector<VisibleTarget> was_visible_;
+  Vector<NoiseEvent> sounding_;
+  std::array<NoiseBand, 8> bands_;
+  Vector<Vec3> noise_positions_;
+  Vector<HeardNoise> heard_;
+  Vector<std::uint32_t> hits_;
+  Vector<std::uint32_t> near_noises_;
+};
+
+}  // namespace wits

@@ -1,0 +1,153 @@
+#include <algorithm>
+
+#include "sensing.hpp"
+
+namespace wits {
+namespace {
+
+double gain_at(double distance, const AttenuationOptions& options) {
+  const double reference = options.ref_distance;
+  if (distance <= reference) return 1;
+  if (options.model == DistanceModel::inverse) {
+    return reference / (reference + options.rolloff_factor * (distance - reference));
+  }
+  if (options.model == DistanceModel::linear) {
+    const double travelled = std::min(distance, options.max_distance) - reference;
+    return 1 - std::min(options.rolloff_factor, 1.0) * travelled / (options.max_distance - reference);
+  }
+  const double ratio = distance / reference;
+  if (options.rolloff_factor == 1) return 1 / ratio;
+  if (options.rolloff_factor == 2) return 1 / (ratio * ratio);
+  return math::pow(ratio, -options.rolloff_factor);
+}
+
+bool is_audible(double level, double threshold) { return level > 0 && level >= threshold; }
+
+bool is_louder(const HeardNoise& a, const HeardNoise& b) {
+  if (a.perceived != b.perceived) return a.perceived > b.perceived;
+  if (a.event.time != b.event.time) return a.event.time > b.event.time;
+  if (a.event.kind != b.event.kind) return detail::utf16_less(a.event.kind, b.event.kind);
+  return a.event.source < b.event.source;
+}
+
+}  // namespace
+
+namespace detail {
+
+HearingReport test_noise(Vec3 listener, const NoiseEvent& event, const HearingOptions& options,
+                         FunctionRef<double()> transmission) {
+  HearingReport report{.verdict = SenseVerdict::range,
+                       .distance = precise_distance(listener, event.position),
+                       .threshold = options.threshold};
+  report.level = event.loudness * gain_at(report.distance, options.attenuation);
+  if (!is_audible(report.level, options.threshold)) return report;
+  report.transmission = fraction_or_zero(transmission());
+  report.verdict = is_audible(report.level * *report.transmission, options.threshold) ? SenseVerdict::sensed
+                                                                                      : SenseVerdict::wall;
+  return report;
+}
+
+double audible_range(double loudness, const HearingOptions& options) {
+  if (!is_audible(loudness, options.threshold)) return -1;
+  const AttenuationOptions& curve = options.attenuation;
+  // A little under the gain that is needed, so that rounding never hides a noise.
+  const double gain = options.threshold / loudness * (1 - 1e-9);
+  if (curve.model == DistanceModel::linear) {
+    const double rolloff = std::min(curve.rolloff_factor, 1.0);
+    if (gain <= 1 - rolloff && rolloff < 1) return math::infinity;
+    return curve.ref_distance + (1 - gain) / rolloff * (curve.max_distance - curve.ref_distance);
+  }
+  if (gain < 1e-300 || curve.rolloff_factor == 0) return math::infinity;
+  if (curve.model == DistanceModel::inverse) {
+    return curve.ref_distance * (1 + (1 / gain - 1) / curve.rolloff_factor);
+  }
+  return curve.ref_distance * math::exp(std::min(-math::log(gain) / curve.rolloff_factor, 100.0));
+}
+
+// std::stable_sort would allocate. So while sorting, each `distance` is the noise's place in the input, and
+// copies at the back of the list keep the true ones.
+void sort_loudest_first(Vector<HeardNoise>& heard) {
+  const std::size_t count = heard.size();
+  if (count < 2) return;
+  for (std::size_t index = 0; index < count; ++index) {
+    heard.push_back(heard[index]);
+    heard[index].distance = static_cast<double>(index);
+  }
+  const std::span<HeardNoise> front = std::span(heard).first(count);
+  std::ranges::sort(front, [](const HeardNoise& a, const HeardNoise& b) {
+    return is_louder(a, b) || (!is_louder(b, a) && a.distance < b.distance);
+  });
+  for (HeardNoise& noise : front)
+    noise.distance = heard[count + static_cast<std::size_t>(noise.distance)].distance;
+  heard.resize(count);
+}
+
+Result<void> validate_noise(const NoiseEvent& event) {
+  const bool surely_valid = is_in_world(event.position) && event.loudness >= 0 &&
+                            math::is_finite(event.loudness) && math::is_finite(event.time) &&
+                            !event.kind.empty() && is_valid_utf8(event.kind) &&
+                            is_valid_utf8(event.source.name());
+  return surely_valid ? Result<void>{} : validate(event);
+}
+
+}  // namespace detail
+
+Result<double> attenuate_noise(double distance, const AttenuationOptions& options) {
+  WITS_TRY(validate("distance", distance, Limits::between(0, 1e100)));
+  WITS_TRY(validate(options));
+  return gain_at(distance, options);
+}
+
+std::optional<HeardNoise> perceive_noise(Vec3 listener, const NoiseEvent& event,
+                                         const HearingOptions& options) {
+  return perceive_noise(listener, event, options, [](Vec3, Vec3, const NoiseEvent&) { return 1.0; });
+}
+
+std::optional<HeardNoise> perceive_noise(Vec3 listener, const NoiseEvent& event,
+                                         const HearingOptions& options, NoiseOcclusionRef occlusion) {
+  validate(options).value();
+  if (!is_finite(listener) || !is_finite(event.position) || !math::is_finite(event.loudness)) return {};
+  const HearingReport report = detail::test_noise(listener, event, options,
+                                                  [&] { return occlusion(event.position, listener, event); });
+  if (report.verdict != SenseVerdict::sensed) return {};
+  return detail::as_heard(event, report);
+}
+
+Result<HearingSensor> HearingSensor::create(const HearingOptions& options, NoiseOcclusion occlusion) {
+  WITS_TRY(validate(options));
+  HearingSensor sensor;
+  sensor.options_ = options;
+  sensor.occlusion_ = std::move(occlusion);
+  return sensor;
+}
+
+Result<void> HearingSensor::hear(Vec3 listener, std::span<const NoiseEvent> events,
+                                 Vector<HeardNoise>& heard) const {
+  if (!is_in_world(listener)) return validate("listener", listener, limits::coordinate);
+  for (std::size_t index = 0; index < events.size(); ++index) {
+    const Result<void> valid = detail::validate_noise(events[index]);
+    if (!valid) return valid.error().within(detail::concat("events[", index, ']'));
+  }
+  heard.clear();
+  for (const NoiseEvent& event : events) {
+    const HearingReport report = detail::test_noise(listener, event, options_, [&] {
+      return occlusion_ ? occlusion_(event.position, listener, event) : 1;
+    });
+    if (report.verdict == SenseVerdict::sensed) heard.push_back(detail::as_heard(event, report));
+  }
+  detail::sort_loudest_first(heard);
+  return {};
+}
+
+Result<HearingReport> HearingSensor::explain(Vec3 listener, const NoiseEvent& event) const {
+  WITS_TRY(validate("listener", listener, limits::coordinate));
+  WITS_TRY(validate("event", event));
+  double passed = 1;
+  const HearingReport report = detail::test_noise(listener, event, options_, [&] {
+    return passed = occlusion_ ? occlusion_(event.position, listener, event) : 1;
+  });
+  WITS_TRY(validate("occlusion", passed));
+  return report;
+}
+
+}  // namespace wits

@@ -1,0 +1,89 @@
+#include <algorithm>
+#include <wits/perception/perception_memory.hpp>
+
+namespace wits {
+namespace {
+
+constexpr Limits half_life_limits = Limits::above(0);
+constexpr Limits capacity_limits = Limits::between(1, 100000);
+
+/// An object with the fields that `list_fields()` visits, or null.
+template <class ListFields>
+void nullable_object(Archive& archive, std::string_view key, bool& is_present, ListFields list_fields) {
+  archive.member(key, limits::any, [&] {
+    const bool present = archive.present(is_present);
+    if (archive.is_loading()) is_present = present;
+    if (present) archive.as_object(list_fields);
+  });
+}
+
+}  // namespace
+
+void MemoryOptions::fields(Archive& archive) {
+  archive.field("half_life", half_life, half_life_limits);
+  archive.field("forget_below", forget_below, limits::fraction);
+  archive.field("capacity", capacity, capacity_limits);
+  archive.field("hearing_confidence", hearing_confidence, limits::fraction);
+}
+
+void PerceptionMemory::Evidence::fields(Archive& archive) {
+  archive.object("position", [&] {
+    archive.field("x", position[0], limits::coordinate);
+    archive.field("y", position[1], limits::coordinate);
+    archive.field("z", position[2], limits::coordinate);
+  });
+  archive.field("time", time);
+}
+
+void PerceptionMemory::Stored::fields(Archive& archive) {
+  archive.field("targetId", target);
+  archive.field("confidence", confidence, limits::fraction);
+  archive.field("lastSensedTime", last_sensed_time);
+  nullable_object(archive, "lastSeen", was_seen, [&] { seen.fields(archive); });
+  nullable_object(archive, "lastHeard", was_heard, [&] {
+    heard.fields(archive);
+    archive.field("loudness", loudness, Limits::at_least(0));
+    archive.field("kind", kind, limits::name);
+  });
+  if (!archive.is_validating()) return;
+  archive.require(static_cast<bool>(target), "targetId", "must name someone");
+  archive.require(was_seen || was_heard, {}, "needs lastSeen or lastHeard");
+  archive.require(!was_seen || seen.time <= last_sensed_time, "lastSeen", "is later than lastSensedTime");
+  archive.require(!was_heard || heard.time <= last_sensed_time, "lastHeard", "is later than lastSensedTime");
+}
+
+// JSON lists the records in the order of their ids as text, which for entities is not id order.
+void PerceptionMemory::record_fields(Archive& archive, std::string_view key, std::size_t most) {
+  if (!archive.is_validating()) return archive.field(key, records_);
+  const auto text_less = [](const Stored& a, const Stored& b) {
+    return detail::utf16_less(a.target.text(), b.target.text());
+  };
+  Vector<Stored> listed = records_;
+  std::ranges::sort(listed, text_less);
+  const auto each = [&](std::size_t index) {
+    archive.as_object([&] {
+      listed[index].fields(archive);
+      if (index == 0 || text_less(listed[index - 1], listed[index])) return;
+      const bool repeats = listed[index - 1].target == listed[index].target;
+      archive.refuse(repeats ? ErrorCode::duplicate : ErrorCode::invalid_value, "targetId",
+                     repeats ? "is listed twice" : "records must be sorted by targetId");
+    });
+  };
+  archive.list(
+      key, listed.size(), [&](std::size_t count) { listed.assign(count, {}); }, each,
+      limits::any.at_most_count(most));
+  if (!archive.is_loading() || !archive.ok()) return;
+  std::ranges::sort(listed, [](const Stored& a, const Stored& b) { return a.target < b.target; });
+  records_.assign(listed.begin(), listed.end());
+}
+
+void PerceptionMemory::fields(Archive& archive) {
+  archive.format(perception_memory_snapshot_schema, 1);
+  archive.field("halfLife", options_.half_life, half_life_limits);
+  archive.field("forgetBelow", options_.forget_below, limits::fraction);
+  archive.field("capacity", options_.capacity, capacity_limits);
+  archive.field("hearingConfidence", options_.hearing_confidence, limits::fraction);
+  record_fields(archive, "records", options_.capacity);
+}
+
+}  // namespace wits

@@ -1,0 +1,184 @@
+#include <algorithm>
+
+#include "sensing.hpp"
+
+namespace wits {
+namespace {
+
+Vec3 narrowed(const std::array<double, 3>& position) {
+  return {static_cast<float>(position[0]), static_cast<float>(position[1]), static_cast<float>(position[2])};
+}
+
+Result<void> validate_evidence(const TargetId& target, double confidence) {
+  if (!target) return Error(ErrorCode::invalid_value, "target", "must name someone");
+  if (!is_valid_utf8(target.name())) return validate("target", target);
+  if (!(confidence >= 0 && confidence <= 1)) return validate("confidence", confidence, limits::fraction);
+  return {};
+}
+
+}  // namespace
+
+Result<PerceptionMemory> PerceptionMemory::create(const MemoryOptions& options) {
+  WITS_TRY(validate(options));
+  PerceptionMemory memory;
+  memory.options_ = options;
+  return memory;
+}
+
+Result<void> PerceptionMemory::record_sighting(const TargetId& target, Vec3 position, double time,
+                                               double confidence) {
+  WITS_TRY(validate_evidence(target, confidence));
+  if (!is_in_world(position)) return validate("position", position, limits::coordinate);
+  if (!math::is_finite(time)) return validate("time", time);
+  note_sighting(target, position, time, confidence);
+  return {};
+}
+
+Result<void> PerceptionMemory::record_noise(const HeardNoise& heard, const RecordNoiseOptions& options) {
+  const TargetId& target = options.target ? options.target : heard.event.source;
+  if (!target) return Error(ErrorCode::invalid_value, "target", "must be given for a noise with no source");
+  const double confidence = options.confidence.value_or(options_.hearing_confidence);
+  WITS_TRY(validate_evidence(target, confidence));
+  WITS_TRY(validate("heard", heard));
+  note_noise(target, heard, confidence);
+  return {};
+}
+
+std::size_t PerceptionMemory::position_of(const TargetId& target) const {
+  const auto at =
+      std::ranges::partition_point(records_, [&](const Stored& stored) { return stored.target < target; });
+  return static_cast<std::size_t>(at - records_.begin());
+}
+
+const PerceptionMemory::Stored* PerceptionMemory::find(const TargetId& target) const {
+  const std::size_t at = position_of(target);
+  return at < records_.size() && records_[at].target == target ? &records_[at] : nullptr;
+}
+
+// Whole half-lives are taken apart from the rest, so that they halve exactly.
+double PerceptionMemory::decayed(double confidence, double since, double now) const {
+  if (!(now > since)) return confidence;
+  constexpr double ln_2 = 0.6931471805599453;
+  const double halvings = std::min((now - since) / options_.half_life, 2000.0);
+  const int whole = static_cast<int>(halvings);
+  const double part = confidence * math::exp((whole - halvings) * ln_2);
+  return whole == 0 ? part : std::ldexp(part, -whole);
+}
+
+PerceptionMemory::Stored& PerceptionMemory::reinforce(const TargetId& target, double time,
+                                                      double confidence) {
+  const auto at = records_.begin() + static_cast<std::ptrdiff_t>(position_of(target));
+  if (at == records_.end() || at->target != target) {
+    return *records_.insert(at, {.target = target, .confidence = confidence, .last_sensed_time = time});
+  }
+  if (time < at->last_sensed_time) {
+    at->confidence = std::max(at->confidence, decayed(confidence, time, at->last_sensed_time));
+  } else {
+    at->confidence =
+        confidence >= at->confidence ? confidence : std::max(confidence_of(*at, time), confidence);
+    at->last_sensed_time = time;
+  }
+  return *at;
+}
+
+void PerceptionMemory::note_sighting(const TargetId& target, Vec3 position, double time, double confidence) {
+  Stored& stored = reinforce(target, time, confidence);
+  if (!stored.was_seen || time >= stored.seen.time)
+    stored.seen = {{position.x, position.y, position.z}, time};
+  stored.was_seen = true;
+  evict(stored.last_sensed_time);
+}
+
+void PerceptionMemory::note_noise(const TargetId& target, const HeardNoise& heard, double confidence) {
+  const NoiseEvent& event = heard.event;
+  Stored& stored = reinforce(target, event.time, confidence);
+  if (!stored.was_heard || event.time >= stored.heard.time) {
+    stored.heard = {{event.position.x, event.position.y, event.position.z}, event.time};
+    stored.loudness = heard.perceived;
+    stored.kind = event.kind;
+  }
+  stored.was_heard = true;
+  evict(stored.last_sensed_time);
+}
+
+void PerceptionMemory::evict(double now) {
+  while (records_.size() > options_.capacity) {
+    auto weakest = records_.end();
+    std::pair<double, double> lowest;
+    for (auto at = records_.begin(); at != records_.end(); ++at) {
+      const std::pair strength{confidence_of(*at, now), at->last_sensed_time};
+      if (weakest != records_.end() && strength >= lowest) continue;
+      weakest = at;
+      lowest = strength;
+    }
+    records_.erase(weakest);
+  }
+}
+
+MemoryRecord PerceptionMemory::read(const Stored& stored, double confidence) {
+  MemoryRecord record{
+      .target = stored.target, .confidence = confidence, .last_sensed_time = stored.last_sensed_time};
+  if (stored.was_seen) record.last_seen = SensedAt{narrowed(stored.seen.position), stored.seen.time};
+  if (stored.was_heard) {
+    record.last_heard = SensedAt{narrowed(stored.heard.position), stored.heard.time, Sense::hearing,
+                                 stored.loudness, stored.kind};
+  }
+  const bool sight_is_newest =
+      stored.was_seen && (!stored.was_heard || stored.seen.time >= stored.heard.time);
+  record.last_known = sight_is_newest ? *record.last_seen : *record.last_heard;
+  return record;
+}
+
+std::optional<MemoryRecord> PerceptionMemory::get(const TargetId& target, double now) const {
+  const Stored* stored = find(target);
+  if (stored == nullptr) return {};
+  const double confidence = confidence_of(*stored, now);
+  if (confidence < options_.forget_below) return {};
+  return read(*stored, confidence);
+}
+
+std::optional<SensedAt> PerceptionMemory::last_known_position(const TargetId& target, double now) const {
+  std::optional<MemoryRecord> record = get(target, now);
+  if (!record) return {};
+  return std::move(record->last_known);
+}
+
+std::optional<MemoryRecord> PerceptionMemory::strongest(double now) const {
+  const Stored* best = nullptr;
+  std::pair<double, double> highest;
+  for (const Stored& stored : records_) {
+    const std::pair strength{confidence_of(stored, now), stored.last_sensed_time};
+    if (best != nullptr && strength <= highest) continue;
+    best = &stored;
+    highest = strength;
+  }
+  if (best == nullptr || highest.first < options_.forget_below) return {};
+  return read(*best, highest.first);
+}
+
+void PerceptionMemory::recall(double now, Vector<MemoryRecord>& found) const {
+  found.clear();
+  for (const Stored& stored : records_) {
+    const double confidence = confidence_of(stored, now);
+    if (confidence >= options_.forget_below) found.push_back(read(stored, confidence));
+  }
+  std::ranges::sort(found, [](const MemoryRecord& a, const MemoryRecord& b) {
+    if (a.confidence != b.confidence) return a.confidence > b.confidence;
+    if (a.last_sensed_time != b.last_sensed_time) return a.last_sensed_time > b.last_sensed_time;
+    return a.target < b.target;
+  });
+}
+
+std::size_t PerceptionMemory::prune(double now) {
+  return std::erase_if(
+      records_, [&](const Stored& stored) { return confidence_of(stored, now) < options_.forget_below; });
+}
+
+bool PerceptionMemory::forget(const TargetId& target) {
+  const Stored* stored = find(target);
+  if (stored == nullptr) return false;
+  records_.erase(records_.begin() + (stored - records_.data()));
+  return true;
+}
+
+}  // namespace wits

@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <tuple>
+#include <wits/perception/perception_system.hpp>
+
+#include "sensing.hpp"
+
+namespace wits {
+namespace {
+
+constexpr std::size_t most_explained_targets = 8;
+/// Metres, for a noise that carries without end.
+constexpr double widest_noise_circle = 1000;
+
+constexpr std::uint32_t watching_color = 0xF2C14E;
+constexpr std::uint32_t seeing_color = 0xE5484D;
+constexpr std::uint32_t noise_color = 0x4EA8F2;
+constexpr std::uint32_t memory_color = 0xB07CF2;
+
+/// Heard outranks muffled, which outranks too far; then the higher level.
+bool tells_more(const HearingReport& a, const HearingReport& b) {
+  const auto rank = [](const HearingReport& report) {
+    return std::tuple(report.verdict == SenseVerdict::sensed, report.verdict == SenseVerdict::wall,
+                      report.level * report.transmission.value_or(1));
+  };
+  return rank(a) >= rank(b);
+}
+
+}  // namespace
+
+Result<PerceptionReport> PerceptionSystem::report(EntityId observer, EntityId target) const {
+  const EntityManager& entities = stage_.entities();
+  WITS_TRY(expect_observer(observer));
+  WITS_TRY(entities.expect(target, "target"));
+  const Observer& row = *observers_.find(observer);
+  const Senses& senses = row.definition->senses;
+  const Vehicle& body = entities[observer];
+  const Vehicle& other = entities[target];
+  WITS_TRY(validate("observer.position", body.position, limits::coordinate));
+  WITS_TRY(validate("observer.heading", body.heading, limits::coordinate));
+  WITS_TRY(validate("target.position", other.position, limits::coordinate));
+  PerceptionReport found{.observer = observer,
+                         .target = target,
+                         .visible = sees(observer, target),
+                         .memory = recall(observer, target)};
+
+  const bool is_sought = target != observer && seeks(row, target);
+  if (is_sought && body.active && other.active && senses.rate > 0) {
+    found.sight = test_sight(observer, body, row, {target, *targets_.find(target)}, other.position);
+  } else {
+    found.sight = {.verdict = is_sought ? SenseVerdict::inactive : SenseVerdict::ignored,
+                   .distance = distance(body.position, other.position),
+                   .range = senses.sight.range,
+                   .half_angle = senses.sight.half_angle};
+  }
+  found.sight.angle = angle_between(body.heading, other.position - body.position);
+
+  found.hearing.threshold = senses.hearing.threshold;
+  if (!body.active || target == observer) {
+    found.hearing.verdict = body.active ? SenseVerdict::ignored : SenseVerdict::inactive;
+    return found;
+  }
+  for (const NoiseEvent& noise : recent_.events()) {
+    if (noise.source.entity() != target) continue;
+    const HearingReport hearing = test_hearing(body, row, noise);
+    if (found.noise && !tells_more(hearing, found.hearing)) continue;
+    found.hearing = hearing;
+    found.noise = noise;
+  }
+  return found;
+}
+
+Value PerceptionSystem::explain(EntityId entity) const {
+  const EntityManager& entities = stage_.entities();
+  const Observer* row = observers_.find(entity);
+  if (row == nullptr || !entities.contains(entity)) return {};
+
+  Vector<std::pair<float, EntityId>> nearest;
+  targets_.for_each(entities, [&](EntityId target, const PerceivableOptions&) {
+    const float apart = distance(entities[entity].position, entities[target].position);
+    if (target != entity && seeks(*row, target) && math::is_finite(apart))
+      nearest.emplace_back(apart, target);
+  });
+  const std::size_t count = std::min(nearest.size(), most_explained_targets);
+  std::ranges::partial_sort(nearest, nearest.begin() + static_cast<std::ptrdiff_t>(count));
+  Value reports = Value::array();
+  for (const auto& [apart, target] : std::span(nearest).first(count)) {
+    if (const Result<PerceptionReport> found = report(entity, target)) reports.push_back(to_value(*found));
+  }
+  Vector<MemoryRecord> records;
+  row->memory.recall(stage_.now(), records);
+  return Value::object({{"senses", row->definition->name},
+                        {"visible", to_value(row->visible)},
+                        {"memory", to_value(records)},
+                        {"last_heard", to_value(last_heard(entity))},
+                        {"targets", reports}});
+}
+
+void PerceptionSystem::draw(DebugDraw& draw) const {
+  const EntityManager& entities = stage_.entities();
+  Vector<MemoryRecord> records;
+  Vector<HearingOptions> ears;
+  observers_.for_each(entities, [&](EntityId entity, const Observer& row) {
+    const Vehicle& body = entities[entity];
+    const Senses& senses = row.definition->senses;
+    if (!body.active) return;
+    if (std::ranges::find(ears, senses.hearing) == ears.end()) ears.push_back(senses.hearing);
+    if (senses.rate > 0) {
+      draw.cone(body.position, body.heading, senses.sight.range, static_cast<float>(senses.sight.half_angle),
+                {"vision", row.visible.empty() ? watching_color : seeing_color, 0.25F, entity});
+    }
+    row.memory.recall(stage_.now(), records);
+    for (const MemoryRecord& record : records) {
+      if (sees(entity, record.target.entity())) continue;
+      const DrawStyle style{"memory", memory_color, static_cast<float>(record.confidence), entity};
+      draw.line(body.position, record.last_known.position, style);
+      draw.circle(record.last_known.position, 0.5F, style);
+    }
+  });
+  if (ears.empty()) ears.emplace_back();
+  for (const NoiseEvent& noise : recent_.events()) {
+    double range = 0;
+    for (const HearingOptions& ear : ears)
+      range = std::max(range, detail::audible_range(noise.loudness, ear));
+    const double age = (stage_.now() - noise.time) / recent_.options().ttl;
+    const EntityId source = entities.contains(noise.source.entity()) ? noise.source.entity() : EntityId{};
+    draw.circle(noise.position, static_cast<float>(std::min(range, widest_noise_circle)),
+                {"noises", noise_color, static_cast<float>(std::clamp(1 - age, 0.1, 1.0)), source});
+  }
+}
+
+}  // namespace wits
