@@ -1,7 +1,7 @@
 # Sourced by dev.sh and .ci/run: the Debian packages that each job needs, and how to get them.
 
 build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
-  libhwy-dev libcli11-dev catch2 libboost-graph-dev)
+  libhwy-dev libutf8proc-dev libcli11-dev catch2 libboost-graph-dev)
 # The locale test compiles a German locale from these sources.
 test_packages=(locales)
 ci_packages=(clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev node-typescript)

@@ -29,6 +29,12 @@ if(wits_has_highway)
   target_compile_definitions(wits PRIVATE WITS_HAS_HIGHWAY)
 endif()
 
+if(wits_has_utf8proc)
+  # wits-config.cmake defines wits::utf8proc.
+  target_link_libraries(wits PRIVATE $<BUILD_INTERFACE:wits_utf8proc> $<INSTALL_INTERFACE:wits::utf8proc>)
+  set_property(SOURCE commands/nfc.cpp APPEND PROPERTY COMPILE_DEFINITIONS WITS_HAS_UTF8PROC)
+endif()
+
 if(WITS_BUILD_BENCH)
   add_subdirectory(bench)
 endif()

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <wits/commands/proposal.hpp>
+
+namespace wits {
+
+inline constexpr std::string_view dispatch_envelope_schema = "arcade-ai-yuka-dispatch-envelope/v1";
+
+/// A chosen proposal, and the state of the game that it was chosen in. It holds no command.
+struct DispatchEnvelope {
+  SemanticCommandProposal proposal{};
+  std::int64_t rules_tick = 0;  ///< 0 to 2⁵³ - 1
+  /// The game's own digest of the rules state that the proposal relies on: all of it, or only what its
+  /// binding reads.
+  Name expected_rules_revision_sha256{};
+
+  friend bool operator==(const DispatchEnvelope&, const DispatchEnvelope&) = default;
+
+  void fields(Archive& archive) {
+    // The JSON repeats five of the proposal's fields. They are not stored twice, so they cannot drift.
+    Name stream_id = proposal.stream_id;
+    std::int64_t decision_ordinal = proposal.decision_ordinal;
+    Name proposal_id = proposal.proposal_id;
+    Name binding_id = proposal.binding_id;
+    Name observation_digest = proposal.observation_digest;
+
+    detail::schema_field(archive, dispatch_envelope_schema);
+    if (archive.is_validating()) {
+      detail::identifier_field(archive, "streamId", stream_id);
+      archive.field("decisionOrdinal", decision_ordinal, detail::ordinal_limits);
+      detail::identifier_field(archive, "proposalId", proposal_id);
+      detail::identifier_field(archive, "bindingId", binding_id);
+    }
+    archive.field("rulesTick", rules_tick, detail::ordinal_limits);
+    if (archive.is_validating()) detail::digest_field(archive, "observationDigest", observation_digest);
+    detail::digest_field(archive, "expectedRulesRevisionSha256", expected_rules_revision_sha256);
+    archive.field("semanticProposal", proposal, limits::any.required());
+    if (!archive.is_validating()) return;
+
+    const auto agree = [&](bool same, std::string_view key) {
+      if (!same)
+        archive.refuse(ErrorCode::conflict, key, detail::concat("differs from semanticProposal.", key));
+    };
+    agree(stream_id == proposal.stream_id, "streamId");
+    agree(decision_ordinal == proposal.decision_ordinal, "decisionOrdinal");
+    agree(proposal_id == proposal.proposal_id, "proposalId");
+    agree(binding_id == proposal.binding_id, "bindingId");
+    agree(observation_digest == proposal.observation_digest, "observationDigest");
+  }
+};
+
+/// Checks an envelope, and puts its proposal's targets in role order.
+inline Result<DispatchEnvelope> make_dispatch_envelope(DispatchEnvelope envelope) {
+  WITS_TRY(validate(envelope));
+  detail::sort_by_role(envelope.proposal.targets);
+  return envelope;
+}
+
+/// Reads untrusted JSON against the closed schema.
+inline Result<DispatchEnvelope> validate_dispatch_envelope(const Value& json,
+                                                           const ParseOptions& options = {}) {
+  return from_value<DispatchEnvelope>(json, options);
+}
+
+/// The state of the game at the moment of dispatch.
+struct DispatchContext {
+  std::int64_t rules_tick = 0;  ///< 0 to 2⁵³ - 1
+  Name observation_digest{};
+  Name rules_revision_sha256{};
+
+  void fields(Archive& archive) {
+    archive.field("rulesTick", rules_tick, detail::ordinal_limits);
+    detail::digest_field(archive, "observationDigest", observation_digest);
+    detail::digest_field(archive, "rulesRevisionSha256", rules_revision_sha256);
+  }
+};
+
+enum class Staleness : std::uint8_t { fresh, rules_tick, observation_digest, rules_revision };
+
+constexpr std::array<std::string_view, 4> enum_names(Staleness /*staleness*/) {
+  return {"FRESH", "RULES_TICK_MISMATCH", "OBSERVATION_DIGEST_MISMATCH", "RULES_REVISION_MISMATCH"};
+}
+
+/// The first of the three things that has changed since the envelope was made.
+inline Staleness staleness_of(const DispatchEnvelope& envelope, const DispatchContext& now) {
+  if (envelope.rules_tick != now.rules_tick) return Staleness::rules_tick;
+  if (envelope.proposal.observation_digest != now.observation_digest) return Staleness::observation_digest;
+  if (envelope.expected_rules_revision_sha256 != now.rules_revision_sha256) return Staleness::rules_revision;
+  return Staleness::fresh;
+}
+
+}  // namespace wits
