@@ -58,6 +58,7 @@ void Archive::entity(EntityId& id, const Limits& limits) {
     if (loading_) id = {};
     return require(limits.may_be_empty, {}, "must name an entity");
   }
+  if (backend_->entity_by_name(id)) return;
   as_tuple(2, [&](std::size_t part) {
     value(part == 0 ? id.index : id.generation, Limits::at_least(static_cast<double>(part)));
   });

@@ -39,12 +39,12 @@ void SpatialIndex::build(std::span<const Vec3> points) {
   for (const std::uint32_t at : cells_.order()) sorted_.push_back({points[usable_[at]], usable_[at]});
 }
 
-void SpatialIndex::query(Vec3 centre, float radius, Vector<std::uint32_t>& found) const {
-  found.clear();
+template <class Visit>
+void SpatialIndex::scan(Vec3 centre, float radius, Visit visit) const {
   if (sorted_.empty() || !is_in_world(centre) || !(radius >= 0)) return;
   const auto test = [&](std::uint32_t begin, std::uint32_t end) {
     for (const Entry& entry : std::span(sorted_).subspan(begin, end - begin)) {
-      if (distance_squared(entry.position, centre) <= radius * radius) found.push_back(entry.index);
+      if (distance_squared(entry.position, centre) <= radius * radius) visit(entry.index);
     }
   };
   // A little wider than the radius, for the rounding of the distance test.
@@ -58,9 +58,18 @@ void SpatialIndex::query(Vec3 centre, float radius, Vector<std::uint32_t>& found
   } else {
     const auto count = static_cast<std::uint32_t>(std::min<std::int64_t>(columns, cells_.key_count()));
     for (std::int64_t row = first.row; row <= last.row; ++row) {
-      cells_.for_each_run(cells_.key_of({first.column, row}), count, test);
+      for (const auto [begin, end] : cells_.runs(cells_.key_of({first.column, row}), count)) test(begin, end);
     }
   }
+}
+
+void SpatialIndex::visit_near(Vec3 centre, float radius, FunctionRef<void(std::uint32_t)> visit) const {
+  scan(centre, radius, visit);
+}
+
+void SpatialIndex::query(Vec3 centre, float radius, Vector<std::uint32_t>& found) const {
+  found.clear();
+  scan(centre, radius, [&](std::uint32_t index) { found.push_back(index); });
   // Rows that share keys find a point twice.
   std::sort(found.begin(), found.end());
   found.erase(std::unique(found.begin(), found.end()), found.end());

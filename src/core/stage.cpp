@@ -4,7 +4,10 @@
 namespace wits {
 
 Stage::Stage(WorldOptions options)
-    : seed_(options.seed), parallel_for_(std::move(options.parallel_for)), random_(Random::mixed(seed_, 0)) {
+    : seed_(options.seed),
+      parallel_for_(std::move(options.parallel_for)),
+      max_vector_lanes_(options.max_vector_lanes),
+      random_(Random::mixed(seed_, 0)) {
   provide(random_);
   provide(entities_);
   entities_.on_remove_ = [this](EntityId id) {

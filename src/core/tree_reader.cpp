@@ -103,6 +103,15 @@ class TreeReader final : public CheckingBackend {
     return found != nullptr ? &found->value : nullptr;
   }
   [[nodiscard]] bool is_authored() const override { return options_.authored; }
+  bool entity_by_name(EntityId& id) override {
+    if (!options_.find_entity) return false;
+    if (const Result<EntityId> found = options_.find_entity(node())) {
+      id = *found;
+    } else {
+      refuse(found.error().code, {}, found.error().cause);
+    }
+    return true;
+  }
   void note_changed(std::string_view definition) override { report_.changed.emplace_back(definition); }
 
   [[nodiscard]] Place place(std::string_view key) const override {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <wits/core/detail/cell_order.hpp>
+#include <wits/core/function.hpp>
 
 namespace wits {
 
@@ -16,7 +17,13 @@ class SpatialIndex {
   /// Replaces `found` with the indices of the points within `radius` (inclusive, in 3D), ascending.
   void query(Vec3 centre, float radius, Vector<std::uint32_t>& found) const;
 
+  /// Calls `visit(index)` for the same points, in no set order and perhaps more than once.
+  void visit_near(Vec3 centre, float radius, FunctionRef<void(std::uint32_t)> visit) const;
+
  private:
+  template <class Visit>
+  void scan(Vec3 centre, float radius, Visit visit) const;
+
   struct Entry {
     Vec3 position{};
     std::uint32_t index = 0;

@@ -20,6 +20,9 @@ namespace wits {
 struct WorldOptions {
   std::uint64_t seed = 1;
   ParallelFor parallel_for{};  ///< empty keeps all work on the calling thread
+  /// The widest vector kernel to use, in floats: 1 is the portable one, and 0 the CPU's widest. Every
+  /// width gives the same bits.
+  std::uint32_t max_vector_lanes = 0;
 };
 
 /// What the systems and tasks of one world share: entities, time, randomness, mail and each other.
@@ -49,6 +52,7 @@ class Stage {
   [[nodiscard]] Random random_for(EntityId entity, std::string_view purpose) const;
 
   [[nodiscard]] const ParallelFor& parallel_for() const { return parallel_for_; }
+  [[nodiscard]] std::uint32_t max_vector_lanes() const { return max_vector_lanes_; }
 
   /// Makes `T(stage, args...)`. With no arguments, returns the system of that type if there is one
   /// already, which is how a system asks for those that it needs. Not during a step.
@@ -123,6 +127,7 @@ class Stage {
 
   std::uint64_t seed_;
   ParallelFor parallel_for_;
+  std::uint32_t max_vector_lanes_;
   Clock clock_;
   double dt_ = 0;
   Random random_;

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <wits/core/entity_id.hpp>
+#include <wits/core/function.hpp>
 #include <wits/core/memory.hpp>
 #include <wits/core/name.hpp>
 #include <wits/core/result.hpp>
@@ -118,6 +120,8 @@ struct ParseOptions {
   bool authored = false;
   std::size_t max_bytes = std::size_t{1} << 30U;
   std::uint32_t max_depth = 200;  ///< arrays and objects within one another
+  /// Lets an authored file give an `EntityId` field as a name, or as anything else that this takes.
+  Function<Result<EntityId>(const Value& name)> find_entity{};
 };
 
 /// Parses JSON in any encoding that `decode_text` takes. A repeated key is refused.

@@ -40,6 +40,8 @@ class ArchiveBackend {
   [[nodiscard]] virtual const Value* source() const { return nullptr; }
   [[nodiscard]] virtual const Value* source_member(std::string_view /*key*/) const { return nullptr; }
   [[nodiscard]] virtual bool is_authored() const { return false; }
+  /// Returns true if the current node was taken as an entity's name, known or not.
+  virtual bool entity_by_name(EntityId& /*id*/) { return false; }
   virtual void note_changed(std::string_view /*definition*/) {}
 
   /// An empty key means the current node.

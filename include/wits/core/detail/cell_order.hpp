@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <wits/core/memory.hpp>
@@ -19,6 +20,11 @@ class CellOrder {
     std::int64_t row = 0;
   };
 
+  struct Run {
+    std::uint32_t begin;
+    std::uint32_t end;
+  };
+
   /// Cells are `row_height` metres along z, and `columns_per_height` times narrower along x.
   /// The table has room for three rows plus `spare_keys` without wrapping onto itself.
   void build(std::span<const Vec2> points, double row_height, std::uint32_t columns_per_height,
@@ -33,17 +39,12 @@ class CellOrder {
     return (column + row * stride_) & mask_;
   }
 
-  /// Calls `visit(begin, end)` for the sorted positions in `count` keys from `first_key`, which may lie
-  /// outside the table. `count` is at most `key_count()`.
-  template <class Visit>
-  WITS_INLINE void for_each_run(std::uint32_t first_key, std::uint32_t count, Visit visit) const {
-    std::uint32_t from = first_key & mask_;
-    while (count > 0) {
-      const std::uint32_t taken = math::smaller(count, key_count() - from);
-      visit(starts_[from], starts_[from + taken]);
-      count -= taken;
-      from = 0;
-    }
+  /// The sorted positions in `count` keys from `first_key`, which may lie outside the table. `count` is at
+  /// most `key_count()`. The second run is empty unless the keys wrap.
+  [[nodiscard]] WITS_INLINE std::array<Run, 2> runs(std::uint32_t first_key, std::uint32_t count) const {
+    const std::uint32_t from = first_key & mask_;
+    const std::uint32_t before_wrap = math::smaller(count, key_count() - from);
+    return {Run{starts_[from], starts_[from + before_wrap]}, Run{0, starts_[count - before_wrap]}};
   }
 
   [[nodiscard]] std::uint32_t key_count() const { return mask_ + 1; }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <wits/steering/behavior.hpp>
+
+namespace wits::detail {
+
+/// What only some steered vehicles have.
+struct SteeringExtras {
+  std::optional<Path> path;
+  Vector<Vec3> recent_velocities;  ///< a ring; empty unless the heading is smoothed
+  std::uint32_t oldest_velocity = 0;
+  std::optional<Vec3> facing_point;
+
+  /// The heading after a step that ends at this position and velocity, before the turn rate is applied.
+  /// Zero keeps the old one.
+  Vec3 wanted_heading(Vec3 position, Vec3 velocity);
+
+  void fields(Archive& archive);
+};
+
+/// A `SteeringSystem`'s data for one vehicle.
+struct Steered {
+  Vector<Behavior> behaviors;  ///< highest priority first
+  Owned<SteeringExtras> extras;
+  Vec3 force{};  ///< of the last step
+  Random random;
+  std::uint32_t behaviors_added = 0;
+  // These two sum up `behaviors`.
+  bool uses_neighbors = false;
+  bool thread_safe = true;
+};
+
+}  // namespace wits::detail

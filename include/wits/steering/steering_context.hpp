@@ -1,0 +1,65 @@
+#pragma once
+
+#include <wits/core/entity_manager.hpp>
+#include <wits/core/random.hpp>
+#include <wits/steering/detail/obstacle_set.hpp>
+#include <wits/steering/path.hpp>
+
+namespace wits {
+
+/// A summary of the other active entities within a vehicle's `neighborhood_radius`. All zero if none.
+struct Neighborhood {
+  float count = 0;
+  Vec3 repulsion{};  ///< the sum of (own position - theirs) / distance², in 1/metres
+  Vec3 mean_heading{};
+  Vec3 to_centre{};  ///< metres to their mean position
+};
+
+/// What a behaviour can see. Every body is as it was before the step.
+class SteeringContext {
+ public:
+  /// What is the same for all vehicles in a step.
+  struct Surroundings {
+    const EntityManager* entities = nullptr;
+    const detail::ObstacleSet* obstacles = nullptr;
+    float dt = 0;
+  };
+
+  SteeringContext() = default;
+  SteeringContext(const Surroundings& surroundings, EntityId self, const Vehicle& vehicle,
+                  const Neighborhood& neighborhood, Random& random, Path* path)
+      : surroundings_(&surroundings),
+        self_(self),
+        vehicle_(&vehicle),
+        neighborhood_(&neighborhood),
+        random_(&random),
+        path_(path) {}
+
+  [[nodiscard]] EntityId self() const { return self_; }
+  [[nodiscard]] const Vehicle& vehicle() const { return *vehicle_; }
+  [[nodiscard]] const EntityManager& entities() const { return *surroundings_->entities; }
+  [[nodiscard]] float dt() const { return surroundings_->dt; }
+  /// Filled in only for a behaviour that sets `uses_neighbors`.
+  [[nodiscard]] const Neighborhood& neighborhood() const { return *neighborhood_; }
+  /// The vehicle's own generator.
+  [[nodiscard]] Random& random() const { return *random_; }
+  /// Null if the vehicle has none.
+  [[nodiscard]] Path* path() const { return path_; }
+
+  /// Calls `visit(id, centre, radius)` for at least the obstacles whose surface is within `reach` metres,
+  /// in no set order and perhaps more than once.
+  template <class Visit>
+  void visit_obstacles(float reach, Visit visit) const {
+    surroundings_->obstacles->visit_near(vehicle_->position, reach, visit);
+  }
+
+ private:
+  const Surroundings* surroundings_;
+  EntityId self_;
+  const Vehicle* vehicle_;
+  const Neighborhood* neighborhood_;
+  Random* random_;
+  Path* path_;
+};
+
+}  // namespace wits

@@ -1,0 +1,53 @@
+#include "steering/kernels.hpp"
+
+#ifdef WITS_HAS_HIGHWAY
+
+// Highway includes this file again for each target. Those whose vectors have no fixed size are left out.
+#ifndef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR)
+#endif
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "steering/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace wits::HWY_NAMESPACE {
+#include "core/lanes_inl.hpp"
+#include "steering/kernels_inl.hpp"
+}  // namespace wits::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
+
+#if !defined(WITS_HAS_HIGHWAY) || HWY_ONCE
+
+namespace wits {
+
+namespace portable {
+#define WITS_PORTABLE_LANES
+#include "core/lanes_inl.hpp"
+#include "steering/kernels_inl.hpp"
+}  // namespace portable
+
+SteeringKernels choose_steering_kernels([[maybe_unused]] std::uint32_t max_lanes) {
+#ifdef WITS_HAS_HIGHWAY
+  struct Target {
+    std::int64_t bit;
+    SteeringKernels (*kernels)(std::string_view);
+  };
+  const std::int64_t supported = hwy::SupportedTargets();
+  for (const Target target :
+       {Target{HWY_AVX3, HWY_CHOOSE_AVX3(kernels)}, Target{HWY_AVX2, HWY_CHOOSE_AVX2(kernels)},
+        Target{HWY_SSE4, HWY_CHOOSE_SSE4(kernels)}, Target{HWY_NEON, HWY_CHOOSE_NEON(kernels)}}) {
+    if (target.kernels == nullptr || (supported & target.bit) == 0) continue;
+    const SteeringKernels kernels = target.kernels(hwy::TargetName(target.bit));
+    if (max_lanes == 0 || kernels.lanes <= max_lanes) return kernels;
+  }
+#endif
+  return portable::kernels("portable");
+}
+
+}  // namespace wits
+
+#endif
