@@ -2,6 +2,7 @@
 
 #include <wits/core/archive.hpp>
 #include <wits/core/assert.hpp>
+#include <wits/core/blackboard.hpp>
 #include <wits/core/debug_draw.hpp>
 #include <wits/core/entity_id.hpp>
 #include <wits/core/entity_manager.hpp>

@@ -95,7 +95,7 @@ void TaskSlot::begin(const TaskContext& context) {
   settle(context);
 }
 
-Status TaskSlot::update(const TaskContext& context) {
+Status TaskSlot::advance(const TaskContext& context, bool repeating) {
   WITS_ASSERT(!is_busy(), "a task cannot be updated from inside itself");
   if (phase_ == Phase::prepared) begin(context);
   if (!is_running()) return Status::failed;
@@ -104,7 +104,7 @@ Status TaskSlot::update(const TaskContext& context) {
   const Status status = ops_->update(memory_, context);
   --depth_;
   if (status == Status::running) return settle(context) ? Status::running : Status::failed;
-  finish(context, status);
+  finish(context, status, repeating && ops_->reusable);
   return status;
 }
 
@@ -130,13 +130,17 @@ bool TaskSlot::settle(const TaskContext& context) {
   return is_running();
 }
 
-void TaskSlot::finish(const TaskContext& context, Status outcome) {
+void TaskSlot::finish(const TaskContext& context, Status outcome, bool keep) {
   if (is_running() && ops_ != nullptr) {
     ++depth_;
     ops_->stop(memory_, context, outcome);
     --depth_;
   }
-  drop();
+  if (keep && !stop_asked_) {
+    phase_ = Phase::prepared;
+  } else {
+    drop();
+  }
 }
 
 bool TaskSlot::list_presence(Archive& archive) {

@@ -33,7 +33,8 @@ constexpr std::array<std::string_view, 3> enum_names(Status /*status*/) {
 ///     };
 ///
 /// Each run works on a fresh copy, and each `start` is followed by exactly one `stop`. Loading and
-/// destruction call neither.
+/// destruction call neither. A task with `static constexpr bool reusable = true` can start again after it
+/// stops, and so keeps such things as cooldowns when it is repeated (see `TaskSlot::update_repeating`).
 ///
 /// A task that runs others in `TaskSlot`s of its own can keep them in its own block of memory: it says
 /// how much they need with `std::size_t nested_size() const`, and shares that out with `TaskSlot::lend`
@@ -56,11 +57,14 @@ struct TaskOps {
   void (*lend)(void*, std::span<std::byte>);
   Name (*activity)(const void*);
   Shared<const void> (*configure)(const void*, Archive&);
+  bool reusable;
 };
 
 /// Supplies the members that T leaves out.
 template <class T>
 struct TaskAdapter {
+  static constexpr bool reusable = requires { requires T::reusable; };
+
   static T& self(void* task) { return *static_cast<T*>(task); }
 
   static void start([[maybe_unused]] void* task, [[maybe_unused]] const TaskContext& context) {
@@ -120,10 +124,17 @@ struct TaskAdapter {
 };
 
 template <class T>
-inline constexpr TaskOps task_ops = {
-    object_ops<T>(),           &TaskAdapter<T>::start,    &TaskAdapter<T>::update,      &TaskAdapter<T>::stop,
-    &TaskAdapter<T>::receive,  &TaskAdapter<T>::explain,  &TaskAdapter<T>::nested_size, &TaskAdapter<T>::lend,
-    &TaskAdapter<T>::activity, &TaskAdapter<T>::configure};
+inline constexpr TaskOps task_ops = {object_ops<T>(),
+                                     &TaskAdapter<T>::start,
+                                     &TaskAdapter<T>::update,
+                                     &TaskAdapter<T>::stop,
+                                     &TaskAdapter<T>::receive,
+                                     &TaskAdapter<T>::explain,
+                                     &TaskAdapter<T>::nested_size,
+                                     &TaskAdapter<T>::lend,
+                                     &TaskAdapter<T>::activity,
+                                     &TaskAdapter<T>::configure,
+                                     TaskAdapter<T>::reusable};
 
 struct CallbackTask {
   Function<Status(const TaskContext&)> callback;

@@ -35,7 +35,9 @@ class TaskSlot {
 
   /// A task that finishes is stopped at once, and the slot is empty again. An empty slot, or one whose
   /// task was stopped from inside, gives `failed`.
-  Status update(const TaskContext& context);
+  Status update(const TaskContext& context) { return advance(context, false); }
+  /// As `update`, but a `reusable` task that finishes stays in the slot, prepared to start again.
+  Status update_repeating(const TaskContext& context) { return advance(context, true); }
 
   /// Interrupts the running task, or drops a prepared one. Does nothing to an empty slot.
   void stop(const TaskContext& context);
@@ -89,7 +91,8 @@ class TaskSlot {
   void drop();
   void free_memory();
   void begin(const TaskContext& context);
-  void finish(const TaskContext& context, Status outcome);
+  Status advance(const TaskContext& context, bool repeating);
+  void finish(const TaskContext& context, Status outcome, bool keep = false);
   /// Carries out a stop that a hook asked for. Returns whether the task still runs.
   bool settle(const TaskContext& context);
   bool list_presence(Archive& archive);

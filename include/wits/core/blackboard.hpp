@@ -1,0 +1,127 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <wits/core/serialize.hpp>
+
+namespace wits {
+
+/// The name and type of an entry in a `Blackboard`. T is bool, std::int64_t, double, `Vec3`, `EntityId`
+/// or `Name`.
+template <class T>
+struct BlackboardKey {
+  Name name{};
+  T fallback{};  ///< what `get` gives while the entry is unset
+};
+
+/// What one agent's tasks tell each other, by name. An entry keeps its type until it is erased. Nothing
+/// allocates but an entry beyond the most that the board has held.
+class Blackboard {
+ public:
+  /// Refuses an empty name, NaN, infinity, malformed text and an entry of another type.
+  template <class T>
+  Result<void> set(const BlackboardKey<T>& key, const std::type_identity_t<T>& value) {
+    if (!is_plainly_valid(value)) WITS_TRY(validate(key.name, value));
+    auto* entry = const_cast<Entry*>(entry_of(key.name));
+    if (entry == nullptr) {
+      WITS_TRY(validate("key", key.name, limits::name));
+      entry = &insert(key.name, type_of<T>());
+    }
+    if (entry->type != type_of<T>()) return wrong_type(key.name, entry->type, type_of<T>());
+    entry->write(value);
+    return {};
+  }
+
+  /// Empty if the entry is unset or has another type.
+  template <class T>
+  [[nodiscard]] std::optional<T> find(const BlackboardKey<T>& key) const {
+    const Entry* entry = entry_of(key.name);
+    if (entry == nullptr || entry->type != type_of<T>()) return std::nullopt;
+    return entry->read<T>();
+  }
+  template <class T>
+  [[nodiscard]] T get(const BlackboardKey<T>& key) const {
+    return find(key).value_or(key.fallback);
+  }
+
+  /// A boolean (as 0 or 1), an integer or a number; empty for anything else.
+  [[nodiscard]] std::optional<double> number(const Name& name) const;
+  /// Whether the entry is set to something other than false, zero, empty text or a null entity.
+  [[nodiscard]] bool is_true(const Name& name) const;
+
+  [[nodiscard]] bool contains(const Name& name) const { return entry_of(name) != nullptr; }
+  /// Returns false, and does nothing, if the entry is unset.
+  bool erase(const Name& name);
+  void clear() { entries_.clear(); }
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+
+  /// `{"ammo": {"integer": 3}}`, in name order.
+  void transfer(Archive& archive);
+
+ private:
+  enum class Type : std::uint8_t { boolean, integer, number, vector, entity, text };
+
+  struct Entry {
+    Name text{};
+    std::array<std::byte, sizeof(Vec3)> bytes{};
+    Type type = Type::boolean;
+
+    template <class T>
+    [[nodiscard]] T read() const {
+      if constexpr (std::is_same_v<T, Name>) {
+        return text;
+      } else {
+        T value{};
+        std::memcpy(static_cast<void*>(&value), bytes.data(), sizeof value);
+        return value;
+      }
+    }
+    template <class T>
+    void write(const T& value) {
+      if constexpr (std::is_same_v<T, Name>) {
+        text = value;
+      } else {
+        std::memcpy(bytes.data(), &value, sizeof value);
+      }
+    }
+    void fields(Archive& archive);
+  };
+
+  template <class T>
+  static constexpr Type type_of() {
+    constexpr std::array matches{std::is_same_v<T, bool>,     std::is_same_v<T, std::int64_t>,
+                                 std::is_same_v<T, double>,   std::is_same_v<T, Vec3>,
+                                 std::is_same_v<T, EntityId>, std::is_same_v<T, Name>};
+    static_assert(matches[0] || matches[1] || matches[2] || matches[3] || matches[4] || matches[5],
+                  "a blackboard holds bool, std::int64_t, double, Vec3, EntityId or Name");
+    std::size_t index = 0;
+    while (!matches[index]) ++index;
+    return static_cast<Type>(index);
+  }
+
+  template <class T>
+  static bool is_plainly_valid([[maybe_unused]] const T& value) {
+    if constexpr (std::is_same_v<T, double>) {
+      return math::is_finite(value);
+    } else if constexpr (std::is_same_v<T, Vec3>) {
+      return math::is_finite(value.x) && math::is_finite(value.y) && math::is_finite(value.z);
+    } else {
+      return !std::is_same_v<T, Name>;
+    }
+  }
+
+  [[nodiscard]] const Entry* entry_of(const Name& name) const {
+    for (const Named<Entry>& entry : entries_) {
+      if (entry.name == name) return &entry.value;
+    }
+    return nullptr;
+  }
+  Entry& insert(const Name& name, Type type);
+  static Error wrong_type(const Name& name, Type held, Type given);
+
+  Vector<Named<Entry>> entries_;
+};
+
+}  // namespace wits
