@@ -1,0 +1,5 @@
+#pragma once
+
+#include <wits/goals/brain_registry.hpp>
+#include <wits/goals/composite_goal.hpp>
+#include <wits/goals/think.hpp>

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <wits/core/blackboard.hpp>
+#include <wits/core/entity_table.hpp>
+#include <wits/core/task_slot.hpp>
+
+namespace wits {
+
+struct BrainOptions {
+  /// Updates a second, above 0; infinity for every step. Agents take their turns at different times, and
+  /// each update's `dt` is the time since the last.
+  double rate = math::infinity;
+  bool repeat = true;  ///< whether a brain that ends starts again on the next step
+
+  void fields(Archive& archive) {
+    archive.field("rate", rate, Limits::at_least(1e-9).or_infinite());
+    archive.field("repeat", repeat);
+  }
+};
+
+/// Runs one task for each agent in the decide phase, in id order: a `Think`, a state machine, a tree or
+/// any other. The task's context has the agent's own `Random` and `Blackboard`, and both are saved.
+/// A brain may call anything here; a change to its own agent is made when its hook returns.
+class BrainRegistry final : public System {
+ public:
+  explicit BrainRegistry(Stage& stage) : stage_(stage) {}
+
+  /// Names a brain. A world that loads a save needs the same names defined. Refuses a name that is taken.
+  Result<void> define(Name name, Task brain, const BrainOptions& options = {});
+  [[nodiscard]] bool is_defined(std::string_view name) const { return brains_.find(name) != nullptr; }
+
+  /// Gives the entity a fresh copy of the named brain, which starts on the next step, message or `visit`.
+  /// A brain that it had is stopped; its blackboard and generator stay.
+  Result<void> assign(EntityId entity, std::string_view brain);
+  /// Stops the entity's brain and forgets its blackboard. Returns false, and does nothing, if it has none.
+  bool remove(EntityId entity);
+  /// Removes every entity's brain. The definitions stay.
+  void reset();
+  /// A paused brain gets no updates, time or messages.
+  Result<void> set_paused(EntityId entity, bool paused);
+
+  [[nodiscard]] bool contains(EntityId entity) const { return agents_.find(entity) != nullptr; }
+  [[nodiscard]] std::size_t size() const { return agents_.size(); }
+  /// The name that the entity's brain was defined under, or empty.
+  [[nodiscard]] Name brain_of(EntityId entity) const {
+    const Agent* agent = agents_.find(entity);
+    return agent != nullptr ? agent->brain->name : Name{};
+  }
+  /// Null if the entity has no brain.
+  Blackboard* blackboard(EntityId entity) {
+    Agent* agent = agents_.find(entity);
+    return agent != nullptr ? &agent->blackboard : nullptr;
+  }
+
+  /// Null unless the entity's brain is exactly a T. For calls that take a context, use `visit`.
+  template <class T>
+  T* find(EntityId entity) {
+    Agent* agent = agents_.find(entity);
+    return agent != nullptr ? agent->slot.as<T>() : nullptr;
+  }
+  template <class T>
+  [[nodiscard]] const T* find(EntityId entity) const {
+    return const_cast<BrainRegistry*>(this)->find<T>(entity);
+  }
+
+  /// Starts the entity's brain if need be and calls `call(T&, context)`, such as to force a change of
+  /// state. Passes on a `Result<void>` that it returns. Refuses an entity whose brain is not a T.
+  template <class T, class Call>
+  Result<void> visit(EntityId entity, Call call) {
+    if (find<T>(entity) == nullptr) return Error(ErrorCode::not_found, "entity", "has no brain of this type");
+    Result<void> outcome;
+    enter(entity, [&](TaskSlot& slot, const TaskContext& context) {
+      slot.start_prepared(context);
+      if constexpr (std::is_void_v<std::invoke_result_t<Call&, T&, const TaskContext&>>) {
+        call(*slot.as<T>(), context);
+      } else {
+        outcome = call(*slot.as<T>(), context);
+      }
+    });
+    return outcome;
+  }
+
+  [[nodiscard]] std::string_view name() const override { return "brains"; }
+  void decide() override;
+  bool receive(const Message& message) override;
+  void forget(EntityId entity) override { remove(entity); }
+  void fields(Archive& archive) override;
+  [[nodiscard]] Name activity(EntityId entity) const override;
+  [[nodiscard]] Value explain(EntityId entity) const override;
+
+ private:
+  struct Brain {
+    Name name;
+    Task task;
+    BrainOptions options;
+  };
+  struct Agent {
+    const Brain* brain = nullptr;
+    const Brain* next = nullptr;  ///< while `changing`; null for removal
+    TaskSlot slot{};
+    Blackboard blackboard{};
+    Regulator turn{};
+    double waited = 0;  ///< seconds since its last update
+    Random random{};
+    Status last_outcome = Status::running;
+    bool paused = false;
+    bool changing = false;
+    bool busy = false;
+  };
+
+  template <class Call>
+  void run(EntityId entity, Agent& agent, double dt, Call call);
+  void enter(EntityId entity, FunctionRef<void(TaskSlot&, const TaskContext&)> call);
+  void change(EntityId entity, const Brain* next);
+  void install(EntityId entity, Agent& agent, const Brain& brain);
+  void list_agent(Archive& archive, Agent& agent, bool patched);
+
+  Stage& stage_;
+  Registry<Shared<const Brain>> brains_{"brain"};
+  std::uint64_t brains_hash_ = 0;
+  EntityTable<Agent> agents_;
+};
+
+}  // namespace wits
