@@ -12,6 +12,7 @@ option(WITS_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 option(WITS_USE_HIGHWAY "Run the vector kernels through Highway if it is found" ON)
 option(WITS_STRICT_FLOAT "Compile everything that links wits without fused multiply-add" ON)
 option(WITS_WARNINGS_AS_ERRORS "Fail on a warning in wits's own targets" OFF)
+set(WITS_ADAPTERS auto CACHE STRING "The adapters that must be built; auto adds each one whose packages are found")
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -26,8 +27,10 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/optional_package.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/warnings.cmake)
+include(cmake/libraries.cmake)
 
 add_subdirectory(src)
 

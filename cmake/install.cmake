@@ -2,9 +2,33 @@ include(CMakePackageConfigHelpers)
 
 set(wits_config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/wits)
 
-install(TARGETS wits EXPORT wits-targets)
+# A component is a target, and a file that finds its optional packages again.
+function(wits_install_component component target)
+  install(TARGETS ${target} EXPORT ${target}-export)
+  install(EXPORT ${target}-export FILE ${component}-targets.cmake NAMESPACE wits:: DESTINATION ${wits_config_dir})
+  get_property(packages TARGET ${target} PROPERTY wits_packages)
+  set(script "")
+  foreach(package IN LISTS packages)
+    get_property(call GLOBAL PROPERTY wits_find_${package})
+    string(APPEND script "${call}")
+  endforeach()
+  list(JOIN packages " " packages)
+  file(WRITE ${PROJECT_BINARY_DIR}/${component}-packages.cmake "${script}wits_missing_packages(wits_missing ${packages})\n")
+  install(FILES ${PROJECT_BINARY_DIR}/${component}-packages.cmake DESTINATION ${wits_config_dir})
+endfunction()
+
+wits_install_component(wits wits)
+set(wits_components wits)
+foreach(name IN LISTS wits_adapters)
+  if(TARGET wits-${name})
+    wits_install_component(${name} wits-${name})
+    string(APPEND wits_components ", ${name}")
+    # A shared adapter finds a shared wits beside itself, wherever the prefix is moved.
+    set_property(TARGET wits-${name} APPEND PROPERTY INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+  endif()
+endforeach()
+
 install(DIRECTORY include/wits TYPE INCLUDE)
-install(EXPORT wits-targets NAMESPACE wits:: DESTINATION ${wits_config_dir})
 install(FILES LICENSE TYPE DOC)
 if(TARGET wits-tool)
   install(TARGETS wits-tool)
@@ -13,4 +37,5 @@ endif()
 configure_package_config_file(cmake/wits-config.cmake.in wits-config.cmake INSTALL_DESTINATION ${wits_config_dir})
 write_basic_package_version_file(wits-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/wits-config.cmake ${PROJECT_BINARY_DIR}/wits-config-version.cmake
+              cmake/optional_package.cmake
         DESTINATION ${wits_config_dir})

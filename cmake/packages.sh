@@ -1,7 +1,8 @@
 # Sourced by dev.sh and .ci/run: the Debian packages that each job needs, and how to get them.
 
 build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
-  libhwy-dev libutf8proc-dev libcli11-dev catch2 libboost-graph-dev)
+  libhwy-dev libutf8proc-dev libcli11-dev catch2 libboost-graph-dev
+  libpugixml-dev zlib1g-dev libzstd-dev libtinyobjloader-dev librecast-dev)
 # The locale test compiles a German locale from these sources.
 test_packages=(locales)
 ci_packages=(clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev node-typescript)
@@ -18,4 +19,12 @@ install_missing() {
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Debian has no EnTT. Without micromamba this does nothing, and the adapter needs a copy that CMake can find.
+install_entt() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/wits/entt
+  [[ ! -e $prefix/include/entt/entt.hpp ]] && command -v micromamba >/dev/null || return 0
+  echo "Installing: EnTT, in $prefix"
+  micromamba create -y -q -p "$prefix" --override-channels -c conda-forge entt=3.16
 }

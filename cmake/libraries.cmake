@@ -1,0 +1,79 @@
+# What wits and each compiled adapter have in common.
+function(wits_set_library_options target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON
+                                             VISIBILITY_INLINES_HIDDEN ON)
+  wits_set_warnings(${target})
+  # The library's own arithmetic stays exact whatever flags the game has set for its whole build.
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /fp:precise)
+  else()
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+                                             $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  endif()
+endfunction()
+
+# Links packages of wits_find_optional, and notes those that a user of the installed target must find again.
+function(wits_link_optional target scope)
+  get_target_property(type ${target} TYPE)
+  foreach(package IN LISTS ARGN)
+    target_link_libraries(${target} ${scope} wits::uses_${package})
+    if(NOT scope STREQUAL "PRIVATE" OR NOT type STREQUAL "SHARED_LIBRARY")
+      set_property(TARGET ${target} APPEND PROPERTY wits_packages ${package})
+    endif()
+  endforeach()
+endfunction()
+
+# Makes wits::<name> from the .cpp files of the calling folder, or from headers alone if it has none.
+# PRIVATE and PUBLIC name packages of wits_find_optional; PUBLIC is for those that the adapter's headers include.
+#
+#   wits_find_optional(foo TARGETS Foo::Foo PACKAGE Foo HEADER foo.h HEADER_FOLDERS foo LIBRARY foo)
+#   wits_add_adapter(name PRIVATE foo)
+function(wits_add_adapter name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PRIVATE;PUBLIC")
+  wits_missing_packages(missing ${arg_PRIVATE} ${arg_PUBLIC})
+  if(missing AND name IN_LIST WITS_ADAPTERS)
+    message(FATAL_ERROR "wits: WITS_ADAPTERS asks for ${name}, which needs ${missing}")
+  elseif(missing)
+    message(STATUS "wits: the ${name} adapter is left out, because it needs ${missing}")
+    return()
+  endif()
+
+  set(target wits-${name})
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  if(sources)
+    set(scope PUBLIC)
+    add_library(${target} ${sources})
+    wits_set_library_options(${target})
+    wits_link_optional(${target} PRIVATE ${arg_PRIVATE})
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT WITS_INSTALL)
+      set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+  else()
+    set(scope INTERFACE)
+    add_library(${target} INTERFACE)
+  endif()
+  add_library(wits::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_link_libraries(${target} ${scope} wits::wits)
+  wits_link_optional(${target} ${scope} ${arg_PUBLIC})
+  string(TOUPPER ${name} upper_name)
+  target_compile_definitions(${target} INTERFACE WITS_HAS_${upper_name})
+endfunction()
+
+# Links those of the named adapters that are built. The code tells which by WITS_HAS_<NAME>.
+function(wits_link_adapters target)
+  foreach(name IN LISTS ARGN)
+    target_link_libraries(${target} PRIVATE $<TARGET_NAME_IF_EXISTS:wits::${name}>)
+  endforeach()
+endfunction()
+
+# Each folder of src/adapters is one adapter.
+file(GLOB wits_adapters CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/adapters
+     ${PROJECT_SOURCE_DIR}/src/adapters/*/CMakeLists.txt)
+list(TRANSFORM wits_adapters REPLACE "/.*" "")
+foreach(name IN LISTS WITS_ADAPTERS)
+  if(NOT name STREQUAL "auto" AND NOT name IN_LIST wits_adapters)
+    message(FATAL_ERROR "wits: WITS_ADAPTERS names \"${name}\", but the adapters are: ${wits_adapters}")
+  endif()
+endforeach()
