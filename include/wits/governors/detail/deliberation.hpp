@@ -1,0 +1,179 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <wits/governors/decision.hpp>
+#include <wits/governors/options.hpp>
+
+namespace wits::detail {
+
+/// One decision of a governor: which goals apply, and what the chosen one does.
+class Deliberation {
+ public:
+  /// Aiming an action writes to its payload in `actions`. `trace` may be null.
+  Deliberation(const ClassPolicy& policy, const ClassGovernorOptions& options, std::span<ClassAction> actions,
+               const GovernorObservation& seen, Vector<Named<RuleVerdict>>* trace)
+      : policy_(policy),
+        options_(options),
+        actions_(actions),
+        seen_(seen),
+        actor_(seen.actor),
+        trace_(trace) {
+    for (const GovernorEnemy& enemy : seen.enemies) {
+      if (enemy.hp <= 0) continue;
+      ++living_;
+      const Sighting sighting{&enemy, ground_distance(actor_.position, enemy.position)};
+      target_.keep_nearer(sighting);
+      if (enemy.telegraphing) threat_.keep_nearer(sighting);
+    }
+  }
+
+  [[nodiscard]] double health() const { return actor_.hp / actor_.max_hp; }
+  [[nodiscard]] const GovernorEnemy* target() const { return target_.enemy; }
+
+  [[nodiscard]] bool applies(GovernorGoal goal) const {
+    switch (goal) {
+      case GovernorGoal::survive:
+        if (health() > options_.heal_threshold) return false;
+        if (seen_.recovery || (actor_.heal_available && actor_.is_ready("heal"))) return true;
+        return health() <= options_.flee_fraction * options_.heal_threshold && target() != nullptr &&
+               actor_.movement_available;
+      case GovernorGoal::interact:
+        return seen_.interactable && has_reached(*seen_.interactable) &&
+               (target() == nullptr || target_.distance >= options_.interaction_clearance);
+      case GovernorGoal::combat:
+        return target() != nullptr;
+      case GovernorGoal::objective:
+        return seen_.objective.has_value();
+      case GovernorGoal::explore:
+        return !seen_.exploration_targets.empty();
+      default:
+        return true;
+    }
+  }
+
+  /// The goal must apply.
+  GovernorDecision pursue(GovernorGoal goal) {
+    decision_.goal = goal;
+    if (!(goal == GovernorGoal::survive && try_heal()) && !try_rules(policy_.defence)) work_on(goal);
+    return std::move(decision_);
+  }
+
+ private:
+  struct Sighting {
+    const GovernorEnemy* enemy = nullptr;
+    float distance = math::infinity;
+
+    void keep_nearer(const Sighting& other) {
+      if (enemy == nullptr || other.distance < distance) *this = other;
+    }
+  };
+
+  void work_on(GovernorGoal goal) {
+    switch (goal) {
+      case GovernorGoal::survive:
+        if (seen_.recovery) return go_and_use("recovery", *seen_.recovery);
+        return choose("flee", Intent::move_away(target()->position));
+      case GovernorGoal::interact:
+        return go_and_use("interact", *seen_.interactable);
+      case GovernorGoal::combat:
+        if (!try_rules(policy_.combat))
+          decision_.intent = Intent::wait(found_unready_ ? "action-not-ready" : "no-rule");
+        return;
+      case GovernorGoal::objective:
+        return go_and_use("objective", *seen_.objective);
+      case GovernorGoal::explore:
+        return choose("explore", Intent::move_to(seen_.exploration_targets.front()));
+      default:
+        return choose("idle", Intent::stop());
+    }
+  }
+
+  [[nodiscard]] bool has_reached(const GovernorObjective& place) const {
+    return ground_distance(actor_.position, place.position) <=
+           place.radius.value_or(options_.interaction_radius);
+  }
+
+  void go_and_use(const Name& rule, const GovernorObjective& place) {
+    if (!has_reached(place)) return choose(rule, Intent::move_to(place.waypoint.value_or(place.position)));
+    if (place.action.empty()) return choose(rule, Intent::stop());
+    if (place.ready) return choose(rule, Intent::action(place.action, place.payload));
+    settle(rule, RuleVerdict::not_ready, Intent::wait("action-not-ready"));
+  }
+
+  bool try_heal() {
+    if (!actor_.heal_available) return pass_over("heal", RuleVerdict::condition_unmet);
+    return try_action("heal", "heal", target());
+  }
+
+  bool try_rules(std::span<const ClassRule> rules) {
+    return std::any_of(rules.begin(), rules.end(), [&](const ClassRule& rule) { return try_rule(rule); });
+  }
+
+  bool try_rule(const ClassRule& rule) {
+    const Sighting& subject = rule.threat_radius ? threat_ : target_;
+    if (rule.threat_radius && (threat_.enemy == nullptr || threat_.distance > *rule.threat_radius)) {
+      return pass_over(rule.name, RuleVerdict::no_threat);
+    }
+    const bool group =
+        subject.enemy != nullptr && subject.enemy->cluster_size.value_or(living_) >= options_.group_size;
+    const CombatSituation now{seen_, actor_, subject.enemy, subject.distance, group};
+    if (rule.when && !rule.when(now)) return pass_over(rule.name, RuleVerdict::condition_unmet);
+    if (!rule.ability.empty() && !actor_.has_ability(rule.ability)) {
+      return pass_over(rule.name, RuleVerdict::lacks_ability);
+    }
+    if (!rule.intent) return try_action(rule.name, rule.action, subject.enemy);
+    choose(rule.name, rule.intent(now));
+    return true;
+  }
+
+  bool try_action(const Name& rule, const Name& name, const GovernorEnemy* enemy) {
+    if (!actor_.is_ready(name)) {
+      found_unready_ = true;
+      return pass_over(rule, RuleVerdict::not_ready);
+    }
+    ClassAction& action = *std::find_if(actions_.begin(), actions_.end(),
+                                        [&](const ClassAction& each) { return each.name == name; });
+    Value& payload = action.binding.payload;
+    if (action.aimed && enemy == nullptr) return pass_over(rule, RuleVerdict::condition_unmet);
+    // A payload is copied only if it changes while an earlier intent still shares it.
+    if (action.aimed && payload["targetId"] != enemy->id) payload.set("targetId", enemy->id);
+    choose(rule, Intent::action(action.binding.action, payload));
+    return true;
+  }
+
+  void choose(const Name& rule, Intent intent) {
+    const bool is_movement = intent.kind == IntentKind::move_to || intent.kind == IntentKind::move_away ||
+                             intent.kind == IntentKind::stop;
+    if (is_movement && !actor_.movement_available) {
+      return settle(rule, RuleVerdict::movement_locked, Intent::wait("movement-locked"));
+    }
+    settle(rule, RuleVerdict::chosen, std::move(intent));
+  }
+
+  void settle(const Name& rule, RuleVerdict verdict, Intent intent) {
+    if (trace_ != nullptr) trace_->push_back({rule, verdict});
+    decision_.rule = rule;
+    decision_.intent = std::move(intent);
+  }
+
+  bool pass_over(const Name& rule, RuleVerdict verdict) {
+    if (trace_ != nullptr) trace_->push_back({rule, verdict});
+    return false;
+  }
+
+  const ClassPolicy& policy_;
+  const ClassGovernorOptions& options_;
+  std::span<ClassAction> actions_;
+  const GovernorObservation& seen_;
+  const GovernorActor& actor_;
+  Vector<Named<RuleVerdict>>* trace_;
+  Sighting target_;
+  Sighting threat_;
+  std::uint32_t living_ = 0;
+  bool found_unready_ = false;  ///< whether a rule would have applied, had its action been ready
+  GovernorDecision decision_;
+};
+
+}  // namespace wits::detail
