@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/grid/flow_field.hpp>
 #include <wits/grid/geometry.hpp>
 #include <wits/grid/grid.hpp>
 #include <wits/grid/moving_ai.hpp>

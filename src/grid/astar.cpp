@@ -19,11 +19,11 @@ bool expand(const GridStorage& storage, GridWork& work, std::uint32_t limit) {
   const MovePrices estimate = work.estimate;
   const bool diagonal = work.request.options.diagonal;
   const unsigned allowed = diagonal ? all_moves : straight_moves;
-  Label* const labels = work.labels.data();
+  GridLabel* const labels = work.labels.data();
   for (std::uint32_t count = work.expansions; count < limit;) {
     const GridCell cell = unpack_cell(work.open.pop());
     const std::uint32_t slot = storage.slot(cell);
-    const Label label = labels[slot];
+    const GridLabel label = labels[slot];
     if (label.is_closed()) continue;
     labels[slot].close();
     work.expansions = ++count;
@@ -50,7 +50,6 @@ bool expand(const GridStorage& storage, GridWork& work, std::uint32_t limit) {
 }  // namespace
 
 void begin_astar(const Grid& grid, GridWork& work) {
-  constexpr unsigned uniform_shift = 11;
   const GridStorage& storage = grid.storage();
   const bool is_uniform = grid.is_uniform();
   work.scale = CostScale(grid);
@@ -64,7 +63,7 @@ void begin_astar(const Grid& grid, GridWork& work) {
   const GridCell from = work.request.from;
   const std::uint64_t key = work.estimate.between(from, work.goal);
   work.labels[storage.slot(from)] = {work.base, 0};
-  work.open.reset(key, is_uniform ? uniform_shift : work.scale.bucket_shift);
+  work.open.reset(key, is_uniform ? uniform_bucket_shift : work.scale.bucket_shift);
   work.open.push(key, pack_cell(from));
 }
 

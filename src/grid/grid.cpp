@@ -35,6 +35,10 @@ void update_moves(detail::GridStorage& storage, GridCell cell) {
     }
   }
   storage.moves[storage.slot(cell)] = static_cast<std::uint8_t>(moves);
+  for (unsigned direction = 0; direction < 4; ++direction) {
+    const bool can_turn = (detail::onward_moves[direction][moves] & ~(1U << direction)) != 0;
+    storage.jumps.set(cell, direction, is_open(0, 0), can_turn);
+  }
 }
 
 std::int32_t whole_cells(double coordinate) {
@@ -89,6 +93,7 @@ Result<Grid> Grid::from_costs(std::int64_t width, std::int64_t height, std::span
   WITS_TRY(grid.set_placement(placement));
   storage.costs.assign(static_cast<std::size_t>((width + 2) * (height + 2)), -1);
   storage.moves.resize(storage.costs.size());
+  storage.jumps.reset(storage.width, storage.height);
   std::size_t index = 0;
   for (std::int32_t y = 0; y < height; ++y) {
     for (std::int32_t x = 0; x < width; ++x, ++index) {
@@ -187,6 +192,7 @@ void Grid::write(GridCell cell, float stored_cost) {
   if (storage_.cheapest_count == 0) count_all();
   if ((before > 0) == (stored_cost > 0)) return;
 
+  storage_.index = nullptr;
   update_moves(storage_, cell);
   for (unsigned direction = 0; direction < 8; ++direction) {
     if (const GridCell next = detail::stepped(cell, direction); contains(next)) update_moves(storage_, next);

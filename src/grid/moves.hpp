@@ -30,6 +30,19 @@ constexpr GridCell stepped(GridCell cell, unsigned direction, int count = 1) {
   return {cell.x + grid_steps[direction].x * count, cell.y + grid_steps[direction].y * count};
 }
 
+inline std::uint32_t pack_cell(GridCell cell) {
+  return static_cast<std::uint32_t>(cell.y) << 16U | static_cast<std::uint32_t>(cell.x);
+}
+inline GridCell unpack_cell(std::uint32_t packed) {
+  return {static_cast<std::int32_t>(packed & 0xFFFFU), static_cast<std::int32_t>(packed >> 16U)};
+}
+
+/// Where a way that takes its diagonal moves first turns straight.
+inline GridCell bend_between(GridCell from, GridCell to) {
+  const int count = math::smaller(std::abs(to.x - from.x), std::abs(to.y - from.y));
+  return {from.x + (to.x < from.x ? -count : count), from.y + (to.y < from.y ? -count : count)};
+}
+
 /// Where costs are equal, some shortest path takes each diagonal move as early as it can. Such a path
 /// leaves a straight line only just past the end of a wall.
 constexpr unsigned moves_after(unsigned arrival, unsigned moves) {
@@ -69,8 +82,10 @@ struct MovePrices {
   }
 };
 
-/// Their ratio is within 2·10⁻¹² of √2, so the longest possible path is off by under 0.001.
-inline constexpr MovePrices uniform_prices{470832, 665857};
+/// Their ratio is within 6·10⁻¹¹ of √2, so the longest possible path is within 0.004 of the best.
+inline constexpr MovePrices uniform_prices{80782, 114243};
+inline constexpr unsigned uniform_bucket_shift = 10;
+inline constexpr unsigned jump_bucket_shift = 12;
 
 /// Turns a grid's costs into whole numbers, as fine as lets the dearest possible path fit in 58 bits.
 class CostScale {

@@ -148,7 +148,7 @@ Result<MovingAiProblem> read_problem(const LineReader& lines, std::string_view l
   const std::string_view bucket = take_word(rest);
   std::array<std::string_view, 7> words;
   for (std::size_t index = words.size(); index-- > 0;) words[index] = take_last_word(rest);
-  if (rest.empty()) {
+  if (rest.empty() || rest.find('\t') != std::string_view::npos) {
     return lines.refusal(line,
                          "a problem needs 9 fields: bucket, map, width, height, start x, start y, goal x, "
                          "goal y and optimal length");

@@ -16,8 +16,29 @@ PathReason obstacle(const Grid& grid, GridCell from, GridCell to) {
   return grid.are_connected(from, to) ? PathReason::none : PathReason::disconnected;
 }
 
+struct Method {
+  void (*begin)(const Grid&, GridWork&);
+  bool (*run)(const Grid&, GridWork&, std::uint32_t);
+};
+
+Method steps_of(GridMethod method) {
+  if (method == GridMethod::jps) return {detail::begin_jps, detail::run_jps};
+  if (method == GridMethod::indexed) return {detail::begin_indexed, detail::run_indexed};
+  return {detail::begin_astar, detail::run_astar};
+}
+
+std::pair<GridMethod, GridFallback> choose_method(const Grid& grid, const GridPathOptions& options) {
+  if (options.method == GridMethod::astar) return {GridMethod::astar, GridFallback::none};
+  if (!options.diagonal) return {GridMethod::astar, GridFallback::four_way};
+  if (!grid.is_uniform()) return {GridMethod::astar, GridFallback::unequal_costs};
+  if (options.method == GridMethod::indexed && !grid.has_index())
+    return {GridMethod::jps, GridFallback::no_index};
+  return {options.method, GridFallback::none};
+}
+
 /// Returns whether there is anything to search for.
-bool begin(const Grid& grid, const detail::GridRequest& request, GridWork& work) {
+bool begin(const Grid& grid, const detail::GridRequest& request, GridMethod method, GridWork& work) {
+  work.method = method;
   work.request = request;
   work.grid_hash = grid.hash();
   work.expansions = 0;
@@ -28,41 +49,66 @@ bool begin(const Grid& grid, const detail::GridRequest& request, GridWork& work)
     if (!request.options.partial || !grid.is_walkable(request.from)) return false;
     work.goal = *nearest_reachable(grid, request.from, request.to);
   }
-  detail::begin_astar(grid, work);
+  steps_of(method).begin(grid, work);
   return true;
 }
 
-double cost_of_leg(const Grid& grid, GridCell from, GridCell step, int count) {
-  double cost = 0;
-  for (int taken = 1; taken <= count; ++taken)
-    cost += grid.cost({from.x + step.x * taken, from.y + step.y * taken});
-  return step.x != 0 && step.y != 0 ? cost * detail::root_two : cost;
+/// Writes each line in whole batches and lets the next overwrite the excess, which saves many branches.
+void list_cells(const Vector<GridCell>& corners, std::size_t moves, Vector<GridCell>& cells) {
+  constexpr int batch = 8;
+  cells.resize(moves + batch);
+  GridCell* out = cells.data();
+  const auto line = [&](GridCell at, GridCell end) {
+    const GridCell step{detail::sign_of(end.x - at.x), detail::sign_of(end.y - at.y)};
+    GridCell* const last = out + math::larger(std::abs(end.x - at.x), std::abs(end.y - at.y));
+    do {
+      for (int lane = 0; lane < batch; ++lane) {
+        *out++ = at;
+        at = {at.x + step.x, at.y + step.y};
+      }
+    } while (out < last);
+    out = last;
+  };
+  for (std::size_t leg = corners.size() - 1; leg > 0; --leg) {
+    const GridCell bend = detail::bend_between(corners[leg], corners[leg - 1]);
+    line(corners[leg], bend);
+    line(bend, corners[leg - 1]);
+  }
+  *out = corners.front();
+  cells.resize(moves + 1);
+}
+
+double cost_of(const Grid& grid, const Vector<GridCell>& cells) {
+  std::array<double, 2> sums{};
+  for (std::size_t at = 1; at < cells.size(); ++at)
+    sums[cells[at].x != cells[at - 1].x && cells[at].y != cells[at - 1].y ? 1 : 0] += grid.cost(cells[at]);
+  return sums[0] + sums[1] * detail::root_two;
+}
+
+void keep_turns(Vector<GridCell>& cells) {
+  std::size_t kept = 1;
+  for (std::size_t at = 1; at < cells.size(); ++at) {
+    const GridCell straight_on{2 * cells[at].x - cells[at - 1].x, 2 * cells[at].y - cells[at - 1].y};
+    if (at + 1 == cells.size() || cells[at + 1] != straight_on) cells[kept++] = cells[at];
+  }
+  cells.resize(kept);
 }
 
 void write_path(const Grid& grid, const GridWork& work, GridPath& path) {
-  std::array<std::int64_t, 2> moves{};  // straight, diagonal
-  GridCell heading;
-  path.cells.assign(1, work.corners.back());
-  path.cost = 0;
-  for (std::size_t leg = work.corners.size() - 1; leg-- > 0;) {
-    const GridCell from = work.corners[leg + 1];
-    const GridCell to = work.corners[leg];
-    const GridCell step{detail::sign_of(to.x - from.x), detail::sign_of(to.y - from.y)};
-    const int count = math::larger(std::abs(to.x - from.x), std::abs(to.y - from.y));
-    moves[step.x != 0 && step.y != 0 ? 1 : 0] += count;
-    if (!grid.is_uniform()) path.cost += cost_of_leg(grid, from, step, count);
-    if (work.request.options.corners_only) {
-      if (step == heading) path.cells.pop_back();
-      path.cells.push_back(to);
-      heading = step;
-    } else {
-      for (int taken = 1; taken <= count; ++taken)
-        path.cells.push_back({from.x + step.x * taken, from.y + step.y * taken});
-    }
+  int moves = 0;
+  int diagonals = 0;
+  for (std::size_t leg = 1; leg < work.corners.size(); ++leg) {
+    const int dx = std::abs(work.corners[leg].x - work.corners[leg - 1].x);
+    const int dy = std::abs(work.corners[leg].y - work.corners[leg - 1].y);
+    moves += math::larger(dx, dy);
+    diagonals += math::smaller(dx, dy);
   }
-  path.length = static_cast<double>(moves[0]) + static_cast<double>(moves[1]) * detail::root_two;
-  if (grid.is_uniform()) path.cost = path.length * grid.storage().cheapest;
+  path.cells.reserve(static_cast<std::size_t>(grid.width() + grid.height()) * 2);
+  list_cells(work.corners, static_cast<std::size_t>(moves), path.cells);
+  path.length = (moves - diagonals) + diagonals * detail::root_two;
+  path.cost = grid.is_uniform() ? path.length * grid.storage().cheapest : cost_of(grid, path.cells);
   path.status = work.reason == PathReason::none ? PathStatus::found : PathStatus::partial;
+  if (work.request.options.corners_only) keep_turns(path.cells);
 }
 
 }  // namespace
@@ -94,21 +140,24 @@ const GridPath& GridSearch::resume(const Grid& grid, std::uint32_t budget) {
   if (!started_) return path_;
   const std::array hash{static_cast<std::uint32_t>(grid.hash() >> 32U),
                         static_cast<std::uint32_t>(grid.hash())};
-  if (hash != grid_hash_) clear_path(PathStatus::searching);
+  const auto [method, fallback] = choose_method(grid, request_.options);
+  if (hash != grid_hash_ || (is_searching() && method != path_.method)) clear_path(PathStatus::searching);
   grid_hash_ = hash;
   if (!is_searching()) return path_;
+  path_.method = method;
+  path_.fallback = fallback;
 
   GridWork& work = work_.get();
-  const bool can_go_on = work.is_live && work.request == request_ && work.grid_hash == grid.hash() &&
-                         work.expansions <= path_.expansions;
-  work.is_live = can_go_on || begin(grid, request_, work);
+  const bool can_go_on = work.is_live && work.method == method && work.request == request_ &&
+                         work.grid_hash == grid.hash() && work.expansions <= path_.expansions;
+  work.is_live = can_go_on || begin(grid, request_, method, work);
   path_.reason = work.reason;
   if (!work.is_live) {
     path_.status = PathStatus::unreachable;
     return path_;
   }
   const std::uint32_t limit = path_.expansions + math::smaller(budget, unlimited - path_.expansions);
-  work.is_live = !detail::run_astar(grid, work, limit);
+  work.is_live = !steps_of(method).run(grid, work, limit);
   path_.expansions = work.expansions;
   if (!work.is_live) write_path(grid, work, path_);
   return path_;

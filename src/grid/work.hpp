@@ -1,50 +1,65 @@
 #pragma once
 
 #include <algorithm>
+#include <wits/grid/detail/label.hpp>
 #include <wits/grid/search.hpp>
 
+#include "corners.hpp"
 #include "moves.hpp"
 #include "open_list.hpp"
 
 namespace wits::detail {
 
-inline std::uint32_t pack_cell(GridCell cell) {
-  return static_cast<std::uint32_t>(cell.y) << 16U | static_cast<std::uint32_t>(cell.x);
-}
-inline GridCell unpack_cell(std::uint32_t packed) {
-  return {static_cast<std::int32_t>(packed & 0xFFFFU), static_cast<std::int32_t>(packed >> 16U)};
-}
+/// One way to a jump point. A cheaper way found later is a new visit.
+struct GridVisit {
+  std::uint64_t price = 0;
+  std::uint32_t cell = 0;    ///< packed
+  std::uint32_t parent = 0;  ///< the visit before; visit 0 is the start
+  std::uint32_t node = 0;    ///< the cell's slot, or in an indexed search its entry
+  std::uint32_t moves = 0;   ///< worth taking from here, where no index lists the jumps
+};
 
-/// The best known way to a node: its price, the direction it arrives in, and whether it is settled.
-class Label {
- public:
-  Label() = default;
-  Label(std::uint64_t price, unsigned arrival) : bits_(price << 4U | arrival) {}
-
-  [[nodiscard]] std::uint64_t price() const { return bits_ >> 4U; }
-  [[nodiscard]] unsigned arrival() const { return static_cast<unsigned>(bits_ & 7U); }
-  [[nodiscard]] bool is_closed() const { return (bits_ & 8U) != 0; }
-  void close() { bits_ |= 8U; }
-
- private:
-  std::uint64_t bits_ = UINT64_MAX;
+struct GridJump {
+  std::uint32_t cell = 0;   ///< packed
+  std::uint32_t entry = 0;  ///< 4 times the corner, plus the straight direction that it arrives in
 };
 
 /// A search's working memory, and the question that it is part-way through.
 struct GridWork {
+  GridWork() {
+    constexpr std::size_t usual_size = 1024;
+    visits.reserve(4 * usual_size);
+    corners.reserve(usual_size);
+    first_jumps.reserve(usual_size);
+    goal_links.reserve(usual_size);
+  }
+
   /// Each search counts its prices from a base lower than the last by `ceiling`, the most that a path can
   /// cost. Old labels then lose to any new one, and need no clearing until the bases run out.
   void renew_labels(std::size_t count, std::uint64_t ceiling) {
     if (base < ceiling) {
-      std::fill(labels.begin(), labels.end(), Label{});
-      base = Label{}.price();
+      std::fill(labels.begin(), labels.end(), GridLabel{});
+      base = GridLabel{}.price();
     }
     if (labels.size() < count) labels.resize(count);
     base -= ceiling;
   }
 
+  WITS_INLINE void visit(const GridVisit& way, std::uint64_t estimate_left) {
+    open.push(way.price - base + estimate_left, static_cast<std::uint32_t>(visits.size()));
+    visits.push_back(way);
+  }
+
+  /// Appends the corners from a visit back to the start. Returns true.
+  bool trace_visits(std::uint32_t last) {
+    for (; last != 0; last = visits[last].parent) corners.push_back(unpack_cell(visits[last].cell));
+    corners.push_back(request.from);
+    return true;
+  }
+
   bool is_live = false;
   GridRequest request;
+  GridMethod method = GridMethod::astar;
   std::uint64_t grid_hash = 0;
   std::uint32_t expansions = 0;
   GridCell goal;  ///< always reachable: for a partial path, the cell that stands in
@@ -53,13 +68,23 @@ struct GridWork {
   MovePrices estimate;
   CostScale scale;
   std::uint64_t base = 0;
-  Vector<Label> labels;
-  Vector<GridCell> corners;  ///< of the finished path, goal first, joined by straight or diagonal lines
+  Vector<GridLabel> labels;
+  Vector<GridVisit> visits;
+  Vector<GridCell> corners;  ///< of the finished path, goal first; each leg takes its diagonal moves first
   OpenList open;
+
+  Vector<GridJump> first_jumps;
+  Vector<GridCell> goal_links;
+  LandmarkPrices goal_landmarks;
 };
 
 void begin_astar(const Grid& grid, GridWork& work);
-/// Expands until `work.expansions` is `limit`. Returns whether it reached the goal and set the corners.
+void begin_jps(const Grid& grid, GridWork& work);
+void begin_indexed(const Grid& grid, GridWork& work);
+
+/// These expand until `work.expansions` is `limit`. They return whether they have set the corners.
 bool run_astar(const Grid& grid, GridWork& work, std::uint32_t limit);
+bool run_jps(const Grid& grid, GridWork& work, std::uint32_t limit);
+bool run_indexed(const Grid& grid, GridWork& work, std::uint32_t limit);
 
 }  // namespace wits::detail

@@ -91,6 +91,11 @@ class Grid {
   /// Refuses a place so far out that floats could not tell the cells apart.
   Result<void> set_placement(const GridPlacement& placement);
 
+  /// Prepares for `GridMethod::indexed`. Opening or blocking a cell drops the index; copies share it.
+  void build_index();
+  [[nodiscard]] bool has_index() const { return storage_.index != nullptr; }
+  [[nodiscard]] std::size_t index_bytes() const;
+
   /// Goes up with each edit that changes something.
   [[nodiscard]] std::uint64_t changes() const { return changes_; }
   /// Of the size, placement, walls and costs, however they came about. Takes constant time.

@@ -30,10 +30,32 @@ constexpr std::array<std::string_view, 6> enum_names(PathReason /*reason*/) {
   return {"none", "start_outside", "start_blocked", "goal_outside", "goal_blocked", "disconnected"};
 }
 
+/// All find a cheapest path. The last two need equal costs and diagonal moves.
+enum class GridMethod : std::uint8_t {
+  astar,
+  jps,      ///< jump point search; the grid may change at any time
+  indexed,  ///< the fastest, after `Grid::build_index`
+};
+constexpr std::array<std::string_view, 3> enum_names(GridMethod /*method*/) {
+  return {"astar", "jps", "indexed"};
+}
+
+/// Why a search did not use the method that was asked for.
+enum class GridFallback : std::uint8_t {
+  none,
+  unequal_costs,  ///< it used A*
+  four_way,       ///< it used A*
+  no_index,       ///< it used jump point search
+};
+constexpr std::array<std::string_view, 4> enum_names(GridFallback /*fallback*/) {
+  return {"none", "unequal_costs", "four_way", "no_index"};
+}
+
 struct GridPathOptions {
   bool diagonal = true;       ///< false allows only the four straight moves
   bool partial = false;       ///< go to the nearest reachable cell if the goal cannot be reached
   bool corners_only = false;  ///< list the two ends and the turns, not every cell
+  GridMethod method = GridMethod::astar;
 
   friend bool operator==(const GridPathOptions&, const GridPathOptions&) = default;
 
@@ -41,6 +63,7 @@ struct GridPathOptions {
     archive.field("diagonal", diagonal);
     archive.field("partial", partial);
     archive.field("corners_only", corners_only);
+    archive.field("method", method);
   }
 };
 
@@ -52,6 +75,8 @@ struct GridPath {
   double length = 0;         ///< cells; times `cell_size` for metres
   double cost = 0;           ///< each move's length times the cost of the cell it enters
   std::uint32_t expansions = 0;
+  GridMethod method = GridMethod::astar;  ///< the one that ran
+  GridFallback fallback = GridFallback::none;
 
   void fields(Archive& archive) {
     archive.field("status", status);
@@ -60,6 +85,8 @@ struct GridPath {
     archive.field("length", length, Limits::at_least(0));
     archive.field("cost", cost, Limits::at_least(0));
     archive.field("expansions", expansions);
+    archive.field("method", method);
+    archive.field("fallback", fallback);
     archive.require(cells.empty() != (status == PathStatus::found || status == PathStatus::partial), "cells",
                     "a found or partial path has cells, and no other does");
   }

@@ -36,8 +36,8 @@ class GridWorkHolder {
 
 }  // namespace detail
 
-/// Finds cheapest paths, one at a time, on any grids. It keeps its memory between searches, 8 bytes for
-/// each cell, so share one among agents; once warm it allocates nothing.
+/// Finds cheapest paths, one at a time, on any grids. It keeps its memory between searches, up to 12
+/// bytes for each cell, so share one among agents; once warm it allocates nothing.
 class GridSearch {
  public:
   static constexpr std::uint32_t unlimited = UINT32_MAX;
@@ -81,9 +81,15 @@ class GridSearch {
   detail::GridWorkHolder work_;
 };
 
-/// One A* search, with no corner cutting. For many, keep a `GridSearch`.
-inline GridPath astar(const Grid& grid, GridCell from, GridCell to, const GridPathOptions& options = {}) {
+/// One search, by the method in the options. For many, keep a `GridSearch`.
+inline GridPath find_path(const Grid& grid, GridCell from, GridCell to, const GridPathOptions& options = {}) {
   return GridSearch().find(grid, from, to, options);
+}
+
+/// One A* search, whatever method the options name.
+inline GridPath astar(const Grid& grid, GridCell from, GridCell to, GridPathOptions options = {}) {
+  options.method = GridMethod::astar;
+  return find_path(grid, from, to, options);
 }
 
 }  // namespace wits

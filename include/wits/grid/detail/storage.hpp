@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <wits/core/memory.hpp>
 #include <wits/grid/cell.hpp>
+#include <wits/grid/detail/stop_lines.hpp>
 
 namespace wits::detail {
 
@@ -31,6 +32,8 @@ class GridRegions {
   std::array<Vector<std::uint32_t>, 2> floods_;
 };
 
+struct GridIndex;
+
 /// What searches read. Cells are kept row by row in slots, inside a border of blocked cells.
 struct GridStorage {
   std::int32_t width = 0;
@@ -38,7 +41,9 @@ struct GridStorage {
   std::uint32_t stride = 0;
   Vector<float> costs;         ///< negated while a cell is blocked
   Vector<std::uint8_t> moves;  ///< a bit for each direction that can be taken from a cell
+  StopLines jumps;             ///< marks the cells where a shortest path may leave a straight line
   GridRegions regions;
+  Shared<const GridIndex> index;
 
   std::uint32_t walkable_count = 0;
   std::uint32_t cheapest_count = 0;
