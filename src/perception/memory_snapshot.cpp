@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <wits/core/detail/list_checks.hpp>
 #include <wits/perception/perception_memory.hpp>
 
 namespace wits {
@@ -52,29 +53,20 @@ void PerceptionMemory::Stored::fields(Archive& archive) {
   archive.require(!was_heard || heard.time <= last_sensed_time, "lastHeard", "is later than lastSensedTime");
 }
 
-// JSON lists the records in the order of their ids as text, which for entities is not id order.
+// JSON is written in the order of the ids as text, which for entities is not id order.
 void PerceptionMemory::record_fields(Archive& archive, std::string_view key, std::size_t most) {
+  const Limits count_limits = limits::any.at_most_count(most);
   if (!archive.is_validating()) return archive.field(key, records_);
-  const auto text_less = [](const Stored& a, const Stored& b) {
-    return detail::utf16_less(a.target.text(), b.target.text());
-  };
-  Vector<Stored> listed = records_;
-  std::ranges::sort(listed, text_less);
-  const auto each = [&](std::size_t index) {
-    archive.as_object([&] {
-      listed[index].fields(archive);
-      if (index == 0 || text_less(listed[index - 1], listed[index])) return;
-      const bool repeats = listed[index - 1].target == listed[index].target;
-      archive.refuse(repeats ? ErrorCode::duplicate : ErrorCode::invalid_value, "targetId",
-                     repeats ? "is listed twice" : "records must be sorted by targetId");
+  if (!archive.is_loading()) {
+    Vector<Stored> listed = records_;
+    std::ranges::sort(listed, [](const Stored& a, const Stored& b) {
+      return detail::utf16_less(a.target.text(), b.target.text());
     });
-  };
-  archive.list(
-      key, listed.size(), [&](std::size_t count) { listed.assign(count, {}); }, each,
-      limits::any.at_most_count(most));
-  if (!archive.is_loading() || !archive.ok()) return;
-  std::ranges::sort(listed, [](const Stored& a, const Stored& b) { return a.target < b.target; });
-  records_.assign(listed.begin(), listed.end());
+    return archive.field(key, listed, count_limits);
+  }
+  archive.field(key, records_, count_limits);
+  detail::require_unique(archive, key, records_, &Stored::target, "targetId");
+  std::ranges::sort(records_, [](const Stored& a, const Stored& b) { return a.target < b.target; });
 }
 
 void PerceptionMemory::fields(Archive& archive) {

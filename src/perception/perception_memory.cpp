@@ -86,7 +86,7 @@ void PerceptionMemory::note_sighting(const TargetId& target, Vec3 position, doub
   if (!stored.was_seen || time >= stored.seen.time)
     stored.seen = {{position.x, position.y, position.z}, time};
   stored.was_seen = true;
-  evict(stored.last_sensed_time);
+  evict();
 }
 
 void PerceptionMemory::note_noise(const TargetId& target, const HeardNoise& heard, double confidence) {
@@ -98,10 +98,13 @@ void PerceptionMemory::note_noise(const TargetId& target, const HeardNoise& hear
     stored.kind = event.kind;
   }
   stored.was_heard = true;
-  evict(stored.last_sensed_time);
+  evict();
 }
 
-void PerceptionMemory::evict(double now) {
+// Records are compared at the time of the newest, so that late evidence is not judged in its own past.
+void PerceptionMemory::evict() {
+  if (records_.size() <= options_.capacity) return;
+  const double now = std::ranges::max_element(records_, {}, &Stored::last_sensed_time)->last_sensed_time;
   while (records_.size() > options_.capacity) {
     auto weakest = records_.end();
     std::pair<double, double> lowest;

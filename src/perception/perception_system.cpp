@@ -77,9 +77,9 @@ Result<void> PerceptionSystem::observe(EntityId entity, Shared<Definition> defin
   return {};
 }
 
-void PerceptionSystem::fit_memory(Observer& row) const {
+void PerceptionSystem::fit_memory(Observer& row) {
   row.memory.options_ = row.definition->senses.memory;
-  row.memory.evict(stage_.now());
+  row.memory.evict();
   row.memory.records_.reserve(reserved_targets);
   row.visible.reserve(reserved_targets);
 }

@@ -139,7 +139,7 @@ class PerceptionMemory {
   Stored& reinforce(const TargetId& target, double time, double confidence);
   void note_sighting(const TargetId& target, Vec3 position, double time, double confidence);
   void note_noise(const TargetId& target, const HeardNoise& heard, double confidence);
-  void evict(double now);
+  void evict();
   /// Lists the records alone, for an owner that keeps the options elsewhere.
   void record_fields(Archive& archive, std::string_view key, std::size_t most);
 
@@ -147,15 +147,14 @@ class PerceptionMemory {
   Vector<Stored> records_;  ///< in id order
 };
 
-inline Result<void> validate_perception_memory_snapshot(const Value& snapshot, std::string_view file = {}) {
-  WITS_TRY(from_value<PerceptionMemory>(snapshot, {.file = file}));
-  return {};
+inline Result<PerceptionMemory> validate_perception_memory_snapshot(const Value& snapshot,
+                                                                    std::string_view file = {}) {
+  return from_value<PerceptionMemory>(snapshot, {.file = file});
 }
 
-inline Result<void> validate_perception_memory_snapshot_json(std::string_view bytes,
-                                                             std::string_view file = {}) {
-  WITS_TRY(from_json<PerceptionMemory>(bytes, {.file = file}));
-  return {};
+inline Result<PerceptionMemory> validate_perception_memory_snapshot_json(std::string_view bytes,
+                                                                         std::string_view file = {}) {
+  return from_json<PerceptionMemory>(bytes, {.file = file});
 }
 
 }  // namespace wits

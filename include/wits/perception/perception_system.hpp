@@ -131,7 +131,7 @@ class PerceptionSystem final : public System {
   [[nodiscard]] bool seeks(const Observer& row, EntityId target) const;
   Shared<Definition> unnamed_definition(const Senses& senses);
   Result<void> observe(EntityId entity, Shared<Definition> definition, const ObserverOptions& options);
-  void fit_memory(Observer& row) const;
+  static void fit_memory(Observer& row);
   void stagger(EntityId entity, Observer& row) const;
   void refit_observers(const Definition& definition);
   void observer_fields(Archive& archive, EntityId entity, Observer& row);
