@@ -194,9 +194,9 @@ TEST_CASE("a budgeted search ends on the same call after a save or a rewind") {
   while (search.is_searching()) {
     saves.push_back(to_json(search));
     checkpoints.emplace_back().capture(search);
-    search.resume(grid, 7);
+    search.resume(grid, 3);
   }
-  REQUIRE(saves.size() == (whole.expansions + 6) / 7);
+  REQUIRE(saves.size() == (whole.expansions + 2) / 3);
   REQUIRE(saves.size() > 3);
   CHECK(to_json(search.path()) == to_json(whole));
   saves.push_back(to_json(search));
@@ -208,7 +208,7 @@ TEST_CASE("a budgeted search ends on the same call after a save or a rewind") {
     checkpoints[call].restore(search);
     GridSearch copy = search;
     for (GridSearch* each : {&loaded, &search, &copy}) {
-      each->resume(grid, 7);
+      each->resume(grid, 3);
       CHECK(to_json(*each) == saves[call + 1]);
     }
     CHECK(to_json(loaded.resume(grid)) == to_json(whole));
@@ -266,6 +266,7 @@ TEST_CASE("warm searches and flow fields allocate nothing") {
     field.update(grid, to).value();
   };
   work({89, 88});
+  checkpoint.capture(search);  // It too must have grown to hold a whole path.
   CHECK(count_allocations([&] {
           for (const GridCell to : {GridCell{40, 60}, GridCell{10, 5}, GridCell{-4, 30}}) work(to);
         }) == 0);
