@@ -24,6 +24,16 @@ struct Limits {
     return {.low = from, .high = to, .low_excluded = true};
   }
 
+ private:
+  // Clang can evaluate a member template in a constant only if it is defined before its callers.
+  template <class T>
+  [[nodiscard]] constexpr Limits with(T Limits::* member, T value) const {
+    Limits changed = *this;
+    changed.*member = value;
+    return changed;
+  }
+
+ public:
   [[nodiscard]] constexpr Limits or_infinite() const { return with(&Limits::may_be_infinite, true); }
   [[nodiscard]] constexpr Limits not_empty() const { return with(&Limits::may_be_empty, false); }
   /// An authored file must give this key.
@@ -32,14 +42,6 @@ struct Limits {
   [[nodiscard]] constexpr Limits optional() const { return with(&Limits::never_needed, true); }
   [[nodiscard]] constexpr Limits at_most_count(std::size_t count) const {
     return with(&Limits::max_count, count);
-  }
-
- private:
-  template <class T>
-  [[nodiscard]] constexpr Limits with(T Limits::* member, T value) const {
-    Limits changed = *this;
-    changed.*member = value;
-    return changed;
   }
 };
 
