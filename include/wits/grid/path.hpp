@@ -25,9 +25,10 @@ enum class PathReason : std::uint8_t {
   goal_outside,
   goal_blocked,
   disconnected,
+  no_map,
 };
-constexpr std::array<std::string_view, 6> enum_names(PathReason /*reason*/) {
-  return {"none", "start_outside", "start_blocked", "goal_outside", "goal_blocked", "disconnected"};
+constexpr std::array<std::string_view, 7> enum_names(PathReason /*reason*/) {
+  return {"none", "start_outside", "start_blocked", "goal_outside", "goal_blocked", "disconnected", "no_map"};
 }
 
 /// All find a cheapest path. The last two need equal costs and diagonal moves.
