@@ -1,0 +1,6 @@
+#pragma once
+
+#include <wits/nav/map.hpp>
+#include <wits/nav/nav_system.hpp>
+#include <wits/nav/search.hpp>
+#include <wits/nav/triangle_mesh.hpp>

@@ -1,0 +1,159 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <wits/core/debug_draw.hpp>
+#include <wits/core/random.hpp>
+#include <wits/core/serialize.hpp>
+#include <wits/grid/grid.hpp>
+#include <wits/nav/path.hpp>
+#include <wits/nav/zone.hpp>
+
+namespace wits {
+
+/// What a game lays over its maps while it runs. Unlike their geometry, this is state.
+struct NavOverlay {
+  LinkSet links{};
+  ZoneSet zones{};
+
+  void fields(Archive& archive) {
+    archive.field("links", links);
+    archive.field("zones", zones);
+  }
+};
+
+/// How far a straight walk gets.
+struct NavHit {
+  bool is_clear = false;
+  float fraction = 0;  ///< of the way; 1 if it is clear, and also if it ends on another floor than the goal's
+  Vec3 point{};        ///< where the centre stops, on the floor
+  Vec3 normal{};       ///< level, and out of what was hit; zero if that is not known
+};
+
+/// A map kind's own search, which `NavSearch` drives. Its answer must depend only on the query and the
+/// map's content, and not on how the work was sliced or on earlier searches.
+class NavSearcher {
+ public:
+  virtual ~NavSearcher() = default;
+
+  /// The query is valid, and stays where it is until the next `begin`.
+  virtual void begin(const NavQuery& query) = 0;
+  /// Goes on until the search ends or has made `limit` expansions since `begin`, and writes that count to
+  /// `path`, which arrives empty and `searching`. At the end it writes the rest, bar the length.
+  virtual void run(std::uint32_t limit, NavPath& path) = 0;
+};
+
+/// Walkable ground of any kind. Positions are at the feet, and a position's height picks its floor. A
+/// radius is in metres and must be a number, 0 or more; a kind that was baked for one radius ignores it.
+///
+/// Any number of threads may call the const members while none calls another. Obstacle zones count as
+/// walls in every query but `height`. Only `find_path` allocates.
+class NavMap {
+ public:
+  NavMap() = default;
+  NavMap(const NavMap&) = delete;
+  NavMap& operator=(const NavMap&) = delete;
+  virtual ~NavMap() = default;
+
+  /// Such as "grid", "waypoint", "multi_level" or "navmesh".
+  [[nodiscard]] virtual std::string_view kind() const = 0;
+  [[nodiscard]] virtual NavBounds bounds() const = 0;
+  /// Of the geometry, however it came about. Takes constant time.
+  [[nodiscard]] virtual std::uint64_t hash() const = 0;
+  /// The same with the links and zones. State that must resume bit for bit keeps this, not `changes`.
+  [[nodiscard]] std::uint64_t content_hash() const { return hash() + overlay_hash_; }
+  /// Goes up whenever the geometry, a link or a zone changes, by a load too.
+  [[nodiscard]] std::uint64_t changes() const { return surface_changes() + overlay_changes_; }
+
+  /// One whole search. For many, or to slice one, keep a `NavSearch`. Asserts that the query is valid.
+  [[nodiscard]] NavPath find_path(Vec3 from, Vec3 to, const NavProfile& profile = {},
+                                  const NavPathOptions& options = {}) const;
+
+  /// Of the floor that something at `point` stands on or would fall to; none if there is no floor.
+  [[nodiscard]] virtual std::optional<float> height(Vec3 point) const = 0;
+  /// Metres to the nearest wall, drop or obstacle, up to `limit`; 0 off the floor.
+  [[nodiscard]] float clearance(Vec3 point, float limit = 4) const;
+  [[nodiscard]] bool is_walkable(Vec3 point, float radius = 0) const {
+    return is_clear(point, point, radius);
+  }
+  /// The nearest place on the floor with room for the radius.
+  [[nodiscard]] std::optional<Vec3> nearest_point(Vec3 point, float radius = 0,
+                                                  float max_distance = math::infinity) const;
+  /// A place within `range` metres of `centre`, seen from above, that a disc there can walk to.
+  [[nodiscard]] virtual std::optional<Vec3> random_point_near(Vec3 centre, float range, Random& random,
+                                                              float radius = 0) const;
+
+  /// Whether a disc can walk straight from one place to the other. It may touch a wall.
+  [[nodiscard]] bool is_clear(Vec3 from, Vec3 to, float radius = 0) const {
+    return surface_is_clear(from, to, radius) && !(has_obstacles() && zones().sweep(from, to, radius));
+  }
+  /// The same, with how far it gets.
+  [[nodiscard]] NavHit clear_line(Vec3 from, Vec3 to, float radius = 0) const;
+  /// Moves a disc towards `to`, sliding along walls, and returns where it ends, on the floor. One that
+  /// starts off the floor is put on it; one that starts in an obstacle may move, but no deeper.
+  [[nodiscard]] Vec3 slide(Vec3 from, Vec3 to, float radius = 0) const {
+    return has_obstacles() ? slide_past_obstacles(from, to, radius) : surface_slide(from, to, radius);
+  }
+
+  /// Copies the zones, and the links that name this map or none. Returns the areas where they differ from
+  /// before, valid until the next call. A `NavSystem` does this for its maps.
+  std::span<const NavBounds> apply(const NavOverlay& overlay, std::string_view map_name = {});
+  [[nodiscard]] const LinkSet& links() const { return overlay_.links; }
+  [[nodiscard]] const ZoneSet& zones() const { return overlay_.zones; }
+  /// Says which end of the link has no walkable ground within its snap distance.
+  [[nodiscard]] Result<void> check_link(const NavLink& link, float radius = 0) const;
+
+  /// False until a bake that is spread over frames has ended.
+  [[nodiscard]] virtual bool is_ready() const { return true; }
+  /// Does one frame's share of any baking, and returns whether more remains. A `NavSystem` calls it.
+  virtual bool update() { return false; }
+  /// Reports that the level has changed in an area. A kind with no level to read refuses.
+  virtual Result<void> rebake(const NavBounds& area);
+
+  /// Covers the walkable surface with convex polygons, for a viewer to fill.
+  virtual void for_each_polygon(FunctionRef<void(std::span<const Vec3> corners)> visit) const = 0;
+  /// Lines on the layer "map": by default, the outlines of those polygons.
+  virtual void draw(DebugDraw& draw) const;
+
+  /// The searcher refers to this map.
+  [[nodiscard]] virtual Shared<NavSearcher> make_searcher() const = 0;
+
+ protected:
+  // A kind supplies these, for its geometry alone. Positions may be anything, NaN included.
+  [[nodiscard]] virtual std::uint64_t surface_changes() const = 0;
+  [[nodiscard]] virtual float surface_clearance(Vec3 point, float limit) const = 0;
+  /// Looks only among the places that `accepts` takes, which are those clear of obstacles.
+  [[nodiscard]] virtual std::optional<Vec3> surface_nearest(Vec3 point, float radius, float max_distance,
+                                                            FunctionRef<bool(Vec3)> accepts) const = 0;
+  [[nodiscard]] virtual NavHit surface_line(Vec3 from, Vec3 to, float radius) const = 0;
+  [[nodiscard]] virtual bool surface_is_clear(Vec3 from, Vec3 to, float radius) const {
+    return surface_line(from, to, radius).is_clear;
+  }
+  [[nodiscard]] virtual Vec3 surface_slide(Vec3 from, Vec3 to, float radius) const = 0;
+  /// `links()` or `zones()` now differ in these areas.
+  virtual void overlay_changed(std::span<const NavBounds> /*areas*/) {}
+
+ private:
+  friend class NavSearch;
+
+  [[nodiscard]] bool has_obstacles() const { return zones().has(ZoneKind::obstacle); }
+  [[nodiscard]] Vec3 slide_past_obstacles(Vec3 from, Vec3 to, float radius) const;
+
+  NavOverlay overlay_;
+  std::uint64_t overlay_hash_ = 0;
+  std::uint64_t overlay_changes_ = 0;
+  Vector<NavLink> offered_links_;
+  Vector<NavBounds> changed_areas_;
+  Checkpoint hashed_;
+  Shared<const char> identity_ = share('\0');  ///< tells a search when this map is gone
+};
+
+/// A flat map over a grid, with the grid's costs. It follows edits made to the grid between queries.
+Shared<NavMap> make_nav_map(Shared<const Grid> grid);
+
+/// Draws links on the layer "links", and zones on "zones".
+void draw_overlay(const NavOverlay& overlay, DebugDraw& draw);
+
+}  // namespace wits

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <wits/grid/path.hpp>
+#include <wits/nav/link.hpp>
+
+namespace wits {
+
+/// A corner of a route, and how the leg that ends there is travelled.
+struct RoutePoint {
+  Vec3 position{};
+  Name link{};                    ///< the id of the link that leads here; empty for a walk
+  LinkKind via = LinkKind::ramp;  ///< that link's kind
+
+  [[nodiscard]] bool ends_link() const { return !link.empty(); }
+
+  friend bool operator==(const RoutePoint&, const RoutePoint&) = default;
+
+  void fields(Archive& archive) {
+    archive.field("position", position, Limits::between(-1e10, 1e10));
+    archive.field("link", link);
+    if (ends_link()) {
+      archive.field("via", via);
+    } else if (archive.is_loading()) {
+      via = {};
+    }
+  }
+};
+
+struct NavPathOptions {
+  bool partial = true;  ///< go to the nearest reachable point if the goal cannot be reached
+  bool smooth = true;   ///< drop each corner that a straight walk can skip at no extra cost
+  /// Metres, 0 to 10⁶: how far the start may be from walkable ground, and the goal above or below it.
+  float snap_distance = 3;
+  bool diagonal = true;  ///< false searches a map of cells by the four straight moves only
+
+  friend bool operator==(const NavPathOptions&, const NavPathOptions&) = default;
+
+  void fields(Archive& archive) {
+    archive.field("partial", partial);
+    archive.field("smooth", smooth);
+    archive.field("snap_distance", snap_distance, Limits::between(0, 1e6));
+    archive.field("diagonal", diagonal);
+  }
+};
+
+struct NavQuery {
+  Vec3 from{};
+  Vec3 to{};
+  NavProfile profile{};
+  NavPathOptions options{};
+
+  void fields(Archive& archive) {
+    archive.field("from", from, limits::coordinate);
+    archive.field("to", to, limits::coordinate);
+    archive.field("profile", profile);
+    archive.field("options", options);
+  }
+};
+
+/// The answer to a query, and its reasons.
+struct NavPath {
+  PathStatus status = PathStatus::unreachable;
+  PathReason reason = PathReason::none;
+  /// From the walkable point nearest the start to the end, both included; empty unless found or partial.
+  Vector<RoutePoint> points{};
+  double length = 0;  ///< metres along the points; a teleporter has none
+  double cost = 0;    ///< of the route before smoothing, in metres of plain ground
+  std::uint32_t expansions = 0;
+
+  [[nodiscard]] bool has_route() const {
+    return status == PathStatus::found || status == PathStatus::partial;
+  }
+
+  /// Empties it, keeping its memory.
+  void reset(PathStatus new_status = PathStatus::unreachable, PathReason new_reason = PathReason::none) {
+    points.clear();
+    *this = {new_status, new_reason, std::move(points)};
+  }
+
+  /// Sets `length` from the points.
+  void measure() {
+    length = 0;
+    for (std::size_t index = 1; index < points.size(); ++index) {
+      if (points[index].ends_link() && points[index].via == LinkKind::teleporter) continue;
+      length += distance(points[index - 1].position, points[index].position);
+    }
+  }
+
+  void fields(Archive& archive) {
+    archive.field("status", status);
+    archive.field("reason", reason);
+    archive.field("points", points);
+    archive.field("length", length, Limits::at_least(0));
+    archive.field("cost", cost, Limits::at_least(0));
+    archive.field("expansions", expansions);
+    archive.require(points.empty() != has_route(), "points",
+                    "a found or partial path has points, and no other does");
+  }
+};
+
+}  // namespace wits

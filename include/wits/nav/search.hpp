@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <wits/nav/map.hpp>
+
+namespace wits {
+
+namespace detail {
+
+/// A 64-bit hash as state: in halves, which any JSON reader keeps exact.
+using SplitHash = std::array<std::uint32_t, 2>;
+constexpr SplitHash split_hash(std::uint64_t hash) {
+  return {static_cast<std::uint32_t>(hash >> 32U), static_cast<std::uint32_t>(hash)};
+}
+
+}  // namespace detail
+
+/// Finds paths, one at a time, on any maps. It keeps its memory between searches, so share one among
+/// agents; once warm it allocates nothing. A thread needs its own.
+class NavSearch {
+ public:
+  static constexpr std::uint32_t unlimited = UINT32_MAX;
+
+  /// A whole search. The answer lasts until the next call. Asserts that the query is valid.
+  const NavPath& find(const NavMap& map, Vec3 from, Vec3 to, const NavProfile& profile = {},
+                      const NavPathOptions& options = {}) {
+    start(from, to, profile, options).value();
+    return resume(map);
+  }
+
+  /// Drops any search in progress and sets up another, for `resume` to run.
+  Result<void> start(Vec3 from, Vec3 to, const NavProfile& profile = {}, const NavPathOptions& options = {});
+  /// Goes on for at most `budget` expansions. If the map's content differs from that of the last call,
+  /// the search starts over. Does nothing once it has ended, or while the map is not ready.
+  const NavPath& resume(const NavMap& map, std::uint32_t budget = unlimited);
+  /// Back to the state before any `start`, keeping the memory.
+  void cancel();
+
+  [[nodiscard]] bool is_searching() const { return path_.status == PathStatus::searching; }
+  /// Whether `resume` would have to start over.
+  [[nodiscard]] bool is_stale(const NavMap& map) const {
+    return is_searching() && path_.expansions > 0 && map_hash_ != detail::split_hash(map.content_hash());
+  }
+  [[nodiscard]] const NavQuery& query() const { return query_; }
+  [[nodiscard]] const NavPath& path() const { return path_; }
+
+  /// Holds the query and how far it got. The next `resume` redoes that work outside its budget, so the
+  /// search ends on the same call, with the same path, as one that was never interrupted.
+  void fields(Archive& archive) {
+    archive.field("query", query_);
+    archive.field("map_hash", map_hash_);
+    archive.field("path", path_);
+    if (archive.is_loading()) work_.live = nullptr;
+  }
+
+ private:
+  /// Memory that can be worked out again, so a copy starts without it.
+  struct Work {
+    struct Bound {
+      std::weak_ptr<const char> map;
+      Shared<NavSearcher> searcher;
+    };
+
+    Work() = default;
+    Work(const Work& /*other*/) {}
+    Work& operator=(
+        const Work& /*other*/) {  // NOLINT(bugprone-unhandled-self-assignment): nothing is copied.
+      live = nullptr;
+      return *this;
+    }
+
+    Vector<Bound> searchers;
+    NavSearcher* live = nullptr;  ///< the one that has begun this query
+  };
+
+  NavSearcher& searcher_for(const NavMap& map);
+
+  NavQuery query_;
+  detail::SplitHash map_hash_{};
+  NavPath path_;
+  Work work_;
+};
+
+}  // namespace wits

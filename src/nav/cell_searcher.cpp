@@ -1,0 +1,204 @@
+#include <algorithm>
+#include <tuple>
+#include <wits/grid/geometry.hpp>
+#include <wits/grid/search.hpp>
+
+#include "graph_search.hpp"
+
+namespace wits::detail {
+namespace {
+
+/// Puts a query's ends on the map, picks the quickest search that can answer it, and shapes the route.
+class CellSearcher final : public NavSearcher {
+ public:
+  explicit CellSearcher(const CellMap& map) : map_(map) {}
+
+  void begin(const NavQuery& query) override {
+    query_ = &query;
+    terrain_.emplace(map_, query.profile);
+    expansions_ = 0;
+    reason_ = PathReason::none;
+    method_ = Method::refuse;
+    if (!place_start() || !place_goal()) return;
+    attach_links();
+    if (end_ && is_straight_walk_best()) {
+      method_ = Method::straight;
+      return;
+    }
+    trip_ = {terrain_->entrance(start_), end_ ? terrain_->entrance(*end_) : no_node, wanted_,
+             query.options.diagonal};
+    if (trip_.start == no_node) {
+      reason_ = PathReason::start_blocked;
+    } else if (suits_grid_search()) {
+      method_ = Method::grid;
+      const Grid& grid = *map_.plain_grid();
+      const GridCell from = map_.cell_of(trip_.start);
+      GridCell to = map_.cell_of(trip_.goal);
+      if (query.options.partial && !grid.are_connected(from, to))
+        to = *nearest_reachable(grid, from, grid.cell_at(wanted_));
+      grid_search_.start(from, to, {.diagonal = query.options.diagonal});
+    } else {
+      method_ = Method::graph;
+      if (trip_.goal != no_node) trip_.waypoints = map_.waypoints();
+      graph_search_.begin(*terrain_, links_, trip_);
+    }
+  }
+
+  void run(std::uint32_t limit, NavPath& path) override {
+    if (method_ == Method::refuse) return path.reset(PathStatus::unreachable, reason_);
+    route_.assign(1, {start_});
+    if (method_ == Method::straight) {
+      path.cost = distance(start_, *end_) * terrain_->least_cost();
+      return finish(true, path);
+    }
+    method_ == Method::grid ? run_grid(limit, path) : run_graph(limit, path);
+  }
+
+ private:
+  enum class Method : std::uint8_t { refuse, straight, grid, graph };
+
+  bool place_start() {
+    const std::optional<Vec3> start =
+        map_.nearest_point(query_->from, query_->profile.radius, query_->options.snap_distance);
+    if (start) start_ = *start;
+    if (!start)
+      reason_ = map_.bounds().covers(query_->from) ? PathReason::start_blocked : PathReason::start_outside;
+    return start.has_value();
+  }
+
+  /// A goal on the floor counts as reached when the disc covers it, even if its centre cannot get there.
+  bool place_goal() {
+    wanted_ = query_->to;
+    if (map_.plain_grid() != nullptr) wanted_.y = start_.y;
+    const std::optional<float> floor = map_.height(wanted_);
+    const bool has_floor = floor && std::abs(*floor - wanted_.y) <= query_->options.snap_distance;
+    if (has_floor) wanted_.y = *floor;
+    const float radius = query_->profile.radius;
+    end_ = map_.surface_nearest(wanted_, radius, math::infinity,
+                                [&](Vec3 at) { return terrain_->may_stand(at); });
+    constexpr float in_a_corner = 1.5F;
+    if (has_floor && end_ && ground_distance(*end_, wanted_) <= in_a_corner * radius &&
+        map_.is_clear(*end_, wanted_) && (*end_ == wanted_ || map_.zones().is_accessible(wanted_))) {
+      return true;
+    }
+    reason_ = map_.bounds().covers(wanted_) ? PathReason::goal_blocked : PathReason::goal_outside;
+    return query_->options.partial;
+  }
+
+  void attach_links() {
+    links_.clear();
+    const float radius = query_->profile.radius;
+    const std::span<const NavLink> links = map_.links().all();
+    for (std::uint32_t index = 0; index < links.size(); ++index) {
+      const NavLink& link = links[index];
+      const float cost = link.cost_for(query_->profile);
+      if (!math::is_finite(cost)) continue;
+      const std::optional<Vec3> from = map_.nearest_point(link.from, radius, link.snap_distance);
+      const std::optional<Vec3> to =
+          from ? map_.nearest_point(link.to, radius, link.snap_distance) : std::nullopt;
+      if (!to) continue;
+      LinkEdge edge{terrain_->entrance(*from), terrain_->entrance(*to), *from, *to, cost, index};
+      if (edge.from == no_node || edge.to == no_node || edge.from == edge.to) continue;
+      edge.cost += off_node_cost(*from, edge.from) + off_node_cost(*to, edge.to);
+      if (terrain_->may_stand(*to)) links_.push_back(edge);
+      if (link.bidirectional && terrain_->may_stand(*from))
+        links_.push_back({edge.to, edge.from, *to, *from, edge.cost, index});
+    }
+    std::ranges::sort(links_, {}, [](const LinkEdge& edge) { return std::tuple(edge.from, edge.link); });
+  }
+
+  [[nodiscard]] double off_node_cost(Vec3 place, Node node) const {
+    return terrain_->cost_of_walk(place, map_.place_of(node, terrain_->stance));
+  }
+
+  [[nodiscard]] bool is_straight_walk_best() const {
+    const auto beats_walking = [&](const LinkEdge& edge) {
+      return edge.cost < distance(edge.from_place, edge.to_place) * terrain_->least_cost();
+    };
+    return query_->options.smooth && terrain_->is_even() && std::ranges::none_of(links_, beats_walking) &&
+           terrain_->may_walk(start_, *end_);
+  }
+
+  [[nodiscard]] bool suits_grid_search() const {
+    return map_.plain_grid() != nullptr && trip_.goal != no_node && links_.empty() &&
+           !map_.zones().has_active() && query_->profile.exposure == 0 &&
+           2 * query_->profile.radius <= terrain_->frame.size;
+  }
+
+  void run_grid(std::uint32_t limit, NavPath& path) {
+    const Grid& grid = *map_.plain_grid();
+    const GridPath& found = grid_search_.resume(grid, limit - grid_search_.path().expansions);
+    path.expansions = found.expansions;
+    if (grid_search_.is_searching()) return;
+    if (found.cells.empty()) return finish(false, path);
+    for (const GridCell cell : found.cells) route_.push_back({map_.frame().point_in(cell, 0.5, start_.y)});
+    path.cost = found.cost * grid.cell_size();
+    finish(found.cells.back() == map_.cell_of(trip_.goal), path);
+  }
+
+  void run_graph(std::uint32_t limit, NavPath& path) {
+    bool has_ended = graph_search_.run(expansions_, limit);
+    if (has_ended && trip_.waypoints != nullptr && graph_search_.end() != trip_.goal) {
+      // Waypoints can miss a narrow way that the cells beneath them have.
+      trip_.waypoints = nullptr;
+      graph_search_.begin(*terrain_, links_, trip_);
+      has_ended = graph_search_.run(expansions_, limit);
+    }
+    path.expansions = expansions_;
+    if (!has_ended) return;
+    graph_search_.write(route_);
+    path.cost = graph_search_.cost();
+    finish(graph_search_.end() == trip_.goal, path);
+  }
+
+  void finish(bool reached_end, NavPath& path) {
+    path.reason = reached_end || reason_ != PathReason::none ? reason_ : PathReason::disconnected;
+    if (path.reason != PathReason::none && !query_->options.partial) {
+      path.status = PathStatus::unreachable;
+      path.cost = 0;
+      return;
+    }
+    path.status = path.reason == PathReason::none ? PathStatus::found : PathStatus::partial;
+    const Vec3 last = route_.back().position;
+    route_.push_back(
+        {reached_end ? *end_ : map_.edge_towards(last, wanted_, query_->profile.radius, [&](Vec3 at) {
+          return terrain_->may_stand(at) && terrain_->zones_allow(last, at);
+        })});
+    if (method_ != Method::straight) {
+      path.cost += terrain_->cost_of_walk(start_, route_[1].position) +
+                   terrain_->cost_of_walk(last, route_.back().position);
+    }
+    const auto repeats = [](const RoutePoint& kept, const RoutePoint& next) {
+      return !next.ends_link() && kept.position.x == next.position.x && kept.position.z == next.position.z;
+    };
+    route_.erase(std::unique(route_.begin(), route_.end(), repeats), route_.end());
+    if (query_->options.smooth) pull_string(*terrain_, route_, costs_);
+    for (const RoutePoint& point : route_) {
+      if (!path.points.empty() && !point.ends_link())
+        map_.follow_ground(path.points.back().position, point.position, path.points);
+      path.points.push_back(point);
+    }
+  }
+
+  const CellMap& map_;
+  const NavQuery* query_ = nullptr;
+  std::optional<Terrain> terrain_;
+  Method method_ = Method::refuse;
+  PathReason reason_ = PathReason::none;
+  Vec3 start_{};
+  Vec3 wanted_{};
+  std::optional<Vec3> end_;  ///< the walkable place nearest to the goal
+  GraphSearch::Trip trip_;
+  std::uint32_t expansions_ = 0;
+  Vector<LinkEdge> links_;
+  Vector<RoutePoint> route_;
+  Vector<double> costs_;
+  GridSearch grid_search_;
+  GraphSearch graph_search_;
+};
+
+}  // namespace
+
+Shared<NavSearcher> CellMap::make_searcher() const { return make_shared_object<CellSearcher>(*this); }
+
+}  // namespace wits::detail

@@ -1,0 +1,169 @@
+#include "graph_search.hpp"
+
+#include <algorithm>
+
+namespace wits::detail {
+namespace {
+
+/// The cost of crossing one cell of the cheapest ground.
+constexpr std::uint64_t straight_units = 1U << 16U;
+constexpr std::uint64_t diagonal_units = 92682;
+constexpr unsigned bucket_shift = 10;
+/// With more shortcuts than this, the estimate takes one to be at hand.
+constexpr std::size_t most_shortcuts = 16;
+
+}  // namespace
+
+std::uint64_t GraphSearch::in_units(double cost) const {
+  return static_cast<std::uint64_t>(
+      math::smaller(cost * units_ + 0.5, 0x1p37));  // NOLINT(*-roundings): positive.
+}
+
+std::uint64_t GraphSearch::span(GridCell a, GridCell b) const {
+  const auto across = static_cast<std::uint64_t>(std::abs(a.x - b.x));
+  const auto down = static_cast<std::uint64_t>(std::abs(a.y - b.y));
+  if (trip_.waypoints != nullptr) {
+    return static_cast<std::uint64_t>(std::sqrt(static_cast<double>(across * across + down * down)) *
+                                      straight_units);
+  }
+  const std::uint64_t saving = trip_.diagonal ? 2 * straight_units - diagonal_units : 0;
+  return (across + down) * straight_units - math::smaller(across, down) * saving;
+}
+
+std::uint64_t GraphSearch::estimate(GridCell cell) const {
+  if (trip_.goal == no_node) return 0;
+  std::uint64_t least = span(cell, goal_cell_);
+  if (least <= past_shortcut_) return least;
+  if (shortcuts_.size() > most_shortcuts) return past_shortcut_;
+  for (const GridCell entry : shortcuts_) least = math::smaller(least, span(cell, entry) + past_shortcut_);
+  return least;
+}
+
+void GraphSearch::find_shortcuts() {
+  shortcuts_.clear();
+  past_shortcut_ = UINT64_MAX;
+  for (const LinkEdge& link : links_) {
+    const GridCell entry = terrain_->map.cell_of(link.from);
+    const GridCell exit = terrain_->map.cell_of(link.to);
+    if (in_units(link.cost) >= span(entry, exit)) continue;
+    shortcuts_.push_back(entry);
+    past_shortcut_ = math::smaller(past_shortcut_, in_units(link.cost) + span(exit, goal_cell_));
+  }
+}
+
+void GraphSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links, const Trip& trip) {
+  terrain_ = &terrain;
+  links_ = links;
+  trip_ = trip;
+  is_even_ = terrain.is_even();
+  least_cost_ = terrain.least_cost();
+  units_ = straight_units / (least_cost_ * terrain.frame.size);
+  goal_cell_ = terrain.map.cell_of(trip.goal != no_node ? trip.goal : trip.start);
+  find_shortcuts();
+  stamp_ += 2;
+  if (records_.size() < terrain.map.node_count() || stamp_ == 0) {
+    records_.assign(terrain.map.node_count(), {});
+    stamp_ = 2;
+  }
+  end_ = trip.start;
+  end_gap_ = math::infinity;
+  const GridCell cell = terrain.map.cell_of(trip.start);
+  open_.reset(estimate(cell), bucket_shift);
+  look_at(trip.start, cell);
+  offer(trip.start, cell, 0, trip.start);
+}
+
+GraphSearch::Record& GraphSearch::look_at(Node node, GridCell cell) {
+  Record& record = records_[node];
+  if (record.stamp >= stamp_) return record;
+  const Terrain& terrain = *terrain_;
+  record = {.cost = UINT64_MAX, .stamp = stamp_, .height = terrain.map.floor_of(node)};
+  const auto room = [&](float limit) { return terrain.map.room_at(node, terrain.stance.on_corner, limit); };
+  if (room(terrain.stance.radius) < terrain.stance.radius - terrain.frame.slack()) return record;
+  record.toll =
+      is_even_ ? static_cast<float>(least_cost_)
+               : terrain.cost_at(terrain.frame.point_in(cell, terrain.stance.inset(), record.height), room);
+  return record;
+}
+
+void GraphSearch::offer(Node node, GridCell cell, std::uint64_t cost, std::uint32_t parent) {
+  Record& record = records_[node];
+  if (cost >= record.cost || record.stamp != stamp_) return;
+  record.cost = cost;
+  record.parent = parent;
+  open_.push(math::larger(cost + estimate(cell), open_.key()), node);
+}
+
+void GraphSearch::expand_cells(Node node, GridCell cell, Vec3 place) {
+  const Terrain& terrain = *terrain_;
+  const std::array<Node, 8> around = terrain.map.neighbours(node);
+  const std::uint64_t so_far = records_[node].cost;
+  std::array<bool, 8> has_room{};
+  for (std::size_t move = 0; move < (trip_.diagonal ? 8U : 4U); ++move) {
+    if (around[move] == no_node || (move >= 4 && !(has_room[move % 4] && has_room[(move + 1) % 4]))) continue;
+    const GridCell next{cell.x + cell_moves[move].x, cell.y + cell_moves[move].y};
+    const Record& record = look_at(around[move], next);
+    has_room[move] = record.toll > 0;
+    if (!has_room[move] || record.stamp != stamp_) continue;
+    const double rise = record.height - place.y;
+    const double flat_squared = terrain.frame.size * terrain.frame.size * (move < 4 ? 1 : 2);
+    const std::uint64_t cost = so_far + in_units(std::sqrt(flat_squared + rise * rise) * record.toll);
+    if (cost >= record.cost) continue;
+    if (terrain.zones_allow(place, terrain.frame.point_in(next, terrain.stance.inset(), record.height)))
+      offer(around[move], next, cost, node);
+  }
+}
+
+void GraphSearch::expand_waypoints(Node /*node*/, GridCell /*cell*/, Vec3 /*place*/) {}
+
+void GraphSearch::expand_links(Node node) {
+  for (auto link = std::ranges::lower_bound(links_, node, {}, &LinkEdge::from);
+       link != links_.end() && link->from == node; ++link) {
+    const GridCell exit = terrain_->map.cell_of(link->to);
+    look_at(link->to, exit);
+    offer(link->to, exit, records_[node].cost + in_units(link->cost),
+          by_link | static_cast<std::uint32_t>(link - links_.begin()));
+  }
+}
+
+bool GraphSearch::run(std::uint32_t& expansions, std::uint32_t limit) {
+  const Terrain& terrain = *terrain_;
+  while (expansions < limit && !open_.empty()) {
+    const Node node = open_.pop();
+    Record& record = records_[node];
+    if (record.stamp != stamp_) continue;
+    ++record.stamp;
+    ++expansions;
+    if (node == trip_.goal) {
+      end_ = node;
+      return true;
+    }
+    const GridCell cell = terrain.map.cell_of(node);
+    const Vec3 place = terrain.frame.point_in(cell, terrain.stance.inset(), record.height);
+    if (const float gap = distance_squared(place, trip_.wanted); gap < end_gap_ && terrain.may_stand(place)) {
+      end_ = node;
+      end_gap_ = gap;
+    }
+    trip_.waypoints != nullptr ? expand_waypoints(node, cell, place) : expand_cells(node, cell, place);
+    if (!links_.empty()) expand_links(node);
+  }
+  return open_.empty();
+}
+
+void GraphSearch::write(Vector<RoutePoint>& points) const {
+  const auto first = static_cast<std::ptrdiff_t>(points.size());
+  for (Node node = end_;;) {
+    points.push_back({terrain_->map.place_of(node, terrain_->stance)});
+    if (node == trip_.start) break;
+    node = records_[node].parent;
+    if ((node & by_link) == 0) continue;
+    const LinkEdge& edge = links_[node & ~by_link];
+    const NavLink& link = terrain_->map.links().all()[edge.link];
+    points.push_back({edge.to_place, link.id, link.kind});
+    points.push_back({edge.from_place});
+    node = edge.from;
+  }
+  std::reverse(points.begin() + first, points.end());
+}
+
+}  // namespace wits::detail

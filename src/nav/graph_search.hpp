@@ -1,0 +1,77 @@
+#pragma once
+
+#include "grid/open_list.hpp"
+#include "terrain.hpp"
+
+namespace wits::detail {
+
+/// One direction of a link that the profile may use, with its ends on the map.
+struct LinkEdge {
+  Node from = no_node;
+  Node to = no_node;
+  Vec3 from_place{};
+  Vec3 to_place{};
+  double cost = 0;  ///< from node to node
+  std::uint32_t link = 0;
+};
+
+/// A* over the nodes of a map of cells: from cell to cell or from waypoint to waypoint, and over links.
+/// Costs are whole numbers, so that equal routes tie exactly.
+class GraphSearch {
+ public:
+  struct Trip {
+    Node start = no_node;
+    Node goal = no_node;  ///< none searches all that can be reached
+    Vec3 wanted{};        ///< failing the goal, the search ends nearest to this
+    bool diagonal = true;
+    const WaypointNetwork* waypoints = nullptr;
+  };
+
+  /// `links` are in the order of their `from`. They and the terrain must last as long as the search.
+  void begin(const Terrain& terrain, std::span<const LinkEdge> links, const Trip& trip);
+  /// Returns whether the search has ended. Adds to `expansions`, up to `limit`.
+  bool run(std::uint32_t& expansions, std::uint32_t limit);
+
+  /// The goal, or else the nearest node reached.
+  [[nodiscard]] Node end() const { return end_; }
+  [[nodiscard]] double cost() const { return static_cast<double>(records_[end_].cost) / units_; }
+  /// Appends the places from the start to the end.
+  void write(Vector<RoutePoint>& points) const;
+
+ private:
+  struct Record {
+    std::uint64_t cost = 0;
+    std::uint32_t parent = 0;  ///< a node, or `by_link` and a link's index
+    std::uint32_t stamp = 0;   ///< the search's if it has been seen, and one more once expanded
+    float toll = 0;            ///< for each metre of a move that ends here; 0 if there is no room
+    float height = 0;
+  };
+  static constexpr std::uint32_t by_link = 1U << 31U;
+
+  void find_shortcuts();
+  [[nodiscard]] std::uint64_t span(GridCell a, GridCell b) const;
+  [[nodiscard]] std::uint64_t estimate(GridCell cell) const;
+  [[nodiscard]] std::uint64_t in_units(double cost) const;
+  Record& look_at(Node node, GridCell cell);
+  void offer(Node node, GridCell cell, std::uint64_t cost, std::uint32_t parent);
+  void expand_cells(Node node, GridCell cell, Vec3 place);
+  void expand_waypoints(Node node, GridCell cell, Vec3 place);
+  void expand_links(Node node);
+
+  const Terrain* terrain_ = nullptr;
+  std::span<const LinkEdge> links_;
+  Trip trip_;
+  GridCell goal_cell_;
+  bool is_even_ = true;
+  double least_cost_ = 1;
+  double units_ = 1;                 ///< for each metre of plain ground
+  Vector<GridCell> shortcuts_;       ///< the entries of links that beat walking
+  std::uint64_t past_shortcut_ = 0;  ///< the least that remains from any of them
+  Node end_ = no_node;
+  float end_gap_ = 0;
+  std::uint32_t stamp_ = 0;
+  Vector<Record> records_;
+  OpenList open_;
+};
+
+}  // namespace wits::detail

@@ -1,0 +1,159 @@
+#include <wits/nav/search.hpp>
+
+#include "by_id.hpp"
+
+namespace wits {
+
+NavPath NavMap::find_path(Vec3 from, Vec3 to, const NavProfile& profile,
+                          const NavPathOptions& options) const {
+  return NavSearch().find(*this, from, to, profile, options);
+}
+
+float NavMap::clearance(Vec3 point, float limit) const {
+  if (!(limit > 0)) return 0;
+  const float to_wall = surface_clearance(point, limit);
+  return has_obstacles() ? zones().obstacle_distance(point, to_wall) : to_wall;
+}
+
+std::optional<Vec3> NavMap::nearest_point(Vec3 point, float radius, float max_distance) const {
+  if (!is_in_world(point) || !(max_distance >= 0)) return {};
+  return surface_nearest(point, radius, max_distance, [&](Vec3 place) {
+    return !has_obstacles() || !zones().sweep(place, place, radius);
+  });
+}
+
+std::optional<Vec3> NavMap::random_point_near(Vec3 centre, float range, Random& random, float radius) const {
+  if (!(range >= 0) || !is_in_world(centre)) return {};
+  const NavBounds box = bounds();
+  range = math::smaller(range, ground_distance(centre, box.low) + ground_distance(box.low, box.high));
+  centre.y = height(centre).value_or(centre.y);
+  const std::optional<Vec3> start = nearest_point(centre, radius, range);
+  if (!start) return {};
+  constexpr int tries = 24;
+  NavHit hit;
+  for (int attempt = 0; attempt < tries && !hit.is_clear; ++attempt) {
+    const Vec3 direction = direction_of_yaw(random.between(0, math::two_pi));
+    hit = clear_line(*start, centre + direction * (range * static_cast<float>(std::sqrt(random.next()))),
+                     radius);
+  }
+  if (hit.is_clear) return hit.point;
+  // In a tight place few draws land in sight, so take a share of the last one's way.
+  return slide(*start, *start + (hit.point - *start) * static_cast<float>(random.next()), radius);
+}
+
+NavHit NavMap::clear_line(Vec3 from, Vec3 to, float radius) const {
+  const NavHit wall = surface_line(from, to, radius);
+  if (!has_obstacles() || !(wall.fraction > 0)) return wall;
+  const std::optional<ZoneHit> zone = zones().sweep(from, wall.point, radius);
+  if (!zone) return wall;
+  const Vec3 stop = surface_line(from, from + (wall.point - from) * zone->fraction, radius).point;
+  return {false, wall.fraction * zone->fraction, stop, zone->normal};
+}
+
+Vec3 NavMap::slide_past_obstacles(Vec3 from, Vec3 to, float radius) const {
+  constexpr int most_contacts = 3;
+  for (int contact = 0; contact < most_contacts; ++contact) {
+    const Vec3 end = surface_slide(from, to, radius);
+    const std::optional<ZoneHit> hit = zones().sweep(from, end, radius, true);
+    if (!hit) return end;
+    const Vec3 rest = on_ground(end - from) * (1 - hit->fraction);
+    from = surface_slide(from, from + (end - from) * hit->fraction, radius);
+    to = from + rest - hit->normal * dot(rest, hit->normal);
+  }
+  return from;
+}
+
+std::span<const NavBounds> NavMap::apply(const NavOverlay& overlay, std::string_view map_name) {
+  offered_links_.clear();
+  for (const NavLink& link : overlay.links.all()) {
+    if (link.map.empty() || link.map == map_name) offered_links_.push_back(link);
+  }
+  changed_areas_.clear();
+  const auto note = [&](const NavBounds& area) {
+    if (changed_areas_.empty() || changed_areas_.back() != area) changed_areas_.push_back(area);
+  };
+  detail::for_each_difference<NavLink>(links().all(), offered_links_, [&](const NavLink& link) {
+    NavBounds area{link.from, link.from};
+    area.include(link.to);
+    note({area.low - Vec3{link.snap_distance}, area.high + Vec3{link.snap_distance}});
+  });
+  detail::for_each_difference(zones().all(), overlay.zones.all(), [&](const Zone& zone) {
+    note(zone.kind == ZoneKind::keep_in ? bounds() : zone.bounds());
+  });
+  if (changed_areas_.empty()) return {};
+
+  overlay_.links.links_ = offered_links_;
+  overlay_.zones = overlay.zones;
+  hashed_.capture(overlay_);
+  overlay_hash_ = links().all().empty() && zones().all().empty() ? 0 : hashed_.hash();
+  ++overlay_changes_;
+  overlay_changed(changed_areas_);
+  return changed_areas_;
+}
+
+Result<void> NavMap::check_link(const NavLink& link, float radius) const {
+  for (const auto& [key, end] : {std::pair{"from", link.from}, std::pair{"to", link.to}}) {
+    if (nearest_point(end, radius, link.snap_distance)) continue;
+    return Error(ErrorCode::not_found, key,
+                 detail::concat("link ", detail::quote(link.id), " has no walkable ground within ",
+                                link.snap_distance, " m of ", to_json(end)));
+  }
+  return {};
+}
+
+Result<void> NavMap::rebake(const NavBounds& /*area*/) {
+  return Error(ErrorCode::unsupported, "rebake", "this map has no level to bake from");
+}
+
+NavSearcher& NavSearch::searcher_for(const NavMap& map) {
+  for (const Work::Bound& bound : work_.searchers) {
+    if (!bound.map.owner_before(map.identity_) && !map.identity_.owner_before(bound.map))
+      return *bound.searcher;
+  }
+  work_.live = nullptr;
+  std::erase_if(work_.searchers, [](const Work::Bound& bound) { return bound.map.expired(); });
+  work_.searchers.push_back({map.identity_, map.make_searcher()});
+  return *work_.searchers.back().searcher;
+}
+
+Result<void> NavSearch::start(Vec3 from, Vec3 to, const NavProfile& profile, const NavPathOptions& options) {
+  if (!is_in_world(from)) WITS_TRY(validate("from", from, limits::coordinate));
+  if (!is_in_world(to)) WITS_TRY(validate("to", to, limits::coordinate));
+  WITS_TRY(validate("profile", profile));
+  if (options != query_.options) WITS_TRY(validate("options", options));
+  query_.from = from;
+  query_.to = to;
+  query_.profile = profile;
+  query_.options = options;
+  map_hash_ = {};
+  path_.reset(PathStatus::searching);
+  work_.live = nullptr;
+  return {};
+}
+
+void NavSearch::cancel() {
+  const NavQuery blank;
+  query_ = blank;
+  map_hash_ = {};
+  path_.reset();
+  work_.live = nullptr;
+}
+
+const NavPath& NavSearch::resume(const NavMap& map, std::uint32_t budget) {
+  if (!is_searching() || !map.is_ready()) return path_;
+  NavSearcher& searcher = searcher_for(map);
+  if (const detail::SplitHash hash = detail::split_hash(map.content_hash()); hash != map_hash_) {
+    map_hash_ = hash;
+    path_.expansions = 0;
+    work_.live = nullptr;
+  }
+  if (work_.live != &searcher) searcher.begin(query_);
+  work_.live = &searcher;
+  const std::uint32_t limit = path_.expansions + math::smaller(budget, unlimited - path_.expansions);
+  path_.reset(PathStatus::searching);
+  searcher.run(limit, path_);
+  path_.measure();
+  return path_;
+}
+
+}  // namespace wits

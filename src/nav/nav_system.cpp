@@ -1,0 +1,264 @@
+#include <algorithm>
+#include <tuple>
+#include <wits/nav/nav_system.hpp>
+
+namespace wits {
+namespace {
+
+/// Beyond this many in one step, changes are merged and no more events are raised.
+constexpr std::size_t most_changes = 1024;
+
+bool is_obstacle(const Zone& zone) { return zone.active && zone.kind == ZoneKind::obstacle; }
+
+}  // namespace
+
+NavSystem::NavSystem(Stage& stage, const NavOptions& options) : stage_(stage) {
+  set_options(options).value();
+}
+
+Result<void> NavSystem::set_options(const NavOptions& options) {
+  WITS_TRY(validate(options));
+  options_ = options;
+  return {};
+}
+
+Result<void> NavSystem::set_map(const Name& name, Shared<NavMap> map) {
+  if (!map) return Error(ErrorCode::invalid_value, "map", "must not be null");
+  const Name kept = name;
+  maps_.remove(kept);
+  WITS_TRY(maps_.add(kept, map));
+  map->apply(overlay_, kept);
+  const auto at = std::ranges::lower_bound(seen_, kept, {}, &SeenMap::name);
+  if (at == seen_.end() || at->name != kept) seen_.insert(at, {kept});
+  return {};
+}
+
+bool NavSystem::remove_map(std::string_view name) {
+  const Name gone = name;
+  const Shared<NavMap>* map = maps_.find(gone);
+  if (map == nullptr) return false;
+  note_change({NavChangeKind::baked, gone, (*map)->bounds()});
+  std::erase_if(seen_, [&](const SeenMap& seen) { return seen.name == gone; });
+  return maps_.remove(gone);
+}
+
+const NavMap* NavSystem::find_map(std::string_view name) const {
+  if (name.empty() && maps().size() == 1) return maps().front().value.get();
+  const Shared<NavMap>* map = maps_.find(name.empty() ? "default" : name);
+  return map != nullptr ? map->get() : nullptr;
+}
+
+Name NavSystem::map_at(Vec3 point) const {
+  if (maps().size() <= 1) return maps().empty() ? Name{} : maps().front().name;
+  const Name* best = nullptr;
+  std::tuple<float, float> best_rank;
+  for (const auto& [named, map] : maps()) {
+    NavBounds box = map->bounds();
+    box.low.y -= Zone::headroom;
+    box.high.y += Zone::headroom;
+    Vec3 inside = point;
+    for (int axis = 0; axis < 3; ++axis)
+      inside[axis] = math::clamp(point[axis], box.low[axis], box.high[axis]);
+    const Vec3 size = box.high - box.low;
+    const std::tuple rank{distance_squared(point, inside), size.x * size.z};
+    if (best != nullptr && !(rank < best_rank)) continue;
+    best = &named;
+    best_rank = rank;
+  }
+  return *best;
+}
+
+Result<void> NavSystem::define_profile(const Name& name, const NavProfile& profile) {
+  WITS_TRY(validate(profile));
+  const Name kept = name;
+  Profile definition{profile, hash_of(profile)};
+  profiles_.remove(kept);
+  return profiles_.add(kept, std::move(definition));
+}
+
+const NavProfile* NavSystem::find_profile(std::string_view name) const {
+  const Profile* definition = profiles_.find(name);
+  return definition != nullptr ? &definition->profile : nullptr;
+}
+
+void NavSystem::note_change(const NavChange& change) {
+  if (coming_changes_.size() >= most_changes) {
+    for (NavChange& earlier : coming_changes_) {
+      if (earlier.kind != change.kind || earlier.map != change.map) continue;
+      earlier.area.include(change.area.low);
+      earlier.area.include(change.area.high);
+      return;
+    }
+  }
+  coming_changes_.push_back(change);
+}
+
+void NavSystem::lay_overlay(NavChangeKind kind) {
+  for (const auto& [named, map] : maps()) {
+    for (const NavBounds& area : map->apply(overlay_, named)) {
+      if (area.overlaps(map->bounds())) note_change({kind, named, area});
+    }
+  }
+}
+
+Result<void> NavSystem::set_link(const NavLink& link) {
+  WITS_TRY(overlay_.links.set(link));
+  lay_overlay(NavChangeKind::link);
+  return {};
+}
+
+namespace {
+
+Error unknown_link(const LinkSet& links, std::string_view id) {
+  NearestName nearest(id);
+  for (const NavLink& link : links.all()) nearest.consider(link.id);
+  return {ErrorCode::unknown_name, "link", nearest.unknown("link")};
+}
+
+}  // namespace
+
+Result<void> NavSystem::set_locked(std::string_view link, bool locked) {
+  if (links().find(link) == nullptr) return unknown_link(links(), link);
+  NavLink changed = *links().find(link);
+  changed.locked = locked;
+  return set_link(changed);
+}
+
+bool NavSystem::remove_link(std::string_view id) {
+  if (!overlay_.links.remove(id)) return false;
+  lay_overlay(NavChangeKind::link);
+  return true;
+}
+
+Result<void> NavSystem::check_link(std::string_view id, float radius) const {
+  const NavLink* link = links().find(id);
+  if (link == nullptr) return unknown_link(links(), id);
+  const Name home = link->map.empty() ? map_at(link->from) : link->map;
+  for (const auto& [named, map] : maps()) {
+    if (map->links().find(id) != nullptr && map->check_link(*link, radius)) return {};
+  }
+  if (const Shared<NavMap>* map = maps_.find(home)) return (*map)->check_link(*link, radius);
+  return Error(ErrorCode::unknown_name, "map", home.empty() ? "there are no maps" : maps_.unknown(home));
+}
+
+void NavSystem::note_obstacle(const Zone& zone, bool is_there) {
+  if (coming_events_.size() == most_changes) return;
+  coming_events_.push_back({.name = "obstacle_moved",
+                            .other = zone.follows,
+                            .position = zone.centre,
+                            .detail = zone.id,
+                            .amount = is_there ? 1.0 : 0.0});
+}
+
+Result<void> NavSystem::set_zone(Zone zone) {
+  if (zone.follows) {
+    WITS_TRY(stage_.entities().expect(zone.follows, "follows"));
+    zone.centre = std::as_const(stage_).entities()[zone.follows].position + zone.offset;
+  }
+  const Zone* old = zones().find(zone.id);
+  if (old != nullptr && *old == zone) return {};
+  const bool was_obstacle = old != nullptr && is_obstacle(*old);
+  WITS_TRY(overlay_.zones.set(zone));
+  if (was_obstacle || is_obstacle(zone)) note_obstacle(zone, is_obstacle(zone));
+  lay_overlay(NavChangeKind::zone);
+  return {};
+}
+
+template <class Goes, class Remove>
+std::size_t NavSystem::remove_zones(Goes goes, Remove remove) {
+  for (const Zone& zone : zones().all()) {
+    if (is_obstacle(zone) && goes(zone)) note_obstacle(zone, false);
+  }
+  const std::size_t removed = remove();
+  if (removed > 0) lay_overlay(NavChangeKind::zone);
+  return removed;
+}
+
+bool NavSystem::remove_zone(std::string_view id) {
+  return remove_zones([&](const Zone& zone) { return zone.id == id; },
+                      [&] { return overlay_.zones.remove(id) ? 1U : 0U; }) > 0;
+}
+
+std::size_t NavSystem::remove_zones_tagged(std::string_view tag) {
+  return remove_zones([&](const Zone& zone) { return zone.tag == tag; },
+                      [&] { return overlay_.zones.remove_tagged(tag); });
+}
+
+void NavSystem::forget(EntityId entity) {
+  cancel(entity);
+  clients_.erase(entity);
+  remove_zones([&](const Zone& zone) { return zone.follows == entity; },
+               [&] { return overlay_.zones.remove_following(entity); });
+}
+
+void NavSystem::follow_entities() {
+  bool has_moved = false;
+  for (const Zone& zone : zones().all()) {
+    const Vehicle* body = std::as_const(stage_).entities().find(zone.follows);
+    if (body == nullptr || !(distance(body->position + zone.offset, zone.centre) > zone.move_threshold))
+      continue;
+    Zone moved = zone;
+    moved.centre = body->position + zone.offset;
+    if (!is_in_world(moved.centre)) continue;
+    overlay_.zones.set(moved).value();
+    if (is_obstacle(moved)) note_obstacle(moved, true);
+    has_moved = true;
+  }
+  if (has_moved) lay_overlay(NavChangeKind::zone);
+}
+
+void NavSystem::notice_bakes() {
+  std::erase_if(seen_, [&](const SeenMap& seen) { return maps_.find(seen.name) == nullptr; });
+  for (std::size_t index = 0; index < maps().size(); ++index) {
+    const auto& [named, map] = maps()[index];
+    if (index == seen_.size() || seen_[index].name != named)
+      seen_.insert(seen_.begin() + static_cast<std::ptrdiff_t>(index), {named});
+    map->update();
+    if (!map->is_ready() || seen_[index].hash == detail::split_hash(map->hash())) continue;
+    seen_[index].hash = detail::split_hash(map->hash());
+    note_change({NavChangeKind::baked, named, map->bounds()});
+    coming_events_.push_back({.name = "baked", .detail = named});
+  }
+}
+
+void NavSystem::refresh(double now) {
+  remove_zones([&](const Zone& zone) { return time_reached(now, zone.expires); },
+               [&] { return overlay_.zones.remove_expired(now); });
+  follow_entities();
+  notice_bakes();
+  changes_ = coming_changes_;
+  coming_changes_.clear();
+  // A bare stage never publishes events, so they would only pile up.
+  for (std::size_t index = 0; index < coming_events_.size() && stage_.is_stepping(); ++index)
+    stage_.raise(coming_events_[index]).value();
+  coming_events_.clear();
+}
+
+void NavSystem::update(double now) {
+  refresh(now);
+  move();
+}
+
+void NavSystem::map_fields(Archive& archive) {
+  const auto each = [&](std::size_t index) {
+    SeenMap& seen = seen_[index];
+    archive.as_object([&] {
+      archive.field("name", seen.name, limits::name);
+      archive.field("announced", seen.hash);
+      const Shared<NavMap>* map = maps_.find(seen.name);
+      if (map == nullptr && archive.is_loading() && archive.is_validating())
+        archive.refuse(ErrorCode::unknown_name, "name", maps_.unknown(seen.name));
+      archive.require(index == 0 || seen_[index - 1].name < seen.name, "name",
+                      "maps must be listed once each, in name order");
+      archive.definition("hash", map != nullptr ? (*map)->hash() : 0);
+    });
+  };
+  archive.list("maps", seen_.size(), [&](std::size_t count) { seen_.resize(count); }, each);
+}
+
+void NavSystem::draw(DebugDraw& draw) const {
+  for (const auto& [named, map] : maps()) map->draw(draw);
+  draw_overlay(overlay_, draw);
+}
+
+}  // namespace wits

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "cell_map.hpp"
+
+namespace wits::detail {
+
+/// A map of cells as one profile finds it: what each metre costs, and where it may not go.
+class Terrain {
+ public:
+  /// What ground that is out of bounds costs one who starts there, so that it leaves by a short way.
+  static constexpr float trespass_cost = 20;
+
+  Terrain(const CellMap& cell_map, const NavProfile& nav_profile)
+      : map(cell_map), profile(nav_profile), frame(map.frame()), stance(frame, profile.radius) {}
+
+  /// Whether every place that can be walked on costs the same.
+  [[nodiscard]] bool is_even() const {
+    return profile.exposure == 0 && (grid_ == nullptr || grid_->is_uniform()) &&
+           !map.zones().has(ZoneKind::cost) && !map.zones().has(ZoneKind::danger) &&
+           !map.zones().has(ZoneKind::keep_in) && !map.zones().has(ZoneKind::keep_out);
+  }
+
+  /// No metre costs less.
+  [[nodiscard]] double least_cost() const {
+    return double{map.zones().least_cost(profile)} * (grid_ != nullptr ? grid_->storage().cheapest : 1);
+  }
+
+  /// Of a metre at a place on the floor. `room(limit)` gives the clearance there.
+  template <class Room>
+  [[nodiscard]] float cost_at(Vec3 place, Room room) const {
+    float cost = grid_ != nullptr ? math::smaller(grid_->cost(grid_->cell_at(place)), Grid::max_cost) : 1;
+    if (map.zones().has_active()) {
+      const float zone = map.zones().cost_at(place, profile);
+      cost *= math::is_finite(zone) ? zone : trespass_cost;
+    }
+    if (profile.exposure == 0) return cost;
+    const float limit = profile.radius + profile.wall_range;
+    const float to_wall = map.zones().obstacle_distance(place, math::smaller(room(limit), limit));
+    return cost * (1 + profile.exposure * math::larger(to_wall - profile.radius, 0.0F) / profile.wall_range);
+  }
+
+  /// Of a clear straight walk, sampled twice a cell.
+  [[nodiscard]] double cost_of_walk(Vec3 from, Vec3 to) const {
+    const int samples = 1 + static_cast<int>(2 * ground_distance(from, to) / frame.size);
+    double sum = 0;
+    Vec3 place = from;
+    for (int sample = 0; sample < samples; ++sample) {
+      const Vec3 ahead = from + (to - from) * static_cast<float>((sample + 0.5) / samples);
+      place = {ahead.x, map.height({ahead.x, place.y, ahead.z}).value_or(place.y), ahead.z};
+      sum += cost_at(place, [&](float limit) { return map.surface_clearance(place, limit); });
+    }
+    return sum * distance(from, to) / samples;
+  }
+
+  [[nodiscard]] bool may_stand(Vec3 place) const {
+    return !map.zones().has_active() || math::is_finite(map.zones().cost_at(place, profile));
+  }
+  [[nodiscard]] bool zones_allow(Vec3 from, Vec3 to) const {
+    return !map.zones().has_active() || map.zones().allows(from, to, profile);
+  }
+  [[nodiscard]] bool may_walk(Vec3 from, Vec3 to) const {
+    return map.surface_is_clear(from, to, profile.radius) && zones_allow(from, to);
+  }
+
+  /// The nearest node that a straight walk from a walkable place reaches.
+  [[nodiscard]] Node entrance(Vec3 place) const {
+    const auto nearest = [&](auto accepts) {
+      return map.nearest_node(place, stance, 3 * frame.size, accepts);
+    };
+    const bool trespasses = !may_stand(place);
+    const Node node = nearest([&](Vec3 at) { return may_walk(place, at) && (trespasses || may_stand(at)); });
+    // A nook where a disc has room, but from which it brushes a corner on the way to any node.
+    return node != no_node ? node
+                           : nearest([&](Vec3 at) { return map.is_clear(place, at) && may_stand(at); });
+  }
+
+  const CellMap& map;
+  const NavProfile& profile;
+  const CellFrame frame;
+  const Stance stance;
+
+ private:
+  const Grid* grid_ = map.plain_grid();
+};
+
+/// Drops the points that a straight walk can skip at no extra cost. `costs` is scratch.
+void pull_string(const Terrain& terrain, Vector<RoutePoint>& points, Vector<double>& costs);
+
+}  // namespace wits::detail

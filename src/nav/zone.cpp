@@ -1,0 +1,303 @@
+#include <bit>
+#include <wits/core/time.hpp>
+#include <wits/nav/zone.hpp>
+
+#include "by_id.hpp"
+
+namespace wits {
+namespace {
+
+using detail::ZoneShape;
+
+constexpr double strip_width = 4;  // metres
+/// A flat marking still holds a floor that is baked a little above it.
+constexpr double marking_thickness = 0.25;
+
+/// The signed distance from a zone's outline, seen from above, and the way out.
+struct Gap {
+  double metres = 0;
+  double x = 1;
+  double z = 0;
+};
+
+Gap gap_at(const Zone& zone, const ZoneShape& shape, double x, double z) {
+  const double local_x = (x - zone.centre.x) * shape.cosine - (z - zone.centre.z) * shape.sine;
+  const double local_z = (x - zone.centre.x) * shape.sine + (z - zone.centre.z) * shape.cosine;
+  const double over_x = std::abs(local_x) - zone.half_size.x;
+  const double over_z = std::abs(local_z) - zone.half_size.y;
+  Gap gap = over_x >= over_z ? Gap{over_x, 1, 0} : Gap{over_z, 0, 1};
+  if (over_x > 0 && over_z > 0) {
+    const double corner = std::sqrt(over_x * over_x + over_z * over_z);
+    gap = {corner, over_x / corner, over_z / corner};
+  }
+  const double out_x = local_x < 0 ? -gap.x : gap.x;
+  const double out_z = local_z < 0 ? -gap.z : gap.z;
+  return {gap.metres - shape.reach, out_x * shape.cosine + out_z * shape.sine,
+          out_z * shape.cosine - out_x * shape.sine};
+}
+
+double gap_to(const Zone& zone, const ZoneShape& shape, Vec3 point) {
+  if (point.y < shape.bottom || point.y > shape.top) return math::infinity;
+  return gap_at(zone, shape, point.x, point.z).metres;
+}
+
+bool holds(const Zone& zone, const ZoneShape& shape, Vec3 point) {
+  const double gap = gap_to(zone, shape, point);
+  return zone.kind == ZoneKind::keep_out || zone.kind == ZoneKind::obstacle ? gap < 0 : gap <= 0;
+}
+
+/// Metres by which a disc that was put against a zone may, once rounded to floats, overlap it.
+double slack_at(Vec3 point) { return 1e-4 + math::larger(std::abs(point.x), std::abs(point.z)) * 0x1p-21; }
+
+/// Distance is convex along a line, so Newton's steps never pass the first contact.
+std::optional<ZoneHit> first_contact(const Zone& zone, const ZoneShape& shape, Vec3 from, Vec3 to,
+                                     double radius, bool may_leave) {
+  const double along_x = double{to.x} - from.x;
+  const double along_z = double{to.z} - from.z;
+  const double rise = double{to.y} - from.y;
+  double fraction = 0;
+  double last = 1;
+  if (rise != 0) {
+    fraction = math::larger(0.0, ((rise > 0 ? shape.bottom : shape.top) - from.y) / rise);
+    last = math::smaller(1.0, ((rise > 0 ? shape.top : shape.bottom) - from.y) / rise);
+  } else if (from.y < shape.bottom || from.y > shape.top) {
+    return {};
+  }
+  const double slack = slack_at(from);
+  for (int step = 0; step < 32 && fraction <= last; ++step) {
+    const Gap gap = gap_at(zone, shape, from.x + along_x * fraction, from.z + along_z * fraction);
+    const double room = gap.metres - radius + (may_leave ? 0 : slack);
+    const double closing = -(gap.x * along_x + gap.z * along_z);
+    if (room < 1e-6 && (!may_leave || closing > slack))
+      return ZoneHit{static_cast<float>(fraction), Vec3{gap.x, 0, gap.z}};
+    if (closing <= 0 || room < 1e-6) return {};
+    fraction += room / closing;
+  }
+  return {};
+}
+
+bool is_priced(const Zone& zone) { return zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger; }
+
+/// Calls `visit` with each of the 64 strips that a stretch of one axis touches.
+template <class Visit>
+void for_each_strip(double low, double high, Visit visit) {
+  const bool is_short = high - low < 63 * strip_width && std::abs(low) < 1e12;
+  const auto first = is_short ? static_cast<std::int64_t>(std::floor(low / strip_width)) : 0;
+  const auto last = is_short ? static_cast<std::int64_t>(std::floor(high / strip_width)) : 63;
+  for (std::int64_t strip = first; strip <= last; ++strip) visit(static_cast<std::size_t>(strip) % 64);
+}
+
+}  // namespace
+
+NavBounds Zone::bounds() const {
+  const float reach = radius + (kind == ZoneKind::keep_out ? margin : 0);
+  const auto sine = static_cast<float>(std::abs(math::sin(yaw)));
+  const auto cosine = static_cast<float>(std::abs(math::cos(yaw)));
+  const Vec3 half{half_size.x * cosine + half_size.y * sine + reach, math::smaller(half_height, world_extent),
+                  half_size.x * sine + half_size.y * cosine + reach};
+  return {centre - half, centre + half};
+}
+
+void Zone::fields(Archive& archive) {
+  constexpr Limits size = Limits::between(0, 1e6);
+  archive.field("id", id, limits::name.required());
+  archive.field("kind", kind);
+  archive.field("centre", centre, limits::coordinate);
+  archive.field("radius", radius, size);
+  archive.field("half_size", half_size, size);
+  archive.field("half_height", half_height, Limits::at_least(0).or_infinite());
+  archive.field("yaw", yaw, Limits::between(-1e6, 1e6));
+  archive.field("label", label);
+  archive.field("tag", tag);
+  archive.field("active", active);
+  archive.field("margin", margin, size);
+  archive.field("expires", expires, limits::duration.or_infinite());
+  archive.field("follows", follows);
+  archive.field("offset", offset, limits::coordinate);
+  archive.field("move_threshold", move_threshold, size);
+  archive.require(radius > 0 || half_size.x > 0 || half_size.y > 0, "radius",
+                  "a zone needs a radius or a half size");
+  archive.require(kind != ZoneKind::cost || !label.empty(), "label", "a cost zone needs a label");
+}
+
+template <class Visit>
+void ZoneSet::for_each_near(Vec3 from, Vec3 to, float reach, Visit visit) const {
+  for (std::size_t word = 0; word < strips_.size(); ++word) {
+    std::uint64_t across_x = 0;
+    std::uint64_t across_z = 0;
+    for_each_strip(double{math::smaller(from.x, to.x)} - reach, double{math::larger(from.x, to.x)} + reach,
+                   [&](std::size_t strip) { across_x |= strips_[word][strip]; });
+    for_each_strip(double{math::smaller(from.z, to.z)} - reach, double{math::larger(from.z, to.z)} + reach,
+                   [&](std::size_t strip) { across_z |= strips_[word][64 + strip]; });
+    for (std::uint64_t both = across_x & across_z; both != 0; both &= both - 1) {
+      const std::size_t index = word * 64 + static_cast<std::size_t>(std::countr_zero(both));
+      visit(zones_[index], shapes_[index]);
+    }
+  }
+}
+
+void ZoneSet::place(std::size_t index) {
+  const Zone& zone = zones_[index];
+  shapes_[index] = {
+      .sine = math::sin(zone.yaw),
+      .cosine = math::cos(zone.yaw),
+      .reach = double{zone.radius} + (zone.kind == ZoneKind::keep_out ? zone.margin : 0),
+      .bottom = double{zone.centre.y} - zone.half_height - Zone::headroom,
+      .top = double{zone.centre.y} + zone.half_height +
+             (zone.kind == ZoneKind::obstacle ? 0 : marking_thickness),
+      .label = zone.label.empty() && zone.kind == ZoneKind::danger ? Name("Danger") : zone.label};
+  Strips& strips = strips_[index / 64];
+  const std::uint64_t bit = std::uint64_t{1} << (index % 64);
+  const bool is_everywhere = zone.active && zone.kind == ZoneKind::keep_in;
+  for (std::uint64_t& strip : strips) strip = is_everywhere ? strip | bit : strip & ~bit;
+  if (!zone.active) return;
+  const NavBounds box = zone.bounds();
+  const double slack = slack_at(box.low) + slack_at(box.high);
+  for_each_strip(box.low.x - slack, box.high.x + slack, [&](std::size_t strip) { strips[strip] |= bit; });
+  for_each_strip(box.low.z - slack, box.high.z + slack,
+                 [&](std::size_t strip) { strips[64 + strip] |= bit; });
+}
+
+void ZoneSet::place_all() {
+  shapes_.resize(zones_.size());
+  strips_.assign((zones_.size() + 63) / 64, {});
+  for (std::size_t index = 0; index < zones_.size(); ++index) place(index);
+  note_kinds();
+}
+
+void ZoneSet::note_kinds() {
+  kinds_ = 0;
+  for (const Zone& zone : zones_) kinds_ |= zone.active ? 1U << static_cast<unsigned>(zone.kind) : 0;
+}
+
+Result<void> ZoneSet::set(const Zone& zone) {
+  const Result<std::size_t> index = detail::set_by_id(zones_, zone, max_zones);
+  WITS_TRY(index);
+  if (shapes_.size() != zones_.size()) {
+    place_all();
+  } else {
+    place(*index);
+    note_kinds();
+  }
+  return {};
+}
+
+template <class Goes>
+std::size_t ZoneSet::remove_if(Goes goes) {
+  const std::size_t removed = std::erase_if(zones_, goes);
+  if (removed > 0) place_all();
+  return removed;
+}
+
+// These two copy the name, which may be part of a zone that moves.
+bool ZoneSet::remove(std::string_view id) {
+  return remove_if([gone = Name(id)](const Zone& zone) { return zone.id == gone; }) > 0;
+}
+
+std::size_t ZoneSet::remove_tagged(std::string_view tag) {
+  return remove_if([gone = Name(tag)](const Zone& zone) { return zone.tag == gone; });
+}
+
+std::size_t ZoneSet::remove_expired(double now) {
+  return remove_if([&](const Zone& zone) { return time_reached(now, zone.expires); });
+}
+
+std::size_t ZoneSet::remove_following(EntityId entity) {
+  return remove_if([&](const Zone& zone) { return entity && zone.follows == entity; });
+}
+
+const Zone* ZoneSet::find(std::string_view id) const { return detail::find_by_id(zones_, id); }
+
+void ZoneSet::transfer(Archive& archive) {
+  detail::transfer_by_id(archive, zones_, max_zones);
+  if (archive.is_loading() && archive.ok()) place_all();
+}
+
+bool ZoneSet::is_accessible(Vec3 point) const {
+  const NavProfile anyone{.radius = 0};
+  return math::is_finite(cost_at(point, anyone));
+}
+
+bool ZoneSet::is_dangerous(Vec3 point) const {
+  bool is_held = false;
+  for_each_near(point, point, 0, [&](const Zone& zone, const ZoneShape& shape) {
+    is_held = is_held || (zone.kind == ZoneKind::danger && holds(zone, shape, point));
+  });
+  return is_held;
+}
+
+std::optional<Vec3> ZoneSet::safe_direction(Vec3 point) const {
+  std::optional<Vec3> away;
+  for_each_near(point, point, 0, [&](const Zone& zone, const ZoneShape& shape) {
+    if ((zone.kind != ZoneKind::keep_out && zone.kind != ZoneKind::danger) || !holds(zone, shape, point))
+      return;
+    const Vec3 offset = on_ground(point - zone.centre);
+    if (!away || length_squared(offset) < length_squared(*away)) away = offset;
+  });
+  if (!away) return {};
+  return length_squared(*away) > 0 ? unit(*away) : Vec3{1, 0, 0};
+}
+
+void ZoneSet::filter(Vector<Vec3>& waypoints) const {
+  std::erase_if(waypoints, [&](Vec3 point) { return !is_accessible(point); });
+}
+
+float ZoneSet::cost_at(Vec3 point, const NavProfile& profile) const {
+  float dearest = 0;
+  for_each_near(point, point, profile.radius, [&](const Zone& zone, const ZoneShape& shape) {
+    if (is_priced(zone)) {
+      if (holds(zone, shape, point)) dearest = math::larger(dearest, profile.cost_of(shape.label));
+    } else if (zone.kind == ZoneKind::obstacle) {
+      if (gap_to(zone, shape, point) < profile.radius - slack_at(point)) dearest = math::infinity;
+    } else if (profile.obeys_restrictions && holds(zone, shape, point) == (zone.kind == ZoneKind::keep_out)) {
+      dearest = math::infinity;
+    }
+  });
+  return dearest > 0 ? dearest : 1;
+}
+
+float ZoneSet::least_cost(const NavProfile& profile) const {
+  float least = 1;
+  for (std::size_t index = 0; index < zones_.size() && !profile.costs.empty(); ++index) {
+    if (zones_[index].active && is_priced(zones_[index]))
+      least = math::smaller(least, profile.cost_of(shapes_[index].label));
+  }
+  return least;
+}
+
+bool ZoneSet::allows(Vec3 from, Vec3 to, const NavProfile& profile) const {
+  bool is_barred = false;
+  for_each_near(from, to, profile.radius, [&](const Zone& zone, const ZoneShape& shape) {
+    if (is_barred) return;
+    if (zone.kind == ZoneKind::obstacle) {
+      is_barred = first_contact(zone, shape, from, to, profile.radius, false).has_value();
+    } else if (zone.kind == ZoneKind::keep_in) {
+      is_barred = profile.obeys_restrictions && holds(zone, shape, from) && !holds(zone, shape, to);
+    } else if (is_priced(zone) ? !math::is_finite(profile.cost_of(shape.label))
+                               : profile.obeys_restrictions) {
+      is_barred = !holds(zone, shape, from) &&
+                  (holds(zone, shape, to) || first_contact(zone, shape, from, to, 0, false));
+    }
+  });
+  return !is_barred;
+}
+
+float ZoneSet::obstacle_distance(Vec3 point, float limit) const {
+  double nearest = limit;
+  for_each_near(point, point, limit, [&](const Zone& zone, const ZoneShape& shape) {
+    if (zone.kind == ZoneKind::obstacle) nearest = math::smaller(nearest, gap_to(zone, shape, point));
+  });
+  return static_cast<float>(math::larger(nearest, 0.0));
+}
+
+std::optional<ZoneHit> ZoneSet::sweep(Vec3 from, Vec3 to, float radius, bool may_leave) const {
+  std::optional<ZoneHit> first;
+  for_each_near(from, to, radius, [&](const Zone& zone, const ZoneShape& shape) {
+    if (zone.kind != ZoneKind::obstacle) return;
+    const std::optional<ZoneHit> hit = first_contact(zone, shape, from, to, radius, may_leave);
+    if (hit && (!first || hit->fraction < first->fraction)) first = hit;
+  });
+  return first;
+}
+
+}  // namespace wits
