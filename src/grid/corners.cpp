@@ -1,6 +1,7 @@
 #include "corners.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "open_list.hpp"
@@ -27,6 +28,7 @@ class LandmarkPlacer {
       for (const GridCell end : found)
         links_.push_back({corners.corner_at(end), LandmarkPrices::cut(uniform_prices.between(cell, end))});
       first_link_.push_back(links_.size());
+      if (room_.size() < found.size()) room_.resize(found.size());
     }
   }
 
@@ -58,6 +60,7 @@ class LandmarkPlacer {
   // Prices less than one move apart cannot improve each other, so the keys drop their low bits.
   void flood(std::uint32_t source) {
     constexpr auto coarse = static_cast<unsigned>(std::bit_width(uniform_prices.straight) - 1);
+    const std::span improved(room_);
     reached_.clear();
     prices_[source] = 0;
     open_.reset(0, 0);
@@ -67,12 +70,18 @@ class LandmarkPlacer {
       const std::uint64_t before = prices_[corner];
       if (before >> coarse != open_.key()) continue;
       reached_.push_back(corner);
+      std::size_t count = 0;
       for (std::size_t at = first_link_[corner]; at < first_link_[corner + 1]; ++at) {
         const Link link = links_[at];
         const std::uint64_t price = before + static_cast<std::uint32_t>(link.price);
         const std::uint64_t known = prices_[link.corner];
         prices_[link.corner] = math::smaller(known, price);
-        if (price >> coarse < known >> coarse) open_.push(price >> coarse, link.corner);
+        improved[count] = link.corner;
+        count += price >> coarse < known >> coarse ? 1 : 0;
+      }
+      for (const std::uint32_t next : improved.first(count)) {
+        prefetch(links_.data() + first_link_[next]);
+        open_.push(prices_[next] >> coarse, next);
       }
     }
   }
@@ -95,6 +104,7 @@ class LandmarkPlacer {
   Vector<std::size_t> first_link_;
   Vector<Link> links_;
   Vector<std::uint32_t> reached_;
+  Vector<std::uint32_t> room_;  ///< as long as the most links of one corner
   OpenList open_;
 };
 
@@ -119,28 +129,30 @@ GridCorners::GridCorners(const Grid& grid) {
 // Walks out along each diagonal, and looks along the two straight directions beside it from every cell.
 // Each look reaches no farther than the one before, or a wall or corner would lie on some shortest way.
 void GridCorners::find_links(const GridStorage& storage, GridCell cell, Vector<GridCell>& found) const {
-  const auto look = [&](GridCell from, unsigned direction, std::int32_t reach) {
-    const StopLines::Run run = stops_.run_from(stops_.position(from, direction));
-    if (run.steps < reach && run.is_marked) found.push_back(stepped(from, direction, run.steps));
+  const auto look = [&](GridCell from, std::uint32_t bit, unsigned direction, std::int32_t reach) {
+    const StopLines::Run run = stops_.run_from(bit);
+    if (run.steps < (run.is_marked ? reach : 0)) found.push_back(stepped(from, direction, run.steps));
     return math::smaller(reach, run.steps);
   };
   found.clear();
   std::array<std::int32_t, 4> reaches{};
   for (unsigned direction = 0; direction < 4; ++direction)
-    reaches[direction] = look(cell, direction, INT32_MAX);
+    reaches[direction] = look(cell, stops_.position(cell, direction), direction, INT32_MAX);
   for (unsigned diagonal = 4; diagonal < 8; ++diagonal) {
-    const unsigned across = direction_of(grid_steps[diagonal].x, 0);
-    const unsigned down = direction_of(0, grid_steps[diagonal].y);
+    const GridCell step = grid_steps[diagonal];
+    const unsigned across = direction_of(step.x, 0);
+    const unsigned down = direction_of(0, step.y);
     std::int32_t across_reach = reaches[across];
     std::int32_t down_reach = reaches[down];
     for (GridCell at = cell; (storage.moves[storage.slot(at)] & 1U << diagonal) != 0;) {
       at = stepped(at, diagonal);
-      if (is_corner(at)) {
+      const std::uint32_t across_bit = stops_.position(at, across);
+      if (stops_.is_marked(across_bit)) {
         found.push_back(at);
         break;
       }
-      across_reach = look(at, across, across_reach);
-      down_reach = look(at, down, down_reach);
+      across_reach = look(at, across_bit, across, across_reach);
+      down_reach = look(at, stops_.position(at, down), down, down_reach);
     }
   }
 }

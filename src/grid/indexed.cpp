@@ -13,12 +13,16 @@ struct GridIndex {
   explicit GridIndex(const Grid& grid)
       : corners(grid), landmarks(place_landmarks(grid.storage(), corners)), first_jump(1, 0) {
     const GridStorage& storage = grid.storage();
+    Vector<GridJump> room(scan_capacity(storage));
     for (std::uint32_t corner = 0; corner < corners.count(); ++corner) {
       const GridCell cell = corners.cell_of(corner);
       for (unsigned arrival = 0; arrival < 4; ++arrival) {
         if (storage.jumps.is_marked(storage.jumps.position(cell, arrival)) &&
-            grid.is_walkable(stepped(cell, arrival, -1)))
-          scan(storage, cell, onward_moves[arrival][storage.moves[storage.slot(cell)]], jumps);
+            grid.is_walkable(stepped(cell, arrival, -1))) {
+          const auto found =
+              scan(storage, cell, onward_moves[arrival][storage.moves[storage.slot(cell)]], room);
+          jumps.insert(jumps.end(), found.begin(), found.end());
+        }
         WITS_ASSERT(jumps.size() <= UINT32_MAX, "the grid has too many corners to index");
         first_jump.push_back(static_cast<std::uint32_t>(jumps.size()));
       }
@@ -27,11 +31,12 @@ struct GridIndex {
     first_jump.shrink_to_fit();
   }
 
-  /// Appends the jump points that follow a cell. Every one is a corner.
-  void scan(const GridStorage& storage, GridCell cell, unsigned moves, Vector<GridJump>& found) const {
-    JumpScan(storage, no_goal, [&](GridCell point, std::uint64_t /*price*/, unsigned arrival) {
-      found.push_back({pack_cell(point), corners.corner_at(point) * 4 + arrival});
-    }).from(cell, 0, moves);
+  /// Every jump point is a corner.
+  std::span<const GridJump> scan(const GridStorage& storage, GridCell cell, unsigned moves,
+                                 Vector<GridJump>& room) const {
+    const std::span<GridJump> found = scan_jumps(storage, cell, moves, no_goal, room.data());
+    for (GridJump& jump : found) jump.entry += 4 * corners.corner_at(unpack_cell(jump.cell));
+    return found;
   }
 
   [[nodiscard]] std::span<const GridJump> jumps_after(std::uint32_t entry) const {
@@ -91,6 +96,11 @@ WITS_INLINE void follow(const GridIndex& index, GridWork& work, std::uint32_t pa
   const GridCell cell = unpack_cell(work.visits[parent].cell);
   const std::uint64_t before = work.visits[parent].price;
   for (const GridJump jump : jumps) {
+    prefetch(&index.landmarks[jump.entry / 4]);
+    prefetch(&work.labels[jump.entry / 4]);
+    prefetch(index.jumps_after(jump.entry).data());
+  }
+  for (const GridJump jump : jumps) {
     const std::uint64_t price = before + uniform_prices.between(cell, unpack_cell(jump.cell));
     if (price >= work.labels[jump.entry / 4].price()) continue;
     work.labels[jump.entry / 4] = {price, 0};
@@ -104,21 +114,20 @@ void begin_indexed(const Grid& grid, GridWork& work) {
   const GridStorage& storage = grid.storage();
   const GridIndex& index = *storage.index;
   const GridCell from = work.request.from;
+  work.prepare_jumps(storage, index.corners.count());
   if (is_direct(storage, from, work.goal)) {
     work.corners.assign({work.goal, from});
     return;
   }
   work.goal_landmarks = landmarks_of_goal(storage, index, work);
-  work.renew_labels(index.corners.count(), storage.costs.size() * uniform_prices.diagonal);
-  work.first_jumps.clear();
-  index.scan(storage, from, storage.moves[storage.slot(from)], work.first_jumps);
+  const auto first_jumps = index.scan(storage, from, storage.moves[storage.slot(from)], work.scan_room);
   std::uint64_t least = UINT64_MAX;
-  for (const GridJump jump : work.first_jumps)
+  for (const GridJump jump : first_jumps)
     least = math::smaller(least,
                           uniform_prices.between(from, unpack_cell(jump.cell)) + estimate(index, work, jump));
   work.open.reset(least, jump_bucket_shift);
-  work.visits.assign(1, {.price = work.base, .cell = pack_cell(from)});
-  follow(index, work, 0, work.first_jumps);
+  work.visits.push_back({.price = work.base, .cell = pack_cell(from)});
+  follow(index, work, 0, first_jumps);
 }
 
 bool run_indexed(const Grid& grid, GridWork& work, std::uint32_t limit) {

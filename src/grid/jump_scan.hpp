@@ -1,73 +1,72 @@
 #pragma once
 
 #include <bit>
+#include <span>
 
 #include "moves.hpp"
 
 namespace wits::detail {
 
-/// Finds the jump points that follow a cell: the places, just past the end of a wall, where a shortest
-/// path may turn. A diagonal run reports what its straight offshoots find, and is never one itself.
-/// `found(cell, price, direction)` hears of each, and of `goal` if a run meets it.
-template <class Found>
-class JumpScan {
- public:
-  JumpScan(const GridStorage& storage, GridCell goal, Found found)
-      : storage_(storage), goal_(goal), found_(found) {}
+struct GridJump {
+  std::uint32_t cell = 0;   ///< packed
+  std::uint32_t entry = 0;  ///< the straight direction that it arrives in; an index adds 4 times the corner
+};
 
-  WITS_INLINE void from(GridCell cell, std::uint64_t price, unsigned moves) {
-    for (unsigned left = moves & straight_moves; left != 0; left &= left - 1) {
-      const auto direction = static_cast<unsigned>(std::countr_zero(left));
-      const StopLines::Run run = storage_.jumps.run_from(storage_.jumps.position(cell, direction));
-      if (cell.x == goal_.x || cell.y == goal_.y) try_goal(cell, price, direction, run);
-      follow(cell, price, direction, run);
-    }
-    for (unsigned left = moves & ~straight_moves; left != 0; left &= left - 1)
-      run_diagonal(cell, price, static_cast<unsigned>(std::countr_zero(left)));
+/// The most jumps that one scan can find, and one more to scribble on.
+inline std::size_t scan_capacity(const GridStorage& storage) {
+  return 8 * static_cast<std::size_t>(math::smaller(storage.width, storage.height)) + 8;
+}
+
+/// Finds the jump points that follow a cell by the given moves: the places, just past the end of a wall,
+/// where a shortest path may turn. The goal counts as one. A diagonal run reports what its straight
+/// offshoots find. Each run is written to `room` and kept only if it found something, to save a branch.
+WITS_INLINE std::span<GridJump> scan_jumps(const GridStorage& storage, GridCell cell, unsigned moves,
+                                           GridCell goal, GridJump* room) {
+  const StopLines& lines = storage.jumps;
+  GridJump* out = room;
+  const auto keep = [&](std::uint32_t from, unsigned direction, StopLines::Run run) {
+    *out = {from + static_cast<std::uint32_t>(run.steps) * pack_cell(grid_steps[direction]), direction};
+    out += run.is_marked ? 1 : 0;
+  };
+  const auto stop_at_goal = [&](GridCell from, unsigned direction, StopLines::Run& run) {
+    const std::int32_t steps = std::abs(goal.x - from.x) + std::abs(goal.y - from.y);
+    if (steps < run.steps && stepped(from, direction, steps) == goal) run = {steps, true};
+  };
+  for (unsigned left = moves & straight_moves; left != 0; left &= left - 1) {
+    const auto direction = static_cast<unsigned>(std::countr_zero(left));
+    StopLines::Run run = lines.run_from(lines.position(cell, direction));
+    if (cell.x == goal.x || cell.y == goal.y) stop_at_goal(cell, direction, run);
+    keep(pack_cell(cell), direction, run);
   }
-
- private:
-  WITS_INLINE void follow(GridCell cell, std::uint64_t price, unsigned direction, StopLines::Run run) {
-    if (!run.is_marked) return;
-    found_(stepped(cell, direction, run.steps),
-           price + static_cast<unsigned>(run.steps) * uniform_prices.straight, direction);
-  }
-
-  void try_goal(GridCell cell, std::uint64_t price, unsigned direction, StopLines::Run run) {
-    const std::int32_t steps = std::abs(goal_.x - cell.x) + std::abs(goal_.y - cell.y);
-    if (steps < run.steps && stepped(cell, direction, steps) == goal_)
-      follow(cell, price, direction, {steps, true});
-  }
-
-  WITS_INLINE void run_diagonal(GridCell cell, std::uint64_t price, unsigned direction) {
-    const StopLines& jumps = storage_.jumps;
-    const GridCell step = grid_steps[direction];
-    const unsigned across = direction_of(step.x, 0);
-    const unsigned down = direction_of(0, step.y);
-    std::uint32_t across_bit = jumps.position(cell, across);
-    std::uint32_t down_bit = jumps.position(cell, down);
-    const std::uint32_t across_step = jumps.offset(step, across);
-    const std::uint32_t down_step = jumps.offset(step, down);
-    std::int32_t until_goal_line = math::smaller((goal_.x - cell.x) * step.x, (goal_.y - cell.y) * step.y);
+  for (unsigned left = moves & ~straight_moves; left != 0; left &= left - 1) {
+    const auto diagonal = static_cast<unsigned>(std::countr_zero(left));
+    const GridCell step = grid_steps[diagonal];
+    const unsigned across = diagonal / 2 % 2;
+    const unsigned down = 2 + diagonal % 2;
+    const std::uint32_t across_step = lines.offset(step, across);
+    const std::uint32_t down_step = lines.offset(step, down);
+    const std::uint32_t slot_step = lines.offset(step, 0);
+    const std::uint32_t on_goal_line = pack_cell(bend_between(cell, goal));
+    std::uint32_t across_bit = lines.position(cell, across);
+    std::uint32_t down_bit = lines.position(cell, down);
+    std::uint32_t slot = storage.slot(cell);
+    std::uint32_t at = pack_cell(cell);
     do {
-      cell = {cell.x + step.x, cell.y + step.y};
-      price += uniform_prices.diagonal;
+      at += pack_cell(step);
+      slot += slot_step;
       across_bit += across_step;
       down_bit += down_step;
-      const StopLines::Run across_run = jumps.run_from(across_bit);
-      const StopLines::Run down_run = jumps.run_from(down_bit);
-      if (--until_goal_line == 0) {
-        try_goal(cell, price, across, across_run);
-        try_goal(cell, price, down, down_run);
+      StopLines::Run across_run = lines.run_from(across_bit);
+      StopLines::Run down_run = lines.run_from(down_bit);
+      if (at == on_goal_line) [[unlikely]] {
+        stop_at_goal(unpack_cell(at), across, across_run);
+        stop_at_goal(unpack_cell(at), down, down_run);
       }
-      follow(cell, price, across, across_run);
-      follow(cell, price, down, down_run);
-    } while ((storage_.moves[storage_.slot(cell)] & 1U << direction) != 0);
+      keep(at, across, across_run);
+      keep(at, down, down_run);
+    } while ((storage.moves[slot] & 1U << diagonal) != 0);
   }
-
-  const GridStorage& storage_;
-  GridCell goal_;
-  Found found_;
-};
+  return {room, out};
+}
 
 }  // namespace wits::detail

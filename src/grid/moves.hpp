@@ -30,8 +30,15 @@ constexpr GridCell stepped(GridCell cell, unsigned direction, int count = 1) {
   return {cell.x + grid_steps[direction].x * count, cell.y + grid_steps[direction].y * count};
 }
 
+WITS_INLINE void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
+/// A packed step can be added to a packed cell.
 inline std::uint32_t pack_cell(GridCell cell) {
-  return static_cast<std::uint32_t>(cell.y) << 16U | static_cast<std::uint32_t>(cell.x);
+  return (static_cast<std::uint32_t>(cell.y) << 16U) + static_cast<std::uint32_t>(cell.x);
 }
 inline GridCell unpack_cell(std::uint32_t packed) {
   return {static_cast<std::int32_t>(packed & 0xFFFFU), static_cast<std::int32_t>(packed >> 16U)};

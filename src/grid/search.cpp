@@ -8,6 +8,10 @@ namespace {
 
 using detail::GridWork;
 
+std::size_t usual_path_size(const Grid& grid) {
+  return 2 * static_cast<std::size_t>(grid.width() + grid.height());
+}
+
 PathReason obstacle(const Grid& grid, GridCell from, GridCell to) {
   if (!grid.contains(from)) return PathReason::start_outside;
   if (!grid.is_walkable(from)) return PathReason::start_blocked;
@@ -44,6 +48,7 @@ bool begin(const Grid& grid, const detail::GridRequest& request, GridMethod meth
   work.expansions = 0;
   work.goal = request.to;
   work.corners.clear();
+  work.corners.reserve(usual_path_size(grid));
   work.reason = obstacle(grid, request.from, request.to);
   if (work.reason != PathReason::none) {
     if (!request.options.partial || !grid.is_walkable(request.from)) return false;
@@ -103,7 +108,7 @@ void write_path(const Grid& grid, const GridWork& work, GridPath& path) {
     moves += math::larger(dx, dy);
     diagonals += math::smaller(dx, dy);
   }
-  path.cells.reserve(static_cast<std::size_t>(grid.width() + grid.height()) * 2);
+  path.cells.reserve(usual_path_size(grid));
   list_cells(work.corners, static_cast<std::size_t>(moves), path.cells);
   path.length = (moves - diagonals) + diagonals * detail::root_two;
   path.cost = grid.is_uniform() ? path.length * grid.storage().cheapest : cost_of(grid, path.cells);

@@ -5,6 +5,7 @@
 #include <wits/grid/search.hpp>
 
 #include "corners.hpp"
+#include "jump_scan.hpp"
 #include "moves.hpp"
 #include "open_list.hpp"
 
@@ -15,25 +16,11 @@ struct GridVisit {
   std::uint64_t price = 0;
   std::uint32_t cell = 0;    ///< packed
   std::uint32_t parent = 0;  ///< the visit before; visit 0 is the start
-  std::uint32_t node = 0;    ///< the cell's slot, or in an indexed search its entry
-  std::uint32_t moves = 0;   ///< worth taking from here, where no index lists the jumps
-};
-
-struct GridJump {
-  std::uint32_t cell = 0;   ///< packed
-  std::uint32_t entry = 0;  ///< 4 times the corner, plus the straight direction that it arrives in
+  std::uint32_t node = 0;    ///< 4 times its label's number, plus the straight direction that it arrives in
 };
 
 /// A search's working memory, and the question that it is part-way through.
 struct GridWork {
-  GridWork() {
-    constexpr std::size_t usual_size = 1024;
-    visits.reserve(4 * usual_size);
-    corners.reserve(usual_size);
-    first_jumps.reserve(usual_size);
-    goal_links.reserve(usual_size);
-  }
-
   /// Each search counts its prices from a base lower than the last by `ceiling`, the most that a path can
   /// cost. Old labels then lose to any new one, and need no clearing until the bases run out.
   void renew_labels(std::size_t count, std::uint64_t ceiling) {
@@ -43,6 +30,15 @@ struct GridWork {
     }
     if (labels.size() < count) labels.resize(count);
     base -= ceiling;
+  }
+
+  void prepare_jumps(const GridStorage& storage, std::size_t node_count) {
+    constexpr std::size_t usual_visits = 4096;
+    renew_labels(node_count, storage.costs.size() * uniform_prices.diagonal);
+    scan_room.resize(scan_capacity(storage));
+    goal_links.reserve(scan_capacity(storage));
+    visits.reserve(usual_visits);
+    visits.clear();
   }
 
   WITS_INLINE void visit(const GridVisit& way, std::uint64_t estimate_left) {
@@ -73,7 +69,7 @@ struct GridWork {
   Vector<GridCell> corners;  ///< of the finished path, goal first; each leg takes its diagonal moves first
   OpenList open;
 
-  Vector<GridJump> first_jumps;
+  Vector<GridJump> scan_room;
   Vector<GridCell> goal_links;
   LandmarkPrices goal_landmarks;
 };

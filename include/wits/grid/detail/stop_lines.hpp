@@ -3,13 +3,14 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <wits/core/memory.hpp>
 #include <wits/grid/cell.hpp>
 
 namespace wits::detail {
 
 /// Where a straight run must stop: at a wall, or at a marked open cell. Each of the four straight
-/// directions has its own bits, laid out along it, so that a run reads 64 cells at a time.
+/// directions has its own bits, laid out along it, so that a run reads 56 cells at a time.
 class StopLines {
  public:
   struct Run {
@@ -26,15 +27,18 @@ class StopLines {
                  {2 * area - row - 2, -1, -row},
                  {2 * area + column + 1, column, 1},
                  {4 * area - column - 2, -column, -1}}};
-    words_.assign(static_cast<std::size_t>(area) / 16 + 3, {});
+    stops_.assign(static_cast<std::size_t>(area) / 2 + 16, 0xFF);
+    marks_.assign(stops_.size(), 0);
   }
 
   void set(GridCell cell, unsigned direction, bool is_open, bool is_marked) {
     const std::uint32_t bit = position(cell, direction);
-    const std::uint64_t mask = std::uint64_t{1} << (bit % 64);
-    Word& word = words_[bit / 64];
-    word.stops = is_open && !is_marked ? word.stops & ~mask : word.stops | mask;
-    word.marks = is_open && is_marked ? word.marks | mask : word.marks & ~mask;
+    const auto write = [&](Vector<std::uint8_t>& bits, bool value) {
+      bits[bit / 8] =
+          static_cast<std::uint8_t>((bits[bit / 8] & ~(1U << bit % 8)) | unsigned{value} << bit % 8);
+    };
+    write(stops_, !is_open || is_marked);
+    write(marks_, is_open && is_marked);
   }
 
   [[nodiscard]] std::uint32_t position(GridCell cell, unsigned direction) const {
@@ -47,19 +51,22 @@ class StopLines {
   }
 
   [[nodiscard]] WITS_INLINE Run run_from(std::uint32_t start) const {
-    for (std::uint32_t bit = start + 1;; bit += 64) {
-      const std::uint64_t ahead = words_[bit / 64].stops >> (bit % 64) | words_[bit / 64 + 1].stops
-                                                                             << 1U << (63 - bit % 64);
-      if (ahead == 0) continue;
+    static_assert(std::endian::native == std::endian::little);
+    for (std::uint32_t bit = start + 1;; bit += 56) {
+      std::uint64_t ahead = 0;
+      std::memcpy(&ahead, stops_.data() + bit / 8, sizeof ahead);
+      ahead >>= bit % 8;
+      if (ahead == 0) [[unlikely]]
+        continue;
       bit += static_cast<std::uint32_t>(std::countr_zero(ahead));
       return {static_cast<std::int32_t>(bit - start), is_marked(bit)};
     }
   }
 
   [[nodiscard]] bool is_marked(std::uint32_t bit) const {
-    return (words_[bit / 64].marks >> (bit % 64) & 1U) != 0;
+    return (unsigned{marks_[bit / 8]} >> bit % 8 & 1U) != 0;
   }
-  [[nodiscard]] std::size_t bytes() const { return words_.capacity() * sizeof(Word); }
+  [[nodiscard]] std::size_t bytes() const { return stops_.capacity() + marks_.capacity(); }
 
  private:
   struct Layout {
@@ -67,13 +74,10 @@ class StopLines {
     std::int32_t per_x = 0;
     std::int32_t per_y = 0;
   };
-  struct Word {
-    std::uint64_t stops = UINT64_MAX;
-    std::uint64_t marks = 0;
-  };
 
   std::array<Layout, 4> layouts_{};
-  Vector<Word> words_;
+  Vector<std::uint8_t> stops_;
+  Vector<std::uint8_t> marks_;
 };
 
 }  // namespace wits::detail
