@@ -1,0 +1,60 @@
+#pragma once
+
+#include "source.hpp"
+
+namespace wits::detail::tiled {
+
+/// What a tile, object or layer says of the cells under it.
+struct Effect {
+  std::optional<bool> wall{};
+  std::optional<float> cost{};
+
+  /// This, with what it leaves unsaid taken from `base`.
+  [[nodiscard]] Effect over(const Effect& base) const {
+    return {wall ? wall : base.wall, cost ? cost : base.cost};
+  }
+};
+
+/// What a layer means, its groups included.
+struct LayerRole {
+  Effect effect{};
+  bool is_floor = false;
+  bool holds_spawns = false;
+  bool holds_routes = false;
+};
+
+/// The options, and the usual names that stand in for those not given. It notes which names the map has.
+class Rules {
+ public:
+  explicit Rules(const TiledOptions& options);
+
+  Effect effect_of(const Source& source, const Value& properties, const Name& type);
+  LayerRole role_of(const Source& source, const Value& layer, const Name& path, const Value& properties,
+                    const LayerRole& group);
+  bool is_spawn(const TiledObject& object, const LayerRole& layer);
+  bool is_route(const TiledObject& object, const LayerRole& layer);
+  [[nodiscard]] bool is_wall_tile(std::uint32_t id) const;
+
+  /// Refuses a name in the options that the map does not have.
+  [[nodiscard]] Result<void> check_names(std::string_view file) const;
+
+ private:
+  struct Wanted {
+    std::string_view option;
+    std::string_view what;
+    Name name;
+    NearestName nearest;
+    float cost = 0;
+    bool found = false;
+  };
+
+  void want(std::string_view option, std::string_view what, std::span<const Name> names);
+  /// The last name of the option that is among `names`, or null.
+  const Wanted* match(std::string_view option, std::initializer_list<std::string_view> names);
+
+  const TiledOptions& options_;
+  Vector<Wanted> wanted_;
+  Vector<std::uint32_t> wall_tiles_;  ///< sorted
+};
+
+}  // namespace wits::detail::tiled
