@@ -204,9 +204,13 @@ void TaskSlot::fields(Archive& archive, std::string_view key, TaskRef task, bool
 std::uint64_t Task::fingerprint() const {
   TaskSlot slot;
   slot.prepare(*this);
-  const std::string text = detail::write_tree([&](Archive& archive) {
-                             archive.as_object([&] { slot.fields(archive, "task", *this, false); });
-                           }).to_json();
+  const auto list = [&](Archive& archive) {
+    archive.as_object([&] {
+      slot.fields(archive, "task", *this, false);
+      archive.object("parameters", [&] { (void)configured(archive); });
+    });
+  };
+  const std::string text = detail::write_tree(list).to_json();
   return hash_bytes(std::as_bytes(std::span(text)));
 }
 

@@ -197,7 +197,7 @@ class Task {
     return copy;
   }
 
-  /// A hash of its kind and its fields before it starts, for the hash of a definition that holds it.
+  /// A hash of its kind, parameters and starting fields, for the hash of a definition that holds it.
   [[nodiscard]] std::uint64_t fingerprint() const;
 
   /// Null unless the task is a T.
