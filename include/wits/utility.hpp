@@ -1,0 +1,5 @@
+#pragma once
+
+#include <wits/utility/response_curve.hpp>
+#include <wits/utility/utility_options.hpp>
+#include <wits/utility/utility_selector.hpp>
