@@ -1,0 +1,145 @@
+#pragma once
+
+#include <cstdint>
+#include <wits/core/detail/decider.hpp>
+#include <wits/tree/tree_node.hpp>
+
+namespace wits {
+
+/// What the names in a tree's file stand for.
+struct TreeLibrary {
+  TaskRegistry tasks{};
+  Registry<TreeCondition> conditions{"condition"};
+};
+
+namespace detail {
+
+/// A tree's nodes in one array, each followed by its descendants.
+struct BuiltTree {
+  struct Node {
+    Shared<const NodeSpec> spec;
+    NodeType type = NodeType::sequence;
+    std::uint32_t parent = no_index;
+    std::uint32_t end = 0;   ///< one past its last descendant, which is where its next sibling is
+    std::uint32_t lane = 0;  ///< a task's slot, shared with tasks that never run beside it
+    Name name{};             ///< its path from the root, which saves know it by
+  };
+
+  Vector<Node> nodes{};
+  Vector<std::size_t> lane_sizes{};
+  std::size_t lanes_size = 0;
+  std::uint64_t hash = 0;
+};
+
+enum class NodeStatus : std::uint8_t { running, succeeded, failed, interrupted, idle };
+
+constexpr std::array<std::string_view, 5> enum_names(NodeStatus /*status*/) {
+  return {"running", "succeeded", "failed", "interrupted", "idle"};
+}
+
+struct NodeState {
+  double due = 0;           ///< when a wait, timeout or cooldown ends, on the tree's clock
+  std::uint32_t count = 0;  ///< runs of a repeat's or retry's child so far
+  NodeStatus status = NodeStatus::idle;
+};
+
+}  // namespace detail
+
+/// One agent's run of a behaviour tree, and itself a task. Its copies share one definition. Its clock is
+/// the sum of the `dt` of its updates.
+class BehaviorTree {
+ public:
+  static constexpr std::string_view kind = "behavior_tree";
+  static constexpr std::string_view schema = "wits-tree";
+  static constexpr bool reusable = true;
+  /// Both count each use of a subtree anew.
+  static constexpr std::uint32_t max_nodes = 4096;
+  static constexpr std::uint32_t max_depth = 64;
+
+  static Result<BehaviorTree> create(const TreeNode& root);
+  /// Reads an authored file, or one already parsed. `file` is named in errors.
+  static Result<BehaviorTree> from_json(std::string_view bytes, const TreeLibrary& library,
+                                        std::string_view file = {});
+  static Result<BehaviorTree> from_value(const Value& tree, const TreeLibrary& library,
+                                         std::string_view file = {});
+  /// Checks all that needs no library, and gives a summary: the counts of `nodes` and `subtrees`, and the
+  /// `tasks` and `conditions` that a library must have.
+  static Result<Value> check_json(std::string_view bytes, std::string_view file = {});
+  static Result<Value> check_value(const Value& tree, std::string_view file = {});
+
+  /// Updates the root. After it ends, the next update begins it again.
+  Status update(const TaskContext& context);
+  /// Interrupts all that runs, leaves first. Cooldowns and the blackboard stay as they are. From inside a
+  /// leaf, it takes effect at the end of the update, which then fails.
+  void stop(const TaskContext& context);
+  /// Offers the message to each running task in turn, until one takes it.
+  bool receive(const TaskContext& context, const Message& message);
+
+  [[nodiscard]] bool is_running() const { return states_.size() > 0 && runs(0); }
+  /// Whether a node of this name is running.
+  [[nodiscard]] bool is_running(std::string_view name) const;
+  /// The first running task that is a T, or null.
+  template <class T>
+  T* running_as() {
+    for (std::uint32_t index = next_task(0); index != detail::no_index; index = next_task(index + 1)) {
+      if (T* task = lanes_[node(index).lane].template as<T>()) return task;
+    }
+    return nullptr;
+  }
+
+  void fields(Archive& archive);
+  /// A data file can set nothing here.
+  static void parameters(Archive& /*archive*/) {}
+  /// The nodes that the present or last run has reached, nested, each with its status.
+  [[nodiscard]] Value explain() const;
+  /// The name of the first running task, or else wait.
+  [[nodiscard]] Name activity() const;
+
+  [[nodiscard]] std::size_t nested_size() const {
+    return States::bytes_for(built_->nodes.size()) + Lanes::bytes_for(built_->lane_sizes.size()) +
+           built_->lanes_size;
+  }
+  void lend(std::span<std::byte> memory) {
+    const std::size_t lane_count = built_->lane_sizes.size();
+    states_.make(built_->nodes.size(), detail::take_front(memory, States::bytes_for(built_->nodes.size())));
+    if (!lanes_.make(lane_count, detail::take_front(memory, Lanes::bytes_for(lane_count)))) return;
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+      lanes_[lane].lend(detail::take_front(memory, built_->lane_sizes[lane]));
+    }
+  }
+
+ private:
+  class Run;
+  using States = detail::LentArray<detail::NodeState>;
+  using Lanes = detail::LentArray<TaskSlot>;
+
+  explicit BehaviorTree(detail::BuiltTree built) : built_(share(std::move(built))) {}
+
+  [[nodiscard]] const detail::BuiltTree::Node& node(std::uint32_t index) const {
+    return built_->nodes[index];
+  }
+  [[nodiscard]] bool runs(std::uint32_t index) const {
+    return states_[index].status == detail::NodeStatus::running;
+  }
+  /// The first running task from this node on, or `no_index`.
+  [[nodiscard]] std::uint32_t next_task(std::uint32_t from) const;
+  [[nodiscard]] std::uint32_t running_child(std::uint32_t parent) const;
+  void make_state();
+  void halt(std::uint32_t index, const TaskContext& inner);
+  bool leave_hooks(const TaskContext& inner);
+
+  [[nodiscard]] bool may_run(std::uint32_t index) const;
+  void list_node(Archive& archive, std::uint32_t index, bool patched);
+  void list_nodes(Archive& archive, bool patched);
+  void list_unknown_nodes(Archive& archive, bool patched);
+  [[nodiscard]] Value explain_node(std::uint32_t index) const;
+
+  Shared<const detail::BuiltTree> built_;
+  States states_;
+  Lanes lanes_;
+  double clock_ = 0;
+  std::uint8_t depth_ = 0;
+  bool stop_asked_ = false;
+};
+
+}  // namespace wits
