@@ -59,7 +59,7 @@ Result<PerceptionReport> PerceptionSystem::report(EntityId observer, EntityId ta
     found.hearing.verdict = body.active ? SenseVerdict::ignored : SenseVerdict::inactive;
     return found;
   }
-  for (const NoiseEvent& noise : recent_.events()) {
+  for (const NoiseEvent& noise : recent_) {
     if (noise.source.entity() != target) continue;
     const HearingReport hearing = test_hearing(body, row, noise);
     if (found.noise && !tells_more(hearing, found.hearing)) continue;
@@ -117,11 +117,11 @@ void PerceptionSystem::draw(DebugDraw& draw) const {
     }
   });
   if (ears.empty()) ears.emplace_back();
-  for (const NoiseEvent& noise : recent_.events()) {
+  for (const NoiseEvent& noise : recent_) {
     double range = 0;
     for (const HearingOptions& ear : ears)
       range = std::max(range, detail::audible_range(noise.loudness, ear));
-    const double age = (stage_.now() - noise.time) / recent_.options().ttl;
+    const double age = (stage_.now() - noise.time) / recent_noise_seconds;
     const EntityId source = entities.contains(noise.source.entity()) ? noise.source.entity() : EntityId{};
     draw.circle(noise.position, static_cast<float>(std::min(range, widest_noise_circle)),
                 {"noises", noise_color, static_cast<float>(std::clamp(1 - age, 0.1, 1.0)), source});

@@ -223,7 +223,8 @@ void PerceptionSystem::fields(Archive& archive) {
     }
   });
   archive.field("pending_noises", pending_, limits::any.at_most_count(max_pending_noises));
-  archive.field("recent_noises", recent_);
+  archive.field("recent_noises", recent_, limits::any.at_most_count(max_recent_noises));
+  if (archive.is_loading()) known_inactive_.clear();
 }
 
 }  // namespace wits

@@ -22,37 +22,39 @@ void PerceptionSystem::sense() {
   index_noises();
   const EntityManager& entities = stage_.entities();
   const double now = stage_.now();
+  const bool some_went_inactive = gather_targets();
   bool targets_are_indexed = false;
   observers_.for_each(entities, [&](EntityId entity, Observer& row) {
     const Vehicle& body = entities[entity];
-    if (!row.visible.empty()) lose_inactive(entity, body, row);
+    const double rate = row.definition->senses.rate;
+    if (some_went_inactive || !body.active || rate == 0) lose_inactive(entity, body, row);
     // An inactive observer lets its turns go by, so that a crowd woken together stays staggered.
-    const bool is_due = row.regulator.ready(now, row.definition->senses.rate);
+    const bool is_due = row.regulator.ready(now, rate);
     if (!body.active) return;
     if (is_due) {
-      if (!std::exchange(targets_are_indexed, true)) index_targets();
+      if (!std::exchange(targets_are_indexed, true)) target_index_.build(target_positions_);
       look(entity, body, row);
     }
     if (!sounding_.empty()) listen(entity, body, row);
   });
-  recent_.prune(now);
-  const std::size_t kept = std::min<std::size_t>(sounding_.size(), recent_.options().capacity);
-  for (NoiseEvent& noise : std::span(sounding_).last(kept)) recent_.emit(std::move(noise)).value();
-  sounding_.clear();
+  retire_noises();
   sensing_ = false;
 }
 
-void PerceptionSystem::index_targets() {
+bool PerceptionSystem::gather_targets() {
   const EntityManager& entities = stage_.entities();
   indexed_targets_.clear();
   target_positions_.clear();
+  inactive_.clear();
   targets_.for_each(entities, [&](EntityId entity, const PerceivableOptions& options) {
     const Vehicle& body = entities[entity];
-    if (!body.active) return;
+    if (!body.active) return inactive_.push_back(entity);
     indexed_targets_.push_back({entity, options});
     target_positions_.push_back(body.position);
   });
-  target_index_.build(target_positions_);
+  if (inactive_ == known_inactive_) return false;
+  known_inactive_ = inactive_;
+  return true;
 }
 
 void PerceptionSystem::lose(EntityId observer, const VisibleTarget& target, std::string_view reason) {
@@ -145,6 +147,17 @@ void PerceptionSystem::index_noises() {
     for (const std::uint32_t index : band.noises) noise_positions_.push_back(sounding_[index].position);
     band.index.build(noise_positions_);
   }
+}
+
+void PerceptionSystem::retire_noises() {
+  recent_.insert(recent_.end(), std::make_move_iterator(sounding_.begin()),
+                 std::make_move_iterator(sounding_.end()));
+  sounding_.clear();
+  const auto newest =
+      recent_.end() - static_cast<std::ptrdiff_t>(std::min(recent_.size(), max_recent_noises));
+  const double since = stage_.now() - recent_noise_seconds;
+  recent_.erase(recent_.begin(), std::find_if(newest, recent_.end(),
+                                              [&](const NoiseEvent& noise) { return noise.time >= since; }));
 }
 
 HearingReport PerceptionSystem::test_hearing(const Vehicle& body, const Observer& row,

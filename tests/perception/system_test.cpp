@@ -163,6 +163,18 @@ TEST_CASE_METHOD(PerceptionScene, "inactive entities neither sense nor are seen"
   }
 }
 
+TEST_CASE_METHOD(PerceptionScene, "a target that goes inactive is lost again after a rewind") {
+  add_guard({}, {.rate = 1});
+  const EntityId hero = add_hero({0, 0, 5});
+  step(1);
+  body(hero).active = false;
+  Checkpoint checkpoint;
+  world.checkpoint(checkpoint);
+  CHECK(step(0) == "lost:inactive ");
+  world.rewind(checkpoint);
+  CHECK(step(0) == "lost:inactive ");
+}
+
 TEST_CASE_METHOD(PerceptionScene, "a removed entity is forgotten and its slot starts clean") {
   const EntityId guard = add_guard();
   const EntityId hero = add_hero({0, 0, 5});

@@ -123,6 +123,8 @@ class PerceptionSystem final : public System {
   };
 
   static constexpr std::size_t max_pending_noises = 100000;
+  static constexpr std::size_t max_recent_noises = 256;
+  static constexpr double recent_noise_seconds = 1;
   /// Records and visible targets that an observer has room for from the start.
   static constexpr std::size_t reserved_targets = 4;
 
@@ -137,7 +139,8 @@ class PerceptionSystem final : public System {
   void observer_fields(Archive& archive, EntityId entity, Observer& row);
   void senses_fields(Archive& archive, Observer& row);
 
-  void index_targets();
+  /// Returns whether a target may have become inactive while in sight.
+  bool gather_targets();
   void look(EntityId entity, const Vehicle& body, Observer& row);
   SightReport test_sight(EntityId entity, const Vehicle& body, const Observer& row,
                          const IndexedTarget& target, Vec3 position) const;
@@ -145,6 +148,7 @@ class PerceptionSystem final : public System {
   void lose_inactive(EntityId entity, const Vehicle& body, Observer& row);
 
   void index_noises();
+  void retire_noises();
   void listen(EntityId entity, const Vehicle& body, Observer& row);
   HearingReport test_hearing(const Vehicle& body, const Observer& row, const NoiseEvent& noise) const;
 
@@ -158,13 +162,15 @@ class PerceptionSystem final : public System {
   EntityTable<Observer> observers_;
   EntityTable<PerceivableOptions> targets_;
   Vector<NoiseEvent> pending_;
-  NoiseBuffer recent_;  ///< for reports and drawing
+  Vector<NoiseEvent> recent_;        ///< oldest first, for reports and drawing
+  Vector<EntityId> known_inactive_;  ///< targets that are sure to be in no observer's `visible`
 
   // Scratch for one sense phase.
   bool sensing_ = false;
   SpatialIndex target_index_;
   Vector<IndexedTarget> indexed_targets_;
   Vector<Vec3> target_positions_;
+  Vector<EntityId> inactive_;
   Vector<VisibleTarget> was_visible_;
   Vector<NoiseEvent> sounding_;
   std::array<NoiseBand, 8> bands_;
