@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -54,7 +55,7 @@ struct State {
   }
 
   /// From three quarters of `power` to five quarters.
-  int roll_damage(int power) { return static_cast<int>(power * random.between(0.75, 1.25) + 0.5); }
+  int roll_damage(int power) { return static_cast<int>(std::lround(power * random.between(0.75, 1.25))); }
 
   void spawn(const MonsterKind& kind) {
     monsters.push_back({.kind = &kind,
