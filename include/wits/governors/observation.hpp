@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <wits/core/serialize.hpp>
+#include <wits/core/archive.hpp>
 
 namespace wits {
 
@@ -103,6 +103,8 @@ struct GovernorObservation {
 
 namespace detail {
 
+Result<void> validate_observation(const GovernorObservation& seen);
+
 inline bool is_sound(const std::optional<GovernorObjective>& place) {
   if (!place) return true;
   const float radius = place->radius.value_or(0);
@@ -125,7 +127,7 @@ inline Result<void> check_observation(const GovernorObservation& seen) {
       is_sound(seen.interactable) && is_sound(seen.objective) &&
       (!seen.interactable || !seen.interactable->action.empty()) &&
       std::all_of(seen.exploration_targets.begin(), seen.exploration_targets.end(), is_in_world);
-  return sound ? Result<void>{} : validate("observation", seen);
+  return sound ? Result<void>{} : validate_observation(seen);
 }
 
 }  // namespace detail
