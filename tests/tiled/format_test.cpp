@@ -188,6 +188,7 @@ TEST_CASE("a fault is given with its file and line and column") {
   CHECK(fault(tmx(1, 1, object_layer("a", "<object>\n<polygon points=\"0,0 4;4\"/></object>"))) ==
         Has{"m:3:22: expected a point"});
   CHECK(fault(tmx(1, 1, object_layer("a", R"(<object x="1e12"/>)"))) == Has{"past the edge of the world"});
+  CHECK(fault(tmj(R"("data": [0,0,0,0,0,0], "x": null)")) == Has{"m:3:29: \"x\" must be a number"});
   CHECK(fault("<map/>") == "m:1:1: \"tilewidth\" is missing");
   CHECK(fault("<tileset/>") == "m:1:1: expected a Tiled map, found \"tileset\"");
 }

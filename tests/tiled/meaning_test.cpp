@@ -27,7 +27,7 @@ std::string names_of(const Vector<TiledObject>& objects) {
 }  // namespace
 
 TEST_CASE("layers with the usual names are walls") {
-  for (const char* name : {"Walls", "wall", "COLLISION", "Collision Layer 2", "obstacles", "blocked"})
+  for (const char* name : {"Walls", "wall", "COLLISION", "Collision Layer 2", "obstacles\u00A0", "blocked"})
     CHECK(picture(read_tiled(tmx(2, 1, csv_layer("Ground", "1,1") + csv_layer(name, "0,5")))) == ".#");
   for (const char* name : {"Tile Layer 1", "Wall shadows", "no collision", ""})
     CHECK(picture(read_tiled(tmx(2, 1, csv_layer(name, "0,5")))) == "..");

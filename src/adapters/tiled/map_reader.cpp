@@ -258,7 +258,7 @@ Result<TiledMap> read_tiled(std::string_view bytes, std::string_view file, const
   Reading reading{options, resolve};
   const Source source(reading, bytes, file, "map");
   if (const Name orientation = source.text(source.root(), "orientation");
-      !orientation.empty() && orientation != "orthogonal") {
+      !orientation.empty() && !detail::same_key(orientation, "orthogonal")) {
     source.refuse(
         source.root()["orientation"],
         detail::concat("the map is ", detail::quote(orientation), ", and only orthogonal maps are supported"),

@@ -11,6 +11,10 @@ using Words = std::initializer_list<std::string_view>;
 std::string folded(std::string_view name) {
   std::string word;
   for (const char letter : name) {
+    if (letter == '\xA0' && word.ends_with('\xC2')) {  // A no-break space.
+      word.pop_back();
+      continue;
+    }
     if (letter == ' ' || letter == '_' || letter == '-') continue;
     word += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + ('a' - 'A')) : letter;
   }

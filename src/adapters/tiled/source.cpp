@@ -105,7 +105,8 @@ bool Source::spend(const Value& at, std::size_t items) const {
 double Source::number(const Value& node, std::string_view key, std::optional<double> fallback, double low,
                       double high) const {
   const Value& value = node[key];
-  if (value.is_null()) {
+  // A null is no default: it is how JavaScript writes NaN.
+  if (node.find(key) == nullptr) {
     if (!fallback) refuse(node, concat(quote(key), " is missing"), ErrorCode::missing_key);
     return fallback.value_or(low);
   }
