@@ -1,5 +1,7 @@
 #pragma once
 
+#include <wits/nav/bake.hpp>
+#include <wits/nav/curves.hpp>
 #include <wits/nav/map.hpp>
 #include <wits/nav/nav_system.hpp>
 #include <wits/nav/search.hpp>

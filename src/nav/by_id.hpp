@@ -24,7 +24,7 @@ Result<std::size_t> set_by_id(Vector<Item>& items, const Item& item, std::size_t
   WITS_TRY(validate(item));
   const std::size_t index = index_for_id(items, item.id);
   if (find_by_id(items, item.id) != nullptr) {
-    items[index] = item;
+    if (items[index] != item) items[index] = item;  // So 0 never becomes -0, which no map would notice.
   } else if (items.size() < most) {
     items.insert(items.begin() + static_cast<std::ptrdiff_t>(index), item);
   } else {

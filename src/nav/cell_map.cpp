@@ -2,8 +2,8 @@
 
 namespace wits::detail {
 
-Node CellMap::nearest_node(Vec3 point, Stance stance, double max_distance,
-                           FunctionRef<bool(Vec3)> accepts) const {
+Node CellMap::nearest_node(Vec3 point, Stance stance, double max_distance, FunctionRef<bool(Vec3)> accepts,
+                           Node joined_to) const {
   const CellFrame cells = frame();
   if (node_count() == 0) return no_node;
   const GridCell middle = cells.nearest_cell(point);
@@ -14,7 +14,8 @@ Node CellMap::nearest_node(Vec3 point, Stance stance, double max_distance,
   const auto consider = [&](GridCell cell) {
     const NodeRange nodes = nodes_in(cell);
     for (Node node = nodes.first; node < nodes.end; ++node) {
-      const Vec3 place = cells.point_in(cell, stance.inset(), floor_of(node));
+      if (joined_to != no_node && !are_joined(node, joined_to)) continue;
+      const Vec3 place = cells.point_in(cell, stance.inset(), floor_of(node, stance.inset()));
       const Vec3 off = place - point;
       const double squared = double{off.x} * off.x + double{off.y} * off.y + double{off.z} * off.z;
       if (squared >= best_squared || !fits(node, stance) || !accepts(place)) continue;
@@ -45,7 +46,8 @@ Node CellMap::nearest_node(Vec3 point, Stance stance, double max_distance,
 Vec3 CellMap::edge_towards(Vec3 place, Vec3 target, float radius, FunctionRef<bool(Vec3)> accepts) const {
   // A point keeps a hair's breadth from walls, so that rounding cannot put it in one.
   const float kept = math::larger(radius, static_cast<float>(frame().size / 1024 + 2 * frame().slack()));
-  Vec3 way = truncate(on_ground(target - place), static_cast<float>(1.5 * frame().size));
+  const auto reach = static_cast<float>(1.5 * frame().size);
+  Vec3 way{math::clamp(target.x - place.x, -reach, reach), 0, math::clamp(target.z - place.z, -reach, reach)};
   Vec3 best = place;
   constexpr int halvings = 8;
   for (int attempt = 0; attempt < halvings; ++attempt, way *= 0.5F) {
@@ -66,7 +68,7 @@ std::optional<Vec3> CellMap::surface_nearest(Vec3 point, float radius, float max
   const std::optional<float> floor = height(point);
   const Vec3 below{point.x, floor.value_or(point.y), point.z};
   const float drop = std::abs(below.y - point.y);
-  const bool is_on_floor = floor && drop <= Zone::headroom;
+  const bool is_on_floor = floor && drop <= (below.y > point.y ? ground_tolerance : Zone::headroom);
   const bool has_room =
       floor && drop <= max_distance && surface_is_clear(below, below, radius) && accepts(below);
   if (has_room && is_on_floor) return below;

@@ -9,6 +9,9 @@ namespace wits::detail {
 using Node = std::uint32_t;
 inline constexpr Node no_node = UINT32_MAX;
 
+/// Metres by which a leg of a route may stray above or below the floor.
+inline constexpr float ground_tolerance = 0.25F;
+
 /// The four straight moves, and then the four diagonals, each between the straight move of its number and
 /// the next.
 inline constexpr std::array<GridCell, 8> cell_moves{
@@ -64,7 +67,29 @@ struct NodeRange {
   Node end = 0;
 };
 
-class WaypointNetwork;
+/// Chosen nodes, by the square block of columns that each is in. Two in blocks that touch are joined
+/// wherever the agent at hand can walk straight between them.
+struct WaypointNetwork {
+  std::int32_t block = 1;  ///< columns along a side
+  GridCell blocks{};       ///< how many along x and along z
+  Vector<std::uint32_t> starts;
+  Vector<Node> nodes;
+
+  [[nodiscard]] GridCell block_of(GridCell cell) const { return {cell.x / block, cell.y / block}; }
+  [[nodiscard]] bool are_near(GridCell a, GridCell b) const {
+    return std::abs(a.x / block - b.x / block) <= 1 && std::abs(a.y / block - b.y / block) <= 1;
+  }
+  template <class Visit>
+  void for_each_near(GridCell cell, Visit visit) const {
+    const GridCell middle = block_of(cell);
+    for (std::int32_t z = math::larger(middle.y - 1, 0); z < math::smaller(middle.y + 2, blocks.y); ++z) {
+      const std::uint32_t* row = starts.data() + std::ptrdiff_t{z} * blocks.x;
+      const std::uint32_t end = row[math::smaller(middle.x + 2, blocks.x)];
+      for (std::uint32_t index = row[math::larger(middle.x - 1, 0)]; index < end; ++index)
+        visit(nodes[index]);
+    }
+  }
+};
 
 /// What the plain and the baked maps share: floors in columns of square cells, and one search over them.
 class CellMap : public NavMap {
@@ -74,7 +99,10 @@ class CellMap : public NavMap {
   /// For a column inside the frame.
   [[nodiscard]] virtual NodeRange nodes_in(GridCell cell) const = 0;
   [[nodiscard]] virtual GridCell cell_of(Node node) const = 0;
-  [[nodiscard]] virtual float floor_of(Node node) const = 0;
+  /// `inset` is in cells from the low corner, along both axes.
+  [[nodiscard]] virtual float floor_of(Node node, double inset) const = 0;
+  /// Whether a point could walk from one to the other, links and zones aside. Takes constant time.
+  [[nodiscard]] virtual bool are_joined(Node a, Node b) const = 0;
   /// In the order of `cell_moves`. A diagonal needs the ways round both sides.
   [[nodiscard]] virtual std::array<Node, 8> neighbours(Node node) const = 0;
   /// Metres from the centre or low corner to the nearest wall; any answer will do beyond `limit`.
@@ -83,18 +111,16 @@ class CellMap : public NavMap {
   /// Only a plain map has costs of its own, and no heights.
   [[nodiscard]] virtual const Grid* plain_grid() const { return nullptr; }
   [[nodiscard]] virtual const WaypointNetwork* waypoints() const { return nullptr; }
-  /// Adds the points short of `to` that keep a clear leg near the floor.
-  virtual void follow_ground(Vec3 /*from*/, Vec3 /*to*/, Vector<RoutePoint>& /*points*/) const {}
 
   [[nodiscard]] Vec3 place_of(Node node, Stance stance) const {
-    return frame().point_in(cell_of(node), stance.inset(), floor_of(node));
+    return frame().point_in(cell_of(node), stance.inset(), floor_of(node, stance.inset()));
   }
   [[nodiscard]] bool fits(Node node, Stance stance) const {
     return room_at(node, stance.on_corner, stance.radius) >= stance.radius - frame().slack();
   }
   /// Of the nodes that have room and that `accepts` takes, the one whose place is nearest.
   [[nodiscard]] Node nearest_node(Vec3 point, Stance stance, double max_distance,
-                                  FunctionRef<bool(Vec3)> accepts) const;
+                                  FunctionRef<bool(Vec3)> accepts, Node joined_to = no_node) const;
   /// The accepted place nearest to `target` that a short straight walk from `place` reaches.
   [[nodiscard]] Vec3 edge_towards(Vec3 place, Vec3 target, float radius,
                                   FunctionRef<bool(Vec3)> accepts) const;
@@ -102,6 +128,7 @@ class CellMap : public NavMap {
   [[nodiscard]] Shared<NavSearcher> make_searcher() const final;
   [[nodiscard]] std::optional<Vec3> surface_nearest(Vec3 point, float radius, float max_distance,
                                                     FunctionRef<bool(Vec3)> accepts) const final;
+  using NavMap::follow_ground;
   using NavMap::surface_clearance;
   using NavMap::surface_is_clear;
 };

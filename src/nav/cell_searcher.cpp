@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <tuple>
-#include <wits/grid/geometry.hpp>
 #include <wits/grid/search.hpp>
 
 #include "graph_search.hpp"
@@ -29,14 +28,21 @@ class CellSearcher final : public NavSearcher {
              query.options.diagonal};
     if (trip_.start == no_node) {
       reason_ = PathReason::start_blocked;
-    } else if (suits_grid_search()) {
+      return;
+    }
+    if (links_.empty() && trip_.goal != no_node && !map_.are_joined(trip_.start, trip_.goal)) {
+      if (reason_ == PathReason::none) reason_ = PathReason::disconnected;
+      if (!query.options.partial) return;
+      end_.reset();
+      trip_.goal = map_.nearest_node(
+          wanted_, terrain_->stance, math::infinity, [&](Vec3 at) { return terrain_->may_stand(at); },
+          trip_.start);
+    }
+    if (suits_grid_search()) {
       method_ = Method::grid;
-      const Grid& grid = *map_.plain_grid();
-      const GridCell from = map_.cell_of(trip_.start);
-      GridCell to = map_.cell_of(trip_.goal);
-      if (query.options.partial && !grid.are_connected(from, to))
-        to = *nearest_reachable(grid, from, grid.cell_at(wanted_));
-      grid_search_.start(from, to, {.diagonal = query.options.diagonal});
+      // Not the indexed search: whether a grid has an index is no part of its content.
+      grid_search_.start(map_.cell_of(trip_.start), map_.cell_of(trip_.goal),
+                         {.diagonal = query.options.diagonal, .method = GridMethod::jps});
     } else {
       method_ = Method::graph;
       if (trip_.goal != no_node) trip_.waypoints = map_.waypoints();
@@ -78,7 +84,8 @@ class CellSearcher final : public NavSearcher {
                                 [&](Vec3 at) { return terrain_->may_stand(at); });
     constexpr float in_a_corner = 1.5F;
     if (has_floor && end_ && ground_distance(*end_, wanted_) <= in_a_corner * radius &&
-        map_.is_clear(*end_, wanted_) && (*end_ == wanted_ || map_.zones().is_accessible(wanted_))) {
+        map_.is_clear(*end_, wanted_) &&
+        (!query_->profile.obeys_restrictions || map_.zones().is_accessible(wanted_))) {
       return true;
     }
     reason_ = map_.bounds().covers(wanted_) ? PathReason::goal_blocked : PathReason::goal_outside;
@@ -130,10 +137,10 @@ class CellSearcher final : public NavSearcher {
     const GridPath& found = grid_search_.resume(grid, limit - grid_search_.path().expansions);
     path.expansions = found.expansions;
     if (grid_search_.is_searching()) return;
-    if (found.cells.empty()) return finish(false, path);
+
     for (const GridCell cell : found.cells) route_.push_back({map_.frame().point_in(cell, 0.5, start_.y)});
     path.cost = found.cost * grid.cell_size();
-    finish(found.cells.back() == map_.cell_of(trip_.goal), path);
+    finish(true, path);
   }
 
   void run_graph(std::uint32_t limit, NavPath& path) {
@@ -161,7 +168,7 @@ class CellSearcher final : public NavSearcher {
     path.status = path.reason == PathReason::none ? PathStatus::found : PathStatus::partial;
     const Vec3 last = route_.back().position;
     route_.push_back(
-        {reached_end ? *end_ : map_.edge_towards(last, wanted_, query_->profile.radius, [&](Vec3 at) {
+        {reached_end && end_ ? *end_ : map_.edge_towards(last, wanted_, query_->profile.radius, [&](Vec3 at) {
           return terrain_->may_stand(at) && terrain_->zones_allow(last, at);
         })});
     if (method_ != Method::straight) {
@@ -175,7 +182,8 @@ class CellSearcher final : public NavSearcher {
     if (query_->options.smooth) pull_string(*terrain_, route_, costs_);
     for (const RoutePoint& point : route_) {
       if (!path.points.empty() && !point.ends_link())
-        map_.follow_ground(path.points.back().position, point.position, path.points);
+        map_.follow_ground(path.points.back().position, point.position,
+                           [&](Vec3 between) { path.points.push_back({between}); });
       path.points.push_back(point);
     }
   }

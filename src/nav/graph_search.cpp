@@ -77,7 +77,8 @@ GraphSearch::Record& GraphSearch::look_at(Node node, GridCell cell) {
   Record& record = records_[node];
   if (record.stamp >= stamp_) return record;
   const Terrain& terrain = *terrain_;
-  record = {.cost = UINT64_MAX, .stamp = stamp_, .height = terrain.map.floor_of(node)};
+  record = {
+      .cost = UINT64_MAX, .stamp = stamp_, .height = terrain.map.floor_of(node, terrain.stance.inset())};
   const auto room = [&](float limit) { return terrain.map.room_at(node, terrain.stance.on_corner, limit); };
   if (room(terrain.stance.radius) < terrain.stance.radius - terrain.frame.slack()) return record;
   record.toll =
@@ -114,7 +115,24 @@ void GraphSearch::expand_cells(Node node, GridCell cell, Vec3 place) {
   }
 }
 
-void GraphSearch::expand_waypoints(Node /*node*/, GridCell /*cell*/, Vec3 /*place*/) {}
+void GraphSearch::expand_waypoints(Node node, GridCell cell, Vec3 place) {
+  const Terrain& terrain = *terrain_;
+  const auto walk_to = [&](Node other) {
+    const GridCell next = terrain.map.cell_of(other);
+    const Record& record = look_at(other, next);
+    if (record.toll == 0 || record.stamp != stamp_) return;
+    const Vec3 there = terrain.frame.point_in(next, terrain.stance.inset(), record.height);
+    const std::uint64_t least = records_[node].cost + in_units(distance(place, there) * least_cost_);
+    if (least >= record.cost || !terrain.may_walk(place, there)) return;
+    offer(other, next, is_even_ ? least : records_[node].cost + in_units(terrain.cost_of_walk(place, there)),
+          node);
+  };
+  trip_.waypoints->for_each_near(cell, walk_to);
+  if (trip_.waypoints->are_near(cell, goal_cell_)) walk_to(trip_.goal);
+  for (const LinkEdge& link : links_) {
+    if (trip_.waypoints->are_near(cell, terrain.map.cell_of(link.from))) walk_to(link.from);
+  }
+}
 
 void GraphSearch::expand_links(Node node) {
   for (auto link = std::ranges::lower_bound(links_, node, {}, &LinkEdge::from);

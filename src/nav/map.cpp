@@ -41,17 +41,40 @@ std::optional<Vec3> NavMap::random_point_near(Vec3 centre, float range, Random& 
   return slide(*start, *start + (hit.point - *start) * static_cast<float>(random.next()), radius);
 }
 
+std::optional<ZoneHit> NavMap::obstacle_on_walk(Vec3 from, Vec3 to, float radius) const {
+  from.y = height(from).value_or(from.y);
+  to.y = height(to).value_or(to.y);
+  const float whole = ground_distance(from, to);
+  std::optional<ZoneHit> hit;
+  Vec3 reached = from;
+  const auto walk_to = [&](Vec3 point) {
+    if (hit) return;
+    hit = zones().sweep(reached, point, radius);
+    if (hit && whole > 0)
+      hit->fraction =
+          (ground_distance(from, reached) + hit->fraction * ground_distance(reached, point)) / whole;
+    reached = point;
+  };
+  follow_ground(from, to, walk_to);
+  walk_to(to);
+  return hit;
+}
+
 NavHit NavMap::clear_line(Vec3 from, Vec3 to, float radius) const {
   const NavHit wall = surface_line(from, to, radius);
   if (!has_obstacles() || !(wall.fraction > 0)) return wall;
-  const std::optional<ZoneHit> zone = zones().sweep(from, wall.point, radius);
+  const std::optional<ZoneHit> zone = obstacle_on_walk(from, wall.point, radius);
   if (!zone) return wall;
-  const Vec3 stop = surface_line(from, from + (wall.point - from) * zone->fraction, radius).point;
-  return {false, wall.fraction * zone->fraction, stop, zone->normal};
+  // Stopping at the full radius leaves room for rounding.
+  const std::optional<ZoneHit> touch = zones().sweep(from, wall.point, radius, true);
+  const float fraction = math::smaller(zone->fraction, touch ? touch->fraction : 1);
+  return {false, wall.fraction * fraction,
+          surface_line(from, from + (wall.point - from) * fraction, radius).point, zone->normal};
 }
 
 Vec3 NavMap::slide_past_obstacles(Vec3 from, Vec3 to, float radius) const {
   constexpr int most_contacts = 3;
+  from.y = height(from).value_or(from.y);
   for (int contact = 0; contact < most_contacts; ++contact) {
     const Vec3 end = surface_slide(from, to, radius);
     const std::optional<ZoneHit> hit = zones().sweep(from, end, radius, true);

@@ -33,7 +33,10 @@ class PlainMap final : public detail::CellMap {
     return {static_cast<std::int32_t>(node) % grid_->width(),
             static_cast<std::int32_t>(node) / grid_->width()};
   }
-  [[nodiscard]] float floor_of(Node /*node*/) const override { return level(); }
+  [[nodiscard]] float floor_of(Node /*node*/, double /*inset*/) const override { return level(); }
+  [[nodiscard]] bool are_joined(Node a, Node b) const override {
+    return grid_->are_connected(cell_of(a), cell_of(b));
+  }
 
   [[nodiscard]] std::array<Node, 8> neighbours(Node node) const override {
     const GridCell cell = cell_of(node);
@@ -89,7 +92,15 @@ class PlainMap final : public detail::CellMap {
 
   [[nodiscard]] Vec3 surface_slide(Vec3 from, Vec3 to, float radius) const override {
     from.y = to.y = level();
-    return wits::slide(*grid_, from, to, radius);
+    Vec3 end = wits::slide(*grid_, from, to, radius);
+    // Being pushed off a corner can lengthen a move, and an agent must not gain speed by it.
+    const float wanted = distance(from, to);
+    for (int retry = 0; retry < 3 && end != to && distance(from, end) > 1.01F * wanted; ++retry) {
+      if (!line_of_sight(*grid_, from, from, radius)) break;
+      to = from + (to - from) * (wanted / distance(from, end));
+      end = wits::slide(*grid_, from, to, radius);
+    }
+    return end;
   }
 
   /// One rectangle for each run of walkable cells in a row.

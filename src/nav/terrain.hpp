@@ -59,7 +59,14 @@ class Terrain {
     return !map.zones().has_active() || map.zones().allows(from, to, profile);
   }
   [[nodiscard]] bool may_walk(Vec3 from, Vec3 to) const {
-    return map.surface_is_clear(from, to, profile.radius) && zones_allow(from, to);
+    bool is_allowed = map.surface_is_clear(from, to, profile.radius);
+    if (!is_allowed || !map.zones().has_active()) return is_allowed;
+    const auto walk_to = [&](Vec3 point) {
+      is_allowed = is_allowed && zones_allow(std::exchange(from, point), point);
+    };
+    map.follow_ground(from, to, walk_to);
+    walk_to(to);
+    return is_allowed;
   }
 
   /// The nearest node that a straight walk from a walkable place reaches.

@@ -22,6 +22,8 @@ struct Chase {
   EntityId crate;
   Vector<int> answers = Vector<int>(20);
   int wrong_answers = 0;
+  std::array<std::array<int, 20>, 20> answered_since{};  ///< how often each was, since each other was
+  int most_turns_in_a_wait = 0;
 
   explicit Chase(bool has_crate) {
     nav.set_map("level", make_nav_map(share(ledge()))).value();
@@ -47,6 +49,9 @@ struct Chase {
       const PathAnswer* answer = nav.take_answer(chasers[index]);
       if (answer == nullptr) continue;
       ++answers[index];
+      for (auto& waiter : answered_since)
+        most_turns_in_a_wait = std::max(most_turns_in_a_wait, ++waiter[index]);
+      answered_since[index] = {};
       if (answer->path.status != PathStatus::found || answer->path.length < 50 ||
           answer->path.points.back().position != answer->goal)
         ++wrong_answers;
@@ -59,9 +64,9 @@ struct Chase {
 TEST_CASE("no chaser starves under a small budget though the target and a crate move every step") {
   Chase chase(GENERATE(false, true));
   for (int step = 0; step < 400; ++step) chase.step();
-  const auto [fewest, most] = std::ranges::minmax(chase.answers);
-  CHECK(fewest >= 2);
-  CHECK(most - fewest <= 1);
+  CHECK(std::ranges::min(chase.answers) >= 2);
+  // Those answered in one step ask again in id order, so one can get ahead of another once.
+  CHECK(chase.most_turns_in_a_wait <= 2);
   CHECK(chase.wrong_answers == 0);
   CHECK(chase.nav.stats().expansions <= 400 * 150 + 34 * 21);
 }

@@ -87,7 +87,7 @@ class NavMap {
 
   /// Whether a disc can walk straight from one place to the other. It may touch a wall.
   [[nodiscard]] bool is_clear(Vec3 from, Vec3 to, float radius = 0) const {
-    return surface_is_clear(from, to, radius) && !(has_obstacles() && zones().sweep(from, to, radius));
+    return surface_is_clear(from, to, radius) && !(has_obstacles() && obstacle_on_walk(from, to, radius));
   }
   /// The same, with how far it gets.
   [[nodiscard]] NavHit clear_line(Vec3 from, Vec3 to, float radius = 0) const;
@@ -132,6 +132,8 @@ class NavMap {
     return surface_line(from, to, radius).is_clear;
   }
   [[nodiscard]] virtual Vec3 surface_slide(Vec3 from, Vec3 to, float radius) const = 0;
+  /// Visits, in order, the points between the ends of a clear walk that keep its legs near the floor.
+  virtual void follow_ground(Vec3 /*from*/, Vec3 /*to*/, FunctionRef<void(Vec3)> /*visit*/) const {}
   /// `links()` or `zones()` now differ in these areas.
   virtual void overlay_changed(std::span<const NavBounds> /*areas*/) {}
 
@@ -139,6 +141,7 @@ class NavMap {
   friend class NavSearch;
 
   [[nodiscard]] bool has_obstacles() const { return zones().has(ZoneKind::obstacle); }
+  [[nodiscard]] std::optional<ZoneHit> obstacle_on_walk(Vec3 from, Vec3 to, float radius) const;
   [[nodiscard]] Vec3 slide_past_obstacles(Vec3 from, Vec3 to, float radius) const;
 
   NavOverlay overlay_;

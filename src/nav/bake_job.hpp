@@ -1,0 +1,64 @@
+#pragma once
+
+#include "sampler.hpp"
+
+namespace wits::detail {
+
+/// All that a bake makes.
+struct BakedSurface {
+  Floors floors;
+  WaypointNetwork waypoints;
+  std::uint64_t hash = 0;
+};
+
+/// Makes a new surface row by row. It reads the level in the given areas, and elsewhere copies the old
+/// surface, with the same result as if it had read it all.
+class BakeJob {
+ public:
+  /// The plan and the old surface must stay as they are until the job ends.
+  BakeJob(const BakePlan& plan, const Floors& old, Vector<CellRect> areas, Shared<Sampler> sampler);
+
+  /// Works on about `budget` columns. Returns whether the surface is finished.
+  bool run(std::uint64_t budget);
+  BakedSurface take() { return std::move(made_); }
+
+ private:
+  [[nodiscard]] bool is_near_change(GridCell cell, std::int32_t reach) const;
+  [[nodiscard]] Node old_node(Node node, GridCell cell) const {
+    return node - floors_.in(cell).first + old_.in(cell).first;
+  }
+  [[nodiscard]] NodeRange row_nodes() const {
+    return {floors_.in({0, row_}).first, floors_.in({plan_.frame.width - 1, row_}).end};
+  }
+  [[nodiscard]] GridCell cell_of(Node node) const { return {floors_.nodes[node].x, floors_.nodes[node].z}; }
+
+  // Each pass over the rows returns how much work it did, in columns.
+  std::uint64_t read_row();
+  std::uint64_t measure_row();
+  std::uint64_t place_waypoints();
+
+  void join(Node node, std::size_t side);
+  [[nodiscard]] bool can_step(Node from, Node to, std::size_t side) const;
+  void count_runs();
+  Node root_of(Node node);
+  void hash_row();
+  [[nodiscard]] bool fits(Node node) const;
+  [[nodiscard]] bool turns_a_corner(Node node) const;
+  void place_in_patch(Node seed, const CellRect& block);
+
+  const BakePlan& plan_;
+  const Floors& old_;
+  Vector<CellRect> areas_;
+  Shared<Sampler> sampler_;
+  BakedSurface made_;
+  Floors& floors_ = made_.floors;
+  std::size_t pass_ = 0;
+  std::int32_t row_ = 0;
+  Vector<CellRect> nearby_areas_;  ///< those that can affect this row
+  Vector<FloorSample> samples_;
+  Vector<std::uint32_t> words_;
+  Vector<std::uint8_t> is_in_patch_;
+  Vector<Node> patch_;
+};
+
+}  // namespace wits::detail

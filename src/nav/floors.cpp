@@ -1,0 +1,152 @@
+#include "floors.hpp"
+
+namespace wits::detail {
+namespace {
+
+constexpr std::size_t plus_x = 0;
+constexpr std::size_t plus_z = 1;
+constexpr std::size_t minus_x = 2;
+constexpr std::size_t minus_z = 3;
+
+/// Finds a moving disc's first contact with the walls that it is shown.
+struct Contact {
+  Spot from;
+  Spot way;
+  double radius;
+  double end_radius;
+  Sweep first{.fraction = math::infinity};
+
+  void meet_end(Spot end) {
+    const Spot off = from - end;
+    const double closing = -off.dot(way);
+    const double across = off.x * way.z - off.z * way.x;
+    const double depth_squared = end_radius * end_radius * way.dot(way) - across * across;
+    if (closing <= 1e-12 || depth_squared <= 0) return;
+    const double fraction = math::larger((closing - std::sqrt(depth_squared)) / way.dot(way), 0.0);
+    if (fraction >= first.fraction) return;
+    const Spot away = off + way * fraction;
+    first = {fraction, away * (1 / away.length())};
+  }
+
+  /// The wall on one side of the cell with this centre.
+  void meet_wall(Spot centre, std::size_t side) {
+    const Spot out{1.0 * cell_moves[side].x, 1.0 * cell_moves[side].y};
+    const Spot along{-out.z, out.x};
+    const Spot middle = centre + out * 0.5;
+    const double gap = (middle - from).dot(out);
+    if (const double closing = way.dot(out); closing > 1e-12 && gap >= 0) {
+      const double fraction = math::larger((gap - radius) / closing, 0.0);
+      if (fraction < first.fraction && std::abs((from + way * fraction - middle).dot(along)) <= 0.5)
+        first = {fraction, out * -1};
+    }
+    meet_end(middle + along * 0.5);
+    meet_end(middle - along * 0.5);
+  }
+};
+
+/// Visits the floors up to `reach` steps along z and then along x. While a disc centred in the first cell
+/// is clear, those include every floor that it covers.
+template <class Visit>
+void comb(const Floors& floors, Node node, int reach, Visit visit) {
+  const auto walk = [&](Node first, std::size_t side, auto each) {
+    Node at = floors.nodes[first].next[side];
+    for (int step = 0; step < reach && at != no_node; ++step, at = floors.nodes[at].next[side]) each(at);
+  };
+  const auto row = [&](Node middle) {
+    visit(middle);
+    walk(middle, plus_x, visit);
+    walk(middle, minus_x, visit);
+  };
+  row(node);
+  walk(node, plus_z, row);
+  walk(node, minus_z, row);
+}
+
+}  // namespace
+
+std::optional<Spot> Floors::from_wall(Node node, Spot spot, double limit) const {
+  const Spot in = spot - corner_of(node);
+  std::optional<Spot> nearest;
+  double least_squared = limit * limit;
+  const auto consider = [&](Spot away) {
+    if (away.dot(away) >= least_squared) return;
+    nearest = away;
+    least_squared = away.dot(away);
+  };
+  const auto consider_run = [&](const std::array<std::uint16_t, 2>& run, double off_z) {
+    consider({in.x - 1 - run[0], off_z});
+    consider({in.x + run[1], off_z});
+  };
+  consider_run(nodes[node].open_run, 0);
+  for (const std::size_t side : {plus_z, minus_z}) {
+    const double step = side == plus_z ? -1 : 1;
+    double off_z = side == plus_z ? in.z - 1 : in.z;
+    for (Node at = node; off_z * off_z < least_squared; off_z += step) {
+      const Node beyond = nodes[at].next[side];
+      if (beyond == no_node) {
+        consider({0, off_z});
+        break;
+      }
+      consider_run(nodes[side == plus_z ? beyond : at].edge_run, off_z);
+      at = beyond;
+    }
+  }
+  return nearest;
+}
+
+Sweep Floors::sweep(Node node, Spot from, Spot way, double radius, double give) const {
+  const int reach = static_cast<int>(std::ceil(math::smaller(radius, 65536.0)));
+  std::optional<Sweep> stop;
+  const Sweep traced = trace(node, from, way, [&](Node at, double entered, double left) {
+    if (nodes[at].clearance >= radius + half_diagonal) return true;
+    if (wall_distance(at, from + way * entered, radius + 1.5) >= radius + (left - entered) * way.length())
+      return true;
+    Contact contact{from, way, radius, radius - give};
+    comb(*this, at, reach, [&](Node other) {
+      for (std::size_t side = 0; side < 4; ++side) {
+        if (nodes[other].next[side] != no_node) continue;
+        const Sweep before = contact.first;
+        contact.meet_wall(centre_of(other), side);
+        // This wall is another floor's, which the disc has passed over or under.
+        if (contact.first.fraction < entered - 1e-9) contact.first = before;
+      }
+    });
+    if (contact.first.fraction > left || contact.first.fraction >= 1) return true;
+    stop = {contact.first.fraction, contact.first.normal, at};
+    return false;
+  });
+  return stop.value_or(traced);
+}
+
+Spot Floors::slide(Node& node, Spot from, Spot way, double radius, double give) const {
+  const auto move = [&](Spot by, double size) {
+    const Sweep swept = sweep(node, from, by, size, give);
+    from = from + by * swept.fraction;
+    node = swept.node;
+    return swept;
+  };
+  constexpr int most_pushes = 4;
+  std::optional<Spot> away = from_wall(node, from, radius - give);
+  for (int push = 0; away && push < most_pushes; ++push) {
+    const double gap = away->length();
+    const Spot by = gap > 0 ? *away * ((radius - gap) / gap) : (centre_of(node) - from) * (1.0 / 64);
+    // Between two walls, go halfway to the second, and then along it and out of the wedge.
+    const Sweep trial = sweep(node, from, by, math::larger(gap, 2 * give), give);
+    move(by * (trial.has_hit() ? trial.fraction / 2 : 1), 2 * give);
+    if (trial.has_hit()) move(by - trial.normal * by.dot(trial.normal), math::larger(gap, 2 * give));
+    away = from_wall(node, from, radius - give);
+  }
+  if (away) radius = math::larger(away->length() + give, 2 * give);
+
+  const Spot wanted = way;
+  constexpr int most_contacts = 5;
+  for (int contact = 0; contact < most_contacts && way.dot(wanted) > 1e-18; ++contact) {
+    const Sweep swept = move(way, radius);
+    if (!swept.has_hit()) break;
+    way = way * (1 - swept.fraction);
+    way = way - swept.normal * way.dot(swept.normal);
+  }
+  return from;
+}
+
+}  // namespace wits::detail

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "cell_map.hpp"
+
+namespace wits::detail {
+
+/// A level place or offset, in cells from the frame's origin.
+struct Spot {
+  double x = 0;
+  double z = 0;
+
+  friend Spot operator+(Spot a, Spot b) { return {a.x + b.x, a.z + b.z}; }
+  friend Spot operator-(Spot a, Spot b) { return {a.x - b.x, a.z - b.z}; }
+  friend Spot operator*(Spot a, double factor) { return {a.x * factor, a.z * factor}; }
+  [[nodiscard]] double dot(Spot other) const { return x * other.x + z * other.z; }
+  [[nodiscard]] double length() const { return std::sqrt(dot(*this)); }
+};
+
+/// What a level holds at one floor of one column.
+struct FloorSample {
+  float height = 0;  ///< at the column's centre
+  float rise_x = 0;  ///< metres for each cell along x
+  float rise_z = 0;
+  float ceiling = math::infinity;
+};
+
+/// One node. A side with no neighbour is a wall or a drop.
+struct Floor {
+  FloorSample sample{};
+  std::array<Node, 4> next{no_node, no_node, no_node, no_node};  ///< in the order of `cell_moves`
+  std::uint16_t x = 0;
+  std::uint16_t z = 0;
+  /// In cells, towards +x and towards -x: how far the row is open, and how far the line of its low-z edge
+  /// runs on before it touches a wall.
+  std::array<std::uint16_t, 2> open_run{};
+  std::array<std::uint16_t, 2> edge_run{};
+  float clearance = 0;  ///< cells from the centre to the nearest wall, up to `Floors::kept_clearance`
+  Node region = 0;      ///< equal for floors that are joined by any walk
+};
+
+/// How far a disc gets in a straight line.
+struct Sweep {
+  double fraction = 1;
+  Spot normal{};  ///< zero if nothing was hit
+  Node node = no_node;
+
+  [[nodiscard]] bool has_hit() const { return normal.x != 0 || normal.z != 0; }
+};
+
+/// A baked surface, and the geometry of discs on it. Lengths are in cells.
+struct Floors {
+  static constexpr std::int32_t kept_clearance = 16;
+  static constexpr double half_diagonal = 0.70711;
+
+  CellFrame frame;
+  Vector<Node> starts;  ///< each column's first node, row by row, and then the end; lowest floor first
+  Vector<Floor> nodes;
+
+  [[nodiscard]] NodeRange in(GridCell cell) const {
+    const auto column = static_cast<std::size_t>(cell.y) * static_cast<std::size_t>(frame.width) +
+                        static_cast<std::size_t>(cell.x);
+    return {starts[column], starts[column + 1]};
+  }
+  [[nodiscard]] Spot corner_of(Node node) const {
+    return {static_cast<double>(nodes[node].x), static_cast<double>(nodes[node].z)};
+  }
+  [[nodiscard]] Spot centre_of(Node node) const { return corner_of(node) + Spot{0.5, 0.5}; }
+  [[nodiscard]] float height_at(Node node, Spot spot) const {
+    const Spot off = spot - centre_of(node);
+    const FloorSample& sample = nodes[node].sample;
+    return static_cast<float>(sample.height + off.x * sample.rise_x + off.z * sample.rise_z);
+  }
+  /// The floor that both ways round lead to, by the straight move `side` and the one after it.
+  [[nodiscard]] Node diagonal(Node node, std::size_t side) const {
+    const Node one = nodes[node].next[side];
+    const Node other = nodes[node].next[(side + 1) % 4];
+    if (one == no_node || other == no_node) return no_node;
+    const Node across = nodes[one].next[(side + 1) % 4];
+    return across == nodes[other].next[side] ? across : no_node;
+  }
+
+  /// From the nearest wall to a spot in the node's cell. Exact; none if no wall is within `limit`.
+  [[nodiscard]] std::optional<Spot> from_wall(Node node, Spot spot, double limit) const;
+  [[nodiscard]] double wall_distance(Node node, Spot spot, double limit) const {
+    const std::optional<Spot> away = from_wall(node, spot, limit);
+    return away ? away->length() : limit;
+  }
+
+  /// As `CellMap::room_at`, in metres.
+  [[nodiscard]] float room_at(Node node, bool on_corner, float limit) const {
+    const double most = limit / frame.size;
+    const double kept = nodes[node].clearance;
+    if (kept - (on_corner ? half_diagonal : 0) >= most) return limit;
+    if (!on_corner && kept < kept_clearance) return static_cast<float>(kept * frame.size);
+    return static_cast<float>(wall_distance(node, on_corner ? corner_of(node) : centre_of(node), most) *
+                              frame.size);
+  }
+
+  /// Calls `visit(node, entered, left)`, with fractions of the way, for each floor that a line crosses,
+  /// while that returns true.
+  template <class Visit>
+  Sweep trace(Node node, Spot from, Spot way, Visit visit) const {
+    for (double entered = 0;;) {
+      const Spot low = corner_of(node) - from;
+      const double x_exit = way.x != 0 ? (low.x + (way.x > 0 ? 1 : 0)) / way.x : 2;
+      const double z_exit = way.z != 0 ? (low.z + (way.z > 0 ? 1 : 0)) / way.z : 2;
+      const double left = math::clamp(math::smaller(x_exit, z_exit), entered, 1.0);
+      if (!visit(node, entered, left) || left == 1) return {.node = node};
+      const std::size_t side = x_exit <= z_exit ? (way.x > 0 ? 0 : 2) : (way.z > 0 ? 1 : 3);
+      if (nodes[node].next[side] == no_node)
+        return {left, {-1.0 * cell_moves[side].x, -1.0 * cell_moves[side].y}, node};
+      node = nodes[node].next[side];
+      entered = left;
+    }
+  }
+
+  /// Only walls that the disc is closing on stop it. Their ends count from `radius - give`, so that the
+  /// seams of a straight wall do not catch a disc that slides along it.
+  [[nodiscard]] Sweep sweep(Node node, Spot from, Spot way, double radius, double give) const;
+  /// Pushes the disc clear of walls as far as it can, and then moves it along them. Updates `node`.
+  [[nodiscard]] Spot slide(Node& node, Spot from, Spot way, double radius, double give) const;
+};
+
+}  // namespace wits::detail

@@ -1,0 +1,275 @@
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "sampler.hpp"
+
+namespace wits::detail {
+namespace {
+
+/// x and z are in cells, and y in metres.
+using Corner = std::array<double, 3>;
+
+struct Polygon {
+  std::array<Corner, 12> corners{};
+  std::size_t count = 0;
+
+  /// What lies on the side of a plane where `sign * (coordinate - at)` is positive.
+  [[nodiscard]] Polygon cut(std::size_t axis, double at, double sign) const {
+    Polygon kept;
+    for (std::size_t index = 0; index < count && kept.count + 2 <= corners.size(); ++index) {
+      const Corner& from = corners[index];
+      const Corner& to = corners[index + 1 < count ? index + 1 : 0];
+      const double from_side = sign * (from[axis] - at);
+      const double to_side = sign * (to[axis] - at);
+      if (from_side >= 0) kept.corners[kept.count++] = from;
+      if ((from_side >= 0) == (to_side >= 0)) continue;
+      const double share = from_side / (from_side - to_side);
+      for (std::size_t part = 0; part < 3; ++part)
+        kept.corners[kept.count][part] = from[part] + (to[part] - from[part]) * share;
+      ++kept.count;
+    }
+    return kept;
+  }
+
+  [[nodiscard]] std::pair<double, double> extent(std::size_t axis) const {
+    std::pair<double, double> range{math::infinity, -math::infinity};
+    for (std::size_t index = 0; index < count; ++index)
+      range = {math::smaller(range.first, corners[index][axis]),
+               math::larger(range.second, corners[index][axis])};
+    return range;
+  }
+};
+
+struct Triangle {
+  std::array<Corner, 3> corners{};
+  Spot inwards{};  ///< a unit vector into the solid behind it, seen from above
+  std::optional<FloorSample> floor{};
+  std::uint32_t shell = 0;  ///< equal for triangles that hang together
+  std::uint32_t index = 0;
+  std::int32_t first_row = 0;
+  std::int32_t last_row = 0;
+};
+
+/// The part of a triangle in one column.
+struct Fragment {
+  std::int32_t x = 0;
+  float low = 0;
+  float high = 0;
+  float at_centre = 0;
+  int facing = 0;  ///< 1 up or -1 down if it covers the column's centre, and otherwise 0
+  const Triangle* triangle = nullptr;
+};
+
+/// For each vertex, a number shared by all that triangles join it to. Vertices in one place are one.
+Vector<std::uint32_t> find_shells(const TriangleMesh& mesh) {
+  Vector<std::uint32_t> parents(mesh.vertices.size());
+  std::iota(parents.begin(), parents.end(), 0U);
+  const auto root = [&](std::uint32_t vertex) {
+    while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
+    return vertex;
+  };
+  const auto join = [&](std::uint32_t a, std::uint32_t b) {
+    const std::uint32_t kept = root(a);
+    parents[root(b)] = kept;
+  };
+  Vector<std::uint32_t> order = parents;
+  std::ranges::sort(order, {}, [&](std::uint32_t index) {
+    return std::tuple(mesh.vertices[index].x, mesh.vertices[index].y, mesh.vertices[index].z, index);
+  });
+  for (std::size_t at = 1; at < order.size(); ++at) {
+    if (mesh.vertices[order[at - 1]] == mesh.vertices[order[at]]) join(order[at - 1], order[at]);
+  }
+  for (const auto& [a, b, c] : mesh.triangles) {
+    join(a, b);
+    join(a, c);
+  }
+  for (const std::uint32_t vertex : order) parents[vertex] = root(vertex);
+  return parents;
+}
+
+/// Cuts triangles into columns, so that even a wall with no thickness fills each column that it touches.
+class MeshSampler final : public Sampler {
+ public:
+  MeshSampler(const TriangleMesh& mesh, const BakePlan& plan, std::span<const CellRect> areas)
+      : plan_(plan), margin_(1.0 / 1024 + plan.frame.slack() / plan.frame.size), span_(areas.front()) {
+    for (const CellRect& area : areas) {
+      span_.low.x = math::smaller(span_.low.x, area.low.x);
+      span_.high.x = math::larger(span_.high.x, area.high.x);
+    }
+    const Vector<std::uint32_t> shells = find_shells(mesh);
+    for (std::uint32_t index = 0; index < mesh.triangles.size(); ++index)
+      add(mesh, index, shells[mesh.triangles[index][0]], areas);
+    std::ranges::sort(triangles_, {},
+                      [](const Triangle& triangle) { return std::pair(triangle.first_row, triangle.index); });
+  }
+
+  void sample(GridCell cell, Vector<FloorSample>& floors) override {
+    if (cell.y != row_) cut_row(cell.y);
+    const std::span<const Fragment> column = std::ranges::equal_range(fragments_, cell.x, {}, &Fragment::x);
+    // Fragments with no headroom between them make one solid, which may have a floor on top.
+    for (std::size_t first = 0, end = 0; first < column.size(); first = end) {
+      float top = column[end++].high;
+      for (; end < column.size() && column[end].low < top + plan_.options.agent_height; ++end)
+        top = math::larger(top, column[end].high);
+      const Fragment* surface = surface_of(column.subspan(first, end - first), top);
+      if (surface == nullptr) continue;
+      FloorSample floor = *surface->triangle->floor;
+      floor.height = surface->facing != 0 ? surface->at_centre : (surface->low + surface->high) / 2;
+      if (end < column.size()) floor.ceiling = column[end].low;
+      const bool is_in_bounds = floor.height >= plan_.bounds.low.y && floor.height <= plan_.bounds.high.y;
+      if (is_in_bounds && !is_enclosed(column, floor.height, surface->triangle->shell))
+        floors.push_back(floor);
+    }
+  }
+
+ private:
+  void add(const TriangleMesh& mesh, std::uint32_t index, std::uint32_t shell,
+           std::span<const CellRect> areas) {
+    const CellFrame& frame = plan_.frame;
+    Polygon outline{.count = 3};
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+      const Vec3 vertex = mesh.vertices[mesh.triangles[index][corner]];
+      outline.corners[corner] = {(vertex.x - frame.origin_x) / frame.size, vertex.y,
+                                 (vertex.z - frame.origin_z) / frame.size};
+    }
+    const std::pair across = outline.extent(0);
+    const std::pair down = outline.extent(2);
+    const auto touches = [&](const CellRect& area) {
+      return across.second >= area.low.x - 1 && across.first <= area.high.x + 2 &&
+             down.second >= area.low.y - 1 && down.first <= area.high.y + 2;
+    };
+    if (std::ranges::none_of(areas, touches)) return;
+    const Corner& a = outline.corners[0];
+    const auto edge = [&](const Corner& to) {
+      return Corner{(to[0] - a[0]) * frame.size, to[1] - a[1], (to[2] - a[2]) * frame.size};
+    };
+    const Corner u = edge(outline.corners[1]);
+    const Corner v = edge(outline.corners[2]);
+    const Corner normal{u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
+    if (normal == Corner{}) return;
+    const Spot level{normal[0], normal[2]};
+    triangles_.push_back({{a, outline.corners[1], outline.corners[2]},
+                          level.length() > std::abs(normal[1]) ? level * (-1 / level.length()) : Spot{},
+                          plan_.floor_with(normal[0], normal[1], normal[2]),
+                          shell,
+                          index,
+                          static_cast<std::int32_t>(math::larger(down.first - 1, 0.0)),
+                          static_cast<std::int32_t>(math::smaller<double>(down.second + 1, frame.depth))});
+  }
+
+  void cut_row(std::int32_t row) {
+    row_ = row;
+    for (; next_ < triangles_.size() && triangles_[next_].first_row <= row; ++next_)
+      active_.push_back(&triangles_[next_]);
+    std::erase_if(active_, [&](const Triangle* triangle) { return triangle->last_row < row; });
+    fragments_.clear();
+    for (const Triangle* triangle : active_) cut(*triangle);
+    std::ranges::sort(fragments_, {}, [](const Fragment& part) {
+      return std::tuple(part.x, part.low, part.triangle->index);
+    });
+  }
+
+  /// Columns are shrunk a little and walls are pushed in by more, so that a face on the line between two
+  /// columns fills only the one behind it.
+  void cut(const Triangle& triangle) {
+    Polygon whole{.count = 3};
+    const Spot push = triangle.inwards * (3 * margin_);
+    for (std::size_t index = 0; index < 3; ++index) {
+      const Corner& corner = triangle.corners[index];
+      whole.corners[index] = {corner[0] + push.x, corner[1], corner[2] + push.z};
+    }
+    const Polygon strip = whole.cut(2, row_ + margin_, 1).cut(2, row_ + 1 - margin_, -1);
+    if (strip.count == 0) return;
+    const auto [low_x, high_x] = strip.extent(0);
+    for (auto x = static_cast<std::int32_t>(math::clamp<double>(low_x, span_.low.x, span_.high.x + 1));
+         x <= span_.high.x && x <= high_x; ++x) {
+      const Polygon part = strip.cut(0, x + margin_, 1).cut(0, x + 1 - margin_, -1);
+      if (part.count == 0) continue;
+      const auto [low, high] = part.extent(1);
+      fragments_.push_back(
+          {.x = x, .low = static_cast<float>(low), .high = static_cast<float>(high), .triangle = &triangle});
+      cover_centre(fragments_.back());
+    }
+  }
+
+  void cover_centre(Fragment& fragment) const {
+    const auto& [a, b, c] = fragment.triangle->corners;
+    const Spot centre{fragment.x + 0.5, row_ + 0.5};
+    const auto twice_area = [&](const Corner& from, const Corner& to) {
+      return (from[2] - centre.z) * (to[0] - centre.x) - (from[0] - centre.x) * (to[2] - centre.z);
+    };
+    const Corner weights{twice_area(b, c), twice_area(c, a), twice_area(a, b)};
+    const double whole = weights[0] + weights[1] + weights[2];
+    if (std::abs(whole) < 1e-9 ||
+        std::ranges::any_of(weights, [&](double weight) { return weight / whole < -1e-6; }))
+      return;
+    fragment.facing = whole > 0 ? 1 : -1;
+    fragment.at_centre =
+        static_cast<float>(a[1] + (weights[1] * (b[1] - a[1]) + weights[2] * (c[1] - a[1])) / whole);
+  }
+
+  /// The walkable fragment within a step of a solid's top. Something near the top must cover the centre,
+  /// or a floor would reach a whole column out over a drop.
+  [[nodiscard]] const Fragment* surface_of(std::span<const Fragment> solid, float top) const {
+    const Fragment* best = nullptr;
+    bool is_covered = false;
+    const auto rank = [](const Fragment& part) {
+      return std::pair(part.facing != 0, part.facing != 0 ? part.at_centre : part.high);
+    };
+    for (const Fragment& fragment : solid) {
+      if (fragment.high + plan_.options.max_step + 1e-3F < top) continue;
+      is_covered = is_covered || fragment.facing > 0;
+      if (fragment.triangle->floor && (best == nullptr || rank(*best) < rank(fragment))) best = &fragment;
+    }
+    return is_covered ? best : nullptr;
+  }
+
+  /// Whether a floor runs through another shell, such as the ground through a tall box.
+  [[nodiscard]] bool is_enclosed(std::span<const Fragment> column, float height, std::uint32_t shell) const {
+    const float knee = height + plan_.options.max_step;
+    for (const Fragment& base : column) {
+      if (base.facing >= 0 || base.at_centre > knee || base.triangle->shell == shell) continue;
+      float lid = math::infinity;
+      for (const Fragment& other : column) {
+        if (other.facing > 0 && other.triangle->shell == base.triangle->shell &&
+            other.at_centre >= base.at_centre - 1e-3F)
+          lid = math::smaller(lid, other.at_centre);
+      }
+      if (math::is_finite(lid) && lid > knee) return true;
+    }
+    return false;
+  }
+
+  const BakePlan& plan_;
+  double margin_;  ///< cells
+  CellRect span_;  ///< only its x is used
+  Vector<Triangle> triangles_;
+  std::size_t next_ = 0;
+  Vector<const Triangle*> active_;
+  std::int32_t row_ = -1;
+  Vector<Fragment> fragments_;
+};
+
+}  // namespace
+
+Result<void> check_mesh(const TriangleMesh& mesh) {
+  for (std::size_t index = 0; index < mesh.vertices.size(); ++index) {
+    if (!is_in_world(mesh.vertices[index]))
+      return validate(concat("vertices[", index, "]"), mesh.vertices[index], limits::coordinate);
+  }
+  for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
+    const std::uint32_t highest = std::ranges::max(mesh.triangles[index]);
+    if (highest < mesh.vertices.size()) continue;
+    return Error(ErrorCode::invalid_value, concat("triangles[", index, "]"),
+                 concat("uses vertex ", highest, ", but there are ", mesh.vertices.size()));
+  }
+  return {};
+}
+
+Shared<Sampler> make_mesh_sampler(const TriangleMesh& mesh, const BakePlan& plan,
+                                  std::span<const CellRect> areas) {
+  return make_shared_object<MeshSampler>(mesh, plan, areas);
+}
+
+}  // namespace wits::detail
