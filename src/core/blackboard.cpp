@@ -57,7 +57,7 @@ void Blackboard::Entry::fields(Archive& archive) {
     }
   }
   if (archive.is_loading()) *this = {.type = static_cast<Type>(index)};
-  const auto list = [&]<class T>(T) {
+  const auto list = [&]<class T>(const T&) {
     if (type != type_of<T>()) return;
     T value = read<T>();
     archive.field(type_names[index], value);

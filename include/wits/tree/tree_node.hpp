@@ -63,9 +63,11 @@ constexpr std::array<std::string_view, 18> enum_names(NodeType /*type*/) {
 
 struct NodeAccess;
 
-struct NodeSpec {
+/// A template only so that it can be declared while `TreeNode` is incomplete.
+template <class Child>
+struct NodeSpecOf {
   NodeType type = NodeType::sequence;
-  Vector<TreeNode> children{};
+  Vector<Child> children{};
   Name name{};
   std::uint32_t count = 0;  ///< repeats, attempts, or successes needed
   double seconds = 0;
@@ -76,6 +78,7 @@ struct NodeSpec {
   Name operands{};              ///< a comparison's or write's, as text
   Shared<const Place> place{};  ///< where a file gave it
 };
+using NodeSpec = NodeSpecOf<TreeNode>;
 
 }  // namespace detail
 
