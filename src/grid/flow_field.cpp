@@ -56,7 +56,7 @@ void FlowField::flood(const Grid& grid) {
 }
 
 double FlowField::cost(const Grid& grid, GridCell cell) const {
-  if (!next(grid, cell)) return math::infinity;
+  if (!next(grid, cell)) return std::numeric_limits<double>::infinity();
   return static_cast<double>(labels_[grid.storage().slot(cell)].price()) * cost_per_price_;
 }
 

@@ -207,7 +207,8 @@ Result<Vector<MovingAiProblem>> read_moving_ai_problems(std::string_view bytes, 
   LineReader lines(*text, file);
   std::string_view version = lines.next();
   if (const std::string_view key = take_word(version); !same_key(key, "version"))
-    return lines.refusal(key, concat("expected \"version 1\", found ", quote(key)));
+    return lines.refusal(
+        key, concat("expected \"version 1\", found ", key.empty() ? "an empty file" : quote(key)));
   if (std::int32_t number = 0; !lines.read_whole(version, {}, 1, 1, number))
     return lines.refusal(version, concat("the version must be 1, not ", quote(version)),
                          ErrorCode::unsupported);

@@ -90,7 +90,7 @@ class OpenList {
 
   void open_next_bucket() {
     const std::size_t from = (bucket_ + 1) % ring_size;
-    const std::size_t slot = first_used_from(from);
+    const std::size_t slot = first_used_from(from) % ring_size;
     bucket_ += 1 + (slot - from) % ring_size;
     std::uint32_t link = heads_[slot];
     heads_[slot] = 0;

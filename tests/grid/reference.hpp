@@ -17,7 +17,7 @@ namespace wits::test {
 using Cells = Vector<GridCell>;
 
 inline constexpr std::array all_methods{GridMethod::astar, GridMethod::jps, GridMethod::indexed};
-inline constexpr double no_way = math::infinity;
+inline constexpr double no_way = std::numeric_limits<double>::infinity();
 
 inline int below(Random& random, int count) {
   return static_cast<int>(random.below(static_cast<std::uint32_t>(count)));

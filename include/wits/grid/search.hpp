@@ -25,6 +25,7 @@ class GridWorkHolder {
   GridWorkHolder() = default;
   GridWorkHolder(const GridWorkHolder& /*other*/) {}
   GridWorkHolder(GridWorkHolder&&) = default;
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies nothing.
   GridWorkHolder& operator=(const GridWorkHolder& /*other*/) { return *this; }
   GridWorkHolder& operator=(GridWorkHolder&&) = default;
 
