@@ -331,12 +331,13 @@ TEST_CASE_METHOD(Traced, "transitions and restarts and rewinds allocate nothing"
   Checkpoint checkpoint;
   step(slot, 5);
   checkpoint.capture(*slot.as<StateMachine>());
-  CHECK(count_allocations([&] {
-          for (int run = 0; run < 5; ++run) {
-            slot.start(machine, context);
-            step(slot, 100);
-            checkpoint.restore(*slot.as<StateMachine>());
-          }
-        }) == 0);
+  const auto work = [&] {
+    for (int run = 0; run < 5; ++run) {
+      slot.start(machine, context);
+      step(slot, 100);
+      checkpoint.restore(*slot.as<StateMachine>());
+    }
+  };
+  CHECK(count_allocations(work) == 0);
   CHECK(trace.starts > 100);
 }

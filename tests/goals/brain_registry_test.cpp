@@ -178,11 +178,12 @@ TEST_CASE_METHOD(Game, "a steady step and a rewind allocate nothing") {
   step(200);
   const std::uint64_t later = world.hash();
   world.rewind(checkpoint);
-  CHECK(count_allocations([&] {
-          step(50);
-          world.rewind(checkpoint);
-          step(200);
-        }) == 0);
+  const auto work = [&] {
+    step(50);
+    world.rewind(checkpoint);
+    step(200);
+  };
+  CHECK(count_allocations(work) == 0);
   CHECK(world.hash() == later);
 }
 

@@ -241,11 +241,12 @@ TEST_CASE_METHOD(Traced, "choosing and queueing and restarting allocate nothing"
   trace.quiet = true;
   TaskSlot slot;
   slot.reserve(think.size());
-  CHECK(count_allocations([&] {
-          for (int run = 0; run < 5; ++run) {
-            slot.start(think, context);
-            step(slot, 100);
-          }
-        }) == 0);
+  const auto work = [&] {
+    for (int run = 0; run < 5; ++run) {
+      slot.start(think, context);
+      step(slot, 100);
+    }
+  };
+  CHECK(count_allocations(work) == 0);
   CHECK(trace.starts > 50);
 }

@@ -50,7 +50,9 @@ struct Probe {
     WITS_ASSERT(live, "updated while not running");
     context.get<Trace>().note("", name);
     if (on_update) on_update(context);
-    return updates < 0 || --updates > 0 ? Status::running : result;
+    if (updates < 0) return Status::running;
+    --updates;
+    return updates > 0 ? Status::running : result;
   }
   void stop(const TaskContext& context, Status outcome) {
     WITS_ASSERT(std::exchange(live, false), "stopped while not running");

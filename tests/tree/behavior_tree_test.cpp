@@ -280,12 +280,13 @@ TEST_CASE_METHOD(Traced, "updates and restarts allocate nothing") {
     const Task tree = tree_of(random_root(seed));
     TaskSlot slot;
     slot.reserve(tree.size());
-    CHECK(count_allocations([&] {
-            for (int update = 0; update < 100; ++update) {
-              if (slot.is_empty()) slot.start(tree, context);
-              step(slot);
-            }
-          }) == 0);
+    const auto work = [&] {
+      for (int update = 0; update < 100; ++update) {
+        if (slot.is_empty()) slot.start(tree, context);
+        step(slot);
+      }
+    };
+    CHECK(count_allocations(work) == 0);
   }
 }
 

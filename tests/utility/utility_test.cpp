@@ -305,11 +305,12 @@ TEST_CASE_METHOD(Traced, "scoring and restarting allocate nothing") {
   trace.quiet = true;
   TaskSlot slot;
   slot.reserve(selector.size());
-  CHECK(count_allocations([&] {
-          for (int run = 0; run < 5; ++run) {
-            slot.start(selector, context);
-            step(slot, 100);
-          }
-        }) == 0);
+  const auto work = [&] {
+    for (int run = 0; run < 5; ++run) {
+      slot.start(selector, context);
+      step(slot, 100);
+    }
+  };
+  CHECK(count_allocations(work) == 0);
   CHECK(trace.starts > 20);
 }
