@@ -11,6 +11,7 @@ option(WITS_BUILD_BENCH "Offer the wits-bench target" ${PROJECT_IS_TOP_LEVEL})
 option(WITS_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 option(WITS_USE_HIGHWAY "Run the vector kernels through Highway if it is found" ON)
 option(WITS_STRICT_FLOAT "Compile everything that links wits without fused multiply-add" ON)
+option(WITS_MERGE_SOURCES "Compile each folder of src/ as one file, which is much quicker" ON)
 option(WITS_WARNINGS_AS_ERRORS "Fail on a warning in wits's own targets" OFF)
 set(WITS_ADAPTERS auto CACHE STRING "The adapters that must be built; auto adds each one whose packages are found")
 

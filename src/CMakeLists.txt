@@ -1,5 +1,6 @@
 file(GLOB library_sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/(cli|bench|adapters)/[^/]*$")
+wits_merge_sources(library_sources)
 
 add_library(wits ${library_sources})
 add_library(wits::wits ALIAS wits)
@@ -20,7 +21,7 @@ endif()
 
 if(TARGET wits::uses_utf8proc)
   wits_link_optional(wits PRIVATE utf8proc)
-  set_property(SOURCE commands/nfc.cpp APPEND PROPERTY COMPILE_DEFINITIONS WITS_HAS_UTF8PROC)
+  target_compile_definitions(wits PRIVATE WITS_HAS_UTF8PROC)
 endif()
 
 foreach(name IN LISTS wits_adapters)
@@ -29,6 +30,9 @@ foreach(name IN LISTS wits_adapters)
   endif()
 endforeach()
 
+if(WITS_BUILD_TOOL)
+  add_subdirectory(cli)
+endif()
 if(WITS_BUILD_BENCH)
   add_subdirectory(bench)
 endif()

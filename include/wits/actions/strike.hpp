@@ -1,0 +1,54 @@
+#pragma once
+
+#include <wits/actions/moving.hpp>
+
+namespace wits::actions {
+
+/// Closes in on its subject, faces it, and raises an "attack" event at once and after each cooldown, while
+/// the subject is in view and in range. The game deals the damage. It fails when the subject is gone.
+struct Strike {
+  static constexpr std::string_view kind = "attack";
+
+  Subject subject{};
+  float range = 2.5F;   ///< metres over the ground, 0 or more
+  double cooldown = 1;  ///< seconds, 0 or more
+  double wait = 0;      ///< seconds until the next blow
+
+  Status update(const TaskContext& context) {
+    const Focus focus = subject.resolve(context);
+    if (!focus.position) return Status::failed;
+    const Vec3 here = context.body().position;
+    const Vec3 level{focus.position->x, here.y, focus.position->z};
+    if (context.get<Locomotion>().map() == nullptr && focus.is_known) {
+      detail::steer_by(context, Arrive{.target = level, .tolerance = 0.5F});
+    } else {
+      detail::walk_to(context, level, {.tolerance = range * 0.4F});
+    }
+    (void)context.get<SteeringSystem>().face(context.self, level);
+
+    wait = math::larger(wait - context.dt, 0.0);
+    if (time_reached(0, wait) && context.dt > 0 && focus.in_view && distance(here, level) <= range) {
+      (void)context.stage->raise(
+          {.name = kind, .agent = context.self, .other = focus.entity, .position = *focus.position});
+      wait = cooldown;
+    }
+    return Status::running;
+  }
+
+  static void stop(const TaskContext& context) {
+    (void)context.get<SteeringSystem>().face(context.self, {});
+    detail::stop_moving(context);
+  }
+
+  void parameters(Archive& archive) {
+    subject.list(archive);
+    archive.field("range", range, limits::distance);
+    archive.field("cooldown", cooldown, limits::duration);
+  }
+  void fields(Archive& archive) {
+    parameters(archive);
+    archive.field("wait", wait, limits::duration);
+  }
+};
+
+}  // namespace wits::actions
