@@ -35,4 +35,10 @@ inline Result<std::string> read_file(const std::filesystem::path& path) {
   return bytes;
 }
 
+/// In any letter case. `extension` has its dot.
+inline bool has_extension(std::string_view file, std::string_view extension) {
+  return file.size() >= extension.size() &&
+         detail::same_key(file.substr(file.size() - extension.size()), extension);
+}
+
 }  // namespace wits::cli

@@ -24,9 +24,15 @@ struct Vehicle {
   Name name{};                ///< for traces and explanations
 
   void fields(Archive& archive) {
+    archive.field("name", name);
     archive.field("position", position, limits::coordinate);
-    archive.field("velocity", velocity, Limits::between(-2e6, 2e6));
     archive.field("heading", heading, limits::coordinate);
+    list_motion(archive);
+  }
+
+  /// The fields but for who and where it is, for files that say that in their own way.
+  void list_motion(Archive& archive) {
+    archive.field("velocity", velocity, Limits::between(-2e6, 2e6));
     archive.field("mass", mass, Limits::between(1e-6, 1e9));
     archive.field("max_speed", max_speed, limits::speed);
     archive.field("max_force", max_force, Limits::at_least(0).or_infinite());
@@ -36,7 +42,6 @@ struct Vehicle {
     archive.field("active", active);
     archive.field("moved_by_game", moved_by_game);
     archive.field("user_id", user_id);
-    archive.field("name", name);
   }
 };
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string_view>
+#include <wits/core/text.hpp>
+#include <wits/core/value.hpp>
+#include <wits/grid/grid.hpp>
+
+namespace wits {
+
+/// A scenario's map, and the places that the map's file names.
+struct Level {
+  Shared<const Grid> grid{};  ///< null for open ground
+  Vector<Named<Vec3>> points{};
+  Vector<Named<Vector<Vec3>>> routes{};
+};
+
+/// A map file, as a scenario asks for it.
+struct LevelSource {
+  std::string_view bytes{};
+  std::string_view file{};
+  std::optional<float> cell_size{};  ///< metres
+  Value options{};                   ///< the scenario's `map.options`, for a reader that takes any
+  std::string_view options_file{};   ///< the scenario, for errors in `options`
+};
+
+using LevelReader = Function<Result<Level>(const LevelSource&)>;
+
+/// Reads a Moving AI map. The readers of other formats are adapters.
+Result<Level> read_grid_level(const LevelSource& source);
+
+}  // namespace wits

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <wits/core/task.hpp>
+#include <wits/scenario/level.hpp>
+#include <wits/world/world.hpp>
+
+namespace wits {
+
+class ScenarioKinds;
+
+/// What is there to build on while a scenario is read. Every agent's entity exists by then, so an
+/// `EntityId` field can be given as an agent's id.
+struct ScenarioSetup {
+  World& world;
+  const Level& level;
+  const ScenarioKinds& kinds;
+  Name entry{};  ///< the id of the agent or group being read; unique in the scenario
+};
+
+/// Turns one placed entity into an agent. A group calls it for each member.
+using AgentMaker = Function<Result<void>(EntityId)>;
+/// Lists the keys of one kind of agent, and returns what makes one. It is not used if `archive` refuses.
+using AgentReader = Function<AgentMaker(Archive& archive, const ScenarioSetup& setup)>;
+
+/// Runs just before the step of its tick.
+using ScriptAction = Function<Result<void>()>;
+using ScriptReader = Function<ScriptAction(Archive& archive, const ScenarioSetup& setup)>;
+
+/// All that a scenario file can name. A game adds its own beside the built-in ones.
+class ScenarioKinds {
+ public:
+  /// Holds the built-in kinds.
+  ScenarioKinds();
+
+  Registry<AgentReader> agents{"agent kind"};      ///< an agent's `kind`
+  Registry<ScriptReader> script{"script action"};  ///< a script line's `do`
+  TaskRegistry tasks;                              ///< a scripted agent's `do`
+};
+
+}  // namespace wits

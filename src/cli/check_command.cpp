@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <wits/grid/moving_ai.hpp>
+
+#include "commands.hpp"
+#include "json_checks.hpp"
+#include "levels.hpp"
+#include "read_file.hpp"
+
+namespace wits::cli {
+namespace {
+
+Result<Value> check_map(const CheckedFile& file) {
+  const Result<Level> level = read_level({.bytes = file.bytes, .file = file.name});
+  WITS_TRY(level);
+  const Grid& grid = *level->grid;
+  return Value::object({{"kind", "map"},
+                        {"width", grid.width()},
+                        {"height", grid.height()},
+                        {"walkable", grid.walkable_count()}});
+}
+
+Result<Value> check_problems(const CheckedFile& file) {
+  const Result<Vector<MovingAiProblem>> problems = read_moving_ai_problems(file.bytes, file.name);
+  WITS_TRY(problems);
+  return Value::object({{"kind", "scen"}, {"problems", problems->size()}});
+}
+
+bool looks_like_json(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  return first != std::string_view::npos &&
+         std::string_view("{[/").find(text[first]) != std::string_view::npos;
+}
+
+Result<Value> check_any(const CheckedFile& file) {
+  if (looks_like_moving_ai_map(file.bytes)) return check_map(file);
+  if (looks_like_moving_ai_problems(file.bytes)) return check_problems(file);
+  const Result<std::string> text = decode_text(file.bytes, file.name);
+  WITS_TRY(text);
+  if (looks_like_json(*text) || has_extension(file.name, ".json")) return check_json(file);
+  if (has_extension(file.name, ".map")) return check_map(file);
+  if (has_extension(file.name, ".scen")) return check_problems(file);
+  return Error(ErrorCode::unsupported, place_in_text({}, 0, file.name),
+               text->empty() ? "the file is empty"
+                             : "not a file that wits reads: it is neither JSON, a map nor a .scen file");
+}
+
+}  // namespace
+
+Result<Answer> check_command(const std::string& file) {
+  const Result<std::string> bytes = read_file(file);
+  WITS_TRY(bytes);
+  const Result<Value> summary = check_any({*bytes, file});
+  WITS_TRY(summary);
+  Answer answer{.json = *summary,
+                .text = fmt::format("{}: a valid {}\n", file, (*summary)["kind"].as_string().view())};
+  for (const Value::Member& member : summary->members().subspan(1)) {
+    answer.text += fmt::format("  {}: {}\n", member.name.view(), member.value.to_json());
+  }
+  return answer;
+}
+
+}  // namespace wits::cli

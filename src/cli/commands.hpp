@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <wits/core/result.hpp>
+#include <wits/core/value.hpp>
+
+namespace wits::cli {
+
+/// What a command found. A refusal, which exits with 2, is the `Result`'s error instead.
+struct Answer {
+  bool is_positive = true;  ///< false exits with 1: no path, no plan, a failed expectation
+  Value json{};             ///< printed with --json
+  std::string text{};       ///< printed without it
+};
+
+struct RunOptions {
+  std::string scenario;
+  std::optional<std::uint64_t> ticks;
+  std::optional<std::uint64_t> seed;
+  unsigned threads = 1;
+  std::uint32_t lanes = 0;
+  std::string map;
+  std::string load;
+  std::string save;
+  std::string trace;
+  std::string html;
+};
+Result<Answer> run_command(const RunOptions& options);
+
+struct PathOptions {
+  std::string map;
+  std::string from;
+  std::string to;
+  std::string scen;
+  std::string method = "astar";
+  bool four_way = false;
+  bool partial = false;
+};
+Result<Answer> path_command(const PathOptions& options);
+
+Result<Answer> check_command(const std::string& file);
+
+}  // namespace wits::cli

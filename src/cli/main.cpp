@@ -1,0 +1,121 @@
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cstdio>
+#include <functional>
+#include <wits/core/version.hpp>
+
+#include "commands.hpp"
+#include "terminal.hpp"
+
+namespace wits::cli {
+namespace {
+
+constexpr int negative_answer = 1;
+constexpr int bad_input = 2;
+
+/// CLI11 alone would read 010 as octal, and wrap a negative number round.
+CLI::Validator whole_number(std::uint64_t low, std::uint64_t high) {
+  const auto check = [=](std::string& text) {
+    std::uint64_t number = 0;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (failure != std::errc{} || end != text.data() + text.size() || number < low || number > high) {
+      return "must be a whole number from " + std::to_string(low) + " to " + std::to_string(high) +
+             ", but is \"" + text + '"';
+    }
+    text = std::to_string(number);
+    return std::string();
+  };
+  return {check, ""};
+}
+
+class Tool {
+ public:
+  Tool() {
+    app_.set_version_flag("--version", std::string(version));
+    app_.require_subcommand(1);
+    app_.footer("Exit status: 0 done, 1 a negative answer, 2 bad input or usage.");
+    add_run();
+    add_path();
+    add_check();
+  }
+
+  int main(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& failure) {
+      return app_.exit(failure) == 0 ? 0 : bad_input;
+    }
+    const Result<Answer> answer = chosen_();
+    if (!answer) {
+      print(stderr, answer.error().message + '\n');
+      return bad_input;
+    }
+    if (!print(stdout, json_ ? answer->json.to_json() + '\n' : answer->text)) {
+      print(stderr, "wits: cannot write to standard output\n");
+      return bad_input;
+    }
+    return answer->is_positive ? 0 : negative_answer;
+  }
+
+ private:
+  CLI::App& add_command(const char* name, const char* help, const std::function<Result<Answer>()>& run) {
+    CLI::App& command = *app_.add_subcommand(name, help);
+    command.add_flag("--json", json_, "Print one JSON object and nothing else");
+    command.callback([this, run] { chosen_ = run; });
+    return command;
+  }
+
+  void add_run() {
+    CLI::App& run = add_command("run", "Run a scenario", [this] { return run_command(run_); });
+    run.add_option("scenario", run_.scenario, "A scenario file")->required();
+    run.add_option("--ticks", run_.ticks, "Run this many more ticks, not up to the scenario's own number")
+        ->transform(whole_number(0, 1000000000000));
+    run.add_option("--seed", run_.seed, "Replace the scenario's seed")
+        ->transform(whole_number(0, UINT64_MAX));
+    run.add_option("--threads", run_.threads, "Threads to step with")->transform(whole_number(1, 256));
+    run.add_option("--lanes", run_.lanes, "The widest vector kernel to use: 1 (portable), 4, 8 or 16")
+        ->transform(whole_number(1, 64));
+    run.add_option("--map", run_.map, "Replace the scenario's map");
+    run.add_option("--load", run_.load, "Start from this save");
+    run.add_option("--save", run_.save, "Save the world here at the end");
+    run.add_option("--trace", run_.trace, "Write one line of JSON here after each tick");
+    run.add_option("--html", run_.html, "Write a replay here, to open in a browser");
+  }
+
+  void add_path() {
+    CLI::App& path = add_command("path", "Find a path on a map", [this] { return path_command(path_); });
+    path.add_option("map", path_.map, "A map file")->required();
+    CLI::Option* from = path.add_option("--from", path_.from, "The start cell, as X,Y");
+    CLI::Option* to = path.add_option("--to", path_.to, "The goal cell, as X,Y")->needs(from);
+    from->needs(to);
+    path.add_option("--scen", path_.scen, "Solve each problem of a Moving AI .scen file")->excludes(from);
+    path.add_option("--method", path_.method, "How to search")->check(CLI::IsMember({"astar"}));
+    path.add_flag("--four-way", path_.four_way, "Allow no diagonal moves");
+    path.add_flag("--partial", path_.partial, "If the goal cannot be reached, go as near as possible");
+  }
+
+  void add_check() {
+    CLI::App& check =
+        add_command("check", "Check any file that wits reads", [this] { return check_command(checked_); });
+    check.add_option("file", checked_, "The file")->required();
+  }
+
+  CLI::App app_{"Game AI that saves, rewinds and explains itself.", "wits"};
+  std::function<Result<Answer>()> chosen_;
+  bool json_ = false;
+  RunOptions run_;
+  PathOptions path_;
+  std::string checked_;
+};
+
+}  // namespace
+}  // namespace wits::cli
+
+int main(int argc, char** argv) {
+  try {
+    return wits::cli::Tool().main(argc, argv);
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "wits: %s\n", failure.what());
+    return 2;
+  }
+}

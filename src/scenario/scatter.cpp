@@ -1,0 +1,100 @@
+#include "scatter.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace wits {
+namespace {
+
+struct Reached {
+  GridCell cell;
+  std::uint32_t steps;
+};
+
+class Flood {
+ public:
+  explicit Flood(const Grid& grid)
+      : grid_(grid),
+        seen_(static_cast<std::size_t>(grid.width()) * static_cast<std::size_t>(grid.height())) {}
+
+  /// The cells not yet seen that straight steps reach from `start`, nearest first.
+  Vector<Reached> from(GridCell start) {
+    Vector<Reached> reached;
+    visit(start, 0, reached);
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+      const auto [cell, steps] = reached[next];
+      for (const GridCell step : std::array<GridCell, 4>{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}}) {
+        visit({cell.x + step.x, cell.y + step.y}, steps + 1, reached);
+      }
+    }
+    return reached;
+  }
+
+ private:
+  void visit(GridCell cell, std::uint32_t steps, Vector<Reached>& reached) {
+    if (!grid_.is_walkable(cell)) return;
+    const std::size_t index = static_cast<std::size_t>(cell.y) * static_cast<std::size_t>(grid_.width()) +
+                              static_cast<std::size_t>(cell.x);
+    if (std::exchange(seen_[index], 1) == 0) reached.push_back({cell, steps});
+  }
+
+  const Grid& grid_;
+  Vector<std::uint8_t> seen_;
+};
+
+Vector<Reached> largest_region(const Grid& grid) {
+  Flood flood(grid);
+  Vector<Reached> largest;
+  for (std::int32_t y = 0; y < grid.height(); ++y) {
+    for (std::int32_t x = 0; x < grid.width(); ++x) {
+      Vector<Reached> region = flood.from({x, y});
+      if (region.size() > largest.size()) largest = std::move(region);
+    }
+  }
+  return largest;
+}
+
+Vector<Reached> candidates(const Grid& grid, const Scatter& scatter, std::size_t count) {
+  Vector<Reached> region = largest_region(grid);
+  if (!scatter.centre || region.empty()) return region;
+  const auto gap = [&](const Reached& reached) {
+    return ground_distance(grid.centre_of(reached.cell), *scatter.centre);
+  };
+  region = Flood(grid).from(std::ranges::min_element(region, {}, gap)->cell);
+  const auto metres = [&](const Reached& reached) {
+    return static_cast<float>(reached.steps) * grid.cell_size();
+  };
+  auto first = std::ranges::lower_bound(region, scatter.min_radius, {}, metres);
+  auto last = std::ranges::upper_bound(region, scatter.radius.value_or(math::infinity), {}, metres);
+  const auto wanted = static_cast<std::ptrdiff_t>(count);
+  if (last - first < wanted) last = first + std::min(wanted, region.end() - first);
+  if (last - first < wanted) first = last - std::min(wanted, last - region.begin());
+  return {first, last};
+}
+
+}  // namespace
+
+Result<Vector<Vec3>> Scatter::places(const Level& level, std::size_t count, Random& random) const {
+  Vector<Vec3> found;
+  if (!level.grid) {
+    const double inner = min_radius;
+    const double outer = radius.value_or(math::larger(10.0F, min_radius));
+    while (found.size() < count) {
+      const Vec3 bearing = direction_of_yaw(random.between(0, math::two_pi));
+      const auto reach = static_cast<float>(std::sqrt(random.between(inner * inner, outer * outer)));
+      found.push_back(centre.value_or(Vec3{}) + bearing * reach + Vec3{0, height, 0});
+    }
+    return found;
+  }
+  Vector<Reached> cells = candidates(*level.grid, *this, count);
+  if (cells.empty() && count > 0)
+    return Error(ErrorCode::invalid_value, "scatter", "the map has no walkable cell");
+  while (found.size() < count) {
+    const std::size_t next = found.size() % cells.size();
+    std::swap(cells[next], cells[next + random.below(static_cast<std::uint32_t>(cells.size() - next))]);
+    found.push_back(level.grid->centre_of(cells[next].cell) + Vec3{0, height, 0});
+  }
+  return found;
+}
+
+}  // namespace wits

@@ -1,0 +1,27 @@
+#include <wits/actions/catalogue.hpp>
+#include <wits/core/detail/decider.hpp>
+
+#include "built_in_kinds.hpp"
+
+namespace wits {
+
+ScenarioKinds::ScenarioKinds() {
+  agents.add("vehicle", &read_vehicle).value();
+  agents.add("guard", &read_guard).value();
+  agents.add("scripted", &read_scripted).value();
+  add_built_in_script_actions(script);
+  actions::register_all(tasks).value();
+}
+
+void read_route(Archive& archive, std::string_view key, const Level& level, Vector<Vec3>& route) {
+  archive.member(key, limits::any, [&] {
+    if (!archive.source()->is_string()) return archive.value(route, limits::coordinate);
+    const Name& name = archive.source()->as_string();
+    const std::uint32_t index = detail::index_by_name(level.routes, name);
+    if (index == detail::no_index)
+      return archive.refuse(ErrorCode::unknown_name, {}, detail::unknown_among(level.routes, name, "route"));
+    route = level.routes[index].value;
+  });
+}
+
+}  // namespace wits

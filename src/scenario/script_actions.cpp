@@ -1,0 +1,93 @@
+// A line about an agent that has been removed does nothing.
+#include <wits/kits/combat/combat_system.hpp>
+
+#include "built_in_kinds.hpp"
+
+namespace wits {
+namespace {
+
+EntityId read_agent(Archive& archive) {
+  EntityId agent;
+  archive.field("agent", agent, limits::any.not_empty().required());
+  return agent;
+}
+
+ScriptAction read_noise(Archive& archive, const ScenarioSetup& setup) {
+  NoiseEvent noise;
+  EntityId agent;
+  archive.field("agent", agent);
+  archive.field("position", noise.position, agent ? limits::coordinate : limits::coordinate.required());
+  archive.field("loudness", noise.loudness, Limits::at_least(0));
+  archive.field("kind", noise.kind, limits::name);
+  const bool is_at_agent = archive.source("position") == nullptr;
+  noise.source = agent;
+  return
+      [=, &world = setup.world, &perception = setup.world.add_system<PerceptionSystem>()]() -> Result<void> {
+        if (agent && !world.entities().contains(agent)) return {};
+        NoiseEvent made = noise;
+        if (is_at_agent) made.position = world.entities()[agent].position;
+        return perception.make_noise(made);
+      };
+}
+
+ScriptAction read_teleport(Archive& archive, const ScenarioSetup& setup) {
+  const EntityId agent = read_agent(archive);
+  Vec3 position{};
+  archive.field("position", position, limits::coordinate.required());
+  return [=, &world = setup.world]() -> Result<void> {
+    if (Vehicle* body = world.entities().find(agent)) body->position = position;
+    return {};
+  };
+}
+
+ScriptAction read_remove(Archive& archive, const ScenarioSetup& setup) {
+  return [agent = read_agent(archive), &world = setup.world]() -> Result<void> {
+    world.entities().remove(agent);
+    return {};
+  };
+}
+
+ScriptAction read_state(Archive& archive, const ScenarioSetup& setup) {
+  const EntityId agent = read_agent(archive);
+  Name state;
+  archive.field("state", state, limits::name.required());
+  auto* combat = setup.world.find<CombatSystem>();
+  auto* brains = setup.world.find<BrainRegistry>();
+  const StateMachine* machine = combat != nullptr ? combat->machine(agent) : nullptr;
+  const bool is_guard = machine != nullptr;
+  if (!is_guard && brains != nullptr) machine = brains->find<StateMachine>(agent);
+  archive.require(machine != nullptr, "agent", "has no state machine");
+  if (machine != nullptr && detail::index_by_name(machine->chart().states(), state) == detail::no_index) {
+    archive.refuse(ErrorCode::unknown_name, "state",
+                   detail::unknown_among(machine->chart().states(), state, "state"));
+  }
+  return [=, &world = setup.world]() -> Result<void> {
+    if (!world.entities().contains(agent)) return {};
+    if (is_guard) return combat->set_state(agent, state);
+    return brains->visit<StateMachine>(agent, [&](StateMachine& held, const TaskContext& context) {
+      return held.change_to(state, context);
+    });
+  };
+}
+
+ScriptAction read_message(Archive& archive, const ScenarioSetup& setup) {
+  Message message{.receiver = read_agent(archive)};
+  double delay = 0;
+  archive.field("name", message.name, limits::name.required());
+  archive.field("from", message.sender);
+  archive.field("data", message.data);
+  archive.field("delay", delay, Limits::between(0, 1e15));
+  return [=, &world = setup.world] { return world.send(message, delay); };
+}
+
+}  // namespace
+
+void add_built_in_script_actions(Registry<ScriptReader>& script) {
+  script.add("noise", &read_noise).value();
+  script.add("teleport", &read_teleport).value();
+  script.add("remove", &read_remove).value();
+  script.add("state", &read_state).value();
+  script.add("message", &read_message).value();
+}
+
+}  // namespace wits

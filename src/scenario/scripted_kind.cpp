@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <wits/actions/locomotion.hpp>
+#include <wits/fsm/state_machine.hpp>
+#include <wits/goals/brain_registry.hpp>
+#include <wits/perception/perception_system.hpp>
+
+#include "built_in_kinds.hpp"
+
+namespace wits {
+namespace {
+
+/// Makes a noise at each stride, louder the faster it goes.
+struct Footsteps {
+  double loudness = 0;   ///< at top speed
+  float since_last = 0;  ///< metres
+
+  Status update(const TaskContext& context) {
+    constexpr float stride = 2;
+    const Vehicle& body = context.body();
+    const float speed = length(body.velocity);
+    since_last += speed * static_cast<float>(context.dt);
+    if (since_last >= stride && body.max_speed > 0) {
+      since_last = 0;
+      (void)context.get<PerceptionSystem>().make_noise({.position = body.position,
+                                                        .loudness = loudness * speed / body.max_speed,
+                                                        .kind = "footstep",
+                                                        .source = context.self});
+    }
+    return Status::running;
+  }
+  void fields(Archive& archive) { archive.field("since_last", since_last, limits::distance); }
+};
+
+struct Step {
+  Name state{};
+  Task task{};
+  std::optional<double> timeout{};
+  Name next{};
+
+  void read(Archive& archive, const TaskRegistry& tasks) {
+    archive.field("do", state, limits::name.required());
+    const Task* found = tasks.find(state);
+    if (found == nullptr) return archive.refuse(ErrorCode::unknown_name, "do", tasks.unknown(state));
+    archive.field("state", state, limits::name);
+    archive.field("timeout", timeout, limits::duration);
+    archive.field("next", next, limits::name);
+    task = found->configured(archive);
+  }
+};
+
+/// Each step leads to the next however it ends. After the last comes the first, or "done".
+StateChart chart_of(const Name& name, const Vector<Step>& steps, bool loop) {
+  StateChart chart(name);
+  for (const Step& step : steps) chart.state(step.state, step.task);
+  const Name last = loop && !steps.empty() ? steps.front().state : Name("done");
+  if (!loop || steps.empty()) chart.state(last);
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    const Step& step = steps[index];
+    const Name& following = index + 1 < steps.size() ? steps[index + 1].state : last;
+    const Name& next = step.next.empty() ? following : step.next;
+    chart.on_success(step.state, next).on_failure(step.state, next);
+    if (step.timeout) chart.arrow(step.state, "timeout", next, StateMachine::after(*step.timeout));
+  }
+  return chart;
+}
+
+}  // namespace
+
+AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup) {
+  World& world = setup.world;
+  auto& perception = world.add_system<PerceptionSystem>();
+  auto& brains = world.add_system<BrainRegistry>();
+  auto& locomotion = world.add_system<Locomotion>();
+  locomotion.set_map(setup.level.grid);
+
+  float speed = 3;
+  float radius = 0.4F;
+  Footsteps footsteps;
+  bool loop = false;
+  Vector<Step> steps;
+  archive.field("speed", speed, limits::speed);
+  archive.field("radius", radius, limits::distance);
+  archive.field("footsteps", footsteps.loudness, Limits::between(0, 1e6));
+  archive.field("loop", loop);
+  const auto read_step = [&](std::size_t index) {
+    archive.as_object([&] {
+      Step& step = steps[index];
+      step.read(archive, setup.kinds.tasks);
+      // Unnamed steps take the name of their task, and a number if that is taken.
+      const bool is_taken = std::ranges::count(steps, step.state, &Step::state) > 1;
+      if (is_taken && archive.source("state") == nullptr)
+        step.state = detail::concat(step.state, '_', index + 1);
+    });
+  };
+  archive.list(
+      "steps", 0, [&](std::size_t count) { steps.resize(count); }, read_step,
+      limits::any.at_most_count(1000));
+  if (!archive.ok()) return {};
+
+  StateChart chart = chart_of(setup.entry, steps, loop);
+  if (footsteps.loudness > 0) chart.global(footsteps);
+  const Result<StateMachine> machine = chart.build();
+  const Name brain = detail::concat("scripted/", setup.entry);
+  const Result<void> defined = machine ? brains.define(brain, *machine) : machine.error();
+  if (!defined) archive.refuse(defined.error().code, "steps", defined.error().cause);
+
+  return [=, &world, &perception, &brains, &locomotion](EntityId entity) -> Result<void> {
+    Vehicle& body = world.entities()[entity];
+    body.max_speed = speed;
+    body.max_force = 4 * speed;
+    body.bounding_radius = radius;
+    WITS_TRY(locomotion.add(entity));
+    locomotion.stop(entity);
+    if (!perception.is_target(entity)) WITS_TRY(perception.add_target(entity));
+    return brains.assign(entity, brain);
+  };
+}
+
+}  // namespace wits
