@@ -168,9 +168,20 @@ bool BakeJob::fits(Node node) const {
 }
 
 bool BakeJob::turns_a_corner(Node node) const {
-  const std::array<Node, 4>& next = floors_.nodes[node].next;
+  constexpr int far_enough = 3;
+  const auto open_steps = [&](std::size_t side) {
+    int steps = 0;
+    for (Node at = floors_.nodes[node].next[side]; steps < far_enough && fits(at);
+         at = floors_.nodes[at].next[side])
+      ++steps;
+    return steps;
+  };
   for (std::size_t side = 0; side < 4; ++side) {
-    if (!fits(floors_.diagonal(node, side)) && fits(next[side]) && fits(next[(side + 1) % 4])) return true;
+    if (fits(floors_.diagonal(node, side))) continue;
+    const int one_way = open_steps(side);
+    const int other_way = open_steps((side + 1) % 4);
+    // Where both ways soon close, this is only a step in a slanting wall.
+    if (math::smaller(one_way, other_way) > 0 && math::larger(one_way, other_way) == far_enough) return true;
   }
   return false;
 }

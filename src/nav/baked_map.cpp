@@ -92,8 +92,13 @@ Vec3 BakedMap::surface_slide(Vec3 from, Vec3 to, float radius) const {
     node = floors_.trace(node, start, way, [](Node, double, double) { return true; }).node;
     return {to.x, floors_.height_at(node, start + way), to.z};
   }
-  const Spot end = floors_.slide(node, start, way, size, slack_ / 2);
-  return point_of(node, end);
+  const Node first = node;
+  const Spot slid = floors_.slide(node, start, way, size, slack_ / 2);
+  const Vec3 end = point_of(node, slid);
+  // Rounding would let a disc that presses into a wedge creep deeper with each step.
+  const bool loses_room =
+      floors_.from_wall(node, spot_of(end), size - slack_) && !floors_.from_wall(first, start, size - slack_);
+  return loses_room ? point_of(first, start) : end;
 }
 
 /// Splits the leg where it strays farthest from the floor, and then each half.

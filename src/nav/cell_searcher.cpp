@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <tuple>
 #include <wits/grid/search.hpp>
 
 #include "graph_search.hpp"
@@ -19,7 +18,7 @@ class CellSearcher final : public NavSearcher {
     reason_ = PathReason::none;
     method_ = Method::refuse;
     if (!place_start() || !place_goal()) return;
-    attach_links();
+    links_ = link_edges_.of(*terrain_);
     if (end_ && is_straight_walk_best()) {
       method_ = Method::straight;
       return;
@@ -90,32 +89,6 @@ class CellSearcher final : public NavSearcher {
     }
     reason_ = map_.bounds().covers(wanted_) ? PathReason::goal_blocked : PathReason::goal_outside;
     return query_->options.partial;
-  }
-
-  void attach_links() {
-    links_.clear();
-    const float radius = query_->profile.radius;
-    const std::span<const NavLink> links = map_.links().all();
-    for (std::uint32_t index = 0; index < links.size(); ++index) {
-      const NavLink& link = links[index];
-      const float cost = link.cost_for(query_->profile);
-      if (!math::is_finite(cost)) continue;
-      const std::optional<Vec3> from = map_.nearest_point(link.from, radius, link.snap_distance);
-      const std::optional<Vec3> to =
-          from ? map_.nearest_point(link.to, radius, link.snap_distance) : std::nullopt;
-      if (!to) continue;
-      LinkEdge edge{terrain_->entrance(*from), terrain_->entrance(*to), *from, *to, cost, index};
-      if (edge.from == no_node || edge.to == no_node || edge.from == edge.to) continue;
-      edge.cost += off_node_cost(*from, edge.from) + off_node_cost(*to, edge.to);
-      if (terrain_->may_stand(*to)) links_.push_back(edge);
-      if (link.bidirectional && terrain_->may_stand(*from))
-        links_.push_back({edge.to, edge.from, *to, *from, edge.cost, index});
-    }
-    std::ranges::sort(links_, {}, [](const LinkEdge& edge) { return std::tuple(edge.from, edge.link); });
-  }
-
-  [[nodiscard]] double off_node_cost(Vec3 place, Node node) const {
-    return terrain_->cost_of_walk(place, map_.place_of(node, terrain_->stance));
   }
 
   [[nodiscard]] bool is_straight_walk_best() const {
@@ -198,7 +171,8 @@ class CellSearcher final : public NavSearcher {
   std::optional<Vec3> end_;  ///< the walkable place nearest to the goal
   GraphSearch::Trip trip_;
   std::uint32_t expansions_ = 0;
-  Vector<LinkEdge> links_;
+  LinkEdges link_edges_;
+  std::span<const LinkEdge> links_;
   Vector<RoutePoint> route_;
   Vector<double> costs_;
   GridSearch grid_search_;

@@ -99,7 +99,7 @@ Sweep Floors::sweep(Node node, Spot from, Spot way, double radius, double give) 
   std::optional<Sweep> stop;
   const Sweep traced = trace(node, from, way, [&](Node at, double entered, double left) {
     if (nodes[at].clearance >= radius + half_diagonal) return true;
-    if (wall_distance(at, from + way * entered, radius + 1.5) >= radius + (left - entered) * way.length())
+    if (!from_wall(at, from + way * ((entered + left) / 2), radius + (left - entered) / 2 * way.length()))
       return true;
     Contact contact{from, way, radius, radius - give};
     comb(*this, at, reach, [&](Node other) {

@@ -100,10 +100,14 @@ struct Floors {
   /// while that returns true.
   template <class Visit>
   Sweep trace(Node node, Spot from, Spot way, Visit visit) const {
+    const Spot in = from - corner_of(node);
+    const Spot per_cell{way.x != 0 ? 1 / std::abs(way.x) : 2, way.z != 0 ? 1 / std::abs(way.z) : 2};
+    const auto to_edge = [](double inside, double along) {
+      return along == 0 ? 1 : along > 0 ? 1 - inside : inside;
+    };
+    double x_exit = to_edge(in.x, way.x) * per_cell.x;
+    double z_exit = to_edge(in.z, way.z) * per_cell.z;
     for (double entered = 0;;) {
-      const Spot low = corner_of(node) - from;
-      const double x_exit = way.x != 0 ? (low.x + (way.x > 0 ? 1 : 0)) / way.x : 2;
-      const double z_exit = way.z != 0 ? (low.z + (way.z > 0 ? 1 : 0)) / way.z : 2;
       const double left = math::clamp(math::smaller(x_exit, z_exit), entered, 1.0);
       if (!visit(node, entered, left) || left == 1) return {.node = node};
       const std::size_t side = x_exit <= z_exit ? (way.x > 0 ? 0 : 2) : (way.z > 0 ? 1 : 3);
@@ -111,6 +115,7 @@ struct Floors {
         return {left, {-1.0 * cell_moves[side].x, -1.0 * cell_moves[side].y}, node};
       node = nodes[node].next[side];
       entered = left;
+      (side % 2 == 0 ? x_exit : z_exit) += side % 2 == 0 ? per_cell.x : per_cell.z;
     }
   }
 

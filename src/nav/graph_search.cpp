@@ -56,6 +56,7 @@ void GraphSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links,
   links_ = links;
   trip_ = trip;
   is_even_ = terrain.is_even();
+  least_room_ = terrain.stance.radius - terrain.frame.slack();
   least_cost_ = terrain.least_cost();
   units_ = straight_units / (least_cost_ * terrain.frame.size);
   goal_cell_ = terrain.map.cell_of(trip.goal != no_node ? trip.goal : trip.start);
@@ -73,14 +74,13 @@ void GraphSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links,
   offer(trip.start, cell, 0, trip.start);
 }
 
-GraphSearch::Record& GraphSearch::look_at(Node node, GridCell cell) {
+GraphSearch::Record& GraphSearch::discover(Node node, GridCell cell) {
   Record& record = records_[node];
-  if (record.stamp >= stamp_) return record;
   const Terrain& terrain = *terrain_;
   record = {
       .cost = UINT64_MAX, .stamp = stamp_, .height = terrain.map.floor_of(node, terrain.stance.inset())};
   const auto room = [&](float limit) { return terrain.map.room_at(node, terrain.stance.on_corner, limit); };
-  if (room(terrain.stance.radius) < terrain.stance.radius - terrain.frame.slack()) return record;
+  if (room(terrain.stance.radius) < least_room_) return record;
   record.toll =
       is_even_ ? static_cast<float>(least_cost_)
                : terrain.cost_at(terrain.frame.point_in(cell, terrain.stance.inset(), record.height), room);
@@ -106,11 +106,15 @@ void GraphSearch::expand_cells(Node node, GridCell cell, Vec3 place) {
     const Record& record = look_at(around[move], next);
     has_room[move] = record.toll > 0;
     if (!has_room[move] || record.stamp != stamp_) continue;
-    const double rise = record.height - place.y;
-    const double flat_squared = terrain.frame.size * terrain.frame.size * (move < 4 ? 1 : 2);
-    const std::uint64_t cost = so_far + in_units(std::sqrt(flat_squared + rise * rise) * record.toll);
+    std::uint64_t cost = so_far + (move < 4 ? straight_units : diagonal_units);
     if (cost >= record.cost) continue;
-    if (terrain.zones_allow(place, terrain.frame.point_in(next, terrain.stance.inset(), record.height)))
+    if (const double rise = record.height - place.y; rise != 0 || !is_even_) {
+      const double flat_squared = terrain.frame.size * terrain.frame.size * (move < 4 ? 1 : 2);
+      cost = so_far + in_units(std::sqrt(flat_squared + rise * rise) * record.toll);
+    }
+    if (cost >= record.cost) continue;
+    if (!terrain.map.zones().has_active() ||
+        terrain.zones_allow(place, terrain.frame.point_in(next, terrain.stance.inset(), record.height)))
       offer(around[move], next, cost, node);
   }
 }

@@ -1,19 +1,9 @@
 #pragma once
 
 #include "grid/open_list.hpp"
-#include "terrain.hpp"
+#include "link_edges.hpp"
 
 namespace wits::detail {
-
-/// One direction of a link that the profile may use, with its ends on the map.
-struct LinkEdge {
-  Node from = no_node;
-  Node to = no_node;
-  Vec3 from_place{};
-  Vec3 to_place{};
-  double cost = 0;  ///< from node to node
-  std::uint32_t link = 0;
-};
 
 /// A* over the nodes of a map of cells: from cell to cell or from waypoint to waypoint, and over links.
 /// Costs are whole numbers, so that equal routes tie exactly.
@@ -52,7 +42,10 @@ class GraphSearch {
   [[nodiscard]] std::uint64_t span(GridCell a, GridCell b) const;
   [[nodiscard]] std::uint64_t estimate(GridCell cell) const;
   [[nodiscard]] std::uint64_t in_units(double cost) const;
-  Record& look_at(Node node, GridCell cell);
+  Record& look_at(Node node, GridCell cell) {
+    return records_[node].stamp >= stamp_ ? records_[node] : discover(node, cell);
+  }
+  Record& discover(Node node, GridCell cell);
   void offer(Node node, GridCell cell, std::uint64_t cost, std::uint32_t parent);
   void expand_cells(Node node, GridCell cell, Vec3 place);
   void expand_waypoints(Node node, GridCell cell, Vec3 place);
@@ -62,6 +55,7 @@ class GraphSearch {
   std::span<const LinkEdge> links_;
   Trip trip_;
   GridCell goal_cell_;
+  double least_room_ = 0;  ///< metres
   bool is_even_ = true;
   double least_cost_ = 1;
   double units_ = 1;                 ///< for each metre of plain ground

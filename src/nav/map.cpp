@@ -75,13 +75,18 @@ NavHit NavMap::clear_line(Vec3 from, Vec3 to, float radius) const {
 Vec3 NavMap::slide_past_obstacles(Vec3 from, Vec3 to, float radius) const {
   constexpr int most_contacts = 3;
   from.y = height(from).value_or(from.y);
+  const Vec3 start = from;
+  // Each contact turns the move outwards by more than rounding could turn it in.
+  const float skin = 1e-5F + math::larger(std::abs(from.x), std::abs(from.z)) * 0x1p-22F;
   for (int contact = 0; contact < most_contacts; ++contact) {
     const Vec3 end = surface_slide(from, to, radius);
     const std::optional<ZoneHit> hit = zones().sweep(from, end, radius, true);
     if (!hit) return end;
     const Vec3 rest = on_ground(end - from) * (1 - hit->fraction);
     from = surface_slide(from, from + (end - from) * hit->fraction, radius);
-    to = from + rest - hit->normal * dot(rest, hit->normal);
+    to = from + rest + hit->normal * (skin - dot(rest, hit->normal));
+    // A step in the floor can bring it into an obstacle sooner than the straight line did.
+    if (zones().sweep(from, from, radius) && !zones().sweep(start, start, radius)) return start;
   }
   return from;
 }

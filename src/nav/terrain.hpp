@@ -59,7 +59,9 @@ class Terrain {
     return !map.zones().has_active() || map.zones().allows(from, to, profile);
   }
   [[nodiscard]] bool may_walk(Vec3 from, Vec3 to) const {
-    bool is_allowed = map.surface_is_clear(from, to, profile.radius);
+    // A baked map's legs get split, and even a point must then miss the corners that it passed.
+    const float least_radius = grid_ != nullptr ? 0 : static_cast<float>(3 * frame.slack());
+    bool is_allowed = map.surface_is_clear(from, to, math::larger(profile.radius, least_radius));
     if (!is_allowed || !map.zones().has_active()) return is_allowed;
     const auto walk_to = [&](Vec3 point) {
       is_allowed = is_allowed && zones_allow(std::exchange(from, point), point);

@@ -68,12 +68,24 @@ std::optional<ZoneHit> first_contact(const Zone& zone, const ZoneShape& shape, V
     const Gap gap = gap_at(zone, shape, from.x + along_x * fraction, from.z + along_z * fraction);
     const double room = gap.metres - radius + (may_leave ? 0 : slack);
     const double closing = -(gap.x * along_x + gap.z * along_z);
-    if (room < 1e-6 && (!may_leave || closing > slack))
+    if (room < 1e-6 && (!may_leave || fraction > 0 || closing > 0))
       return ZoneHit{static_cast<float>(fraction), Vec3{gap.x, 0, gap.z}};
     if (closing <= 0 || room < 1e-6) return {};
     fraction += room / closing;
   }
   return {};
+}
+
+/// A sloping leg only comes near the floor, so it must pass over or under an obstacle with some to spare,
+/// unless it begins or ends that close.
+bool bars_leg(const Zone& zone, const ZoneShape& shape, Vec3 from, Vec3 to, double radius) {
+  constexpr double spare = 0.3;
+  ZoneShape taller = shape;
+  taller.bottom -= spare;
+  taller.top += spare;
+  const bool needs_spare =
+      from.y != to.y && gap_to(zone, taller, from) >= radius && gap_to(zone, taller, to) >= radius;
+  return first_contact(zone, needs_spare ? taller : shape, from, to, radius, false).has_value();
 }
 
 bool is_priced(const Zone& zone) { return zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger; }
@@ -270,7 +282,7 @@ bool ZoneSet::allows(Vec3 from, Vec3 to, const NavProfile& profile) const {
   for_each_near(from, to, profile.radius, [&](const Zone& zone, const ZoneShape& shape) {
     if (is_barred) return;
     if (zone.kind == ZoneKind::obstacle) {
-      is_barred = first_contact(zone, shape, from, to, profile.radius, false).has_value();
+      is_barred = bars_leg(zone, shape, from, to, profile.radius);
     } else if (zone.kind == ZoneKind::keep_in) {
       is_barred = profile.obeys_restrictions && holds(zone, shape, from) && !holds(zone, shape, to);
     } else if (is_priced(zone) ? !math::is_finite(profile.cost_of(shape.label))

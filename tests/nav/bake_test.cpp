@@ -111,6 +111,8 @@ TEST_CASE("a multi-level map keeps floors apart and joins them by ramps and link
   REQUIRE(walked.status == PathStatus::found);
   CHECK(walked.length > 35);
   CHECK(level.fault_in(walked.points, 0.7F, 1.5F) == "none");
+  CHECK(level.fault_in({{below}, {above}}, 0.7F, 1.5F) == Has{"a wall"});
+  CHECK(level.fault_in({{above}, {{9, 3, 15}}}, 0.7F, 1.5F) == Has{"no ground"});
   lay(*map, {{.id = "up", .kind = LinkKind::ladder, .from = {11, 0, 15}, .to = {12.2F, 3, 15}}});
   const NavPath climbed = map->find_path(below, above);
   CHECK(links_of(climbed) == "up");
