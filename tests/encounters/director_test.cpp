@@ -134,6 +134,7 @@ TEST_CASE("a full repeat penalty bars an encounter until it leaves the history")
       {{.id = "a"}, {.id = "b"}, {.id = "c"}},
       {.base_chance = 1, .min_steps_between_encounters = 0, .history_size = 2, .repeat_penalty = 0});
   std::vector<std::string> met;
+  met.reserve(30);
   for (int step = 0; step < 30; ++step) met.push_back(journey.at(step));
   for (std::size_t at = 3; at < met.size(); ++at) CHECK((met[at] == met[at - 3] && met[at] != met[at - 1]));
   CHECK(journey.director.snapshot().history == Vector<Name>{met[29], met[28]});
@@ -208,7 +209,8 @@ TEST_CASE("bad options and tables and probes are refused by name") {
   CHECK(refusal(EncounterTable::create({{.id = "a"}, {}})) == "entries[1].id: must not be empty");
   CHECK(refusal(EncounterTable::create({{.id = "a"}, {.id = "a"}})) ==
         "entries: element 1 repeats an earlier id");
-  CHECK(refusal(EncounterTable::create({{.id = "a", .weight = math::infinity}})) == Has{"entries[0].weight"});
+  CHECK(refusal(EncounterTable::create({{.id = "a", .weight = std::numeric_limits<double>::infinity()}})) ==
+        Has{"entries[0].weight"});
   CHECK(refusal(EncounterTable::create({{.id = "a", .min_level = 2, .max_level = 1}})) == Has{"max_level"});
   Journey journey({{.id = "a"}});
   const auto consider = [&](const EncounterProbe& probe) {

@@ -135,10 +135,11 @@ TEST_CASE("bad evidence is refused by name and leaves no record") {
   CHECK(refusal(memory.record_sighting("", {}, 0)) == "target: must name someone");
   CHECK(refusal(memory.record_sighting("\xFF", {}, 0)) == Has{"not valid UTF-8"});
   CHECK(refusal(memory.record_sighting("a", {math::infinity, 0, 0}, 0)) == Has{"position[0]"});
-  CHECK(refusal(memory.record_sighting("a", {}, math::infinity)) == Has{"time"});
+  CHECK(refusal(memory.record_sighting("a", {}, std::numeric_limits<double>::infinity())) == Has{"time"});
   CHECK(refusal(memory.record_sighting("a", {}, 0, 1.5)) == Has{"confidence"});
   CHECK(refusal(memory.record_noise(step_of({}, {}, 0))) == Has{"no source"});
-  CHECK(refusal(memory.record_noise(step_of("a", {}, math::infinity))) == Has{"heard.event.time"});
+  CHECK(refusal(memory.record_noise(step_of("a", {}, std::numeric_limits<double>::infinity()))) ==
+        Has{"heard.event.time"});
   CHECK(memory.size() == 0);
   CHECK(refusal(PerceptionMemory::create({.half_life = 0})) == Has{"half_life"});
 }

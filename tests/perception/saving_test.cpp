@@ -43,6 +43,16 @@ struct Town : PerceptionScene {
   }
 };
 
+bool heard_events_match(const World& world, EntityId observer, const Vector<HeardNoise>& heard) {
+  std::size_t next = 0;
+  for (const Event& event : world.events()) {
+    if (event.agent != observer || event.name != "heard") continue;
+    if (next == heard.size() || heard[next].event.position != event.position) return false;
+    ++next;
+  }
+  return next == heard.size();
+}
+
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
   return text.replace(text.find(from), from.size(), to);
 }
@@ -128,7 +138,7 @@ TEST_CASE("the system finds what the plain functions find when each pair is trie
     std::vector<EntityId> all;
     std::vector<NoiseEvent> noises;
     for (int index = 0; index < 90; ++index) {
-      Senses senses{.rate = math::infinity};
+      Senses senses{.rate = std::numeric_limits<double>::infinity()};
       senses.sight = {static_cast<float>(random.between(1, 30)), random.between(0, math::pi), 1,
                       random.between(0.5, 2)};
       senses.hearing = {random.below(10) * 0.05,
@@ -154,14 +164,8 @@ TEST_CASE("the system finds what the plain functions find when each pair is trie
       }
       Vector<HeardNoise> heard;
       HearingSensor::create(senses.hearing)->hear(body.position, noises, heard).value();
-      std::size_t next = 0;
-      for (const Event& event : scene.world.events()) {
-        if (event.agent != observer || event.name != "heard") continue;
-        wrong += next >= heard.size() || heard[next].event.position != event.position ? 1 : 0;
-        ++next;
-      }
-      wrong += next != heard.size() ? 1 : 0;
-      hearings += next;
+      wrong += heard_events_match(scene.world, observer, heard) ? 0 : 1;
+      hearings += heard.size();
     }
     CHECK(wrong == 0);
   }

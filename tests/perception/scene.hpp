@@ -8,7 +8,7 @@
 namespace wits::test {
 
 /// Looks in every step.
-inline constexpr Senses keen{.sight = {.range = 10}, .rate = math::infinity};
+inline constexpr Senses keen{.sight = {.range = 10}, .rate = std::numeric_limits<double>::infinity()};
 
 struct PerceptionScene {
   World world;

@@ -89,7 +89,8 @@ TEST_CASE("light scales the range and is clamped") {
   CHECK(*light_scaled_range(0.5, {.range = 10, .min_range = 2, .exponent = 2}) == 4);
   CHECK(*light_scaled_range(3, {.range = 10}) == 10);
   CHECK(*light_scaled_range(-1, {.range = 10, .min_range = 2, .exponent = 0.5}) == 2);
-  CHECK(refusal(light_scaled_range(math::infinity, {})) == "light: must be finite, but is inf");
+  CHECK(refusal(light_scaled_range(std::numeric_limits<double>::infinity(), {})) ==
+        "light: must be finite, but is inf");
   CHECK(refusal(light_scaled_range(1, {.range = 1, .min_range = 2})) == Has{"min_range: must not be more"});
   CHECK(refusal(light_scaled_range(1, {.exponent = 0})) == Has{"exponent: must be above 0"});
 }

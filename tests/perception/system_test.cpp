@@ -48,7 +48,7 @@ TEST_CASE_METHOD(PerceptionScene,
 }
 
 TEST_CASE_METHOD(PerceptionScene, "rays go from the eye to the target and only when the cheap tests pass") {
-  const EntityId guard = add_guard({}, {.eye_height = 2, .rate = math::infinity});
+  const EntityId guard = add_guard({}, {.eye_height = 2, .rate = std::numeric_limits<double>::infinity()});
   const EntityId hero = add_hero({0, 0, 0.1F}, {.height = 0.5F});
   add_hero({0, 0, -3});
   add_hero({0, 0, 30});

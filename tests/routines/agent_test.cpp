@@ -184,11 +184,12 @@ TEST_CASE("deciding allocates nothing") {
   RoutineObservation observation = at_forge(0);
   observation.active_cue_ids = {"a", "b"};
   observation.public_state = Value::object({{"open", true}});
-  CHECK(count_allocations([&] {
-          for (std::uint32_t hour = 0; hour < 72; ++hour) {
-            observation.day = hour / 24;
-            observation.minute_of_day = hour % 24 * 60;
-            agent.decide(observation).value();
-          }
-        }) == 0);
+  const auto live_three_days = [&] {
+    for (std::uint32_t hour = 0; hour < 72; ++hour) {
+      observation.day = hour / 24;
+      observation.minute_of_day = hour % 24 * 60;
+      agent.decide(observation).value();
+    }
+  };
+  CHECK(count_allocations(live_three_days) == 0);
 }
