@@ -40,6 +40,14 @@ struct PathOptions {
 };
 Result<Answer> path_command(const PathOptions& options);
 
+struct PlanOptions {
+  std::string problem;
+  std::uint64_t max_expansions = 1'000'000;
+  std::uint32_t max_depth = UINT32_MAX;
+  std::uint32_t max_megabytes = 2048;
+};
+Result<Answer> plan_command(const PlanOptions& options);
+
 Result<Answer> check_command(const std::string& file);
 
 }  // namespace wits::cli

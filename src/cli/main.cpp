@@ -36,6 +36,7 @@ class Tool {
     app_.footer("Exit status: 0 done, 1 a negative answer, 2 bad input or usage.");
     add_run();
     add_path();
+    add_plan();
     add_check();
   }
 
@@ -94,6 +95,21 @@ class Tool {
     path.add_flag("--partial", path_.partial, "If the goal cannot be reached, go as near as possible");
   }
 
+  void add_plan() {
+    CLI::App& plan = add_command("plan", "Find the cheapest plan, or say why there is none",
+                                 [this] { return plan_command(plan_); });
+    plan.add_option("problem", plan_.problem, "A problem file")->required();
+    plan.add_option("--max-expansions", plan_.max_expansions, "Give up after this many expansions")
+        ->transform(whole_number(0, UINT64_MAX))
+        ->capture_default_str();
+    plan.add_option("--max-depth", plan_.max_depth, "Allow no more steps than this")
+        ->transform(whole_number(0, UINT32_MAX));
+    plan.add_option("--max-megabytes", plan_.max_megabytes,
+                    "Give up when the search's states take this much memory")
+        ->transform(whole_number(1, 65536))
+        ->capture_default_str();
+  }
+
   void add_check() {
     CLI::App& check =
         add_command("check", "Check any file that wits reads", [this] { return check_command(checked_); });
@@ -105,6 +121,7 @@ class Tool {
   bool json_ = false;
   RunOptions run_;
   PathOptions path_;
+  PlanOptions plan_;
   std::string checked_;
 };
 
