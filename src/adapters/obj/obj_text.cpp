@@ -6,9 +6,6 @@
 namespace wits {
 namespace {
 
-using detail::concat;
-using detail::quote;
-
 constexpr std::size_t npos = std::string_view::npos;
 
 /// The statements of the format, and of common extensions, that make no surface.

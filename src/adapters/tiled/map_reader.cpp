@@ -191,23 +191,25 @@ class MapReader {
     }
   }
 
+  struct TilePaint {
+    std::uint32_t id = 0;
+    Paint paint{};
+    const Tile* large = nullptr;  ///< set if its collision shapes reach past its cell
+  };
+
+  [[nodiscard]] TilePaint paint_of(std::uint32_t id, const LayerRole& layer) const {
+    const Tile& tile = assets_.tile(id);
+    Verdict verdict = judge(tile.effect, id, layer);
+    if (!verdict.shapes_block || tile.shapes.empty()) return {id, verdict.paint};
+    const bool is_large =
+        !tile.fills_cell && (tile.size[0] > tile_pixels_[0] || tile.size[1] > tile_pixels_[1]);
+    if (!is_large) verdict.paint.cost = 0;
+    if (is_large && verdict.is_wall) verdict.paint.cost.reset();
+    return {id, verdict.paint, is_large ? &tile : nullptr};
+  }
+
   void paint_layer(Canvas& canvas, const Stroke& stroke, TiledLayer& layer) const {
-    struct Known {
-      std::uint32_t id = 0;
-      Paint paint{};
-      const Tile* large = nullptr;
-    };
-    std::array<Known, 256> recent{};
-    const auto look_up = [&](std::uint32_t id) {
-      const Tile& tile = assets_.tile(id);
-      Verdict verdict = judge(tile.effect, id, stroke.role);
-      const bool has_shapes = verdict.shapes_block && !tile.shapes.empty();
-      const bool is_large =
-          !tile.fills_cell && (tile.size[0] > tile_pixels_[0] || tile.size[1] > tile_pixels_[1]);
-      if (has_shapes && !is_large) verdict.paint.cost = 0;
-      if (has_shapes && is_large && verdict.is_wall) verdict.paint.cost.reset();
-      return Known{id, verdict.paint, has_shapes && is_large ? &tile : nullptr};
-    };
+    std::array<TilePaint, 256> recent{};
     for (const TiledChunk& chunk : layer.chunks) {
       const std::uint32_t* stored = chunk.tiles.data();
       for (std::int32_t y = chunk.first.y; y < chunk.first.y + chunk.height && !chunk.tiles.empty(); ++y) {
@@ -215,8 +217,8 @@ class MapReader {
           const std::uint32_t id = *stored & TiledChunk::id_mask;
           if (id == 0) continue;
           ++layer.cells;
-          Known& known = recent[id % recent.size()];
-          if (known.id != id) known = look_up(id);
+          TilePaint& known = recent[id % recent.size()];
+          if (known.id != id) known = paint_of(id, stroke.role);
           if (known.paint) canvas.paint(x, y, known.paint);
           if (known.large != nullptr) paint_large_tile(canvas, *stroke.node, *known.large, {x, y}, *stored);
         }
