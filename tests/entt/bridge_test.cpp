@@ -350,6 +350,22 @@ TEST_CASE("a world's goals and senses are mirrored") {
   CHECK(game.registry.get<AIIntent>(orc).goal.empty());
 }
 
+TEST_CASE("a combatant chases the game's player and dies with its health") {
+  Game game;
+  CombatSystem& combat = game.world.add_system<CombatSystem>();
+  const EntityId hero = *game.bridge.add_target(spawn(game.registry, Position{0, 0, 12}));
+  const entt::entity orc = spawn(game.registry, Position{}, Velocity{}, Health{}, AIState{});
+  const EntityId id = *game.bridge.add_agent(orc);
+  REQUIRE_OK(combat.enlist(id, {.target = hero}));
+  for (int frame = 0; frame < 10; ++frame) game.frame();
+  CHECK(game.registry.get<AIState>(orc).state == "chase");
+  CHECK(game.registry.get<Position>(orc).z > 0.5F);
+  game.registry.get<Health>(orc).current = 0;
+  game.frame();
+  CHECK(game.registry.get<AIState>(orc).state == "dead");
+  CHECK(game.registry.get<Velocity>(orc).value == Vec3{});
+}
+
 TEST_CASE("a registry outlives its bridge") {
   entt::registry registry;
   World world;

@@ -4,6 +4,7 @@
 #include <wits/adapters/entt/ai_bridge.hpp>
 #include <wits/goals/brain_registry.hpp>
 #include <wits/goals/think.hpp>
+#include <wits/kits/combat/combat_system.hpp>
 #include <wits/perception/perception_system.hpp>
 #include <wits/world/world.hpp>
 
@@ -148,19 +149,30 @@ class AIWorldBridge : public AIBridge<Position, Velocity, Health, Ecs> {
   /// Removal stops tasks, which must not run while EnTT is in the middle of a `destroy`.
   void note_removal(Ecs& from, Entity entity) { removed_.push_back(from.template get<AIRef>(entity).entity); }
 
+  /// Null unless the entity is a combatant.
+  [[nodiscard]] CombatSystem* combat_of(EntityId id) const {
+    CombatSystem* combat = world_.find<CombatSystem>();
+    return combat != nullptr && combat->machine(id) != nullptr ? combat : nullptr;
+  }
+
   [[nodiscard]] const StateMachine* machine_of(EntityId id) const {
+    if (const CombatSystem* combat = combat_of(id)) return combat->machine(id);
     const BrainRegistry* brains = world_.find<BrainRegistry>();
     return brains != nullptr ? brains->find<StateMachine>(id) : nullptr;
   }
 
+  Result<void> enter_dead_state(EntityId id) {
+    const Name& dead = this->options().dead_state;
+    if (const StateMachine* machine = machine_of(id); machine == nullptr || !this->must_die(*machine))
+      return {};
+    if (CombatSystem* combat = combat_of(id)) return combat->set_state(id, dead);
+    return world_.find<BrainRegistry>()->template visit<StateMachine>(
+        id,
+        [&](StateMachine& started, const TaskContext& context) { return started.change_to(dead, context); });
+  }
+
   Result<void> kill(EntityId id) {
-    Result<void> outcome;
-    if (const StateMachine* machine = machine_of(id); machine != nullptr && this->must_die(*machine)) {
-      outcome = world_.find<BrainRegistry>()->template visit<StateMachine>(
-          id, [&](StateMachine& started, const TaskContext& context) {
-            return started.change_to(this->options().dead_state, context);
-          });
-    }
+    Result<void> outcome = enter_dead_state(id);
     const Entity entity = entities_[id.index];
     if (this->template find<AIRef>(entity) == nullptr) return outcome;
     if (!std::exchange(this->registry().template get<AIRef>(entity).is_dead, true) && on_death_)
