@@ -1,4 +1,6 @@
 #pragma once
 
+#include <wits/kits/combat/boss_tactical_agent.hpp>
 #include <wits/kits/combat/combat_chart.hpp>
 #include <wits/kits/combat/combat_system.hpp>
+#include <wits/kits/combat/presets.hpp>
