@@ -7,6 +7,9 @@ namespace wits {
 AgentMaker read_vehicle(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_guard(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_fighter(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_traveller(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_villager(Archive& archive, const ScenarioSetup& setup);
 
 void add_built_in_script_actions(Registry<ScriptReader>& script);
 

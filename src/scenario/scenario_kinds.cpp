@@ -9,6 +9,9 @@ ScenarioKinds::ScenarioKinds() {
   agents.add("vehicle", &read_vehicle).value();
   agents.add("guard", &read_guard).value();
   agents.add("scripted", &read_scripted).value();
+  agents.add("fighter", &read_fighter).value();
+  agents.add("traveller", &read_traveller).value();
+  agents.add("villager", &read_villager).value();
   add_built_in_script_actions(script);
   actions::register_all(tasks).value();
 }
