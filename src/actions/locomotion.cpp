@@ -1,39 +1,55 @@
 #include <algorithm>
 #include <wits/actions/locomotion.hpp>
-#include <wits/grid/geometry.hpp>
 
 namespace wits {
 namespace {
 
 /// A longer route is cut here and planned again at its end, which bounds a walker's memory.
 constexpr std::size_t max_corners = 32;
+constexpr float corner_reach = 0.25F;  // metres within which a corner counts as passed
 constexpr double stall_seconds = 2;
 constexpr std::uint32_t max_retries = 3;
 
-/// Takes on a velocity as fast as `max_force` allows.
+/// Takes on a velocity as fast as `max_force` allows. It would cancel a separation force in one step, so it
+/// keeps its own distance from neighbours.
 struct Drive {
   static constexpr std::string_view kind = "drive";
   static constexpr bool thread_safe = true;
+  static constexpr bool uses_neighbors = true;
 
   Vec3 velocity{};
 
   [[nodiscard]] Vec3 force(const SteeringContext& context) const {
     const Vehicle& self = context.vehicle();
-    return (velocity - self.velocity) * (self.mass / math::larger(context.dt(), 1e-4F));
+    const Vec3 aside = on_ground(context.neighborhood().repulsion) * (self.bounding_radius * self.max_speed);
+    const Vec3 wanted = truncate(velocity + aside, self.max_speed);
+    return (wanted - self.velocity) * (self.mass / math::larger(context.dt(), 1e-4F));
   }
   void fields(Archive& archive) { archive.field("velocity", velocity, limits::coordinate); }
 };
 
+float radius_of(const Vehicle& body) {
+  return math::smaller(body.bounding_radius, static_cast<float>(NavProfile::radius_limits.high));
+}
+
+/// A far goal may drift further than a near one before the route is planned again.
+bool has_moved(Vec3 goal, Vec3 planned_goal, Vec3 walker) {
+  return distance(goal, planned_goal) > 0.3F + 0.1F * distance(walker, goal);
+}
+
 }  // namespace
 
-Locomotion::Locomotion(Stage& stage) : stage_(stage), steering_(stage.add_system<SteeringSystem>()) {
+Locomotion::Locomotion(Stage& stage)
+    : stage_(stage), nav_(stage.add_system<NavSystem>()), steering_(stage.add_system<SteeringSystem>()) {
   steering_.register_behavior(Drive{}).value();
 }
 
-Result<void> Locomotion::set_expansions_per_step(std::uint32_t expansions) {
-  WITS_TRY(validate("expansions", expansions, Limits::at_least(1)));
-  expansions_per_step_ = expansions;
-  return {};
+void Locomotion::set_map(const Shared<NavMap>& map) {
+  if (!map) {
+    nav_.remove_map("default");
+  } else if (map.get() != nav_.find_map("default")) {
+    nav_.set_map("default", map).value();
+  }
 }
 
 Locomotion::Walker& Locomotion::walker_for(EntityId entity) {
@@ -41,7 +57,6 @@ Locomotion::Walker& Locomotion::walker_for(EntityId entity) {
   Walker& walker = walkers_.emplace(entity, Walker{});
   walker.corners.reserve(max_corners);
   walker.before_step = stage_.entities()[entity].position;
-  queue_.reserve(std::bit_ceil(walkers_.size()));
   return walker;
 }
 
@@ -56,12 +71,12 @@ Result<void> Locomotion::go_to(EntityId entity, Vec3 goal, const TripOptions& op
   WITS_TRY(validate(options));
   WITS_TRY(add(entity));
   Walker& walker = walker_for(entity);
-  const bool same_place = map_ ? map_->cell_at(goal) == map_->cell_at(walker.goal) : goal == walker.goal;
+  const Vehicle& body = std::as_const(stage_).entities()[entity];
+  const bool same_place = !has_moved(goal, walker.planned_goal, body.position);
   walker.goal = goal;
   walker.options = options;
   walker.drives = true;
-  const Vec3 here = std::as_const(stage_).entities()[entity].position;
-  if (ground_distance(here, goal) <= options.tolerance && is_line_clear(here, goal)) {
+  if (is_there(body, walker)) {
     end_trip(entity, TripStatus::arrived);
   } else if (walker.status != TripStatus::under_way &&
              !(same_place && walker.status == TripStatus::unreachable)) {
@@ -80,9 +95,7 @@ void Locomotion::end_trip(EntityId entity, TripStatus status, Name reason) {
   walker->reason = std::move(reason);
   walker->corners.clear();
   walker->needs_plan = false;
-  if (!std::exchange(walker->is_queued, false)) return;
-  if (queue_.front() == entity) search_.cancel();
-  std::erase(queue_, entity);
+  nav_.cancel(entity);
 }
 
 void Locomotion::stop(EntityId entity) {
@@ -108,126 +121,95 @@ std::span<const Vec3> Locomotion::route(EntityId entity) const {
   return walker != nullptr ? walker->corners : std::span<const Vec3>{};
 }
 
-bool Locomotion::is_planning(EntityId entity) const {
-  const Walker* walker = walkers_.find(entity);
-  return walker != nullptr && walker->is_queued;
-}
-
-bool Locomotion::is_line_clear(Vec3 from, Vec3 to) const { return !map_ || line_of_sight(*map_, from, to); }
-
-Vec3 Locomotion::random_point_near(Vec3 centre, float radius, Vec3 from, Random& random) const {
-  constexpr int tries = 16;
-  for (int attempt = 0; attempt < tries; ++attempt) {
-    const Vec3 bearing = direction_of_yaw(random.between(0, math::two_pi));
-    const Vec3 place = centre + bearing * (radius * static_cast<float>(std::sqrt(random.next())));
-    if (!is_in_world(place)) continue;
-    if (!map_) return place;
-    if (map_->are_connected(map_->cell_at(from), map_->cell_at(place)))
-      return map_->centre_of(map_->cell_at(place));
+Vec3 Locomotion::random_point_near(EntityId entity, Vec3 centre, float range, Random& random) const {
+  if (const NavMap* ground = map()) {
+    return ground
+        ->random_point_near(centre, range, random, radius_of(std::as_const(stage_).entities()[entity]))
+        .value_or(centre);
   }
-  return from;
+  const Vec3 bearing = direction_of_yaw(random.between(0, math::two_pi));
+  const Vec3 place = centre + bearing * (range * static_cast<float>(std::sqrt(random.next())));
+  return is_in_world(place) ? place : centre;
 }
 
-// Paths run through cell centres, so a body wider than a cell is treated as just fitting one.
-float Locomotion::clearance_of(const Vehicle& body) const {
-  return math::smaller(body.bounding_radius, 0.45F * map_->cell_size());
+bool Locomotion::is_there(const Vehicle& body, const Walker& walker) const {
+  return ground_distance(body.position, walker.goal) <= walker.options.tolerance &&
+         is_line_clear(body.position, walker.goal);
 }
 
 void Locomotion::plan(EntityId entity, Walker& walker) {
   const Vehicle& body = std::as_const(stage_).entities()[entity];
-  const bool goal_moved = !map_ || map_->cell_at(walker.goal) != map_->cell_at(walker.planned_goal);
-  if (walker.is_queued || (!walker.needs_plan && !goal_moved)) return;
-  walker.needs_plan = false;
+  if (const PathAnswer* answer = nav_.take_answer(entity)) take_path(entity, walker, *answer);
+  if (walker.status != TripStatus::under_way || is_planning(entity)) return;
+  if (!std::exchange(walker.needs_plan, false) && !has_moved(walker.goal, walker.planned_goal, body.position))
+    return;
   walker.planned_goal = walker.goal;
-  if (!map_ || (map_->is_uniform() && line_of_sight(*map_, body.position, walker.goal, clearance_of(body)))) {
-    walker.corners.assign(1, walker.goal);
-    walker.ends_short = false;
-    walker.nearest_yet = world_extent;
-  } else {
-    walker.is_queued = true;
-    queue_.push_back(entity);
+  walker.nearest_yet = world_extent;
+  if (map() == nullptr) {
+    walker.corners.clear();
+    walker.is_cut = walker.ends_short = false;
+  } else if (const Result<void> asked =
+                 nav_.request(entity, {.from = body.position, .to = walker.goal, .radius = radius_of(body)});
+             !asked) {
+    end_trip(entity, TripStatus::unreachable, "no_map");
   }
 }
 
-void Locomotion::run_searches() {
-  std::size_t served = 0;
-  for (std::uint32_t budget = expansions_per_step_; served < queue_.size() && budget > 0;) {
-    const EntityId entity = queue_[served];
-    Walker& walker = *walkers_.find(entity);
-    if (!search_.is_searching()) {
-      walker.planned_goal = walker.goal;
-      const Vec3 here = std::as_const(stage_).entities()[entity].position;
-      search_.start(nearest_walkable(*map_, here).value_or(GridCell{}), map_->cell_at(walker.goal),
-                    {.partial = true, .corners_only = true});
-    }
-    const std::uint32_t before = search_.path().expansions;
-    const GridPath& path = search_.resume(*map_, budget);
-    if (search_.is_searching()) break;
-    budget -= math::clamp(path.expansions - before, 1U, budget);
-    walker.is_queued = false;
-    take_path(entity, path);
-    search_.cancel();
-    ++served;
+void Locomotion::take_path(EntityId entity, Walker& walker, const PathAnswer& answer) {
+  const NavPath& path = answer.path;
+  const Name reason =
+      path.reason != PathReason::none ? enum_names(path.reason)[static_cast<std::size_t>(path.reason)] : "";
+  if (!path.has_route()) return end_trip(entity, TripStatus::unreachable, reason);
+  const auto link = std::ranges::find_if(path.points, &RoutePoint::ends_link);
+  const auto walked = static_cast<std::size_t>(link - path.points.begin());
+  walker.corners.clear();
+  for (const RoutePoint& point : std::span(path.points).first(math::smaller(walked, max_corners))) {
+    if (is_in_world(point.position)) walker.corners.push_back(point.position);
   }
-  queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(served));
-}
-
-void Locomotion::take_path(EntityId entity, const GridPath& path) {
-  if (path.cells.empty())
-    return end_trip(entity, TripStatus::unreachable,
-                    enum_names(path.reason)[static_cast<std::size_t>(path.reason)]);
-  const Vehicle& body = std::as_const(stage_).entities()[entity];
-  Walker& walker = *walkers_.find(entity);
-  const std::size_t kept = math::smaller(path.cells.size(), max_corners);
-  scratch_.reserve(max_corners + 1);
-  scratch_.assign(1, body.position);
-  for (const GridCell cell : std::span(path.cells).first(kept)) scratch_.push_back(map_->centre_of(cell));
-  smooth_path(*map_, scratch_, clearance_of(body));
-  walker.corners.assign(scratch_.begin() + (scratch_.size() > 1 ? 1 : 0), scratch_.end());
-  walker.ends_short = path.status == PathStatus::partial && kept == path.cells.size();
-  walker.reason = walker.ends_short ? enum_names(path.reason)[static_cast<std::size_t>(path.reason)] : "";
+  // The first point is where the walker was when it asked.
+  if (walker.corners.size() > 1) walker.corners.erase(walker.corners.begin());
+  walker.is_cut = walked > max_corners;
+  walker.ends_short = !walker.is_cut && (path.status == PathStatus::partial || link != path.points.end());
+  walker.reason = link != path.points.end() ? "needs_link" : reason;
   walker.nearest_yet = world_extent;
 }
 
 void Locomotion::pass_corners(const Vehicle& body, Walker& walker) const {
-  while (map_ && !walker.corners.empty()) {
+  while (map() != nullptr && !walker.corners.empty()) {
     const float gap = ground_distance(body.position, walker.corners.front());
-    const bool is_on_it =
-        gap <= math::larger(0.25F * map_->cell_size(), body.max_speed * static_cast<float>(stage_.dt()));
-    const bool can_cut = walker.corners.size() > 1 && gap <= 1.5F * map_->cell_size() &&
-                         line_of_sight(*map_, body.position, walker.corners[1], clearance_of(body));
+    const bool is_on_it = gap <= math::larger(corner_reach, body.max_speed * static_cast<float>(stage_.dt()));
+    const bool can_cut = walker.corners.size() > 1 && gap <= 6 * corner_reach &&
+                         map()->is_clear(body.position, walker.corners[1], radius_of(body));
     if (!is_on_it && !can_cut) return;
     walker.corners.erase(walker.corners.begin());
     walker.nearest_yet = world_extent;
-    walker.retries = 0;
+    if (!walker.corners.empty()) walker.retries = 0;
   }
 }
 
 Vec3 Locomotion::wanted_velocity(EntityId entity, Walker& walker) {
   const Vehicle& body = std::as_const(stage_).entities()[entity];
   pass_corners(body, walker);
-  const auto is_in_goal_cell = [&](Vec3 place) {
-    return !map_ || map_->cell_at(place) == map_->cell_at(walker.goal);
-  };
-  const bool is_last_leg = walker.corners.size() <= 1 &&
-                           is_in_goal_cell(walker.corners.empty() ? body.position : walker.corners[0]);
-  if (walker.corners.empty() && !is_last_leg) {
-    if (walker.is_queued) return {};
+  const bool is_waiting = is_planning(entity);
+  if (walker.corners.empty() && is_waiting && !is_line_clear(body.position, walker.goal)) return {};
+  if (walker.corners.empty() && !is_waiting && (walker.ends_short || walker.is_cut)) {
+    walker.needs_plan = walker.is_cut;
     if (walker.ends_short) end_trip(entity, TripStatus::unreachable, walker.reason);
-    walker.needs_plan = walker.status == TripStatus::under_way;
     return {};
   }
 
+  const bool is_last_leg = walker.corners.empty();
   const Vec3 offset = on_ground((is_last_leg ? walker.goal : walker.corners.front()) - body.position);
   const float gap = length(offset);
   // A walker that keeps up with a moving goal is not stalled, and neither is one that is on it.
-  const bool progresses = gap < walker.nearest_yet - 0.05F || gap < 0.05F || walker.is_queued;
+  const bool progresses = gap < walker.nearest_yet - 0.05F || gap < 0.05F || is_waiting;
   walker.stalled_for = progresses ? 0 : walker.stalled_for + stage_.dt();
   if (progresses) walker.nearest_yet = gap;
   if (walker.stalled_for > stall_seconds) {
     walker.stalled_for = 0;
     walker.needs_plan = true;
-    if (++walker.retries > max_retries) end_trip(entity, TripStatus::unreachable, "stuck");
+    walker.retries = math::smaller(walker.retries, max_retries) + 1;
+    if (walker.retries > max_retries) end_trip(entity, TripStatus::unreachable, "stuck");
   }
 
   const auto dt = static_cast<float>(stage_.dt());
@@ -240,26 +222,15 @@ Vec3 Locomotion::wanted_velocity(EntityId entity, Walker& walker) {
 void Locomotion::decide() {
   if (stage_.dt() == 0) return;
   const EntityManager& entities = stage_.entities();
-  const auto map_now = static_cast<std::uint32_t>(map_ ? map_->hash() | 1U : 0);
+  const detail::SplitHash map_now = detail::split_hash(map() != nullptr ? map()->content_hash() : 0);
   const bool map_changed = std::exchange(planned_on_, map_now) != map_now;
-  if (map_changed) {
-    queue_.clear();
-    search_.cancel();
-  }
   walkers_.for_each(entities, [&](EntityId entity, Walker& walker) {
-    if (map_changed) {
-      walker.is_queued = false;
-      if (walker.status == TripStatus::unreachable) walker.status = TripStatus::under_way;
-      walker.needs_plan = walker.status == TripStatus::under_way;
-    }
+    if (map_changed && walker.status == TripStatus::unreachable) walker.status = TripStatus::under_way;
     if (walker.status != TripStatus::under_way) return;
-    const Vec3 here = entities[entity].position;
-    if (ground_distance(here, walker.goal) <= walker.options.tolerance && is_line_clear(here, walker.goal)) {
-      return end_trip(entity, TripStatus::arrived);
-    }
+    if (is_there(entities[entity], walker)) return end_trip(entity, TripStatus::arrived);
+    walker.needs_plan |= map_changed;
     plan(entity, walker);
   });
-  if (map_) run_searches();
   walkers_.for_each(entities, [&](EntityId entity, Walker& walker) {
     if (!walker.drives || !entities[entity].active) return;
     const Vec3 wanted = walker.status == TripStatus::under_way ? wanted_velocity(entity, walker) : Vec3{};
@@ -275,20 +246,20 @@ void Locomotion::move() {
 
 // Steering has moved the bodies by now. This takes back whatever part of that went into a wall.
 void Locomotion::commit() {
-  if (!map_ || stage_.dt() == 0) return;
+  const NavMap* ground = map();
+  if (ground == nullptr || !ground->is_ready() || stage_.dt() == 0) return;
   EntityManager& entities = stage_.entities();
   walkers_.for_each(entities, [&](EntityId entity, const Walker& walker) {
     Vehicle& body = entities[entity];
     if (!body.active || body.moved_by_game) return;
     const Vec3 wanted{body.position.x, walker.before_step.y, body.position.z};
-    const Vec3 allowed = slide(*map_, walker.before_step, wanted, clearance_of(body));
-    if (allowed == body.position) return;
-    body.position = allowed;
-    body.velocity =
-        truncate((allowed - walker.before_step) / math::larger(static_cast<float>(stage_.dt()), 1e-6F),
-                 length(body.velocity));
-    body.heading =
-        length_squared(on_ground(body.heading)) > 0 ? unit(on_ground(body.heading)) : Vec3{0, 0, 1};
+    body.position = ground->slide(walker.before_step, wanted, radius_of(body));
+    if (on_ground(body.position) != on_ground(wanted)) {
+      const float dt = math::larger(static_cast<float>(stage_.dt()), 1e-6F);
+      body.velocity = truncate((body.position - walker.before_step) / dt, length(body.velocity));
+    }
+    body.velocity.y = 0;
+    if (body.heading.y != 0) body.heading = direction_of_yaw(yaw_of(body.heading));
   });
 }
 
@@ -305,38 +276,24 @@ void Locomotion::Walker::fields(Archive& archive) {
   archive.field("corners", corners, limits::coordinate.at_most_count(max_corners));
   archive.field("planned_goal", planned_goal, limits::coordinate);
   archive.field("needs_plan", needs_plan);
+  archive.field("is_cut", is_cut);
   archive.field("ends_short", ends_short);
   archive.field("drives", drives);
   archive.field("stalled_for", stalled_for, limits::duration);
   archive.field("nearest_yet", nearest_yet, Limits::at_least(0));
   archive.field("retries", retries, Limits::between(0, max_retries + 1));
-  if (!archive.is_loading()) return;
-  corners.reserve(max_corners);
-  is_queued = false;
+  if (archive.is_loading()) corners.reserve(max_corners);
 }
 
 void Locomotion::fields(Archive& archive) {
-  archive.definition("map", map_ ? map_->hash() : 0);
   archive.field("planned_on", planned_on_);
   walkers_.fields(archive, "walkers", stage_.entities());
-  archive.field("queue", queue_);
-  archive.field("search", search_);
-  if (!archive.is_loading()) return;
-  for (const EntityId entity : queue_) {
-    Walker* walker = walkers_.find(entity);
-    const bool is_new = walker != nullptr && !std::exchange(walker->is_queued, true);
-    archive.require(is_new && walker->status == TripStatus::under_way, "queue",
-                    "must list walkers that are under way, once each");
-  }
-  archive.require(!queue_.empty() || !search_.is_searching(), "search", "is under way for nobody");
 }
 
 Value Locomotion::explain(EntityId entity) const {
   const Walker* walker = walkers_.find(entity);
   if (walker == nullptr || walker->status == TripStatus::none) return {};
-  Value reasons = to_value(*walker);
-  if (walker->is_queued) reasons.set("searches_ahead", std::ranges::find(queue_, entity) - queue_.begin());
-  return reasons;
+  return to_value(*walker);
 }
 
 void Locomotion::draw(DebugDraw& draw) const {

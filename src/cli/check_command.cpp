@@ -11,16 +11,6 @@
 namespace wits::cli {
 namespace {
 
-Result<Value> check_map(const CheckedFile& file) {
-  const Result<Level> level = read_level({.bytes = file.bytes, .file = file.name});
-  WITS_TRY(level);
-  const Grid& grid = *level->grid;
-  return Value::object({{"kind", "map"},
-                        {"width", grid.width()},
-                        {"height", grid.height()},
-                        {"walkable", grid.walkable_count()}});
-}
-
 Result<Value> check_problems(const CheckedFile& file) {
   const Result<Vector<MovingAiProblem>> problems = read_moving_ai_problems(file.bytes, file.name);
   WITS_TRY(problems);
@@ -34,12 +24,14 @@ bool looks_like_json(std::string_view text) {
 }
 
 Result<Value> check_any(const CheckedFile& file) {
-  if (looks_like_moving_ai_map(file.bytes)) return check_map(file);
   if (looks_like_moving_ai_problems(file.bytes)) return check_problems(file);
+  if (format_of(file.bytes, {}) != MapFormat::unknown) return summarise_map(file.bytes, file.name);
   const Result<std::string> text = decode_text(file.bytes, file.name);
+  const bool has_schema = text && text->find("\"schema\"") != std::string::npos;
+  if (!has_schema && format_of({}, file.name) != MapFormat::unknown)
+    return summarise_map(file.bytes, file.name);
   WITS_TRY(text);
   if (looks_like_json(*text) || has_extension(file.name, ".json")) return check_json(file);
-  if (has_extension(file.name, ".map")) return check_map(file);
   if (has_extension(file.name, ".scen")) return check_problems(file);
   return Error(ErrorCode::unsupported, place_in_text({}, 0, file.name),
                text->empty() ? "the file is empty"

@@ -37,6 +37,9 @@ struct PathOptions {
   std::string method = "astar";
   bool four_way = false;
   bool partial = false;
+  /// For an OBJ level: the members of a scenario's `map.options`.
+  Value mesh_options;
+  std::optional<float> cell_size;
 };
 Result<Answer> path_command(const PathOptions& options);
 

@@ -2,9 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <wits/commands.hpp>
+#include <wits/encounters.hpp>
 #include <wits/fsm.hpp>
 #include <wits/goap.hpp>
 #include <wits/perception.hpp>
+#include <wits/routines.hpp>
+#include <wits/tree.hpp>
+#include <wits/utility.hpp>
 
 #include "levels.hpp"
 #include "save_check.hpp"
@@ -62,6 +67,53 @@ Result<Value> check_plan_problem(const Value& tree, std::string_view file) {
                         {"actions", problem->domain.actions().size()}});
 }
 
+Result<Value> check_routine_snapshot(const CheckedFile& file) {
+  const auto snapshot = from_json<RoutineAgentSnapshot>(file.bytes, {.file = file.name});
+  WITS_TRY(snapshot);
+  return Value::object({{"kind", "routine-snapshot"}, {"activities", snapshot->completed_activities.size()}});
+}
+
+Result<Value> check_encounters_snapshot(const CheckedFile& file) {
+  const auto snapshot = from_json<EncounterDirectorSnapshot>(file.bytes, {.file = file.name});
+  WITS_TRY(snapshot);
+  return Value::object({{"kind", "encounters-snapshot"}, {"history", snapshot->history.size()}});
+}
+
+template <class Validate>
+Result<Value> check_strictly(const CheckedFile& file, std::string_view kind, Validate validate_tree) {
+  const ParseOptions strict{.file = file.name};
+  const Result<Value> tree = parse_json(file.bytes, strict);
+  WITS_TRY(tree);
+  WITS_TRY(validate_tree(*tree, strict));
+  return Value::object({{"kind", kind}});
+}
+
+Result<Value> check_proposal(const CheckedFile& file) {
+  return check_strictly(file, "proposal", validate_semantic_proposal);
+}
+Result<Value> check_envelope(const CheckedFile& file) {
+  return check_strictly(file, "envelope", validate_dispatch_envelope);
+}
+
+template <class Decider>
+Result<Value> check_decider(const CheckedFile& file) {
+  const Result<Value> found = Decider::check_json(file.bytes, file.name);
+  WITS_TRY(found);
+  Value summary = Value::object({{"kind", Decider::schema.substr(std::string_view("wits-").size())}});
+  for (const Value::Member& member : found->members()) summary.set(member.name, member.value);
+  return summary;
+}
+
+/// Neither a schedule nor an encounter table has a schema. Only a schedule's entries have places.
+Result<Value> check_entries(const Value& tree, const CheckedFile& file) {
+  if (tree.find("home") != nullptr || tree["entries"][0].find("position") != nullptr) {
+    WITS_TRY(RoutineSchedule::parse(file.bytes, file.name));
+    return Value::object({{"kind", "schedule"}, {"entries", tree["entries"].elements().size()}});
+  }
+  WITS_TRY(EncounterTable::parse(file.bytes, file.name));
+  return Value::object({{"kind", "encounter-table"}, {"entries", tree["entries"].elements().size()}});
+}
+
 struct Format {
   std::string_view schema;
   Result<Value> (*check)(const CheckedFile&);
@@ -71,6 +123,12 @@ constexpr std::array formats{
     Format{Scenario::schema, check_scenario},
     Format{World::save_schema, check_save},
     Format{FsmSnapshot::schema, check_fsm_snapshot},
+    Format{RoutineAgentSnapshot::schema, check_routine_snapshot},
+    Format{EncounterDirectorSnapshot::schema, check_encounters_snapshot},
+    Format{semantic_proposal_schema, check_proposal},
+    Format{dispatch_envelope_schema, check_envelope},
+    Format{BehaviorTree::schema, check_decider<BehaviorTree>},
+    Format{UtilitySelector::schema, check_decider<UtilitySelector>},
     Format{perception_memory_snapshot_schema, check_memory_snapshot},
     Format{goap::PlanSnapshot::schema, check_plan_snapshot},
 };
@@ -83,6 +141,7 @@ Result<Value> check_json(const CheckedFile& file) {
   WITS_TRY(tree);
   if (looks_like_plan_problem(*tree)) return check_plan_problem(*tree, file.name);
   const Value& schema = (*tree)["schema"];
+  if (schema.is_null() && tree->find("entries") != nullptr) return check_entries(*tree, file);
   const Value& blamed = schema.is_string() ? schema : *tree;
   const Place place{.file = std::string(file.name), .line = blamed.line(), .column = blamed.column()};
   if (!schema.is_string())

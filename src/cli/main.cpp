@@ -86,13 +86,27 @@ class Tool {
   void add_path() {
     CLI::App& path = add_command("path", "Find a path on a map", [this] { return path_command(path_); });
     path.add_option("map", path_.map, "A map file")->required();
-    CLI::Option* from = path.add_option("--from", path_.from, "The start cell, as X,Y");
-    CLI::Option* to = path.add_option("--to", path_.to, "The goal cell, as X,Y")->needs(from);
+    CLI::Option* from =
+        path.add_option("--from", path_.from, "The start: a cell as X,Y, or on an OBJ level X,Y,Z");
+    CLI::Option* to = path.add_option("--to", path_.to, "The goal, in the same way")->needs(from);
     from->needs(to);
     path.add_option("--scen", path_.scen, "Solve each problem of a Moving AI .scen file")->excludes(from);
-    path.add_option("--method", path_.method, "How to search")->check(CLI::IsMember({"astar"}));
+    path.add_option("--method", path_.method, "How to search")
+        ->check(CLI::IsMember({"astar", "jps", "indexed"}));
     path.add_flag("--four-way", path_.four_way, "Allow no diagonal moves");
     path.add_flag("--partial", path_.partial, "If the goal cannot be reached, go as near as possible");
+    path.add_option("--cell-size", path_.cell_size, "OBJ: metres in a cell of the bake");
+    const auto add_mesh_option = [&]<class T>(const std::string& key, const char* help, T /*type*/) {
+      path.add_option_function<T>(
+          "--" + key, [this, key](const T& value) { path_.mesh_options.set(key, value); }, help);
+    };
+    add_mesh_option("kind", "OBJ: multi_level (the default), navmesh, grid or waypoint", std::string());
+    add_mesh_option("radius", "OBJ: the agent's radius in metres", 0.0);
+    add_mesh_option("height", "OBJ: the agent's height in metres", 0.0);
+    add_mesh_option("max-step", "OBJ: the highest step in metres", 0.0);
+    add_mesh_option("max-slope", "OBJ: the steepest slope in radians", 0.0);
+    add_mesh_option("up", "OBJ: the file's up axis, y or z", std::string());
+    add_mesh_option("scale", "OBJ: metres in one of the file's units", 0.0);
   }
 
   void add_plan() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <wits/grid.hpp>
+#include <wits/nav/search.hpp>
 
 #include "commands.hpp"
 #include "levels.hpp"
@@ -18,14 +19,64 @@ Result<GridCell> parse_cell(std::string_view option, const std::string& text) {
                "must be a cell as two whole numbers, X,Y, but is " + detail::quote(text));
 }
 
-Value outcome_of(const GridPath& path) {
-  Value outcome = Value::object({{"status", to_value(path.status)}, {"length", path.length}});
-  if (path.reason != PathReason::none) outcome.set("reason", to_value(path.reason));
-  return outcome;
+template <class Path>
+Answer answer_of(const Path& path) {
+  Answer answer{.is_positive = path.status == PathStatus::found,
+                .json = Value::object({{"status", to_value(path.status)}, {"length", path.length}})};
+  answer.text = answer.json["status"].as_string().str();
+  if (path.reason != PathReason::none) {
+    std::string reason = answer.json.set("reason", to_value(path.reason))["reason"].as_string().str();
+    std::ranges::replace(reason, '_', ' ');
+    answer.text += fmt::format(" ({})", reason);
+  }
+  answer.json.set("cost", path.cost).set("expanded", path.expansions);
+  if (path.status != PathStatus::unreachable)
+    answer.text += fmt::format(": length {:.3f}, {} expanded", path.length, path.expansions);
+  answer.text += '\n';
+  return answer;
 }
 
 GridPathOptions search_options(const PathOptions& options) {
-  return {.diagonal = !options.four_way, .partial = options.partial};
+  return {.diagonal = !options.four_way,
+          .partial = options.partial,
+          .method = *from_value<GridMethod>(options.method)};
+}
+
+/// A Tiled map's first cell may not be 0,0, and the user speaks in the map's own coordinates.
+GridCell shifted(GridCell cell, const Grid& grid, int direction) {
+  const auto shift = [&](std::int32_t coordinate, float origin) {
+    return static_cast<std::int32_t>(
+        math::clamp(coordinate + direction * std::round(double{origin}), -2e9, 2e9));
+  };
+  return {shift(cell.x, grid.placement().origin.x), shift(cell.y, grid.placement().origin.z)};
+}
+
+Result<Answer> solve_on_mesh(const NavMap& map, const PathOptions& options) {
+  if (!options.scen.empty())
+    return Error(ErrorCode::unsupported, "--scen", "needs a map of cells, not an OBJ level");
+  std::array<Vec3, 2> ends{};
+  for (const bool is_start : {true, false}) {
+    const std::string& text = is_start ? options.from : options.to;
+    const Result<Vec3> point = from_json<Vec3>('[' + text + ']');
+    if (!point || !is_in_world(*point)) {
+      return Error(ErrorCode::invalid_value, is_start ? "--from" : "--to",
+                   "must be a point as three numbers, X,Y,Z, but is " + detail::quote(text));
+    }
+    ends[is_start ? 0 : 1] = *point;
+  }
+  const Value& radius = options.mesh_options["radius"];
+  const NavPath path = map.find_path(
+      ends[0], ends[1],
+      radius.is_null() ? NavProfile{} : NavProfile{.radius = static_cast<float>(radius.as_number())});
+  Answer answer = answer_of(path);
+  Value points = Value::array();
+  for (const RoutePoint& point : path.points) {
+    points.push_back(point.position);
+    answer.text +=
+        fmt::format("  {:.2f},{:.2f},{:.2f}\n", point.position.x, point.position.y, point.position.z);
+  }
+  answer.json.set("points", points);
+  return answer;
 }
 
 Result<Answer> solve_one(const Grid& grid, const PathOptions& options) {
@@ -33,22 +84,13 @@ Result<Answer> solve_one(const Grid& grid, const PathOptions& options) {
   WITS_TRY(from);
   const Result<GridCell> to = parse_cell("--to", options.to);
   WITS_TRY(to);
-  const GridPath path = astar(grid, *from, *to, search_options(options));
-
-  Answer answer{.is_positive = path.status == PathStatus::found, .json = outcome_of(path)};
-  answer.json.set("cost", path.cost).set("expanded", path.expansions).set("points", to_value(path.cells));
-  answer.text = answer.json["status"].as_string().str();
-  if (path.reason != PathReason::none) {
-    std::string reason = answer.json["reason"].as_string().str();
-    std::ranges::replace(reason, '_', ' ');
-    answer.text += fmt::format(" ({})", reason);
+  GridPath path = find_path(grid, shifted(*from, grid, -1), shifted(*to, grid, -1), search_options(options));
+  Answer answer = answer_of(path);
+  for (GridCell& cell : path.cells) {
+    cell = shifted(cell, grid, 1);
+    answer.text += fmt::format("{},{}{}", cell.x, cell.y, &cell == &path.cells.back() ? '\n' : ' ');
   }
-  if (!path.cells.empty())
-    answer.text += fmt::format(": length {:.3f}, {} cells, {} expanded\n", path.length, path.cells.size(),
-                               path.expansions);
-  for (const GridCell& cell : path.cells)
-    answer.text += fmt::format("{}{},{}", &cell == path.cells.data() ? "" : " ", cell.x, cell.y);
-  answer.text += '\n';
+  answer.json.set("points", to_value(path.cells));
   return answer;
 }
 
@@ -69,7 +111,7 @@ Result<Answer> solve_all(const Grid& grid, const PathOptions& options) {
                                problem.map_height, options.map, grid.width(), grid.height()));
     }
     const GridPath& path = search.find(grid, problem.start, problem.goal, search_options(options));
-    results.push_back(outcome_of(path));
+    results.push_back(answer_of(path).json);
     if (path.status == PathStatus::found) ++found;
     if (path.status == PathStatus::found && std::abs(path.length - problem.optimal_length) <= 0.01)
       ++as_listed;
@@ -87,9 +129,20 @@ Result<Answer> path_command(const PathOptions& options) {
     return Error(ErrorCode::missing_key, "wits path", "give --from and --to, or --scen");
   const Result<std::string> bytes = read_file(options.map);
   WITS_TRY(bytes);
-  const Result<Level> level = read_level({.bytes = *bytes, .file = options.map});
+  const bool is_mesh = format_of(*bytes, options.map) == MapFormat::obj;
+  if (!is_mesh && (!options.mesh_options.is_null() || options.cell_size)) {
+    return Error(ErrorCode::unsupported, place_in_text({}, 0, options.map),
+                 "is no OBJ level, so the options for baking one do not apply");
+  }
+  const Result<Level> level = read_level({.bytes = *bytes,
+                                          .file = options.map,
+                                          .cell_size = options.cell_size,
+                                          .options = options.mesh_options});
   WITS_TRY(level);
-  return options.scen.empty() ? solve_one(*level->grid, options) : solve_all(*level->grid, options);
+  if (is_mesh) return solve_on_mesh(*level->map, options);
+  Grid grid = *level->grid;
+  if (options.method == "indexed") grid.build_index();
+  return options.scen.empty() ? solve_one(grid, options) : solve_all(grid, options);
 }
 
 }  // namespace wits::cli

@@ -22,10 +22,50 @@ void append_numbers(std::string& out, std::span<const double> numbers) {
 
 void start_element(std::string& list) { list += list.empty() ? "[" : ",["; }
 
+/// Whether a convex polygon of either winding covers a point, as seen from above.
+bool covers(std::span<const Vec3> corners, Vec3 point) {
+  bool left = false;
+  bool right = false;
+  for (std::size_t index = 0; index < corners.size(); ++index) {
+    const float side =
+        cross(corners[(index + 1) % corners.size()] - corners[index], point - corners[index]).y;
+    left |= side > 0;
+    right |= side < 0;
+  }
+  return !(left && right);
+}
+
+/// The walkable surface as seen from above, with all of its floors in one.
+Grid footprint_of(const NavMap& map) {
+  const NavBounds bounds = map.bounds();
+  const Vec3 size = bounds.high - bounds.low;
+  const float cell_size = std::max({size.x / 1024, size.z / 1024, 0.05F});
+  const auto cells = [&](float metres) { return static_cast<std::int32_t>(metres / cell_size) + 1; };
+  const std::int32_t width = cells(size.x);
+  const std::int32_t height = cells(size.z);
+  const std::vector<float> blocked(static_cast<std::size_t>(width) * static_cast<std::size_t>(height), 0);
+  Result<Grid> made = Grid::from_costs(width, height, blocked, {cell_size, bounds.low});
+  if (!made) return {};
+  Grid& grid = *made;
+  map.for_each_polygon([&](std::span<const Vec3> corners) {
+    const auto [left, right] = std::ranges::minmax(corners, {}, [](Vec3 corner) { return corner.x; });
+    const auto [top, bottom] = std::ranges::minmax(corners, {}, [](Vec3 corner) { return corner.z; });
+    for (std::int32_t y = grid.cell_at(top).y; y <= grid.cell_at(bottom).y; ++y) {
+      for (std::int32_t x = grid.cell_at(left).x; x <= grid.cell_at(right).x; ++x) {
+        if (grid.contains({x, y}) && covers(corners, grid.centre_of({x, y})))
+          grid.set_walkable({x, y}, true).value();
+      }
+    }
+  });
+  return std::move(grid);
+}
+
 /// Runs of blocked and walkable cells in turn, row by row, starting with blocked.
 Value map_of(const Level& level) {
-  if (!level.grid) return {};
-  const Grid& grid = *level.grid;
+  if (!level.map) return {};
+  const Shared<const Grid> shown = level.grid ? level.grid : share(footprint_of(*level.map));
+  const Grid& grid = *shown;
+  if (grid.width() == 0) return {};
   Value runs = Value::array();
   std::size_t run = 0;
   for (std::int32_t y = 0; y < grid.height(); ++y) {

@@ -20,12 +20,13 @@ Value without_system(const Value& save, const Name& name) {
   return Value(save).set("system_names", names).set("systems", systems);
 }
 
-/// The listed system that an unknown name points at: itself, or the one whose state holds the name.
+/// The system that an unknown name points at: itself, or the one whose state names a definition. A misspelt
+/// enum value needs no definition to be refused.
 Name system_to_blame(const Error& error, const Value& save) {
   if (error.code != ErrorCode::unknown_name) return {};
   for (const Value::Member& system : save["systems"].members()) {
     const bool holds_name = error.place.path.starts_with(detail::concat("systems.", system.name, '.')) &&
-                            error.place.path.ends_with("brain");
+                            !error.cause.starts_with("unknown value");
     const bool is_name = error.place.path == "system_names" &&
                          error.cause.starts_with("unknown system " + detail::quote(system.name));
     if (holds_name || is_name) return system.name;

@@ -1,4 +1,4 @@
-#include <wits/grid/geometry.hpp>
+
 #include <wits/kits/combat.hpp>
 
 namespace wits {
@@ -48,12 +48,14 @@ CombatSystem::CombatSystem(Stage& stage)
   define_machine("combat", combat_chart()).value();
 }
 
-Result<void> CombatSystem::set_map(const Shared<const Grid>& map, double sound_through_walls) {
+Result<void> CombatSystem::set_map(const Shared<NavMap>& map, double sound_through_walls) {
   WITS_TRY(validate("sound_through_walls", sound_through_walls, limits::fraction));
   locomotion_.set_map(map);
   const Locomotion& ground = locomotion_;
   perception_.set_line_of_sight(
-      [&ground](const SightLine& line) { return ground.is_line_clear(line.from, line.to); });
+      [&ground, &entities = std::as_const(stage_).entities()](const SightLine& line) {
+        return ground.is_line_clear(entities[line.observer].position, entities[line.target].position);
+      });
   perception_.set_occlusion([&ground, sound_through_walls](Vec3 from, Vec3 to, const NoiseEvent&) {
     return ground.is_line_clear(from, to) ? 1 : sound_through_walls;
   });
@@ -111,7 +113,7 @@ Result<void> CombatSystem::enlist(EntityId entity, const CombatantOptions& optio
   body.max_force = options.max_force.value_or(2 * options.speed);
   body.max_turn_rate = options.max_turn_rate;
   body.bounding_radius = options.radius;
-  body.neighborhood_radius = math::clamp(3 * options.radius, 1.0F, world_extent);
+  body.neighborhood_radius = math::smaller(2.25F * options.radius, world_extent);
   combatants_.emplace(entity, Combatant{.rules = options.rules,
                                         .route = options.route,
                                         .home = body.position,

@@ -62,6 +62,8 @@ Result<void> NavSystem::request(EntityId agent, const PathRequest& request) {
   WITS_TRY(check_request(request));
   Client* existing = clients_.find(agent);
   Client& client = existing != nullptr ? *existing : clients_.emplace(agent, Client{});
+  // Room for a usual route, so that answers to an agent that keeps asking do not allocate.
+  client.answer.path.points.reserve(16);
   client.request = request;
   if (client.ticket == 0) enqueue(agent, client);
   return {};

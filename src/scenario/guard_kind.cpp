@@ -6,7 +6,7 @@ namespace wits {
 
 AgentMaker read_guard(Archive& archive, const ScenarioSetup& setup) {
   auto& combat = setup.world.add_system<CombatSystem>();
-  combat.set_map(setup.level.grid).value();
+  combat.set_map(setup.level.map).value();
   CombatantOptions options;
   options.list_character(archive);
   read_route(archive, "route", setup.level, options.route);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <wits/nav/search.hpp>
 
 namespace wits {
 namespace {
@@ -72,9 +73,68 @@ Vector<Reached> candidates(const Grid& grid, const Scatter& scatter, std::size_t
   return {first, last};
 }
 
+/// A sample of the places in the largest connected part of a map that is no plain grid.
+Vector<Vec3> largest_part(const NavMap& map, Random& random) {
+  constexpr int samples = 64;
+  const float radius = NavProfile{}.radius;
+  Vector<Vec3> centres;
+  map.for_each_polygon([&](std::span<const Vec3> corners) {
+    Vec3 sum{};
+    for (const Vec3 corner : corners) sum += corner;
+    centres.push_back(sum / static_cast<float>(corners.size()));
+  });
+  NavSearch search;
+  Vector<Vector<Vec3>> parts;
+  for (int sample = 0; sample < samples && !centres.empty(); ++sample) {
+    const auto place =
+        map.nearest_point(centres[random.below(static_cast<std::uint32_t>(centres.size()))], radius);
+    if (!place) continue;
+    auto part = std::ranges::find_if(parts, [&](const Vector<Vec3>& known) {
+      return search.find(map, *place, known.front(), {}, {.partial = false, .smooth = false}).status ==
+             PathStatus::found;
+    });
+    (part != parts.end() ? *part : parts.emplace_back()).push_back(*place);
+  }
+  return parts.empty() ? Vector<Vec3>{} : *std::ranges::max_element(parts, {}, &Vector<Vec3>::size);
+}
+
+/// The best of a few tries: the one whose walk from the centre is nearest to the ring.
+Vec3 place_on_mesh(const NavMap& map, const Scatter& scatter, Vec3 centre, NavSearch& search,
+                   Random& random) {
+  constexpr int tries = 12;
+  const float outer = scatter.radius.value_or(ground_distance(map.bounds().low, map.bounds().high));
+  Vec3 best = centre;
+  double least_miss = scatter.min_radius > 0 ? scatter.min_radius : outer;
+  for (int attempt = 0; attempt < tries && least_miss > 0; ++attempt) {
+    const Vec3 place = map.random_point_near(centre, outer, random, NavProfile{}.radius).value_or(centre);
+    const double walk = scatter.radius || scatter.min_radius > 0 ? search.find(map, centre, place).length : 0;
+    const double miss = std::max({scatter.min_radius - walk, walk - outer, 0.0});
+    if (miss < least_miss) best = place;
+    least_miss = std::min(least_miss, miss);
+  }
+  return best;
+}
+
+Result<Vector<Vec3>> places_on_mesh(const NavMap& map, const Scatter& scatter, std::size_t count,
+                                    Random& random) {
+  const Vector<Vec3> part = largest_part(map, random);
+  if (part.empty()) return Error(ErrorCode::invalid_value, "scatter", "the map has no walkable ground");
+  NavSearch search;
+  Vec3 centre = part.front();
+  if (scatter.centre) {
+    const NavPath& approach = search.find(map, centre, map.nearest_point(*scatter.centre).value_or(centre));
+    if (approach.has_route()) centre = approach.points.back().position;
+  }
+  Vector<Vec3> found;
+  while (found.size() < count)
+    found.push_back(place_on_mesh(map, scatter, centre, search, random) + Vec3{0, scatter.height, 0});
+  return found;
+}
+
 }  // namespace
 
 Result<Vector<Vec3>> Scatter::places(const Level& level, std::size_t count, Random& random) const {
+  if (level.map && !level.grid) return places_on_mesh(*level.map, *this, count, random);
   Vector<Vec3> found;
   if (!level.grid) {
     const double inner = min_radius;

@@ -7,6 +7,7 @@ namespace wits {
 
 ScenarioKinds::ScenarioKinds() {
   agents.add("vehicle", &read_vehicle).value();
+  agents.add("nav", &read_nav_agent).value();
   agents.add("guard", &read_guard).value();
   agents.add("scripted", &read_scripted).value();
   agents.add("fighter", &read_fighter).value();
@@ -14,6 +15,22 @@ ScenarioKinds::ScenarioKinds() {
   agents.add("villager", &read_villager).value();
   add_built_in_script_actions(script);
   actions::register_all(tasks).value();
+}
+
+WalkerBody WalkerBody::read(Archive& archive) {
+  WalkerBody walker;
+  archive.field("speed", walker.speed, limits::speed);
+  archive.field("radius", walker.radius, NavProfile::radius_limits);
+  return walker;
+}
+
+Result<void> WalkerBody::give_to(EntityId entity, World& world) const {
+  Vehicle& body = world.entities()[entity];
+  body.max_speed = speed;
+  body.max_force = 4 * speed;
+  body.bounding_radius = radius;
+  body.neighborhood_radius = 2.25F * radius;
+  return world.find<Locomotion>()->add(entity);
 }
 
 void read_route(Archive& archive, std::string_view key, const Level& level, Vector<Vec3>& route) {

@@ -100,7 +100,7 @@ class ScenarioReader {
         if (rows.empty()) return load_map(archive, beside(options_.file, file), source);
         Result<Grid> grid = Grid::from_rows(rows, {.cell_size = source.cell_size.value_or(1)});
         if (!grid) return archive.refuse(grid.error().code, "rows", grid.error().message);
-        scenario_.level_->grid = share(std::move(*grid));
+        *scenario_.level_ = Level::of(std::move(*grid));
       });
     });
     // The scenario's options are for its own map's format.
@@ -210,7 +210,7 @@ class ScenarioReader {
       archive.field("min_radius", scatter->min_radius, Limits::between(0, scatter->radius.value_or(1e6F)));
       archive.field("height", scatter->height, Limits::between(-1e6, 1e6));
       archive.require(
-          scatter->centre || !scenario_.level_->grid || (!scatter->radius && scatter->min_radius == 0), {},
+          scatter->centre || !scenario_.level_->map || (!scatter->radius && scatter->min_radius == 0), {},
           "on a map, a radius needs a place to be \"around\"");
     });
     archive.require(!position || !scatter, "scatter", "cannot be given with \"position\"");

@@ -71,15 +71,13 @@ AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup) {
   auto& perception = world.add_system<PerceptionSystem>();
   auto& brains = world.add_system<BrainRegistry>();
   auto& locomotion = world.add_system<Locomotion>();
-  locomotion.set_map(setup.level.grid);
+  locomotion.set_map(setup.level.map);
 
-  float speed = 3;
-  float radius = 0.4F;
+  const WalkerBody walker = WalkerBody::read(archive);
   Footsteps footsteps;
   bool loop = false;
   Vector<Step> steps;
-  archive.field("speed", speed, limits::speed);
-  archive.field("radius", radius, limits::distance);
+
   archive.field("footsteps", footsteps.loudness, Limits::between(0, 1e6));
   archive.field("loop", loop);
   const auto read_step = [&](std::size_t index) {
@@ -105,11 +103,7 @@ AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup) {
   if (!defined) archive.refuse(defined.error().code, "steps", defined.error().cause);
 
   return [=, &world, &perception, &brains, &locomotion](EntityId entity) -> Result<void> {
-    Vehicle& body = world.entities()[entity];
-    body.max_speed = speed;
-    body.max_force = 4 * speed;
-    body.bounding_radius = radius;
-    WITS_TRY(locomotion.add(entity));
+    WITS_TRY(walker.give_to(entity, world));
     locomotion.stop(entity);
     if (!perception.is_target(entity)) WITS_TRY(perception.add_target(entity));
     return brains.assign(entity, brain);

@@ -151,7 +151,7 @@ class VillageSystem final : public System {
 AgentMaker read_villager(Archive& archive, const ScenarioSetup& setup) {
   World& world = setup.world;
   auto& village = world.add_system<VillageSystem>();
-  world.add_system<Locomotion>().set_map(setup.level.grid);
+  world.add_system<Locomotion>().set_map(setup.level.map);
   VillagerEntry entry{.id = setup.entry};
   RoutineSchedule schedule;
   float speed = 2;

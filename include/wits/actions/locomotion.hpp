@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <wits/grid/search.hpp>
+#include <wits/nav/nav_system.hpp>
 #include <wits/steering/steering_system.hpp>
 
 namespace wits {
@@ -25,17 +25,16 @@ struct TripOptions {
   }
 };
 
-/// Walks entities to places: straight there on open ground, and by paths round the walls of a map. It
-/// steers through `SteeringSystem`, so a walker's other behaviours, such as separation, still apply.
+/// Walks entities to places: straight there on open ground, and otherwise by paths on `NavSystem`'s default
+/// map. It steers through `SteeringSystem`, so a walker's other behaviours still apply. It crosses no link.
 class Locomotion final : public System {
  public:
   explicit Locomotion(Stage& stage);
 
-  /// Null is open ground. Walkers replan when the map is replaced or edited.
-  void set_map(Shared<const Grid> map) { map_ = std::move(map); }
-  [[nodiscard]] const Grid* map() const { return map_.get(); }
-  /// The search work allowed in one step, shared first come, first served. 1 or more; 4,096 at first.
-  Result<void> set_expansions_per_step(std::uint32_t expansions);
+  /// Sets the default map; null is open ground. Walkers replan when it is replaced or edited.
+  void set_map(const Shared<NavMap>& map);
+  void set_map(const Shared<const Grid>& grid) { set_map(grid ? make_nav_map(grid) : nullptr); }
+  [[nodiscard]] const NavMap* map() const { return nav_.find_map(); }
 
   /// Keeps the entity out of walls, whatever steers it. `go_to` does this too.
   Result<void> add(EntityId entity);
@@ -51,11 +50,14 @@ class Locomotion final : public System {
   /// The corners still ahead.
   [[nodiscard]] std::span<const Vec3> route(EntityId entity) const;
   /// Whether the entity is waiting for a search, or has one under way.
-  [[nodiscard]] bool is_planning(EntityId entity) const;
+  [[nodiscard]] bool is_planning(EntityId entity) const { return nav_.is_pending(entity); }
 
-  [[nodiscard]] bool is_line_clear(Vec3 from, Vec3 to) const;
-  /// A place within `radius` of `centre` that a walker at `from` can reach; `from` if a few tries find none.
-  Vec3 random_point_near(Vec3 centre, float radius, Vec3 from, Random& random) const;
+  /// Whether a point could walk straight from one place on the floor to the other.
+  [[nodiscard]] bool is_line_clear(Vec3 from, Vec3 to) const {
+    return map() == nullptr || map()->is_clear(from, to);
+  }
+  /// A place within `range` metres of `centre` that the entity could walk to from there, or else `centre`.
+  Vec3 random_point_near(EntityId entity, Vec3 centre, float range, Random& random) const;
 
   [[nodiscard]] std::string_view name() const override { return "locomotion"; }
   void decide() override;
@@ -75,7 +77,8 @@ class Locomotion final : public System {
     Vector<Vec3> corners{};
     Vec3 planned_goal{};  ///< the goal that `corners` were planned for
     bool needs_plan = false;
-    bool is_queued = false;
+
+    bool is_cut = false;      ///< the route goes on beyond `corners`
     bool ends_short = false;  ///< the corners stop as near as the map allows
     bool drives = false;
     double stalled_for = 0;     ///< seconds without getting nearer to the next corner
@@ -89,22 +92,16 @@ class Locomotion final : public System {
   Walker& walker_for(EntityId entity);
   void end_trip(EntityId entity, TripStatus status, Name reason = {});
   void plan(EntityId entity, Walker& walker);
-  void run_searches();
-  void take_path(EntityId entity, const GridPath& path);
+  void take_path(EntityId entity, Walker& walker, const PathAnswer& answer);
   void pass_corners(const Vehicle& body, Walker& walker) const;
   Vec3 wanted_velocity(EntityId entity, Walker& walker);
-  [[nodiscard]] float clearance_of(const Vehicle& body) const;
+  [[nodiscard]] bool is_there(const Vehicle& body, const Walker& walker) const;
 
   Stage& stage_;
+  NavSystem& nav_;
   SteeringSystem& steering_;
-  Shared<const Grid> map_;
-  std::uint32_t expansions_per_step_ = 4096;
-
   EntityTable<Walker> walkers_;
-  Vector<EntityId> queue_;  ///< the first is being searched for, if `search_` is searching
-  GridSearch search_;
-  std::uint32_t planned_on_ = 0;  ///< part of the hash of the map that the routes were planned on
-  Vector<Vec3> scratch_;
+  detail::SplitHash planned_on_{};  ///< the content of the map that the routes were planned on
 };
 
 }  // namespace wits

@@ -125,7 +125,7 @@ struct FleeFrom {
     Vec3 best = here;
     for (int attempt = 0; attempt < tries; ++attempt) {
       const Vec3 place =
-          context.get<Locomotion>().random_point_near(here, safe_distance, here, context.random());
+          context.get<Locomotion>().random_point_near(context.self, here, safe_distance, context.random());
       if (safety(place) > safety(best)) best = place;
     }
     return best;

@@ -61,8 +61,8 @@ struct Roam {
 
   void pick_place(const TaskContext& context) {
     const Vec3 here = context.body().position;
-    heading_for =
-        context.get<Locomotion>().random_point_near(centre.value_or(here), radius, here, context.random());
+    heading_for = context.get<Locomotion>().random_point_near(context.self, centre.value_or(here), radius,
+                                                              context.random());
   }
 };
 

@@ -22,7 +22,7 @@ struct Strike {
     if (context.get<Locomotion>().map() == nullptr && focus.is_known) {
       detail::steer_by(context, Arrive{.target = level, .tolerance = 0.5F});
     } else {
-      detail::walk_to(context, level, {.tolerance = range * 0.4F});
+      detail::walk_to(context, *focus.position, {.tolerance = range * 0.5F});
     }
     (void)context.get<SteeringSystem>().face(context.self, level);
 

@@ -3,15 +3,21 @@
 #include <string_view>
 #include <wits/core/text.hpp>
 #include <wits/core/value.hpp>
-#include <wits/grid/grid.hpp>
+#include <wits/nav/map.hpp>
 
 namespace wits {
 
 /// A scenario's map, and the places that the map's file names.
 struct Level {
-  Shared<const Grid> grid{};  ///< null for open ground
+  Shared<NavMap> map{};       ///< null for open ground
+  Shared<const Grid> grid{};  ///< what `map` lies on, if that is a plain grid
   Vector<Named<Vec3>> points{};
   Vector<Named<Vector<Vec3>>> routes{};
+
+  static Level of(Grid cells) {
+    Shared<const Grid> shared = share(std::move(cells));
+    return {make_nav_map(shared), shared};
+  }
 };
 
 /// A map file, as a scenario asks for it.

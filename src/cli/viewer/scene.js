@@ -159,6 +159,7 @@ class Scene {
       taken.push({x: pose.x * scale, y: pose.z * scale - rise});
       this.pen.globalAlpha = 1;
       this.pen.fillStyle = stateColor(pose.state);
+      if (rise > 24) this.pen.fillRect(pose.x, pose.z - (rise - 2) / scale, 0.6 / scale, (rise - 2) / scale);
       this.write(hasMind ? `${id} \u00b7 ${pose.state}` : id, pose.x, pose.z, rise);
     }
   }

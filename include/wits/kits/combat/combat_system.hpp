@@ -24,7 +24,10 @@ class CombatSystem final : public System {
 
   /// Has walls stop feet and sight, and muffle sound to `sound_through_walls` (0 to 1). Null is open
   /// ground. It sets `Locomotion`'s map and `PerceptionSystem`'s callbacks, which the game may then replace.
-  Result<void> set_map(const Shared<const Grid>& map, double sound_through_walls = 0.5);
+  Result<void> set_map(const Shared<NavMap>& map, double sound_through_walls = 0.5);
+  Result<void> set_map(const Shared<const Grid>& grid, double sound_through_walls = 0.5) {
+    return set_map(grid ? make_nav_map(grid) : nullptr, sound_through_walls);
+  }
 
   /// Names a rewired `combat_chart()`, for `CombatantOptions::machine` and for saves.
   Result<void> define_machine(const Name& name, StateChart chart);

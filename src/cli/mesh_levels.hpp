@@ -1,0 +1,12 @@
+#pragma once
+
+#include "levels.hpp"
+
+/// OBJ levels for the tool. Without the adapter that one needs, it is refused by name.
+namespace wits::cli {
+
+bool is_mesh(std::string_view bytes);
+Result<Level> read_mesh_level(const LevelSource& source);
+Result<Value> summarise_mesh(std::string_view bytes, std::string_view file);
+
+}  // namespace wits::cli
