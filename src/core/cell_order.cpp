@@ -23,7 +23,7 @@ void CellOrder::build(std::span<const Vec2> points, double row_height, std::uint
 
   // The table is linear in the number of points. When the bounds need more, rows overlap on a stride
   // that is odd, so that a line of points along z spreads over the whole table.
-  const double budget = 4.0 * static_cast<double>(points.size()) + 256;
+  const double budget = 2.0 * static_cast<double>(points.size()) + 64;
   const bool fits = columns * rows <= budget;
   stride_ = fits ? static_cast<std::uint32_t>(columns)
                  : static_cast<std::uint32_t>(std::sqrt(budget * columns_per_height)) | 1U;

@@ -17,9 +17,9 @@ Neighborhood survey_one(const EntityManager& entities, EntityId id, Vector<Entit
   return found;
 }
 
-void FlockSurvey::run(std::span<const EntityId> ids, const EntityManager& entities,
+void FlockSurvey::run(std::span<const std::uint32_t> slots, const EntityManager& entities,
                       const SteeringKernels& kernels, const ParallelFor& parallel_for) {
-  const std::size_t count = ids.size();
+  const std::size_t count = slots.size();
   float largest_radius = 0;
   double radius_total = 0;
   std::uint32_t flocking = 0;
@@ -38,7 +38,7 @@ void FlockSurvey::run(std::span<const EntityId> ids, const EntityManager& entiti
 
   const std::size_t padded = count + widest_lanes;
   columns_.resize(7 * padded);
-  keys_.resize(count);
+
   rank_.resize(count);
   found_.resize(count);
   float* const columns = columns_.data();
@@ -54,7 +54,7 @@ void FlockSurvey::run(std::span<const EntityId> ids, const EntityManager& entiti
       columns[4 * padded + at] = body.heading.y;
       columns[5 * padded + at] = body.heading.z;
       columns[6 * padded + at] = body.radius > 0 && body.radius <= reach ? body.radius * body.radius : -1;
-      keys_[at] = cells_.keys()[index];
+
       rank_[index] = static_cast<std::uint32_t>(at);
     }
   });
@@ -63,7 +63,7 @@ void FlockSurvey::run(std::span<const EntityId> ids, const EntityManager& entiti
                         .position = {columns, columns + padded, columns + 2 * padded},
                         .heading = {columns + 3 * padded, columns + 4 * padded, columns + 5 * padded},
                         .radius_squared = columns + 6 * padded,
-                        .key = keys_.data(),
+
                         .is_level = unevenness == 0,
                         .found = found_.data()};
   for_each_chunk(parallel_for, count, grain / 4, [&](std::size_t begin, std::size_t end) {
@@ -72,7 +72,8 @@ void FlockSurvey::run(std::span<const EntityId> ids, const EntityManager& entiti
 
   if (reach == largest_radius) return;
   for (std::size_t index = 0; index < count; ++index) {
-    if (rest_[index].radius > reach) found_[rank_[index]] = survey_one(entities, ids[index], scratch_);
+    if (rest_[index].radius > reach)
+      found_[rank_[index]] = survey_one(entities, entities.id_at(slots[index]), scratch_);
   }
 }
 

@@ -25,9 +25,9 @@ class FlockSurvey {
     rest_[body] = {vehicle.position.y, vehicle.heading, radius};
   }
 
-  /// Surveys the first `ids.size()` bodies, if any of them has a radius.
-  void run(std::span<const EntityId> ids, const EntityManager& entities, const SteeringKernels& kernels,
-           const ParallelFor& parallel_for);
+  /// Surveys the first `slots.size()` bodies, whose entities are in those slots, if any of them has a radius.
+  void run(std::span<const std::uint32_t> slots, const EntityManager& entities,
+           const SteeringKernels& kernels, const ParallelFor& parallel_for);
 
   /// Only for a body with a radius.
   [[nodiscard]] const Neighborhood& found(std::size_t body) const { return found_[rank_[body]]; }
@@ -43,7 +43,7 @@ class FlockSurvey {
   Vector<Vec2> ground_;
   Vector<Rest> rest_;
   Vector<float> columns_;
-  Vector<std::uint32_t> keys_;
+
   Vector<std::uint32_t> rank_;
   Vector<Neighborhood> found_;
   Vector<EntityId> scratch_;

@@ -31,9 +31,13 @@ struct FlockView {
   std::array<const float*, 3> position{};
   std::array<const float*, 3> heading{};
   const float* radius_squared = nullptr;  ///< negative for a body that needs no neighbours
-  const std::uint32_t* key = nullptr;
+
   bool is_level = false;  ///< all are at one height, with level headings
   Neighborhood* found = nullptr;
+
+  [[nodiscard]] WITS_INLINE std::uint32_t key(std::uint32_t at) const {
+    return cells->keys()[cells->order()[at]];
+  }
 };
 
 /// Vehicles whose forces are being summed, one array for each quantity.

@@ -20,10 +20,10 @@ inline Sums sum_neighbors(const FlockView& flock, std::uint32_t first, std::uint
   Sums sums{zero, {zero, zero, zero}, {zero, zero, zero}, {zero, zero, zero}};
 
   const detail::CellOrder& cells = *flock.cells;
-  const std::uint32_t width = flock.key[last] - flock.key[first] + 2 * FlockView::columns_per_radius + 1;
+  const std::uint32_t width = flock.key(last) - flock.key(first) + 2 * FlockView::columns_per_radius + 1;
   for (std::uint32_t row = 0; row < 3; ++row) {
     // In a narrow table the rows overlap, and each gives way to the next.
-    const std::uint32_t key = flock.key[first] - FlockView::columns_per_radius + (row - 1) * cells.stride();
+    const std::uint32_t key = flock.key(first) - FlockView::columns_per_radius + (row - 1) * cells.stride();
     for (const auto [begin, end] :
          cells.runs(key, row < 2 && width > cells.stride() ? cells.stride() : width)) {
       for (std::size_t at = begin; at < end; ++at) {
@@ -79,7 +79,7 @@ inline void survey_block(const FlockView& flock, std::uint32_t first, std::uint3
 inline void survey(const FlockView& flock, std::uint32_t begin, std::uint32_t end) {
   while (begin < end) {
     std::uint32_t count = end - begin < lane_count ? end - begin : lane_count;
-    while (flock.key[begin + count - 1] - flock.key[begin] > FlockView::widest_block) --count;
+    while (flock.key(begin + count - 1) - flock.key(begin) > FlockView::widest_block) --count;
     if (any(load(flock.radius_squared + begin) >= splat(0))) survey_block(flock, begin, count);
     begin += count;
   }

@@ -30,7 +30,7 @@ WITS_INLINE bool flocks(const Vehicle& vehicle, const detail::Steered* row) {
 void SteeringStep::plan(EntityTable<detail::Steered>& steered, float dt) {
   const EntityManager& entities = stage_.entities();
   surroundings_ = {&entities, &obstacles_, dt};
-  ids_.resize(entities.size());
+  slots_.resize(entities.size());
   motions_.resize(entities.size());
   survey_.reset(entities.size());
   std::size_t count = 0;
@@ -40,14 +40,14 @@ void SteeringStep::plan(EntityTable<detail::Steered>& steered, float dt) {
     detail::Steered* row = steered.find(id);
     any_serial |= row != nullptr && !row->thread_safe;
     survey_.set(count, vehicle, flocks(vehicle, row) ? vehicle.neighborhood_radius : 0);
-    ids_[count] = id;
+    slots_[count] = id.index;
     motions_[count].vehicle = const_cast<Vehicle*>(&vehicle);
     motions_[count++].row = row;
   });
   bad_forces_.assign(count, 0);
 
   planning_ = true;
-  survey_.run(std::span(ids_).first(count), entities, kernels_, stage_.parallel_for());
+  survey_.run(std::span(slots_).first(count), entities, kernels_, stage_.parallel_for());
   for_each_chunk(stage_.parallel_for(), count, grain,
                  [&](std::size_t begin, std::size_t end) { plan_range(begin, end, true); });
   if (any_serial) plan_range(0, count, false);
@@ -59,7 +59,7 @@ void SteeringStep::plan_range(std::size_t begin, std::size_t end, bool thread_sa
   static constexpr Neighborhood alone{};
   detail::ForceRound round;
   MotionBatch batch;
-  batch.mass.fill(1);
+  const EntityManager& entities = *surroundings_.entities;
   Members members{};
   while (begin < end) {
     std::size_t lane = 0;
@@ -70,24 +70,22 @@ void SteeringStep::plan_range(std::size_t begin, std::size_t end, bool thread_sa
       const Vehicle& vehicle = *motions_[begin].vehicle;
       const Neighborhood& others = flocks(vehicle, row) ? survey_.found(begin) : alone;
       Path* path = row->extras && row->extras->path ? &*row->extras->path : nullptr;
-      round.lanes[lane].context = {surroundings_, ids_[begin], vehicle, others, row->random, path};
+      round.lanes[lane].context = {surroundings_, entities.id_at(slots_[begin]), vehicle, others, row->random,
+                                   path};
       round.lanes[lane].behaviors = row->behaviors.data();
       round.lanes[lane].behavior_count = row->behaviors.size();
       most_behaviors = math::larger(most_behaviors, row->behaviors.size());
       // By the time the batch is full, these have arrived.
       WITS_PREFETCH(&others.count);
       WITS_PREFETCH(&others.to_centre.z);
-      put(batch.velocity, lane, vehicle.velocity);
-      put(batch.heading, lane, vehicle.heading);
+
       batch.max_force[lane] = vehicle.max_force;
-      batch.max_speed[lane] = vehicle.max_speed;
-      batch.mass[lane] = vehicle.mass;
+
       members[lane++] = static_cast<std::uint32_t>(begin);
     }
     round.count = lane;
     sum_forces(round, batch, members, most_behaviors);
-    kernels_.integrate(batch, round.count, surroundings_.dt);
-    for (lane = 0; lane < round.count; ++lane) keep_motion(motions_[members[lane]], batch, lane);
+    for (lane = 0; lane < round.count; ++lane) motions_[members[lane]].row->force = take(batch.force, lane);
   }
 }
 
@@ -111,43 +109,58 @@ void SteeringStep::sum_forces(detail::ForceRound& round, MotionBatch& batch, con
   }
 }
 
-WITS_INLINE void SteeringStep::keep_motion(Motion& motion, const MotionBatch& batch, std::size_t lane) const {
-  const Vehicle& vehicle = *motion.vehicle;
-  detail::Steered& row = *motion.row;
-  row.force = take(batch.force, lane);
-  motion.velocity = take(batch.velocity, lane);
-  motion.heading = take(batch.heading, lane);
-  if (!row.extras && !math::is_finite(vehicle.max_turn_rate)) return;
-  const Vec3 position = moved(vehicle, motion.velocity, surroundings_.dt);
-  const Vec3 wanted = row.extras ? row.extras->wanted_heading(position, motion.velocity) : motion.heading;
-  motion.heading = turn_towards(vehicle.heading, wanted, double{vehicle.max_turn_rate} * surroundings_.dt);
+void SteeringStep::cancel(EntityId vehicle) {
+  const auto planned = std::span(slots_).first(planned_);
+  const auto found = std::ranges::lower_bound(planned, vehicle.index);
+  if (found != planned.end() && *found == vehicle.index)
+    motions_[static_cast<std::size_t>(found - planned.begin())].row = nullptr;
 }
 
-void SteeringStep::cancel(EntityId vehicle) {
-  const auto planned = std::span(ids_).first(planned_);
-  const auto found = std::ranges::lower_bound(planned, vehicle);
-  if (found != planned.end() && *found == vehicle)
-    motions_[static_cast<std::size_t>(found - planned.begin())].row = nullptr;
+void SteeringStep::apply_range(std::size_t begin, std::size_t end) const {
+  const float dt = surroundings_.dt;
+  MotionBatch batch;
+  batch.mass.fill(1);
+  std::array<Motion, detail::ForceRound::capacity> members;
+  while (begin < end) {
+    std::size_t count = 0;
+    for (; begin < end && count < members.size(); ++begin) {
+      const Motion motion = motions_[begin];
+      if (motion.row == nullptr || !motion.vehicle->active) continue;
+      put(batch.force, count, motion.row->force);
+      put(batch.velocity, count, motion.vehicle->velocity);
+      put(batch.heading, count, motion.vehicle->heading);
+      batch.max_speed[count] = motion.vehicle->max_speed;
+      batch.mass[count] = motion.vehicle->mass;
+      members[count++] = motion;
+    }
+    kernels_.integrate(batch, count, dt);
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      Vehicle& vehicle = *members[lane].vehicle;
+      detail::SteeringExtras* extras = members[lane].row->extras.get();
+      const Vec3 velocity = take(batch.velocity, lane);
+      vehicle.velocity = velocity;
+      vehicle.position = moved(vehicle, velocity, dt);
+      if (extras == nullptr && !math::is_finite(vehicle.max_turn_rate)) {
+        vehicle.heading = take(batch.heading, lane);
+      } else {
+        const Vec3 wanted = extras != nullptr ? extras->wanted_heading(vehicle.position, velocity)
+                                              : take(batch.heading, lane);
+        vehicle.heading = turn_towards(vehicle.heading, wanted, double{vehicle.max_turn_rate} * dt);
+      }
+    }
+  }
 }
 
 void SteeringStep::apply() {
   const std::size_t count = std::exchange(planned_, 0);
-  for_each_chunk(stage_.parallel_for(), count, 4 * grain, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) {
-      const Motion& motion = motions_[index];
-      Vehicle& vehicle = *motion.vehicle;
-      if (motion.row == nullptr || !vehicle.active) continue;
-      vehicle.position = moved(vehicle, motion.velocity, surroundings_.dt);
-      vehicle.velocity = motion.velocity;
-      vehicle.heading = motion.heading;
-    }
-  });
+  for_each_chunk(stage_.parallel_for(), count, 2 * grain,
+                 [&](std::size_t begin, std::size_t end) { apply_range(begin, end); });
   for (std::size_t index = 0; index < count; ++index) {
     if (bad_forces_[index] == 0 || motions_[index].row == nullptr) continue;
     const Vector<Behavior>& behaviors = motions_[index].row->behaviors;
     const std::size_t place = bad_forces_[index] - 1U;
     (void)stage_.raise({.name = "bad_force",
-                        .agent = ids_[index],
+                        .agent = stage_.entities().id_at(slots_[index]),
                         .position = motions_[index].vehicle->position,
                         .detail = place < behaviors.size() ? behaviors[place].kind() : std::string_view{}});
   }

@@ -12,7 +12,7 @@ WITS_INLINE Vec3 take(const MotionBatch::Vectors& columns, std::size_t lane) {
   return {columns[0][lane], columns[1][lane], columns[2][lane]};
 }
 
-/// Works out one step's motion without touching a body, and then applies it. It holds no state from one
+/// Sums one step's forces without touching a body, and then applies them. It holds no state from one
 /// step to the next, only memory.
 class SteeringStep {
  public:
@@ -34,22 +34,20 @@ class SteeringStep {
   struct Motion {
     Vehicle* vehicle = nullptr;
     detail::Steered* row = nullptr;
-    Vec3 velocity{};
-    Vec3 heading{};
   };
   using Members = std::array<std::uint32_t, detail::ForceRound::capacity>;
 
   void plan_range(std::size_t begin, std::size_t end, bool thread_safe);
   void sum_forces(detail::ForceRound& round, MotionBatch& batch, const Members& members,
                   std::size_t most_behaviors);
-  void keep_motion(Motion& motion, const MotionBatch& batch, std::size_t lane) const;
+  void apply_range(std::size_t begin, std::size_t end) const;
 
   Stage& stage_;
   SteeringKernels kernels_;
   SteeringContext::Surroundings surroundings_;
   detail::ObstacleSet obstacles_;
   FlockSurvey survey_;
-  Vector<EntityId> ids_;  ///< of every active entity, in order
+  Vector<std::uint32_t> slots_;  ///< of every active entity, in order
   Vector<Motion> motions_;
   Vector<std::uint8_t> bad_forces_;  ///< for each body, 1 + the place of a behaviour whose force was unusable
   std::size_t planned_ = 0;

@@ -83,7 +83,7 @@ Result<void> SteeringSystem::manage(EntityId vehicle) {
 
 bool SteeringSystem::release(EntityId vehicle) {
   step_->assert_idle();
-  step_->cancel(vehicle);
+  if (manages(vehicle)) step_->cancel(vehicle);
   return steered_.erase(vehicle);
 }
 
