@@ -13,17 +13,32 @@ add_library(wits-test-support OBJECT ${support_sources})
 target_include_directories(wits-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(wits-test-support PUBLIC wits::wits Catch2::Catch2 Threads::Threads)
 target_compile_options(wits-test-support PUBLIC ${quick_compile})
-set_source_files_properties(support/folders.cpp PROPERTIES COMPILE_DEFINITIONS WITS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_property(SOURCE support/folders.cpp PROPERTY COMPILE_DEFINITIONS WITS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                 WITS_PROGRAM_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 wits_set_warnings(wits-test-support)
 
 # The adapters that a folder's tests use, besides its own. Such a test skips itself without WITS_HAS_<NAME>.
 set(nav_adapters obj)
 set(recast_adapters obj)
 
+# Few machines have a German locale installed, so one is compiled here if its sources are to be had.
+set(locale_folder ${CMAKE_CURRENT_BINARY_DIR}/locales)
+set(test_environment "")
+if(NOT EXISTS ${locale_folder}/de_DE.UTF-8/LC_NUMERIC AND EXISTS /usr/share/i18n/locales/de_DE)
+  file(MAKE_DIRECTORY ${locale_folder})
+  execute_process(COMMAND localedef -i de_DE -f UTF-8 ${locale_folder}/de_DE.UTF-8)
+endif()
+if(EXISTS ${locale_folder}/de_DE.UTF-8/LC_NUMERIC)
+  set(test_environment ENVIRONMENT LOCPATH=${locale_folder})
+endif()
+
 # One program, test-<folder>, for each folder with *_test.cpp files. A test tagged [cases] gets that label.
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE modules)
 list(REMOVE_DUPLICATES modules)
+if(NOT TARGET wits-tool)
+  list(REMOVE_ITEM modules cli)
+endif()
 foreach(module IN LISTS modules)
   if(module IN_LIST wits_adapters AND NOT TARGET wits::${module})
     add_test(NAME "${module}: every test" COMMAND ${CMAKE_COMMAND} -E echo "WITS_SKIPPED: the adapter is not built")
@@ -39,7 +54,20 @@ foreach(module IN LISTS modules)
   wits_link_adapters(test-${module} ${${module}_adapters})
   wits_set_warnings(test-${module})
   catch_discover_tests(test-${module} TEST_SPEC "~[cases]" TEST_PREFIX "${module}: "
-                       PROPERTIES SKIP_REGULAR_EXPRESSION WITS_SKIPPED)
-  catch_discover_tests(test-${module} TEST_SPEC "[cases]" TEST_PREFIX "${module}: "
-                       PROPERTIES SKIP_REGULAR_EXPRESSION WITS_SKIPPED LABELS cases)
+                       PROPERTIES SKIP_REGULAR_EXPRESSION WITS_SKIPPED ${test_environment})
+  set(tagged "")
+  foreach(source IN LISTS sources)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    file(STRINGS ${source} lines REGEX "\\[cases\\]")
+    string(APPEND tagged "${lines}")
+  endforeach()
+  if(tagged)
+    catch_discover_tests(test-${module} TEST_SPEC "[cases]" TEST_PREFIX "${module}: "
+                         PROPERTIES SKIP_REGULAR_EXPRESSION WITS_SKIPPED LABELS cases)
+  endif()
 endforeach()
+
+if(TARGET wits-tool)
+  add_dependencies(test-cli wits-tool)
+endif()
+add_subdirectory(project)

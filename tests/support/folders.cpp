@@ -20,6 +20,8 @@ std::filesystem::path cases_folder() {
 
 std::string source_folder() { return WITS_SOURCE_DIR; }
 
+std::string program_folder() { return WITS_PROGRAM_DIR; }
+
 std::vector<std::string> case_files(std::string_view subfolder, std::string_view suffix) {
   const std::filesystem::path folder = cases_folder() / subfolder;
   std::vector<std::string> files;

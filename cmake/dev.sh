@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Gets what is missing, and then builds and runs one of these:
+#   demo    the guards scenario, with an HTML replay
+#   test    every test
+#   bench   the benchmarks; further arguments go to wits-bench
+#   matrix  the slow checks, in other compilers and set-ups
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source cmake/packages.sh
+export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+case ${1:-} in
+  demo)
+    install_missing "${build_packages[@]}"
+    cmake --workflow --preset tool
+    echo
+    build/release/bin/wits run examples/scenarios/guards.json --html build/release/guards.html
+    ;;
+  test)
+    install_missing "${build_packages[@]}" "${test_packages[@]}"
+    install_entt
+    cmake --workflow --preset release
+    ;;
+  bench)
+    install_missing "${build_packages[@]}"
+    cmake --workflow --preset bench
+    echo
+    build/release/bin/wits-bench "${@:2}"
+    ;;
+  matrix)
+    install_missing "${build_packages[@]}" "${matrix_packages[@]}"
+    cmake --workflow --preset tool
+    cmake/matrix.sh
+    ;;
+  *)
+    echo "usage: cmake/dev.sh demo|test|bench|matrix" >&2
+    exit 2
+    ;;
+esac

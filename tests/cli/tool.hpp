@@ -1,0 +1,67 @@
+#pragma once
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <support/test.hpp>
+
+namespace wits::test {
+
+/// Where the build puts its programs.
+std::string program_folder();
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string errors;
+
+  [[nodiscard]] Value json() const {
+    const Result<Value> parsed = parse_json(out);
+    REQUIRE_OK(parsed);
+    return *parsed;
+  }
+};
+
+/// Runs the real `wits` in a new process, in a folder of its own.
+class Tool {
+ public:
+  Tool() { std::filesystem::create_directories(folder_); }
+  Tool(const Tool&) = delete;
+  Tool& operator=(const Tool&) = delete;
+  ~Tool() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+  }
+
+  [[nodiscard]] Outcome run(const std::vector<std::string>& arguments) const {
+    std::string command = "cd " + quoted(folder_.string()) + " && " + quoted(program_folder() + "/wits");
+    for (const std::string& argument : arguments) command += ' ' + quoted(argument);
+    const int status = std::system((command + " >.out 2>.errors").c_str());
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".errors")};
+  }
+
+  void write(const std::string& name, std::string_view bytes) const {
+    std::ofstream(folder_ / name, std::ios::binary) << bytes;
+  }
+  [[nodiscard]] std::string read(const std::string& name) const {
+    return read_file((folder_ / name).string());
+  }
+  [[nodiscard]] std::ptrdiff_t file_count() const {
+    return std::distance(std::filesystem::directory_iterator(folder_), {});
+  }
+
+ private:
+  static std::string quoted(const std::string& word) {
+    std::string safe = "'";
+    for (const char letter : word) safe += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return safe + '\'';
+  }
+
+  std::filesystem::path folder_ =
+      std::filesystem::temp_directory_path() / ("wits-test-" + std::to_string(getpid()));
+};
+
+}  // namespace wits::test
