@@ -107,7 +107,7 @@ class Baseline {
   };
   struct Estimate {
     std::size_t most_fixed = 1;
-    double cheapest = math::infinity;
+    double cheapest = std::numeric_limits<double>::infinity();
 
     [[nodiscard]] double of(std::size_t conditions) const {
       const std::size_t steps = (conditions + most_fixed - 1) / most_fixed;

@@ -181,8 +181,8 @@ bool AStar::may_reach_small_goal() {
   const Model& model = *model_;
   const Word* const start = state_of(0);
   Word reached = 0;
-  for (auto test = model.tests.rbegin(); test != model.tests.rend(); ++test)
-    reached = reached * 2 + (test->holds(start) ? 1 : 0);
+  for (std::size_t test = model.tests.size(); test-- > 0;)
+    reached = reached * 2 + (model.tests[test].holds(start) ? 1 : 0);
   const Word goal = (Word{1} << model.goal_count) - 1;
   for (Word before = ~reached; reached != before && (goal & ~reached) != 0;) {
     before = reached;

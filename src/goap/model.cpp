@@ -160,7 +160,8 @@ class ModelBuilder {
     for (const auto& [name, condition] : goal_.conditions())
       wanted_.push_back({&name, &condition, actions_.achievers_of(actions_.key_named(name), condition)});
     model_.goal_count = count_of(wanted_);
-    for (Index test = 0; test < wanted_.size(); ++test) {
+    for (Index next = 0; next < wanted_.size();) {
+      const Index test = next++;  // the list grows as it is walked
       const Index key = actions_.key_named(*wanted_[test].key);
       if (key != none && actions_.keys[key].has_arithmetic) {
         for (const auto& writer : actions_.keys[key].writers) want_action(writer.action);

@@ -20,7 +20,7 @@ struct ProblemFile {
 };
 
 /// The value at a path, or the nearest one above it. `here` is the path of `node`.
-const Value& value_at(const Value& node, const std::string& here, std::string_view path) {
+Value value_at(const Value& node, const std::string& here, std::string_view path) {
   const auto leads_there = [&](const std::string& child) {
     return path.size() >= child.size() && detail::same_key(path.substr(0, child.size()), child) &&
            (path.size() == child.size() || path[child.size()] == '.' || path[child.size()] == '[');
@@ -40,7 +40,7 @@ const Value& value_at(const Value& node, const std::string& here, std::string_vi
 }
 
 Error located(const Error& error, const Value& tree, std::string_view file) {
-  const Value& at = value_at(tree, "", error.place.path);
+  const Value at = value_at(tree, "", error.place.path);
   return {error.code, Place{error.place.path, std::string(file), at.line(), at.column()}, error.cause};
 }
 

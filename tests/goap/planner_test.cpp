@@ -180,7 +180,7 @@ TEST_CASE("bad definitions are refused before any search") {
   };
   CHECK(with(Action("a").cost(-1)) == Has{"actions[1].cost: must be from 0 to"});
   CHECK(with(Action("a").cost(std::nan(""))) == Has{"NaN, in \"a\""});
-  CHECK(with(Action("a").cost(math::infinity)) == Has{"must be finite"});
+  CHECK(with(Action("a").cost(std::numeric_limits<double>::infinity())) == Has{"must be finite"});
   CHECK(with(Action("a").cost(1e16)) == Has{"actions[1].cost"});
   CHECK(with(Action("ok")) == "actions[1].id: there is already an action \"ok\"");
   CHECK(with(Action()) == "actions[1].id: must not be empty");

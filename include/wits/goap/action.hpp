@@ -66,8 +66,10 @@ class Action {
     return *this;
   }
   Action& sets(Name key, Fact value) { return causes(std::move(key), {Operation::set, std::move(value)}); }
-  Action& adds(Name key, Numeric auto amount) { return causes(std::move(key), {Operation::add, amount}); }
-  Action& subtracts(Name key, Numeric auto amount) {
+  Action& adds(Name key, const Numeric auto& amount) {
+    return causes(std::move(key), {Operation::add, amount});
+  }
+  Action& subtracts(Name key, const Numeric auto& amount) {
     return causes(std::move(key), {Operation::subtract, amount});
   }
   Action& causes(Name key, Effect effect) {

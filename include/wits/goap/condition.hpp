@@ -46,15 +46,15 @@ class Condition {
 };
 
 inline Condition other_than(Fact value) { return {Comparison::neq, std::move(value)}; }
-Condition less_than(Numeric auto bound) { return {Comparison::lt, bound}; }
-Condition at_most(Numeric auto bound) { return {Comparison::lte, bound}; }
-Condition more_than(Numeric auto bound) { return {Comparison::gt, bound}; }
-Condition at_least(Numeric auto bound) { return {Comparison::gte, bound}; }
+Condition less_than(const Numeric auto& bound) { return {Comparison::lt, bound}; }
+Condition at_most(const Numeric auto& bound) { return {Comparison::lte, bound}; }
+Condition more_than(const Numeric auto& bound) { return {Comparison::gt, bound}; }
+Condition at_least(const Numeric auto& bound) { return {Comparison::gte, bound}; }
 /// Both ends are included, and are both integers or both decimals.
 template <Numeric A, Numeric B>
   requires(std::is_same_v<A, Fact> || std::is_same_v<B, Fact> ||
            std::is_integral_v<A> == std::is_integral_v<B>)
-Condition between(A one_end, B other_end) {
+Condition between(const A& one_end, const B& other_end) {
   return {Comparison::between, one_end, other_end};
 }
 
