@@ -71,3 +71,8 @@ if(TARGET wits-tool)
   add_dependencies(test-cli wits-tool)
 endif()
 add_subdirectory(project)
+
+# These tests hand over meshes that Detour itself has built.
+if(TARGET test-recast)
+  target_link_libraries(test-recast PRIVATE wits::uses_detour)
+endif()

@@ -12,6 +12,8 @@ add_executable(wits-bench EXCLUDE_FROM_ALL ${bench_sources})
 target_include_directories(wits-bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(wits-bench PRIVATE wits::wits Boost::headers CLI11::CLI11 Threads::Threads)
 wits_link_adapters(wits-bench obj recast)
+# Detour is the nav suite's baseline.
+target_link_libraries(wits-bench PRIVATE $<TARGET_NAME_IF_EXISTS:wits::uses_detour>)
 target_compile_definitions(wits-bench PRIVATE WITS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Baselines get the library's own optimisation.
 target_compile_options(wits-bench PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-math-errno>)

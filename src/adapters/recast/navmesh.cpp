@@ -1,0 +1,266 @@
+#include "bake.hpp"
+#include "store.hpp"
+
+namespace wits {
+namespace detail::navmesh {
+namespace {
+
+void sort_columns(Vector<NavTile>& columns) {
+  std::ranges::sort(columns);
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+}
+
+Vector<NavTile> columns_of(std::span<const Owned<Tile>> tiles) {
+  Vector<NavTile> columns;
+  for (const Owned<Tile>& tile : tiles) columns.push_back(tile->key.column);
+  sort_columns(columns);
+  return columns;
+}
+
+/// Moves a spot towards the middle of its piece until it is accepted, as a disc wider than the bake's needs.
+bool back_off(Spot& spot, FunctionRef<bool(Vec3)> accepts) {
+  if (accepts(spot.at)) return true;
+  const Layer& layer = spot.cell.tile->cut;
+  const std::span<const Corner> corners = layer.corners_of(layer.cells[spot.cell.index]);
+  Vec3 inwards{};
+  for (const Corner& corner : corners) inwards += (corner.at - spot.at) / static_cast<float>(corners.size());
+  for (const float share : {0x1p-5F, 0x1p-4F, 0x1p-3F, 0.25F, 0.5F, 1.0F}) {
+    const Vec3 tried = closest_in(View::cut, spot.cell, spot.at + inwards * share);
+    if (!accepts(tried)) continue;
+    spot.at = tried;
+    return true;
+  }
+  return false;
+}
+
+class TiledMesh final : public NavMesh {
+ public:
+  explicit TiledMesh(TileSet set) : setup_(std::move(set.setup)), graph_(setup_.tiling) {
+    const NavMeshOptions& given = setup_.options;
+    reading_hash_ =
+        hash_of(given.area_labels) ^ (std::uint64_t{given.include_flags} << 16U | given.exclude_flags);
+    const Vector<NavTile> columns = columns_of(set.tiles);
+    replace(columns, std::move(set.tiles));
+  }
+
+  Result<void> bake_all(NavMeshLevel level) {
+    WITS_TRY(set_level(std::move(level)));
+    WITS_TRY(rebake(baker_->bounds()));
+    is_ready_ = pending_.empty();
+    return {};
+  }
+
+  [[nodiscard]] std::string_view kind() const override { return "navmesh"; }
+  [[nodiscard]] NavBounds bounds() const override { return graph_.bounds(); }
+  [[nodiscard]] std::uint64_t hash() const override { return graph_.hash() + reading_hash_; }
+  [[nodiscard]] const NavMeshOptions& options() const override { return setup_.options; }
+  [[nodiscard]] bool is_ready() const override { return is_ready_; }
+  [[nodiscard]] Result<void> bake_status() const override { return status_; }
+  [[nodiscard]] NavTile tile_at(Vec3 point) const override { return setup_.tiling.tile_at(point); }
+  [[nodiscard]] Vector<NavTile> tiles() const override { return columns_of(graph_.tiles()); }
+  [[nodiscard]] Shared<NavSearcher> make_searcher() const override {
+    return make_graph_searcher(graph_, zones());
+  }
+  [[nodiscard]] Result<Shared<dtNavMesh>> to_detour() const override {
+    return write_detour(setup_.tiling, graph_.tiles());
+  }
+
+  [[nodiscard]] std::optional<float> height(Vec3 point) const override {
+    const std::optional<Spot> floor = floor_under(graph_, View::ground, point);
+    return floor ? std::optional(floor->at.y) : std::nullopt;
+  }
+
+  void for_each_polygon(FunctionRef<void(std::span<const Vec3>)> visit) const override {
+    for (const Owned<Tile>& tile : graph_.tiles()) {
+      for (const Cell& cell : tile->ground.cells) {
+        std::array<Vec3, Corner::first_cut> corners{};
+        std::ranges::transform(tile->ground.corners_of(cell), corners.begin(), &Corner::at);
+        if (cell.corner_count > 0) visit({corners.data(), cell.corner_count});
+      }
+    }
+  }
+
+  Result<void> set_level(NavMeshLevel level) override {
+    if (setup_.is_adopted)
+      return Error(ErrorCode::unsupported, "level", "an adopted mesh is baked by the game; use `refresh`");
+    Result<Baker> baker = Baker::make(std::move(level), setup_.options);
+    WITS_TRY(baker);
+    baker_ = std::move(*baker);
+    return {};
+  }
+
+  Result<void> rebake(const NavBounds& area) override {
+    if (!baker_) return NavMap::rebake(area);
+    WITS_TRY(validate("area", area));
+    const auto [first, last] = baker_->reach_of(area);
+    const auto [lowest, highest] = baker_->reach_of(baker_->bounds());
+    Vector<NavTile> columns = pending_;
+    for (std::int32_t x = math::larger(first.x, lowest.x); x <= math::smaller(last.x, highest.x); ++x) {
+      for (std::int32_t z = math::larger(first.z, lowest.z); z <= math::smaller(last.z, highest.z); ++z)
+        columns.push_back({x, z});
+    }
+    // The level may have shrunk away from tiles that are still loaded.
+    for (const NavTile tile : tiles()) {
+      if (tile.x >= first.x && tile.x <= last.x && tile.z >= first.z && tile.z <= last.z)
+        columns.push_back(tile);
+    }
+    sort_columns(columns);
+    status_ = {};
+    if (setup_.options.tiles_per_update == 0) return bake(columns);
+    pending_ = std::move(columns);
+    return {};
+  }
+
+  bool update() override {
+    for (std::uint32_t done = 0; done < setup_.options.tiles_per_update && !pending_.empty(); ++done) {
+      if (Result<void> baked = bake({&pending_.back(), 1}); !baked) status_ = std::move(baked);
+      pending_.pop_back();
+    }
+    is_ready_ = is_ready_ || pending_.empty();
+    return !pending_.empty();
+  }
+
+  bool unload_tile(NavTile tile) override {
+    std::erase(pending_, tile);
+    if (graph_.tiles_in(tile).empty()) return false;
+    replace({&tile, 1}, {});
+    return true;
+  }
+
+  Result<void> load_tiles(std::string_view bytes, std::string_view file) override {
+    Result<TileSet> set = read_save(bytes, file);
+    WITS_TRY(set);
+    set->setup.options.tiles_per_update = setup_.options.tiles_per_update;
+    if (hash_of(set->setup) != hash_of(setup_))
+      return Error(ErrorCode::conflict, Place{.path = "options", .file = std::string(file)},
+                   "these tiles are of a map with other options or another tiling");
+    const Vector<NavTile> columns = columns_of(set->tiles);
+    replace(columns, std::move(set->tiles));
+    return {};
+  }
+
+  [[nodiscard]] std::string save_tiles(std::span<const NavTile> wanted) const override {
+    Vector<NavTile> columns(wanted.begin(), wanted.end());
+    sort_columns(columns);
+    Vector<const Tile*> saved;
+    for (const NavTile column : columns) {
+      for (const Owned<Tile>& tile : graph_.tiles_in(column)) saved.push_back(tile.get());
+    }
+    return write_save(setup_, saved);
+  }
+
+  Result<void> refresh(const dtNavMesh& mesh) override {
+    Result<TileSet> set = read_detour(mesh, setup_.options);
+    WITS_TRY(set);
+    if (!setup_.is_adopted || set->setup.tiling != setup_.tiling)
+      return Error(ErrorCode::conflict, "mesh", "this map was not adopted from a mesh with that tiling");
+    Vector<NavTile> columns = tiles();
+    for (const Owned<Tile>& tile : set->tiles) columns.push_back(tile->key.column);
+    sort_columns(columns);
+    replace(columns, std::move(set->tiles));
+    return {};
+  }
+
+ private:
+  Result<void> bake(std::span<const NavTile> columns) {
+    Vector<Owned<Tile>> baked;
+    for (const NavTile column : columns) {
+      const Result<std::string> data = baker_->bake(column);
+      WITS_TRY(data);
+      if (data->empty()) continue;
+      Result<Owned<Tile>> tile = read_tile(*data, setup_.options);
+      WITS_TRY(tile);
+      baked.push_back(std::move(*tile));
+    }
+    replace(columns, std::move(baked));
+    return {};
+  }
+
+  /// Both lists are sorted. A column that would stay the same is left alone.
+  void replace(std::span<const NavTile> columns, Vector<Owned<Tile>> incoming) {
+    const auto column_of = [](const Owned<Tile>& tile) { return tile->key.column; };
+    const auto hash_in = [](const Owned<Tile>& tile) { return tile->hash; };
+    Vector<NavTile> changed;
+    for (const NavTile column : columns) {
+      if (!std::ranges::equal(graph_.tiles_in(column),
+                              std::ranges::equal_range(incoming, column, {}, column_of), {}, hash_in,
+                              hash_in))
+        changed.push_back(column);
+    }
+    if (changed.empty()) return;
+    std::erase_if(incoming, [&](const Owned<Tile>& tile) {
+      return !std::ranges::binary_search(changed, column_of(tile));
+    });
+    graph_.replace(changed, std::move(incoming));
+    graph_.settle(links());
+    ++changes_;
+  }
+
+  void overlay_changed(std::span<const NavBounds> areas) override {
+    graph_.zones_changed(zones(), areas);
+    graph_.settle(links());
+  }
+
+  [[nodiscard]] std::uint64_t surface_changes() const override { return changes_; }
+  [[nodiscard]] float surface_clearance(Vec3 point, float limit) const override {
+    return clearance_on(graph_, point, limit);
+  }
+  [[nodiscard]] std::optional<Vec3> surface_nearest(Vec3 point, float /*radius*/, float max_distance,
+                                                    FunctionRef<bool(Vec3)> accepts) const override {
+    const std::optional<Spot> nearest = nearest_spot(graph_, View::cut, point, max_distance,
+                                                     [&](Spot& spot) { return back_off(spot, accepts); });
+    return nearest ? std::optional(nearest->at) : std::nullopt;
+  }
+  [[nodiscard]] NavHit surface_line(Vec3 from, Vec3 to, float /*radius*/) const override {
+    return line_on(graph_, from, to);
+  }
+  [[nodiscard]] Vec3 surface_slide(Vec3 from, Vec3 to, float /*radius*/) const override {
+    return slide_on(graph_, from, to);
+  }
+  void follow_ground(Vec3 from, Vec3 to, FunctionRef<void(Vec3)> visit) const override {
+    follow_on(graph_, from, to, visit);
+  }
+
+  Setup setup_;
+  Graph graph_;
+  std::uint64_t reading_hash_ = 0;  ///< of the options that give the tiles' data its meaning
+  std::uint64_t changes_ = 0;
+  std::optional<Baker> baker_;
+  Vector<NavTile> pending_;  ///< sorted
+  Result<void> status_;
+  bool is_ready_ = true;
+};
+
+Result<Shared<NavMesh>> mesh_of(Result<TileSet> set) {
+  WITS_TRY(set);
+  return make_shared_object<TiledMesh>(std::move(*set));
+}
+
+Result<TileSet> empty_set(const NavMeshOptions& options) {
+  WITS_TRY(validate(options));
+  return TileSet{{options, tiling_of(options)}, {}};
+}
+
+}  // namespace
+}  // namespace detail::navmesh
+
+Result<Shared<NavMesh>> make_navmesh(const NavMeshOptions& options) {
+  return detail::navmesh::mesh_of(detail::navmesh::empty_set(options));
+}
+
+Result<Shared<NavMesh>> bake_navmesh(NavMeshLevel level, const NavMeshOptions& options) {
+  Result<Shared<NavMesh>> mesh = make_navmesh(options);
+  WITS_TRY(mesh);
+  WITS_TRY(static_cast<detail::navmesh::TiledMesh&>(**mesh).bake_all(std::move(level)));
+  return mesh;
+}
+
+Result<Shared<NavMesh>> adopt_navmesh(const dtNavMesh& mesh, const NavMeshOptions& options) {
+  return detail::navmesh::mesh_of(detail::navmesh::read_detour(mesh, options));
+}
+
+Result<Shared<NavMesh>> load_navmesh(std::string_view bytes, std::string_view file) {
+  return detail::navmesh::mesh_of(detail::navmesh::read_save(bytes, file));
+}
+
+}  // namespace wits

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "graph.hpp"
+
+/// Tiles on their way to and from bytes, and Detour.
+namespace wits::detail::navmesh {
+
+/// What all the tiles of one map have in common.
+struct Setup {
+  NavMeshOptions options;
+  Tiling tiling;
+  bool is_adopted = false;
+
+  void fields(Archive& archive);
+};
+
+struct TileSet {
+  Setup setup;
+  Vector<Owned<Tile>> tiles;  ///< by key, with none repeated
+};
+
+std::string write_save(const Setup& setup, std::span<const Tile* const> tiles);
+Result<TileSet> read_save(std::string_view bytes, std::string_view file);
+
+Result<TileSet> read_detour(const dtNavMesh& mesh, const NavMeshOptions& options);
+Result<Shared<dtNavMesh>> write_detour(const Tiling& tiling, std::span<const Owned<Tile>> tiles);
+
+}  // namespace wits::detail::navmesh

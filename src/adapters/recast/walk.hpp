@@ -1,0 +1,28 @@
+#pragma once
+
+#include "graph.hpp"
+
+namespace wits::detail::navmesh {
+
+/// The corners of a route between two links. It keeps its memory.
+class Walk {
+ public:
+  using CellTest = FunctionRef<bool(CellRef)>;
+
+  /// Takes the shortest way through the portals.
+  void pull(const Spot& start, std::span<const Portal* const> portals, const Spot& end);
+  /// That way can bend in the open, where the portals end. This straightens it over the cells that pass.
+  void tighten(const Graph& graph, CellTest may_cross);
+
+  [[nodiscard]] std::span<const Spot> corners() const { return corners_; }
+
+ private:
+  bool skip_corner(const Graph& graph, const Spot& corner, Vec3 to, CellTest may_cross);
+  void find_pegs(const Graph& graph, const Spot& corner, Vec3 to, CellTest may_cross);
+
+  Vector<Spot> corners_;
+  Vector<Spot> tightened_;
+  Vector<Vec3> pegs_;  ///< the corners of what is in the way
+};
+
+}  // namespace wits::detail::navmesh

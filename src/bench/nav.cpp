@@ -1,0 +1,121 @@
+#if defined(WITS_HAS_RECAST) && defined(WITS_HAS_OBJ)
+
+#include <DetourNavMeshQuery.h>
+#include <fmt/core.h>
+
+#include <cli/read_file.hpp>
+#include <wits/adapters/obj.hpp>
+#include <wits/nav/search.hpp>
+
+#include "bench.hpp"
+#include "levels_workload.hpp"
+
+namespace wits::bench {
+namespace {
+
+/// Two nearest-polygon look-ups, the search and the straight path, with every buffer made once.
+class DetourSearch {
+ public:
+  DetourSearch(const dtNavMesh& mesh, const Value& settings)
+      : extents_(from_value<Vec3>(settings["nearestHalfExtents"]).value()) {
+    query_.init(&mesh, static_cast<int>(settings["searchNodes"].as_number()));
+  }
+
+  bool reaches(const LevelTrip& trip) {
+    dtPolyRef first = 0;
+    dtPolyRef last = 0;
+    Vec3 start{};
+    Vec3 goal{};
+    int polygons = 0;
+    int corners = 0;
+    query_.findNearestPoly(&trip.start.x, &extents_.x, &filter_, &first, &start.x);
+    query_.findNearestPoly(&trip.goal.x, &extents_.x, &filter_, &last, &goal.x);
+    query_.findPath(first, last, &start.x, &goal.x, &filter_, corridor_.data(), &polygons, most);
+    query_.findStraightPath(&start.x, &goal.x, corridor_.data(), polygons, &corners_[0].x, nullptr, nullptr,
+                            &corners, most);
+    return corners > 0 && corridor_[static_cast<std::size_t>(polygons) - 1] == last;
+  }
+
+ private:
+  static constexpr int most = 1024;
+
+  Vec3 extents_;
+  dtNavMeshQuery query_;
+  dtQueryFilter filter_;
+  std::array<dtPolyRef, most> corridor_{};
+  std::array<Vec3, most> corners_{};
+};
+
+/// Adds the level's row to the table, and returns its ratio.
+Result<double> time_level(const std::filesystem::path& file, const Value& settings, const Value& queries,
+                          int repeats, Report& report) {
+  const Result<std::string> bytes = cli::read_file(file);
+  WITS_TRY(bytes);
+  const Result<TriangleMesh> level = read_obj(*bytes, file.string());
+  WITS_TRY(level);
+  Result<Shared<NavMesh>> mesh = Shared<NavMesh>{};
+  const double baking = cpu_seconds([&] { mesh = bake_navmesh(*level, level_options(settings)); });
+  WITS_TRY(mesh);
+  const Result<Shared<dtNavMesh>> detour = (*mesh)->to_detour();
+  WITS_TRY(detour);
+
+  const Vector<LevelTrip> trips = level_trips(queries);
+  DetourSearch baseline(**detour, settings);
+  NavSearch search;
+  double length = 0;
+  double wanted = 0;
+  for (const LevelTrip& trip : trips) {
+    length += trip.is_complete ? search.find(**mesh, trip.start, trip.goal).length : 0;
+    wanted += trip.is_complete ? trip.length : 0;
+  }
+  bool is_right = std::abs(length - wanted) <= 0.03 * wanted;
+  const auto seconds_each = [&](auto reaches) {
+    return cpu_seconds([&] {
+             for (int repeat = 0; repeat < repeats; ++repeat) {
+               for (const LevelTrip& trip : trips) is_right = reaches(trip) == trip.is_complete && is_right;
+             }
+           }) /
+           repeats / static_cast<double>(trips.size());
+  };
+  const auto by_detour = [&](const LevelTrip& trip) { return baseline.reaches(trip); };
+  const auto by_wits = [&](const LevelTrip& trip) {
+    return search.find(**mesh, trip.start, trip.goal).status == PathStatus::found;
+  };
+  const Comparison times =
+      compare(7, [&] { return seconds_each(by_detour); }, [&] { return seconds_each(by_wits); });
+  if (!is_right)
+    return Error(ErrorCode::invalid_value, Place{.file = file.string()}, "a path differs from the reference");
+  report.table.push_back({file.stem().string(), fmt::format("{:.2f}", times.baseline * 1e6),
+                          fmt::format("{:.2f}", times.ours * 1e6), fmt::format("{:.2f}", times.ratio),
+                          fmt::format("{:.3f}", length / wanted), fmt::format("{:.0f}", baking * 1e3)});
+  return times.ratio;
+}
+
+Result<Report> run_nav(const Settings& settings) {
+  const std::filesystem::path folder = settings.cases / "levels";
+  const Result<std::string> bytes = cli::read_file(folder / "queries.json");
+  WITS_TRY(bytes);
+  const Result<Value> reference = parse_json(*bytes);
+  WITS_TRY(reference);
+  Report report;
+  report.method =
+      "microseconds of CPU time from two positions to a path's corners, against dtNavMeshQuery on the same "
+      "mesh; medians of 7 rounds over every pair, geometric mean over levels";
+  report.table.push_back({"level", "Detour", "wits", "ratio", "length over Detour's", "bake ms"});
+  std::vector<double> ratios;
+  for (const auto& [name, queries] : (*reference)["levels"].members()) {
+    const Result<double> ratio = time_level(folder / (name.str() + ".obj"), (*reference)["settings"], queries,
+                                            settings.full ? 500 : 50, report);
+    WITS_TRY(ratio);
+    ratios.push_back(*ratio);
+  }
+  report.ratios.emplace_back("navmesh_query", geometric_mean(ratios));
+  return report;
+}
+
+const Registration nav_registration("nav", run_nav);
+
+}  // namespace
+}  // namespace wits::bench
+
+#endif
