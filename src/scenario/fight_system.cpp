@@ -41,11 +41,7 @@ void FightSystem::spawn(const Shared<const FighterEntry>& entry, SpawnFormation 
                         EntityId owner) {
   const Vehicle& centre = body_of(owner);
   formation.facing = math::wrap_angle(formation.facing + math::atan2(centre.heading.z, centre.heading.x));
-  const Grid* map = locomotion_.map();
-  const auto is_open = [&](Vec3 place) {
-    return map == nullptr ||
-           (map->is_walkable(map->cell_at(place)) && locomotion_.is_line_clear(centre.position, place));
-  };
+  const auto is_open = [&](Vec3 place) { return locomotion_.is_line_clear(centre.position, place); };
   const Result<FormationResult> placed =
       generate_formation(formation, centre.position, seed, {.is_walkable = is_open});
   if (!placed) return;
@@ -144,7 +140,7 @@ void FightSystem::pass_time(EntityId entity, Fighter& fighter) {
     locomotion_.stop(entity);
   } else if (fighter.pause.ready(stage_.now())) {
     fighter.pause.start(stage_.now(), fighter.random.between(2, 5));
-    const Vec3 place = locomotion_.random_point_near(fighter.home, stroll_radius, here, fighter.random);
+    const Vec3 place = locomotion_.random_point_near(entity, fighter.home, stroll_radius, fighter.random);
     (void)locomotion_.go_to(entity, place, {.pace = 0.4F});
   }
 }

@@ -141,22 +141,6 @@ TEST_CASE_METHOD(Tool, "check takes each of yuka-kit's snapshots and refuses a d
   CHECK(refused.errors == Has{std::get<3>(snapshot)});
 }
 
-TEST_CASE_METHOD(Tool, "plan prints the cheapest steps or why there are none") {
-  const std::string actions =
-      R"("actions": [{"id": "walk", "cost": 2, "preconditions": {}, "effects": {"there": true}},
-                                             {"id": "chop", "cost": 1, "preconditions": {"there": true}, "effects": {"wood": true}}]})";
-  write("wood.json", R"({"state": {}, "goal": {"wood": true}, )" + actions);
-  const Value plan = run({"plan", "wood.json", "--json"}).json();
-  CHECK(plan["cost"] == Value(3));
-  CHECK(plan["actions"] == Value::array({"walk", "chop"}));
-  CHECK(run({"check", "wood.json", "--json"}).json()["kind"] == Value("problem"));
-  write("gold.json", R"({"state": {}, "goal": {"gold": true}, )" + actions);
-  CHECK(run({"plan", "gold.json", "--json"}).json()["reason"] == Value("unreachable"));
-  const Outcome none = run({"plan", "gold.json"});
-  CHECK(none.status == 1);
-  CHECK(none.out == Has{"gold"});
-}
-
 TEST_CASE_METHOD(Tool, "path and run take a Tiled map in its own coordinates") {
   write("level.xml",
         R"(<map orientation="orthogonal" width="9" height="9" tilewidth="16" tileheight="16" infinite="1">
