@@ -81,9 +81,9 @@ Vec3 BakedMap::surface_slide(Vec3 from, Vec3 to, float radius) const {
     if (!is_in_world(from)) return from;
     const auto anywhere = [](Vec3) { return true; };
     const Stance stance(plan_.frame, radius);
-    node = nearest_node(from, stance, math::infinity, anywhere);
+    node = nearest_node(from, stance, endless, anywhere);
     if (node != no_node) return place_of(node, stance);
-    node = nearest_node(from, {}, math::infinity, anywhere);
+    node = nearest_node(from, {}, endless, anywhere);
     return node != no_node ? place_of(node, {}) : from;
   }
   const Spot way = is_in_world(to) ? spot_of(to) - start : Spot{};

@@ -9,6 +9,8 @@ namespace wits::detail {
 using Node = std::uint32_t;
 inline constexpr Node no_node = UINT32_MAX;
 
+inline constexpr double endless = std::numeric_limits<double>::infinity();
+
 /// Metres by which a leg of a route may stray above or below the floor.
 inline constexpr float ground_tolerance = 0.25F;
 

@@ -34,8 +34,7 @@ class CellSearcher final : public NavSearcher {
       if (!query.options.partial) return;
       end_.reset();
       trip_.goal = map_.nearest_node(
-          wanted_, terrain_->stance, math::infinity, [&](Vec3 at) { return terrain_->may_stand(at); },
-          trip_.start);
+          wanted_, terrain_->stance, endless, [&](Vec3 at) { return terrain_->may_stand(at); }, trip_.start);
     }
     if (suits_grid_search()) {
       method_ = Method::grid;

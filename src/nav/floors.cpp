@@ -14,7 +14,7 @@ struct Contact {
   Spot way;
   double radius;
   double end_radius;
-  Sweep first{.fraction = math::infinity};
+  Sweep first{.fraction = endless};
 
   void meet_end(Spot end) {
     const Spot off = from - end;

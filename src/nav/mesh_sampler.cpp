@@ -33,7 +33,7 @@ struct Polygon {
   }
 
   [[nodiscard]] std::pair<double, double> extent(std::size_t axis) const {
-    std::pair<double, double> range{math::infinity, -math::infinity};
+    std::pair<double, double> range{endless, -endless};
     for (std::size_t index = 0; index < count; ++index)
       range = {math::smaller(range.first, corners[index][axis]),
                math::larger(range.second, corners[index][axis])};

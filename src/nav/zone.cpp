@@ -37,7 +37,7 @@ Gap gap_at(const Zone& zone, const ZoneShape& shape, double x, double z) {
 }
 
 double gap_to(const Zone& zone, const ZoneShape& shape, Vec3 point) {
-  if (point.y < shape.bottom || point.y > shape.top) return math::infinity;
+  if (point.y < shape.bottom || point.y > shape.top) return std::numeric_limits<double>::infinity();
   return gap_at(zone, shape, point.x, point.z).metres;
 }
 
