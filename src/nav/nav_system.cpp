@@ -24,10 +24,11 @@ Result<void> NavSystem::set_options(const NavOptions& options) {
 
 Result<void> NavSystem::set_map(const Name& name, Shared<NavMap> map) {
   if (!map) return Error(ErrorCode::invalid_value, "map", "must not be null");
-  const Name kept = name;
+  const Name kept = name.view();  // The name may be the entry's own.
+  NavMap& added = *map;
   maps_.remove(kept);
-  WITS_TRY(maps_.add(kept, map));
-  map->apply(overlay_, kept);
+  WITS_TRY(maps_.add(kept, std::move(map)));
+  added.apply(overlay_, kept);
   const auto at = std::ranges::lower_bound(seen_, kept, {}, &SeenMap::name);
   if (at == seen_.end() || at->name != kept) seen_.insert(at, {kept});
   return {};
@@ -50,8 +51,8 @@ const NavMap* NavSystem::find_map(std::string_view name) const {
 
 Name NavSystem::map_at(Vec3 point) const {
   if (maps().size() <= 1) return maps().empty() ? Name{} : maps().front().name;
-  const Name* best = nullptr;
-  std::tuple<float, float> best_rank;
+  const Name* best = &maps().front().name;
+  std::tuple best_rank{math::infinity, math::infinity};
   for (const auto& [named, map] : maps()) {
     NavBounds box = map->bounds();
     box.low.y -= Zone::headroom;
@@ -61,7 +62,7 @@ Name NavSystem::map_at(Vec3 point) const {
       inside[axis] = math::clamp(point[axis], box.low[axis], box.high[axis]);
     const Vec3 size = box.high - box.low;
     const std::tuple rank{distance_squared(point, inside), size.x * size.z};
-    if (best != nullptr && !(rank < best_rank)) continue;
+    if (!(rank < best_rank)) continue;
     best = &named;
     best_rank = rank;
   }
@@ -70,7 +71,7 @@ Name NavSystem::map_at(Vec3 point) const {
 
 Result<void> NavSystem::define_profile(const Name& name, const NavProfile& profile) {
   WITS_TRY(validate(profile));
-  const Name kept = name;
+  const Name kept = name.view();
   Profile definition{profile, hash_of(profile)};
   profiles_.remove(kept);
   return profiles_.add(kept, std::move(definition));

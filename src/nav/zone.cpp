@@ -196,7 +196,7 @@ Result<void> ZoneSet::set(const Zone& zone) {
 
 template <class Goes>
 std::size_t ZoneSet::remove_if(Goes goes) {
-  const std::size_t removed = std::erase_if(zones_, goes);
+  const std::size_t removed = std::erase_if(zones_, std::move(goes));
   if (removed > 0) place_all();
   return removed;
 }

@@ -58,7 +58,10 @@ float true_clearance(const Grid& grid, Vec3 point) {
 /// room.
 template <class Toll>
 double cheapest(const Grid& grid, Toll toll, std::span<const NavLink> links, Vec3 from, Vec3 to) {
-  const auto index = [&](GridCell cell) { return static_cast<std::size_t>(cell.y * grid.width() + cell.x); };
+  const auto index = [&](GridCell cell) {
+    const int slot = cell.y * grid.width() + cell.x;
+    return static_cast<std::size_t>(slot);
+  };
   std::vector<double> open(index({0, grid.height()}), math::infinity);
   std::vector<bool> is_done(open.size());
   open[index(grid.cell_at(from))] = 0;

@@ -64,8 +64,8 @@ class NavSearch {
 
     Work() = default;
     Work(const Work& /*other*/) {}
-    Work& operator=(
-        const Work& /*other*/) {  // NOLINT(bugprone-unhandled-self-assignment): nothing is copied.
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): nothing is copied.
+    Work& operator=(const Work& /*other*/) {
       live = nullptr;
       return *this;
     }
