@@ -100,10 +100,11 @@ TEST_CASE("a warm queue allocates nothing") {
   for (int step = 0; step < 900; ++step) chase.step();
   Checkpoint checkpoint;
   chase.world.checkpoint(checkpoint);
-  CHECK(count_allocations([&] {
-          for (int step = 0; step < 100; ++step) chase.step();
-          chase.world.rewind(checkpoint);
-        }) == 0);
+  const std::size_t allocations = count_allocations([&] {
+    for (int step = 0; step < 100; ++step) chase.step();
+    chase.world.rewind(checkpoint);
+  });
+  CHECK(allocations == 0);
 }
 
 TEST_CASE("a removed entity loses its search and its place and its zones") {
