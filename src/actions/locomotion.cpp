@@ -133,8 +133,17 @@ Vec3 Locomotion::random_point_near(EntityId entity, Vec3 centre, float range, Ra
 }
 
 bool Locomotion::is_there(const Vehicle& body, const Walker& walker) const {
-  return ground_distance(body.position, walker.goal) <= walker.options.tolerance &&
-         is_line_clear(body.position, walker.goal);
+  const auto is_at = [&](Vec3 place) {
+    return ground_distance(body.position, place) <= walker.options.tolerance &&
+           is_line_clear(body.position, place);
+  };
+  if (is_at(walker.goal)) return true;
+  // A goal on the floor but too near a wall for the body is reached from the nearest place with room.
+  const float radius = radius_of(body);
+  if (map() == nullptr ||
+      ground_distance(body.position, walker.goal) > walker.options.tolerance + 1.5F * radius)
+    return false;
+  return map()->height(walker.goal) && is_at(map()->nearest_point(walker.goal, radius).value_or(walker.goal));
 }
 
 void Locomotion::plan(EntityId entity, Walker& walker) {

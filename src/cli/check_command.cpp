@@ -32,6 +32,10 @@ Result<Value> check_any(const CheckedFile& file) {
     return summarise_map(file.bytes, file.name);
   WITS_TRY(text);
   if (looks_like_json(*text) || has_extension(file.name, ".json")) return check_json(file);
+  if (has_extension(file.name, ".tsx") || has_extension(file.name, ".tx")) {
+    return Error(ErrorCode::unsupported, place_in_text({}, 0, file.name),
+                 "a tileset or template is checked with the Tiled map that uses it");
+  }
   if (has_extension(file.name, ".scen")) return check_problems(file);
   return Error(ErrorCode::unsupported, place_in_text({}, 0, file.name),
                text->empty() ? "the file is empty"

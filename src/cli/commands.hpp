@@ -37,8 +37,8 @@ struct PathOptions {
   std::string method = "astar";
   bool four_way = false;
   bool partial = false;
-  /// For an OBJ level: the members of a scenario's `map.options`.
-  Value mesh_options;
+  /// As a scenario's `map.options`.
+  Value map_options;
   std::optional<float> cell_size;
 };
 Result<Answer> path_command(const PathOptions& options);

@@ -106,7 +106,12 @@ Result<Value> check_decider(const CheckedFile& file) {
 
 /// Neither a schedule nor an encounter table has a schema. Only a schedule's entries have places.
 Result<Value> check_entries(const Value& tree, const CheckedFile& file) {
-  if (tree.find("home") != nullptr || tree["entries"][0].find("position") != nullptr) {
+  const auto is_of_schedule = [](const Value::Member& member) {
+    return std::ranges::any_of(std::array{"home", "slot_selection", "position", "map_id"},
+                               [&](const char* key) { return detail::same_key(member.name, key); });
+  };
+  if (std::ranges::any_of(tree.members(), is_of_schedule) ||
+      std::ranges::any_of(tree["entries"][0].members(), is_of_schedule)) {
     WITS_TRY(RoutineSchedule::parse(file.bytes, file.name));
     return Value::object({{"kind", "schedule"}, {"entries", tree["entries"].elements().size()}});
   }

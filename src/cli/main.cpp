@@ -95,10 +95,18 @@ class Tool {
         ->check(CLI::IsMember({"astar", "jps", "indexed"}));
     path.add_flag("--four-way", path_.four_way, "Allow no diagonal moves");
     path.add_flag("--partial", path_.partial, "If the goal cannot be reached, go as near as possible");
+    const auto choose_walls = [this](const std::vector<std::string>& names) {
+      Value layers = Value::array();
+      for (const std::string& name : names) layers.push_back(name);
+      path_.map_options.set("wall_layers", layers);
+    };
+    path.add_option_function<std::vector<std::string>>("--wall-layer", choose_walls,
+                                                       "Tiled: a layer of walls; may be repeated")
+        ->allow_extra_args(false);
     path.add_option("--cell-size", path_.cell_size, "OBJ: metres in a cell of the bake");
     const auto add_mesh_option = [&]<class T>(const std::string& key, const char* help, T /*type*/) {
       path.add_option_function<T>(
-          "--" + key, [this, key](const T& value) { path_.mesh_options.set(key, value); }, help);
+          "--" + key, [this, key](const T& value) { path_.map_options.set(key, value); }, help);
     };
     add_mesh_option("kind", "OBJ: multi_level (the default), navmesh, grid or waypoint", std::string());
     add_mesh_option("radius", "OBJ: the agent's radius in metres", 0.0);

@@ -65,13 +65,34 @@ Result<Shared<NavMap>> bake(TriangleMesh mesh, const MeshOptions& options, float
 #endif
 }
 
+/// Null if the bytes are no saved navmesh.
+Result<Shared<NavMap>> saved_navmesh([[maybe_unused]] std::string_view bytes,
+                                     [[maybe_unused]] std::string_view file) {
+#ifdef WITS_HAS_RECAST
+  if (looks_like_navmesh(bytes)) {
+    const Result<Shared<NavMesh>> loaded = load_navmesh(bytes, file);
+    WITS_TRY(loaded);
+    return *loaded;
+  }
+#endif
+  return nullptr;
+}
+
 }  // namespace
 
-bool is_mesh(std::string_view bytes) { return looks_like_obj(bytes) || looks_like_gltf(bytes); }
+bool is_mesh(std::string_view bytes) {
+#ifdef WITS_HAS_RECAST
+  if (looks_like_navmesh(bytes)) return true;
+#endif
+  return looks_like_obj(bytes) || looks_like_gltf(bytes);
+}
 
 Result<Level> read_mesh_level(const LevelSource& source) {
   const Result<MeshOptions> options = map_options<MeshOptions>(source);
   WITS_TRY(options);
+  const Result<Shared<NavMap>> saved = saved_navmesh(source.bytes, source.file);
+  WITS_TRY(saved);
+  if (*saved) return Level{.map = *saved};
   Result<TriangleMesh> mesh = read_obj(source.bytes, source.file, options->file);
   WITS_TRY(mesh);
   const Result<Shared<NavMap>> map = bake(std::move(*mesh), *options, source.cell_size.value_or(0.3F));
@@ -82,6 +103,9 @@ Result<Level> read_mesh_level(const LevelSource& source) {
 }
 
 Result<Value> summarise_mesh(std::string_view bytes, std::string_view file) {
+  const Result<Shared<NavMap>> saved = saved_navmesh(bytes, file);
+  WITS_TRY(saved);
+  if (*saved) return Value::object({{"kind", "navmesh"}, {"bounds", to_value((*saved)->bounds())}});
   const Result<TriangleMesh> mesh = read_obj(bytes, file);
   WITS_TRY(mesh);
   return Value::object(

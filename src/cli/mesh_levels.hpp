@@ -2,7 +2,7 @@
 
 #include "levels.hpp"
 
-/// OBJ levels for the tool. Without the adapter that one needs, it is refused by name.
+/// OBJ levels and saved navmeshes for the tool. Without the adapter that one needs, it is refused by name.
 namespace wits::cli {
 
 bool is_mesh(std::string_view bytes);

@@ -64,7 +64,7 @@ Result<Answer> solve_on_mesh(const NavMap& map, const PathOptions& options) {
     }
     ends[is_start ? 0 : 1] = *point;
   }
-  const Value& radius = options.mesh_options["radius"];
+  const Value& radius = options.map_options["radius"];
   const NavPath path = map.find_path(
       ends[0], ends[1],
       radius.is_null() ? NavProfile{} : NavProfile{.radius = static_cast<float>(radius.as_number())});
@@ -129,15 +129,14 @@ Result<Answer> path_command(const PathOptions& options) {
     return Error(ErrorCode::missing_key, "wits path", "give --from and --to, or --scen");
   const Result<std::string> bytes = read_file(options.map);
   WITS_TRY(bytes);
-  const bool is_mesh = format_of(*bytes, options.map) == MapFormat::obj;
-  if (!is_mesh && (!options.mesh_options.is_null() || options.cell_size)) {
+  const MapFormat format = format_of(*bytes, options.map);
+  const bool is_mesh = format == MapFormat::obj;
+  if (!is_mesh && (options.cell_size || (!options.map_options.is_null() && format != MapFormat::tiled))) {
     return Error(ErrorCode::unsupported, place_in_text({}, 0, options.map),
-                 "is no OBJ level, so the options for baking one do not apply");
+                 "an option that was given is for another format of map");
   }
-  const Result<Level> level = read_level({.bytes = *bytes,
-                                          .file = options.map,
-                                          .cell_size = options.cell_size,
-                                          .options = options.mesh_options});
+  const Result<Level> level = read_level(
+      {.bytes = *bytes, .file = options.map, .cell_size = options.cell_size, .options = options.map_options});
   WITS_TRY(level);
   if (is_mesh) return solve_on_mesh(*level->map, options);
   Grid grid = *level->grid;

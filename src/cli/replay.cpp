@@ -170,6 +170,8 @@ void Replay::add_shape(Shape shape, const DrawStyle& style, std::span<const doub
 void Replay::line(Vec3 from, Vec3 to, const DrawStyle& style) { polyline(std::array{from, to}, style); }
 
 void Replay::polyline(std::span<const Vec3> points, const DrawStyle& style) {
+  // The page has the map once, not in every frame.
+  if (style.layer == "map") return;
   std::vector<double> numbers;
   for (const Vec3 point : points) numbers.insert(numbers.end(), {point.x, point.z});
   if (points.size() > 1) add_shape(Shape::polyline, style, numbers);

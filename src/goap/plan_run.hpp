@@ -20,7 +20,8 @@ struct PlanRun {
   double since_plan = 0;  ///< seconds
   Failure failure;
   Search search;
-  TaskSlot step_slot;  ///< holds the task of `plan[step]`, or nothing
+  TaskSlot step_slot;           ///< holds the task of `plan[step]`, or nothing
+  std::uint64_t step_hash = 0;  ///< of the action whose task is in `step_slot`
   TaskSlot fallback_slot;
 
   // Working memory.

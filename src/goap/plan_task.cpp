@@ -178,10 +178,15 @@ void PlanTask::list_step(Archive& archive) {
                   "a plan that is to go on must have a step left");
   const ActionRegistry::Entry* entry = now.has_step() ? actions.known(now.plan[now.step]) : nullptr;
   const Task task = entry != nullptr ? entry->runnable->task : Task{};
-  const bool patched = archive.definition("action", entry != nullptr ? entry->hash : 0);
-  now.step_slot.fields(archive, "task", task, patched);
-  if (patched && !task) now.step_slot = TaskSlot{};
-  archive.require(task || now.step_slot.is_empty(), "task", "there is no step for it to carry out");
+  const std::uint64_t hash = entry != nullptr ? entry->hash : 0;
+  const bool patched = archive.definition("action", hash);
+  if (archive.is_loading()) now.step_hash = hash;
+  // The task of an action that has since been replaced is about to stop, and is not saved as the new one's.
+  TaskSlot replaced;
+  TaskSlot& slot = now.step_hash == hash ? now.step_slot : replaced;
+  slot.fields(archive, "task", task, patched);
+  if (patched && !task) slot = TaskSlot{};
+  archive.require(task || slot.is_empty(), "task", "there is no step for it to carry out");
 }
 
 Value PlanTask::explain() const {

@@ -125,6 +125,10 @@ class PlanTask::Update {
   /// Returns false if a setback came before the step could run, so that a new plan's may run in its place.
   bool try_step() {
     const Name id = run_.plan[run_.step];
+    // Another source may have supplied this id since the step began.
+    if (const auto* entry = actions_.known(id);
+        entry != nullptr && std::exchange(run_.step_hash, entry->hash) != entry->hash)
+      run_.step_slot.stop(context_);
     const bool is_new = run_.step_slot.is_empty();
     if (is_new && run_.search.is_searching()) return true;
     const bool asks = is_new || options_.watch_availability;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/core/detail/decider.hpp>
 #include <wits/scenario/scenario_kinds.hpp>
 
 namespace wits {
@@ -23,6 +24,16 @@ struct WalkerBody {
   /// The world must have `Locomotion`.
   Result<void> give_to(EntityId entity, World& world) const;
 };
+
+/// The item that the current string names; null, with a refusal, if there is none.
+template <class T>
+const T* read_named(Archive& archive, const Vector<Named<T>>& items, std::string_view what) {
+  const Name& name = archive.source()->as_string();
+  const std::uint32_t index = detail::index_by_name(items, name);
+  if (index != detail::no_index) return &items[index].value;
+  archive.refuse(ErrorCode::unknown_name, {}, detail::unknown_among(items, name, what));
+  return nullptr;
+}
 
 /// A route is a list of places, or the name of one that the map has.
 void read_route(Archive& archive, std::string_view key, const Level& level, Vector<Vec3>& route);

@@ -51,7 +51,10 @@ AgentMaker read_nav_agent(Archive& archive, const ScenarioSetup& setup) {
     archive.refuse(ErrorCode::unknown_name, "style",
                    "unknown style " + detail::quote(style) + "; the only one is \"walker\"");
   const WalkerBody walker = WalkerBody::read(archive);
-  archive.field("target", errand.target, limits::coordinate);
+  archive.member("target", limits::any, [&] {
+    if (!archive.source()->is_string()) return archive.value(errand.target, limits::coordinate);
+    if (const Vec3* point = read_named(archive, setup.level.points, "point")) errand.target = *point;
+  });
   const Name brain = detail::concat("nav/", setup.entry);
   brains.define(brain, errand).value();
 

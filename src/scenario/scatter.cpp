@@ -73,21 +73,29 @@ Vector<Reached> candidates(const Grid& grid, const Scatter& scatter, std::size_t
   return {first, last};
 }
 
-/// A sample of the places in the largest connected part of a map that is no plain grid.
-Vector<Vec3> largest_part(const NavMap& map, Random& random) {
+/// A sample of the places in the largest connected part of a map that is no plain grid. It goes by area and
+/// draws no numbers, so that every group finds the same part.
+Vector<Vec3> largest_part(const NavMap& map) {
   constexpr int samples = 64;
   const float radius = NavProfile{}.radius;
   Vector<Vec3> centres;
+  Vector<double> areas_so_far;
   map.for_each_polygon([&](std::span<const Vec3> corners) {
     Vec3 sum{};
     for (const Vec3 corner : corners) sum += corner;
     centres.push_back(sum / static_cast<float>(corners.size()));
+    double area = areas_so_far.empty() ? 0 : areas_so_far.back();
+    for (std::size_t at = 2; at < corners.size(); ++at)
+      area += length(cross(corners[at - 1] - corners[0], corners[at] - corners[0])) / 2;
+    areas_so_far.push_back(area);
   });
   NavSearch search;
   Vector<Vector<Vec3>> parts;
   for (int sample = 0; sample < samples && !centres.empty(); ++sample) {
+    const auto picked =
+        std::ranges::lower_bound(areas_so_far, areas_so_far.back() * (sample + 0.5) / samples);
     const auto place =
-        map.nearest_point(centres[random.below(static_cast<std::uint32_t>(centres.size()))], radius);
+        map.nearest_point(centres[static_cast<std::size_t>(picked - areas_so_far.begin())], radius);
     if (!place) continue;
     auto part = std::ranges::find_if(parts, [&](const Vector<Vec3>& known) {
       return search.find(map, *place, known.front(), {}, {.partial = false, .smooth = false}).status ==
@@ -117,7 +125,7 @@ Vec3 place_on_mesh(const NavMap& map, const Scatter& scatter, Vec3 centre, NavSe
 
 Result<Vector<Vec3>> places_on_mesh(const NavMap& map, const Scatter& scatter, std::size_t count,
                                     Random& random) {
-  const Vector<Vec3> part = largest_part(map, random);
+  const Vector<Vec3> part = largest_part(map);
   if (part.empty()) return Error(ErrorCode::invalid_value, "scatter", "the map has no walkable ground");
   NavSearch search;
   Vec3 centre = part.front();

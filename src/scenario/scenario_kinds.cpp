@@ -36,11 +36,7 @@ Result<void> WalkerBody::give_to(EntityId entity, World& world) const {
 void read_route(Archive& archive, std::string_view key, const Level& level, Vector<Vec3>& route) {
   archive.member(key, limits::any, [&] {
     if (!archive.source()->is_string()) return archive.value(route, limits::coordinate);
-    const Name& name = archive.source()->as_string();
-    const std::uint32_t index = detail::index_by_name(level.routes, name);
-    if (index == detail::no_index)
-      return archive.refuse(ErrorCode::unknown_name, {}, detail::unknown_among(level.routes, name, "route"));
-    route = level.routes[index].value;
+    if (const Vector<Vec3>* named = read_named(archive, level.routes, "route")) route = *named;
   });
 }
 

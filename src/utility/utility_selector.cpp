@@ -114,7 +114,7 @@ void UtilitySelector::choose(const TaskContext& inner) {
 
   if (action_ != no_index) {
     const bool is_outranked = winner != no_index && actions[winner].tier > actions[action_].tier;
-    if (!actions[action_].interruptible && !is_outranked) return;
+    if (!actions[action_].interruptible && actions[action_].task && !is_outranked) return;
     if (winner == action_ && identity(best.target) == identity(target_)) return;
     slot_.stop(inner);
     // Turning to another target restarts the task, but the action has not ended.

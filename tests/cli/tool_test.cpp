@@ -149,7 +149,7 @@ TEST_CASE_METHOD(Tool, "path and run take a Tiled map in its own coordinates") {
   const Outcome checked = run({"check", "level.xml", "--json"});
   if (checked.status != 0 && checked.errors == Has{"not a file that wits reads"})
     return skip("no Tiled adapter");
-  CHECK(checked.json()["layers"].to_json() == R"([{"name":"walls","cells":1}])");
+  CHECK(checked.json()["layers"].to_json() == R"([{"name":"walls","path":"walls","cells":1}])");
   CHECK(run({"path", "level.xml", "--from=-4,0", "--to", "-2,0", "--json"}).json()["points"].to_json() ==
         "[[-4,0],[-4,1],[-3,1],[-2,1],[-2,0]]");
   write("s.json", R"({"schema": "wits-scenario", "version": 1, "map": {"file": "level.xml"},
@@ -177,4 +177,19 @@ TEST_CASE_METHOD(Tool, "path and run take an OBJ level by either bake") {
   CHECK(run({"run", guards_file(), "--map", "bend.obj", "--ticks", "600"}).errors.empty());
   write("scene.gltf", R"({"asset": {"version": "2.0"}})");
   CHECK(run({"check", "scene.gltf"}).errors == Has{"glTF"});
+}
+
+TEST_CASE_METHOD(Tool, "a walker arrives at a goal that is too near a wall for its body") {
+  write("s.json",
+        R"({"schema": "wits-scenario", "version": 1, "map": {"rows": ["......", "......", "......"]},
+                      "agents": [{"id": "ann", "kind": "nav", "radius": 0.8, "position": [1.5, 0, 1.5], "target": [5.5, 0, 2.5]}]})");
+  CHECK(run({"run", "s.json", "--json"}).json()["events"].to_json() == R"({"arrived":1})");
+}
+
+TEST_CASE_METHOD(Tool, "guards give chase on every OBJ level", "[cases]") {
+  for (const std::string& level : case_files("levels", ".obj")) {
+    const Outcome outcome = run({"run", guards_file(), "--map", level, "--ticks", "600"});
+    if (outcome.errors == Has{"built without"}) return skip(outcome.errors);
+    CHECK(level + outcome.errors == level);
+  }
 }

@@ -163,6 +163,16 @@ TEST_CASE_METHOD(Companion, "a setback makes it plan again until the limit") {
     CHECK(game.log == "+pulse -pulse +approach ");
     CHECK(to_json(task.last_failure()) == R"({"setback":"unavailable","detail":"pulse"})");
   }
+  SECTION("an action replaced in mid-step stops, and its state is not saved as the new one's") {
+    tick(task);
+    actions->revoke("staff");
+    pulse.task = [](const TaskContext&) { return Status::running; };
+    REQUIRE_OK(actions->add(pulse, "axe"));
+    PlanTask loaded = make();
+    CHECK(refusal(load_json(loaded, to_json(task))) == "accepted");
+    tick(task);
+    CHECK(game.log == "+pulse -pulse ");
+  }
   SECTION("a step keeps failing") {
     game.failing = "pulse";
     CHECK(tick(task, 20) == Status::failed);

@@ -136,9 +136,11 @@ class Deliberation {
     ClassAction& action = *std::find_if(actions_.begin(), actions_.end(),
                                         [&](const ClassAction& each) { return each.name == name; });
     Value& payload = action.binding.payload;
-    if (action.aimed && enemy == nullptr) return pass_over(rule, RuleVerdict::condition_unmet);
+    if (action.aimed && enemy == nullptr && rule != "heal")
+      return pass_over(rule, RuleVerdict::condition_unmet);
     // A payload is copied only if it changes while an earlier intent still shares it.
-    if (action.aimed && payload["targetId"] != enemy->id) payload.set("targetId", enemy->id);
+    if (action.aimed && enemy != nullptr && payload["targetId"] != enemy->id)
+      payload.set("targetId", enemy->id);
     choose(rule, Intent::action(action.binding.action, payload));
     return true;
   }
