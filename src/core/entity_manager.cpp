@@ -6,15 +6,41 @@
 namespace wits {
 namespace {
 
-/// A sufficient test of `Vehicle::fields`, quick enough for every step. Each comparison fails on NaN.
-bool is_surely_valid(const Vehicle& vehicle) {
-  const auto size = [](Vec3 v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
-  const float lengths = size(vehicle.position) + size(vehicle.heading) + vehicle.mass +
-                        vehicle.bounding_radius + vehicle.neighborhood_radius;
-  return lengths <= world_extent && size(vehicle.velocity) + vehicle.max_speed <= 1e6F &&
-         vehicle.mass >= 1e-6F && vehicle.max_speed >= 0 && vehicle.max_force >= 0 &&
-         vehicle.max_turn_rate >= 0 && vehicle.bounding_radius >= 0 && vehicle.neighborhood_radius >= 0;
-}
+/// Compares the floats that a `Vehicle` starts with against their limits, in a form that compilers turn into
+/// a few vector instructions, because every step does it. Each comparison fails on NaN.
+class VehicleScreen {
+ public:
+  void add(const Vehicle& vehicle) {
+    std::array<float, 16> values;
+    std::memcpy(values.data(), &vehicle, 12 * sizeof(float));
+    std::memcpy(&values[12], &vehicle.max_force, 4 * sizeof(float));
+    // Unrolled first, GCC would not vectorise it.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC unroll 4
+#endif
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      passed_[index] &=
+          -static_cast<int>(values[index] >= low[index]) & -static_cast<int>(values[index] <= high[index]);
+    }
+  }
+
+  [[nodiscard]] bool all_passed() const { return std::ranges::count(passed_, 0) == 0; }
+
+ private:
+  static_assert(offsetof(Vehicle, max_force) == 11 * sizeof(float) &&
+                offsetof(Vehicle, active) == 15 * sizeof(float));
+  static constexpr float far_off = world_extent;
+  static constexpr float fast = 2e6F;
+  static constexpr float any = math::infinity;
+  // Position, velocity, heading, mass, max_speed, max_force twice, max_turn_rate and the two radii.
+  static constexpr std::array<float, 16> low{-far_off, -far_off, -far_off, -fast, -fast, -fast,
+                                             -far_off, -far_off, -far_off, 1e-6F, 0,     0,
+                                             0,        0,        0,        0};
+  static constexpr std::array<float, 16> high{far_off, far_off, far_off, fast, fast, fast, far_off, far_off,
+                                              far_off, 1e9F,    1e6F,    any,  any,  any,  far_off, far_off};
+
+  std::array<int, 16> passed_{-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
+};
 
 std::string describe(EntityId id) { return detail::concat('#', id.index, '.', id.generation); }
 
@@ -124,9 +150,14 @@ void EntityManager::find_neighbors(EntityId id, Vector<EntityId>& found) const {
 }
 
 Result<void> EntityManager::validate_vehicles() const {
+  VehicleScreen screen;
+  for (std::uint32_t index = 0; index < slot_count(); ++index) {
+    if (slots_[index].alive) screen.add(vehicles_[index]);
+  }
+  if (screen.all_passed()) return {};
   for (std::uint32_t index = 0; index < slot_count(); ++index) {
     const Vehicle& vehicle = vehicles_[index];
-    if (!slots_[index].alive || is_surely_valid(vehicle)) continue;
+    if (!slots_[index].alive) continue;
     if (const Result<void> valid = validate(vehicle); !valid) {
       const std::string who = vehicle.name.empty() ? describe(id_at(index)) : detail::quote(vehicle.name);
       return valid.error().within("entities[" + who + "]");

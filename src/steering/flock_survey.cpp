@@ -13,7 +13,7 @@ Neighborhood survey_one(const EntityManager& entities, EntityId id, Vector<Entit
     found.to_centre -= away;
   }
   found.mean_heading /= found.count;
-  found.to_centre /= found.count;
+  found.to_centre = unit(found.to_centre);
   return found;
 }
 
@@ -43,18 +43,20 @@ void FlockSurvey::run(std::span<const std::uint32_t> slots, const EntityManager&
   found_.resize(count);
   float* const columns = columns_.data();
   constexpr std::size_t grain = 1024;
-  for_each_chunk(parallel_for, count, grain, [&](std::size_t begin, std::size_t end) {
+  for_each_chunk(parallel_for, count, grain, [=, this](std::size_t begin, std::size_t end) {
+    const std::uint32_t* const order = cells_.order().data();
     for (std::size_t at = begin; at < end; ++at) {
-      const std::uint32_t index = cells_.order()[at];
-      const Rest& body = rest_[index];
-      columns[at] = ground_[index].x;
-      columns[padded + at] = body.height;
-      columns[2 * padded + at] = ground_[index].y;
-      columns[3 * padded + at] = body.heading.x;
-      columns[4 * padded + at] = body.heading.y;
-      columns[5 * padded + at] = body.heading.z;
-      columns[6 * padded + at] = body.radius > 0 && body.radius <= reach ? body.radius * body.radius : -1;
-
+      const std::uint32_t index = order[at];
+      const Vec2 ground = ground_[index];
+      const Rest body = rest_[index];
+      float* const column = columns + at;
+      column[0] = ground.x;
+      column[padded] = body.height;
+      column[2 * padded] = ground.y;
+      column[3 * padded] = body.heading.x;
+      column[4 * padded] = body.heading.y;
+      column[5 * padded] = body.heading.z;
+      column[6 * padded] = body.radius > 0 && body.radius <= reach ? body.radius * body.radius : -1;
       rank_[index] = static_cast<std::uint32_t>(at);
     }
   });

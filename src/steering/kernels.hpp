@@ -46,11 +46,7 @@ struct MotionBatch {
   using Column = Vectors::value_type;
 
   alignas(64) Vectors force{};  ///< the sum so far
-  Vectors velocity{};
-  Vectors heading{};
   Column max_force{};
-  Column max_speed{};
-  Column mass{};
 };
 
 /// One lane is one vehicle and lanes never mix, so every width gives the same bits.
@@ -61,8 +57,6 @@ struct SteeringKernels {
   void (*survey)(const FlockView& flock, std::uint32_t begin, std::uint32_t end);
   /// Adds as much of `asked` as `max_force` leaves room for. Returns whether it left out an unusable force.
   bool (*add_force)(MotionBatch& batch, const MotionBatch::Vectors& asked, std::size_t count);
-  /// Accelerates, limits the speed, and points the heading along the velocity.
-  void (*integrate)(MotionBatch& batch, std::size_t count, float dt);
 };
 
 /// The widest that this CPU runs, of at most `max_lanes`; 0 sets no limit.

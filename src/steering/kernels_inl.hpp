@@ -66,7 +66,9 @@ inline void survey_block(const FlockView& flock, std::uint32_t first, std::uint3
   store(others, counts.data());
   store(sums.repulsion, repulsion, 0);
   store((sums.heading - load(flock.heading, first)) * share, heading, 0);
-  store(sums.offset * (splat(0) - share), centre, 0);
+  const Floats offset_length = root(squared(sums.offset));
+  store(sums.offset * only_if(offset_length > splat(0), splat(-1) / larger(offset_length, splat(1e-30F))),
+        centre, 0);
   for (std::uint32_t lane = 0; lane < count; ++lane) {
     Neighborhood& found = flock.found[first + lane];
     found.count = counts[lane];
@@ -100,21 +102,4 @@ inline bool add_force(MotionBatch& batch, const MotionBatch::Vectors& asked, std
   return any_unusable;
 }
 
-inline void integrate(MotionBatch& batch, std::size_t count, float dt) {
-  for (std::size_t at = 0; at < count; at += lane_count) {
-    const Vectors change = load(batch.force, at) * (splat(dt) / load(&batch.mass[at]));
-    const Vectors velocity = truncated(load(batch.velocity, at) + change, load(&batch.max_speed[at]));
-    const Floats speed_squared = squared(velocity);
-    const Mask moves = speed_squared > splat(resting_speed_squared);
-    const Vectors along = velocity * (splat(1) / root(larger(speed_squared, splat(resting_speed_squared))));
-    const Vectors old = load(batch.heading, at);
-    store(velocity, batch.velocity, at);
-    store(
-        Vectors{choose(moves, along.x, old.x), choose(moves, along.y, old.y), choose(moves, along.z, old.z)},
-        batch.heading, at);
-  }
-}
-
-constexpr SteeringKernels kernels(std::string_view name) {
-  return {name, lane_count, survey, add_force, integrate};
-}
+constexpr SteeringKernels kernels(std::string_view name) { return {name, lane_count, survey, add_force}; }

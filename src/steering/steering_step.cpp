@@ -7,6 +7,10 @@ namespace {
 
 constexpr std::size_t grain = 512;
 
+/// A large flock does not fit the inner caches, and waiting for memory is most of a step. So each pass asks
+/// for what it will need this many vehicles on.
+constexpr std::size_t look_ahead = 16;
+
 WITS_INLINE void put(MotionBatch::Vectors& columns, std::size_t lane, const Vec3& v) {
   columns[0][lane] = v.x;
   columns[1][lane] = v.y;
@@ -21,28 +25,41 @@ WITS_INLINE Vec3 moved(const Vehicle& vehicle, Vec3 velocity, float dt) {
   return {within(to.x), within(to.y), within(to.z)};
 }
 
-WITS_INLINE bool flocks(const Vehicle& vehicle, const detail::Steered* row) {
-  return row != nullptr && row->uses_neighbors && vehicle.neighborhood_radius > 0;
+void turn(Vehicle& vehicle, detail::SteeringExtras* extras, float dt) {
+  Vec3 wanted = length_squared(vehicle.velocity) > resting_speed_squared ? vehicle.velocity : Vec3{};
+  if (extras != nullptr) wanted = extras->wanted_heading(vehicle.position, vehicle.velocity);
+  vehicle.heading = turn_towards(vehicle.heading, wanted, double{vehicle.max_turn_rate} * dt);
 }
 
 }  // namespace
+
+WITS_INLINE void SteeringStep::prefetch_motion(const Motion& motion) {
+  WITS_PREFETCH(motion.vehicle);
+  WITS_PREFETCH(&motion.vehicle->active);
+  WITS_PREFETCH(motion.row);
+}
 
 void SteeringStep::plan(EntityTable<detail::Steered>& steered, float dt) {
   const EntityManager& entities = stage_.entities();
   surroundings_ = {&entities, &obstacles_, dt};
   slots_.resize(entities.size());
   motions_.resize(entities.size());
-  survey_.reset(entities.size());
+  const FlockSurvey::Input input = survey_.reset(entities.size());
+  std::uint32_t* const slots = slots_.data();
+  Motion* const motions = motions_.data();
   std::size_t count = 0;
   bool any_serial = false;
   entities.for_each([&](EntityId id, const Vehicle& vehicle) {
     if (!vehicle.active) return;
     detail::Steered* row = steered.find(id);
-    any_serial |= row != nullptr && !row->thread_safe;
-    survey_.set(count, vehicle, flocks(vehicle, row) ? vehicle.neighborhood_radius : 0);
-    slots_[count] = id.index;
-    motions_[count].vehicle = const_cast<Vehicle*>(&vehicle);
-    motions_[count++].row = row;
+    float radius = 0;
+    if (row != nullptr) {
+      any_serial |= !row->thread_safe;
+      if (row->uses_neighbors) radius = vehicle.neighborhood_radius;
+    }
+    input.set(count, vehicle, radius);
+    slots[count] = id.index;
+    motions[count++] = {const_cast<Vehicle*>(&vehicle), row};
   });
   bad_forces_.assign(count, 0);
 
@@ -57,35 +74,37 @@ void SteeringStep::plan(EntityTable<detail::Steered>& steered, float dt) {
 
 void SteeringStep::plan_range(std::size_t begin, std::size_t end, bool thread_safe) {
   static constexpr Neighborhood alone{};
+
+  const Motion* const motions = motions_.data();
+  const FlockSurvey::Output found = survey_.output();
   detail::ForceRound round;
   MotionBatch batch;
-  const EntityManager& entities = *surroundings_.entities;
   Members members{};
   while (begin < end) {
     std::size_t lane = 0;
     std::size_t most_behaviors = 0;
     for (; begin < end && lane < members.size(); ++begin) {
-      detail::Steered* row = motions_[begin].row;
+      prefetch_motion(motions[math::smaller(begin + look_ahead, end - 1)]);
+      const auto [vehicle, row] = motions[begin];
       if (row == nullptr || row->thread_safe != thread_safe) continue;
-      const Vehicle& vehicle = *motions_[begin].vehicle;
-      const Neighborhood& others = flocks(vehicle, row) ? survey_.found(begin) : alone;
+      const Neighborhood& others =
+          row->uses_neighbors && vehicle->neighborhood_radius > 0 ? found.of(begin) : alone;
       Path* path = row->extras && row->extras->path ? &*row->extras->path : nullptr;
-      round.lanes[lane].context = {surroundings_, entities.id_at(slots_[begin]), vehicle, others, row->random,
-                                   path};
-      round.lanes[lane].behaviors = row->behaviors.data();
-      round.lanes[lane].behavior_count = row->behaviors.size();
-      most_behaviors = math::larger(most_behaviors, row->behaviors.size());
+      const std::span<Behavior> behaviors = row->behaviors;
+      round.lanes[lane].context = {surroundings_, slots_[begin], *vehicle, others, row->random, path};
+      round.lanes[lane].behaviors = behaviors.data();
+      round.lanes[lane].behavior_count = behaviors.size();
+      most_behaviors = math::larger(most_behaviors, behaviors.size());
+      batch.max_force[lane] = vehicle->max_force;
+      members[lane++] = static_cast<std::uint32_t>(begin);
       // By the time the batch is full, these have arrived.
       WITS_PREFETCH(&others.count);
       WITS_PREFETCH(&others.to_centre.z);
-
-      batch.max_force[lane] = vehicle.max_force;
-
-      members[lane++] = static_cast<std::uint32_t>(begin);
+      for (const Behavior& behavior : behaviors) WITS_PREFETCH(&behavior.ops_);
     }
     round.count = lane;
     sum_forces(round, batch, members, most_behaviors);
-    for (lane = 0; lane < round.count; ++lane) motions_[members[lane]].row->force = take(batch.force, lane);
+    for (lane = 0; lane < round.count; ++lane) motions[members[lane]].row->force = take(batch.force, lane);
   }
 }
 
@@ -118,35 +137,20 @@ void SteeringStep::cancel(EntityId vehicle) {
 
 void SteeringStep::apply_range(std::size_t begin, std::size_t end) const {
   const float dt = surroundings_.dt;
-  MotionBatch batch;
-  batch.mass.fill(1);
-  std::array<Motion, detail::ForceRound::capacity> members;
-  while (begin < end) {
-    std::size_t count = 0;
-    for (; begin < end && count < members.size(); ++begin) {
-      const Motion motion = motions_[begin];
-      if (motion.row == nullptr || !motion.vehicle->active) continue;
-      put(batch.force, count, motion.row->force);
-      put(batch.velocity, count, motion.vehicle->velocity);
-      put(batch.heading, count, motion.vehicle->heading);
-      batch.max_speed[count] = motion.vehicle->max_speed;
-      batch.mass[count] = motion.vehicle->mass;
-      members[count++] = motion;
-    }
-    kernels_.integrate(batch, count, dt);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      Vehicle& vehicle = *members[lane].vehicle;
-      detail::SteeringExtras* extras = members[lane].row->extras.get();
-      const Vec3 velocity = take(batch.velocity, lane);
-      vehicle.velocity = velocity;
-      vehicle.position = moved(vehicle, velocity, dt);
-      if (extras == nullptr && !math::is_finite(vehicle.max_turn_rate)) {
-        vehicle.heading = take(batch.heading, lane);
-      } else {
-        const Vec3 wanted = extras != nullptr ? extras->wanted_heading(vehicle.position, velocity)
-                                              : take(batch.heading, lane);
-        vehicle.heading = turn_towards(vehicle.heading, wanted, double{vehicle.max_turn_rate} * dt);
-      }
+  const Motion* const motions = motions_.data();
+  for (std::size_t index = begin; index < end; ++index) {
+    prefetch_motion(motions[math::smaller(index + look_ahead, end - 1)]);
+    const auto [body, row] = motions[index];
+    if (row == nullptr || !body->active) continue;
+    Vehicle& vehicle = *body;
+    const Vec3 velocity = truncate(vehicle.velocity + row->force * (dt / vehicle.mass), vehicle.max_speed);
+    vehicle.position = moved(vehicle, velocity, dt);
+    vehicle.velocity = velocity;
+    const float speed_squared = length_squared(velocity);
+    if (row->extras || vehicle.max_turn_rate < math::infinity) [[unlikely]] {
+      turn(vehicle, row->extras.get(), dt);
+    } else if (speed_squared > resting_speed_squared) {
+      vehicle.heading = velocity * (1 / std::sqrt(speed_squared));
     }
   }
 }

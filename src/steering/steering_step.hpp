@@ -37,6 +37,7 @@ class SteeringStep {
   };
   using Members = std::array<std::uint32_t, detail::ForceRound::capacity>;
 
+  static void prefetch_motion(const Motion& motion);
   void plan_range(std::size_t begin, std::size_t end, bool thread_safe);
   void sum_forces(detail::ForceRound& round, MotionBatch& batch, const Members& members,
                   std::size_t most_behaviors);

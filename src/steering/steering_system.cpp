@@ -274,7 +274,7 @@ Value SteeringSystem::explain(EntityId entity) const {
   Vector<EntityId> scratch;
   const Neighborhood others = row->uses_neighbors ? survey_one(entities, entity, scratch) : Neighborhood{};
   const SteeringContext::Surroundings surroundings{&entities, &obstacles, 0};
-  const SteeringContext context(surroundings, entity, entities[entity], others, random,
+  const SteeringContext context(surroundings, entity.index, entities[entity], others, random,
                                 route ? &*route : nullptr);
 
   Value listed = Value::array();

@@ -12,7 +12,7 @@ struct Neighborhood {
   float count = 0;
   Vec3 repulsion{};  ///< the sum of (own position - theirs) / distance², in 1/metres
   Vec3 mean_heading{};
-  Vec3 to_centre{};  ///< metres to their mean position
+  Vec3 to_centre{};  ///< a unit vector towards their mean position; zero if that is the vehicle's own
 };
 
 /// What a behaviour can see. Every body is as it was before the step.
@@ -26,16 +26,16 @@ class SteeringContext {
   };
 
   SteeringContext() = default;
-  SteeringContext(const Surroundings& surroundings, EntityId self, const Vehicle& vehicle,
+  SteeringContext(const Surroundings& surroundings, std::uint32_t slot, const Vehicle& vehicle,
                   const Neighborhood& neighborhood, Random& random, Path* path)
       : surroundings_(&surroundings),
-        self_(self),
+        slot_(slot),
         vehicle_(&vehicle),
         neighborhood_(&neighborhood),
         random_(&random),
         path_(path) {}
 
-  [[nodiscard]] EntityId self() const { return self_; }
+  [[nodiscard]] EntityId self() const { return entities().id_at(slot_); }
   [[nodiscard]] const Vehicle& vehicle() const { return *vehicle_; }
   [[nodiscard]] const EntityManager& entities() const { return *surroundings_->entities; }
   [[nodiscard]] float dt() const { return surroundings_->dt; }
@@ -55,7 +55,7 @@ class SteeringContext {
 
  private:
   const Surroundings* surroundings_;
-  EntityId self_;
+  std::uint32_t slot_;
   const Vehicle* vehicle_;
   const Neighborhood* neighborhood_;
   Random* random_;
