@@ -21,7 +21,18 @@ struct Drive {
 
   [[nodiscard]] Vec3 force(const SteeringContext& context) const {
     const Vehicle& self = context.vehicle();
-    const Vec3 aside = on_ground(context.neighborhood().repulsion) * (self.bounding_radius * self.max_speed);
+    const Neighborhood& others = context.neighborhood();
+    Vec3 push = others.repulsion;
+    // Bodies on one spot have no direction to part in, so they draw one.
+    if (others.count > 0 && push == Vec3{})
+      push = direction_of_yaw(context.random().between(0, math::two_pi));
+    Vec3 aside = on_ground(push) * (self.bounding_radius * self.max_speed);
+    // A body in the way is passed on the side that the walker is already on; one dead ahead, always on the
+    // same side.
+    if (dot(aside, velocity) < 0) {
+      const Vec3 across{aside.z, 0, -aside.x};
+      aside += across * (dot(across, velocity) < -0.01F ? -0.5F : 0.5F);
+    }
     const Vec3 wanted = truncate(velocity + aside, self.max_speed);
     return (wanted - self.velocity) * (self.mass / math::larger(context.dt(), 1e-4F));
   }
@@ -72,7 +83,10 @@ Result<void> Locomotion::go_to(EntityId entity, Vec3 goal, const TripOptions& op
   WITS_TRY(add(entity));
   Walker& walker = walker_for(entity);
   const Vehicle& body = std::as_const(stage_).entities()[entity];
-  const bool same_place = !has_moved(goal, walker.planned_goal, body.position);
+  // Whatever a walker was stuck on may move away, so that verdict does not stand for long.
+  if (walker.reason == "stuck") walker.stalled_for += stage_.dt();
+  const bool same_place =
+      !has_moved(goal, walker.planned_goal, body.position) && walker.stalled_for <= stall_seconds;
   walker.goal = goal;
   walker.options = options;
   walker.drives = true;
@@ -84,6 +98,7 @@ Result<void> Locomotion::go_to(EntityId entity, Vec3 goal, const TripOptions& op
     walker.reason = {};
     walker.needs_plan = true;
     walker.retries = 0;
+    walker.stalled_for = 0;
   }
   return {};
 }
@@ -186,8 +201,9 @@ void Locomotion::take_path(EntityId entity, Walker& walker, const PathAnswer& an
 void Locomotion::pass_corners(const Vehicle& body, Walker& walker) const {
   while (map() != nullptr && !walker.corners.empty()) {
     const float gap = ground_distance(body.position, walker.corners.front());
-    const bool is_on_it = gap <= math::larger(corner_reach, body.max_speed * static_cast<float>(stage_.dt()));
-    const bool can_cut = walker.corners.size() > 1 && gap <= 6 * corner_reach &&
+    const float stride = body.max_speed * static_cast<float>(stage_.dt());
+    const bool is_on_it = gap <= corner_reach;
+    const bool can_cut = walker.corners.size() > 1 && gap <= math::larger(6 * corner_reach, stride) &&
                          map()->is_clear(body.position, walker.corners[1], radius_of(body));
     if (!is_on_it && !can_cut) return;
     walker.corners.erase(walker.corners.begin());

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 #include <wits/core/result.hpp>
 #include <wits/core/value.hpp>
 
@@ -37,8 +39,9 @@ struct PathOptions {
   std::string method = "astar";
   bool four_way = false;
   bool partial = false;
-  /// As a scenario's `map.options`.
-  Value map_options;
+  std::vector<std::string> wall_layers;
+  std::map<std::string, std::string>
+      bake_options;  ///< keys of a scenario's `map.options`; empty if not given
   std::optional<float> cell_size;
 };
 Result<Answer> path_command(const PathOptions& options);

@@ -95,26 +95,19 @@ class Tool {
         ->check(CLI::IsMember({"astar", "jps", "indexed"}));
     path.add_flag("--four-way", path_.four_way, "Allow no diagonal moves");
     path.add_flag("--partial", path_.partial, "If the goal cannot be reached, go as near as possible");
-    const auto choose_walls = [this](const std::vector<std::string>& names) {
-      Value layers = Value::array();
-      for (const std::string& name : names) layers.push_back(name);
-      path_.map_options.set("wall_layers", layers);
-    };
-    path.add_option_function<std::vector<std::string>>("--wall-layer", choose_walls,
-                                                       "Tiled: a layer of walls; may be repeated")
+    path.add_option("--wall-layer", path_.wall_layers, "Tiled: a layer of walls; may be repeated")
         ->allow_extra_args(false);
     path.add_option("--cell-size", path_.cell_size, "OBJ: metres in a cell of the bake");
-    const auto add_mesh_option = [&]<class T>(const std::string& key, const char* help, T /*type*/) {
-      path.add_option_function<T>(
-          "--" + key, [this, key](const T& value) { path_.map_options.set(key, value); }, help);
+    const auto add_bake_option = [&](const std::string& key, const char* help) {
+      path.add_option("--" + key, path_.bake_options[key], help);
     };
-    add_mesh_option("kind", "OBJ: multi_level (the default), navmesh, grid or waypoint", std::string());
-    add_mesh_option("radius", "OBJ: the agent's radius in metres", 0.0);
-    add_mesh_option("height", "OBJ: the agent's height in metres", 0.0);
-    add_mesh_option("max-step", "OBJ: the highest step in metres", 0.0);
-    add_mesh_option("max-slope", "OBJ: the steepest slope in radians", 0.0);
-    add_mesh_option("up", "OBJ: the file's up axis, y or z", std::string());
-    add_mesh_option("scale", "OBJ: metres in one of the file's units", 0.0);
+    add_bake_option("kind", "OBJ: multi_level (the default), navmesh, grid or waypoint");
+    add_bake_option("radius", "OBJ: the agent's radius in metres");
+    add_bake_option("height", "OBJ: the agent's height in metres");
+    add_bake_option("max-step", "OBJ: the highest step in metres");
+    add_bake_option("max-slope", "OBJ: the steepest slope in radians");
+    add_bake_option("up", "OBJ: the file's up axis, y or z");
+    add_bake_option("scale", "OBJ: metres in one of the file's units");
   }
 
   void add_plan() {

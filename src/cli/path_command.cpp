@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <wits/grid.hpp>
 #include <wits/nav/search.hpp>
 
@@ -36,6 +37,22 @@ Answer answer_of(const Path& path) {
   return answer;
 }
 
+/// As a scenario's `map.options`; null if none was given.
+Value map_options_of(const PathOptions& options) {
+  Value given;
+  for (const auto& [key, text] : options.bake_options) {
+    double number = 0;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (!text.empty())
+      given.set(key,
+                failure == std::errc{} && end == text.data() + text.size() ? Value(number) : Value(text));
+  }
+  Value layers;
+  for (const std::string& name : options.wall_layers) layers.push_back(name);
+  if (!layers.is_null()) given.set("wall_layers", layers);
+  return given;
+}
+
 GridPathOptions search_options(const PathOptions& options) {
   return {.diagonal = !options.four_way,
           .partial = options.partial,
@@ -64,7 +81,7 @@ Result<Answer> solve_on_mesh(const NavMap& map, const PathOptions& options) {
     }
     ends[is_start ? 0 : 1] = *point;
   }
-  const Value& radius = options.map_options["radius"];
+  const Value radius = map_options_of(options)["radius"];
   const NavPath path = map.find_path(
       ends[0], ends[1],
       radius.is_null() ? NavProfile{} : NavProfile{.radius = static_cast<float>(radius.as_number())});
@@ -130,13 +147,14 @@ Result<Answer> path_command(const PathOptions& options) {
   const Result<std::string> bytes = read_file(options.map);
   WITS_TRY(bytes);
   const MapFormat format = format_of(*bytes, options.map);
+  const Value given = map_options_of(options);
   const bool is_mesh = format == MapFormat::obj;
-  if (!is_mesh && (options.cell_size || (!options.map_options.is_null() && format != MapFormat::tiled))) {
+  if (!is_mesh && (options.cell_size || (!given.is_null() && format != MapFormat::tiled))) {
     return Error(ErrorCode::unsupported, place_in_text({}, 0, options.map),
                  "an option that was given is for another format of map");
   }
-  const Result<Level> level = read_level(
-      {.bytes = *bytes, .file = options.map, .cell_size = options.cell_size, .options = options.map_options});
+  const Result<Level> level =
+      read_level({.bytes = *bytes, .file = options.map, .cell_size = options.cell_size, .options = given});
   WITS_TRY(level);
   if (is_mesh) return solve_on_mesh(*level->map, options);
   Grid grid = *level->grid;

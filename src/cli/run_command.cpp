@@ -130,6 +130,12 @@ struct Outputs {
     for (const auto& [file, path] :
          {std::pair{&save, options.save}, {&trace, options.trace}, {&html, options.html}}) {
       if (path.empty()) continue;
+      std::error_code absent;
+      if (std::filesystem::equivalent(path, options.scenario, absent) ||
+          std::filesystem::equivalent(path, options.map, absent)) {
+        return Error(ErrorCode::conflict, place_in_text({}, 0, path),
+                     "is an input of this run, so it is not written over");
+      }
       Result<std::unique_ptr<OutputFile>> opened = OutputFile::open(path);
       WITS_TRY(opened);
       *file = std::move(*opened);

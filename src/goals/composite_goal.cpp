@@ -20,7 +20,7 @@ Error CompositeGoal::unknown(std::string_view name) const {
 }
 
 Result<void> CompositeGoal::enqueue(std::uint32_t index, TaskRef goal) {
-  if (count_ == capacity()) {
+  if (count_ >= capacity()) {
     return Error(ErrorCode::limit_exceeded, "goal",
                  detail::concat("the queue is full; its capacity is ", capacity()));
   }

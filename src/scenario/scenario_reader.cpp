@@ -40,7 +40,7 @@ class ScenarioReader {
     const Result<LoadReport> read = detail::read_tree(*tree, parsing, visit);
     WITS_TRY(in_other_file_);
     WITS_TRY(read);
-    scenario_.system_->definition = hash_of(*tree);
+
     return std::move(scenario_);
   }
 
@@ -158,6 +158,7 @@ class ScenarioReader {
       const Name name = count ? Name(detail::concat(id, '-', member + 1)) : id;
       if (count) claim({name, first + member, 1});
       world().entities().add({.name = name}).value();
+      scenario_.system_->declared.push_back(name);
     }
   }
 

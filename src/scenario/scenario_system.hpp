@@ -15,7 +15,7 @@ class ScenarioSystem final : public System {
     Place place{};
   };
 
-  explicit ScenarioSystem(Stage& /*stage*/) {}
+  explicit ScenarioSystem(Stage& stage) : entities_(stage.entities()) {}
 
   [[nodiscard]] std::string_view name() const override { return "scenario"; }
 
@@ -28,8 +28,15 @@ class ScenarioSystem final : public System {
   }
 
   void fields(Archive& archive) override {
-    archive.definition("definition", definition);
     if (!archive.is_validating() || !archive.is_loading()) return archive.field("counts", counts);
+    // The script and the expectations know agents by their place in the file.
+    for (std::uint32_t index = 0; index < declared.size(); ++index) {
+      const Vehicle* body = entities_.find({index, 1});
+      if (body == nullptr || body->name == declared[index]) continue;
+      archive.refuse(ErrorCode::unknown_name, {},
+                     concat("the scenario has ", quote(declared[index]), " where the save has ",
+                            quote(body->name), "; its agents have changed since"));
+    }
     // The file may have been edited since: counts that no longer apply are dropped, and new ones start at 0.
     Vector<Named<std::uint64_t>> saved;
     archive.field("counts", saved, Limits::between(0, 0x1p62));
@@ -39,10 +46,13 @@ class ScenarioSystem final : public System {
     }
   }
 
-  std::uint64_t definition = 0;
+  Vector<Name> declared;      ///< each agent's id, in file order
   Vector<ScriptLine> script;  ///< by tick, and then in file order
   Vector<Expectation> expectations;
   Vector<Named<std::uint64_t>> counts;  ///< one for each expectation
+
+ private:
+  const EntityManager& entities_;
 };
 
 }  // namespace wits::detail

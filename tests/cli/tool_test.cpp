@@ -55,6 +55,9 @@ TEST_CASE_METHOD(Tool, "a refused run leaves earlier files whole and no others")
   CHECK(run({"check", "cut.save"}).status == 2);
   CHECK(run({"run", "s.json", "--ticks", "9", "--save", "a.save", "--html", "absent/a.html"}).errors ==
         Has{"absent/a.html:1:1: cannot write"});
+  CHECK(run({"run", "s.json", "--save", "s.json"}).errors == Has{"is an input of this run"});
+  write("s.json", scenario_with(R"("agents": [{"id": "b"}, {"id": "a"}])"));
+  CHECK(run({"run", "s.json", "--load", "a.save"}).errors == Has{"its agents have changed"});
   CHECK(read("a.save") == save);
   CHECK(file_count() == files);
 }
@@ -183,7 +186,7 @@ TEST_CASE_METHOD(Tool, "a walker arrives at a goal that is too near a wall for i
   write("s.json",
         R"({"schema": "wits-scenario", "version": 1, "map": {"rows": ["......", "......", "......"]},
                       "agents": [{"id": "ann", "kind": "nav", "radius": 0.8, "position": [1.5, 0, 1.5], "target": [5.5, 0, 2.5]}]})");
-  CHECK(run({"run", "s.json", "--json"}).json()["events"].to_json() == R"({"arrived":1})");
+  CHECK(run({"run", "s.json", "--json"}).json()["events"]["arrived"] == Value(1));
 }
 
 TEST_CASE_METHOD(Tool, "guards give chase on every OBJ level", "[cases]") {

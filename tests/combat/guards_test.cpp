@@ -282,3 +282,31 @@ TEST_CASE("a guard removed in mid-search leaves nothing behind") {
   REQUIRE_OK(level.world.load(level.world.save()));
   CHECK(level.reaches(second, "attack", 15));
 }
+
+TEST_CASE("walkers pass each other head on and part when they start on one spot") {
+  Level level;
+  std::vector<EntityId> walkers;
+  for (const Vec3 start : {Vec3{-5, 0, 0}, Vec3{5, 0, 0}, Vec3{0, 0, 9}, Vec3{0, 0, 9}}) {
+    walkers.push_back(*level.world.entities().add(
+        {.position = start, .max_speed = 3, .max_force = 12, .bounding_radius = 0.4F}));
+    REQUIRE_OK(level.locomotion.go_to(walkers.back(), {-start.x, 0, start.z}));
+  }
+  level.run(8);
+  CHECK(level.locomotion.status(walkers[0]) == TripStatus::arrived);
+  CHECK(level.locomotion.status(walkers[1]) == TripStatus::arrived);
+  CHECK(distance(level[walkers[2]].position, level[walkers[3]].position) >= 0.8F);
+}
+
+TEST_CASE("a guard that was stuck tries again and one that flees goes round corners") {
+  Level level(share(*Grid::from_rows({"............", "###########.", "............"})));
+  const EntityId hero = *level.world.entities().add({.position = {11.5F, 0, 0.5F}});
+  const EntityId crate = *level.world.entities().add({.position = {4.5F, 0, 0.5F}});
+  const EntityId guard =
+      *level.combat.spawn({.position = {0.5F, 0, 0.5F}, .target = hero, .rules = {.safe_range = 9}});
+  REQUIRE(level.run_until(15, [&] { return level.locomotion.status(guard) == TripStatus::unreachable; }));
+  level.world.entities().remove(crate);
+  CHECK(level.reaches(guard, "attack", 10));
+  level[hero].position = {6.5F, 0, 0.5F};
+  REQUIRE_OK(level.combat.set_state(guard, "flee"));
+  CHECK(level.run_until(15, [&] { return level[guard].position.z > 2; }));
+}

@@ -102,9 +102,10 @@ TEST_CASE_METHOD(Fixture, "nested tasks restart without allocating") {
   TaskSlot slot;
   log.text.reserve(1000);
   slot.start(nested, context);
-  CHECK(count_allocations([&] {
-          for (int run = 0; run < 5; ++run) slot.start(nested, context);
-        }) == 0);
+  const auto restart = [&] {
+    for (int run = 0; run < 5; ++run) slot.start(nested, context);
+  };
+  CHECK(count_allocations(restart) == 0);
 }
 
 TEST_CASE_METHOD(Fixture, "copied and moved slots carry on from where the task was") {

@@ -81,7 +81,7 @@ struct Follow {
 };
 
 /// Succeeds once it is farther than `safe_distance` over the ground. On a map it runs for the best of a few
-/// reachable places, and thinks again as it goes.
+/// places, and thinks again as it goes.
 struct FleeFrom {
   static constexpr std::string_view kind = "flee";
 
@@ -124,8 +124,13 @@ struct FleeFrom {
     };
     Vec3 best = here;
     for (int attempt = 0; attempt < tries; ++attempt) {
-      const Vec3 place =
-          context.get<Locomotion>().random_point_near(context.self, here, safe_distance, context.random());
+      const Vec3 bearing = direction_of_yaw(context.random().between(0, math::two_pi));
+      const Vec3 drawn =
+          here + bearing * (safe_distance * static_cast<float>(context.random().between(0.3, 1.1)));
+      const Vec3 place = context.get<Locomotion>()
+                             .map()
+                             ->nearest_point(drawn, context.body().bounding_radius)
+                             .value_or(here);
       if (safety(place) > safety(best)) best = place;
     }
     return best;

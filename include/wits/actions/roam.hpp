@@ -61,8 +61,15 @@ struct Roam {
 
   void pick_place(const TaskContext& context) {
     const Vec3 here = context.body().position;
-    heading_for = context.get<Locomotion>().random_point_near(context.self, centre.value_or(here), radius,
-                                                              context.random());
+    // In a corridor most draws end close by, so it takes the farthest of a few.
+    constexpr int draws = 3;
+    Vec3 farthest = here;
+    for (int draw = 0; draw < draws; ++draw) {
+      const Vec3 place = context.get<Locomotion>().random_point_near(context.self, centre.value_or(here),
+                                                                     radius, context.random());
+      if (distance(place, here) > distance(farthest, here)) farthest = place;
+    }
+    heading_for = farthest;
   }
 };
 

@@ -8,7 +8,7 @@
 #include <wits/nav/map.hpp>
 #include <wits/nav/triangle_mesh.hpp>
 
-class dtNavMesh;
+class dtNavMesh;  // NOLINT(readability-identifier-naming): Detour's name.
 
 /// Navmeshes that Recast bakes, or that the game already holds in Detour. Link `wits::recast`.
 namespace wits {
