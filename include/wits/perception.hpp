@@ -5,6 +5,7 @@
 #include <wits/perception/noise.hpp>
 #include <wits/perception/perception_memory.hpp>
 #include <wits/perception/perception_system.hpp>
+#include <wits/perception/relations.hpp>
 #include <wits/perception/senses.hpp>
 #include <wits/perception/target_id.hpp>
 #include <wits/perception/verdict.hpp>
