@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/utility/drives.hpp>
 #include <wits/utility/response_curve.hpp>
 #include <wits/utility/utility_options.hpp>
 #include <wits/utility/utility_selector.hpp>

@@ -314,3 +314,35 @@ TEST_CASE_METHOD(Traced, "scoring and restarting allocate nothing") {
   CHECK(count_allocations(work) == 0);
   CHECK(trace.starts > 20);
 }
+
+TEST_CASE("needs rise and conditions fall in one bank, within its limits") {
+  DriveBank bank = *DriveBank::create({.drives = {{"hunger", 0.1, 0.3}, {"bleeding", -0.05}}});
+  REQUIRE_OK(bank.raise("bleeding", 5));
+  REQUIRE_OK(bank.raise("radiation", 0.5));
+  REQUIRE_OK(bank.lower("hunger", -1));
+  CHECK(count_allocations([&] { bank.update(2); }) == 0);
+  CHECK(bank.level("hunger") == Approx(0.5));
+  CHECK(bank.level("bleeding") == Approx(0.9));
+  CHECK(bank.level("radiation") == Approx(0.48));
+  bank.update(100);
+  CHECK(bank.explain() == Value::object({{"hunger", 1}}));
+  CHECK_FALSE(bank.is_above("bleeding"));
+
+  const std::uint64_t before = hash_of(bank);
+  CHECK(refusal(bank.raise("hunger", std::nan(""))) == Has{"amount"});
+  CHECK(refusal(bank.raise("", 1)) == Has{"name"});
+  CHECK(hash_of(bank) == before);
+  CHECK(refusal(DriveBank::create({.drives = {{"a"}, {"a"}}})) == Has{"repeats"});
+  CHECK(refusal(DriveBank::create({.drives = {{"a", 0, 2}}})) == Has{"max_level"});
+}
+
+TEST_CASE("a saved bank loads by name under changed drives") {
+  DriveBank bank = *DriveBank::create({.drives = {{"hunger", 0.1, 0.8}, {"thirst", 0.2, 0.2}}});
+  DriveBank patched = *DriveBank::create({.drives = {{"sleep", 0, 0.1}, {"thirst", 0.1}}, .max_level = 0.5});
+  REQUIRE_OK(load_json(patched, to_json(bank)));
+  patched.update(1);
+  CHECK(patched.level("sleep") == Approx(0.1));
+  CHECK(patched.level("thirst") == Approx(0.3));
+  CHECK(patched.level("hunger") == Approx(0.49));
+  CHECK(refusal(load_json(bank, R"({"hunger": -1})")) == Has{"hunger"});
+}
