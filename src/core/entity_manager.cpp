@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <atomic>
 #include <functional>
 #include <wits/core/entity_manager.hpp>
 #include <wits/core/serialize.hpp>
+
+#include "vehicle_pages.hpp"
 
 namespace wits {
 namespace {
@@ -149,12 +152,16 @@ void EntityManager::find_neighbors(EntityId id, Vector<EntityId>& found) const {
   std::erase(found, id);
 }
 
-Result<void> EntityManager::validate_vehicles() const {
-  VehicleScreen screen;
-  for (std::uint32_t index = 0; index < slot_count(); ++index) {
-    if (slots_[index].alive) screen.add(vehicles_[index]);
-  }
-  if (screen.all_passed()) return {};
+Result<void> EntityManager::validate_vehicles(const ParallelFor& parallel_for) const {
+  const detail::VehiclePages pages(*this);
+  std::atomic<bool> all_passed = true;
+  for_each_chunk(parallel_for, pages.count(), 64, [&](std::size_t begin, std::size_t end) {
+    VehicleScreen screen;
+    for (std::size_t page = begin; page < end; ++page)
+      pages.for_each(page, [&](std::size_t /*place*/, const Vehicle& vehicle) { screen.add(vehicle); });
+    if (!screen.all_passed()) all_passed = false;
+  });
+  if (all_passed) return {};
   for (std::uint32_t index = 0; index < slot_count(); ++index) {
     const Vehicle& vehicle = vehicles_[index];
     if (!slots_[index].alive) continue;

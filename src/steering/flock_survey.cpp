@@ -17,66 +17,99 @@ Neighborhood survey_one(const EntityManager& entities, EntityId id, Vector<Entit
   return found;
 }
 
-void FlockSurvey::run(std::span<const std::uint32_t> slots, const EntityManager& entities,
-                      const SteeringKernels& kernels, const ParallelFor& parallel_for) {
-  const std::size_t count = slots.size();
-  float largest_radius = 0;
-  double radius_total = 0;
-  std::uint32_t flocking = 0;
-  float unevenness = 0;
-  for (const Rest& body : std::span(rest_).first(count)) {
-    unevenness += std::abs(body.height - rest_[0].height) + std::abs(body.heading.y);
-    largest_radius = math::larger(largest_radius, body.radius);
-    radius_total += body.radius;
-    flocking += body.radius > 0 ? 1 : 0;
-  }
-  if (flocking == 0) return;
-  // A few far-seeing bodies must not widen everyone's cells, so they are surveyed one by one.
-  const auto reach = static_cast<float>(math::smaller<double>(largest_radius, 2 * radius_total / flocking));
-  cells_.build(std::span(ground_).first(count), reach * 1.001, FlockView::columns_per_radius,
-               2 * FlockView::widest_block);
+WITS_INLINE void FlockSurvey::Extent::cover(Vec3 from, Vec3 to) {
+  low = {math::smaller(low.x, from.x), math::smaller(low.y, from.y), math::smaller(low.z, from.z)};
+  high = {math::larger(high.x, to.x), math::larger(high.y, to.y), math::larger(high.z, to.z)};
+}
 
-  const std::size_t padded = count + widest_lanes;
-  columns_.resize(7 * padded);
+void FlockSurvey::Extent::add(const Extent& other) {
+  cover(other.low, other.high);
+  steepest = math::larger(steepest, other.steepest);
+  largest_radius = math::larger(largest_radius, other.largest_radius);
+  radius_total += other.radius_total;
+  flocking += other.flocking;
+  bodies += other.bodies;
+}
 
-  rank_.resize(count);
-  found_.resize(count);
-  float* const columns = columns_.data();
-  constexpr std::size_t grain = 1024;
-  for_each_chunk(parallel_for, count, grain, [=, this](std::size_t begin, std::size_t end) {
-    const std::uint32_t* const order = cells_.order().data();
-    for (std::size_t at = begin; at < end; ++at) {
-      const std::uint32_t index = order[at];
-      const Vec2 ground = ground_[index];
-      const Rest body = rest_[index];
-      float* const column = columns + at;
-      column[0] = ground.x;
-      column[padded] = body.height;
-      column[2 * padded] = ground.y;
-      column[3 * padded] = body.heading.x;
-      column[4 * padded] = body.heading.y;
-      column[5 * padded] = body.heading.z;
-      column[6 * padded] = body.radius > 0 && body.radius <= reach ? body.radius * body.radius : -1;
-      rank_[index] = static_cast<std::uint32_t>(at);
+FlockSurvey::Extent FlockSurvey::copy_page(const detail::VehiclePages& pages, std::size_t page,
+                                           const Recipe* recipes) {
+  Neighborhood* const records = &found_[page * detail::VehiclePages::page_size];
+  for (Neighborhood& record : std::span(records, detail::VehiclePages::page_size)) record.count = -1;
+  Extent extent;
+  pages.for_each(page, [&](std::size_t place, const Vehicle& vehicle) {
+    if (!vehicle.active) return;
+    const std::uint32_t flags = recipes[place].flags;
+    const float radius = (flags & Recipe::uses_neighbors) != 0 ? vehicle.neighborhood_radius : 0;
+    extent.cover(vehicle.position, vehicle.position);
+    extent.steepest = math::larger(extent.steepest, std::abs(vehicle.heading.y));
+    extent.largest_radius = math::larger(extent.largest_radius, radius);
+    extent.radius_total += radius;
+    extent.flocking += radius > 0 ? 1 : 0;
+    ++extent.bodies;
+    extent.flags |= flags;
+    records[place].count = radius;
+    records[place].repulsion = vehicle.position;
+    records[place].mean_heading = vehicle.heading;
+  });
+  return extent;
+}
+
+void FlockSurvey::sort_into_cells(const Extent& all, float reach, const ParallelFor& parallel_for) {
+  cells_.lay_out({all.low.x, all.low.z}, {all.high.x, all.high.z}, all.bodies, reach * 1.001,
+                 FlockView::columns_per_radius, 2 * FlockView::widest_block);
+  std::uint32_t* const keys = cells_.keys_to_fill(found_.size()).data();
+  for_each_chunk(parallel_for, found_.size(), 4096, [&](std::size_t begin, std::size_t end) {
+    const detail::CellOrder::Layout layout = cells_.layout();
+    const Neighborhood* const records = found_.data();
+    for (std::size_t slot = begin; slot < end; ++slot) {
+      const Vec3& position = records[slot].repulsion;
+      keys[slot] =
+          records[slot].count < 0 ? layout.mask + 1 : layout.key_of(layout.cell_of(position.x, position.z));
     }
   });
+  cells_.sort();
+}
 
+void FlockSurvey::run(const EntityManager& entities, std::span<const Recipe> recipes,
+                      const SteeringKernels& kernels, const ParallelFor& parallel_for) {
+  const detail::VehiclePages pages(entities);
+  found_.resize(recipes.size());
+  extents_.resize(pages.count());
+  for_each_chunk(parallel_for, pages.count(), 32, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t page = begin; page < end; ++page)
+      extents_[page] = copy_page(pages, page, &recipes[page * detail::VehiclePages::page_size]);
+  });
+  Extent all;
+  for (const Extent& extent : extents_) all.add(extent);
+  if (all.flocking == 0) return;
+
+  // A few far-seeing bodies must not widen everyone's cells, so they are surveyed one by one.
+  const auto reach =
+      static_cast<float>(math::smaller<double>(all.largest_radius, 2 * all.radius_total / all.flocking));
+  sort_into_cells(all, reach, parallel_for);
+
+  const std::size_t padded = all.bodies + widest_lanes;
+  columns_.resize(7 * padded);
+  float* const columns = columns_.data();
   const FlockView flock{.cells = &cells_,
                         .position = {columns, columns + padded, columns + 2 * padded},
                         .heading = {columns + 3 * padded, columns + 4 * padded, columns + 5 * padded},
                         .radius_squared = columns + 6 * padded,
-
-                        .is_level = unevenness == 0,
+                        .reach = reach,
+                        .is_level = all.low.y == all.high.y && all.steepest == 0,
                         .found = found_.data()};
-  for_each_chunk(parallel_for, count, grain / 4, [&](std::size_t begin, std::size_t end) {
-    kernels.survey(flock, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end));
-  });
-
-  if (reach == largest_radius) return;
-  for (std::size_t index = 0; index < count; ++index) {
-    if (rest_[index].radius > reach)
-      found_[rank_[index]] = survey_one(entities, entities.id_at(slots[index]), scratch_);
+  for (const auto pass : {kernels.fill_columns, kernels.survey}) {
+    for_each_chunk(parallel_for, all.bodies, 1024, [&](std::size_t begin, std::size_t end) {
+      pass(flock, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end));
+    });
   }
+
+  if (reach == all.largest_radius) return;
+  entities.for_each([&](EntityId id, const Vehicle& vehicle) {
+    if (vehicle.active && vehicle.neighborhood_radius > reach &&
+        (recipes[id.index].flags & Recipe::uses_neighbors) != 0)
+      found_[id.index] = survey_one(entities, id, scratch_);
+  });
 }
 
 }  // namespace wits

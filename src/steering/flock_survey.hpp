@@ -3,6 +3,7 @@
 #include <span>
 #include <wits/core/jobs.hpp>
 
+#include "core/vehicle_pages.hpp"
 #include "kernels.hpp"
 
 namespace wits {
@@ -10,54 +11,42 @@ namespace wits {
 /// One entity's neighbourhood, through the entity manager's index. Not thread-safe.
 Neighborhood survey_one(const EntityManager& entities, EntityId id, Vector<EntityId>& scratch);
 
-/// Finds the neighbourhoods of many bodies at once, and keeps its memory from step to step.
+/// Finds the neighbourhoods of all bodies at once, and keeps its memory from step to step.
 class FlockSurvey {
  public:
-  struct Rest {
-    float height = 0;
-    Vec3 heading{};
-    float radius = 0;
-  };
+  /// `recipes` has one for each slot of each page.
+  void run(const EntityManager& entities, std::span<const Recipe> recipes, const SteeringKernels& kernels,
+           const ParallelFor& parallel_for);
 
-  struct Input {
-    Vec2* ground;
-    Rest* rest;
-
-    /// A radius of 0 is for a body that is only somebody's neighbour.
-    WITS_INLINE void set(std::size_t body, const Vehicle& vehicle, float radius) const {
-      ground[body] = {vehicle.position.x, vehicle.position.z};
-      rest[body] = {vehicle.position.y, vehicle.heading, radius};
-    }
-  };
-
-  struct Output {
-    const Neighborhood* found;
-    const std::uint32_t* rank;
-
-    /// Only for a body with a radius.
-    [[nodiscard]] const Neighborhood& of(std::size_t body) const { return found[rank[body]]; }
-  };
-
-  /// Starts a new list of at most `count` bodies.
-  Input reset(std::size_t count) {
-    ground_.resize(count);
-    rest_.resize(count);
-    return {ground_.data(), rest_.data()};
-  }
-
-  /// Surveys the first `slots.size()` bodies, whose entities are in those slots, if any of them has a radius.
-  void run(std::span<const std::uint32_t> slots, const EntityManager& entities,
-           const SteeringKernels& kernels, const ParallelFor& parallel_for);
-
-  [[nodiscard]] Output output() const { return {found_.data(), rank_.data()}; }
+  /// By slot. The count is negative for a slot with no active entity. Unless it is positive, the other
+  /// members mean nothing.
+  [[nodiscard]] const Neighborhood* found() const { return found_.data(); }
+  /// Every flag that the recipe of an active entity in that page has.
+  [[nodiscard]] std::uint32_t flags_in(std::size_t page) const { return extents_[page].flags; }
 
  private:
-  detail::CellOrder cells_;
-  Vector<Vec2> ground_;
-  Vector<Rest> rest_;
-  Vector<float> columns_;
+  /// What the active bodies of a page, or of all pages, span.
+  struct Extent {
+    Vec3 low{math::infinity, math::infinity, math::infinity};
+    Vec3 high = -low;
+    float steepest = 0;  ///< the largest upward or downward part of a heading
+    float largest_radius = 0;
+    double radius_total = 0;
+    std::uint32_t flocking = 0;
+    std::uint32_t bodies = 0;
+    std::uint32_t flags = 0;
 
-  Vector<std::uint32_t> rank_;
+    void cover(Vec3 from, Vec3 to);
+    void add(const Extent& other);
+  };
+
+  Extent copy_page(const detail::VehiclePages& pages, std::size_t page, const Recipe* recipes);
+  void sort_into_cells(const Extent& all, float reach, const ParallelFor& parallel_for);
+
+  detail::CellOrder cells_;
+  Vector<Extent> extents_;
+  Vector<float> columns_;
+  /// Until a body is surveyed, its record holds what `FlockView::found` describes.
   Vector<Neighborhood> found_;
   Vector<EntityId> scratch_;
 };

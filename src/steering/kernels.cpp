@@ -14,7 +14,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace wits::HWY_NAMESPACE {
 #include "core/lanes_inl.hpp"
-#include "steering/kernels_inl.hpp"
+#include "core/records_inl.hpp"
+#include "steering/survey_inl.hpp"
+// This one builds on those above.
+#include "steering/forces_inl.hpp"
 }  // namespace wits::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -27,7 +30,10 @@ namespace wits {
 namespace portable {
 #define WITS_PORTABLE_LANES
 #include "core/lanes_inl.hpp"
-#include "steering/kernels_inl.hpp"
+#include "core/records_inl.hpp"
+#include "steering/survey_inl.hpp"
+// This one builds on those above.
+#include "steering/forces_inl.hpp"
 }  // namespace portable
 
 SteeringKernels choose_steering_kernels([[maybe_unused]] std::uint32_t max_lanes) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <string_view>
 #include <wits/core/detail/cell_order.hpp>
-#include <wits/steering/behavior.hpp>
+
+#include "recipe.hpp"
 
 namespace wits {
 
@@ -28,11 +30,13 @@ struct FlockView {
   static constexpr std::uint32_t widest_block = 48;
 
   const detail::CellOrder* cells = nullptr;
-  std::array<const float*, 3> position{};
-  std::array<const float*, 3> heading{};
-  const float* radius_squared = nullptr;  ///< negative for a body that needs no neighbours
-
-  bool is_level = false;  ///< all are at one height, with level headings
+  std::array<float*, 3> position{};
+  std::array<float*, 3> heading{};
+  float* radius_squared = nullptr;  ///< negative for a body that needs no neighbours, or sees beyond `reach`
+  float reach = 0;                  ///< metres
+  bool is_level = false;            ///< all are at one height, with level headings
+  /// By slot. To save memory, a record first holds its body: the radius in `count`, the position in
+  /// `repulsion` and the heading in `mean_heading`.
   Neighborhood* found = nullptr;
 
   [[nodiscard]] WITS_INLINE std::uint32_t key(std::uint32_t at) const {
@@ -47,16 +51,31 @@ struct MotionBatch {
 
   alignas(64) Vectors force{};  ///< the sum so far
   Column max_force{};
+  Column presence{};  ///< positive for a vehicle that is steered and active
+};
+
+/// One page of entity slots.
+struct PageView {
+  Vehicle* bodies = nullptr;
+  Recipe* recipes = nullptr;
+  const Neighborhood* found = nullptr;
+  std::uint32_t flags = 0;  ///< all that any of the recipes has
 };
 
 /// One lane is one vehicle and lanes never mix, so every width gives the same bits.
 struct SteeringKernels {
   std::string_view name;
   std::uint32_t lanes;
+  /// Copies the bodies at the sorted positions [begin, end) from `found` into the columns.
+  void (*fill_columns)(const FlockView& flock, std::uint32_t begin, std::uint32_t end);
   /// Fills in `found` for the sorted positions [begin, end).
   void (*survey)(const FlockView& flock, std::uint32_t begin, std::uint32_t end);
+  /// Sets each recipe's `outcome`, and its `force` to that of its leading behaviours.
+  void (*sum_leading)(const PageView& page);
   /// Adds as much of `asked` as `max_force` leaves room for. Returns whether it left out an unusable force.
   bool (*add_force)(MotionBatch& batch, const MotionBatch::Vectors& asked, std::size_t count);
+  /// Moves the bodies. Returns whether it left a heading alone, for its turn rate or its extras.
+  bool (*integrate)(const PageView& page, float dt);
 };
 
 /// The widest that this CPU runs, of at most `max_lanes`; 0 sets no limit.

@@ -12,46 +12,48 @@ WITS_INLINE Vec3 take(const MotionBatch::Vectors& columns, std::size_t lane) {
   return {columns[0][lane], columns[1][lane], columns[2][lane]};
 }
 
-/// Sums one step's forces without touching a body, and then applies them. It holds no state from one
-/// step to the next, only memory.
+/// Sums one step's forces without touching a body, and then applies them, a page of slots at a time.
 class SteeringStep {
  public:
-  explicit SteeringStep(Stage& stage)
-      : stage_(stage), kernels_(choose_steering_kernels(stage.max_vector_lanes())) {}
+  SteeringStep(Stage& stage, EntityTable<detail::Steered>& steered)
+      : stage_(stage), steered_(steered), kernels_(choose_steering_kernels(stage.max_vector_lanes())) {}
 
-  void plan(EntityTable<detail::Steered>& steered, float dt);
+  void plan(float dt);
   void apply();
 
-  /// Drops the planned motion of a vehicle that is released between `plan` and `apply`.
-  void cancel(EntityId vehicle);
+  /// The system keeps it in step with the vehicle's row.
+  Recipe& recipe(EntityId vehicle) {
+    if (vehicle.index >= recipes_.size()) recipes_.resize((vehicle.index / page_size + 1) * page_size);
+    return recipes_[vehicle.index];
+  }
+  void forget_all() {
+    for (Recipe& recipe : recipes_) recipe.flags = 0;
+  }
   void assert_idle() const { WITS_ASSERT(!planning_, "steering cannot be changed from inside a behavior"); }
 
   [[nodiscard]] const SteeringKernels& kernels() const { return kernels_; }
   detail::ObstacleSet& obstacles() { return obstacles_; }
 
  private:
-  /// Without a row, the body is only somebody's neighbour.
-  struct Motion {
-    Vehicle* vehicle = nullptr;
-    detail::Steered* row = nullptr;
-  };
-  using Members = std::array<std::uint32_t, detail::ForceRound::capacity>;
+  static constexpr std::size_t page_size = detail::VehiclePages::page_size;
+  static_assert(page_size == detail::ForceRound::capacity);
+  using Members = std::array<Recipe*, page_size>;
 
-  static void prefetch_motion(const Motion& motion);
-  void plan_range(std::size_t begin, std::size_t end, bool thread_safe);
+  [[nodiscard]] PageView view(std::size_t page);
+  void add_rest(std::size_t page, std::uint32_t kind_of_rest);
   void sum_forces(detail::ForceRound& round, MotionBatch& batch, const Members& members,
-                  std::size_t most_behaviors);
-  void apply_range(std::size_t begin, std::size_t end) const;
+                  std::size_t most_behaviors) const;
+  void turn_slowly(std::size_t page);
+  void report_bad_forces(std::size_t page);
 
   Stage& stage_;
+  EntityTable<detail::Steered>& steered_;
   SteeringKernels kernels_;
   SteeringContext::Surroundings surroundings_;
   detail::ObstacleSet obstacles_;
   FlockSurvey survey_;
-  Vector<std::uint32_t> slots_;  ///< of every active entity, in order
-  Vector<Motion> motions_;
-  Vector<std::uint8_t> bad_forces_;  ///< for each body, 1 + the place of a behaviour whose force was unusable
-  std::size_t planned_ = 0;
+  Vector<Recipe> recipes_;  ///< by slot
+  std::size_t planned_pages_ = 0;
   bool planning_ = false;
 };
 

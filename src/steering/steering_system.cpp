@@ -41,7 +41,8 @@ void detail::SteeringExtras::fields(Archive& archive) {
   archive.field("facing_point", facing_point, limits::coordinate);
 }
 
-SteeringSystem::SteeringSystem(Stage& stage) : stage_(stage), step_(make_shared_object<SteeringStep>(stage)) {
+SteeringSystem::SteeringSystem(Stage& stage)
+    : stage_(stage), step_(make_shared_object<SteeringStep>(stage, steered_)) {
   for (const Behavior& built_in : std::initializer_list<Behavior>{
            Seek{}, Flee{}, Arrive{}, Pursuit{}, Evade{}, OffsetPursuit{}, Interpose{}, Separation{},
            Alignment{}, Cohesion{}, Wander{}, FollowPath{}, OnPath{}, ObstacleAvoidance{}}) {
@@ -60,20 +61,18 @@ detail::Steered& SteeringSystem::row_for(EntityId vehicle) {
   if (detail::Steered* row = steered_.find(vehicle)) return *row;
   detail::Steered& row = steered_.emplace(vehicle, detail::Steered{});
   row.random = stage_.random_for(vehicle, "steering");
+  step_->recipe(vehicle) = {.flags = Recipe::is_steered};
   return row;
 }
 
 detail::SteeringExtras& SteeringSystem::extras_for(EntityId vehicle) {
   detail::Steered& row = row_for(vehicle);
   if (!row.extras) row.extras = make_owned<detail::SteeringExtras>();
+  sum_up(vehicle);
   return *row.extras;
 }
 
-void SteeringSystem::summarise(detail::Steered& row) {
-  row.uses_neighbors =
-      std::ranges::any_of(row.behaviors, [](const Behavior& b) { return b.ops_->uses_neighbors; });
-  row.thread_safe = std::ranges::all_of(row.behaviors, [](const Behavior& b) { return b.ops_->thread_safe; });
-}
+void SteeringSystem::sum_up(EntityId vehicle) { step_->recipe(vehicle).sum_up(*steered_.find(vehicle)); }
 
 Result<void> SteeringSystem::manage(EntityId vehicle) {
   WITS_TRY(stage_.entities().expect(vehicle, "vehicle"));
@@ -83,7 +82,7 @@ Result<void> SteeringSystem::manage(EntityId vehicle) {
 
 bool SteeringSystem::release(EntityId vehicle) {
   step_->assert_idle();
-  if (manages(vehicle)) step_->cancel(vehicle);
+  if (manages(vehicle)) step_->recipe(vehicle) = {};
   return steered_.erase(vehicle);
 }
 
@@ -103,7 +102,7 @@ Result<BehaviorId> SteeringSystem::add(EntityId vehicle, Behavior behavior) {
   behavior.id_ = {++row.behaviors_added};
   row.behaviors.reserve(4);
   row.behaviors.push_back(std::move(behavior));
-  summarise(row);
+  sum_up(vehicle);
   return row.behaviors.back().id_;
 }
 
@@ -112,6 +111,7 @@ Result<BehaviorId> SteeringSystem::set(EntityId vehicle, Behavior behavior) {
   for (Behavior& old : row_for(vehicle).behaviors) {
     if (old.ops_ != behavior.ops_) continue;
     std::swap(old.storage_, behavior.storage_);
+    sum_up(vehicle);
     return old.id_;
   }
   return add(vehicle, std::move(behavior));
@@ -131,6 +131,7 @@ Result<void> SteeringSystem::set_weight(EntityId vehicle, BehaviorId behavior, f
   const Result<Behavior*> found = held(vehicle, behavior);
   WITS_TRY(found);
   (*found)->weight_ = weight;
+  sum_up(vehicle);
   return {};
 }
 
@@ -138,6 +139,7 @@ Result<void> SteeringSystem::set_active(EntityId vehicle, BehaviorId behavior, b
   const Result<Behavior*> found = held(vehicle, behavior);
   WITS_TRY(found);
   (*found)->active_ = active;
+  sum_up(vehicle);
   return {};
 }
 
@@ -145,7 +147,7 @@ std::size_t SteeringSystem::remove_if(EntityId vehicle, FunctionRef<bool(const B
   if (!manages(vehicle)) return 0;
   detail::Steered& row = row_for(vehicle);
   const std::size_t removed = std::erase_if(row.behaviors, unwanted);
-  summarise(row);
+  sum_up(vehicle);
   return removed;
 }
 
@@ -189,8 +191,7 @@ Result<void> SteeringSystem::add_obstacle(EntityId entity) {
 }
 
 Vec3 SteeringSystem::force(EntityId vehicle) const {
-  const detail::Steered* row = steered_.find(vehicle);
-  return row != nullptr ? row->force : Vec3{};
+  return manages(vehicle) ? step_->recipe(vehicle).force : Vec3{};
 }
 
 std::string_view SteeringSystem::kernel_name() const { return step_->kernels().name; }
@@ -206,7 +207,7 @@ void SteeringSystem::collect_obstacles(detail::ObstacleSet& into) const {
 void SteeringSystem::plan_motion(double dt) {
   if (dt == 0 || steered_.size() == 0) return;
   collect_obstacles(step_->obstacles());
-  step_->plan(steered_, static_cast<float>(dt));
+  step_->plan(static_cast<float>(dt));
 }
 
 void SteeringSystem::move() { plan_motion(stage_.dt()); }
@@ -215,7 +216,7 @@ void SteeringSystem::commit() { step_->apply(); }
 Result<void> SteeringSystem::update(double dt) {
   if (stage_.is_stepping()) return Error(ErrorCode::wrong_state, "update", "cannot be called during a step");
   WITS_TRY(validate("dt", dt, step_limits));
-  WITS_TRY(stage_.entities().validate_vehicles());
+  WITS_TRY(stage_.entities().validate_vehicles(stage_.parallel_for()));
   stage_.entities().refresh_index();
   plan_motion(dt);
   commit();
@@ -224,12 +225,12 @@ Result<void> SteeringSystem::update(double dt) {
 }
 
 void SteeringSystem::forget(EntityId entity) {
-  steered_.erase(entity);
+  if (steered_.erase(entity)) step_->recipe(entity) = {};
   obstacles_.erase(entity);
 }
 
-void SteeringSystem::list_row(Archive& archive, detail::Steered& row) {
-  archive.field("force", row.force);
+void SteeringSystem::list_row(Archive& archive, EntityId vehicle, detail::Steered& row) {
+  archive.field("force", step_->recipe(vehicle).force);
   archive.field("random", row.random);
   archive.field("behaviors_added", row.behaviors_added);
   const auto each = [&](std::size_t index) {
@@ -252,12 +253,13 @@ void SteeringSystem::list_row(Archive& archive, detail::Steered& row) {
     if (!row.extras) row.extras = make_owned<detail::SteeringExtras>();
     archive.value(*row.extras);
   });
-  if (archive.is_loading() && archive.ok()) summarise(row);
+  if (archive.is_loading() && archive.ok()) sum_up(vehicle);
 }
 
 void SteeringSystem::fields(Archive& archive) {
+  if (archive.is_loading()) step_->forget_all();
   steered_.fields(archive, "vehicles", stage_.entities(),
-                  [&](EntityId, detail::Steered& row) { list_row(archive, row); });
+                  [&](EntityId id, detail::Steered& row) { list_row(archive, id, row); });
   obstacles_.fields(archive, "obstacles", stage_.entities());
 }
 
@@ -272,7 +274,8 @@ Value SteeringSystem::explain(EntityId entity) const {
   detail::ObstacleSet obstacles;
   collect_obstacles(obstacles);
   Vector<EntityId> scratch;
-  const Neighborhood others = row->uses_neighbors ? survey_one(entities, entity, scratch) : Neighborhood{};
+  const bool flocks = (step_->recipe(entity).flags & Recipe::uses_neighbors) != 0;
+  const Neighborhood others = flocks ? survey_one(entities, entity, scratch) : Neighborhood{};
   const SteeringContext::Surroundings surroundings{&entities, &obstacles, 0};
   const SteeringContext context(surroundings, entity.index, entities[entity], others, random,
                                 route ? &*route : nullptr);
@@ -290,7 +293,7 @@ Value SteeringSystem::explain(EntityId entity) const {
     total += given;
     listed.push_back(std::move(reason.set("asks", asked).set("gets", given)));
   }
-  return Value::object({{"last_force", row->force}, {"neighbors", others.count}, {"behaviors", listed}});
+  return Value::object({{"last_force", force(entity)}, {"neighbors", others.count}, {"behaviors", listed}});
 }
 
 void SteeringSystem::draw(DebugDraw& draw) const {

@@ -15,7 +15,7 @@ Error refusal_during_step(std::string_view call) {
 Result<void> World::step(double dt) {
   if (is_stepping()) return refusal_during_step("step");
   WITS_TRY(validate("dt", dt, step_limits));
-  WITS_TRY(entities().validate_vehicles());
+  WITS_TRY(entities().validate_vehicles(parallel_for()));
   for (const AddedSystem& added : systems()) WITS_TRY(added.system->can_step());
 
   begin_step(dt);

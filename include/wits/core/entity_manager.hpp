@@ -4,10 +4,15 @@
 #include <string_view>
 #include <wits/core/detail/paged.hpp>
 #include <wits/core/function.hpp>
+#include <wits/core/jobs.hpp>
 #include <wits/core/spatial_index.hpp>
 #include <wits/core/vehicle.hpp>
 
 namespace wits {
+
+namespace detail {
+class VehiclePages;
+}
 
 /// Owns the vehicles of one world. Adding and removing are safe at any time, during `for_each` and
 /// steps too, and never move another vehicle in memory.
@@ -78,12 +83,13 @@ class EntityManager {
   void refresh_index() { index_is_stale_ = true; }
 
   /// Finds the first value that the game has put out of range, such as a NaN position.
-  [[nodiscard]] Result<void> validate_vehicles() const;
+  [[nodiscard]] Result<void> validate_vehicles(const ParallelFor& parallel_for = {}) const;
 
   void fields(Archive& archive);
 
  private:
   friend class Stage;
+  friend class detail::VehiclePages;
 
   struct Slot {
     std::uint32_t generation = 1;

@@ -129,6 +129,7 @@ class Behavior {
  private:
   friend class SteeringSystem;
   friend class SteeringStep;
+  friend struct Recipe;
   template <class T>
   friend std::size_t detail::ask_forces(detail::ForceRound& round, std::size_t lane);
 

@@ -105,10 +105,10 @@ class SteeringSystem final : public System {
   Result<Behavior*> held(EntityId vehicle, BehaviorId behavior);
   detail::Steered& row_for(EntityId vehicle);
   detail::SteeringExtras& extras_for(EntityId vehicle);
-  void list_row(Archive& archive, detail::Steered& row);
+  void list_row(Archive& archive, EntityId vehicle, detail::Steered& row);
   void collect_obstacles(detail::ObstacleSet& into) const;
   void plan_motion(double dt);
-  static void summarise(detail::Steered& row);
+  void sum_up(EntityId vehicle);
 
   Stage& stage_;
   Registry<Behavior> kinds_{"behavior"};

@@ -24,12 +24,9 @@ struct SteeringExtras {
 struct Steered {
   Vector<Behavior> behaviors;  ///< highest priority first
   Owned<SteeringExtras> extras;
-  Vec3 force{};  ///< of the last step
+
   Random random;
   std::uint32_t behaviors_added = 0;
-  // These two sum up `behaviors`.
-  bool uses_neighbors = false;
-  bool thread_safe = true;
 };
 
 }  // namespace wits::detail

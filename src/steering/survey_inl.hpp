@@ -1,4 +1,31 @@
-// The steering kernels, for one vector width. Included like core/lanes_inl.hpp, and after it.
+// The kernels that survey neighbours, for one vector width. Included like core/records_inl.hpp, and after it.
+
+WITS_INLINE Vectors kept(Mask mask, const Vectors& v) {
+  return {only_if(mask, v.x), only_if(mask, v.y), only_if(mask, v.z)};
+}
+WITS_INLINE Vectors chosen(Mask mask, const Vectors& yes, const Vectors& no) {
+  return {choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z)};
+}
+/// Zero stays zero.
+WITS_INLINE Vectors normalised(const Vectors& v) {
+  const Floats size = root(squared(v));
+  return v * only_if(size > splat(0), splat(1) / larger(size, splat(1e-30F)));
+}
+
+inline void fill_columns(const FlockView& flock, std::uint32_t begin, std::uint32_t end) {
+  const std::uint32_t* const order = flock.cells->order().data();
+  for (std::size_t at = begin; at < end; at += lane_count) {
+    std::array<const Neighborhood*, lane_count> bodies;
+    for (std::size_t lane = 0; lane < lane_count; ++lane)
+      bodies[lane] = flock.found + order[at + lane < end ? at + lane : at];
+    const auto record = [&](std::size_t lane) { return bodies[lane]; };
+    const Quad place = load_quad(record, offsetof(Neighborhood, count));
+    const Floats radius = only_if(place.first.x <= splat(flock.reach), place.first.x);
+    store(choose(radius > splat(0), radius * radius, splat(-1)), flock.radius_squared + at);
+    store({place.first.y, place.first.z, place.last}, flock.position, at);
+    store(load_quad(record, offsetof(Neighborhood, mean_heading)).first, flock.heading, at);
+  }
+}
 
 /// The sums over the neighbours of one block of bodies.
 struct Sums {
@@ -52,30 +79,30 @@ inline Sums sum_neighbors(const FlockView& flock, std::uint32_t first, std::uint
 }
 
 inline void survey_block(const FlockView& flock, std::uint32_t first, std::uint32_t count) {
+  Neighborhood unwanted;
+  std::array<Neighborhood*, lane_count> found;
+  const std::uint32_t* const order = flock.cells->order().data() + first;
+  for (std::uint32_t lane = 0; lane < lane_count; ++lane) {
+    found[lane] = lane < count ? flock.found + order[lane] : &unwanted;
+    // The records are scattered, and have arrived by the time the sums are done.
+    WITS_PREFETCH(&found[lane]->count);
+    WITS_PREFETCH(&found[lane]->to_centre.z);
+  }
+
   const std::uint32_t last = first + count - 1;
   const Sums sums =
       flock.is_level ? sum_neighbors<true>(flock, first, last) : sum_neighbors<false>(flock, first, last);
   const Floats one = splat(1);
   const Floats others = larger(sums.count - one, splat(0));
-  const Floats share = only_if(others > splat(0), one / larger(others, one));
+  const Vectors heading = (sums.heading - load(flock.heading, first)) * (one / larger(others, one));
+  const Vectors centre = normalised(sums.offset) * splat(-1);
 
-  std::array<float, lane_count> counts;
-  std::array<std::array<float, lane_count>, 3> repulsion;
-  std::array<std::array<float, lane_count>, 3> heading;
-  std::array<std::array<float, lane_count>, 3> centre;
-  store(others, counts.data());
-  store(sums.repulsion, repulsion, 0);
-  store((sums.heading - load(flock.heading, first)) * share, heading, 0);
-  const Floats offset_length = root(squared(sums.offset));
-  store(sums.offset * only_if(offset_length > splat(0), splat(-1) / larger(offset_length, splat(1e-30F))),
-        centre, 0);
-  for (std::uint32_t lane = 0; lane < count; ++lane) {
-    Neighborhood& found = flock.found[first + lane];
-    found.count = counts[lane];
-    found.repulsion = {repulsion[0][lane], repulsion[1][lane], repulsion[2][lane]};
-    found.mean_heading = {heading[0][lane], heading[1][lane], heading[2][lane]};
-    found.to_centre = {centre[0][lane], centre[1][lane], centre[2][lane]};
-  }
+  const auto record = [&](std::size_t lane) { return found[lane]; };
+  store_quad({{others, sums.repulsion.x, sums.repulsion.y}, sums.repulsion.z}, record,
+             offsetof(Neighborhood, count));
+  store_quad({heading, centre.x}, record, offsetof(Neighborhood, mean_heading));
+  store_quad({{heading.z, centre.x, centre.y}, centre.z}, record,
+             offsetof(Neighborhood, to_centre) - sizeof(float));
 }
 
 inline void survey(const FlockView& flock, std::uint32_t begin, std::uint32_t end) {
@@ -86,20 +113,3 @@ inline void survey(const FlockView& flock, std::uint32_t begin, std::uint32_t en
     begin += count;
   }
 }
-
-inline bool add_force(MotionBatch& batch, const MotionBatch::Vectors& asked, std::size_t count) {
-  bool any_unusable = false;
-  for (std::size_t at = 0; at < count; at += lane_count) {
-    const Vectors force = load(batch.force, at);
-    const Floats room = larger(load(&batch.max_force[at]) - root(squared(force)), splat(0));
-    const Vectors wanted = load(asked, at);
-    const Mask usable = squared(wanted) < splat(unusable_force_squared);
-    const Vectors given = truncated(wanted, room);
-    store(force + Vectors{only_if(usable, given.x), only_if(usable, given.y), only_if(usable, given.z)},
-          batch.force, at);
-    any_unusable |= !all(usable);
-  }
-  return any_unusable;
-}
-
-constexpr SteeringKernels kernels(std::string_view name) { return {name, lane_count, survey, add_force}; }
