@@ -32,6 +32,12 @@ if(EXISTS ${locale_folder}/de_DE.UTF-8/LC_NUMERIC)
   set(test_environment ENVIRONMENT LOCPATH=${locale_folder})
 endif()
 
+option(WITS_SLOW_TESTS "Run the long sweeps too, which are tagged [slow]" ON)
+set(left_out "")
+if(NOT WITS_SLOW_TESTS)
+  set(left_out "~[slow]")
+endif()
+
 # One program, test-<folder>, for each folder with *_test.cpp files. A test tagged [cases] gets that label.
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE modules)
@@ -53,7 +59,7 @@ foreach(module IN LISTS modules)
   target_link_libraries(test-${module} PRIVATE wits-test-support)
   wits_link_adapters(test-${module} ${${module}_adapters})
   wits_set_warnings(test-${module})
-  catch_discover_tests(test-${module} TEST_SPEC "~[cases]" TEST_PREFIX "${module}: "
+  catch_discover_tests(test-${module} TEST_SPEC "~[cases]${left_out}" TEST_PREFIX "${module}: "
                        PROPERTIES SKIP_REGULAR_EXPRESSION WITS_SKIPPED ${test_environment})
   set(tagged "")
   foreach(source IN LISTS sources)
@@ -62,7 +68,7 @@ foreach(module IN LISTS modules)
     string(APPEND tagged "${lines}")
   endforeach()
   if(tagged)
-    catch_discover_tests(test-${module} TEST_SPEC "[cases]" TEST_PREFIX "${module}: "
+    catch_discover_tests(test-${module} TEST_SPEC "[cases]${left_out}" TEST_PREFIX "${module}: "
                          PROPERTIES SKIP_REGULAR_EXPRESSION WITS_SKIPPED LABELS cases)
   endif()
 endforeach()

@@ -16,13 +16,26 @@ class VehiclePages {
   /// `page_size` bodies. That of an empty slot may hold anything.
   [[nodiscard]] Vehicle* bodies(std::size_t page) const { return &entities_.vehicles_[page * page_size]; }
 
+  /// Those of the next page, or of the last one again. Pages lie apart, so the processor cannot guess them.
+  [[nodiscard]] const Vehicle* bodies_after(std::size_t page) const {
+    return bodies(math::smaller(page + 1, count() - 1));
+  }
+
+  /// Fetches all that steering and validation read of a body.
+  WITS_INLINE static void prefetch(const Vehicle& body) {
+    WITS_PREFETCH(&body.position);
+    WITS_PREFETCH(&body.moved_by_game);
+  }
+
   /// Calls `visit(place in the page, vehicle)` for each entity that exists.
   template <class Visit>
   WITS_INLINE void for_each(std::size_t page, Visit visit) const {
     const EntityManager::Slot* const slots = &entities_.slots_[page * page_size];
     const Vehicle* const vehicles = bodies(page);
     const std::size_t used = math::smaller(page_size, entities_.slots_.size() - page * page_size);
+    const Vehicle* const ahead = bodies_after(page);
     for (std::size_t place = 0; place < used; ++place) {
+      prefetch(ahead[place]);
       if (slots[place].alive) visit(place, vehicles[place]);
     }
   }

@@ -21,7 +21,10 @@ struct Bodies {
   Floats max_force;
 };
 
-WITS_INLINE Bodies load_bodies(const Vehicle* first) {
+WITS_INLINE Bodies load_bodies(const PageView& page, std::size_t at) {
+  for (std::size_t lane = 0; lane < lane_count; ++lane)
+    detail::VehiclePages::prefetch(page.next_bodies[at + lane]);
+  const Vehicle* const first = page.bodies + at;
   const Quad a = load_quad(records_from(first), 0);
   const Quad b = load_quad(records_from(first), 16);
   const Quad c = load_quad(records_from(first), 32);
@@ -59,7 +62,7 @@ using LeadingForces = std::array<MotionBatch::Vectors, Recipe::longest>;
 
 /// The same forces as `Separation`, `Alignment`, `Cohesion` and `Seek` give.
 WITS_INLINE void ask_leading(const PageView& page, std::size_t at, MotionBatch& batch, LeadingForces& asked) {
-  const Bodies body = load_bodies(page.bodies + at);
+  const Bodies body = load_bodies(page, at);
   store(body.max_force, &batch.max_force[at]);
   const auto found = records_from(page.found + at);
   const Quad repulsion = load_quad(found, offsetof(Neighborhood, count));
@@ -129,7 +132,7 @@ inline bool integrate(const PageView& page, float seconds) {
     const Quad rest = load_quad(records_from(page.bodies + at), offsetof(Vehicle, max_turn_rate));
     const Floats moves =
         only_if(has_bits(flags, Recipe::is_steered), only_if(has_bits(rest.last, active_bit), force.last));
-    Bodies body = load_bodies(page.bodies + at);
+    Bodies body = load_bodies(page, at);
 
     const Vectors velocity = truncated(body.velocity + force.first * (dt / body.mass), body.max_speed);
     const Vectors to = body.position + velocity * dt;

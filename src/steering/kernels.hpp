@@ -6,6 +6,7 @@
 #include <string_view>
 #include <wits/core/detail/cell_order.hpp>
 
+#include "core/vehicle_pages.hpp"
 #include "recipe.hpp"
 
 namespace wits {
@@ -57,6 +58,7 @@ struct MotionBatch {
 /// One page of entity slots.
 struct PageView {
   Vehicle* bodies = nullptr;
+  const Vehicle* next_bodies = nullptr;  ///< to fetch ahead
   Recipe* recipes = nullptr;
   const Neighborhood* found = nullptr;
   std::uint32_t flags = 0;  ///< all that any of the recipes has

@@ -14,7 +14,9 @@ WITS_INLINE void put(MotionBatch::Vectors& columns, std::size_t lane, const Vec3
 }  // namespace
 
 PageView SteeringStep::view(std::size_t page) {
-  return {.bodies = detail::VehiclePages(stage_.entities()).bodies(page),
+  const detail::VehiclePages pages(stage_.entities());
+  return {.bodies = pages.bodies(page),
+          .next_bodies = pages.bodies_after(page),
           .recipes = &recipes_[page * page_size],
           .found = survey_.found() + page * page_size,
           .flags = survey_.flags_in(page)};
