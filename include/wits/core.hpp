@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wits/core/archive.hpp>
+#include <wits/core/ask.hpp>
 #include <wits/core/assert.hpp>
 #include <wits/core/blackboard.hpp>
 #include <wits/core/debug_draw.hpp>

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <wits/core/ask.hpp>
 #include <wits/core/stage.hpp>
 
 namespace wits {
@@ -18,6 +19,7 @@ Stage::Stage(WorldOptions options)
 
 // Newest first, because a system may hold references to those that it asked for.
 Stage::~Stage() {
+  if (tape_ != nullptr) tape_->stage_destroyed();
   while (!systems_.empty()) systems_.pop_back();
 }
 

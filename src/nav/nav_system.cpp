@@ -1,12 +1,28 @@
 #include <algorithm>
 #include <tuple>
+#include <wits/core/detail/definitions.hpp>
 #include <wits/nav/nav_system.hpp>
+
+#include "carried_maps.hpp"
 
 namespace wits {
 namespace {
 
 /// Beyond this many in one step, changes are merged and no more events are raised.
 constexpr std::size_t most_changes = 1024;
+
+struct CarriedMap {
+  std::uint64_t hash = 0;
+  const NavMap* map = nullptr;  ///< null when loading
+  Value contents{};
+
+  void fields(Archive& archive) {
+    archive.field("hash", hash);
+    if (!archive.is_validating()) return;
+    if (map != nullptr) contents = map->contents();
+    archive.field("contents", contents);
+  }
+};
 
 bool is_obstacle(const Zone& zone) { return zone.active && zone.kind == ZoneKind::obstacle; }
 
@@ -255,6 +271,30 @@ void NavSystem::map_fields(Archive& archive) {
     });
   };
   archive.list("maps", seen_.size(), [&](std::size_t count) { seen_.resize(count); }, each);
+}
+
+void NavSystem::definitions(Archive& archive) {
+  detail::list_definitions(
+      archive, "profiles", profiles_, [](const Profile& held) -> const NavProfile& { return held.profile; },
+      [&](const Name& named, const NavProfile& profile) { return define_profile(named, profile); });
+  const auto define_map = [&](const Name& named, const CarriedMap& carried) -> Result<void> {
+    const Shared<NavMap>* held = maps_.find(named);
+    if (held != nullptr && (*held)->hash() == carried.hash) return {};
+    if (carried.contents.is_null()) {
+      return Error(ErrorCode::not_found, "",
+                   detail::concat("the map ", detail::quote(named),
+                                  " is of a kind that recordings do not hold, so the game must supply it"));
+    }
+    Result<Shared<NavMap>> map = detail::rebuild_map(carried.contents);
+    WITS_TRY(map);
+    return set_map(named, std::move(*map));
+  };
+  detail::list_definitions(
+      archive, "maps", maps_, [](const Shared<NavMap>& map) { return CarriedMap{map->hash(), map.get()}; },
+      define_map);
+  for (std::size_t index = maps().size(); archive.is_loading() && archive.ok() && index-- > 0;) {
+    if (archive.source("maps")->find(maps()[index].name) == nullptr) remove_map(maps()[index].name);
+  }
 }
 
 void NavSystem::draw(DebugDraw& draw) const {

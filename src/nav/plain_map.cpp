@@ -1,5 +1,6 @@
 #include <wits/grid/geometry.hpp>
 
+#include "carried_maps.hpp"
 #include "cell_map.hpp"
 
 namespace wits {
@@ -16,6 +17,7 @@ class PlainMap final : public detail::CellMap {
   [[nodiscard]] std::uint64_t hash() const override { return grid_->hash(); }
   [[nodiscard]] std::uint64_t surface_changes() const override { return grid_->changes(); }
   [[nodiscard]] const Grid* plain_grid() const override { return grid_.get(); }
+  [[nodiscard]] Value contents() const override { return detail::carry_grid(*grid_); }
 
   [[nodiscard]] NavBounds bounds() const override {
     return {grid_->placement().origin, frame().point_in({grid_->width(), grid_->height()}, 0, level())};

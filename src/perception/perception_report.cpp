@@ -61,7 +61,7 @@ Result<PerceptionReport> PerceptionSystem::report(EntityId observer, EntityId ta
   }
   for (const NoiseEvent& noise : recent_) {
     if (noise.source.entity() != target) continue;
-    const HearingReport hearing = test_hearing(body, row, noise);
+    const HearingReport hearing = test_hearing(observer, body, row, noise);
     if (found.noise && !tells_more(hearing, found.hearing)) continue;
     found.hearing = hearing;
     found.noise = noise;

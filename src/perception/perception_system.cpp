@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <wits/core/detail/definitions.hpp>
 #include <wits/perception/perception_system.hpp>
 
 #include "sensing.hpp"
@@ -209,6 +210,13 @@ void PerceptionSystem::observer_fields(Archive& archive, EntityId entity, Observ
     archive.require(!record.target.entity() || is_target(record.target.entity()), "memory",
                     "remembers an entity that is not a target");
   }
+}
+
+void PerceptionSystem::definitions(Archive& archive) {
+  detail::list_definitions(
+      archive, "senses", definitions_,
+      [](const Shared<Definition>& definition) -> const Senses& { return definition->senses; },
+      [&](const Name& named, const Senses& senses) { return define_senses(named, senses); });
 }
 
 void PerceptionSystem::fields(Archive& archive) {

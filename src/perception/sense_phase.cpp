@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <wits/core/ask.hpp>
 #include <wits/perception/perception_system.hpp>
 
 #include "sensing.hpp"
@@ -78,13 +79,14 @@ void PerceptionSystem::lose_inactive(EntityId entity, const Vehicle& body, Obser
 SightReport PerceptionSystem::test_sight(EntityId entity, const Vehicle& body, const Observer& row,
                                          const IndexedTarget& target, Vec3 position) const {
   const Definition& definition = *row.definition;
-  SightReport report =
-      detail::test_view(body.position, body.heading, position, definition.senses.sight, definition.cone,
-                        [&](Vec3 at) { return light_at_ ? light_at_(at) : 1; });
-  if (report.verdict != SenseVerdict::sensed || report.distance == 0 || !line_of_sight_) return report;
+  SightReport report = detail::test_view(
+      body.position, body.heading, position, definition.senses.sight, definition.cone,
+      [&](Vec3 at) { return ask(stage_, {"light", entity, target.entity}, light_at_, at).value_or(1); });
+  if (report.verdict != SenseVerdict::sensed || report.distance == 0) return report;
   const SightLine line{body.position + Vec3{0, definition.senses.eye_height, 0},
                        position + Vec3{0, target.options.height, 0}, entity, target.entity};
-  if (!line_of_sight_(line)) report.verdict = SenseVerdict::wall;
+  if (!ask(stage_, {"line_of_sight", entity, target.entity}, line_of_sight_, line).value_or(true))
+    report.verdict = SenseVerdict::wall;
   return report;
 }
 
@@ -160,11 +162,13 @@ void PerceptionSystem::retire_noises() {
                                               [&](const NoiseEvent& noise) { return noise.time >= since; }));
 }
 
-HearingReport PerceptionSystem::test_hearing(const Vehicle& body, const Observer& row,
+HearingReport PerceptionSystem::test_hearing(EntityId entity, const Vehicle& body, const Observer& row,
                                              const NoiseEvent& noise) const {
   const Senses& senses = row.definition->senses;
   return detail::test_noise(body.position, noise, senses.hearing, [&] {
-    return occlusion_ ? occlusion_(noise.position, body.position + Vec3{0, senses.eye_height, 0}, noise) : 1;
+    const Vec3 ear = body.position + Vec3{0, senses.eye_height, 0};
+    return ask(stage_, {"occlusion", entity, noise.source.entity()}, occlusion_, noise.position, ear, noise)
+        .value_or(1);
   });
 }
 
@@ -183,7 +187,7 @@ void PerceptionSystem::listen(EntityId entity, const Vehicle& body, Observer& ro
   for (const std::uint32_t index : near_noises_) {
     const NoiseEvent& noise = sounding_[index];
     if (noise.source.entity() == entity) continue;
-    const HearingReport report = test_hearing(body, row, noise);
+    const HearingReport report = test_hearing(entity, body, row, noise);
     if (report.verdict == SenseVerdict::sensed) heard_.push_back(detail::as_heard(noise, report));
   }
   if (heard_.empty()) return;

@@ -1,18 +1,24 @@
+#include <wits/core/ask.hpp>
+
 #include "scenario_system.hpp"
 
 namespace wits {
 
 Result<void> Scenario::step() {
   using Line = detail::ScenarioSystem::ScriptLine;
-  for (const Line& line : std::ranges::equal_range(system_->script, world_->tick() + 1, {}, &Line::tick)) {
-    if (const Result<void> done = line.action(); !done)
-      return Error(done.error().code, line.place, done.error().message);
-  }
-  WITS_TRY(world_->step(dt_));
-  for (std::size_t index = 0; index < system_->counts.size(); ++index) {
-    system_->counts[index].value += system_->expectations[index].count_in_last_step(*this);
-  }
-  return {};
+  const auto run = [&]() -> Result<void> {
+    for (const Line& line : std::ranges::equal_range(system_->script, world_->tick() + 1, {}, &Line::tick)) {
+      if (const Result<void> done = line.action(); !done)
+        return Error(done.error().code, line.place, done.error().message);
+    }
+    WITS_TRY(world_->step(dt_));
+    for (std::size_t index = 0; index < system_->counts.size(); ++index) {
+      system_->counts[index].value += system_->expectations[index].count_in_last_step(*this);
+    }
+    return {};
+  };
+  detail::Tape* const tape = world_->tape();
+  return tape != nullptr ? tape->step(detail::Stepper::scenario, dt_, run) : run();
 }
 
 Vector<EntityId> Scenario::agents() const {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <wits/core/ask.hpp>
 #include <wits/world/world.hpp>
 
 namespace wits {
@@ -14,17 +15,20 @@ Error refusal_during_step(std::string_view call) {
 
 Result<void> World::step(double dt) {
   if (is_stepping()) return refusal_during_step("step");
-  WITS_TRY(validate("dt", dt, step_limits));
-  WITS_TRY(entities().validate_vehicles(parallel_for()));
-  for (const AddedSystem& added : systems()) WITS_TRY(added.system->can_step());
+  const auto run = [&]() -> Result<void> {
+    WITS_TRY(validate("dt", dt, step_limits));
+    WITS_TRY(entities().validate_vehicles(parallel_for()));
+    for (const AddedSystem& added : systems()) WITS_TRY(added.system->can_step());
 
-  begin_step(dt);
-  for (const auto phase : {&System::sense, &System::decide, &System::move, &System::commit}) {
-    entities().refresh_index();
-    for (const AddedSystem& added : systems()) ((*added.system).*phase)();
-  }
-  end_step();
-  return {};
+    begin_step(dt);
+    for (const auto phase : {&System::sense, &System::decide, &System::move, &System::commit}) {
+      entities().refresh_index();
+      for (const AddedSystem& added : systems()) ((*added.system).*phase)();
+    }
+    end_step();
+    return {};
+  };
+  return tape() != nullptr ? tape()->step(detail::Stepper::world, dt, run) : run();
 }
 
 std::string World::save() const { return to_json(*this); }
@@ -64,6 +68,12 @@ Value World::explain(EntityId entity) const {
 
 void World::draw(DebugDraw& draw) const {
   for (const AddedSystem& added : systems()) added.system->draw(draw);
+}
+
+void World::definitions(Archive& archive) {
+  for (const AddedSystem& added : systems()) {
+    archive.object(added.system->name(), [&] { added.system->definitions(archive); }, limits::any.optional());
+  }
 }
 
 void World::fields(Archive& archive) {

@@ -17,6 +17,10 @@
 
 namespace wits {
 
+namespace detail {
+class Tape;
+}
+
 struct WorldOptions {
   std::uint64_t seed = 1;
   ParallelFor parallel_for{};  ///< empty keeps all work on the calling thread
@@ -102,6 +106,10 @@ class Stage {
   /// What the last step delivered, in the order it fell due.
   [[nodiscard]] std::span<const Message> messages() const { return mailbox_.delivered(); }
 
+  /// Not part of the stable API. Null unless the world is being recorded or played back; see `ask`.
+  [[nodiscard]] detail::Tape* tape() const { return tape_; }
+  void set_tape(detail::Tape* tape) { tape_ = tape; }
+
  protected:
   struct AddedSystem {
     Shared<System> system;
@@ -139,6 +147,7 @@ class Stage {
   Vector<AddedSystem> systems_;
   Vector<EntityId> removed_;
   bool forgetting_ = false;
+  detail::Tape* tape_ = nullptr;
 };
 
 }  // namespace wits

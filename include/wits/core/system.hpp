@@ -40,6 +40,10 @@ class System {
 
   /// Everything that a step or a call can change.
   virtual void fields(Archive& /*archive*/) {}
+  /// Its maps and definitions that are plain data, so that a recording can carry them. Loading defines
+  /// them. While `archive.is_validating()` is false they are only being hashed, as they are before every
+  /// recorded step, so list a large one by its hash.
+  virtual void definitions(Archive& /*archive*/) {}
 
   /// What the entity is doing, in one word, or empty if this system has no say in it.
   [[nodiscard]] virtual Name activity(EntityId /*entity*/) const { return {}; }

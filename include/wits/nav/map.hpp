@@ -117,6 +117,9 @@ class NavMap {
   /// Lines on the layer "map": by default, the outlines of those polygons.
   virtual void draw(DebugDraw& draw) const;
 
+  /// The geometry as data, from which a playback rebuilds the map; null for a kind that cannot give it.
+  [[nodiscard]] virtual Value contents() const { return {}; }
+
   /// The searcher refers to this map.
   [[nodiscard]] virtual Shared<NavSearcher> make_searcher() const = 0;
 

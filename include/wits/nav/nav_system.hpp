@@ -146,6 +146,7 @@ class NavSystem final : public System {
   void move() override;
   void forget(EntityId entity) override;
   void fields(Archive& archive) override;
+  void definitions(Archive& archive) override;
   [[nodiscard]] Value explain(EntityId entity) const override;
   void draw(DebugDraw& draw) const override;
 

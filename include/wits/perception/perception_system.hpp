@@ -95,6 +95,7 @@ class PerceptionSystem final : public System {
   void sense() override;
   void forget(EntityId entity) override;
   void fields(Archive& archive) override;
+  void definitions(Archive& archive) override;
   [[nodiscard]] Value explain(EntityId entity) const override;
   void draw(DebugDraw& draw) const override;
 
@@ -150,7 +151,8 @@ class PerceptionSystem final : public System {
   void index_noises();
   void retire_noises();
   void listen(EntityId entity, const Vehicle& body, Observer& row);
-  HearingReport test_hearing(const Vehicle& body, const Observer& row, const NoiseEvent& noise) const;
+  HearingReport test_hearing(EntityId entity, const Vehicle& body, const Observer& row,
+                             const NoiseEvent& noise) const;
 
   Stage& stage_;
   Registry<Shared<Definition>> definitions_{"senses definition"};

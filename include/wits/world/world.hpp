@@ -40,6 +40,8 @@ class World : public Stage {
   void draw(DebugDraw& draw) const;
 
   void fields(Archive& archive);
+  /// Each system's `definitions`, by its name.
+  void definitions(Archive& archive);
 
  private:
   mutable Checkpoint hashed_;

@@ -1,0 +1,63 @@
+#include "carried_maps.hpp"
+
+#include <algorithm>
+
+namespace wits::detail {
+namespace {
+
+/// Each row is pairs of a cost and how many cells have it. A cost of 0 is a wall.
+struct CarriedGrid {
+  GridPlacement placement;
+  std::int32_t width = 0;
+  bool indexed = false;
+  Vector<Vector<float>> rows;
+
+  void fields(Archive& archive) {
+    archive.field("placement", placement);
+    archive.field("width", width, Limits::between(0, Grid::max_side));
+    archive.field("indexed", indexed);
+    archive.field("rows", rows, Limits::between(0, Grid::max_cost));
+  }
+};
+
+Result<Shared<NavMap>> rebuild_grid(const Value& contents) {
+  const Result<CarriedGrid> carried = from_value<CarriedGrid>(contents);
+  WITS_TRY(carried);
+  const auto height = static_cast<std::int64_t>(carried->rows.size());
+  if (height == 0) return make_nav_map(share(Grid{}));
+  WITS_TRY(Grid::check_size(carried->width, height));
+  Vector<float> costs;
+  for (const Vector<float>& runs : carried->rows) {
+    const std::size_t end = costs.size() + static_cast<std::size_t>(carried->width);
+    for (std::size_t run = 0; run + 1 < runs.size() && costs.size() <= end; run += 2)
+      costs.insert(costs.end(), static_cast<std::size_t>(runs[run + 1]), runs[run]);
+    if (costs.size() != end)
+      return Error(ErrorCode::invalid_value, "rows", "each must be as long as the width");
+  }
+  Result<Grid> grid = Grid::from_costs(carried->width, height, costs, carried->placement);
+  WITS_TRY(grid);
+  if (carried->indexed) grid->build_index();
+  return make_nav_map(share(std::move(*grid)));
+}
+
+}  // namespace
+
+Value carry_grid(const Grid& grid) {
+  CarriedGrid carried{grid.placement(), grid.width(), grid.has_index(), {}};
+  for (std::int32_t y = 0; y < grid.height(); ++y) {
+    Vector<float>& runs = carried.rows.emplace_back();
+    for (std::int32_t x = 0; x < grid.width(); ++x) {
+      const float cost = grid.is_walkable({x, y}) ? grid.cost({x, y}) : 0;
+      if (runs.empty() || runs[runs.size() - 2] != cost) runs.insert(runs.end(), {cost, 0});
+      ++runs.back();
+    }
+  }
+  return Value::object({{"grid", to_value(carried)}});
+}
+
+Result<Shared<NavMap>> rebuild_map(const Value& contents) {
+  if (const Value* grid = contents.find("grid")) return rebuild_grid(*grid);
+  return Error(ErrorCode::unsupported, "contents", "is of no kind of map that this wits can rebuild");
+}
+
+}  // namespace wits::detail

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <wits/nav/map.hpp>
+
+/// Maps as data, for recordings.
+namespace wits::detail {
+
+Value carry_grid(const Grid& grid);
+
+/// From what `NavMap::contents` gave.
+Result<Shared<NavMap>> rebuild_map(const Value& contents);
+
+}  // namespace wits::detail
