@@ -13,6 +13,7 @@
 #include <wits/kits/combat.hpp>
 #include <wits/nav.hpp>
 #include <wits/perception.hpp>
+#include <wits/replay.hpp>
 #include <wits/routines.hpp>
 #include <wits/scenario.hpp>
 #include <wits/steering.hpp>

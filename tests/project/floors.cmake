@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 
 set(floors "core" "world,steering,grid,perception,fsm,goals,utility,tree,commands"
            "goap,nav,encounters,routines,governors" "crowd,tactics" "actions" "combat,soldiers,creatures" "scenario"
-           "adapters" "cli,bench")
+           "replay" "adapters" "cli,bench")
 set(level 0)
 foreach(floor IN LISTS floors)
   string(REPLACE "," ";" modules ${floor})
@@ -15,7 +15,7 @@ foreach(floor IN LISTS floors)
 endforeach()
 set(floor_of_json 1)
 set(floor_of_format 1)
-set(floor_of_wits 7)
+set(floor_of_wits 8)
 
 function(module_of path out)
   string(REGEX REPLACE "^(include/)?(wits|src)/(kits/)?([a-z_]+).*" "\\4" module ${path})

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <wits/world/world.hpp>
+
+namespace wits {
+
+/// One of an agent's reasons, for people. The wording may change between versions.
+struct Sentence {
+  Name system{};            ///< whose reason it is
+  std::uint32_t depth = 0;  ///< one more than the sentence that it enlarges on
+  std::string text{};
+};
+
+/// Puts what `world.explain(agent)` gave into plain sentences. The world supplies names and the time. What
+/// a game's own system or task reports is listed by its keys.
+Vector<Sentence> describe(const World& world, const Value& reasons);
+
+}  // namespace wits
