@@ -17,6 +17,7 @@
 #include <wits/routines.hpp>
 #include <wits/scenario.hpp>
 #include <wits/steering.hpp>
+#include <wits/tactics.hpp>
 #include <wits/tree.hpp>
 #include <wits/utility.hpp>
 #include <wits/world.hpp>

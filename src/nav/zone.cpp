@@ -127,6 +127,7 @@ void Zone::fields(Archive& archive) {
   archive.field("follows", follows);
   archive.field("offset", offset, limits::coordinate);
   archive.field("move_threshold", move_threshold, size);
+  archive.field("threat", threat, size);
   archive.require(radius > 0 || half_size.x > 0 || half_size.y > 0, "radius",
                   "a zone needs a radius or a half size");
   archive.require(kind != ZoneKind::cost || !label.empty(), "label", "a cost zone needs a label");
@@ -228,6 +229,12 @@ void ZoneSet::transfer(Archive& archive) {
 bool ZoneSet::is_accessible(Vec3 point) const {
   const NavProfile anyone{.radius = 0};
   return math::is_finite(cost_at(point, anyone));
+}
+
+void ZoneSet::for_each_at(Vec3 point, FunctionRef<void(const Zone&)> visit) const {
+  for_each_near(point, point, 0, [&](const Zone& zone, const ZoneShape& shape) {
+    if (holds(zone, shape, point)) visit(zone);
+  });
 }
 
 bool ZoneSet::is_dangerous(Vec3 point) const {

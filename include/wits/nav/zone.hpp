@@ -42,6 +42,7 @@ struct Zone {
   EntityId follows{};
   Vec3 offset{};
   float move_threshold = 0.2F;  ///< metres that the entity must move before the zone does
+  float threat = 1;             ///< 0 to 10⁶: how bad a danger zone is
 
   static Zone box(Name id, ZoneKind kind, const NavBounds& box, float padding = 0) {
     const Vec3 half = (box.high - box.low) * 0.5F;
@@ -100,6 +101,8 @@ class ZoneSet {
   /// Outside every obstacle and keep-out zone, and inside every keep-in zone.
   [[nodiscard]] bool is_accessible(Vec3 point) const;
   [[nodiscard]] bool is_dangerous(Vec3 point) const;
+  /// Visits the active zones that hold the point, in id order.
+  void for_each_at(Vec3 point, FunctionRef<void(const Zone&)> visit) const;
   /// Away from the nearest centre of the keep-out and danger zones that hold the point, and +x at that
   /// centre. None if no such zone holds it.
   [[nodiscard]] std::optional<Vec3> safe_direction(Vec3 point) const;

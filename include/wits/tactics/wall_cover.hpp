@@ -1,0 +1,38 @@
+#pragma once
+
+#include <wits/nav/map.hpp>
+#include <wits/tactics/places.hpp>
+
+namespace wits {
+
+struct WallCoverOptions {
+  float radius = 0.4F;  ///< metres, 0.01 to 100, of those who will hide
+  float gap = 0.1F;     ///< metres between them and the wall, 0 to 100
+  float spacing = 2;    ///< metres between points along a wall, 0.1 to 1,000
+  /// Metres, 0.1 to 1,000. A wall is cover only if there is ground this near behind it to be shot from.
+  float max_thickness = 8;
+  bool corners_only = false;  ///< only points from which `wall_loopholes` finds a way to look out
+  Name tag = "walls";
+  /// A map cannot tell a wall from a pit or water. If set, this says whether something solid stands between
+  /// two points on the ground.
+  Function<bool(Vec3 from, Vec3 to)> is_solid{};
+
+  void fields(Archive& archive) {
+    archive.field("radius", radius, Limits::between(0.01F, 100));
+    archive.field("gap", gap, Limits::between(0, 100));
+    archive.field("spacing", spacing, Limits::between(0.1F, 1000));
+    archive.field("max_thickness", max_thickness, Limits::between(0.1F, 1000));
+    archive.field("corners_only", corners_only);
+    archive.field("tag", tag, limits::name);
+  }
+};
+
+/// Cover along the walls and obstacle zones of any kind of map, each point facing its wall. The ends of
+/// walls come first. Refuses a map that is still being baked.
+Result<Vector<Spot>> find_wall_cover(const NavMap& map, const WallCoverOptions& options = {});
+
+/// Replaces the places that have the options' tag with those found. Returns how many there are.
+Result<std::size_t> add_wall_cover(PlaceRegistry& places, const NavMap& map,
+                                   const WallCoverOptions& options = {});
+
+}  // namespace wits
