@@ -24,6 +24,25 @@ double gain_at(double distance, const AttenuationOptions& options) {
 
 bool is_audible(double level, double threshold) { return level > 0 && level >= threshold; }
 
+double gain_within(double distance, double range, RangeFalloff falloff) {
+  if (!(distance < range)) return 0;
+  return falloff == RangeFalloff::linear ? 1 - distance / range
+                                         : detail::fade((3 * distance / range - 1) / 2);
+}
+
+/// What is in the way shortens the range.
+void test_ranged_noise(HearingReport& report, const NoiseEvent& event, const HearingOptions& options,
+                       FunctionRef<double()> transmission) {
+  const double range = event.range * options.keenness;
+  report.range = range;
+  if (!(report.distance <= detail::carried_range(event.range, options)) || !(event.loudness > 0)) return;
+  report.level = event.loudness * gain_within(report.distance, range, options.falloff);
+  report.transmission = detail::fraction_or_zero(transmission());
+  const double muffled = range * *report.transmission;
+  report.perceived = event.loudness * gain_within(report.distance, muffled, options.falloff);
+  report.verdict = muffled > 0 && report.distance <= muffled ? SenseVerdict::sensed : SenseVerdict::wall;
+}
+
 bool is_louder(const HeardNoise& a, const HeardNoise& b) {
   if (a.perceived != b.perceived) return a.perceived > b.perceived;
   if (a.event.time != b.event.time) return a.event.time > b.event.time;
@@ -40,11 +59,16 @@ HearingReport test_noise(Vec3 listener, const NoiseEvent& event, const HearingOp
   HearingReport report{.verdict = SenseVerdict::range,
                        .distance = precise_distance(listener, event.position),
                        .threshold = options.threshold};
+  if (event.range > 0) {
+    test_ranged_noise(report, event, options, transmission);
+    return report;
+  }
   report.level = event.loudness * gain_at(report.distance, options.attenuation);
   if (!is_audible(report.level, options.threshold)) return report;
   report.transmission = fraction_or_zero(transmission());
-  report.verdict = is_audible(report.level * *report.transmission, options.threshold) ? SenseVerdict::sensed
-                                                                                      : SenseVerdict::wall;
+  report.perceived = report.level * *report.transmission;
+  report.verdict =
+      is_audible(report.perceived, options.threshold) ? SenseVerdict::sensed : SenseVerdict::wall;
   return report;
 }
 
@@ -63,6 +87,11 @@ double audible_range(double loudness, const HearingOptions& options) {
     return curve.ref_distance * (1 + (1 / gain - 1) / curve.rolloff_factor);
   }
   return curve.ref_distance * math::exp(std::min(-math::log(gain) / curve.rolloff_factor, 100.0));
+}
+
+double carried_range(double range, const HearingOptions& options) {
+  if (!math::is_finite(options.threshold) || options.keenness == 0) return -1;
+  return std::min<double>(range * options.keenness, options.max_range);
 }
 
 // std::stable_sort would allocate. So while sorting, each `distance` is the noise's place in the input, and
@@ -86,6 +115,7 @@ void sort_loudest_first(Vector<HeardNoise>& heard) {
 Result<void> validate_noise(const NoiseEvent& event) {
   const bool surely_valid = is_in_world(event.position) && event.loudness >= 0 &&
                             math::is_finite(event.loudness) && math::is_finite(event.time) &&
+                            math::is_finite(event.range) && event.range >= 0 && event.range <= world_extent &&
                             !event.kind.empty() && is_valid_utf8(event.kind) &&
                             is_valid_utf8(event.source.name());
   return surely_valid ? Result<void>{} : validate(event);

@@ -36,7 +36,7 @@ void PerceptionMemory::Evidence::fields(Archive& archive) {
   archive.field("time", time);
 }
 
-void PerceptionMemory::Stored::fields(Archive& archive) {
+void PerceptionMemory::Stored::fields(Archive& archive, bool as_snapshot) {
   archive.field("targetId", target);
   archive.field("confidence", confidence, limits::fraction);
   archive.field("lastSensedTime", last_sensed_time);
@@ -46,25 +46,42 @@ void PerceptionMemory::Stored::fields(Archive& archive) {
     archive.field("loudness", loudness, Limits::at_least(0));
     archive.field("kind", kind, limits::name);
   });
+  if (!as_snapshot) {
+    archive.field("awareness", awareness, limits::fraction);
+    archive.field("stimulus", stimulus, limits::fraction);
+    archive.field("spotted", spotted);
+    archive.field("trace", trace);
+    archive.field("tracedAt", traced_at, limits::coordinate);
+  }
   if (!archive.is_validating()) return;
   archive.require(static_cast<bool>(target), "targetId", "must name someone");
-  archive.require(was_seen || was_heard, {}, "needs lastSeen or lastHeard");
+  archive.require(was_seen || was_heard || is_traced(), {}, "needs lastSeen or lastHeard");
   archive.require(!was_seen || seen.time <= last_sensed_time, "lastSeen", "is later than lastSensedTime");
   archive.require(!was_heard || heard.time <= last_sensed_time, "lastHeard", "is later than lastSensedTime");
 }
 
 // JSON is written in the order of the ids as text, which for entities is not id order.
-void PerceptionMemory::record_fields(Archive& archive, std::string_view key, std::size_t most) {
-  const Limits count_limits = limits::any.at_most_count(most);
-  if (!archive.is_validating()) return archive.field(key, records_);
+void PerceptionMemory::record_fields(Archive& archive, std::string_view key, std::size_t most,
+                                     bool as_snapshot) {
+  const auto list = [&](Vector<Stored>& records) {
+    archive.list(
+        key, records.size(), [&](std::size_t count) { records.assign(count, {}); },
+        [&](std::size_t index) {
+          archive.as_object([&] { records[index].fields(archive, as_snapshot && archive.is_validating()); });
+        },
+        limits::any.at_most_count(most));
+  };
+  if (!archive.is_validating()) return list(records_);
   if (!archive.is_loading()) {
     Vector<Stored> listed = records_;
+    if (as_snapshot)
+      std::erase_if(listed, [](const Stored& stored) { return !stored.was_seen && !stored.was_heard; });
     std::ranges::sort(listed, [](const Stored& a, const Stored& b) {
       return detail::utf16_less(a.target.text(), b.target.text());
     });
-    return archive.field(key, listed, count_limits);
+    return list(listed);
   }
-  archive.field(key, records_, count_limits);
+  list(records_);
   detail::require_unique(archive, key, records_, &Stored::target, "targetId");
   std::ranges::sort(records_, [](const Stored& a, const Stored& b) { return a.target < b.target; });
 }
@@ -75,7 +92,7 @@ void PerceptionMemory::fields(Archive& archive) {
   archive.field("forgetBelow", options_.forget_below, limits::fraction);
   archive.field("capacity", options_.capacity, capacity_limits);
   archive.field("hearingConfidence", options_.hearing_confidence, limits::fraction);
-  record_fields(archive, "records", options_.capacity);
+  record_fields(archive, "records", options_.capacity, true);
 }
 
 }  // namespace wits

@@ -25,12 +25,19 @@ Result<PerceptionMemory> PerceptionMemory::create(const MemoryOptions& options) 
   return memory;
 }
 
-Result<void> PerceptionMemory::record_sighting(const TargetId& target, Vec3 position, double time,
-                                               double confidence) {
+Result<void> PerceptionMemory::validate_sighting(const TargetId& target, Vec3 position, double time,
+                                                 double confidence) {
   WITS_TRY(validate_evidence(target, confidence));
   if (!is_in_world(position)) return validate("position", position, limits::coordinate);
   if (!math::is_finite(time)) return validate("time", time);
+  return {};
+}
+
+Result<void> PerceptionMemory::record_sighting(const TargetId& target, Vec3 position, double time,
+                                               double confidence) {
+  WITS_TRY(validate_sighting(target, position, time, confidence));
   note_sighting(target, position, time, confidence);
+  evict();
   return {};
 }
 
@@ -41,6 +48,7 @@ Result<void> PerceptionMemory::record_noise(const HeardNoise& heard, const Recor
   WITS_TRY(validate_evidence(target, confidence));
   WITS_TRY(validate("heard", heard));
   note_noise(target, heard, confidence);
+  evict();
   return {};
 }
 
@@ -77,19 +85,22 @@ PerceptionMemory::Stored& PerceptionMemory::reinforce(const TargetId& target, do
     at->confidence =
         confidence >= at->confidence ? confidence : std::max(confidence_of(*at, time), confidence);
     at->last_sensed_time = time;
+    at->trace = Sense::sight;
   }
   return *at;
 }
 
-void PerceptionMemory::note_sighting(const TargetId& target, Vec3 position, double time, double confidence) {
+PerceptionMemory::Stored& PerceptionMemory::note_sighting(const TargetId& target, Vec3 position, double time,
+                                                          double confidence) {
   Stored& stored = reinforce(target, time, confidence);
   if (!stored.was_seen || time >= stored.seen.time)
     stored.seen = {{position.x, position.y, position.z}, time};
   stored.was_seen = true;
-  evict();
+  return stored;
 }
 
-void PerceptionMemory::note_noise(const TargetId& target, const HeardNoise& heard, double confidence) {
+PerceptionMemory::Stored& PerceptionMemory::note_noise(const TargetId& target, const HeardNoise& heard,
+                                                       double confidence) {
   const NoiseEvent& event = heard.event;
   Stored& stored = reinforce(target, event.time, confidence);
   if (!stored.was_heard || event.time >= stored.heard.time) {
@@ -98,7 +109,15 @@ void PerceptionMemory::note_noise(const TargetId& target, const HeardNoise& hear
     stored.kind = event.kind;
   }
   stored.was_heard = true;
-  evict();
+  return stored;
+}
+
+PerceptionMemory::Stored& PerceptionMemory::note_trace(const TargetId& target, Sense sense, Vec3 position,
+                                                       double time, double confidence) {
+  Stored& stored = reinforce(target, time, confidence);
+  stored.trace = sense;
+  stored.traced_at = position;
+  return stored;
 }
 
 // Records are compared at the time of the newest, so that late evidence is not judged in its own past.
@@ -118,17 +137,34 @@ void PerceptionMemory::evict() {
   }
 }
 
+Awareness PerceptionMemory::awareness_in(const Stored& stored) {
+  Awareness known{stored.target.entity(), stored.awareness,        stored.stimulus, stored.spotted,
+                  stored.traced_at,       stored.last_sensed_time, stored.trace};
+  if (stored.is_traced()) return known;
+  const bool sight_is_newest =
+      stored.was_seen && (!stored.was_heard || stored.seen.time >= stored.heard.time);
+  const Evidence& newest = sight_is_newest ? stored.seen : stored.heard;
+  known.position = narrowed(newest.position);
+  known.time = newest.time;
+  known.sense = sight_is_newest ? Sense::sight : Sense::hearing;
+  return known;
+}
+
 MemoryRecord PerceptionMemory::read(const Stored& stored, double confidence) {
-  MemoryRecord record{
-      .target = stored.target, .confidence = confidence, .last_sensed_time = stored.last_sensed_time};
+  MemoryRecord record{.target = stored.target,
+                      .confidence = confidence,
+                      .last_sensed_time = stored.last_sensed_time,
+                      .awareness = stored.awareness,
+                      .stimulus = stored.stimulus,
+                      .spotted = stored.spotted};
   if (stored.was_seen) record.last_seen = SensedAt{narrowed(stored.seen.position), stored.seen.time};
   if (stored.was_heard) {
     record.last_heard = SensedAt{narrowed(stored.heard.position), stored.heard.time, Sense::hearing,
                                  stored.loudness, stored.kind};
   }
-  const bool sight_is_newest =
-      stored.was_seen && (!stored.was_heard || stored.seen.time >= stored.heard.time);
-  record.last_known = sight_is_newest ? *record.last_seen : *record.last_heard;
+  const Awareness newest = awareness_in(stored);
+  record.last_known = newest.sense == Sense::hearing ? *record.last_heard
+                                                     : SensedAt{newest.position, newest.time, newest.sense};
   return record;
 }
 
@@ -136,7 +172,7 @@ std::optional<MemoryRecord> PerceptionMemory::get(const TargetId& target, double
   const Stored* stored = find(target);
   if (stored == nullptr) return {};
   const double confidence = confidence_of(*stored, now);
-  if (confidence < options_.forget_below) return {};
+  if (is_hidden(*stored, confidence)) return {};
   return read(*stored, confidence);
 }
 
@@ -151,11 +187,11 @@ std::optional<MemoryRecord> PerceptionMemory::strongest(double now) const {
   std::pair<double, double> highest;
   for (const Stored& stored : records_) {
     const std::pair strength{confidence_of(stored, now), stored.last_sensed_time};
-    if (best != nullptr && strength <= highest) continue;
+    if (is_hidden(stored, strength.first) || (best != nullptr && strength <= highest)) continue;
     best = &stored;
     highest = strength;
   }
-  if (best == nullptr || highest.first < options_.forget_below) return {};
+  if (best == nullptr) return {};
   return read(*best, highest.first);
 }
 
@@ -163,7 +199,7 @@ void PerceptionMemory::recall(double now, Vector<MemoryRecord>& found) const {
   found.clear();
   for (const Stored& stored : records_) {
     const double confidence = confidence_of(stored, now);
-    if (confidence >= options_.forget_below) found.push_back(read(stored, confidence));
+    if (!is_hidden(stored, confidence)) found.push_back(read(stored, confidence));
   }
   std::ranges::sort(found, [](const MemoryRecord& a, const MemoryRecord& b) {
     if (a.confidence != b.confidence) return a.confidence > b.confidence;
@@ -173,8 +209,12 @@ void PerceptionMemory::recall(double now, Vector<MemoryRecord>& found) const {
 }
 
 std::size_t PerceptionMemory::prune(double now) {
-  return std::erase_if(
-      records_, [&](const Stored& stored) { return confidence_of(stored, now) < options_.forget_below; });
+  return std::erase_if(records_, [&](const Stored& stored) {
+    // Within one half-life, confidence keeps over half of itself, which spares working it out.
+    const bool is_fresh = now - stored.last_sensed_time < options_.half_life &&
+                          stored.confidence > 2.001 * options_.forget_below;
+    return !is_fresh && is_hidden(stored, confidence_of(stored, now));
+  });
 }
 
 bool PerceptionMemory::forget(const TargetId& target) {

@@ -15,12 +15,26 @@ constexpr std::uint32_t watching_color = 0xF2C14E;
 constexpr std::uint32_t seeing_color = 0xE5484D;
 constexpr std::uint32_t noise_color = 0x4EA8F2;
 constexpr std::uint32_t memory_color = 0xB07CF2;
+constexpr std::uint32_t scent_color = 0x7CB342;
+
+void draw_memory(DebugDraw& draw, EntityId entity, Vec3 from, const MemoryRecord& record, bool is_seen) {
+  const Vec3 known = record.last_known.position;
+  if (record.awareness > 0) {
+    draw.line(from, known,
+              {"awareness", record.spotted ? seeing_color : watching_color,
+               static_cast<float>(record.awareness), entity});
+  }
+  if (is_seen) return;
+  const DrawStyle style{"memory", memory_color, static_cast<float>(record.confidence), entity};
+  draw.line(from, known, style);
+  draw.circle(known, 0.5F, style);
+}
 
 /// Heard outranks muffled, which outranks too far; then the higher level.
 bool tells_more(const HearingReport& a, const HearingReport& b) {
   const auto rank = [](const HearingReport& report) {
     return std::tuple(report.verdict == SenseVerdict::sensed, report.verdict == SenseVerdict::wall,
-                      report.level * report.transmission.value_or(1));
+                      report.transmission ? report.perceived : report.level);
   };
   return rank(a) >= rank(b);
 }
@@ -45,13 +59,21 @@ Result<PerceptionReport> PerceptionSystem::report(EntityId observer, EntityId ta
 
   const bool is_sought = target != observer && seeks(row, target);
   if (is_sought && body.active && other.active && senses.rate > 0) {
-    found.sight = test_sight(observer, body, row, {target, *targets_.find(target)}, other.position);
+    const IndexedTarget indexed = as_indexed(target, other, *targets_.find(target));
+    found.sight = test_sight(observer, body, row, indexed, other.position);
+    found.touch = detail::nearness(found.sight.distance, senses.touch_range);
+    if (indexed.footsteps > 0) found.footsteps = test_footsteps(observer, body, row, indexed, other.position);
   } else {
     found.sight = {.verdict = is_sought ? SenseVerdict::inactive : SenseVerdict::ignored,
                    .distance = distance(body.position, other.position),
                    .range = senses.sight.range,
                    .half_angle = senses.sight.half_angle};
+    found.footsteps.verdict = found.sight.verdict;
   }
+  // A trail outlasts its maker's going inactive.
+  found.smell = is_sought && body.active && senses.rate > 0
+                    ? trails_.explain(target, body.position, senses.smell)
+                    : SmellReport{found.sight.verdict};
   found.sight.angle = angle_between(body.heading, other.position - body.position);
 
   found.hearing.threshold = senses.hearing.threshold;
@@ -108,19 +130,25 @@ void PerceptionSystem::draw(DebugDraw& draw) const {
       draw.cone(body.position, body.heading, senses.sight.range, static_cast<float>(senses.sight.half_angle),
                 {"vision", row.visible.empty() ? watching_color : seeing_color, 0.25F, entity});
     }
+    if (senses.rate > 0 && senses.touch_range > 0)
+      draw.circle(body.position, senses.touch_range, {"touch", watching_color, 0.25F, entity});
     row.memory.recall(stage_.now(), records);
-    for (const MemoryRecord& record : records) {
-      if (sees(entity, record.target.entity())) continue;
-      const DrawStyle style{"memory", memory_color, static_cast<float>(record.confidence), entity};
-      draw.line(body.position, record.last_known.position, style);
-      draw.circle(record.last_known.position, 0.5F, style);
-    }
+    for (const MemoryRecord& record : records)
+      draw_memory(draw, entity, body.position, record, sees(entity, record.target.entity()));
+  });
+  targets_.for_each(entities, [&](EntityId entity, const PerceivableOptions& options) {
+    for (const ScentMark& mark : trail(entity))
+      draw.circle(mark.position, 0.2F, {"scent", scent_color, mark.strength, entity});
+    const Vehicle& body = entities[entity];
+    const float steps = body.active ? as_indexed(entity, body, options).footsteps : 0;
+    if (steps > 0) draw.circle(body.position, steps, {"footsteps", noise_color, 0.25F, entity});
   });
   if (ears.empty()) ears.emplace_back();
   for (const NoiseEvent& noise : recent_) {
     double range = 0;
     for (const HearingOptions& ear : ears)
-      range = std::max(range, detail::audible_range(noise.loudness, ear));
+      range = std::max(range, noise.range > 0 ? detail::carried_range(noise.range, ear)
+                                              : detail::audible_range(noise.loudness, ear));
     const double age = (stage_.now() - noise.time) / recent_noise_seconds;
     const EntityId source = entities.contains(noise.source.entity()) ? noise.source.entity() : EntityId{};
     draw.circle(noise.position, static_cast<float>(std::min(range, widest_noise_circle)),

@@ -81,6 +81,12 @@ Result<void> PerceptionSystem::observe(EntityId entity, Shared<Definition> defin
 void PerceptionSystem::fit_memory(Observer& row) {
   row.memory.options_ = row.definition->senses.memory;
   row.memory.evict();
+  if (!row.definition->senses.awareness) {
+    for (Stored& record : row.memory.records_) {
+      record.awareness = record.stimulus = 0;
+      record.spotted = false;
+    }
+  }
   row.memory.records_.reserve(reserved_targets);
   row.visible.reserve(reserved_targets);
 }
@@ -104,6 +110,7 @@ Result<void> PerceptionSystem::add_target(EntityId entity, const PerceivableOpti
   WITS_TRY(stage_.entities().expect(entity));
   WITS_TRY(validate(options));
   targets_.emplace(entity, options);
+  trails_.set_source(entity, options.scent);
   return {};
 }
 
@@ -115,12 +122,13 @@ bool PerceptionSystem::remove_observer(EntityId entity) {
 bool PerceptionSystem::remove_target(EntityId entity) {
   can_change("remove_target").value();
   if (!targets_.erase(entity)) return false;
+  trails_.erase(entity);
   const TargetId target = entity;
   observers_.for_each(stage_.entities(), [&](EntityId observer, Observer& row) {
-    row.memory.forget(target);
+    drop_record(observer, row, target, "removed");
     const auto visible = std::ranges::find(row.visible, entity, &VisibleTarget::entity);
     if (visible == row.visible.end()) return;
-    lose(observer, *visible, "removed");
+    lose(observer, row, *visible, "removed");
     row.visible.erase(visible);
   });
   return true;
@@ -155,14 +163,33 @@ std::optional<HeardNoise> PerceptionSystem::last_heard(EntityId observer) const 
   return heard;
 }
 
-Result<void> PerceptionSystem::tell(EntityId observer, const TargetId& target, Vec3 position, double time,
-                                    double confidence) {
-  WITS_TRY(expect_observer(observer));
-  if (target.entity() && !is_target(target.entity())) {
-    return Error(ErrorCode::not_found, "target", "the entity is not perceivable: call add_target first");
+Result<void> PerceptionSystem::set_scent(const ScentOptions& options) {
+  WITS_TRY(validate(options));
+  trails_.options = options;
+  return {};
+}
+
+Result<void> PerceptionSystem::set_wind(Vec3 wind) {
+  ScentOptions options = scent();
+  options.wind = wind;
+  return set_scent(options);
+}
+
+std::optional<Awareness> PerceptionSystem::awareness(EntityId observer, EntityId target) const {
+  const PerceptionMemory* known = memory(observer);
+  const Stored* record = known != nullptr ? known->find(target) : nullptr;
+  if (record == nullptr) return {};
+  return PerceptionMemory::awareness_in(*record);
+}
+
+void PerceptionSystem::for_each_awareness(EntityId observer,
+                                          FunctionRef<void(const Awareness&)> visit) const {
+  const PerceptionMemory* known = memory(observer);
+  if (known == nullptr) return;
+  for (const Stored& record : known->records_) {
+    if (record.awareness > 0 && stage_.entities().contains(record.target.entity()))
+      visit(PerceptionMemory::awareness_in(record));
   }
-  if (time > stage_.now()) return Error(ErrorCode::invalid_value, "time", "must not be in the future");
-  return observers_.find(observer)->memory.record_sighting(target, position, time, confidence);
 }
 
 bool PerceptionSystem::forget_target(EntityId observer, const TargetId& target) {
@@ -195,7 +222,7 @@ void PerceptionSystem::observer_fields(Archive& archive, EntityId entity, Observ
   row.options.fields(archive);
   archive.field("next_look", row.regulator);
   archive.field("visible", row.visible);
-  row.memory.record_fields(archive, "memory", 100000);
+  row.memory.record_fields(archive, "memory", 100000, false);
   archive.field("last_heard", row.last_heard);
   if (archive.is_loading() && archive.ok()) fit_memory(row);
   if (!archive.is_validating()) return;
@@ -229,6 +256,9 @@ void PerceptionSystem::fields(Archive& archive) {
       if (definition.use_count() > 1 && archive.definition(named, definition->hash))
         refit_observers(*definition);
     }
+  });
+  archive.object("scent", [&] {
+    trails_.fields(archive, stage_.entities(), [&](EntityId entity) { return is_target(entity); });
   });
   archive.field("pending_noises", pending_, limits::any.at_most_count(max_pending_noises));
   archive.field("recent_noises", recent_, limits::any.at_most_count(max_recent_noises));

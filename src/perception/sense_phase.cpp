@@ -11,9 +11,18 @@ std::string_view word_for(SenseVerdict verdict) {
   return enum_names(verdict)[static_cast<std::size_t>(verdict)];
 }
 
-/// A radius for the index, which measures in floats, that misses nothing within `range`.
-float widened(double range) {
-  return static_cast<float>(std::min(range * 1.0001 + 1e-6, 4.0 * world_extent));
+/// Metres a second.
+constexpr float standing_speed = 0.2F;
+constexpr float quietest_step_speed = 0.3F;
+/// What footsteps count for, beside a noise of the same range.
+constexpr double footstep_level = 0.8;
+
+/// 1 within the sharp part of the cone, falling to a half at its edge.
+double sharpness(const detail::SensesDefinition& definition, Vec3 forward, Vec3 offset) {
+  if (length_squared(offset) == 0 || definition.sharp_cone.contains(forward, offset)) return 1;
+  const double half_angle = definition.senses.sight.half_angle;
+  const double sharp = half_angle * detail::sharp_share;
+  return 1 - detail::fraction_or_zero((angle_between(forward, offset) - sharp) / (half_angle - sharp)) / 2;
 }
 
 }  // namespace
@@ -23,6 +32,7 @@ void PerceptionSystem::sense() {
   index_noises();
   const EntityManager& entities = stage_.entities();
   const double now = stage_.now();
+  trails_.advance(entities, now, stage_.dt());
   const bool some_went_inactive = gather_targets();
   bool targets_are_indexed = false;
   observers_.for_each(entities, [&](EntityId entity, Observer& row) {
@@ -42,15 +52,32 @@ void PerceptionSystem::sense() {
   sensing_ = false;
 }
 
+PerceptionSystem::IndexedTarget PerceptionSystem::as_indexed(EntityId entity, const Vehicle& body,
+                                                             const PerceivableOptions& options) {
+  const float speed_squared = length_squared(on_ground(body.velocity));
+  const bool runs = speed_squared > options.runs_above * options.runs_above;
+  const float moving = runs ? 1.25F : 1;
+  const float visibility =
+      options.visibility.value_or(speed_squared < standing_speed * standing_speed ? 0.75F : moving);
+  const float size = options.size.value_or(math::clamp(std::sqrt(body.bounding_radius / 0.4F), 0.7F, 1.4F));
+  const float steps = runs ? options.footsteps_run : options.footsteps_walk;
+  return {entity, options.mask, options.height, size * visibility,
+          speed_squared < quietest_step_speed * quietest_step_speed ? 0 : steps};
+}
+
 bool PerceptionSystem::gather_targets() {
   const EntityManager& entities = stage_.entities();
   indexed_targets_.clear();
   target_positions_.clear();
   inactive_.clear();
+  most_prominent_ = 0;
+  loudest_footsteps_ = 0;
   targets_.for_each(entities, [&](EntityId entity, const PerceivableOptions& options) {
     const Vehicle& body = entities[entity];
     if (!body.active) return inactive_.push_back(entity);
-    indexed_targets_.push_back({entity, options});
+    const IndexedTarget& target = indexed_targets_.emplace_back(as_indexed(entity, body, options));
+    most_prominent_ = std::max(most_prominent_, target.prominence);
+    loudest_footsteps_ = std::max(loudest_footsteps_, target.footsteps);
     target_positions_.push_back(body.position);
   });
   if (inactive_ == known_inactive_) return false;
@@ -58,7 +85,9 @@ bool PerceptionSystem::gather_targets() {
   return true;
 }
 
-void PerceptionSystem::lose(EntityId observer, const VisibleTarget& target, std::string_view reason) {
+void PerceptionSystem::lose(EntityId observer, const Observer& row, const VisibleTarget& target,
+                            std::string_view reason) {
+  if (row.definition->senses.awareness) return;
   stage_.raise({"lost", observer, target.entity, target.position, reason}).value();
 }
 
@@ -68,7 +97,7 @@ void PerceptionSystem::lose_inactive(EntityId entity, const Vehicle& body, Obser
   std::size_t kept = 0;
   for (const VisibleTarget& target : row.visible) {
     if (is_blind || !entities[target.entity].active) {
-      lose(entity, target, word_for(SenseVerdict::inactive));
+      lose(entity, row, target, word_for(SenseVerdict::inactive));
     } else {
       row.visible[kept++] = target;
     }
@@ -79,75 +108,149 @@ void PerceptionSystem::lose_inactive(EntityId entity, const Vehicle& body, Obser
 SightReport PerceptionSystem::test_sight(EntityId entity, const Vehicle& body, const Observer& row,
                                          const IndexedTarget& target, Vec3 position) const {
   const Definition& definition = *row.definition;
+  SightOptions sight = definition.senses.sight;
+  if (sight.graded) {
+    sight.range *= target.prominence;
+    sight.min_range *= target.prominence;
+  }
   SightReport report = detail::test_view(
-      body.position, body.heading, position, definition.senses.sight, definition.cone,
+      body.position, body.heading, position, sight, definition.cone,
       [&](Vec3 at) { return ask(stage_, {"light", entity, target.entity}, light_at_, at).value_or(1); });
   if (report.verdict != SenseVerdict::sensed || report.distance == 0) return report;
   const SightLine line{body.position + Vec3{0, definition.senses.eye_height, 0},
-                       position + Vec3{0, target.options.height, 0}, entity, target.entity};
-  if (!ask(stage_, {"line_of_sight", entity, target.entity}, line_of_sight_, line).value_or(true))
+                       position + Vec3{0, target.height, 0}, entity, target.entity};
+  if (!ask(stage_, {"line_of_sight", entity, target.entity}, line_of_sight_, line).value_or(true)) {
     report.verdict = SenseVerdict::wall;
+    report.strength = 0;
+  } else if (sight.graded) {
+    report.strength = detail::nearness(report.distance, report.range) *
+                      sharpness(definition, body.heading, position - body.position);
+  }
   return report;
+}
+
+HearingReport PerceptionSystem::test_footsteps(EntityId entity, const Vehicle& body, const Observer& row,
+                                               const IndexedTarget& target, Vec3 position) const {
+  return test_hearing(entity, body, row,
+                      {position, footstep_level, "footstep", stage_.now(), target.entity, target.footsteps});
+}
+
+SightReport PerceptionSystem::sense_target(EntityId entity, const Vehicle& body, const Observer& row,
+                                           const IndexedTarget& target, Vec3 position) {
+  const Senses& senses = row.definition->senses;
+  SightReport sight = test_sight(entity, body, row, target, position);
+  const bool is_seen = sight.verdict == SenseVerdict::sensed;
+  const double touch = detail::nearness(sight.distance, senses.touch_range);
+  const bool may_be_heard = sight.distance < target.footsteps * senses.hearing.keenness;
+  const double footsteps = may_be_heard ? test_footsteps(entity, body, row, target, position).perceived : 0;
+  if (is_seen || touch > 0 || footsteps > 0)
+    stimuli_.push_back({target.entity, position, is_seen, sight.strength, footsteps, touch});
+  return sight;
+}
+
+void PerceptionSystem::sniff(EntityId entity, const Vehicle& body, const Observer& row) {
+  const std::size_t found_otherwise = stimuli_.size();
+  std::size_t at = 0;
+  for (const auto& [source, smell] :
+       trails_.sniff(stage_.entities(), body.position, row.definition->senses.smell)) {
+    if (source == entity || !seeks(row, source)) continue;
+    while (at < found_otherwise && stimuli_[at].target.entity() < source) ++at;
+    if (at < found_otherwise && stimuli_[at].target.entity() == source) {
+      stimuli_[at].smell = smell.strength;
+    } else {
+      stimuli_.push_back({.target = source, .position = smell.position, .smell = smell.strength});
+    }
+  }
+}
+
+double PerceptionSystem::reach_of(const Senses& senses) const {
+  const double sight = senses.sight.graded ? senses.sight.range * most_prominent_ : senses.sight.range;
+  return std::max(
+      {sight, double{senses.touch_range}, detail::carried_range(loudest_footsteps_, senses.hearing)});
 }
 
 // Walks the targets in range and those seen last time together, since both are in id order.
 void PerceptionSystem::look(EntityId entity, const Vehicle& body, Observer& row) {
-  const double now = stage_.now();
+  const Senses& senses = row.definition->senses;
+  stimuli_.clear();
   was_visible_.assign(row.visible.begin(), row.visible.end());
   row.visible.clear();
   auto earlier = was_visible_.begin();
   const auto lose_those_before = [&](std::uint32_t index) {
     for (; earlier != was_visible_.end() && earlier->entity.index < index; ++earlier) {
-      lose(entity, *earlier,
+      lose(entity, row, *earlier,
            stage_.entities().contains(earlier->entity) ? word_for(SenseVerdict::range) : "removed");
     }
   };
-  target_index_.query(body.position, widened(row.definition->senses.sight.range), hits_);
+  target_index_.query(body.position, detail::widened(reach_of(senses)), hits_);
   for (const std::uint32_t hit : hits_) {
     const IndexedTarget& target = indexed_targets_[hit];
     const Vec3 position = target_positions_[hit];
     lose_those_before(target.entity.index);
     const bool was_visible = earlier != was_visible_.end() && earlier->entity == target.entity;
-    const bool is_sought = target.entity != entity && (target.options.mask & row.options.looks_for) != 0;
+    const bool is_sought = target.entity != entity && (target.mask & row.options.looks_for) != 0;
     const SightReport report =
-        is_sought ? test_sight(entity, body, row, target, position) : SightReport{SenseVerdict::ignored};
+        is_sought ? sense_target(entity, body, row, target, position) : SightReport{SenseVerdict::ignored};
     if (report.verdict == SenseVerdict::sensed) {
       row.visible.push_back({target.entity, position});
-      row.memory.note_sighting(target.entity, position, now, 1);
-      if (!was_visible)
+      if (!was_visible && !senses.awareness)
         stage_.raise({"spotted", entity, target.entity, position, "sight", report.distance}).value();
     } else if (was_visible) {
-      lose(entity, *earlier, word_for(report.verdict));
+      lose(entity, row, *earlier, word_for(report.verdict));
     }
     if (was_visible) ++earlier;
   }
   lose_those_before(EntityManager::max_entities);
-  row.memory.prune(now);
+  if (senses.smell > 0) sniff(entity, body, row);
+  absorb(entity, body, row);
 }
 
-// Each band spans a factor of four in loudness, down from the loudest noise; the last takes the rest.
 void PerceptionSystem::index_noises() {
   if (pending_.empty()) return;
   sounding_.assign(std::make_move_iterator(pending_.begin()), std::make_move_iterator(pending_.end()));
   pending_.clear();
-  for (NoiseBand& band : bands_) {
+  for (NoiseEvent& noise : sounding_) {
+    if (noise.source.entity() && !stage_.entities().contains(noise.source.entity())) noise.source = {};
+  }
+  fill_bands(level_bands_, false);
+  fill_bands(range_bands_, true);
+}
+
+// Each band spans a factor of four, down from the loudest noise; the last takes the rest.
+void PerceptionSystem::fill_bands(NoiseBands& bands, bool by_range) {
+  for (NoiseBand& band : bands) {
     band.loudest = 0;
     band.noises.clear();
   }
-  const double loudest = std::ranges::max_element(sounding_, {}, &NoiseEvent::loudness)->loudness;
+  const auto size_of = [&](const NoiseEvent& noise) {
+    if ((noise.range > 0) != by_range) return -1.0;
+    return by_range ? double{noise.range} : noise.loudness;
+  };
+  const double loudest = size_of(*std::ranges::max_element(sounding_, {}, size_of));
   for (std::uint32_t index = 0; index < sounding_.size(); ++index) {
-    NoiseEvent& noise = sounding_[index];
-    if (noise.source.entity() && !stage_.entities().contains(noise.source.entity())) noise.source = {};
+    const double size = size_of(sounding_[index]);
+    if (size < 0) continue;
     std::size_t rank = 0;
-    for (double floor = loudest / 4; noise.loudness < floor && rank + 1 < bands_.size(); floor /= 4) ++rank;
-    bands_[rank].loudest = std::max(bands_[rank].loudest, noise.loudness);
-    bands_[rank].noises.push_back(index);
+    for (double floor = loudest / 4; size < floor && rank + 1 < bands.size(); floor /= 4) ++rank;
+    bands[rank].loudest = std::max(bands[rank].loudest, size);
+    bands[rank].noises.push_back(index);
   }
-  for (NoiseBand& band : bands_) {
+  for (NoiseBand& band : bands) {
     if (band.noises.empty()) continue;
     noise_positions_.clear();
     for (const std::uint32_t index : band.noises) noise_positions_.push_back(sounding_[index].position);
     band.index.build(noise_positions_);
+  }
+}
+
+void PerceptionSystem::find_noises(const NoiseBands& bands, Vec3 listener,
+                                   FunctionRef<double(double)> range_of) {
+  for (const NoiseBand& band : bands) {
+    if (band.noises.empty()) continue;
+    const double range = range_of(band.loudest);
+    if (range < 0) break;
+    band.index.query(listener, detail::widened(range), hits_);
+    for (const std::uint32_t hit : hits_) near_noises_.push_back(band.noises[hit]);
   }
 }
 
@@ -175,13 +278,10 @@ HearingReport PerceptionSystem::test_hearing(EntityId entity, const Vehicle& bod
 void PerceptionSystem::listen(EntityId entity, const Vehicle& body, Observer& row) {
   const Senses& senses = row.definition->senses;
   near_noises_.clear();
-  for (const NoiseBand& band : bands_) {
-    if (band.noises.empty()) continue;
-    const double range = detail::audible_range(band.loudest, senses.hearing);
-    if (range < 0) break;
-    band.index.query(body.position, widened(range), hits_);
-    for (const std::uint32_t hit : hits_) near_noises_.push_back(band.noises[hit]);
-  }
+  find_noises(level_bands_, body.position,
+              [&](double level) { return detail::audible_range(level, senses.hearing); });
+  find_noises(range_bands_, body.position,
+              [&](double range) { return detail::carried_range(range, senses.hearing); });
   std::ranges::sort(near_noises_);
   heard_.clear();
   for (const std::uint32_t index : near_noises_) {
@@ -202,7 +302,7 @@ void PerceptionSystem::listen(EntityId entity, const Vehicle& body, Observer& ro
   for (std::size_t index = heard_.size(); index-- > 0;) {
     const TargetId& source = heard_[index].event.source;
     if (source.entity() ? seeks(row, source.entity()) : static_cast<bool>(source)) {
-      row.memory.note_noise(source, heard_[index], senses.memory.hearing_confidence);
+      remember_noise(entity, row, heard_[index]);
     }
   }
 }

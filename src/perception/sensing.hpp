@@ -18,6 +18,22 @@ inline double fraction_or_zero(double value) {
   return math::is_finite(value) ? math::clamp(value, 0.0, 1.0) : 0;
 }
 
+/// An S from 1 at `t` = 0 to 0 at `t` = 1.
+inline double fade(double t) {
+  const double held = math::clamp(t, 0.0, 1.0);
+  return 1 - held * held * (3 - 2 * held);
+}
+
+/// 1 for the first half of `range`, and 0 at its end and beyond.
+inline double nearness(double distance, double range) {
+  return distance < range ? fade(2 * distance / range - 1) : 0;
+}
+
+/// A radius for a `SpatialIndex`, which measures in floats, that misses nothing within `range`.
+inline float widened(double range) {
+  return static_cast<float>(math::smaller(range * 1.0001 + 1e-6, 4.0 * world_extent));
+}
+
 class VisionCone {
  public:
   explicit VisionCone(double half_angle);
@@ -40,11 +56,17 @@ HearingReport test_noise(Vec3 listener, const NoiseEvent& event, const HearingOp
 
 /// For a report whose verdict is `sensed`.
 inline HeardNoise as_heard(const NoiseEvent& event, const HearingReport& report) {
-  return {event, report.level * *report.transmission, report.distance, *report.transmission};
+  return {event, report.perceived, report.distance, *report.transmission};
 }
 
 /// Metres beyond which a noise is too quiet: infinite if it never is, and negative if it always is.
 double audible_range(double loudness, const HearingOptions& options);
+
+/// The same for a noise that carries `range` metres.
+double carried_range(double range, const HearingOptions& options);
+
+/// The share of its half angle within which graded sight has its full strength.
+inline constexpr double sharp_share = 0.66;
 
 /// Loudest, then newest, then by kind and source. Ties keep their order. Does not allocate when warm.
 void sort_loudest_first(Vector<HeardNoise>& heard);
@@ -54,11 +76,15 @@ Result<void> validate_noise(const NoiseEvent& event);
 
 struct SensesDefinition {
   SensesDefinition(Name definition_name, const Senses& values)
-      : name(std::move(definition_name)), senses(values), cone(values.sight.half_angle) {}
+      : name(std::move(definition_name)),
+        senses(values),
+        cone(values.sight.half_angle),
+        sharp_cone(values.sight.half_angle * sharp_share) {}
 
   Name name;  ///< empty if saves hold the values
   Senses senses;
   VisionCone cone;
+  VisionCone sharp_cone;
   std::uint64_t hash = 0;  ///< of a named one
 };
 

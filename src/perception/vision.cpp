@@ -46,6 +46,7 @@ SightReport test_view(Vec3 origin, Vec3 forward, Vec3 target, const SightOptions
     report.light = fraction_or_zero(light_at(target));
     report.range = lit_range(*report.light, options);
     if (report.distance > report.range) report.verdict = SenseVerdict::darkness;
+    report.strength = report.verdict == SenseVerdict::sensed ? 1 : 0;
   }
   return report;
 }

@@ -35,15 +35,32 @@ struct AttenuationOptions {
   }
 };
 
+/// How a noise with a range dies away. Later versions may add more.
+enum class RangeFalloff : std::uint8_t {
+  smooth,  ///< full for the first third of the way, and then an S
+  linear,
+};
+
+constexpr std::array<std::string_view, 2> enum_names(RangeFalloff /*falloff*/) {
+  return {"smooth", "linear"};
+}
+
 struct HearingOptions {
   double threshold = 0.1;  ///< the quietest level heard, 0 or more; infinity is deaf
   AttenuationOptions attenuation{};
+  // For noises that have a range, which are heard under any threshold but infinity.
+  double keenness = 1;               ///< multiplies the range, 0 to 1000
+  float max_range = math::infinity;  ///< metres beyond which none is heard, 0 to infinity
+  RangeFalloff falloff = RangeFalloff::smooth;
 
   friend bool operator==(const HearingOptions&, const HearingOptions&) = default;
 
   void fields(Archive& archive) {
     archive.field("threshold", threshold, Limits::at_least(0).or_infinite());
     attenuation.fields(archive);
+    archive.field("keenness", keenness, Limits::between(0, 1000));
+    archive.field("max_range", max_range, Limits::at_least(0).or_infinite());
+    archive.field("falloff", falloff);
   }
 };
 
@@ -54,7 +71,7 @@ using NoiseOcclusionRef = FunctionRef<double(Vec3 from, Vec3 to, const NoiseEven
 
 struct HeardNoise {
   NoiseEvent event{};
-  double perceived = 0;     ///< loudness × gain × transmission
+  double perceived = 0;     ///< the level that arrives
   double distance = 0;      ///< metres
   double transmission = 1;  ///< 0 to 1
 
@@ -73,6 +90,8 @@ struct HearingReport {
   double level = 0;                      ///< loudness × gain: what would arrive with nothing in the way
   double threshold = 0;                  ///< the listener's
   std::optional<double> transmission{};  ///< 0 to 1; empty if the level was too low already
+  double perceived = 0;                  ///< what does arrive
+  std::optional<double> range{};  ///< metres that a noise with a range carries to this listener, unmuffled
 
   void fields(Archive& archive) {
     archive.field("verdict", verdict);
@@ -80,6 +99,8 @@ struct HearingReport {
     archive.field("level", level);
     archive.field("threshold", threshold, limits::any.or_infinite());
     archive.field("transmission", transmission);
+    archive.field("perceived", perceived);
+    archive.field("range", range);
   }
 };
 

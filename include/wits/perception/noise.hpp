@@ -13,6 +13,8 @@ struct NoiseEvent {
   Name kind = "noise";  ///< such as "footstep"; not empty
   double time = 0;      ///< seconds
   TargetId source{};    ///< who made it, if anyone
+  /// Metres that it carries, 0 to 10⁹. With 0, its level and the listener's distance model decide.
+  float range = 0;
 
   friend bool operator==(const NoiseEvent&, const NoiseEvent&) = default;
 
@@ -22,6 +24,7 @@ struct NoiseEvent {
     archive.field("kind", kind, limits::name);
     archive.field("time", time);
     archive.field("source", source);
+    archive.field("range", range, limits::distance);
   }
 };
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
+#include <wits/perception/awareness.hpp>
 #include <wits/perception/hearing.hpp>
 
 namespace wits {
@@ -14,17 +16,12 @@ struct MemoryOptions {
   double half_life = 8;             ///< seconds in which confidence halves, above 0
   double forget_below = 0.05;       ///< the confidence under which a record is hidden, 0 to 1
   std::uint32_t capacity = 256;     ///< records, 1 to 100,000
-  double hearing_confidence = 0.5;  ///< what a noise gives, 0 to 1
+  double hearing_confidence = 0.5;  ///< what a noise or a scent gives, 0 to 1
 
   friend bool operator==(const MemoryOptions&, const MemoryOptions&) = default;
 
   void fields(Archive& archive);
 };
-
-/// Later versions may add senses, so give a `switch` a default.
-enum class Sense : std::uint8_t { sight, hearing };
-
-constexpr std::array<std::string_view, 2> enum_names(Sense /*sense*/) { return {"sight", "hearing"}; }
 
 /// Where and when one sense last found a target.
 struct SensedAt {
@@ -52,6 +49,10 @@ struct MemoryRecord {
   SensedAt last_known{};        ///< the newest evidence; sight wins a tie
   std::optional<SensedAt> last_seen{};
   std::optional<SensedAt> last_heard{};
+  // These three stay 0 unless the observer has `AwarenessOptions`.
+  double awareness = 0;  ///< 0 to 1
+  double stimulus = 0;   ///< 0 to 1: the strongest sense of it at the last look
+  bool spotted = false;
 
   void fields(Archive& archive) {
     archive.field("target", target);
@@ -60,6 +61,9 @@ struct MemoryRecord {
     archive.field("last_known", last_known);
     archive.field("last_seen", last_seen);
     archive.field("last_heard", last_heard);
+    archive.field("awareness", awareness);
+    archive.field("stimulus", stimulus);
+    archive.field("spotted", spotted);
   }
 };
 
@@ -78,7 +82,7 @@ class PerceptionMemory {
   Result<void> record_sighting(const TargetId& target, Vec3 position, double time, double confidence = 1);
   Result<void> record_noise(const HeardNoise& heard, const RecordNoiseOptions& options = {});
 
-  /// These four leave out the records whose confidence at `now` is under `forget_below`.
+  /// These four leave out the records whose confidence at `now` is under `forget_below`, and awareness 0.
   [[nodiscard]] std::optional<MemoryRecord> get(const TargetId& target, double now) const;
   [[nodiscard]] std::optional<SensedAt> last_known_position(const TargetId& target, double now) const;
   [[nodiscard]] std::optional<MemoryRecord> strongest(double now) const;
@@ -95,7 +99,7 @@ class PerceptionMemory {
   [[nodiscard]] std::size_t size() const { return records_.size(); }
   [[nodiscard]] const MemoryOptions& options() const { return options_; }
 
-  /// yuka-kit's JSON.
+  /// yuka-kit's JSON, which has no place for awareness, touch or smell.
   [[nodiscard]] Value snapshot() const { return to_value(*this); }
   static Result<PerceptionMemory> restore(const Value& snapshot) {
     return from_value<PerceptionMemory>(snapshot);
@@ -124,24 +128,39 @@ class PerceptionMemory {
     Name kind{};
     bool was_seen = false;
     bool was_heard = false;
+    bool spotted = false;
+    Sense trace = Sense::sight;  ///< touch or smell while that is the newest evidence
+    Vec3 traced_at{};
+    float awareness = 0;
+    float stimulus = 0;
 
-    void fields(Archive& archive);
+    [[nodiscard]] bool is_traced() const { return trace == Sense::touch || trace == Sense::smell; }
+    void fields(Archive& archive, bool as_snapshot);
   };
 
   [[nodiscard]] std::size_t position_of(const TargetId& target) const;
   [[nodiscard]] const Stored* find(const TargetId& target) const;
+  Stored* find(const TargetId& target) { return const_cast<Stored*>(std::as_const(*this).find(target)); }
   [[nodiscard]] double decayed(double confidence, double since, double now) const;
   [[nodiscard]] double confidence_of(const Stored& stored, double now) const {
     return decayed(stored.confidence, stored.last_sensed_time, now);
   }
+  [[nodiscard]] bool is_hidden(const Stored& stored, double confidence) const {
+    return confidence < options_.forget_below && stored.awareness == 0;
+  }
   static MemoryRecord read(const Stored& stored, double confidence);
+  static Awareness awareness_in(const Stored& stored);
+  static Result<void> validate_sighting(const TargetId& target, Vec3 position, double time,
+                                        double confidence);
 
+  // These may leave the memory over its capacity, until `evict`.
   Stored& reinforce(const TargetId& target, double time, double confidence);
-  void note_sighting(const TargetId& target, Vec3 position, double time, double confidence);
-  void note_noise(const TargetId& target, const HeardNoise& heard, double confidence);
+  Stored& note_sighting(const TargetId& target, Vec3 position, double time, double confidence);
+  Stored& note_noise(const TargetId& target, const HeardNoise& heard, double confidence);
+  Stored& note_trace(const TargetId& target, Sense sense, Vec3 position, double time, double confidence);
   void evict();
   /// Lists the records alone, for an owner that keeps the options elsewhere.
-  void record_fields(Archive& archive, std::string_view key, std::size_t most);
+  void record_fields(Archive& archive, std::string_view key, std::size_t most, bool as_snapshot);
 
   MemoryOptions options_;
   Vector<Stored> records_;  ///< in id order

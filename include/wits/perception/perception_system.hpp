@@ -17,7 +17,7 @@ namespace detail {
 struct SensesDefinition;
 }
 
-/// Lets the entities of a world see, hear and remember. It raises "spotted", "lost" and "heard".
+/// Lets the entities of a world see, hear, feel, smell and remember. It raises "spotted", "lost" and "heard".
 ///
 /// Its callbacks run one at a time, in id order. They may make noises and add or remove entities, but not
 /// change who observes or is perceivable.
@@ -51,10 +51,21 @@ class PerceptionSystem final : public System {
   [[nodiscard]] bool is_target(EntityId entity) const { return targets_.find(entity) != nullptr; }
   /// Null if the entity is no observer.
   [[nodiscard]] const Senses* senses_of(EntityId observer) const;
+  /// Null if the entity is no target.
+  [[nodiscard]] const PerceivableOptions* target_options(EntityId target) const {
+    return targets_.find(target);
+  }
 
   /// Every observer but its maker gets one chance to hear it, in the next sense phase. Its `time` is set
   /// to now.
   Result<void> make_noise(NoiseEvent noise);
+
+  /// The wind, and how scent trails are laid and fade. They are saved.
+  Result<void> set_scent(const ScentOptions& options);
+  Result<void> set_wind(Vec3 wind);
+  [[nodiscard]] const ScentOptions& scent() const { return trails_.options; }
+  /// Oldest first. Valid until the next step or change.
+  [[nodiscard]] std::span<const ScentMark> trail(EntityId target) const { return trails_.marks(target); }
 
   /// What the observer's last look found, in id order. Valid until the next step or change.
   [[nodiscard]] std::span<const VisibleTarget> visible_targets(EntityId observer) const {
@@ -78,11 +89,16 @@ class PerceptionSystem final : public System {
     const PerceptionMemory* known = memory(observer);
     return known != nullptr ? known->get(target, stage_.now()) : std::nullopt;
   }
+  /// Empty if the observer has no record of the target.
+  [[nodiscard]] std::optional<Awareness> awareness(EntityId observer, EntityId target) const;
+  /// Calls `visit` for each entity of which the observer's awareness is above 0, in id order. `visit` must
+  /// not change perception.
+  void for_each_awareness(EntityId observer, FunctionRef<void(const Awareness&)> visit) const;
   /// The loudest noise of the last step in which the observer heard any, whoever made it.
   [[nodiscard]] std::optional<HeardNoise> last_heard(EntityId observer) const;
 
   /// Has the observer remember a sighting that is not its own, such as a squadmate's. An entity must be
-  /// perceivable, and `time` not in the future.
+  /// perceivable, and `time` not in the future. Awareness rises to `confidence`.
   Result<void> tell(EntityId observer, const TargetId& target, Vec3 position, double time,
                     double confidence = 1);
   /// Deletes one record from the observer's memory. Returns false if there was none.
@@ -101,6 +117,7 @@ class PerceptionSystem final : public System {
 
  private:
   using Definition = detail::SensesDefinition;
+  using Stored = PerceptionMemory::Stored;
 
   struct Observer {
     Shared<Definition> definition;
@@ -113,15 +130,39 @@ class PerceptionSystem final : public System {
 
   struct IndexedTarget {
     EntityId entity;
-    PerceivableOptions options;
+    std::uint32_t mask;
+    float height;
+    float prominence;  ///< multiplies the range of graded sight
+    float footsteps;   ///< metres that they carry now
   };
 
-  /// Noises of like loudness, so that one explosion does not widen the search for every footstep.
+  /// How strongly one look sensed one target.
+  struct Stimulus {
+    TargetId target{};
+    Vec3 position{};
+    bool is_seen = false;
+    double sight = 0;
+    double footsteps = 0;
+    double touch = 0;
+    double smell = 0;
+
+    [[nodiscard]] double strongest() const;
+  };
+
+  /// On a place in a full memory.
+  struct Claim {
+    TargetId target{};
+    bool matters = false;
+    double weight = 0;
+  };
+
+  /// Noises of like loudness or range, so that one explosion does not widen the search for every footstep.
   struct NoiseBand {
     double loudest = 0;
     Vector<std::uint32_t> noises;
     SpatialIndex index;
   };
+  using NoiseBands = std::array<NoiseBand, 8>;
 
   static constexpr std::size_t max_pending_noises = 100000;
   static constexpr std::size_t max_recent_noises = 256;
@@ -142,13 +183,33 @@ class PerceptionSystem final : public System {
 
   /// Returns whether a target may have become inactive while in sight.
   bool gather_targets();
+  static IndexedTarget as_indexed(EntityId entity, const Vehicle& body, const PerceivableOptions& options);
   void look(EntityId entity, const Vehicle& body, Observer& row);
+  [[nodiscard]] double reach_of(const Senses& senses) const;
+  /// Adds to `stimuli_`, if any sense but smell finds the target.
+  SightReport sense_target(EntityId entity, const Vehicle& body, const Observer& row,
+                           const IndexedTarget& target, Vec3 position);
+  void sniff(EntityId entity, const Vehicle& body, const Observer& row);
+  [[nodiscard]] HearingReport test_footsteps(EntityId entity, const Vehicle& body, const Observer& row,
+                                             const IndexedTarget& target, Vec3 position) const;
   SightReport test_sight(EntityId entity, const Vehicle& body, const Observer& row,
                          const IndexedTarget& target, Vec3 position) const;
-  void lose(EntityId observer, const VisibleTarget& target, std::string_view reason);
+  void lose(EntityId observer, const Observer& row, const VisibleTarget& target, std::string_view reason);
   void lose_inactive(EntityId entity, const Vehicle& body, Observer& row);
 
+  /// Puts `stimuli_` into the observer's memory.
+  void absorb(EntityId entity, const Vehicle& body, Observer& row);
+  void weigh(EntityId entity, const Vehicle& body, Observer& row);
+  void lose_awareness(EntityId observer, Stored& record, std::string_view reason);
+  /// Drops records and `stimuli_` until the rest fit the memory.
+  void make_room(EntityId entity, Observer& row);
+  void drop_record(EntityId observer, Observer& row, const TargetId& target, std::string_view reason);
+  bool admits(EntityId entity, Observer& row, const TargetId& target, double strength);
+  void remember_noise(EntityId entity, Observer& row, const HeardNoise& heard);
+
   void index_noises();
+  void fill_bands(NoiseBands& bands, bool by_range);
+  void find_noises(const NoiseBands& bands, Vec3 listener, FunctionRef<double(double)> range_of);
   void retire_noises();
   void listen(EntityId entity, const Vehicle& body, Observer& row);
   HearingReport test_hearing(EntityId entity, const Vehicle& body, const Observer& row,
@@ -163,6 +224,7 @@ class PerceptionSystem final : public System {
 
   EntityTable<Observer> observers_;
   EntityTable<PerceivableOptions> targets_;
+  detail::ScentTrails trails_;
   Vector<NoiseEvent> pending_;
   Vector<NoiseEvent> recent_;        ///< oldest first, for reports and drawing
   Vector<EntityId> known_inactive_;  ///< targets that are sure to be in no observer's `visible`
@@ -172,10 +234,16 @@ class PerceptionSystem final : public System {
   SpatialIndex target_index_;
   Vector<IndexedTarget> indexed_targets_;
   Vector<Vec3> target_positions_;
+  float most_prominent_ = 0;
+  float loudest_footsteps_ = 0;
+  Vector<Stimulus> stimuli_;
+  Vector<Stimulus> spare_stimuli_;
+  Vector<Claim> claims_;
   Vector<EntityId> inactive_;
   Vector<VisibleTarget> was_visible_;
   Vector<NoiseEvent> sounding_;
-  std::array<NoiseBand, 8> bands_;
+  NoiseBands level_bands_;
+  NoiseBands range_bands_;
   Vector<Vec3> noise_positions_;
   Vector<HeardNoise> heard_;
   Vector<std::uint32_t> hits_;

@@ -14,7 +14,7 @@ enum class SenseVerdict : std::uint8_t {
   cone,      ///< too far to one side
   darkness,  ///< near enough in full light, but not in this light
   wall,      ///< the line of sight is blocked, or the noise is muffled below the threshold
-  silent,    ///< it has made no noise of late
+  silent,    ///< it has made no noise of late, or left no scent
   inactive,  ///< the observer or the target is
   ignored,   ///< not a target that this observer looks for
 };

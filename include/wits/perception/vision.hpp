@@ -12,6 +12,9 @@ struct SightOptions {
   double half_angle = math::pi / 3;  ///< radians to each side of the heading, 0 to π
   float min_range = 0;               ///< metres in the dark, 0 to `range`
   double exponent = 1;               ///< of the light level, above 0 and at most 1000
+  /// For `PerceptionSystem`: big and running targets show from farther, and sight has a strength that falls
+  /// off with distance and angle.
+  bool graded = false;
 
   friend bool operator==(const SightOptions&, const SightOptions&) = default;
 
@@ -21,6 +24,7 @@ struct SightOptions {
     archive.field("half_angle", half_angle, Limits::between(0, 3.1416));
     archive.field("min_range", min_range, limits::distance);
     archive.field("exponent", exponent, Limits::above(0, 1000));
+    archive.field("graded", graded);
     archive.require(min_range <= range, "min_range", "must not be more than range");
   }
 };
@@ -33,6 +37,7 @@ struct SightReport {
   double angle = 0;               ///< radians off the heading
   double half_angle = 0;          ///< radians
   std::optional<double> light{};  ///< 0 to 1; empty if an earlier test failed
+  double strength = 0;            ///< 0 to 1; for sight that is not graded, one or the other
 
   void fields(Archive& archive) {
     archive.field("verdict", verdict);
@@ -41,6 +46,7 @@ struct SightReport {
     archive.field("angle", angle);
     archive.field("half_angle", half_angle);
     archive.field("light", light);
+    archive.field("strength", strength);
   }
 };
 
