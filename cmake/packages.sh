@@ -5,7 +5,8 @@ build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-
   libpugixml-dev zlib1g-dev libzstd-dev libtinyobjloader-dev librecast-dev)
 # The locale test compiles a German locale from these sources.
 test_packages=(locales)
-ci_packages=(clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev node-typescript)
+ci_packages=(clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev node-typescript nodejs
+  chromium fonts-dejavu-core)
 matrix_packages=(clang-19 libclang-rt-19-dev)
 
 # Elsewhere than Debian and Ubuntu it does nothing, and CMake downloads the libraries that it cannot find.

@@ -75,6 +75,7 @@ endforeach()
 
 if(TARGET wits-tool)
   add_dependencies(test-cli wits-tool)
+  add_subdirectory(viewer)
 endif()
 add_subdirectory(project)
 

@@ -1,87 +1,47 @@
 #include "replay.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
 
+#include "replay_map.hpp"
 #include "viewer_files.hpp"
 
 namespace wits::cli {
 namespace {
 
-// These keep a page within a few tens of megabytes.
-constexpr std::size_t frame_bytes_budget = std::size_t{40} << 20U;
-constexpr std::uint64_t most_frames = 20000;
-constexpr std::size_t most_events = 100000;
+// Bytes before packing. With the frames' budget, these keep a page within a few tens of megabytes.
+constexpr double minds_reasons_budget = 96e6;
+constexpr double bodies_reasons_budget = 6e6;
+/// The part of its share that an agent may spend early, on ticks when something happens to it.
+constexpr double overdraft_for_news = 0.3;
+constexpr std::size_t reasons_block_bytes = 60000;
+constexpr std::size_t most_explained_agents = 5000;
+constexpr std::size_t most_events = 200000;
+/// After this many, states are looked at only on the ticks that keep a frame.
+constexpr std::size_t most_exact_state_changes = 500000;
 
-/// To the centimetre, which is as fine as the page draws.
-void append_numbers(std::string& out, std::span<const double> numbers) {
-  for (const double number : numbers) {
-    if (out.back() != '[') out += ',';
-    detail::append_number(out, math::is_finite(number) ? std::round(number * 100) / 100 + 0.0 : 0.0);
-  }
-}
-
-void start_element(std::string& list) { list += list.empty() ? "[" : ",["; }
-
-/// Whether a convex polygon of either winding covers a point, as seen from above.
-bool covers(std::span<const Vec3> corners, Vec3 point) {
-  bool left = false;
-  bool right = false;
-  for (std::size_t index = 0; index < corners.size(); ++index) {
-    const float side =
-        cross(corners[(index + 1) % corners.size()] - corners[index], point - corners[index]).y;
-    left |= side > 0;
-    right |= side < 0;
-  }
-  return !(left && right);
-}
-
-/// The walkable surface as seen from above, with all of its floors in one.
-Grid footprint_of(const NavMap& map) {
-  const NavBounds bounds = map.bounds();
-  const Vec3 size = bounds.high - bounds.low;
-  const float cell_size = std::max({size.x / 1024, size.z / 1024, 0.05F});
-  const auto cells = [&](float metres) { return static_cast<std::int32_t>(metres / cell_size) + 1; };
-  const std::int32_t width = cells(size.x);
-  const std::int32_t height = cells(size.z);
-  const std::vector<float> blocked(static_cast<std::size_t>(width) * static_cast<std::size_t>(height), 0);
-  Result<Grid> made = Grid::from_costs(width, height, blocked, {cell_size, bounds.low});
-  if (!made) return {};
-  Grid& grid = *made;
-  map.for_each_polygon([&](std::span<const Vec3> corners) {
-    const auto [left, right] = std::ranges::minmax(corners, {}, [](Vec3 corner) { return corner.x; });
-    const auto [top, bottom] = std::ranges::minmax(corners, {}, [](Vec3 corner) { return corner.z; });
-    for (std::int32_t y = grid.cell_at(top).y; y <= grid.cell_at(bottom).y; ++y) {
-      for (std::int32_t x = grid.cell_at(left).x; x <= grid.cell_at(right).x; ++x) {
-        if (grid.contains({x, y}) && covers(corners, grid.centre_of({x, y})))
-          grid.set_walkable({x, y}, true).value();
-      }
+/// JSON with fractions cut to three places, or to three digits if they are small, which halves a page.
+void append_rounded(std::string& out, const Value& value) {
+  if (value.is_array() || value.is_object()) {
+    out += value.is_array() ? '[' : '{';
+    const std::size_t start = out.size();
+    for (const Value& element : value.elements()) {
+      if (out.size() > start) out += ',';
+      append_rounded(out, element);
     }
-  });
-  return std::move(grid);
-}
-
-/// Runs of blocked and walkable cells in turn, row by row, starting with blocked.
-Value map_of(const Level& level) {
-  if (!level.map) return {};
-  const Shared<const Grid> shown = level.grid ? level.grid : share(footprint_of(*level.map));
-  const Grid& grid = *shown;
-  if (grid.width() == 0) return {};
-  Value runs = Value::array();
-  std::size_t run = 0;
-  for (std::int32_t y = 0; y < grid.height(); ++y) {
-    for (std::int32_t x = 0; x < grid.width(); ++x, ++run) {
-      if (grid.is_walkable({x, y}) != (runs.elements().size() % 2 == 1))
-        runs.push_back(std::exchange(run, 0));
+    for (const auto& [key, member] : value.members()) {
+      if (out.size() > start) out += ',';
+      out += Value(key).to_json();
+      out += ':';
+      append_rounded(out, member);
     }
+    out += value.is_array() ? ']' : '}';
+  } else if (value.is_number() && std::abs(value.as_number()) < 1e12) {
+    const double scale = std::abs(value.as_number()) < 0.1 ? 1e5 : 1e3;
+    detail::append_number(out, std::round(value.as_number() * scale) / scale + 0.0);
+  } else {
+    out += value.to_json();
   }
-  runs.push_back(run);
-  const Vec3 origin = grid.placement().origin;
-  return Value::object({{"width", grid.width()},
-                        {"height", grid.height()},
-                        {"cellSize", grid.cell_size()},
-                        {"x", origin.x},
-                        {"z", origin.z},
-                        {"runs", runs}});
 }
 
 /// With no `<` in it, nothing from a user's file can end the script element or open a comment.
@@ -103,105 +63,114 @@ std::string inert(std::string_view json) {
 Replay::Replay(const Scenario& scenario, std::string_view file, std::uint64_t ticks)
     : scenario_(scenario),
       title_(scenario.title().empty() ? file.substr(file.find_last_of("/\\") + 1) : scenario.title().view()),
-      last_tick_(scenario.world().tick() + ticks) {
-  record_frame();
+      ticks_(ticks),
+      last_tick_(scenario.world().tick() + ticks),
+      frames_(ticks) {
+  record_agents();
 }
 
 void Replay::record() {
-  const World& world = scenario_.world();
-  for (const Event& event : world.events()) {
-    if (events_.elements().size() == most_events) {
-      ++events_left_out_;
-    } else {
-      events_.push_back(Value::array({world.tick(), word(event.name), agent_index(event.agent),
-                                      agent_index(event.other), word(event.detail)}));
-    }
-  }
-  if (world.tick() >= next_frame_tick_ || world.tick() == last_tick_) record_frame();
-}
-
-void Replay::record_frame() {
-  const World& world = scenario_.world();
-  const std::size_t size_before = frames_.size();
-  start_element(frames_);
-  frames_ += detail::concat(world.tick(), ",[");
-  for (const EntityId agent : scenario_.agents()) {
-    const Vehicle& body = world.entities()[agent];
-    append_numbers(frames_, std::array<double, 6>{static_cast<double>(agent_index(agent)), body.position.x,
-                                                  body.position.y, body.position.z, yaw_of(body.heading),
-                                                  static_cast<double>(word(scenario_.state(agent)))});
-  }
-  shapes_.clear();
-  world.draw(*this);
-  frames_ += detail::concat("],[", shapes_, "]]");
-
-  const std::size_t bytes_left = frame_bytes_budget - std::min(frame_bytes_budget, frames_.size());
-  const std::uint64_t frames_left =
-      std::clamp<std::uint64_t>(bytes_left / (frames_.size() - size_before), 1, most_frames);
-  ticks_per_frame_ = std::max(ticks_per_frame_, (last_tick_ - world.tick() + frames_left - 1) / frames_left);
-  next_frame_tick_ = world.tick() + ticks_per_frame_;
-}
-
-std::size_t Replay::word(std::string_view text) {
-  if (const auto known = word_indices_.find(text); known != word_indices_.end()) return known->second;
-  words_.push_back(text);
-  return word_indices_.emplace(text, word_indices_.size()).first->second;
+  record_events();
+  record_agents();
 }
 
 std::int64_t Replay::agent_index(EntityId entity) {
-  if (const auto known = agent_indices_.find(entity); known != agent_indices_.end()) return known->second;
+  if (!entity) return -1;
+  if (entity.index >= agent_in_slot_.size()) agent_in_slot_.resize(entity.index + std::size_t{1}, -1);
+  std::int64_t& index = agent_in_slot_[entity.index];
+  if (index >= 0 && agents_[static_cast<std::size_t>(index)].entity == entity) return index;
   const Vehicle* body = scenario_.world().entities().find(entity);
   if (body == nullptr || body->name.empty()) return -1;
   const bool has_mind = !scenario_.world().activity(entity).empty();
-  agents_.push_back(
-      Value::object({{"id", body->name}, {"radius", body->bounding_radius}, {"hasMind", has_mind}}));
-  return agent_indices_.emplace(entity, static_cast<std::int64_t>(agent_indices_.size())).first->second;
+  index = std::ssize(agents_);
+  agents_.push_back({entity, body->name, has_mind,
+                     Allowance(has_mind ? minds_reasons_budget : bodies_reasons_budget, ticks_)});
+  return index;
 }
 
-void Replay::add_shape(Shape shape, const DrawStyle& style, std::span<const double> numbers) {
-  start_element(shapes_);
-  shapes_ += detail::concat(static_cast<int>(shape), ',', word(style.layer), ',', style.color, ',',
-                            agent_index(style.entity));
-  append_numbers(shapes_, std::array<double, 1>{style.opacity});
-  append_numbers(shapes_, numbers);
-  shapes_ += ']';
+void Replay::record_events() {
+  const World& world = scenario_.world();
+  for (const Event& event : world.events()) {
+    const std::int64_t agent = agent_index(event.agent);
+    if (agent >= 0) agents_[static_cast<std::size_t>(agent)].has_news = true;
+    if (events_.elements().size() == most_events) {
+      ++events_left_out_;
+    } else {
+      events_.push_back(Value::array({world.tick(), words_.index_of(event.name), agent,
+                                      agent_index(event.other), words_.index_of(event.detail)}));
+    }
+  }
 }
 
-void Replay::line(Vec3 from, Vec3 to, const DrawStyle& style) { polyline(std::array{from, to}, style); }
+void Replay::record_agents() {
+  const World& world = scenario_.world();
+  const Vector<EntityId> living = scenario_.agents();
+  for (const EntityId entity : living) agent_index(entity);
+  const bool has_frame = frames_.record(
+      world, living, [&](EntityId entity) { return agent_index(entity); }, world.tick() == last_tick_);
+  if (has_frame || state_changes_ < most_exact_state_changes) {
+    for (Agent& agent : agents_) record_state(agent);
+  }
 
-void Replay::polyline(std::span<const Vec3> points, const DrawStyle& style) {
-  // The page has the map once, not in every frame.
-  if (style.layer == "map") return;
-  std::vector<double> numbers;
-  for (const Vec3 point : points) numbers.insert(numbers.end(), {point.x, point.z});
-  if (points.size() > 1) add_shape(Shape::polyline, style, numbers);
+  const std::span explained = std::span(agents_).first(std::min(agents_.size(), most_explained_agents));
+  const auto minds = std::ranges::count_if(explained, &Agent::has_mind);
+  for (Agent& agent : explained) {
+    const double share = 1 / static_cast<double>(agent.has_mind ? minds : std::ssize(explained) - minds);
+    agent.reasons_allowance.earn(share);
+    const bool has_news = std::exchange(agent.has_news, false) || world.tick() == last_tick_;
+    if (world.entities().contains(agent.entity) &&
+        agent.reasons_allowance.has_room(has_news ? overdraft_for_news * share : 0)) {
+      record_reasons(agent);
+    }
+  }
 }
 
-void Replay::circle(Vec3 centre, float radius, const DrawStyle& style) {
-  add_shape(Shape::circle, style, std::array<double, 3>{centre.x, centre.z, radius});
+void Replay::record_state(Agent& agent) {
+  const World& world = scenario_.world();
+  Name state = world.entities().contains(agent.entity) ? scenario_.state(agent.entity) : Name();
+  if (state == agent.state) return;
+  agent.states.push_back(world.tick()).push_back(words_.index_of(state));
+  agent.state = std::move(state);
+  agent.has_news = true;
+  ++state_changes_;
 }
 
-void Replay::cone(Vec3 apex, Vec3 forward, float range, float half_angle, const DrawStyle& style) {
-  add_shape(Shape::cone, style, std::array<double, 5>{apex.x, apex.z, range, yaw_of(forward), half_angle});
-}
-
-void Replay::text(Vec3 position, std::string_view text, const DrawStyle& style) {
-  add_shape(Shape::text, style,
-            std::array<double, 3>{position.x, position.z, static_cast<double>(word(text))});
+void Replay::record_reasons(Agent& agent) {
+  const World& world = scenario_.world();
+  std::string& block = agent.open_block;
+  if (block.empty()) agent.open_block_tick = world.tick();
+  const std::size_t size_before = block.size();
+  append_rounded(block, Value::array({world.tick(), Value::array(), world.explain(agent.entity)}));
+  block += '\n';
+  agent.reasons_allowance.spend(block.size() - size_before);
+  if (block.size() < reasons_block_bytes) return;
+  agent.reason_blocks.push_back(Value::array({agent.open_block_tick, pack(block)}));
+  block.clear();
 }
 
 std::string Replay::page() const {
-  std::string data = Value::object({{"title", title_},
+  Value agents = Value::array();
+  for (const Agent& agent : agents_) {
+    Value blocks = agent.reason_blocks;
+    if (!agent.open_block.empty())
+      blocks.push_back(Value::array({agent.open_block_tick, pack(agent.open_block)}));
+    agents.push_back(Value::object({{"id", agent.id},
+                                    {"entity", to_value(agent.entity)},
+                                    {"hasMind", agent.has_mind},
+                                    {"states", agent.states},
+                                    {"reasons", blocks}}));
+  }
+  const Value data = Value::object({{"title", title_},
                                     {"dt", scenario_.dt()},
-                                    {"map", map_of(scenario_.level())},
-                                    {"words", words_},
-                                    {"agents", agents_},
+                                    {"isDeflated", packing_deflates},
+                                    {"map", replay_map(scenario_.level())},
+                                    {"words", words_.all()},
+                                    {"agents", agents},
                                     {"events", events_},
-                                    {"eventsLeftOut", events_left_out_}})
-                         .to_json();
-  data.pop_back();
-  data += detail::concat(",\"frames\":[", frames_, "]}");
-  return detail::concat(viewer_page, "<script id=\"replay\" type=\"application/json\">", inert(data),
+                                    {"eventsLeftOut", events_left_out_},
+                                    {"frames", frames_.data()}});
+  return detail::concat(viewer_page, "<style>\n", viewer_style,
+                        "</style>\n<script id=\"replay\" type=\"application/json\">", inert(data.to_json()),
                         "</script>\n<script>\n", viewer_script, "</script>\n");
 }
 

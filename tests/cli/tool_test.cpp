@@ -87,7 +87,7 @@ TEST_CASE_METHOD(Tool, "names from a file stay text in the replay and on the ter
   const std::size_t from = page.find('{', page.find("application/json"));
   const Value data = *parse_json(page.substr(from, page.find('<', from) - from));
   CHECK(data["agents"][0]["id"] == Value("</script><b>"));
-  CHECK(data["frames"].elements().size() == 4);
+  CHECK(data["frames"]["ticks"].elements().size() == 4);
 }
 
 TEST_CASE_METHOD(Tool, "path answers for one pair or a file of them") {

@@ -1,155 +1,167 @@
 
-/** Joins the controls to the scene and the panel. `#tick=120` in the address opens paused on that tick. */
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
+/** While playing, the panels are rewritten this often, and the scene on every frame. */
+const PANEL_MILLISECONDS = 120;
+
+/** Holds the view, and keeps the scene and the panels in step with it. */
 class Player {
   /** @param {Replay} replay */
   constructor(replay) {
     this.replay = replay;
-    /** @type {ViewState} */
-    this.view = {tick: replay.firstTick, selected: -1, hiddenLayers: new Set()};
-    this.playing = false;
-    this.scene = new Scene(/** @type {HTMLCanvasElement} */ (byId('scene')), replay);
-    this.panel = new Panel(replay, (agent) => this.select(agent), (tick) => this.seek(tick));
-    this.scrub = /** @type {HTMLInputElement} */ (byId('scrub'));
-    this.speed = /** @type {HTMLSelectElement} */ (byId('speed'));
+    this.floorCount = replay.ground?.floors.length ?? 1;
+    this.layers = [...new Set(['names', ...replay.frames.layers])];
+    /** @type {View} */
+    this.view = {tick: replay.firstTick, selected: -1, hovered: -1, follows: false, floor: this.floorCount - 1,
+                 colorsGroups: false, hiddenLayers: new Set()};
+    this.isPlaying = false;
+    this.speed = 1;
+    this.scene = new Scene(replay);
+    this.inspector = new Inspector(replay);
+    this.lists = new Lists(replay);
+    this.timeline = new Timeline(replay);
+    this.request = 0;
+    this.addressTimer = 0;
+    this.drawnAt = 0;
+    this.panelsShownAt = 0;
+    this.showLayers();
   }
 
-  open() {
-    document.title = `${this.replay.data.title} \u2013 wits replay`;
-    byId('title').textContent = this.replay.data.title;
-    this.wireControls();
-    this.wireLayers();
-    this.wirePointer();
-    this.markTimeline();
-    this.scene.fit(this.replay.actionBounds());
-    const asked = /tick=(\d+)/.exec(location.hash);
-    this.seek(asked ? Number(asked[1]) : this.replay.firstTick);
-    this.setPlaying(!asked);
+  /** Asks for a redraw. The body is `aria-busy` until a paused page has caught up. */
+  refresh() {
+    document.body.setAttribute('aria-busy', 'true');
+    this.request ||= requestAnimationFrame((now) => this.draw(now));
   }
 
-  show() {
-    const tick = Math.floor(this.view.tick);
-    this.scrub.value = String(tick);
-    byId('clock').textContent = `${(tick * this.replay.data.dt).toFixed(2)} s \u00b7 tick ${tick} of ${this.replay.lastTick}`;
-    this.scene.draw(this.view);
-    this.panel.show(this.view);
+  /** @param {number} now In milliseconds. */
+  async draw(now) {
+    const {view, replay, scene} = this;
+    cancelAnimationFrame(this.request);
+    this.request = 0;
+    if (this.isPlaying) {
+      // A tab that was hidden carries on from where it was.
+      view.tick += clamp(now - this.drawnAt, 0, 250) / 1000 * this.speed / replay.data.dt;
+      if (!(view.tick < replay.lastTick)) this.seek(replay.lastTick);
+      this.refresh();
+    }
+    this.drawnAt = now;
+    const poses = replay.frames.posesAt(view.tick);
+    const pose = poses[view.selected];
+    scene.camera.measure();
+    if (view.follows && pose) {
+      Object.assign(scene.camera, {x: pose.x, z: pose.z});
+      this.showFloorOf(pose);
+    }
+    scene.draw(view, poses);
+    this.timeline.show(view, this.timeline.canvas.clientWidth);
+    if (this.isPlaying && now - this.panelsShownAt < PANEL_MILLISECONDS) return;
+    this.panelsShownAt = now;
+    this.showControls();
+    this.timeline.showLegend(view);
+    await this.inspector.show(view, pose);
+    this.lists.show(view);
+    if (this.request) return;
+    document.body.setAttribute('aria-busy', 'false');
+    clearTimeout(this.addressTimer);
+    this.addressTimer = setTimeout(() => history.replaceState(null, '', addressOf(this)), 400);
+  }
+
+  showLayers() {
+    const {styles, words} = this.replay.data.frames;
+    patch(byId('layers'), this.layers.map((layer, at) => {
+      const color = styles.find(([, word]) => words[word] === layer)?.[2] ?? 0xE4E8EF;
+      return element('button.layer', {'data-layer': at, 'aria-pressed': !this.view.hiddenLayers.has(layer), title: at < 9 ? `Key ${at + 1}` : ''},
+                     element('i', {style: `background:#${color.toString(16).padStart(6, '0')}`}), spaced(layer));
+    }));
+  }
+
+  showControls() {
+    const {view, replay} = this;
+    const tick = Math.floor(view.tick);
+    const isKept = this.isPlaying || replay.data.frames.ticks[replay.frames.indexAt(tick)] === tick;
+    patch(byId('clock'), [!isKept && 'drawn between kept ticks · ', `${(tick * replay.data.dt).toFixed(2)} s · tick ${tick} of ${replay.lastTick}`]);
+    patch(byId('play'), [this.isPlaying ? 'Pause' : 'Play']);
+    byId('follow').setAttribute('aria-pressed', String(view.follows));
+    byId('color').setAttribute('aria-pressed', String(view.colorsGroups));
+    for (const [id, value] of [['speed', this.speed], ['floor', view.floor]]) {
+      const menu = /** @type {HTMLSelectElement} */ (byId(String(id)));
+      if (menu.value !== String(value)) menu.value = String(value);
+    }
+    this.showLayers();
   }
 
   /** @param {number} tick */
   seek(tick) {
-    this.setPlaying(false);
-    this.view.tick = Math.min(Math.max(tick, this.replay.firstTick), this.replay.lastTick);
-    this.show();
+    this.isPlaying = false;
+    this.view.tick = clamp(tick, this.replay.firstTick, this.replay.lastTick);
   }
 
-  /** @param {number} agent */
-  select(agent) {
-    this.view.selected = agent === this.view.selected ? -1 : agent;
-    this.show();
+  /** @param {number} ticks */
+  step(ticks) {
+    this.seek(Math.floor(this.view.tick) + ticks);
   }
 
-  /** @param {boolean} playing */
-  setPlaying(playing) {
-    byId('play').textContent = playing ? 'Pause' : 'Play';
-    this.playing = playing;
-    cancelAnimationFrame(this.request ?? 0);
-    if (!playing) return;
+  /** @param {-1|1} way */
+  skip(way) {
+    this.seek(this.replay.nextHappening(this.view.selected, Math.floor(this.view.tick), way));
+  }
+
+  togglePlaying() {
+    if (this.isPlaying) return this.step(0);
     if (this.view.tick >= this.replay.lastTick) this.view.tick = this.replay.firstTick;
-    let before = performance.now();
-    const advance = (/** @type {number} */ now) => {
-      // A tab that was hidden carries on from where it was.
-      const seconds = Math.min(Math.max(now - before, 0) / 1000, 0.25);
-      before = now;
-      this.view.tick += seconds * Number(this.speed.value) / this.replay.data.dt;
-      if (this.view.tick >= this.replay.lastTick) return this.seek(this.replay.lastTick);
-      this.show();
-      this.request = requestAnimationFrame(advance);
-    };
-    this.request = requestAnimationFrame(advance);
+    this.isPlaying = true;
+    this.drawnAt = performance.now();
+    clearTimeout(this.addressTimer);
   }
 
-  /** @param {Bounds|null} bounds */
+  /** @param {-1|1} way */
+  changeSpeed(way) {
+    this.speed = SPEEDS[SPEEDS.indexOf(this.speed) + way] ?? this.speed;
+  }
+
+  /** @param {number} agent It is brought into view. -1 selects nobody. */
+  select(agent) {
+    const {view, scene: {camera}} = this;
+    view.selected = agent;
+    const pose = this.replay.frames.posesAt(view.tick)[agent];
+    if (!pose) return;
+    if (!camera.sees(pose.x, pose.z, 0)) Object.assign(camera, {x: pose.x, z: pose.z});
+    this.showFloorOf(pose);
+  }
+
+  /** @param {-1|1} way */
+  selectNext(way) {
+    const listed = this.lists.matches(this.view.tick);
+    const at = listed.indexOf(this.view.selected);
+    this.select(listed[at < 0 ? 0 : (at + way + listed.length) % listed.length] ?? -1);
+  }
+
+  /** @param {Pose} pose */
+  showFloorOf(pose) {
+    const {ground} = this.replay;
+    if (!ground || ground.shows(this.view.floor, pose)) return;
+    this.view.floor = Math.max(ground.floors.findIndex((_, floor) => ground.shows(floor, pose)), 0);
+  }
+
+  /** @param {number} floor */
+  setFloor(floor) {
+    this.view.floor = clamp(floor, 0, this.floorCount - 1);
+  }
+
+  /** @param {number} index */
+  toggleLayer(index) {
+    const layer = this.layers[index];
+    if (layer !== undefined && !this.view.hiddenLayers.delete(layer)) this.view.hiddenLayers.add(layer);
+  }
+
+  /** @param {Bounds} bounds */
   fit(bounds) {
-    if (bounds) this.scene.fit(bounds);
-    this.show();
+    this.view.follows = false;
+    this.scene.camera.fit(bounds);
   }
 
-  wireControls() {
-    Object.assign(this.scrub, {min: this.replay.firstTick, max: this.replay.lastTick});
-    this.scrub.oninput = () => this.seek(Number(this.scrub.value));
-    byId('fit-map').hidden = !this.replay.mapBounds();
-    /** @type {[button: string, key: string, action: () => void][]} */
-    const controls = [
-      ['play', ' ', () => this.setPlaying(!this.playing)],
-      ['back', 'ArrowLeft', () => this.seek(Math.floor(this.view.tick) - 1)],
-      ['forward', 'ArrowRight', () => this.seek(Math.floor(this.view.tick) + 1)],
-      ['fit-action', 'f', () => this.fit(this.replay.actionBounds())],
-      ['fit-map', 'm', () => this.fit(this.replay.mapBounds())],
-    ];
-    for (const [button, , action] of controls) byId(button).onclick = action;
-    document.onkeydown = (event) => {
-      const control = controls.find(([, key]) => key === event.key);
-      const togglesBox = event.key === ' ' && event.target instanceof HTMLInputElement && event.target.type === 'checkbox';
-      if (!control || togglesBox || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      control[2]();
-    };
-    window.onresize = () => this.show();
-  }
-
-  wireLayers() {
-    for (const layer of this.replay.layers()) {
-      const box = Object.assign(document.createElement('input'), {type: 'checkbox', checked: true});
-      box.onchange = () => {
-        if (!this.view.hiddenLayers.delete(layer)) this.view.hiddenLayers.add(layer);
-        this.show();
-      };
-      byId('layers').append(element('label', '', box, ` ${layer}`));
-    }
-  }
-
-  wirePointer() {
-    const scene = this.scene;
-    let dragged = 0;
-    scene.canvas.onpointerdown = (event) => {
-      dragged = 0;
-      scene.canvas.setPointerCapture(event.pointerId);
-    };
-    scene.canvas.onpointermove = (event) => {
-      if (event.buttons === 0) return;
-      dragged += Math.hypot(event.movementX, event.movementY);
-      scene.camera.x -= event.movementX / scene.camera.scale;
-      scene.camera.z -= event.movementY / scene.camera.scale;
-      this.show();
-    };
-    scene.canvas.onclick = (event) => {
-      if (dragged > 4) return;
-      const {x, z} = scene.placeUnder(event);
-      const pixels = (/** @type {AgentPose} */ pose) => Math.hypot(pose.x - x, pose.z - z) * scene.camera.scale;
-      const [nearest] = this.replay.posesAt(this.view.tick).filter((pose) => pixels(pose) < 16).sort((a, b) => pixels(a) - pixels(b));
-      this.select(nearest?.agent ?? -1);
-    };
-    scene.canvas.onwheel = (event) => {
-      event.preventDefault();
-      const before = scene.placeUnder(event);
-      scene.camera.scale = Math.min(Math.max(scene.camera.scale * Math.exp(-event.deltaY / 500), 1e-4), 1e4);
-      const after = scene.placeUnder(event);
-      scene.camera.x += before.x - after.x;
-      scene.camera.z += before.z - after.z;
-      this.show();
-    };
-  }
-
-  /** Each change of state leaves a mark of its colour above the scrubber. */
-  markTimeline() {
-    const marks = /** @type {HTMLCanvasElement} */ (byId('marks'));
-    const pen = /** @type {CanvasRenderingContext2D} */ (marks.getContext('2d'));
-    const {firstTick, lastTick, data} = this.replay;
-    for (const [tick, nameWord, , , detailWord] of data.events) {
-      if (data.words[nameWord] !== 'state_changed') continue;
-      pen.fillStyle = stateColor(data.words[detailWord]);
-      pen.fillRect((tick - firstTick) / (lastTick - firstTick) * (marks.width - 2), 0, 2, marks.height);
-    }
+  /** @type {(right: number, down: number) => void} In pixels. */
+  pan(right, down) {
+    this.view.follows = false;
+    this.scene.camera.pan(right, down);
   }
 }
-
-new Player(new Replay(JSON.parse(byId('replay').textContent ?? ''))).open();

@@ -1,128 +1,122 @@
-'use strict';
 
-/** @type {Map<string, string>} */
+/** Warm colours are kept for danger. */
 const STATE_COLORS = new Map([
-  ['patrol', '#6fcf97'], ['search', '#f2c94c'], ['chase', '#f2994a'], ['attack', '#ff5c5c'],
-  ['flee', '#c58bf2'], ['dead', '#6b7280'], ['moving', '#9db4d6'], ['idle', '#8793a6'],
+  ['patrol', '#6fcf97'], ['search', '#f2c94c'], ['chase', '#f2994a'], ['attack', '#ff5c5c'], ['flee', '#c58bf2'],
+  ['dead', '#6b7280'], ['moving', '#8fb4e8'], ['idle', '#98a3b5'], ['arrived', '#6fcf97'], ['unreachable', '#ff5c5c'],
+  ['', '#6b7280'],
 ]);
-
-/**
- * Other states take a blue of their own, which keeps warm colours for danger.
- * @param {string} state
- * @returns {string}
- */
-function stateColor(state) {
-  let hash = 0;
-  for (const letter of state) hash = (hash * 31 + letter.charCodeAt(0)) % 9973;
-  return STATE_COLORS.get(state) ?? `hsl(${175 + hash % 70}, 85%, 72%)`;
-}
-
-/**
- * The number of items at the front of a sorted list whose first number is at most `tick`.
- * @param {(FrameData|EventData)[]} list
- * @param {number} tick
- * @returns {number}
- */
-function countUpTo(list, tick) {
-  let low = 0;
-  for (let high = list.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (list[middle][0] <= tick) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const SPARE_COLORS = ['#56ccf2', '#f497c6', '#b5e061', '#8c9eff', '#4fd1b9', '#e3c9a0', '#e4e8ef', '#d98ce6', '#3fa0e8',
+                      '#d9d96a', '#c79079', '#a5e8d9'];
 
 /** Answers questions about the recorded run. */
 class Replay {
   /** @param {ReplayData} data */
-  constructor(data) {
+  static async open(data) {
+    const [bytes, ...floors] = await Promise.all(
+        [data.frames.bytes, ...data.map?.floors ?? []].map((packed) => unpack(packed, data.isDeflated)));
+    return new Replay(data, new Frames(data.frames, bytes, data.dt), data.map && new Ground(data.map, floors));
+  }
+
+  /**
+   * @param {ReplayData} data
+   * @param {Frames} frames
+   * @param {Ground|null} ground
+   */
+  constructor(data, frames, ground) {
     this.data = data;
-    this.firstTick = data.frames[0][0];
-    this.lastTick = data.frames[data.frames.length - 1][0];
-    this.walkable = new Uint8Array(data.map ? data.map.width * data.map.height : 0);
-    let cell = 0;
-    data.map?.runs.forEach((length, run) => this.walkable.fill(run % 2, cell, cell += length));
-  }
+    this.agents = data.agents;
+    this.frames = frames;
+    this.ground = ground;
+    this.firstTick = data.frames.ticks[0];
+    this.lastTick = data.frames.ticks[data.frames.ticks.length - 1];
+    this.agentOfEntity = new Map(data.agents.map(({entity}, agent) => [String(entity), agent]));
+    const hasMinds = data.agents.some(({hasMind}) => hasMind);
+    /** Whether the story is about an agent: it has a mind, or none has. */
+    this.isLead = (/** @type {number} */ agent) => !hasMinds || data.agents[agent].hasMind;
+    this.actionBounds = frames.boundsOf(this.isLead, ground?.bounds) ?? ground?.bounds ?? {left: -10, top: -10, right: 10, bottom: 10};
 
-  /**
-   * @param {number} tick
-   * @returns {FrameData}
-   */
-  frameAt(tick) {
-    return this.data.frames[Math.max(0, countUpTo(this.data.frames, tick) - 1)];
-  }
-
-  /**
-   * @param {number} tick
-   * @returns {AgentPose[]}
-   */
-  posesAt(tick) {
-    const bodies = this.frameAt(tick)[1];
-    /** @type {AgentPose[]} */
-    const poses = [];
-    for (let at = 0; at < bodies.length; at += 6) {
-      const [agent, x, y, z, yaw, state] = bodies.slice(at, at + 6);
-      poses.push({agent, x, y, z, yaw, state: this.data.words[state]});
-    }
-    return poses;
-  }
-
-  /** @returns {string[]} */
-  layers() {
-    /** @type {Set<string>} */
-    const names = new Set();
-    for (const frame of this.data.frames) {
-      for (const shape of frame[2]) names.add(this.data.words[shape[1]]);
-    }
-    return [...names].sort();
-  }
-
-  /** @returns {Bounds} Where the agents with minds go, or all agents if none has one. */
-  actionBounds() {
-    const hasMinds = this.data.agents.some((agent) => agent.hasMind);
-    const bounds = {left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity};
-    for (const [, bodies] of this.data.frames) {
-      for (let at = 0; at < bodies.length; at += 6) {
-        if (hasMinds && !this.data.agents[bodies[at]].hasMind) continue;
-        bounds.left = Math.min(bounds.left, bodies[at + 1] - 6);
-        bounds.right = Math.max(bounds.right, bodies[at + 1] + 6);
-        bounds.top = Math.min(bounds.top, bodies[at + 3] - 6);
-        bounds.bottom = Math.max(bounds.bottom, bodies[at + 3] + 6);
+    this.stateColors = new Map(STATE_COLORS);
+    /** @type {Map<string, string>} */
+    this.groupColors = new Map();
+    this.groups = data.agents.map(({id}) => id.replace(/-\d+$/, ''));
+    data.agents.forEach(({states}, agent) => {
+      for (let at = 1; at < states.length; at += 2) {
+        const state = data.words[states[at]];
+        if (this.stateColors.has(state)) continue;
+        this.stateColors.set(state, SPARE_COLORS[(this.stateColors.size - STATE_COLORS.size) % SPARE_COLORS.length]);
       }
-    }
-    return bounds.left < bounds.right ? bounds : this.mapBounds() ?? {left: -10, top: -10, right: 10, bottom: 10};
+      if (!this.groupColors.has(this.groups[agent]))
+        this.groupColors.set(this.groups[agent], SPARE_COLORS[this.groupColors.size % SPARE_COLORS.length]);
+    });
+    /** @type {{agent: number, events: EventData[]}} */
+    this.lastFiltered = {agent: -1, events: data.events};
+    /** @type {{packed: Packed, samples: Promise<Reasons[]>}|null} */
+    this.lastBlock = null;
   }
 
-  /** @returns {Bounds|null} */
-  mapBounds() {
-    const map = this.data.map;
-    return map && {left: map.x, top: map.z, right: map.x + map.width * map.cellSize, bottom: map.z + map.height * map.cellSize};
+  /** @param {string} state */
+  stateColor(state) {
+    return this.stateColors.get(state) ?? 'inherit';
   }
 
   /**
-   * Metres that a ray goes before a wall, at most `range`.
-   * @param {number} x
-   * @param {number} z
-   * @param {number} yaw
-   * @param {number} range
-   * @returns {number}
+   * @param {number} agent
+   * @param {View} view
    */
-  reach(x, z, yaw, range) {
-    const map = this.data.map;
-    if (!map) return range;
-    const start = [(x - map.x) / map.cellSize, (z - map.z) / map.cellSize];
-    const way = [Math.sin(yaw), Math.cos(yaw)];
-    const cell = start.map(Math.floor);
-    const next = [0, 1].map((axis) => way[axis] ? (cell[axis] + (way[axis] > 0 ? 1 : 0) - start[axis]) / way[axis] : Infinity);
-    for (let gone = 0; gone * map.cellSize < range;) {
-      const inside = cell[0] >= 0 && cell[0] < map.width;
-      if (!inside || !this.walkable[cell[1] * map.width + cell[0]]) return gone * map.cellSize;
-      const axis = next[0] < next[1] ? 0 : 1;
-      gone = next[axis];
-      next[axis] += 1 / Math.abs(way[axis]);
-      cell[axis] += Math.sign(way[axis]);
+  agentColor(agent, view) {
+    return (view.colorsGroups && this.groupColors.get(this.groups[agent])) || this.stateColor(this.stateAt(agent, view.tick).state);
+  }
+
+  /**
+   * The state is empty while the agent is absent.
+   * @param {number} agent
+   * @param {number} tick
+   */
+  stateAt(agent, tick) {
+    const {states} = this.agents[agent];
+    const count = countUpTo(states.length / 2, (at) => states[2 * at], tick);
+    return count > 0 ? {state: this.data.words[states[2 * count - 1]], since: states[2 * count - 2]} : {state: '', since: tick};
+  }
+
+  /** @param {number} agent Or -1 for everyone. */
+  eventsOf(agent) {
+    if (this.lastFiltered.agent !== agent)
+      this.lastFiltered = {agent, events: this.data.events.filter((event) => agent < 0 || event[2] === agent || event[3] === agent)};
+    return this.lastFiltered.events;
+  }
+
+  /**
+   * The nearest tick before or after with an event, or on which the agent changed state.
+   * @param {number} agent Or -1 for everyone's events.
+   * @param {number} tick
+   * @param {-1|1} way
+   */
+  nextHappening(agent, tick, way) {
+    const changes = this.agents[agent]?.states.filter((_, at) => at % 2 === 0) ?? [];
+    const ticks = [...this.eventsOf(agent).map(([when]) => when), ...changes].filter((when) => (when - tick) * way > 0);
+    return ticks.reduce((a, b) => way > 0 ? Math.min(a, b) : Math.max(a, b), way > 0 ? this.lastTick : this.firstTick);
+  }
+
+  /**
+   * The newest sample at or before the tick.
+   * @param {number} agent
+   * @param {number} tick
+   * @returns {Promise<Reasons|undefined>}
+   */
+  async reasonsAt(agent, tick) {
+    const blocks = this.agents[agent].reasons;
+    const packed = blocks[countUpTo(blocks.length, (at) => blocks[at][0], tick) - 1]?.[1];
+    if (!packed) return undefined;
+    if (this.lastBlock?.packed !== packed) {
+      const lines = unpack(packed, this.data.isDeflated).then((bytes) => new TextDecoder().decode(bytes).split('\n'));
+      this.lastBlock = {packed, samples: lines.then((all) => all.slice(0, -1).map((line) => JSON.parse(line)))};
     }
-    return range;
+    const samples = await this.lastBlock.samples;
+    return samples[countUpTo(samples.length, (at) => samples[at][0], tick) - 1];
+  }
+
+  /** @param {number} tick */
+  secondsText(tick) {
+    return `${(tick * this.data.dt).toFixed(1)} s`;
   }
 }

@@ -1,194 +1,198 @@
 
-const Shape = {polyline: 0, circle: 1, cone: 2, text: 3};
+const NIGHT = '#10131a';
 
-/** Draws the world from above, with x to the right and z down the page. */
+/** Writes labels on the scene, and leaves out those that find no free place. */
+class Labels {
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number} width In pixels.
+   */
+  constructor(pen, width) {
+    this.width = width;
+    this.pen = Object.assign(pen, {textAlign: 'center', strokeStyle: NIGHT, lineWidth: 3});
+    /** @type {{x: number, y: number, halfWidth: number}[]} */
+    this.taken = [];
+  }
+
+  /**
+   * @param {string} whole
+   * @param {number} x In pixels.
+   * @param {number} y
+   * @param {number[]} rises How far above the point to try it, in turn.
+   * @param {string} color
+   */
+  write(whole, x, y, rises, color, opacity = 1) {
+    if (this.taken.length >= 140) return;
+    const text = whole.length > 48 ? `${whole.slice(0, 47)}…` : whole;
+    const halfWidth = this.pen.measureText(text).width / 2 + 2;
+    const middle = clamp(x, halfWidth, this.width - halfWidth);
+    const rise = rises.find((up) => !this.taken.some(
+        (other) => Math.abs(other.x - middle) < other.halfWidth + halfWidth && Math.abs(other.y - (y - up)) < 12));
+    if (rise === undefined) return;
+    this.taken.push({x: middle, y: y - rise, halfWidth});
+    Object.assign(this.pen, {fillStyle: color, globalAlpha: opacity});
+    if (Math.abs(rise + 4) > rises[0] + 10) this.pen.fillRect(x, y, 0.6, rise > 0 ? 3 - rise : -10 - rise);
+    this.pen.strokeText(text, middle, y - rise);
+    this.pen.fillText(text, middle, y - rise);
+  }
+}
+
+/** Draws the world from above. */
 class Scene {
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {Replay} replay
-   */
-  constructor(canvas, replay) {
-    this.canvas = canvas;
-    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+  /** @param {Replay} replay */
+  constructor(replay) {
+    this.canvas = /** @type {HTMLCanvasElement} */ (byId('scene'));
     this.replay = replay;
-    /** The point in the middle, in metres, and the pixels in a metre. */
-    this.camera = {x: 0, z: 0, scale: 10};
-    this.floor = this.paintFloor();
-  }
-
-  /** @returns {HTMLCanvasElement|null} One pixel for each cell. */
-  paintFloor() {
-    const map = this.replay.data.map;
-    if (!map) return null;
-    const floor = Object.assign(document.createElement('canvas'), {width: map.width, height: map.height});
-    const image = new ImageData(map.width, map.height);
-    this.replay.walkable.forEach((open, cell) => {
-      if (open) image.data.set([52, 60, 74, 255], cell * 4);
-    });
-    floor.getContext('2d')?.putImageData(image, 0, 0);
-    return floor;
-  }
-
-  /** @param {Bounds} bounds */
-  fit(bounds) {
-    const scale = Math.min(this.canvas.clientWidth / (bounds.right - bounds.left), this.canvas.clientHeight / (bounds.bottom - bounds.top));
-    this.camera = {x: (bounds.left + bounds.right) / 2, z: (bounds.top + bounds.bottom) / 2, scale: scale * 0.97 || 10};
+    this.camera = new Camera(this.canvas);
+    /** @type {Pose[]} Those in view when it was last drawn. */
+    this.seen = [];
   }
 
   /**
-   * @param {{offsetX: number, offsetY: number}} pointer
-   * @returns {{x: number, z: number}}
+   * The agent under a pixel, or -1. One on the floor shown, and then one with a mind, is preferred.
+   * @param {number} pixelX
+   * @param {number} pixelY
+   * @param {View} view
    */
-  placeUnder(pointer) {
-    const {x, z, scale} = this.camera;
-    return {x: x + (pointer.offsetX - this.canvas.clientWidth / 2) / scale, z: z + (pointer.offsetY - this.canvas.clientHeight / 2) / scale};
-  }
-
-  /** @param {ViewState} view */
-  draw(view) {
-    const {canvas, pen, camera} = this;
-    const density = window.devicePixelRatio;
-    canvas.width = canvas.clientWidth * density;
-    canvas.height = canvas.clientHeight * density;
-    pen.fillStyle = this.floor ? '#10131a' : '#2a313d';
-    pen.fillRect(0, 0, canvas.width, canvas.height);
-    pen.translate(canvas.width / 2, canvas.height / 2);
-    pen.scale(camera.scale * density, camera.scale * density);
-    pen.translate(-camera.x, -camera.z);
-    pen.lineJoin = 'round';
-
-    const bounds = this.replay.mapBounds();
-    pen.imageSmoothingEnabled = camera.scale * (this.replay.data.map?.cellSize ?? 1) < 1;
-    if (this.floor && bounds) pen.drawImage(this.floor, bounds.left, bounds.top, bounds.right - bounds.left, bounds.bottom - bounds.top);
-    for (const shape of this.replay.frameAt(view.tick)[2]) this.drawShape(shape, view);
-    const poses = this.replay.posesAt(view.tick);
-    const minds = poses.filter((pose) => this.replay.data.agents[pose.agent].hasMind);
-    for (const pose of poses) {
-      if (!this.replay.data.agents[pose.agent].hasMind) this.drawBody(pose, view);
+  agentAt(pixelX, pixelY, view) {
+    let best = {agent: -1, rank: Infinity};
+    for (const pose of this.seen) {
+      const gap = Math.hypot(this.camera.pixelX(pose.x) - pixelX, this.camera.pixelY(pose.z) - pixelY);
+      const rank = gap + (this.isOnFloor(pose, view) ? 0 : 1000) + (this.replay.isLead(pose.agent) ? 0 : 6);
+      if (gap < this.sizeOf(pose) + 8 && rank < best.rank) best = {agent: pose.agent, rank};
     }
-    for (const pose of minds) this.drawBody(pose, view);
-    this.drawLabels(poses.length <= 12 ? poses : minds.length <= 40 ? minds : [], poses, view);
-    this.drawScaleBar();
+    return best.agent;
+  }
+
+  /** @type {(pose: Pose, view: View) => boolean} */
+  isOnFloor(pose, view) {
+    return this.replay.ground?.shows(view.floor, pose) ?? true;
+  }
+
+  /** @param {Pose} pose Its radius in pixels, which is never too small to see. */
+  sizeOf(pose) {
+    const least = this.seen.length > CROWDED ? 3 : this.replay.agents[pose.agent].hasMind ? 5.5 : 3.5;
+    return Math.max(pose.radius * this.camera.scale, least);
   }
 
   /**
-   * @param {number[]} shape
-   * @param {ViewState} view
+   * @param {View} view
+   * @param {(Pose|undefined)[]} poses
    */
-  drawShape([kind, layerWord, color, agent, opacity, ...numbers], view) {
-    const pen = this.pen;
-    const layer = this.replay.data.words[layerWord];
-    if (view.hiddenLayers.has(layer)) return;
-    const [x, z, size] = numbers;
-    const emphasis = view.selected < 0 || agent < 0 || agent === view.selected ? 1 : 0.2;
-    pen.globalAlpha = opacity * emphasis;
-    pen.fillStyle = pen.strokeStyle = '#' + color.toString(16).padStart(6, '0');
-    pen.lineWidth = 1.5 / this.camera.scale;
-    pen.setLineDash(layer === 'memory' ? [4 / this.camera.scale, 4 / this.camera.scale] : []);
+  draw(view, poses) {
+    const {camera, replay} = this;
+    const pen = freshPen(this.canvas);
+    this.seen = /** @type {Pose[]} */ (poses.filter((pose) => pose && camera.sees(pose.x, pose.z, pose.radius + 10 / camera.scale)));
+    this.drawGround(pen, view);
+    const leads = this.seen.filter(({agent}) => replay.isLead(agent));
+    const shapes = new ShapePainter(replay, camera, view, leads.length > CROWDED);
+    replay.frames.rowsAt(view.tick).forEach((row, number) => shapes.addRow(row, poses[number - 1]));
+    shapes.paint(pen);
+    for (const pose of this.seen) if (!replay.isLead(pose.agent)) this.drawBody(pen, pose, view);
+    for (const pose of leads) this.drawBody(pen, pose, view);
+
+    const picked = this.seen.filter(({agent}) => agent === view.selected || agent === view.hovered);
+    for (const pose of picked) {
+      Object.assign(pen, {strokeStyle: '#fff', lineWidth: 2, globalAlpha: pose.agent === view.selected ? 1 : 0.4});
+      pen.beginPath();
+      pen.arc(camera.pixelX(pose.x), camera.pixelY(pose.z), this.sizeOf(pose) + 5, 0, 2 * Math.PI);
+      pen.stroke();
+    }
+    const labels = new Labels(pen, camera.width);
+    const named = view.hiddenLayers.has('names') ? [] : this.seen.length <= 12 ? this.seen : leads.length <= 40 ? leads : [];
+    for (const {x, z} of named) labels.taken.push({x: camera.pixelX(x), y: camera.pixelY(z) + 4, halfWidth: 5});
+    for (const pose of new Set([...picked, ...named.filter((each) => this.isOnFloor(each, view))])) {
+      const {id, hasMind} = replay.agents[pose.agent];
+      const rise = this.sizeOf(pose) + 10;
+      labels.write(hasMind ? `${id} · ${spaced(replay.stateAt(pose.agent, view.tick).state)}` : id, camera.pixelX(pose.x),
+                   camera.pixelY(pose.z), [0, 13, 26, 39].flatMap((more) => [rise + more, -rise - 8 - more]), replay.agentColor(pose.agent, view));
+    }
+    for (const {text, x, y, color, opacity} of shapes.texts.slice(0, 300)) labels.write(text, x, y, [-4, -17, 9, -30], color, opacity);
+    this.drawScaleBar(pen);
+    this.drawInset(pen, view);
+  }
+
+  /** @type {(pen: CanvasRenderingContext2D, view: View) => void} */
+  drawGround(pen, view) {
+    const {camera, replay: {ground}} = this;
+    pen.fillStyle = ground ? NIGHT : '#282f3b';
+    pen.fillRect(0, 0, camera.width, camera.height);
+    if (ground) {
+      const {left, top, right, bottom} = ground.bounds;
+      pen.imageSmoothingEnabled = camera.scale * ground.map.cellSize < 1;
+      pen.drawImage(ground.picture(view.floor), camera.pixelX(left), camera.pixelY(top), (right - left) * camera.scale,
+                    (bottom - top) * camera.scale);
+      return;
+    }
+    const metres = this.roundLength();
+    const {x, z} = camera.placeAt(0, 0);
+    pen.fillStyle = '#303846';
+    for (let at = camera.pixelX(Math.ceil(x / metres) * metres); at < camera.width; at += metres * camera.scale)
+      pen.fillRect(Math.round(at), 0, 1, camera.height);
+    for (let at = camera.pixelY(Math.ceil(z / metres) * metres); at < camera.height; at += metres * camera.scale)
+      pen.fillRect(0, Math.round(at), camera.width, 1);
+  }
+
+  /**
+   * An agent with a mind is a disc with a nose; any other is a dart, or a plain disc if it is large.
+   * @type {(pen: CanvasRenderingContext2D, pose: Pose, view: View) => void}
+   */
+  drawBody(pen, pose, view) {
+    const x = this.camera.pixelX(pose.x), y = this.camera.pixelY(pose.z), size = this.sizeOf(pose);
+    const aheadX = Math.sin(pose.yaw) * size, aheadY = Math.cos(pose.yaw) * size;
+    const isDisc = size > 4 && (this.replay.agents[pose.agent].hasMind || pose.radius >= 1);
+    pen.globalAlpha = !this.isOnFloor(pose, view) ? 0.2 : this.replay.isLead(pose.agent) ? 1 : 0.55;
+    pen.fillStyle = this.replay.agentColor(pose.agent, view);
     pen.beginPath();
-    if (kind === Shape.polyline) {
-      for (let at = 0; at < numbers.length; at += 2) pen.lineTo(numbers[at], numbers[at + 1]);
-      pen.stroke();
-    } else if (kind === Shape.circle) {
-      pen.arc(x, z, size, 0, 2 * Math.PI);
-      pen.stroke();
-    } else if (kind === Shape.cone) {
-      this.traceCone(numbers);
-      pen.globalAlpha *= 0.6;
-      pen.fill();
+    if (isDisc) {
+      const nose = 1 + Math.min(0.7, 7 / size);
+      const facing = Math.PI / 2 - pose.yaw, flank = Math.acos(1 / nose);
+      pen.moveTo(x + aheadX * nose, y + aheadY * nose);
+      pen.arc(x, y, size, facing + flank, facing + 2 * Math.PI - flank);
     } else {
-      this.write(this.replay.data.words[size], x, z, 0);
+      pen.moveTo(x + 1.4 * aheadX, y + 1.4 * aheadY);
+      pen.lineTo(x - aheadX + 0.85 * aheadY, y - aheadY - 0.85 * aheadX);
+      pen.lineTo(x - aheadX - 0.85 * aheadY, y - aheadY + 0.85 * aheadX);
     }
-  }
-
-  /** @param {number[]} cone Cut short by walls, so that it covers just what can be seen. */
-  traceCone([x, z, range, yaw, halfAngle]) {
-    const rays = Math.ceil(Math.min(240, 8 + halfAngle * range * this.camera.scale / 2));
-    this.pen.moveTo(x, z);
-    for (let ray = 0; ray <= rays; ++ray) {
-      const bearing = yaw + halfAngle * (2 * ray / rays - 1);
-      const reach = this.replay.reach(x, z, bearing, range);
-      this.pen.lineTo(x + Math.sin(bearing) * reach, z + Math.cos(bearing) * reach);
-    }
-  }
-
-  /**
-   * An agent with a mind is a disc with a nose; any other is a dart.
-   * @param {AgentPose} pose
-   * @param {ViewState} view
-   */
-  drawBody(pose, view) {
-    const pen = this.pen;
-    const {radius, hasMind} = this.replay.data.agents[pose.agent];
-    const size = Math.max(radius, (hasMind ? 5.5 : 4) / this.camera.scale);
-    pen.save();
-    pen.translate(pose.x, pose.z);
-    pen.rotate(-pose.yaw);
-    pen.scale(size, size);
-    pen.setLineDash([]);
-    pen.globalAlpha = hasMind || pose.y <= 1 ? 1 : 0.6;
-    pen.fillStyle = stateColor(pose.state);
-    pen.strokeStyle = pose.agent === view.selected ? '#fff' : '#10131a';
-    pen.lineWidth = (pose.agent === view.selected ? 2.5 : 1.2) / (size * this.camera.scale);
-    pen.beginPath();
-    pen.moveTo(0, hasMind ? 1.8 : 1.3);
-    if (hasMind) pen.arc(0, 0, 1, Math.PI * 0.8, Math.PI * 2.2);
-    else for (const [x, z] of [[-0.9, -1], [0, -0.4], [0.9, -1]]) pen.lineTo(x, z);
     pen.closePath();
     pen.fill();
-    if (hasMind || pose.agent === view.selected) pen.stroke();
-    pen.restore();
+    if (!isDisc || this.seen.length > CROWDED) return;
+    Object.assign(pen, {strokeStyle: NIGHT, lineWidth: 1}).stroke();
+  }
+
+  /** A power of ten, in metres, that is 22 to 220 pixels long. */
+  roundLength() {
+    return 10 ** Math.floor(Math.log10(220 / this.camera.scale));
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  drawScaleBar(pen) {
+    const metres = this.roundLength();
+    Object.assign(pen, {globalAlpha: 1, fillStyle: '#c7cedb', textAlign: 'left'});
+    pen.fillRect(14, this.camera.height - 14, metres * this.camera.scale, 2);
+    pen.fillText(`${Number(metres.toPrecision(1))} m`, 14, this.camera.height - 19);
   }
 
   /**
-   * A label that would cover another moves up.
-   * @param {AgentPose[]} named
-   * @param {AgentPose[]} all
-   * @param {ViewState} view
+   * The whole map in a corner, while less than half of it is in view.
+   * @type {(pen: CanvasRenderingContext2D, view: View) => void}
    */
-  drawLabels(named, all, view) {
-    const scale = this.camera.scale;
-    /** @type {{x: number, y: number}[]} */
-    const taken = [];
-    for (const pose of new Set([...all.filter((each) => each.agent === view.selected), ...named])) {
-      const {id, radius, hasMind} = this.replay.data.agents[pose.agent];
-      let rise = Math.max(radius * scale, 5.5) + 9;
-      const covers = (/** @type {{x: number, y: number}} */ other) =>
-        Math.abs(other.x - pose.x * scale) < 95 && Math.abs(other.y - (pose.z * scale - rise)) < 13;
-      while (taken.some(covers)) rise += 4;
-      taken.push({x: pose.x * scale, y: pose.z * scale - rise});
-      this.pen.globalAlpha = 1;
-      this.pen.fillStyle = stateColor(pose.state);
-      if (rise > 24) this.pen.fillRect(pose.x, pose.z - (rise - 2) / scale, 0.6 / scale, (rise - 2) / scale);
-      this.write(hasMind ? `${id} \u00b7 ${pose.state}` : id, pose.x, pose.z, rise);
-    }
-  }
-
-  /**
-   * @param {string} text
-   * @param {number} x
-   * @param {number} z
-   * @param {number} rise In pixels.
-   */
-  write(text, x, z, rise) {
-    const pen = this.pen;
-    pen.save();
-    pen.translate(x, z);
-    pen.scale(1 / this.camera.scale, 1 / this.camera.scale);
-    pen.setLineDash([]);
-    Object.assign(pen, {font: '11px system-ui, sans-serif', textAlign: 'center', strokeStyle: '#10131a', lineWidth: 3});
-    pen.strokeText(text, 0, -rise);
-    pen.fillText(text, 0, -rise);
-    pen.restore();
-  }
-
-  drawScaleBar() {
-    const scale = this.camera.scale;
-    const metres = 10 ** Math.floor(Math.log10(220 / scale));
-    const {x, z} = this.placeUnder({offsetX: 20, offsetY: this.canvas.clientHeight - 16});
-    this.pen.globalAlpha = 1;
-    this.pen.fillStyle = '#c7cedb';
-    this.pen.fillRect(x, z, metres, 2 / scale);
-    this.write(`${metres} m`, x + metres / 2, z, 5);
+  drawInset(pen, view) {
+    const {camera, replay: {ground}} = this;
+    if (!ground) return;
+    const {left, top, right, bottom} = ground.bounds;
+    const [from, to] = [camera.placeAt(0, 0), camera.placeAt(camera.width, camera.height)];
+    const [fromX, toX] = [from.x, to.x].map((x) => clamp((x - left) / (right - left), 0, 1));
+    const [fromY, toY] = [from.z, to.z].map((z) => clamp((z - top) / (bottom - top), 0, 1));
+    if ((toX - fromX) * (toY - fromY) > 0.5) return;
+    const scale = Math.min(130, camera.width / 4) / Math.max(right - left, bottom - top);
+    const [width, height] = [(right - left) * scale, (bottom - top) * scale];
+    const [x, y] = [camera.width - width - 14, camera.height - height - 14];
+    Object.assign(pen, {fillStyle: NIGHT, strokeStyle: '#4a5466', lineWidth: 1, imageSmoothingEnabled: true});
+    pen.fillRect(x - 4, y - 4, width + 8, height + 8);
+    pen.strokeRect(x - 4, y - 4, width + 8, height + 8);
+    pen.drawImage(ground.picture(view.floor), x, y, width, height);
+    pen.strokeStyle = '#4fc3f7';
+    pen.strokeRect(x + fromX * width, y + fromY * height, (toX - fromX) * width, (toY - fromY) * height);
   }
 }

@@ -1,0 +1,49 @@
+
+/** The panel that says what the selected agent is doing, and why. */
+class Inspector {
+  /** @param {Replay} replay */
+  constructor(replay) {
+    this.replay = replay;
+    this.writer = new ValueWriter(replay);
+    this.asked = 0;
+  }
+
+  /**
+   * @param {View} view
+   * @param {Pose|undefined} pose
+   */
+  async show({selected, tick}, pose) {
+    const panel = byId('inspector');
+    panel.classList.toggle('open', selected >= 0);
+    const asked = ++this.asked;
+    const whole = Math.floor(tick);
+    const reasons = pose && await this.replay.reasonsAt(selected, whole);
+    if (asked !== this.asked) return;
+    if (selected < 0) return patch(panel, [element('p.dim', {}, 'Select an agent to see why it does what it does.')]);
+    const {state, since} = this.replay.stateAt(selected, whole);
+    patch(panel, [
+      element('h2', {}, this.replay.agents[selected].id,
+              element('span.state', {style: `color:${this.replay.stateColor(state)}`}, spaced(state) || 'absent')),
+      pose && element('p.dim', {}, `For ${this.replay.secondsText(whole - since)}, at `,
+                      `(${[pose.x, pose.y, pose.z].map((part) => part.toFixed(1)).join(', ')})`),
+      ...reasons ? this.sections(reasons, whole) : [pose && element('p.dim', {}, 'The page holds no reasons for this agent.')],
+    ]);
+  }
+
+  /**
+   * @param {Reasons} reasons
+   * @param {number} tick
+   */
+  sections([sampledAt, sentences, data], tick) {
+    /** @type {(title: string, note: string, rows: Child[]) => HTMLElement} */
+    const section = (title, note, rows) =>
+        element('section', {'aria-label': title}, element('h3', {}, title, element('span', {}, note)), ...rows);
+    return [
+      element('p.sampled', {}, sampledAt < tick && element('button.link', {'data-tick': sampledAt}, `As of tick ${sampledAt}`)),
+      sentences.length > 0 && section('Why', '', sentences.map((sentence) => element('p.sentence', {}, sentence))),
+      ...findWidgets(data, this.writer).map(({title, path, rows}) =>
+          section(title, path.filter((key) => key !== 'task').map(spaced).join(' › '), rows)),
+      section('All reasons', '', Object.entries(data).map(([system, reason]) => this.writer.entry(system, reason))),
+    ];
+  }
+}

@@ -1,0 +1,183 @@
+// node viewer_test.mjs WITS CHROMIUM
+import assert from 'node:assert/strict';
+import {readdirSync, readFileSync, statSync, writeFileSync} from 'node:fs';
+import {join, resolve} from 'node:path';
+import {test} from 'node:test';
+import {fileURLToPath} from 'node:url';
+
+import {Browser} from './browser.mjs';
+import {crowdedScenario} from './crowded.mjs';
+
+const shipped = fileURLToPath(new URL('../../examples/scenarios', import.meta.url));
+const browser = await Browser.start(resolve(process.argv[2]), process.argv[3]);
+const guards = browser.record('guards', join(shipped, 'guards.json'), '--ticks', '600', '--trace', 'guards.trace');
+const trace = readFileSync(join(browser.folder, 'guards.trace'), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+const traced = (tick, id) => trace[tick - 1].agents.find((agent) => agent.id === id);
+
+/** A test in which the page must also raise no error and fetch nothing. */
+const check = (name, work) => test(name, async () => {
+  await work();
+  assert.deepEqual(browser.complaints.splice(0), []);
+});
+
+async function tickAfter(...keys) {
+  await browser.press(...keys);
+  await browser.settle();
+  return Number(/tick (\d+) of/.exec(await browser.text('#clock'))[1]);
+}
+
+const selected = () => browser.evaluate(() => document.querySelector('#inspector h2')?.firstChild.data);
+const picture = () => browser.evaluate(() => document.getElementById('scene').toDataURL());
+
+/** The x, z and width that the address holds once `change` is done. */
+async function viewAfter(change) {
+  const before = await browser.evaluate(() => /view=[^&]*/.exec(location.hash)[0]);
+  await change();
+  await browser.until((old) => /view=[^&]*/.exec(location.hash)[0] !== old, before);
+  return (await browser.evaluate(() => /view=([^&]*)/.exec(location.hash)[1])).split(',').map(Number);
+}
+
+await check('agents are where the trace has them, in its states, whichever way the page is wound', async () => {
+  await browser.open(guards, 'tick=0&agent=guard-4');
+  for (const tick of [600, 1, 23, 24, 25, 347, 346, 200]) {
+    await browser.evaluate((hash) => void (location.hash = hash), `tick=${tick}&agent=guard-4`);
+    await browser.until((text) => document.getElementById('clock').textContent.includes(text), `tick ${tick} of`);
+    await browser.settle();
+    const {position, state} = traced(tick, 'guard-4');
+    assert.equal(await browser.text('#inspector .state'), state);
+    const shown = /\((.*)\)/.exec(await browser.text('#inspector h2 + p'))[1].split(',').map(Number);
+    position.forEach((part, axis) => assert.ok(Math.abs(part - shown[axis]) < 0.06, `${shown} is not ${position}`));
+  }
+});
+
+await check('keys, buttons and the timeline move through the run', async () => {
+  await browser.open(guards, 'tick=100');
+  assert.equal(await tickAfter('ArrowRight', 'ArrowRight', 'ArrowLeft'), 101);
+  assert.equal(await tickAfter('Shift+ArrowRight'), 121);
+  assert.equal(await tickAfter('End', 'ArrowRight'), 600);
+  assert.equal(await tickAfter('p'), trace.findLast(({tick, events}) => tick < 600 && events.length > 0).tick);
+  assert.equal(await tickAfter('Home', 'ArrowLeft'), 0);
+  await browser.click('#timeline');
+  assert.equal(await tickAfter(), 300);
+  await browser.click('[aria-label="One tick on"]');
+  assert.equal(await tickAfter(), 301);
+  assert.equal(await tickAfter('n'), trace.find(({tick, events}) => tick > 301 && events.length > 0).tick);
+  assert.equal(await tickAfter(']', ']', ']', ']', ' '), 600);
+  await browser.open(guards, 'agent=guard-1');
+  await browser.until(() => /tick [1-9]/.test(document.getElementById('clock').textContent));
+  assert.equal(await browser.text('#play'), 'Pause');
+});
+
+await check('a click on a guard shows what it remembers, and its events', async () => {
+  const {tick, events} = trace.find((line) => line.events.some(({name}) => name === 'spotted'));
+  const {agent} = events.find(({name}) => name === 'spotted');
+  const [x, , z] = traced(tick, agent).position;
+  await browser.open(guards, `tick=${tick}&view=${x},${z},20`);
+  await browser.click('#scene');
+  assert.equal(await selected(), agent);
+  assert.match(await browser.text('[aria-label=Memory]'), /intruder.*by sight/);
+  assert.match(await browser.text('#events'), /spotted intruder/);
+  await browser.click('[aria-label=Memory] .link');
+  assert.equal(await selected(), 'intruder');
+  await tickAfter('ArrowDown');
+  assert.equal(await selected(), 'guard-1');
+  await tickAfter('/', ...'bird-17', 'Enter');
+  assert.equal(await selected(), 'bird-17');
+  await tickAfter('Escape');
+  assert.equal(await selected(), undefined);
+});
+
+await check('dragging pans, the wheel zooms about the pointer, and layers switch', async () => {
+  await browser.open(guards, 'tick=200&view=20,10,40');
+  const width = await browser.evaluate(() => document.getElementById('scene').clientWidth);
+  const [middle, quarter] = [await browser.place('#scene'), await browser.place('#scene', width / 4)];
+  const near = (view, wanted) => view.forEach((part, at) => assert.ok(Math.abs(part - wanted[at]) < 0.2, `${view} is not ${wanted}`));
+  near(await viewAfter(() => browser.drag(middle, quarter)), [10, 10, 40]);
+  const wheel = {type: 'mouseWheel', ...quarter, deltaX: 0, deltaY: -500 * Math.LN2};
+  near(await viewAfter(() => browser.send('Input.dispatchMouseEvent', wheel)), [15, 10, 20]);
+
+  await browser.open(guards, 'tick=200');
+  const whole = await picture();
+  const vision = (await browser.texts('#layers button')).indexOf('vision');
+  await browser.click(`[data-layer="${vision}"]`);
+  const hidden = await picture();
+  assert.ok(hidden !== whole);
+  await tickAfter(String(vision + 1));
+  assert.ok(await picture() === whole);
+  await browser.open(guards, 'tick=200&hide=vision');
+  assert.ok(await picture() === hidden);
+});
+
+await check('each floor shows its own ground and agents', async () => {
+  const slab = (size, y) => `v 0 ${y} 0\nv 0 ${y} ${size}\nv ${size} ${y} ${size}\nv ${size} ${y} 0\nf -4 -3 -2 -1\n`;
+  writeFileSync(join(browser.folder, 'house.obj'), slab(16, 0) + slab(10, 4));
+  const agents = [['below', 0], ['above', 4]].map(([id, y]) => ({id, position: [5, y, 5]}));
+  await browser.open(browser.record('house', {ticks: 2, map: {file: 'house.obj'}, agents}), 'tick=1&view=5,5,30');
+  assert.deepEqual(await browser.texts('#floor option'), ['Floor 1 of 2', 'Floor 2 of 2']);
+  const lightAtDeck = () => browser.evaluate(() => {
+    const scene = document.getElementById('scene');
+    const pen = new OffscreenCanvas(1, 1).getContext('2d');
+    pen.drawImage(scene, Math.round(-0.6 * scene.width), Math.round(-scene.height / 2));
+    return pen.getImageData(0, 0, 1, 1).data[1];
+  });
+  const upstairs = await lightAtDeck();
+  await browser.click('#scene');
+  assert.equal(await selected(), 'above');
+  await tickAfter('PageDown');
+  assert.ok(await lightAtDeck() < upstairs);
+  await browser.click('#scene');
+  assert.equal(await selected(), 'below');
+  await tickAfter('ArrowDown');
+  assert.equal(await lightAtDeck(), upstairs);
+});
+
+await check('names from a file stay text', async () => {
+  const [id, title, state] = ['</script><img src=x onerror=alert(1)>', '<!--<script>"&amp;\u2028', '<b>__proto__</b>'];
+  const page = browser.record('names', {ticks: 20, title, agents: [
+    {id, kind: 'scripted', footsteps: 1, steps: [{state, do: 'wait', seconds: 9}]},
+    {id: 'constructor', kind: 'guard', position: [0, 0, -3], target: id, senses: {}},
+  ]});
+  await browser.open(page, `tick=20&agent=${encodeURIComponent(id)}`);
+  assert.equal(await browser.text('#title'), title);
+  assert.equal(await selected(), id);
+  assert.equal(await browser.text('#inspector .state'), state.replaceAll('_', ' '));
+  await tickAfter('ArrowDown');
+  for (const part of ['#events', '[aria-label=Memory]']) assert.ok((await browser.text(part)).includes(id));
+  assert.deepEqual(await browser.texts('img, b'), []);
+});
+
+await check('an empty run, a removed agent and a senseless address all open', async () => {
+  await browser.open(browser.record('empty', {ticks: 0}), 'tick=NaN&agent=%&view=1,2,0&floor=9&follow=-1');
+  assert.equal(await tickAfter(' ', 'n', 'ArrowDown', 'm', 'PageUp'), 0);
+  const script = [{tick: 3, do: 'remove', agent: 'brief'}];
+  await browser.open(browser.record('gone', {ticks: 5, agents: [{id: 'brief'}], script}), 'tick=1&agent=brief&follow');
+  assert.equal(await tickAfter('n'), 3);
+  assert.equal(await browser.text('#inspector .state'), 'absent');
+});
+
+await check('every shipped scenario gives reasons', async () => {
+  const titles = new Set();
+  for (const file of readdirSync(shipped).filter((name) => name.endsWith('.json'))) {
+    if (!readFileSync(join(shipped, file), 'utf8').includes('"wits-scenario"')) continue;
+    await browser.open(browser.record('shipped', join(shipped, file), '--ticks', '160'), 'tick=160');
+    const ids = await browser.texts('#agents .row > :first-child');
+    for (const group of new Set(ids.map((id) => id.replace(/-\d+$/, '-1')))) {
+      await browser.evaluate((id) => document.querySelector(`#agents [title="${id}"]`)?.click(), group);
+      await browser.settle();
+      assert.doesNotMatch(await browser.text('#inspector'), /undefined|NaN|\[object/, file);
+      for (const title of await browser.evaluate(() => [...document.querySelectorAll('section')].map((part) => part.ariaLabel))) titles.add(title);
+    }
+  }
+  for (const title of ['Scores', 'All reasons']) assert.ok(titles.has(title), title);
+});
+
+await check('a thousand agents over a minute make a small page', async () => {
+  const page = browser.record('crowded', crowdedScenario(4));
+  assert.ok(statSync(page).size < 40e6);
+  await browser.open(page, 'tick=240&agent=guard-1000');
+  assert.match(await browser.text('#agents [aria-pressed=true]'), /guard-1000/);
+  assert.match(await browser.text('[aria-label="All reasons"]'), /perception/);
+  assert.ok((await browser.texts('.row')).length < 100);
+});
+
+await browser.close();
