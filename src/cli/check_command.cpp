@@ -31,21 +31,24 @@ Result<Value> check_any(const CheckedFile& file) {
   if (!has_schema && format_of({}, file.name) != MapFormat::unknown)
     return summarise_map(file.bytes, file.name);
   WITS_TRY(text);
-  if (looks_like_json(*text) || has_extension(file.name, ".json")) return check_json(file);
+  if (looks_like_json(*text) || has_extension(file.name, ".json") || has_extension(file.name, ".yaml") ||
+      has_extension(file.name, ".yml"))
+    return check_json(file);
   if (has_extension(file.name, ".tsx") || has_extension(file.name, ".tx")) {
     return Error(ErrorCode::unsupported, place_in_text({}, 0, file.name),
                  "a tileset or template is checked with the Tiled map that uses it");
   }
   if (has_extension(file.name, ".scen")) return check_problems(file);
   return Error(ErrorCode::unsupported, place_in_text({}, 0, file.name),
-               text->empty() ? "the file is empty"
-                             : "not a file that wits reads: it is neither JSON, a map nor a .scen file");
+               text->empty()
+                   ? "the file is empty"
+                   : "not a file that wits reads: it is neither JSON, YAML, a map nor a .scen file");
 }
 
 }  // namespace
 
 Result<Answer> check_command(const std::string& file) {
-  const Result<std::string> bytes = read_file(file);
+  const Result<std::string> bytes = read_authored_file(file);
   WITS_TRY(bytes);
   const Result<Value> summary = check_any({*bytes, file});
   WITS_TRY(summary);

@@ -47,7 +47,7 @@ Error missing_adapter(std::string_view adapter, std::string_view file) {
 
 ScenarioOptions scenario_options(std::string_view file) {
   return {.file = file,
-          .read_file = [](std::string_view path) { return read_file(path); },
+          .read_file = [](std::string_view path) { return read_authored_file(path); },
           .read_level = &read_level};
 }
 

@@ -61,7 +61,7 @@ Result<Answer> show_no_plan(const goap::Search& search) {
 }  // namespace
 
 Result<Answer> plan_command(const PlanOptions& options) {
-  const Result<std::string> bytes = read_file(options.problem);
+  const Result<std::string> bytes = read_authored_file(options.problem);
   WITS_TRY(bytes);
   const Result<goap::Problem> problem = goap::read_problem(*bytes, options.problem);
   WITS_TRY(problem);

@@ -6,6 +6,10 @@
 #include <string>
 #include <wits/core/text.hpp>
 
+#ifdef WITS_HAS_YAML
+#include <wits/adapters/yaml.hpp>
+#endif
+
 namespace wits::cli {
 
 /// A whole file, or a pipe to its end, of at most 1 GiB.
@@ -32,6 +36,15 @@ inline Result<std::string> read_file(const std::filesystem::path& path) {
   if (too_large || bytes.size() > max_bytes)
     return refusal(ErrorCode::limit_exceeded, "it is larger than 1 GiB");
   if (file.bad()) return refusal(ErrorCode::io, std::generic_category().message(errno));
+  return bytes;
+}
+
+/// A file that people write, ready for a reader of JSON even if it is YAML. A map is given as it is.
+inline Result<std::string> read_authored_file(const std::filesystem::path& path) {
+  Result<std::string> bytes = read_file(path);
+#ifdef WITS_HAS_YAML
+  if (bytes && looks_like_yaml(*bytes, path.string())) return yaml_as_json(*bytes, path.string());
+#endif
   return bytes;
 }
 

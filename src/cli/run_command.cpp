@@ -156,7 +156,7 @@ struct Outputs {
 }  // namespace
 
 Result<Answer> run_command(const RunOptions& options) {
-  const Result<std::string> bytes = read_file(options.scenario);
+  const Result<std::string> bytes = read_authored_file(options.scenario);
   WITS_TRY(bytes);
   ThreadPool pool(options.threads);
   ScenarioOptions reading = scenario_options(options.scenario);

@@ -1,10 +1,12 @@
 // nlohmann does the parsing. This adds what it lacks: the place of each value, trailing commas, a limit
 // on depth, and the refusal of repeated keys.
 #include <algorithm>
+#include <charconv>
 #include <nlohmann/json.hpp>
 #include <wits/core/text.hpp>
 #include <wits/core/value.hpp>
 
+#include "origin_marks.hpp"
 #include "text_cursor.hpp"
 
 namespace wits {
@@ -47,6 +49,17 @@ std::size_t blank_out_extensions(std::string& text) {
   return npos;
 }
 
+void read_origin(std::string_view gap, Value& value) {
+  const std::size_t mark = gap.find(detail::origin_mark);
+  if (mark == npos) return;
+  const char* const end = gap.data() + gap.size();
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  const char* const colon = std::from_chars(gap.data() + mark + detail::origin_mark.size(), end, line).ptr;
+  if (colon != end) std::from_chars(colon + 1, end, column);
+  value.set_origin(line, column);
+}
+
 /// Receives nlohmann's events, one for each token that is a value, key or bracket, and steps through
 /// the text beside them to learn where each is.
 class TreeBuilder {
@@ -54,7 +67,11 @@ class TreeBuilder {
   using Json = nlohmann::json;
 
   TreeBuilder(std::string_view original, std::string_view parsed, const ParseOptions& options)
-      : original_(original), parsed_(parsed), options_(options), cursor_(original) {}
+      : original_(original),
+        parsed_(parsed),
+        options_(options),
+        cursor_(original),
+        has_origins_(original.starts_with(detail::origins_header)) {}
 
   bool null() { return add({}); }
   bool boolean(bool value) { return add(value); }
@@ -92,6 +109,8 @@ class TreeBuilder {
       cause = "unexpected " + detail::quote(rest.substr(0, rest.find_first_of(" \t\r\n,:]}", 1))) +
               "; JSON has double-quoted text, numbers, true, false and null";
     }
+    if (options_.file.ends_with(".yaml") || options_.file.ends_with(".yml"))
+      cause += "; YAML is read by yaml_as_json, of the yaml adapter";
     return refuse(ErrorCode::syntax, place_in_text(original_, offset, options_.file), cause.substr(0, 300));
   }
 
@@ -119,8 +138,11 @@ class TreeBuilder {
   }
 
   Value placed(Value value) {
+    const std::size_t gap = offset_;
     take_token();
     value.set_origin(cursor_.line(), cursor_.column());
+    if (has_origins_)
+      read_origin(original_.substr(gap, parsed_.find_first_not_of(" \t\r\n,:", gap) - gap), value);
     return value;
   }
 
@@ -176,6 +198,7 @@ class TreeBuilder {
   std::string_view parsed_;
   const ParseOptions& options_;
   TextCursor cursor_;
+  bool has_origins_;
   std::size_t offset_ = 0;
   Vector<Open> open_;
   Vector<const Value::Member*> by_name_;
@@ -198,14 +221,15 @@ Result<Value> parse_json(std::string_view bytes, const ParseOptions& options) {
   // nlohmann takes a zero byte for the end of the text, and would ignore what follows it.
   if (const std::size_t zero = text->find('\0'); zero != npos)
     return syntax_error(zero, "unexpected zero byte");
+  const bool has_comments = options.authored || text->starts_with(detail::origins_header);
   std::string blanked;
-  if (options.authored) {
+  if (has_comments) {
     blanked = *text;
     if (const std::size_t open = blank_out_extensions(blanked); open != npos) {
       return syntax_error(open, "this comment is never closed");
     }
   }
-  const std::string_view parsed = options.authored ? blanked : *text;
+  const std::string_view parsed = has_comments ? blanked : *text;
   if (std::ranges::all_of(parsed, is_space)) return syntax_error(0, "the file is empty");
   TreeBuilder builder(*text, parsed, options);
   nlohmann::json::sax_parse(parsed.begin(), parsed.end(), &builder);

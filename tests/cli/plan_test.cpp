@@ -57,3 +57,24 @@ TEST_CASE_METHOD(Tool, "check knows problem files and plan snapshots") {
   write("s.json", snapshot + "2}");
   CHECK(run({"check", "s.json"}).errors == Has{"step: is past the end of the plan"});
 }
+
+TEST_CASE_METHOD(Tool, "plan, check and run read YAML, and point into it") {
+#ifndef WITS_HAS_YAML
+  return skip("the yaml adapter is not built");
+#endif
+  const std::string problem =
+      "\xEF\xBB\xBF# a chore\r\nstate: {wood: 0}\r\ngoal: {wood: 2}\r\nactions:\r\n  - id: chop\r\n"
+      "    effects: {wood: {op: add, value: 1}}\r\n";
+  write("p.yaml", problem);
+  write("no-extension", problem);
+  write("bad.yml", problem + "    cots: 2\r\n");
+  CHECK(run({"plan", "p.yaml", "--json"}).json()["cost"] == Value(2));
+  CHECK(run({"check", "no-extension", "--json"}).json()["kind"] == Value("problem"));
+  for (const char* command : {"plan", "check"}) {
+    const Outcome refused = run({command, "bad.yml"});
+    CHECK(refused.status == 2);
+    CHECK(refused.errors == Has{"bad.yml:7:11: actions[0]: unknown key \"cots\"; did you mean \"cost\"?"});
+  }
+  write("s.yaml", "schema: wits-scenario\nversion: 1\nticks: 3\nagents: [{id: a, kind: vehicle}]\n");
+  CHECK(run({"run", "s.yaml", "--json"}).json()["tick"] == Value(3));
+}
