@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <wits/replay/describe.hpp>
 
 #include "replay_map.hpp"
 #include "viewer_files.hpp"
@@ -140,8 +141,13 @@ void Replay::record_reasons(Agent& agent) {
   std::string& block = agent.open_block;
   if (block.empty()) agent.open_block_tick = world.tick();
   const std::size_t size_before = block.size();
-  append_rounded(block, Value::array({world.tick(), Value::array(), world.explain(agent.entity)}));
-  block += '\n';
+  const Value reasons = world.explain(agent.entity);
+  Value sentences = Value::array();
+  for (const Sentence& sentence : describe(world, reasons))
+    sentences.push_back(Value::array({sentence.system, sentence.depth, sentence.text}));
+  block += detail::concat('[', world.tick(), ',', sentences.to_json(), ',');
+  append_rounded(block, reasons);
+  block += "]\n";
   agent.reasons_allowance.spend(block.size() - size_before);
   if (block.size() < reasons_block_bytes) return;
   agent.reason_blocks.push_back(Value::array({agent.open_block_tick, pack(block)}));

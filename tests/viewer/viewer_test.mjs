@@ -76,6 +76,7 @@ await check('a click on a guard shows what it remembers, and its events', async 
   await browser.click('#scene');
   assert.equal(await selected(), agent);
   assert.match(await browser.text('[aria-label=Memory]'), /intruder.*by sight/);
+  assert.match(await browser.text('[aria-label=Why]'), /sees intruder/i);
   assert.match(await browser.text('#events'), /spotted intruder/);
   await browser.click('[aria-label=Memory] .link');
   assert.equal(await selected(), 'intruder');
@@ -165,10 +166,10 @@ await check('every shipped scenario gives reasons', async () => {
       await browser.evaluate((id) => document.querySelector(`#agents [title="${id}"]`)?.click(), group);
       await browser.settle();
       assert.doesNotMatch(await browser.text('#inspector'), /undefined|NaN|\[object/, file);
-      for (const title of await browser.evaluate(() => [...document.querySelectorAll('section')].map((part) => part.ariaLabel))) titles.add(title);
+      for (const title of await browser.evaluate(() => [...document.querySelectorAll('.section')].map((part) => part.ariaLabel))) titles.add(title);
     }
   }
-  for (const title of ['Scores', 'All reasons']) assert.ok(titles.has(title), title);
+  for (const title of ['Scores', 'Data']) assert.ok(titles.has(title), title);
 });
 
 await check('a thousand agents over a minute make a small page', async () => {
@@ -176,7 +177,7 @@ await check('a thousand agents over a minute make a small page', async () => {
   assert.ok(statSync(page).size < 40e6);
   await browser.open(page, 'tick=240&agent=guard-1000');
   assert.match(await browser.text('#agents [aria-pressed=true]'), /guard-1000/);
-  assert.match(await browser.text('[aria-label="All reasons"]'), /perception/);
+  assert.match(await browser.text('[aria-label="Data"]'), /perception/);
   assert.ok((await browser.texts('.row')).length < 100);
 });
 

@@ -22,21 +22,22 @@ function byId(id) {
 
 /**
  * Makes a node's children look like `wanted`, keeping the nodes that it can, so that focus, a press of the mouse
- * and what the user has unfolded all outlast playing.
+ * and what the user has unfolded all outlast playing. A node with a `data-key` matches only one with the same.
  * @param {Node} parent
  * @param {Child[]} wanted
  */
 function patch(parent, wanted) {
   const nodes = wanted.flatMap((child) => !child ? [] : typeof child === 'string' ? new Text(child) : child);
-  while (parent.childNodes.length > nodes.length) parent.lastChild?.remove();
+  const keyOf = (/** @type {Node} */ node) => node instanceof HTMLElement ? node.dataset.key : undefined;
+  const keys = new Set(nodes.map(keyOf));
+  for (const old of [...parent.childNodes]) if (!keys.has(keyOf(old))) old.remove();
   nodes.forEach((node, at) => {
     const old = parent.childNodes[at];
-    if (!old) {
-      parent.appendChild(node);
+    if (!old || keyOf(old) !== keyOf(node)) {
+      parent.insertBefore(node, old ?? null);
     } else if (old instanceof Text && node instanceof Text) {
       if (old.data !== node.data) old.data = node.data;
-    } else if (old instanceof HTMLElement && node instanceof HTMLElement && old.tagName === node.tagName &&
-               old.dataset.key === node.dataset.key) {
+    } else if (old instanceof HTMLElement && node instanceof HTMLElement && old.tagName === node.tagName) {
       for (const name of new Set([...old.getAttributeNames(), ...node.getAttributeNames()])) {
         const value = node.getAttribute(name);
         if (name === 'open' || value === old.getAttribute(name)) continue;
@@ -48,6 +49,7 @@ function patch(parent, wanted) {
       old.replaceWith(node);
     }
   });
+  while (parent.childNodes.length > nodes.length) parent.lastChild?.remove();
 }
 
 /**

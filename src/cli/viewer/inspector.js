@@ -36,14 +36,18 @@ class Inspector {
    */
   sections([sampledAt, sentences, data], tick) {
     /** @type {(title: string, note: string, rows: Child[]) => HTMLElement} */
-    const section = (title, note, rows) =>
-        element('section', {'aria-label': title}, element('h3', {}, title, element('span', {}, note)), ...rows);
+    const section = (title, note, rows) => element('details.section', {'aria-label': title, 'data-key': title + note, open: ''},
+                                                   element('summary', {}, element('h3', {}, title, element('span', {}, note))), ...rows);
+    const why = sentences.flatMap(([system, depth, text], at) => [
+      system !== sentences[at - 1]?.[0] && element('h4', {}, spaced(system)),
+      element(depth > 0 ? 'p.dim' : 'p', {style: `padding-left:${12 * depth}px`}, text),
+    ]);
     return [
       element('p.sampled', {}, sampledAt < tick && element('button.link', {'data-tick': sampledAt}, `As of tick ${sampledAt}`)),
-      sentences.length > 0 && section('Why', '', sentences.map((sentence) => element('p.sentence', {}, sentence))),
       ...findWidgets(data, this.writer).map(({title, path, rows}) =>
           section(title, path.filter((key) => key !== 'task').map(spaced).join(' › '), rows)),
-      section('All reasons', '', Object.entries(data).map(([system, reason]) => this.writer.entry(system, reason))),
+      why.length > 0 && section('Why', '', why),
+      section('Data', '', Object.entries(data).map(([system, reason]) => this.writer.entry(system, reason))),
     ];
   }
 }

@@ -29,7 +29,7 @@ type Json = null | boolean | number | string | Json[] | JsonObject;
 type JsonObject = {[key: string]: Json};
 
 /** `data` is what `World::explain` gave. */
-type Reasons = [tick: number, sentences: string[], data: JsonObject];
+type Reasons = [tick: number, sentences: [system: string, depth: number, text: string][], data: JsonObject];
 
 type EventData = [tick: number, nameWord: number, agent: number, other: number, detailWord: number];
 
