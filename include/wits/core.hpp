@@ -12,6 +12,7 @@
 #include <wits/core/function.hpp>
 #include <wits/core/intent.hpp>
 #include <wits/core/jobs.hpp>
+#include <wits/core/level_of_detail.hpp>
 #include <wits/core/limits.hpp>
 #include <wits/core/math.hpp>
 #include <wits/core/memory.hpp>

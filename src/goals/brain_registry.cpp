@@ -1,4 +1,5 @@
 #include <wits/core/detail/decider.hpp>
+#include <wits/core/level_of_detail.hpp>
 #include <wits/goals/brain_registry.hpp>
 
 namespace wits {
@@ -80,11 +81,12 @@ Result<void> BrainRegistry::set_paused(EntityId entity, bool paused) {
 }
 
 void BrainRegistry::decide() {
+  const LevelOfDetail* slowing = stage_.find<LevelOfDetail>();
   agents_.for_each(stage_.entities(), [&](EntityId entity, Agent& agent) {
     if (agent.paused || agent.slot.is_empty()) return;
     const Brain& brain = *agent.brain;
     agent.waited += stage_.dt();
-    if (!agent.turn.ready(stage_.now(), brain.options.rate)) {
+    if (!LevelOfDetail::allows(slowing, entity) || !agent.turn.ready(stage_.now(), brain.options.rate)) {
       if (agent.slot.is_running()) return;
       return run(entity, agent, stage_.dt(),
                  [](TaskSlot& slot, const TaskContext& context) { slot.start_prepared(context); });

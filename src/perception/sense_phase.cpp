@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <wits/core/ask.hpp>
+#include <wits/core/level_of_detail.hpp>
 #include <wits/perception/perception_system.hpp>
 
 #include "sensing.hpp"
@@ -34,13 +35,14 @@ void PerceptionSystem::sense() {
   const double now = stage_.now();
   trails_.advance(entities, now, stage_.dt());
   const bool some_went_inactive = gather_targets();
+  const LevelOfDetail* slowing = stage_.find<LevelOfDetail>();
   bool targets_are_indexed = false;
   observers_.for_each(entities, [&](EntityId entity, Observer& row) {
     const Vehicle& body = entities[entity];
     const double rate = row.definition->senses.rate;
     if (some_went_inactive || !body.active || rate == 0) lose_inactive(entity, body, row);
     // An inactive observer lets its turns go by, so that a crowd woken together stays staggered.
-    const bool is_due = row.regulator.ready(now, rate);
+    const bool is_due = LevelOfDetail::allows(slowing, entity) && row.regulator.ready(now, rate);
     if (!body.active) return;
     if (is_due) {
       if (!std::exchange(targets_are_indexed, true)) target_index_.build(target_positions_);

@@ -1,4 +1,5 @@
 #include <map>
+#include <wits/core/level_of_detail.hpp>
 #include <wits/steering/steering_system.hpp>
 
 #include "scatter.hpp"
@@ -68,6 +69,7 @@ class ScenarioReader {
     each_element(archive, "agents", [&] { declare(archive); }, Scenario::max_agents);
     each_object(archive, "agents", [&] { read_agent(archive); });
     each_object(archive, "obstacles", [&] { read_obstacle(archive); });
+    archive.object("detail", [&] { read_detail(archive); });
     each_object(archive, "script", [&] { read_script_line(archive); });
     std::ranges::stable_sort(scenario_.system_->script, {}, &detail::ScenarioSystem::ScriptLine::tick);
     each_object(archive, "expect", [&] { read_expectation(archive); }, 10000);
@@ -144,9 +146,10 @@ class ScenarioReader {
     archive.require(archive.source("id") != nullptr, {}, "the key \"id\" is missing");
     archive.require(!id.empty(), "id", "must be a string that is not empty");
     const std::uint32_t first = world().entities().slot_count();
-    if (first + count.value_or(1) > Scenario::max_agents) {
+    const std::uint32_t most = math::smaller(options_.max_agents, Scenario::max_agents);
+    if (first + count.value_or(1) > most) {
       archive.refuse(ErrorCode::limit_exceeded, "count",
-                     detail::concat("a scenario holds at most ", Scenario::max_agents, " agents"));
+                     detail::concat("a scenario holds at most ", most, " agents"));
     }
     const auto claim = [&](const AgentRange& range) {
       if (ranges_.emplace(range.id, range).second) return;
@@ -258,6 +261,24 @@ class ScenarioReader {
     archive.field("radius", body.bounding_radius, limits::distance.required());
     if (archive.ok())
       world().add_system<SteeringSystem>().add_obstacle(*world().entities().add(body)).value();
+  }
+
+  void read_detail(Archive& archive) {
+    auto& slowing = world().add_system<LevelOfDetail>();
+    Vector<DetailLevel> levels(slowing.levels().begin(), slowing.levels().end());
+    Vector<EntityId> viewers;
+    Vector<EntityId> exempt;
+    archive.field("levels", levels);
+    archive.field("viewers", viewers, limits::any.at_most_count(LevelOfDetail::max_viewers).required());
+    archive.field("exempt", exempt);
+    const auto apply = [&]() -> Result<void> {
+      for (const EntityId viewer : viewers) WITS_TRY(slowing.add_viewer(viewer));
+      for (const EntityId agent : exempt) WITS_TRY(slowing.set_exempt(agent, true));
+      return slowing.set_levels(levels);
+    };
+    if (!archive.ok()) return;
+    if (const Result<void> applied = apply(); !applied)
+      archive.refuse(applied.error().code, {}, applied.error().message);
   }
 
   void read_script_line(Archive& archive) {

@@ -230,3 +230,22 @@ TEST_CASE("a broken scenario is refused with its place and cause") {
   }));
   CHECK(refusal(from_members(std::get<0>(broken))) == Has{std::get<1>(broken)});
 }
+
+TEST_CASE("a guard far from every viewer looks and decides late") {
+  const auto ticks_until_chase = [](const std::string& detail) {
+    Result<Scenario> scenario =
+        Scenario::load(R"({"schema": "wits-scenario", "version": 1, "dt": 0.1, "agents": [
+      {"id": "guard", "kind": "guard", "speed": 0, "senses": {}, "target": "thief"}, {"id": "camera", "position": [90, 0, 0]},
+      {"id": "thief", "position": [0, 0, 8]}], "detail": )" +
+                       detail + '}');
+    REQUIRE_OK(scenario);
+    while (scenario->state(scenario->agents()[0]) != Name("chase") && scenario->world().tick() < 200)
+      scenario->step().value();
+    return scenario->world().tick();
+  };
+  const std::string slow = R"({"viewers": ["camera"], "levels": [{"beyond": 50, "rate": 0.2}])";
+  CHECK(ticks_until_chase(R"({"viewers": ["thief"]})") <= 3);
+  CHECK(ticks_until_chase(slow + R"(, "exempt": ["guard"]})") <= 3);
+  const std::uint64_t slowed = ticks_until_chase(slow + '}');
+  CHECK((slowed > 10 && slowed <= 100));
+}

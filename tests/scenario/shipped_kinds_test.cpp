@@ -134,6 +134,10 @@ TEST_CASE("a save that names an entry that is gone is refused and changes nothin
   Scenario other = *with_agents(R"({"id": "elf", "kind": "fighter", "preset": "pack"})");
   run(other, 5);
   const std::uint64_t before = other.world().hash();
-  CHECK(refusal(other.world().load(saved.world().save())) == Has{"fighters[0].entry"});
+  CHECK(refusal(other.world().load(saved.world().save())) == Has{"its agents have changed"});
+  std::string renamed = other.world().save();
+  const std::string_view entry = R"("entry":"elf")";
+  renamed.replace(renamed.find(entry), entry.size(), R"("entry":"orc")");
+  CHECK(refusal(other.world().load(renamed)) == Has{"fighters[0].entry"});
   CHECK(other.world().hash() == before);
 }

@@ -1,4 +1,5 @@
 #include <support/test.hpp>
+#include <wits/core/level_of_detail.hpp>
 #include <wits/goals.hpp>
 #include <wits/world.hpp>
 
@@ -49,6 +50,22 @@ struct Purge {
   }
   static void stop(const TaskContext& context) {
     if (!context.body().name.empty()) ++context.get<Counts>().stops.at(context.self.index);
+  }
+};
+
+/// Counts its turns and their seconds, by slot.
+struct Turns {
+  std::array<int, 128> count{};
+  std::array<double, 128> seconds{};
+  int this_step = 0;
+};
+struct TakeTurn {
+  static Status update(const TaskContext& context) {
+    Turns& turns = context.get<Turns>();
+    ++turns.count.at(context.self.index);
+    turns.seconds.at(context.self.index) += context.dt;
+    ++turns.this_step;
+    return Status::running;
   }
 };
 
@@ -228,4 +245,59 @@ TEST_CASE("a renderer that draws only lines gets every shape") {
   lines.total = 0;
   lines.cone({}, {1, 0, 0}, 2, 0.5F, {});
   CHECK(lines.total == Approx(6).epsilon(0.01));
+}
+
+TEST_CASE("distant agents think less often and in turn but lose no time") {
+  World world;
+  Turns turns;
+  world.provide(turns);
+  auto& brains = world.add_system<BrainRegistry>();
+  auto& detail = world.add_system<LevelOfDetail>();
+  REQUIRE_OK(brains.define("counter", TakeTurn{}));
+  const auto agent_at = [&](float x) {
+    const EntityId id = *world.entities().add({.position = {x, 0, 0}});
+    brains.assign(id, "counter").value();
+    return id;
+  };
+  const EntityId player = agent_at(0);
+  const EntityId middling = agent_at(50);
+  const EntityId boss = agent_at(500);
+  const EntityId distant = agent_at(500);
+  while (world.entities().size() < 124) agent_at(200);
+  REQUIRE_OK(detail.add_viewer(player));
+  REQUIRE_OK(detail.set_exempt(boss, true));
+  int busiest = 0;
+  const auto run = [&](int steps) {
+    turns = {};
+    for (int step = 0; step < steps; ++step) {
+      world.step(1.0 / 60).value();
+      busiest = std::max(busiest, std::exchange(turns.this_step, 0));
+    }
+  };
+
+  run(600);
+  CHECK(turns.count[player.index] == 600);
+  CHECK(turns.count[boss.index] == 600);
+  CHECK(turns.count[middling.index] == 50);
+  CHECK(turns.count[distant.index] == 10);
+  CHECK(turns.seconds[distant.index] > 9);
+  CHECK(busiest <= 7);
+  CHECK(world.explain(distant)["detail"]["rate_limit"] == Value(1));
+
+  const std::string save = world.save();
+  world.entities()[distant].position = {};
+  run(5);
+  CHECK(turns.count[distant.index] == 5);
+  world.entities().remove(player);
+  run(5);
+  CHECK(turns.count[middling.index] == 5);
+  REQUIRE_OK(world.load(save));
+  CHECK(detail.rate_limit(middling) == 5);
+
+  const std::uint64_t hash = world.hash();
+  CHECK(refusal(detail.set_levels({{.beyond = 9, .rate = 2}, {.beyond = 9, .rate = 1}})) ==
+        Has{"further off"});
+  CHECK(refusal(detail.set_levels({{.beyond = 9, .rate = 0}})) == Has{"levels[0].rate"});
+  CHECK(refusal(detail.add_viewer({})) == Has{"viewer"});
+  CHECK(world.hash() == hash);
 }

@@ -18,6 +18,7 @@ struct ScenarioOptions {
   std::string_view map_file{};           ///< replaces the file's map; passed to `read_file` as it is
   ParallelFor parallel_for{};            ///< as in `WorldOptions`
   std::uint32_t max_vector_lanes = 0;    ///< as in `WorldOptions`
+  std::uint32_t max_agents = 1000000;    ///< a file with more is refused; at most `Scenario::max_agents`
 };
 
 enum class ExpectationStatus : std::uint8_t { undecided, met, failed };
