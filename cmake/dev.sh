@@ -3,6 +3,7 @@
 #   demo    the guards scenario, with an HTML replay
 #   test    every test
 #   bench   the benchmarks; further arguments go to wits-bench
+#   fuzz    libFuzzer on every reader, or on those named
 #   matrix  the slow checks, in other compilers and set-ups
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -27,13 +28,18 @@ case ${1:-} in
     echo
     build/release/bin/wits-bench "${@:2}"
     ;;
+  fuzz)
+    install_missing "${build_packages[@]}" catch2 clang-19 libclang-rt-19-dev
+    cmake --workflow --preset fuzz
+    cmake/fuzz.sh "${@:2}"
+    ;;
   matrix)
     install_missing "${build_packages[@]}" "${matrix_packages[@]}"
     cmake --workflow --preset tool
     cmake/matrix.sh
     ;;
   *)
-    echo "usage: cmake/dev.sh demo|test|bench|matrix" >&2
+    echo "usage: cmake/dev.sh demo|test|bench|fuzz|matrix" >&2
     exit 2
     ;;
 esac

@@ -78,6 +78,7 @@ if(TARGET wits-tool)
   add_dependencies(test-cli wits-tool)
   add_subdirectory(viewer)
 endif()
+add_subdirectory(fuzz)
 add_subdirectory(project)
 
 # These tests hand over meshes that Detour itself has built.

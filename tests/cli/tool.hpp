@@ -36,8 +36,10 @@ class Tool {
     std::filesystem::remove_all(folder_, ignored);
   }
 
-  [[nodiscard]] Outcome run(const std::vector<std::string>& arguments) const {
-    std::string command = "cd " + quoted(folder_.string()) + " && " + quoted(program_folder() + "/wits");
+  /// `limits` is shell commands to run first, each ending in a semicolon.
+  [[nodiscard]] Outcome run(const std::vector<std::string>& arguments, const std::string& limits = {}) const {
+    std::string command =
+        limits + "cd " + quoted(folder_.string()) + " && " + quoted(program_folder() + "/wits");
     for (const std::string& argument : arguments) command += ' ' + quoted(argument);
     const int status = std::system((command + " >.out 2>.errors").c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".errors")};

@@ -62,6 +62,25 @@ TEST_CASE_METHOD(Tool, "a refused run leaves earlier files whole and no others")
   CHECK(file_count() == files);
 }
 
+TEST_CASE_METHOD(Tool, "a run that is killed or out of room while it saves leaves the earlier save whole") {
+  REQUIRE(run({"run", guards_file(), "--ticks", "1", "--save", "a.save"}).status == 0);
+  const std::string save = read("a.save");
+  const std::ptrdiff_t files = file_count();
+  const std::vector<std::string> again{"run",     guards_file(), "--load", "a.save",
+                                       "--ticks", "1",           "--save", "a.save"};
+  // Past this limit on a file's size, a write kills the process; or fails, if the signal is ignored.
+  const std::string small_files = "ulimit -c 0; ulimit -f 4;";
+  const Outcome full = run(again, small_files + "trap '' XFSZ;");
+  CHECK(full.status == 2);
+  CHECK(full.errors == Has{"a.save:1:1: cannot write the file"});
+  CHECK(file_count() == files);
+  const int killed = run(again, small_files).status;
+  CHECK((killed < 0 || killed > 128));
+  CHECK(read("a.save") == save);
+  CHECK(run(again).status == 0);
+  CHECK(read("a.save") != save);
+}
+
 TEST_CASE_METHOD(Tool, "a failed expectation exits with 1 and bad usage with 2") {
   write("s.json", scenario_with("\n\"expect\": [{\"event\": \"attack\"}]"));
   const Outcome failed = run({"run", "s.json", "--json"});

@@ -1,0 +1,112 @@
+// The readers that give a whole world.
+#include <map>
+#include <wits/scenario.hpp>
+
+#include "reader.hpp"
+
+namespace wits::fuzz {
+namespace {
+
+constexpr std::string_view scenario_folder = "examples/scenarios";
+
+class FiniteDraw final : public DebugDraw {
+ public:
+  void line(Vec3 from, Vec3 to, const DrawStyle& /*style*/) override {
+    insist(!std::isnan(from.x + from.z + to.x + to.z), "no NaN is drawn");
+  }
+};
+
+Result<Scenario> load_scenario(std::string_view bytes) {
+  static const auto shipped = files_in(scenario_folder);
+  const auto read_shipped = [](std::string_view path) -> Result<std::string> {
+    for (const auto& [name, contents] : shipped) {
+      if (name == path) return contents;
+    }
+    return Error(ErrorCode::io, Place{}, "no such file");
+  };
+  return Scenario::load(bytes, {.read_file = read_shipped, .max_agents = 500});
+}
+
+/// A step may be refused, as by a script line that cannot be carried out, but leaves a valid world.
+void run_briefly(Scenario& scenario) {
+  World& world = scenario.world();
+  for (int tick = 0; tick < 6; ++tick) {
+    if (!accepted(scenario.step())) break;
+  }
+  for (const EntityId agent : scenario.agents()) (void)world.explain(agent);
+  FiniteDraw draw;
+  world.draw(draw);
+  const std::uint64_t hash = world.hash();
+  insist_ok(world.load(world.save()), "a world's own save loads");
+  insist(world.hash() == hash, "a world's own save changes nothing");
+}
+
+Inputs scenarios() {
+  Inputs all;
+  for (auto& [name, bytes] : files_in(scenario_folder, ".json")) {
+    if (load_scenario(bytes)) all.push_back(std::move(bytes));
+  }
+  return all;
+}
+
+bool use_scenario(std::string_view bytes) {
+  Result<Scenario> scenario = load_scenario(bytes);
+  if (accepted(scenario)) run_briefly(*scenario);
+  return static_cast<bool>(scenario);
+}
+
+struct Stocked {
+  Scenario scenario;
+  Checkpoint start;
+};
+
+std::map<std::string, Stocked, std::less<>>& shipped_worlds() {
+  static auto worlds = [] {
+    std::map<std::string, Stocked, std::less<>> loaded;
+    for (const auto& [name, bytes] : files_in(scenario_folder, ".json")) {
+      Result<Scenario> scenario = load_scenario(bytes);
+      if (!scenario) continue;
+      Stocked& stocked = loaded.emplace(name, Stocked{std::move(*scenario), {}}).first->second;
+      stocked.scenario.world().checkpoint(stocked.start);
+    }
+    return loaded;
+  }();
+  return worlds;
+}
+
+/// Each is its scenario's file name, and then a save on the next line.
+Inputs saves() {
+  Inputs all;
+  for (auto& [name, stocked] : shipped_worlds()) {
+    Scenario& scenario = stocked.scenario;
+    scenario.world().rewind(stocked.start);
+    for (const std::uint64_t tick :
+         {std::uint64_t{2}, math::smaller<std::uint64_t>(scenario.ticks() / 2, 250)}) {
+      while (scenario.world().tick() < tick) scenario.step().value();
+      all.push_back(name + '\n' + scenario.world().save());
+    }
+  }
+  return all;
+}
+
+bool use_save(std::string_view bytes) {
+  const std::size_t end = bytes.find('\n');
+  const auto found = shipped_worlds().find(bytes.substr(0, end));
+  if (found == shipped_worlds().end()) return false;
+  World& world = found->second.scenario.world();
+  world.rewind(found->second.start);
+  if (accepted(world.load(bytes.substr(end + 1)))) {
+    run_briefly(found->second.scenario);
+    return true;
+  }
+  insist(world.hash() == found->second.start.hash(), "a refused load changes nothing");
+  return false;
+}
+
+}  // namespace
+
+std::vector<Reader> world_readers() {
+  return {{"scenario", use_scenario, scenarios}, {"save", use_save, saves}};
+}
+
+}  // namespace wits::fuzz
