@@ -7,22 +7,7 @@ endfunction()
 wits_add_project_test("modules include only lower floors" ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
                       -P ${CMAKE_CURRENT_SOURCE_DIR}/floors.cmake)
 
-# Built only by its test, and never optimised: it only has to parse.
-set(header_units "")
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/*.hpp)
-if(NOT TARGET wits::entt)
-  list(FILTER headers EXCLUDE REGEX "adapters/entt")
-endif()
-foreach(header IN LISTS headers)
-  file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <${header}>\n")
-  list(APPEND header_units ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
-endforeach()
-add_library(wits-headers OBJECT EXCLUDE_FROM_ALL ${header_units})
-set_target_properties(wits-headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF OPTIMIZE_DEPENDENCIES ON)
-target_link_libraries(wits-headers PRIVATE wits::wits)
-wits_link_adapters(wits-headers entt)
-target_compile_options(wits-headers PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-wits_add_project_test("each header compiles alone" ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target wits-headers)
+include(headers.cmake)
 
 set(routes subdirectory)
 if(WITS_INSTALL)
