@@ -69,7 +69,8 @@ class TreeReader final : public CheckingBackend {
   }
 
   void scalar(bool& value) override {
-    if (expect(node().is_bool(), "true or false")) value = node().as_bool();
+    const Value given = unquoted();
+    if (expect(given.is_bool(), "true or false")) value = given.as_bool();
   }
 
   void scalar(float& value, const Limits& limits) override {
@@ -82,10 +83,10 @@ class TreeReader final : public CheckingBackend {
   }
   void scalar(double& value, const Limits& limits) override { accept(value, read_real(), limits); }
   void scalar(std::int64_t& value, const Limits& limits) override {
-    read_whole(value, node().to_int64(), limits);
+    read_whole(value, unquoted().to_int64(), limits);
   }
   void scalar(std::uint64_t& value, const Limits& limits) override {
-    read_whole(value, node().to_uint64(), limits);
+    read_whole(value, unquoted().to_uint64(), limits);
   }
 
   void scalar(Name& value, const Limits& limits) override {
@@ -171,10 +172,18 @@ class TreeReader final : public CheckingBackend {
     if (ok()) value = std::move(found);
   }
 
+  /// Spreadsheets and forms put numbers and booleans in quotes, which an authored file may do.
+  [[nodiscard]] Value unquoted() const {
+    if (!options_.authored || !node().is_string()) return node();
+    const Result<Value> inner = parse_json(node().as_string(), {.max_bytes = 64});
+    return inner && (inner->is_number() || inner->is_bool()) ? *inner : node();
+  }
+
   double read_real() {
     if (node().is_string() && node().as_string() == "inf") return math::infinity;
     if (node().is_string() && node().as_string() == "-inf") return -math::infinity;
-    return expect(node().is_number(), "a number") ? node().as_number() : 0;
+    const Value given = unquoted();
+    return expect(given.is_number(), "a number") ? given.as_number() : 0;
   }
 
   template <class Whole>

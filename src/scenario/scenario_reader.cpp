@@ -15,6 +15,12 @@ std::optional<Name> id_text(const Value* id) {
   return std::nullopt;
 }
 
+/// 0 for anything else.
+std::uint64_t whole_number(const Value& given) {
+  const Result<std::uint64_t> number = from_value<std::uint64_t>(given, {.authored = true});
+  return number ? *number : 0;
+}
+
 std::string beside(std::string_view file, std::string_view relative) {
   std::string path(relative);
   std::ranges::replace(path, '\\', '/');
@@ -141,7 +147,7 @@ class ScenarioReader {
     std::optional<std::uint32_t> count;
     if (given_count != nullptr)
       count = static_cast<std::uint32_t>(
-          std::min<std::uint64_t>(given_count->to_uint64().value_or(0), Scenario::max_agents + 1));
+          std::min<std::uint64_t>(whole_number(*given_count), Scenario::max_agents + 1));
     const Name id = id_text(archive.source("id")).value_or(Name{});
     archive.require(archive.source("id") != nullptr, {}, "the key \"id\" is missing");
     archive.require(!id.empty(), "id", "must be a string that is not empty");

@@ -111,6 +111,8 @@ TEST_CASE("an authored file loads the same however it was typed and saved") {
       "{\r\n  // rich\r\n  \"maxHealth\": 2e1, /* , */ \"gold\": 1.0,\r\n  \"mood\": \"veryAngry\", "
       "\"name\": \"a//b\",\r\n}\r\n";
   CHECK(authored(typed) == plain);
+  CHECK(authored(R"({"max_health": "2e1", "gold": " 1", "mood": "very_angry", "name": "a//b"})") == plain);
+  CHECK(authored(R"({"health": "1,5"})") == Has{"must be a number, but is the string \"1,5\""});
   CHECK(authored("\xEF\xBB\xBF" + typed) == plain);
   for (const bool big_endian : {false, true}) {
     CHECK(authored(as_utf16(typed, big_endian, true)) == plain);
