@@ -20,7 +20,7 @@ struct Drive {
   }
 };
 
-struct DriveOptions {
+struct DriveBankOptions {
   static constexpr std::size_t max_drives = 256;
 
   Vector<Drive> drives{};
@@ -44,7 +44,7 @@ class DriveBank {
   DriveBank() = default;
 
   /// A bank at its starting levels.
-  static Result<DriveBank> create(DriveOptions options) {
+  static Result<DriveBank> create(DriveBankOptions options) {
     WITS_TRY(validate(options));
     DriveBank bank;
     bank.options_ = share(std::move(options));
@@ -73,7 +73,7 @@ class DriveBank {
     if (index == levels_.size()) {
       WITS_TRY(validate("name", Name(name), limits::name));
       if (new_level <= 0) return {};
-      if (index >= DriveOptions::max_drives)
+      if (index >= DriveBankOptions::max_drives)
         return Error(ErrorCode::limit_exceeded, "name", "the bank holds as many drives as it can");
       levels_.push_back({name, 0});
     }
@@ -91,7 +91,7 @@ class DriveBank {
   void update(double dt) {
     if (!math::is_finite(dt) || dt <= 0) return;
     const std::span<const Drive> listed = defined();
-    const double other = options_ ? options_->other_per_second : DriveOptions{}.other_per_second;
+    const double other = options_ ? options_->other_per_second : DriveBankOptions{}.other_per_second;
     const double highest = max_level();
     for (std::size_t index = 0; index < levels_.size(); ++index) {
       const double rate = index < listed.size() ? listed[index].per_second : other;
@@ -102,7 +102,7 @@ class DriveBank {
   /// An object of names and levels. Give the bank its options first. If they have changed since the save,
   /// a new drive has its starting level and the others are clamped.
   void transfer(Archive& archive) {
-    archive.value(levels_, Limits::between(0, 1e9).at_most_count(2 * DriveOptions::max_drives));
+    archive.value(levels_, Limits::between(0, 1e9).at_most_count(2 * DriveBankOptions::max_drives));
     if (archive.is_loading() && archive.is_validating() && archive.ok()) list_defined_first();
   }
 
@@ -119,7 +119,9 @@ class DriveBank {
   [[nodiscard]] std::span<const Drive> defined() const {
     return options_ ? std::span<const Drive>(options_->drives) : std::span<const Drive>{};
   }
-  [[nodiscard]] double max_level() const { return options_ ? options_->max_level : DriveOptions{}.max_level; }
+  [[nodiscard]] double max_level() const {
+    return options_ ? options_->max_level : DriveBankOptions{}.max_level;
+  }
 
   [[nodiscard]] std::size_t index_of(std::string_view name) const {
     std::size_t index = 0;
@@ -143,7 +145,7 @@ class DriveBank {
     for (Named<double>& drive : levels_) drive.value = math::smaller(drive.value, max_level());
   }
 
-  Shared<const DriveOptions> options_;
+  Shared<const DriveBankOptions> options_;
   Vector<Named<double>> levels_;
 };
 
