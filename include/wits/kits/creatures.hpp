@@ -1,0 +1,6 @@
+#pragma once
+
+#include <wits/kits/creatures/animation.hpp>
+#include <wits/kits/creatures/creature_system.hpp>
+#include <wits/kits/creatures/presets.hpp>
+#include <wits/kits/creatures/species.hpp>
