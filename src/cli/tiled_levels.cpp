@@ -30,7 +30,7 @@ Result<Value> summarise_tiled(std::string_view bytes, std::string_view file) {
   WITS_TRY(map);
   Value layers = Value::array();
   for (const TiledLayer& layer : map->layers)
-    layers.push_back(Value::object({{"name", layer.name}, {"path", layer.path}, {"cells", layer.cells}}));
+    layers.push_back(Value::object({{"name", layer.path}, {"cells", layer.cells}}));
   return summarise_grid("tiled", map->grid)
       .set("layers", layers)
       .set("objects", map->objects.size())

@@ -171,7 +171,7 @@ TEST_CASE_METHOD(Tool, "path and run take a Tiled map in its own coordinates") {
   const Outcome checked = run({"check", "level.xml", "--json"});
   if (checked.status != 0 && checked.errors == Has{"not a file that wits reads"})
     return skip("no Tiled adapter");
-  CHECK(checked.json()["layers"].to_json() == R"([{"name":"walls","path":"walls","cells":1}])");
+  CHECK(checked.json()["layers"].to_json() == R"([{"name":"walls","cells":1}])");
   CHECK(run({"path", "level.xml", "--from=-4,0", "--to", "-2,0", "--json"}).json()["points"].to_json() ==
         "[[-4,0],[-4,1],[-3,1],[-2,1],[-2,0]]");
   write("s.json", R"({"schema": "wits-scenario", "version": 1, "map": {"file": "level.xml"},
