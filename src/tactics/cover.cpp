@@ -6,6 +6,11 @@ namespace {
 
 double fraction_of(double value) { return math::clamp(value, 0.0, 1.0); }
 
+/// Level, and +x between two that coincide, as in alife.
+Vec3 bearing(Vec3 from, Vec3 to) {
+  return ground_distance(from, to) > 0 ? on_ground(to - from) : Vec3{1, 0, 0};
+}
+
 Vec3 centroid_of(std::span<const Vec3> points) {
   Vec3 sum{};
   for (const Vec3 point : points) sum += point;
@@ -31,8 +36,7 @@ double balanced_score(Vec3 self, Vec3 point, Vec3 facing, Vec3 enemy, const Cove
   const double remoteness = fraction_of(double{ground_distance(point, enemy)} / options.far_range);
   const double shelter =
       length_squared(on_ground(facing)) > 0
-          ? 40 * fraction_of(1 -
-                             angle_between(on_ground(enemy - point), on_ground(facing)) / math::radians(135))
+          ? 40 * fraction_of(1 - angle_between(bearing(point, enemy), on_ground(facing)) / math::radians(135))
           : 15;
   return (25 * nearness + 25 * remoteness + shelter) / 90;
 }
@@ -43,7 +47,7 @@ double ambush_score(Vec3 self, Vec3 point, Vec3 enemy, const CoverOptions& optio
   const double range = ground_distance(point, enemy);
   const double off_middle = std::abs(range - (nearest + farthest) / 2);
   if (range < nearest || range > farthest) return fraction_of(0.2 - off_middle / farthest);
-  const double flank = angle_between(on_ground(self - enemy), on_ground(point - enemy));
+  const double flank = angle_between(bearing(enemy, self), bearing(enemy, point));
   if (flank < options.ambush_min_angle) return 0.5 * flank / options.ambush_min_angle;
   if (flank > options.ambush_max_angle)
     return 0.5 * (math::pi - flank) / (math::pi - options.ambush_max_angle);
