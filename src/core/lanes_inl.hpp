@@ -15,10 +15,12 @@ WITS_LANES_INLINE Floats load(const float* from) { return *from; }
 WITS_LANES_INLINE void store(Floats value, float* to) { *to = value; }
 WITS_LANES_INLINE Floats root(Floats value) { return std::sqrt(value); }
 WITS_LANES_INLINE Floats larger(Floats a, Floats b) { return a > b ? a : b; }
+WITS_LANES_INLINE Floats smaller(Floats a, Floats b) { return a < b ? a : b; }
 WITS_LANES_INLINE Floats choose(Mask mask, Floats yes, Floats no) { return mask ? yes : no; }
 WITS_LANES_INLINE Floats only_if(Mask mask, Floats value) { return mask ? value : 0; }
 WITS_LANES_INLINE bool any(Mask mask) { return mask; }
 WITS_LANES_INLINE bool all(Mask mask) { return mask; }
+WITS_LANES_INLINE std::uint32_t lanes_of(Mask mask) { return mask ? 1 : 0; }
 
 #else
 
@@ -34,10 +36,17 @@ WITS_LANES_INLINE Floats load(const float* from) { return hn::LoadU(Tag{}, from)
 WITS_LANES_INLINE void store(Floats value, float* to) { hn::StoreU(value, Tag{}, to); }
 WITS_LANES_INLINE Floats root(Floats value) { return hn::Sqrt(value); }
 WITS_LANES_INLINE Floats larger(Floats a, Floats b) { return hn::Max(a, b); }
+WITS_LANES_INLINE Floats smaller(Floats a, Floats b) { return hn::Min(a, b); }
 WITS_LANES_INLINE Floats choose(Mask mask, Floats yes, Floats no) { return hn::IfThenElse(mask, yes, no); }
 WITS_LANES_INLINE Floats only_if(Mask mask, Floats value) { return hn::IfThenElseZero(mask, value); }
 WITS_LANES_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag{}, mask); }
 WITS_LANES_INLINE bool all(Mask mask) { return hn::AllTrue(Tag{}, mask); }
+/// One bit for each lane.
+WITS_LANES_INLINE std::uint32_t lanes_of(Mask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(Tag{}, mask, bytes.data());
+  return bytes[0] | std::uint32_t{bytes[1]} << 8U;
+}
 
 #endif
 

@@ -59,6 +59,7 @@ struct NavAgentOptions {
   bool remote = false;        ///< another peer moves it; here it is only avoided
   bool own_body = false;      ///< nothing is written to the body: the style gives only the manner of moving
   bool quiet = false;         ///< raises no events, and leaves `activity` to whatever gives it orders
+  bool drawn = true;  ///< false leaves it out of debug drawing
 
   friend bool operator==(const NavAgentOptions&, const NavAgentOptions&) = default;
 
@@ -76,6 +77,7 @@ struct NavAgentOptions {
     archive.field("remote", remote);
     archive.field("own_body", own_body);
     archive.field("quiet", quiet);
+    archive.field("drawn", drawn);
   }
 };
 
@@ -115,6 +117,8 @@ struct NavAgent {
     archive.field("options", options);
     archive.field("link", link);
     archive.field("reason", reason);
+    for (std::size_t index = 0; index < route.size() && archive.is_validating(); ++index)
+      archive.require(is_in_world(route[index].position), "route", "has a point outside the world");
     archive.require(route_index == 0 || route_index < route.size(), "route_index", "is past the route's end");
     archive.require(has_goal() == (status != TripStatus::none), "status",
                     "must be \"none\" exactly when the order has no goal");

@@ -16,13 +16,10 @@ class Crowd;
 }  // namespace detail
 
 struct CrowdOptions {
-  /// Scales the planning that a step starts, which also grows with the number of agents; 0.01 to 10⁶. More
-  /// serves a rush of orders sooner, in dearer steps. `NavOptions::budget` still bounds the searches.
-  float planning = 1;
   float door_seconds = 0.5F;  ///< that a door takes to open or close, 0 to 1,000
 
   void fields(Archive& archive) {
-    archive.field("planning", planning, Limits::between(0.01F, 1e6));
+    
     archive.field("door_seconds", door_seconds, Limits::between(0, 1000));
   }
 };
@@ -156,6 +153,8 @@ class CrowdSystem final : public System {
   void draw(DebugDraw& draw) const override;
 
  private:
+  Result<void> change_options(EntityId agent, FunctionRef<void(NavAgentOptions&)> change);
+
   Shared<detail::Crowd> crowd_;
 };
 

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <span>
+#include <wits/core/jobs.hpp>
+
+#include "kernels.hpp"
+#include "mover.hpp"
+
+namespace wits::detail {
+
+/// Moves bodies for one short step: round each other, never through, and within their walls. It keeps only
+/// scratch memory.
+class Avoidance {
+ public:
+  /// Two movers, by index, that may touch in the step.
+  struct Contact {
+    std::uint32_t first;
+    std::uint32_t second;
+    Vec2 offset;  ///< from the first to the second, before the step
+    float least;  ///< metres between their centres after it
+    float share;  ///< of a push, that the first takes
+  };
+
+  explicit Avoidance(std::uint32_t max_lanes) : kernel_(choose_crowd_kernel(max_lanes)) {}
+
+  void step(std::span<Mover> movers, float dt, const ParallelFor& parallel_for);
+
+  /// Those of the last step, in an order that depends only on the movers.
+  template <class Visit>
+  void for_each_contact(Visit visit) const {
+    for (const Band& band : std::span(bands_).first(band_count_)) {
+      for (const Contact& contact : band.inner) visit(contact);
+      for (const Contact& contact : band.crossing) visit(contact);
+    }
+  }
+
+ private:
+  /// The contacts of one run of the cell order. Bands work on their inner contacts at the same time.
+  struct Band {
+    Vector<Contact> inner;
+    Vector<Contact> crossing;
+    float deepest = 0;  ///< overlap at the last sweep, as a share of the least distance
+  };
+
+  /// Where a mover is going in this step.
+  struct Stride {
+    Vec2 move{};
+    Vec2 wall_normal{};    ///< zero until it has met a wall
+    float wall_limit = 0;  ///< the least that `move` may have along that normal
+    bool is_deflected = false;
+    bool is_confined = false;  ///< `end` is where its footing lets `move` take it
+    Vec3 end{};
+  };
+
+  void sort_into_cells();
+  void thin_out_piles();
+  void fill_columns(std::size_t begin, std::size_t end);
+  void list_contacts(std::size_t begin, std::size_t end);
+  void set_off(std::size_t index);
+  bool confine(std::size_t index);
+  float sweep(std::span<const Contact> contacts, bool evenly);
+  bool separate(bool evenly);
+  void finish(std::size_t index);
+
+  CrowdKernel kernel_;
+  std::span<Mover> movers_;
+  float dt_ = 0;
+  const ParallelFor* parallel_for_ = nullptr;
+
+  CellOrder cells_;
+  CrowdView view_;
+  Vector<float> columns_;
+  Vector<Touchable> touchable_;
+  Vector<Stride> strides_;
+  Vector<Band> bands_;
+  std::size_t band_count_ = 0;
+};
+
+}  // namespace wits::detail

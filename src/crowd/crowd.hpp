@@ -1,0 +1,154 @@
+#pragma once
+
+#include <wits/crowd/crowd_system.hpp>
+#include <wits/steering/steering_system.hpp>
+
+#include "avoidance.hpp"
+#include "walker.hpp"
+
+namespace wits::detail {
+
+inline float radius_of(const Vehicle& body) {
+  return math::smaller(body.bounding_radius, static_cast<float>(NavProfile::radius_limits.high));
+}
+
+/// A body that the game moves.
+struct Bystander {
+  float height = 1.8F;
+
+  void fields(Archive& archive) { archive.field("height", height, Limits::between(0.01F, 1000)); }
+};
+
+/// A door link that is not simply shut and automatic.
+struct Door {
+  Name link{};
+  DoorMode mode = DoorMode::automatic;
+  float openness = 0;
+  bool is_wanted = false;  ///< in this step; not state
+
+  void fields(Archive& archive) {
+    archive.field("link", link, limits::name);
+    archive.field("mode", mode);
+    archive.field("openness", openness, limits::fraction);
+  }
+};
+
+/// The state and the workings of a `CrowdSystem`. Each group of functions has its own file.
+class Crowd {
+ public:
+  explicit Crowd(Stage& world);
+
+  [[nodiscard]] const Vehicle& body_of(EntityId entity) const { return std::as_const(stage).entities()[entity]; }
+  /// Null for an entity that is gone, too.
+  Walker* find(EntityId entity) { return stage.entities().contains(entity) ? walkers.find(entity) : nullptr; }
+  void note_membership_changed() { roster_is_stale_ = true; }
+
+  // styles.cpp
+  void define_built_in_styles();
+  Result<void> define_style(const Name& name, const MoveStyle& style);
+  void dress(EntityId entity, const Walker& walker);
+  static void restyle(Walker& walker);
+
+  // planning.cpp
+  void decide();
+  void begin_trip(EntityId entity, Walker& walker, Replan reason);
+  void aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, const TripOptions& trip);
+  void abandon_trip(EntityId entity, Walker& walker, MoveOrder order);
+  void announce(EntityId entity, Walker& walker, Vec3 position);
+  void raise(EntityId entity, const Walker& walker, std::uint64_t& count, Event event);
+  /// Null for open ground, and for one that flies.
+  [[nodiscard]] const NavMap* map_of(const Walker& walker, Vec3 position) const;
+
+  // passages.cpp
+  Door& door(const Name& link);
+  void leave_link(EntityId entity, Walker& walker);
+
+  // motion.cpp
+  void move();
+  void commit();
+
+  // reports.cpp
+  void fields(Archive& archive);
+
+  Stage& stage;
+  NavSystem& nav;
+  SteeringSystem& steering;
+  Registry<Shared<DefinedStyle>> styles{"style"};
+  std::uint64_t styles_hash = 0;
+  Function<float(float x, float z)> ground_height;
+
+  CrowdOptions options;
+  EntityTable<Walker> walkers;
+  EntityTable<Bystander> bystanders;
+  Vector<Door> doors;  ///< in name order
+  CrowdStats counts;   ///< only those of events are kept up
+
+ private:
+  struct Member {
+    EntityId entity;
+    Walker* walker;
+  };
+
+  struct Swarm {
+    Name group;
+    EntityId leader;
+    Vec3 position_sum{};
+    Vec3 velocity_sum{};
+    float size = 0;
+  };
+
+  /// Who is on a link, or waiting for it. Index 1 is for those who go from its `from` to its `to`.
+  struct LinkTraffic {
+    std::array<float, 2> room{math::infinity, math::infinity};  ///< metres behind the last to enter
+    std::array<float, 2> longest_wait{};                        ///< seconds
+  };
+
+  void refresh_roster();
+
+  // planning.cpp
+  void notice(const NavChange& change, Walker& walker, Vec3 position) const;
+  void keep_up(EntityId entity, Walker& walker);
+  void plan(EntityId entity, Walker& walker);
+  void take_answers();
+  void take_path(EntityId entity, Walker& walker, const PathAnswer& answer);
+
+  // swarms.cpp
+  void steer_swarms();
+  Swarm& swarm_of(const Walker& walker);
+
+  // passages.cpp
+  void find_footing(Walker& walker, Mover& mover) const;
+  void want_doors(const Walker& walker, Vec3 position);
+  void swing_doors(float dt);
+  void run_passages(float dt);
+  LinkTraffic* traffic_on(const Name& link, Vec3 entrance, Vec3 exit, std::size_t& side);
+  void try_to_enter(const Member& member, Mover& mover, float dt);
+  void cross(const Member& member, Mover& mover, float dt);
+  void fly(const Walker& walker, Mover& mover, float dt) const;
+  [[nodiscard]] float ground_under(Vec3 position, float otherwise) const;
+  [[nodiscard]] float top_under(Vec3 position, float reach) const;
+
+  // motion.cpp
+  void load(const Member& member, Mover& mover) const;
+  void survey_walls(Walker& walker, Mover& mover, float dt) const;
+  void choose_velocity(const Member& member, Mover& mover, float dt) const;
+  void heed_contact(std::uint32_t own, std::uint32_t other);
+  void advance(float dt, bool is_first);
+
+  // Scratch memory.
+  Vector<Member> roster_;  ///< the agents, in id order
+  bool roster_is_stale_ = true;
+  Vector<Mover> movers_;  ///< those of the roster, and then the bystanders
+  Vector<EntityId> bystander_ids_;
+  Vector<EntityId> awaiting_;
+  Vector<Member> swarming_;
+  Vector<Swarm> swarms_;  ///< in name order
+  Vector<std::uint32_t> in_passage_;
+  Vector<LinkTraffic> traffic_;
+  const NavMap* only_map_ = nullptr;
+  bool only_map_is_flat_ = false;
+  bool has_planned_motion_ = false;
+  Avoidance avoidance_;
+};
+
+}  // namespace wits::detail

@@ -1,0 +1,267 @@
+// One step: from the bodies, through what each agent wants and what the others allow, back to the bodies.
+#include "crowd.hpp"
+#include "following.hpp"
+
+namespace wits::detail {
+namespace {
+
+/// A longer step is taken in parts, and what is left after the most parts is dropped.
+constexpr double longest_part = 0.0501;  // seconds
+constexpr double most_parts = 40;
+constexpr std::size_t agents_a_job = 512;
+
+/// Near enough to log₂, and the same everywhere.
+float doublings(float mass) { return static_cast<float>(std::bit_cast<std::int32_t>(mass) - 0x3F800000) * 0x1p-23F; }
+
+bool is_flat(const NavMap& map) { return map.kind() == "grid" && map.bounds().low.y == map.bounds().high.y; }
+
+void turn(const Walker& walker, Mover& mover, float angle) {
+  if (mover.turning_radius > 0 || walker.agent.options.paused) return;
+  // One that is jostled goes on facing the way that it means to go.
+  Vec3 direction = mover.wanted == Vec3{} ? Vec3{} : mover.velocity + mover.wanted * 0.5F;
+  if (walker.agent.facing) direction = on_ground(*walker.agent.facing - mover.position);
+  if (length_squared(direction) > 1e-8F) mover.heading = turned(mover.heading, unit(direction), angle);
+}
+
+}  // namespace
+
+void Crowd::refresh_roster() {
+  if (!std::exchange(roster_is_stale_, false)) return;
+  roster_.clear();
+  walkers.for_each(stage.entities(), [&](EntityId entity, Walker& walker) { roster_.push_back({entity, &walker}); });
+  awaiting_.reserve(roster_.size());
+  in_passage_.reserve(roster_.size());
+}
+
+void Crowd::load(const Member& member, Mover& mover) const {
+  const Vehicle* body = std::as_const(stage).entities().find(member.entity);
+  mover = {};
+  if (body == nullptr || !body->active) return;
+  Walker& walker = *member.walker;
+  mover.is_present = true;
+  mover.position = body->position;
+  mover.velocity = on_ground(body->velocity);
+  mover.heading = body->heading.y == 0 ? body->heading : unit(on_ground(body->heading));
+  if (std::abs(length_squared(mover.heading) - 1) > 1e-3F) mover.heading = direction_of_yaw(yaw_of(body->heading));
+  mover.height = walker.style->height;
+  mover.acceleration = math::smaller(body->max_force / body->mass, 1e9F);
+  mover.swerve = walker.swerve;
+  mover.has_scraped = walker.reversing > 0 || walker.has_scraped;
+  if (body->position != walker.left_at) walker.is_placed = false;
+}
+
+/// On flat ground, one look for walls spares the next steps from asking.
+void Crowd::survey_walls(Walker& walker, Mover& mover, float dt) const {
+  const NavMap* map = mover.footing.map;
+  const bool is_level = map == nullptr || (map == only_map_ ? only_map_is_flat_ : is_flat(*map));
+  
+  if (walker.room < 0 && map != nullptr) mover.position = map->slide(mover.position, mover.position, mover.radius);
+  if (!is_level) {
+    walker.room = 0;
+    return;
+  }
+  const float strayed = ground_distance(mover.position, walker.room_centre);
+  const bool is_running_out = walker.room - strayed < mover.top_speed * dt && strayed > mover.radius;
+  if (walker.room < 0 || is_running_out) {
+    const float limit = mover.radius + math::smaller(0.75F * mover.top_speed, 8 * mover.radius + 0.5F);
+    const float clear = map != nullptr ? map->clearance(mover.position, limit) : mover.footing.obstacles->obstacle_distance(mover.position, limit);
+    walker.room = math::larger(0.98F * (clear - mover.radius) - 0.01F, 0.0F);
+    walker.room_centre = mover.position;
+    mover.room = walker.room;
+  } else {
+    mover.room = math::larger(walker.room - strayed, 0.0F);
+  }
+}
+
+void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const {
+  Walker& walker = *member.walker;
+  NavAgent& agent = walker.agent;
+  const Vehicle& body = body_of(member.entity);
+  const bool is_plain = only_map_ != nullptr && !walker.flies() && agent.options.map.empty();
+  const NavMap* map = is_plain ? only_map_ : map_of(walker, mover.position);
+  const bool is_held = agent.options.paused || (map != nullptr && !map->is_ready());
+  mover.radius = radius_of(body);
+  mover.top_speed = body.max_speed;
+  mover.is_pinned = agent.options.remote || is_held;
+  mover.footing = {};
+  mover.bearing = {};
+  mover.room = mover.climb = 0;
+  mover.is_finishing = mover.reverses = false;
+  mover.is_settled = !walker.is_under_way() || agent.options.paused;
+  mover.needs_serial = !agent.options.remote && (walker.flies() || walker.passage != Passage::none);
+  if (mover.is_pinned) {
+    if (!agent.options.remote) mover.velocity = {};
+    mover.wanted = mover.velocity;
+    return;
+  }
+
+  mover.wanted = {};
+  mover.horizon = 1e30F;
+  mover.swerve *= tuning::easing_seconds / (dt + tuning::easing_seconds);
+  mover.caution = agent.options.avoidance ? walker.style->avoidance : 0;
+  mover.turning_radius = walker.style->family == StyleFamily::vehicle ? walker.style->turning_radius : 0;
+  mover.standing = 0.2F * doublings(body.mass) + (agent.options.avoidance ? 0 : 0.4F);
+  if (walker.passage == Passage::crossing) return;
+  if (!walker.flies()) {
+    mover.footing = {map, map == nullptr && nav.zones().has(ZoneKind::obstacle) ? &nav.zones() : nullptr};
+    if (!walker.is_placed && walker.passage != Passage::stepping_out) find_footing(walker, mover);
+    if (walker.passage == Passage::stepping_out) {
+      mover.footing = {};
+      mover.needs_serial = true;
+      return;
+    }
+    if (mover.footing.has_walls()) survey_walls(walker, mover, dt);
+  }
+
+  if (agent.has_goal()) {
+    mover.wanted = truncate(pursue_goal(walker, mover, dt), mover.top_speed);
+  } else if (agent.order == MoveOrder::let_go) {
+    const Vec3 push = on_ground(steering.force(member.entity)) * (dt / body.mass);
+    mover.wanted = truncate(mover.velocity + push, mover.top_speed);
+  } else if (agent.order == MoveOrder::drive && agent.drive.seconds > 0.5F * dt) {
+    mover.wanted = agent.goal;
+    mover.top_speed = math::larger(mover.top_speed, length(agent.goal));
+    if (agent.drive.at_once) mover.acceleration = 1e9F;
+    if (!agent.drive.swerves) mover.caution = 0;
+    agent.drive.seconds = math::larger(agent.drive.seconds - dt, 0.0F);
+  } else if (agent.order == MoveOrder::drive) {
+    if (agent.drive.at_once) mover.velocity = {};
+    agent.order = MoveOrder::stop;
+    agent.goal = {};
+  }
+
+  if (walker.is_under_way() || !agent.has_goal()) mover.bearing = unit(mover.wanted);
+  if (mover.bearing == Vec3{}) mover.standing += tuning::idle_standing;
+  // One that cannot move is not moved by others either.
+  if (mover.top_speed == 0 && !walker.flies()) {
+    mover.is_pinned = true;
+    mover.velocity = {};
+  }
+  mover.has_scraped = false;
+  mover.needs_serial = walker.has_news || walker.flies() || walker.passage != Passage::none;
+}
+
+/// An agent whose goal is taken has arrived once it touches whoever has it, or one that queues nearer to it.
+void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
+  const Mover& mover = movers_[own];
+  const Mover& obstacle = movers_[other];
+  const float touching = mover.radius + obstacle.radius;
+  if (ground_distance(mover.position, obstacle.position) > 1.25F * touching) return;
+  Walker& walker = *roster_[own].walker;
+  const bool is_agent = other < roster_.size();
+  const EntityId entity = is_agent ? roster_[other].entity : bystander_ids_[other - roster_.size()];
+  const Vec3 goal = walker.route_end == RouteEnd::goal ? walker.agent.goal : walker.agent.route.back().position;
+  if (walker.stalled > 0 && dot(obstacle.position - mover.position, mover.wanted) > 0) walker.blocker = entity;
+  if (!obstacle.is_settled || walker.has_news || walker.route_end == RouteEnd::cut) return;
+  if (ground_distance(obstacle.position, goal) >= ground_distance(mover.position, goal)) return;
+
+  // One that has only been pushed off its own goal does not take the spot that it happens to stand on.
+  const Walker* holder = is_agent ? roster_[other].walker : nullptr;
+  const bool keeps_goal = holder != nullptr && holder->agent.has_goal() && !holder->agent.options.paused && holder->agent.reason != "stuck";
+  const Vec3 claimed = keeps_goal ? holder->agent.goal : obstacle.position;
+  const Vec3 wanted = keeps_goal ? walker.agent.goal : goal;
+  const float clash = touching - walker.agent.trip.tolerance * (keeps_goal ? 0.5F : 1);
+  const bool is_on_it = ground_distance(obstacle.position, goal) < touching;
+  const float between = std::abs(claimed.y - wanted.y) < mover.height ? ground_distance(claimed, wanted) : math::infinity;
+  const bool is_taken = between <= math::larger(clash, 0.0F) && (is_on_it || walker.stalled > 0.05F || !walker.is_under_way());
+  const bool is_packed = keeps_goal && between < 2 * touching && walker.stalled > 2 * Walker::stall_seconds;
+  if (!is_taken && !is_packed) return;
+  if (!walker.is_under_way()) {
+    walker.rests = true;
+  } else if (walker.route_end == RouteEnd::short_of_goal) {
+    walker.end_trip(TripStatus::unreachable, Name(walker.agent.reason));
+  } else {
+    walker.end_trip(TripStatus::arrived, "taken");
+    walker.planned_goal = walker.agent.goal;
+  }
+  announce(roster_[own].entity, walker, mover.position);
+}
+
+void Crowd::advance(float dt, bool is_first) {
+  for_each_chunk(stage.parallel_for(), roster_.size(), agents_a_job, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      if (is_first) load(roster_[index], movers_[index]);
+      if (movers_[index].is_present) choose_velocity(roster_[index], movers_[index], dt);
+    }
+  });
+  in_passage_.clear();
+  for (std::uint32_t index = 0; index < roster_.size(); ++index) {
+    if (!movers_[index].needs_serial) continue;
+    announce(roster_[index].entity, *roster_[index].walker, movers_[index].position);
+    in_passage_.push_back(index);
+  }
+  run_passages(dt);
+
+  avoidance_.step(movers_, dt, stage.parallel_for());
+  avoidance_.for_each_contact([&](const Avoidance::Contact& contact) {
+    if (movers_[contact.first].is_finishing) heed_contact(contact.first, contact.second);
+    if (movers_[contact.second].is_finishing) heed_contact(contact.second, contact.first);
+  });
+
+  for_each_chunk(stage.parallel_for(), roster_.size(), agents_a_job, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      Mover& mover = movers_[index];
+      Walker& walker = *roster_[index].walker;
+      walker.has_moved = mover.is_present && !walker.agent.options.remote;
+      if (!walker.has_moved) continue;
+      turn(walker, mover, body_of(roster_[index].entity).max_turn_rate * dt);
+      walker.swerve = mover.swerve;
+      walker.has_company = mover.has_company;
+      walker.has_scraped = walker.has_scraped || mover.has_scraped;
+    }
+  });
+}
+
+void Crowd::move() {
+  has_planned_motion_ = stage.dt() >= 1e-9 && walkers.size() > 0;
+  take_answers();
+  if (!has_planned_motion_) return;
+  refresh_roster();
+  only_map_ = nav.maps().size() == 1 ? nav.maps().front().value.get() : nullptr;
+  only_map_is_flat_ = only_map_ != nullptr && is_flat(*only_map_);
+
+  movers_.resize(roster_.size());
+  bystander_ids_.clear();
+  bystanders.for_each(stage.entities(), [&](EntityId entity, const Bystander& bystander) {
+    const Vehicle& body = body_of(entity);
+    const Vec3 velocity = on_ground(body.velocity);
+    bystander_ids_.push_back(entity);
+    movers_.push_back({.position = body.position, .radius = radius_of(body), .velocity = velocity, .height = bystander.height, .wanted = velocity, .is_present = body.active, .is_pinned = true, .is_settled = length(velocity) <= 0.25F * radius_of(body)});
+  });
+
+  const double parts = std::ceil(stage.dt() / longest_part);
+  const auto dt = static_cast<float>(stage.dt() / parts);
+  for (int part = 0; part < static_cast<int>(math::smaller(parts, most_parts)); ++part) advance(dt, part == 0);
+
+  for (std::size_t index = 0; ground_height && index < roster_.size(); ++index) {
+    const Walker& walker = *roster_[index].walker;
+    Vec3& position = movers_[index].position;
+    if (walker.has_moved && !walker.is_airborne && map_of(walker, position) == nullptr) position.y = ground_under(position, position.y);
+  }
+}
+
+void Crowd::commit() {
+  if (!std::exchange(has_planned_motion_, false)) return;
+  EntityManager& entities = stage.entities();
+  for_each_chunk(stage.parallel_for(), roster_.size(), 4 * agents_a_job, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      Walker* walker = find(roster_[index].entity);
+      if (walker == nullptr || !std::exchange(walker->has_moved, false)) continue;
+      const Mover& mover = movers_[index];
+      Vehicle& body = entities[roster_[index].entity];
+      const bool is_crossing = walker->passage == Passage::crossing;
+      const bool is_animated = is_crossing && walker->agent.link_progress == 0;
+      if (!body.active) continue;
+      if (is_animated) {
+        body.velocity = {};
+        continue;
+      }
+      body.velocity = truncate(mover.velocity + Vec3{0, mover.climb, 0}, 1e6F);
+      body.heading = mover.heading;
+      if (!body.moved_by_game || is_crossing) body.position = mover.position;
+      walker->left_at = mover.position;
+    }
+  });
+}
+
+}  // namespace wits::detail

@@ -1,0 +1,297 @@
+// Links, doors, flight, and getting back onto the ground.
+#include <algorithm>
+
+#include "crowd.hpp"
+
+namespace wits::detail {
+namespace {
+
+constexpr float door_range = 3;           // metres from which an automatic door opens
+constexpr float teleport_seconds = 0.6F;  // to shrink on one pad and grow on the other
+constexpr float stairs_pace = 0.7F;
+constexpr float longest_step_out = 10;    // metres; from farther off it is simply put on the ground
+constexpr float longest_turn = 4;         // seconds that one side of a link waits before the other must stop
+
+bool is_walked(LinkKind kind) { return kind == LinkKind::ramp || kind == LinkKind::stairs || kind == LinkKind::door; }
+
+/// A crossing as three straight legs: to the entrance, to the knee of a ladder, and to the exit.
+struct Course {
+  explicit Course(const Crossing& crossing) : points{crossing.start, crossing.entrance, crossing.entrance, crossing.exit} {
+    if (crossing.kind == LinkKind::ladder) {
+      const bool goes_up = crossing.exit.y > crossing.entrance.y;
+      points[2] = goes_up ? crossing.entrance : crossing.exit;
+      points[2].y = goes_up ? crossing.exit.y : crossing.entrance.y;
+    } else {
+      points[1] = points[2] = crossing.start;
+    }
+    for (std::size_t leg = 0; leg < 3; ++leg) metres += distance(points[leg], points[leg + 1]);
+  }
+
+  [[nodiscard]] Vec3 at(float progress) const {
+    float left = progress * metres;
+    for (std::size_t leg = 0; leg < 3 && progress < 1; ++leg) {
+      const float size = distance(points[leg], points[leg + 1]);
+      if (left < size) return points[leg] + (points[leg + 1] - points[leg]) * (left / size);
+      left -= size;
+    }
+    return points.back();
+  }
+
+  std::array<Vec3, 4> points;
+  float metres = 0;
+};
+
+float crossing_speed(const Walker& walker, float top_speed) {
+  const float walking = top_speed * walker.agent.trip.pace;
+  switch (walker.crossing.kind) {
+    case LinkKind::ladder: return walker.style->climb_speed;
+    case LinkKind::jump: return walker.style->jump_speed;
+    case LinkKind::stairs: return stairs_pace * walking;
+    default: return walking;
+  }
+}
+
+void step_out(Walker& walker, Mover& mover, const NavMap* map, float dt) {
+  const Vec3 refuge = walker.crossing.exit;
+  const Vec3 offset = on_ground(refuge - mover.position);
+  const float fall = 2 * walker.style->climb_speed * dt;
+  const float drop = refuge.y - mover.position.y;
+  const bool is_down = std::abs(drop) <= fall;
+  mover.position.y = is_down ? refuge.y : mover.position.y + (drop < 0 ? -fall : fall);
+  mover.climb = math::clamp(drop, -fall, fall) / dt;
+  if (is_down) walker.crossing.seconds += dt;
+
+  const bool has_room = length(offset) < 0.02F || (map != nullptr && map->is_walkable({mover.position.x, refuge.y, mover.position.z}, mover.radius));
+  const float speed = math::smaller(std::sqrt(mover.acceleration * length(offset)), length(offset) / dt);
+  mover.wanted = has_room ? Vec3{} : unit(offset) * math::smaller(speed, mover.top_speed);
+  mover.standing += 1;
+  mover.caution = mover.turning_radius = 0;
+  const bool is_overdue = walker.crossing.seconds > 5;
+  if (is_overdue) mover.position = refuge;
+  if (!is_down || !(has_room || is_overdue)) return;
+  walker.passage = Passage::none;
+  walker.is_airborne = walker.is_placed = false;
+  mover.wanted = mover.velocity = {};
+  if (walker.is_under_way() && walker.plan_now == Replan::none) walker.plan_now = Replan::blocked;
+}
+
+/// The nearest place that is clear of every obstacle, among rings round this one.
+Vec3 clear_of(const ZoneSet& obstacles, Vec3 position, float radius) {
+  constexpr int directions = 16;
+  float range = 0.1F;
+  for (int ring = 0; ring < 80; ++ring, range *= 1.25F) {
+    for (int turn = 0; turn < directions; ++turn) {
+      const Vec3 place = position + direction_of_yaw(math::two_pi * turn / directions) * range;
+      if (is_in_world(place) && !obstacles.sweep(place, place, radius + 0.03F)) return place;
+    }
+  }
+  return position;
+}
+
+}  // namespace
+
+/// For one that is new, or was moved by the game, or whose ground has changed.
+void Crowd::find_footing(Walker& walker, Mover& mover) const {
+  walker.is_placed = true;
+  walker.room = -1;
+  if (nav.maps().size() > 1 && walker.map.empty()) walker.map = nav.map_at(mover.position);
+  const NavMap* map = mover.footing.map;
+  const Vec3 here = mover.position;
+  const ZoneSet& zones = map != nullptr ? map->zones() : nav.zones();
+  const bool is_in_obstacle = zones.has(ZoneKind::obstacle) && zones.sweep(here, here, 0.9F * mover.radius);
+  Vec3 refuge = here;
+  if (map != nullptr) {
+    if (!walker.is_airborne && !is_in_obstacle && map->height(here)) return;
+    refuge = map->nearest_point(here, mover.radius).value_or(here);
+  } else if (is_in_obstacle) {
+    refuge = clear_of(zones, here, mover.radius);
+  }
+  if (ground_distance(here, refuge) > longest_step_out && !walker.is_airborne) {
+    mover.position = refuge;
+  } else if (walker.is_airborne || ground_distance(here, refuge) > 0.02F) {
+    walker.passage = Passage::stepping_out;
+    walker.crossing = {.exit = refuge};
+  }
+}
+
+Door& Crowd::door(const Name& link) {
+  const auto at = std::ranges::lower_bound(doors, link, {}, &Door::link);
+  return at != doors.end() && at->link == link ? *at : *doors.insert(at, {link});
+}
+
+void Crowd::want_doors(const Walker& walker, Vec3 position) {
+  const NavAgent& agent = walker.agent;
+  const bool is_near = walker.nears_link() && distance(position, agent.route[agent.route_index].position) < door_range;
+  if (agent.link.empty() && !is_near) return;
+  const NavLink* link = nav.links().find(!agent.link.empty() ? agent.link : agent.route[agent.route_index + 1].link);
+  if (link == nullptr || link->kind != LinkKind::door) return;
+  doors.reserve(nav.links().all().size());
+  Door& wanted = door(link->id);
+  // No door shuts on one that is in it.
+  wanted.is_wanted = wanted.is_wanted || !agent.link.empty() || (wanted.mode != DoorMode::closed && !link->locked);
+}
+
+void Crowd::swing_doors(float dt) {
+  const float swing = options.door_seconds > 0 ? dt / options.door_seconds : 1;
+  for (Door& each : doors) {
+    const bool opens = std::exchange(each.is_wanted, false) || each.mode == DoorMode::open;
+    each.openness = math::clamp(each.openness + (opens ? swing : -swing), 0.0F, 1.0F);
+  }
+  std::erase_if(doors, [&](const Door& each) {
+    return (each.mode == DoorMode::automatic && each.openness == 0) || nav.links().find(each.link) == nullptr;
+  });
+}
+
+Crowd::LinkTraffic* Crowd::traffic_on(const Name& link, Vec3 entrance, Vec3 exit, std::size_t& side) {
+  const NavLink* found = nav.links().find(link);
+  if (found == nullptr) return nullptr;
+  side = dot(exit - entrance, found->to - found->from) > 0 ? 1 : 0;
+  return &traffic_[static_cast<std::size_t>(found - nav.links().all().data())];
+}
+
+/// A link takes one way at a time, in single file.
+void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
+  Walker& walker = *member.walker;
+  NavAgent& agent = walker.agent;
+  const Vec3 entrance = agent.route[agent.route_index].position;
+  const RoutePoint& next = agent.route[agent.route_index + 1];
+  std::size_t side = 0;
+  LinkTraffic* traffic = traffic_on(next.link, entrance, next.position, side);
+  const NavLink* link = nav.links().find(next.link);
+  const float waited = std::exchange(walker.crossing.seconds, walker.crossing.seconds + dt);
+  if (traffic == nullptr || link->locked || !link->enabled) {
+    if (walker.asked_for == Replan::none) walker.plan_now = Replan::link_changed;
+    return;
+  }
+  const float others_wait = traffic->longest_wait[1 - side];
+  const bool is_free = traffic->room[side] >= mover.radius && traffic->room[1 - side] == math::infinity;
+  if (!is_free || (others_wait > longest_turn && others_wait > waited)) return;
+  if (link->kind == LinkKind::door) {
+    const auto at = std::ranges::lower_bound(doors, link->id, {}, &Door::link);
+    if (at == doors.end() || at->link != link->id || at->openness < 1 || at->mode == DoorMode::closed) return;
+  }
+
+  traffic->room[side] = -1;
+  walker.passage = Passage::crossing;
+  walker.crossing = {mover.position, entrance, next.position, link->kind};
+  agent.link = next.link;
+  agent.link_progress = 0;
+  walker.head_for(agent.route_index + 1);
+  raise(member.entity, walker, counts.link_started, {.name = "link_started", .position = mover.position, .detail = name_of(link->kind)});
+}
+
+void Crowd::leave_link(EntityId entity, Walker& walker) {
+  raise(entity, walker, counts.link_finished, {.name = "link_finished", .position = walker.crossing.exit, .detail = name_of(walker.crossing.kind)});
+  walker.passage = Passage::none;
+  walker.agent.link = {};
+  walker.agent.link_progress = 0;
+  walker.is_placed = false;
+  walker.swerve = {};
+  walker.expect_progress();
+}
+
+void Crowd::cross(const Member& member, Mover& mover, float dt) {
+  Walker& walker = *member.walker;
+  const Crossing& crossing = walker.crossing;
+  float& progress = walker.agent.link_progress;
+  mover.is_pinned = true;
+  mover.footing = {};
+  mover.velocity = mover.wanted = {};
+  if (walker.agent.options.manual_links && !is_walked(crossing.kind)) return;
+
+  Vec3 next{};
+  if (crossing.kind == LinkKind::teleporter) {
+    progress = math::smaller(progress + dt / teleport_seconds, 1.0F);
+    mover.position = next = progress < 0.5F ? crossing.start : crossing.exit;
+    // Growing, it eases aside whoever stands on the pad.
+    mover.radius = radius_of(body_of(member.entity)) * math::larger(std::abs(2 * progress - 1), 0.01F);
+  } else {
+    const Course course(crossing);
+    const float stride = crossing_speed(walker, mover.top_speed) * dt;
+    progress = stride < course.metres ? math::smaller(progress + stride / course.metres, 1.0F) : 1;
+    next = course.at(progress);
+    if (crossing.kind == LinkKind::jump) {
+      const float arc = 0.4F + 0.15F * course.metres + 0.25F * std::abs(crossing.exit.y - crossing.start.y);
+      next.y += 4 * arc * progress * (1 - progress);
+    }
+  }
+  mover.velocity = mover.wanted = on_ground(next - mover.position) / dt;
+  mover.climb = (next.y - mover.position.y) / dt;
+  mover.position.y = next.y;
+  if (progress == 1) leave_link(member.entity, walker);
+}
+
+float Crowd::ground_under(Vec3 position, float otherwise) const {
+  const float height = ground_height ? ground_height(position.x, position.z) : otherwise;
+  return math::is_finite(height) ? math::clamp(height, -world_extent, world_extent) : otherwise;
+}
+
+/// The highest thing under a flier, or up to `reach` metres above it.
+float Crowd::top_under(Vec3 position, float reach) const {
+  const NavMap* map = nav.maps().empty() ? nullptr : nav.find_map(nav.map_at(position));
+  float top = ground_under(position, map != nullptr ? map->bounds().low.y : 0);
+  // Over a wall, a map has no floor to tell of, and the flier holds its height.
+  if (map != nullptr) top = math::larger(top, map->height(position + Vec3{0, reach, 0}).value_or(position.y - reach));
+  if (!nav.zones().has(ZoneKind::obstacle)) return top;
+  for (const Zone& zone : nav.zones().all()) {
+    const bool is_solid = zone.active && zone.kind == ZoneKind::obstacle && math::is_finite(zone.half_height);
+    if (is_solid && zone.centre.y + zone.half_height > top && zone.centre.y - zone.half_height < position.y + reach && zone.bounds().covers(position))
+      top = zone.centre.y + zone.half_height;
+  }
+  return top;
+}
+
+void Crowd::fly(const Walker& walker, Mover& mover, float dt) const {
+  const float hover = walker.style->hover_height;
+  const Vec3 ahead = truncate(mover.wanted, mover.horizon);
+  float top = top_under(mover.position, hover);
+  for (const float seconds : {0.25F, 0.5F, 0.75F, 1.0F}) top = math::larger(top, top_under(mover.position + ahead * seconds, hover));
+  const float height = math::larger(top + hover, walker.agent.order == MoveOrder::go_to ? walker.agent.goal.y : top);
+  const float most = walker.style->climb_speed;
+  const float rise = height - mover.position.y;
+  mover.climb = math::clamp(std::abs(rise) < 1e-3F ? 0 : rise / math::larger(dt, 0.25F), -most, most);
+  mover.position.y += mover.climb * dt;
+  // It waits to be clear of what is ahead.
+  mover.wanted *= math::clamp((mover.position.y - top) / math::larger(0.25F * hover, 1e-3F) + (hover > 0 ? 0.0F : 2.0F), 0.0F, 1.0F);
+}
+
+void Crowd::run_passages(float dt) {
+  if (in_passage_.empty()) return;
+  traffic_.assign(nav.links().all().size(), {});
+  for (const std::uint32_t index : in_passage_) {
+    const Walker& walker = *roster_[index].walker;
+    const NavAgent& agent = walker.agent;
+    std::size_t side = 0;
+    if (walker.passage == Passage::crossing) {
+      LinkTraffic* traffic = traffic_on(agent.link, walker.crossing.entrance, walker.crossing.exit, side);
+      const Mover& mover = movers_[index];
+      // One that would catch up with another cannot follow it in, so only walks are shared.
+      const float room = is_walked(walker.crossing.kind) ? ground_distance(mover.position, walker.crossing.entrance) - 3 * mover.radius : -1;
+      if (traffic != nullptr) traffic->room[side] = math::smaller(traffic->room[side], room);
+    } else if (walker.passage == Passage::queueing && !agent.options.paused) {
+      const RoutePoint& next = agent.route[agent.route_index + 1];
+      LinkTraffic* traffic = traffic_on(next.link, agent.route[agent.route_index].position, next.position, side);
+      if (traffic != nullptr) traffic->longest_wait[side] = math::larger(traffic->longest_wait[side], walker.crossing.seconds);
+    }
+  }
+
+  for (const std::uint32_t index : in_passage_) {
+    const Member& member = roster_[index];
+    Walker& walker = *member.walker;
+    Mover& mover = movers_[index];
+    if (walker.agent.options.paused) continue;
+    if (walker.passage == Passage::queueing) try_to_enter(member, mover, dt);
+    if (walker.passage == Passage::crossing) {
+      cross(member, mover, dt);
+    } else if (walker.flies()) {
+      walker.is_airborne = true;
+      fly(walker, mover, dt);
+    } else if (walker.passage == Passage::stepping_out) {
+      const NavMap* map = map_of(walker, mover.position);
+      if (map == nullptr && walker.is_airborne) walker.crossing.exit.y = ground_under(walker.crossing.exit, 0);
+      step_out(walker, mover, map, dt);
+    }
+  }
+}
+
+}  // namespace wits::detail

@@ -1,0 +1,266 @@
+// When trips begin and end, and when their routes are planned.
+#include <algorithm>
+
+#include "crowd.hpp"
+#include "following.hpp"
+
+namespace wits::detail {
+namespace {
+
+bool route_passes(const Walker& walker, Vec3 position, const NavBounds& area, float margin) {
+  const Vec3 centre = on_ground(area.low + area.high) * 0.5F;
+  const float reach = 0.5F * ground_distance(area.low, area.high) + margin;
+  Vec3 from = on_ground(position);
+  for (const RoutePoint& point : std::span(walker.agent.route).subspan(walker.agent.route_index)) {
+    const Vec3 to = on_ground(point.position);
+    if (!(distance(closest_point_on_segment(centre, from, to), centre) > reach)) return true;
+    from = to;
+  }
+  return walker.agent.route.empty();
+}
+
+}  // namespace
+
+const NavMap* Crowd::map_of(const Walker& walker, Vec3 position) const {
+  if (nav.maps().empty() || walker.flies()) return nullptr;
+  if (!walker.agent.options.map.empty()) return nav.find_map(walker.agent.options.map);
+  if (nav.maps().size() == 1) return nav.maps().front().value.get();
+  const NavMap* known = walker.map.empty() ? nullptr : nav.find_map(walker.map);
+  return known != nullptr ? known : nav.find_map(nav.map_at(position));
+}
+
+void Crowd::raise(EntityId entity, const Walker& walker, std::uint64_t& count, Event event) {
+  count = math::smaller(count + 1, std::uint64_t{1} << 53U);
+  if (walker.agent.options.quiet) return;
+  event.agent = entity;
+  event.other = walker.agent.followed;
+  (void)stage.raise(std::move(event));
+}
+
+void Crowd::announce(EntityId entity, Walker& walker, Vec3 position) {
+  if (!std::exchange(walker.has_news, false)) return;
+  if (std::exchange(walker.asked_for, Replan::none) != Replan::none) nav.cancel(entity);
+  if (!walker.has_orders) return;
+  if (walker.agent.status == TripStatus::arrived) {
+    raise(entity, walker, counts.arrived, {.name = "arrived", .position = position, .detail = walker.agent.reason});
+  } else if (!std::exchange(walker.has_reported, true)) {
+    raise(entity, walker, counts.unreachable, {.name = "unreachable", .position = position, .detail = walker.agent.reason});
+  }
+}
+
+void Crowd::abandon_trip(EntityId entity, Walker& walker, MoveOrder order) {
+  if (std::exchange(walker.asked_for, Replan::none) != Replan::none) nav.cancel(entity);
+  walker.drop_route();
+  walker.expect_progress();
+  walker.plan_now = walker.plan_soon = Replan::none;
+  walker.flocking = {};
+  NavAgent& agent = walker.agent;
+  agent.order = order;
+  agent.status = TripStatus::none;
+  agent.goal = {};
+  agent.followed = {};
+  agent.reason = {};
+}
+
+void Crowd::begin_trip(EntityId entity, Walker& walker, Replan reason) {
+  walker.agent.status = TripStatus::under_way;
+  walker.agent.reason = {};
+  walker.plan_now = reason;
+  walker.planned_goal = walker.agent.goal;
+  walker.has_reported = walker.has_reported && reason == Replan::retry;
+  walker.rests = false;
+  walker.expect_progress();
+  // Agents that set off together look ahead in different steps.
+  walker.look_wait = static_cast<float>(entity.index % 16) / 64;
+}
+
+void Crowd::aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, const TripOptions& trip) {
+  NavAgent& agent = walker.agent;
+  if (agent.order != order) abandon_trip(entity, walker, order);
+  const bool is_repeat = agent.goal == goal && agent.trip.tolerance == trip.tolerance;
+  const TripStatus before = agent.status;
+  agent.goal = goal;
+  agent.trip = trip;
+  const Vehicle& body = body_of(entity);
+  const bool has_moved = walker.has_goal_moved(body.position);
+  if (before == TripStatus::under_way) {
+    if (has_moved && walker.plan_now == Replan::none)
+      walker.plan_now = order == MoveOrder::follow ? Replan::target_moved : Replan::new_target;
+    return;
+  }
+  if (before == TripStatus::arrived) {
+    const bool is_queued = !agent.reason.empty() && distance(goal, walker.planned_goal) <= radius_of(body);
+    const bool is_nudged = is_repeat && ground_distance(body.position, goal) <= trip.tolerance + 4 * radius_of(body);
+    if (is_queued || is_nudged) return;
+  }
+
+  const bool is_there = walker.passage != Passage::crossing && is_at_goal(map_of(walker, body.position), body.position, goal, trip.tolerance);
+  if (before == TripStatus::unreachable && !has_moved && !is_there) return;
+  // A follower that has caught up has nothing new to report until it has fallen behind.
+  if (before == TripStatus::arrived && is_there && (order == MoveOrder::follow || !has_moved)) {
+    walker.planned_goal = goal;
+    return;
+  }
+  begin_trip(entity, walker, before != TripStatus::none && order == MoveOrder::follow ? Replan::target_moved : Replan::new_target);
+  if (!is_there || agent.options.remote) return;
+  walker.end_trip(TripStatus::arrived);
+  announce(entity, walker, body.position);
+}
+
+/// A route that the change touches is planned again at once. Any other may have been bettered, which can wait.
+void Crowd::notice(const NavChange& change, Walker& walker, Vec3 position) const {
+  const NavMap* map = map_of(walker, position);
+  if (const NavMap* changed = nav.find_map(change.map); changed != nullptr && changed != map) return;
+  if (change.kind != NavChangeKind::link) walker.is_placed = false;
+  const Replan reason = change.kind == NavChangeKind::baked  ? Replan::map_baked
+                        : change.kind == NavChangeKind::link ? Replan::link_changed
+                                                             : Replan::obstacle_moved;
+  if (walker.agent.status == TripStatus::unreachable) {
+    walker.plan_soon = Replan::retry;
+  } else if (walker.is_under_way() && walker.plan_now == Replan::none) {
+    const bool is_urgent = change.kind != NavChangeKind::zone || route_passes(walker, position, change.area, 1);
+    (is_urgent ? walker.plan_now : walker.plan_soon) = reason;
+  }
+}
+
+void Crowd::keep_up(EntityId entity, Walker& walker) {
+  NavAgent& agent = walker.agent;
+  if (agent.order == MoveOrder::follow) {
+    if (const Vehicle* other = std::as_const(stage).entities().find(agent.followed)) {
+      aim(entity, walker, MoveOrder::follow, other->position, agent.trip);
+    } else if (agent.reason != "target_gone") {
+      walker.has_reported = false;
+      walker.end_trip(TripStatus::unreachable, "target_gone");
+      announce(entity, walker, body_of(entity).position);
+    }
+  }
+  walker.plan_wait = math::larger(walker.plan_wait - static_cast<float>(stage.dt()), 0.0F);
+  if (walker.plan_wait > 0 || walker.plan_now != Replan::none) return;
+  if (agent.status != TripStatus::unreachable) {
+    walker.plan_now = std::exchange(walker.plan_soon, Replan::none);
+  } else if (agent.options.retry && agent.reason != "target_gone") {
+    // A search that failed would fail again until something changes, but whatever it was stuck on may be gone.
+    if (agent.reason == "stuck" || (walker.plan_soon != Replan::none && map_of(walker, body_of(entity).position) == nullptr)) {
+      begin_trip(entity, walker, Replan::retry);
+    } else {
+      walker.plan_now = std::exchange(walker.plan_soon, Replan::none);
+    }
+  }
+}
+
+void Crowd::plan(EntityId entity, Walker& walker) {
+  const Replan reason = std::exchange(walker.plan_now, Replan::none);
+  NavAgent& agent = walker.agent;
+  if (agent.order == MoveOrder::follow_route) return;
+  const Vehicle& body = body_of(entity);
+  if (walker.has_goal_moved(body.position)) walker.least_left = Walker::unmeasured;
+  walker.planned_goal = agent.goal;
+  walker.plan_soon = Replan::none;
+  walker.plan_wait = Walker::retry_seconds;
+  walker.last_plan = reason;
+  if (walker.flies() || (nav.maps().empty() && agent.options.map.empty())) {
+    if (std::exchange(walker.asked_for, Replan::none) != Replan::none) nav.cancel(entity);
+    return walker.drop_route();
+  }
+
+  if (nav.maps().size() > 1 && agent.options.map.empty()) {
+    // It keeps to its map while that holds its goal, so as not to be caught by a smaller one that lies within.
+    const NavMap* own = walker.map.empty() ? nullptr : nav.find_map(walker.map);
+    const bool serves = own != nullptr && own->bounds().covers(agent.goal) && own->bounds().covers(body.position);
+    const Name at_goal = nav.map_at(agent.goal);
+    if (!serves) walker.map = nav.find_map(at_goal)->is_walkable(body.position) ? at_goal : nav.map_at(body.position);
+  }
+  agent.route.reserve(NavAgent::max_planned_points);
+  const Name map = !agent.options.map.empty() ? agent.options.map : nav.maps().size() > 1 ? walker.map : Name{};
+  if (nav.request(entity, {.from = body.position, .to = agent.goal, .profile = walker.style->nav_profile, .radius = radius_of(body), .map = map})) {
+    walker.asked_for = reason;
+  } else {
+    walker.end_trip(TripStatus::unreachable, "no_map");
+    announce(entity, walker, body.position);
+  }
+}
+
+void Crowd::decide() {
+  awaiting_.clear();
+  if (stage.dt() == 0 && nav.changes().empty()) return;
+  refresh_roster();
+  swarming_.clear();
+  const bool has_links = !nav.links().all().empty();
+  // With no map, nothing announces a change to the zones.
+  const bool may_have_obstacles = nav.maps().empty() && nav.zones().has(ZoneKind::obstacle);
+  for (const Member& member : roster_) {
+    const auto [entity, walker] = member;
+    if (!stage.entities().contains(entity)) continue;
+    if (has_links) want_doors(*walker, body_of(entity).position);
+    if (walker->agent.options.remote) continue;
+    for (const NavChange& change : nav.changes()) notice(change, *walker, body_of(entity).position);
+    if (may_have_obstacles) walker->is_placed = false;
+    if (stage.dt() == 0) continue;
+    if (walker->style->family == StyleFamily::group && body_of(entity).active) swarming_.push_back(member);
+    if (walker->agent.has_goal()) keep_up(entity, *walker);
+    const bool is_grounded = walker->passage == Passage::none || walker->passage == Passage::queueing;
+    if (walker->plan_now != Replan::none && is_grounded && (!walker->is_airborne || walker->flies())) plan(entity, *walker);
+    if (walker->asked_for != Replan::none) awaiting_.push_back(entity);
+  }
+  steer_swarms();
+  swing_doors(static_cast<float>(stage.dt()));
+}
+
+void Crowd::take_answers() {
+  for (const EntityId entity : awaiting_) {
+    Walker* walker = find(entity);
+    if (walker == nullptr || walker->asked_for == Replan::none) continue;
+    const PathAnswer* answer = nav.take_answer(entity);
+    if (answer != nullptr && walker->passage != Passage::crossing) {
+      take_path(entity, *walker, *answer);
+    } else if (!nav.is_pending(entity)) {
+      walker->plan_now = walker->asked_for;
+    }
+    if (!nav.is_pending(entity)) walker->asked_for = Replan::none;
+  }
+  awaiting_.clear();
+}
+
+void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer) {
+  NavAgent& agent = walker.agent;
+  const NavPath& path = answer.path;
+  const Vehicle& body = body_of(entity);
+  const Name reason = path.reason != PathReason::none ? name_of(path.reason) : "disconnected";
+  const bool is_newest = !nav.is_pending(entity);
+  const auto is_usable = [](const RoutePoint& point) { return is_in_world(point.position); };
+  if (!agent.has_goal()) return;
+  if (!path.has_route() || !std::ranges::all_of(path.points, is_usable)) {
+    if (!is_newest) return;
+    walker.end_trip(TripStatus::unreachable, reason);
+    return announce(entity, walker, body.position);
+  }
+
+  const Vec3 end = path.points.back().position;
+  const bool is_short = path.status == PathStatus::partial && distance(end, answer.goal) >= agent.trip.tolerance;
+  const bool is_no_better = is_short && distance(end, body.position) <= math::larger(2 * radius_of(body), 0.5F);
+  if (agent.status == TripStatus::unreachable && is_no_better) return;
+
+  std::size_t kept = math::smaller(path.points.size(), NavAgent::max_planned_points);
+  // A route that is cut neither ends on a link nor just before one, so the next is planned from the ground.
+  while (kept < path.points.size() && kept > 2 && path.points[kept].ends_link()) --kept;
+  const bool is_first = agent.route.empty();
+  walker.drop_route();
+  agent.route.assign(path.points.begin(), path.points.begin() + static_cast<std::ptrdiff_t>(kept));
+  if (is_first) ++agent.route_serial;
+  walker.route_end = kept < path.points.size()                     ? RouteEnd::cut
+                     : is_short                                    ? RouteEnd::short_of_goal
+                     : ground_distance(end, answer.goal) > 0.01F ? RouteEnd::beside_goal
+                                                                   : RouteEnd::goal;
+  walker.head_for(0);
+  if (!walker.is_on_last_leg() && !walker.nears_link()) walker.head_for(1);
+  agent.status = TripStatus::under_way;
+  agent.reason = is_short ? reason : Name{};
+  if (walker.asked_for != Replan::stuck && walker.asked_for != Replan::blocked && walker.stalled < Walker::stall_seconds)
+    walker.least_left = Walker::unmeasured;
+
+  raise(entity, walker, counts.replanned, {.name = "replanned", .position = body.position, .detail = name_of(walker.asked_for)});
+  if (is_short && is_newest && walker.has_orders && !std::exchange(walker.has_reported, true))
+    raise(entity, walker, counts.unreachable, {.name = "unreachable", .position = body.position, .detail = reason});
+}
+
+}  // namespace wits::detail

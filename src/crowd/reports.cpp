@@ -1,0 +1,134 @@
+// What the crowd tells of itself: queries, saves, explanations and drawing.
+#include <algorithm>
+
+#include "crowd.hpp"
+
+namespace wits {
+
+void detail::Crowd::fields(Archive& archive) {
+  archive.field("options", options);
+  archive.definition("styles", styles_hash);
+  if (archive.is_loading()) note_membership_changed();
+  walkers.fields(archive, "agents", stage.entities(), [&](EntityId /*entity*/, Walker& walker) {
+    walker.fields(archive);
+    if (!archive.is_loading()) return;
+    const Name& name = walker.agent.options.style;
+    if (walker.style != nullptr && walker.style->name == name) return;
+    const Shared<DefinedStyle>* style = styles.find(name);
+    walker.style = style != nullptr ? style->get() : nullptr;
+    if (style == nullptr) archive.refuse(ErrorCode::unknown_name, "options", styles.unknown(name));
+  });
+  bystanders.fields(archive, "bodies", stage.entities(), [&](EntityId entity, Bystander& bystander) {
+    bystander.fields(archive);
+    archive.require(walkers.find(entity) == nullptr, "entity", "is an agent too");
+  });
+  archive.field("doors", doors);
+  archive.require(std::ranges::adjacent_find(doors, std::ranges::greater_equal{}, &Door::link) == doors.end(), "doors", "must be listed once each, in name order");
+  archive.object("events", [&] {
+    constexpr Limits countable = Limits::between(0, 0x1p53);
+    archive.field("arrived", counts.arrived, countable);
+    archive.field("unreachable", counts.unreachable, countable);
+    archive.field("replanned", counts.replanned, countable);
+    archive.field("link_started", counts.link_started, countable);
+    archive.field("link_finished", counts.link_finished, countable);
+    archive.field("style_changed", counts.style_changed, countable);
+  });
+}
+
+const NavAgent* CrowdSystem::find(EntityId agent) const {
+  const detail::Walker* walker = crowd_->find(agent);
+  return walker != nullptr ? &walker->agent : nullptr;
+}
+
+void CrowdSystem::for_each(FunctionRef<void(EntityId, const NavAgent&)> visit) const {
+  crowd_->walkers.for_each(crowd_->stage.entities(), [&](EntityId entity, const detail::Walker& walker) { visit(entity, walker.agent); });
+}
+
+TripStatus CrowdSystem::status(EntityId agent) const {
+  const NavAgent* found = find(agent);
+  return found != nullptr ? found->status : TripStatus::none;
+}
+
+std::span<const RoutePoint> CrowdSystem::route(EntityId agent) const {
+  const NavAgent* found = find(agent);
+  return found != nullptr ? std::span(found->route).subspan(found->route_index) : std::span<const RoutePoint>{};
+}
+
+bool CrowdSystem::is_planning(EntityId agent) const {
+  const detail::Walker* walker = crowd_->find(agent);
+  if (walker == nullptr || walker->agent.options.remote || walker->agent.order == MoveOrder::follow_route) return false;
+  return walker->asked_for != detail::Replan::none ||
+         (walker->plan_now != detail::Replan::none && crowd_->map_of(*walker, crowd_->body_of(agent).position) != nullptr);
+}
+
+float CrowdSystem::door_openness(std::string_view link) const {
+  const auto at = std::ranges::lower_bound(crowd_->doors, link, {}, [](const detail::Door& door) { return door.link.view(); });
+  return at != crowd_->doors.end() && at->link == link ? at->openness : 0;
+}
+
+CrowdStats CrowdSystem::stats() const {
+  CrowdStats stats = crowd_->counts;
+  stats.bodies = crowd_->bystanders.size();
+  for_each([&](EntityId entity, const NavAgent& agent) {
+    ++stats.agents;
+    stats.remote += agent.options.remote ? 1 : 0;
+    stats.under_way += agent.status == TripStatus::under_way ? 1 : 0;
+    stats.planning += is_planning(entity) ? 1 : 0;
+    stats.on_links += agent.link.empty() ? 0 : 1;
+  });
+  return stats;
+}
+
+Name CrowdSystem::activity(EntityId entity) const {
+  const NavAgent* agent = find(entity);
+  if (agent == nullptr || agent->options.quiet) return {};
+  if (agent->options.paused) return "paused";
+  if (!agent->link.empty()) return "link";
+  if (agent->status == TripStatus::under_way) return agent->route.empty() && is_planning(entity) ? "planning" : "moving";
+  if (agent->has_goal()) return detail::name_of(agent->status);
+  return agent->order == MoveOrder::stop ? "idle" : "moving";
+}
+
+Value CrowdSystem::explain(EntityId entity) const {
+  const detail::Walker* walker = crowd_->find(entity);
+  if (walker == nullptr) return {};
+  const NavAgent& agent = walker->agent;
+  Value reasons = Value::object({{"style", agent.options.style}, {"order", detail::name_of(agent.order)}});
+  if (agent.options.paused) reasons.set("paused", true);
+  if (agent.options.remote) reasons.set("remote", true);
+  if (agent.order == MoveOrder::drive) reasons.set("velocity", agent.goal);
+  if (walker->swerve != Vec3{}) reasons.set("swerve", walker->swerve);
+  if (walker->passage != detail::Passage::none) reasons.set("passage", detail::name_of(walker->passage));
+  if (!agent.link.empty()) reasons.set("link", agent.link).set("link_progress", agent.link_progress);
+  if (walker->passage == detail::Passage::queueing) reasons.set("link", agent.route[agent.route_index + 1].link);
+  if (!agent.has_goal()) return reasons;
+
+  reasons.set("status", detail::name_of(agent.status)).set("goal", agent.goal);
+  if (agent.followed) reasons.set("follows", to_value(agent.followed));
+  if (!agent.reason.empty()) reasons.set("reason", agent.reason);
+  if (walker->last_plan != detail::Replan::none) reasons.set("planned_because", detail::name_of(walker->last_plan));
+  if (!agent.route.empty()) {
+    reasons.set("steers_for", agent.route[agent.route_index].position).set("route_ends", detail::name_of(walker->route_end));
+  }
+  if (walker->stalled > 0) reasons.set("stalled_for", walker->stalled).set("is_queueing", walker->has_company);
+  if (walker->blocker && (walker->stalled > 0 || agent.reason == "stuck")) reasons.set("blocked_by", to_value(walker->blocker));
+  if (agent.reason == "stuck" && agent.options.retry) reasons.set("retries_in", walker->plan_wait);
+  return reasons;
+}
+
+void CrowdSystem::draw(DebugDraw& draw) const {
+  crowd_->walkers.for_each(crowd_->stage.entities(), [&](EntityId entity, const detail::Walker& walker) {
+    if (!walker.is_under_way() || !walker.agent.options.drawn) return;
+    const Vehicle& body = crowd_->body_of(entity);
+    const DrawStyle path{.layer = "paths", .color = walker.style->color, .opacity = 0.8F, .entity = entity};
+    Vec3 from = body.position;
+    for (const RoutePoint& point : route(entity)) draw.line(std::exchange(from, point.position), point.position, path);
+    if (walker.agent.route.empty()) draw.line(from, walker.agent.goal, path);
+
+    const DrawStyle steer{.layer = "steer", .color = 0xFF8AD8, .entity = entity};
+    draw.circle(walker.agent.route.empty() ? walker.agent.goal : route(entity).front().position, 0.12F, steer);
+    if (walker.swerve != Vec3{}) draw.line(body.position, body.position + walker.swerve * 0.5F, steer);
+  });
+}
+
+}  // namespace wits

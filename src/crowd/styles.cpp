@@ -1,0 +1,123 @@
+#include <algorithm>
+
+#include "crowd.hpp"
+
+namespace wits {
+namespace detail {
+
+void Crowd::define_built_in_styles() {
+  const auto define = [&](const Name& name, const MoveStyle& style) { define_style(name, style).value(); };
+  define("walker", {.label = "Walker", .description = "Keeps a steady pace, takes any link, and steps round others.", .tags = {"default", "humanoid", "npc", "villager", "balanced"}});
+  define("runner", {.speed = 6.2F, .acceleration = 20, .turn_rate = 12, .slow_radius = 1.3F, .climb_speed = 2, .jump_speed = 6.5F, .profile = {.radius = 0.35F, .costs = {{"Jump", 0.7F}}}, .label = "Runner", .description = "Fast, quick off the mark and late on the brakes. Likes jumps.", .tags = {"fast", "athlete", "courier", "chaser", "agile"}, .color = 0xF78B2D});
+  define("heavy", {.speed = 1.5F, .acceleration = 4, .turn_rate = 3, .mass = 8, .height = 2.2F, .slow_radius = 0.6F, .avoidance = 0.6F, .profile = {.radius = 0.8F, .refuses = {"Ladder", "Jump"}}, .label = "Heavy", .description = "Slow and wide. Lighter agents make way, or are shouldered aside.", .tags = {"tank", "brute", "big", "slow", "pusher", "golem"}, .color = 0xB23A3A});
+  define("flier", {.family = StyleFamily::air, .speed = 4.5F, .turn_rate = 5, .height = 0.6F, .slow_radius = 2.5F, .climb_speed = 3, .profile = {.radius = 0.5F}, .label = "Flier", .description = "Flies straight, at a height above whatever is below.", .tags = {"drone", "bird", "air", "hover", "flying", "scout"}, .color = 0x35D0E0});
+  define("swarm", {.family = StyleFamily::group, .speed = 3.6F, .acceleration = 14, .turn_rate = 14, .mass = 0.3F, .height = 0.5F, .slow_radius = 0.8F, .profile = {.radius = 0.25F, .refuses = {"Ladder"}}, .label = "Swarm", .description = "Small, and flocks behind the leader of its group.", .tags = {"flock", "insects", "herd", "group", "rats", "boids"}, .color = 0xF2D43D});
+  define("wheeled", {.family = StyleFamily::vehicle, .speed = 4.5F, .acceleration = 6, .mass = 4, .height = 1.2F, .slow_radius = 3, .profile = {.radius = 0.6F, .costs = {{"Ramp", 0.8F}}, .refuses = {"Ladder", "Jump", "Stairs"}}, .label = "Wheeled", .description = "A cart with a turning circle, which backs up where that does not fit.", .tags = {"vehicle", "cart", "car", "rover", "robot", "no-strafe"}, .color = 0x46A758});
+  define("sneaker", {.speed = 1.9F, .acceleration = 6, .height = 1.2F, .slow_radius = 0.6F, .profile = {.radius = 0.35F, .costs = {{"Exposed", 8}, {"Cover", 0.4F}, {"Door", 2}}, .exposure = 3.5F}, .label = "Sneaker", .description = "Slow, and keeps to walls and cover.", .tags = {"stealth", "thief", "cautious", "cover", "spy", "assassin"}, .color = 0x9A63D8});
+  define("climber", {.speed = 3.3F, .acceleration = 10, .climb_speed = 3.5F, .jump_speed = 6, .profile = {.radius = 0.35F, .costs = {{"Ladder", 0.12F}, {"Jump", 0.15F}, {"Ramp", 1.8F}, {"Stairs", 1.8F}}}, .label = "Climber", .description = "Prefers ladders and jumps to a walk, and is quick on both.", .tags = {"parkour", "monkey", "spider", "agile", "acrobat", "vertical"}, .color = 0xF277B5});
+}
+
+Result<void> Crowd::define_style(const Name& name, const MoveStyle& style) {
+  WITS_TRY(validate("name", name, limits::name));
+  WITS_TRY(validate(style));
+  const DefinedStyle defined{style, name, concat("style/", name)};
+  WITS_TRY(nav.define_profile(defined.nav_profile, defined.profile));
+  if (const Shared<DefinedStyle>* old = styles.find(name)) {
+    **old = defined;
+    walkers.for_each(stage.entities(), [&](EntityId entity, Walker& walker) {
+      if (walker.style != old->get()) return;
+      dress(entity, walker);
+      restyle(walker);
+    });
+  } else {
+    WITS_TRY(styles.add(name, make_shared_object<DefinedStyle>(defined)));
+  }
+  styles_hash = 0;
+  for (const auto& [named, each] : styles.entries()) styles_hash = styles_hash * 0x100000001B3U + hash_of<MoveStyle>(*each);
+  return {};
+}
+
+void Crowd::dress(EntityId entity, const Walker& walker) {
+  const NavAgentOptions& own = walker.agent.options;
+  if (own.own_body) return;
+  const MoveStyle& style = *walker.style;
+  Vehicle& body = stage.entities()[entity];
+  body.mass = style.mass;
+  body.max_speed = own.speed.value_or(style.speed);
+  // One that is made faster gets up to speed as soon.
+  body.max_force = style.mass * style.acceleration * (style.speed > 0 ? math::larger(body.max_speed / style.speed, 1.0F) : 1);
+  body.max_turn_rate = own.turn_rate.value_or(style.turn_rate);
+  body.bounding_radius = own.radius.value_or(style.profile.radius);
+}
+
+void Crowd::restyle(Walker& walker) {
+  walker.is_placed = false;
+  walker.flocking = {};
+  if (walker.flies() && walker.passage == Passage::stepping_out) walker.passage = Passage::none;
+  if (walker.flies() && walker.agent.order != MoveOrder::follow_route && !walker.agent.options.remote) walker.drop_route();
+  if (walker.is_under_way()) walker.plan_now = Replan::style_changed;
+  if (walker.agent.status != TripStatus::unreachable) return;
+  walker.plan_soon = Replan::style_changed;
+  walker.plan_wait = 0;
+}
+
+}  // namespace detail
+
+Result<void> CrowdSystem::define_style(const Name& name, const MoveStyle& style) { return crowd_->define_style(name, style); }
+
+void CrowdSystem::read_styles(Archive& archive) {
+  struct Derived {
+    const CrowdSystem* crowd = nullptr;
+    const Vector<Named<MoveStyle>>* earlier = nullptr;
+    MoveStyle style{};
+
+    void fields(Archive& in) {
+      Name base = "walker";
+      in.field("base", base, limits::name);
+      const auto fresh = std::ranges::find(*earlier, base, &Named<MoveStyle>::name);
+      const MoveStyle* found = fresh != earlier->end() ? &fresh->value : crowd->find_style(base);
+      if (found == nullptr) return in.refuse(ErrorCode::unknown_name, "base", crowd->crowd_->styles.unknown(base));
+      style = *found;
+      style.fields(in);
+      // Prices add to those of the base, where a list replaces it.
+      for (const Named<float>& cost : found->profile.costs) {
+        if (std::ranges::count(style.profile.costs, cost.name, &Named<float>::name) == 0) style.profile.costs.push_back(cost);
+      }
+    }
+  };
+
+  Vector<Named<MoveStyle>> read;
+  const Value* source = archive.source();
+  archive.as_object([&] {
+    for (const Value::Member& member : source->members()) {
+      Derived derived{this, &read};
+      archive.field(member.name, derived);
+      archive.require(!member.name.empty(), {}, "a style needs a name");
+      if (const Result<void> valid = validate(derived.style); !valid) archive.refuse(valid.error().code, member.name, valid.error().message);
+      read.push_back({member.name, std::move(derived.style)});
+    }
+  });
+  if (!archive.ok()) return;
+  for (const auto& [named, style] : read) define_style(named, style).value();
+}
+
+Result<void> CrowdSystem::load_styles(std::string_view json, std::string_view file) {
+  const ParseOptions options{.file = file, .authored = true};
+  const Result<Value> tree = parse_json(json, options);
+  WITS_TRY(tree);
+  WITS_TRY(detail::read_tree(*tree, options, [&](Archive& archive) { read_styles(archive); }));
+  return {};
+}
+
+const MoveStyle* CrowdSystem::find_style(std::string_view name) const {
+  const Shared<detail::DefinedStyle>* style = crowd_->styles.find(name);
+  return style != nullptr ? style->get() : nullptr;
+}
+
+Vector<Name> CrowdSystem::style_names() const {
+  Vector<Name> names;
+  for (const auto& [named, style] : crowd_->styles.entries()) names.push_back(named);
+  return names;
+}
+
+}  // namespace wits

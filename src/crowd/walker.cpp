@@ -1,0 +1,80 @@
+#include "walker.hpp"
+
+namespace wits::detail {
+
+void Walker::head_for(std::uint32_t route_index) {
+  const auto leg_to = [&](std::size_t index) {
+    return ground_distance(agent.route[index - 1].position, agent.route[index].position);
+  };
+  if (route_index > 0 && route_index == agent.route_index + 1) {
+    tail = math::larger(tail - leg_to(route_index), 0.0F);
+  } else {
+    tail = 0;
+    for (std::size_t index = route_index + 1; index < agent.route.size(); ++index) tail += leg_to(index);
+  }
+  agent.route_index = route_index;
+  if (is_on_last_leg()) tail = 0;
+}
+
+void Walker::drop_route() {
+  if (!agent.route.empty()) ++agent.route_serial;
+  agent.route.clear();
+  agent.route_index = 0;
+  tail = 0;
+  route_end = RouteEnd::goal;
+  if (passage == Passage::queueing) passage = Passage::none;
+}
+
+void Walker::end_trip(TripStatus status, const Name& reason) {
+  agent.status = status;
+  agent.reason = reason;
+  // The game's own route cannot be planned again, so a retry needs it.
+  if (agent.order != MoveOrder::follow_route || status == TripStatus::arrived) drop_route();
+  plan_now = plan_soon = Replan::none;
+  plan_wait = reason == "stuck" ? retry_seconds : 0;
+  rests = !reason.empty();
+  least_left = unmeasured;
+  stalled = reversing = 0;
+  has_news = true;
+}
+
+void Walker::fields(Archive& archive) {
+  constexpr Limits brief = Limits::between(0, 1000);
+  constexpr Limits velocity = Limits::between(-1e7, 1e7);
+  agent.fields(archive);
+  archive.field("passage", passage);
+  if (passage != Passage::none) archive.field("crossing", crossing);
+  archive.field("route_end", route_end);
+  archive.field("plan_now", plan_now);
+  archive.field("plan_soon", plan_soon);
+  archive.field("asked_for", asked_for);
+  archive.field("last_plan", last_plan);
+  archive.field("is_placed", is_placed);
+  archive.field("has_scraped", has_scraped);
+  archive.field("has_company", has_company);
+  archive.field("has_reported", has_reported);
+  archive.field("rests", rests);
+  archive.field("has_orders", has_orders);
+  archive.field("is_airborne", is_airborne);
+  archive.field("swerve", swerve, velocity);
+  archive.field("flocking", flocking, velocity);
+  archive.field("left_at", left_at, limits::coordinate);
+  archive.field("room_centre", room_centre, limits::coordinate);
+  archive.field("room", room, Limits::between(-1, 1e7));
+  archive.field("tail", tail, Limits::between(0, 1e16));
+  archive.field("least_left", least_left, Limits::between(0, unmeasured));
+  archive.field("stalled", stalled, brief);
+  archive.field("look_wait", look_wait, brief);
+  archive.field("plan_wait", plan_wait, brief);
+  archive.field("reversing", reversing, brief);
+  archive.field("waypoint_radius", waypoint_radius, limits::distance);
+  archive.field("planned_goal", planned_goal, limits::coordinate);
+  archive.field("on_map", map);
+  archive.field("blocker", blocker);
+  archive.require(passage != Passage::queueing || nears_link(), "passage", "there is no link to queue for");
+  archive.require(route_end == RouteEnd::goal || !agent.route.empty(), "route_end", "there is no route");
+  archive.require(agent.options.remote || agent.link.empty() != (passage == Passage::crossing), "link",
+                  "must be set exactly while a link is being crossed");
+}
+
+}  // namespace wits::detail

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <wits/crowd/agent.hpp>
+#include <wits/crowd/style.hpp>
+
+namespace wits::detail {
+
+/// Why a route is planned.
+enum class Replan : std::uint8_t {
+  none,
+  new_target,
+  target_moved,
+  blocked,
+  obstacle_moved,
+  link_changed,
+  style_changed,
+  stuck,
+  map_baked,
+  retry,
+  route_continues,
+};
+constexpr std::array<std::string_view, 11> enum_names(Replan /*reason*/) {
+  return {"none",          "new_target", "target_moved", "blocked", "obstacle_moved", "link_changed",
+          "style_changed", "stuck",      "map_baked",    "retry",   "route_continues"};
+}
+
+template <class Enum>
+std::string_view name_of(Enum value) {
+  return enum_names(value)[static_cast<std::size_t>(value)];
+}
+
+/// What the last point of a route is.
+enum class RouteEnd : std::uint8_t {
+  goal,
+  beside_goal,    ///< as near as the body fits, which counts as there
+  short_of_goal,  ///< as near as the map allows
+  cut,            ///< the route goes on
+};
+constexpr std::array<std::string_view, 4> enum_names(RouteEnd /*end*/) {
+  return {"goal", "beside_goal", "short_of_goal", "cut"};
+}
+
+/// A stretch that an agent does not simply walk.
+enum class Passage : std::uint8_t {
+  none,
+  queueing,      ///< for the link that its route takes next
+  crossing,      ///< that link
+  stepping_out,  ///< of a wall, or down from the air, to `Crossing::exit`
+};
+constexpr std::array<std::string_view, 4> enum_names(Passage /*passage*/) {
+  return {"none", "queueing", "crossing", "stepping_out"};
+}
+
+/// Kept apart from the route, which a new order may replace halfway over.
+struct Crossing {
+  Vec3 start{};  ///< where the agent stood
+  Vec3 entrance{};
+  Vec3 exit{};
+  LinkKind kind = LinkKind::ramp;
+  float seconds = 0;  ///< spent queueing or stepping out
+
+  void fields(Archive& archive) {
+    archive.field("start", start, limits::coordinate);
+    archive.field("entrance", entrance, limits::coordinate);
+    archive.field("exit", exit, limits::coordinate);
+    archive.field("kind", kind);
+    archive.field("seconds", seconds, limits::duration);
+  }
+};
+
+struct DefinedStyle : MoveStyle {
+  Name name;
+  Name nav_profile;  ///< its profile's name in the `NavSystem`
+};
+
+/// A `CrowdSystem`'s data for one agent. What each step reads comes first.
+struct Walker {
+  /// Seconds without progress between new plans, and how many of those make it stuck.
+  static constexpr float stall_seconds = 1.5F;
+  static constexpr float stalls_until_stuck = 7;
+  static constexpr float retry_seconds = 3;
+  static constexpr float unmeasured = 1e30F;
+
+  const DefinedStyle* style = nullptr;  ///< follows from the options
+  Passage passage = Passage::none;
+  RouteEnd route_end = RouteEnd::goal;
+  Replan plan_now = Replan::none;
+  Replan plan_soon = Replan::none;  ///< once `plan_wait` is over
+  Replan asked_for = Replan::none;  ///< while a search is awaited
+  Replan last_plan = Replan::none;
+  bool is_placed = false;     ///< known to stand on its ground, unless it is no longer at `left_at`
+  bool has_scraped = false;   ///< a wall, since it last looked ahead
+  bool has_company = false;   ///< so that a wait is a queue, and no sign of being stuck
+  bool has_reported = false;  ///< this goal as unreachable
+  bool rests = false;         ///< it has arrived, and does not go back to its goal when pushed off it
+  bool has_orders = false;    ///< of its own; a swarm member without any follows its leader
+  bool is_airborne = false;
+  // These last for part of a step, and are not state.
+  bool has_news = false;  ///< its status is yet to be announced
+  bool has_moved = false;
+
+  Vec3 swerve{};
+  Vec3 flocking{};  ///< metres a second that its swarm adds
+  Vec3 left_at{};
+  Vec3 room_centre{};
+  float room = 0;  ///< metres from there that are clear of walls; negative until measured
+  float tail = 0;  ///< metres of route beyond the point that it is heading for
+  float least_left = unmeasured;  ///< metres of route, at its last progress
+  float stalled = 0;              ///< seconds since then
+  float look_wait = 0;            ///< seconds until it next looks for a short cut
+  float plan_wait = 0;            ///< seconds
+  float reversing = 0;            ///< seconds left
+  float waypoint_radius = 0;
+  Vec3 planned_goal{};
+
+  NavAgent agent{};
+  Name map{};          ///< the one that it stands on
+  EntityId blocker{};  ///< the last that it pressed against while it was making no progress
+  Crossing crossing{};
+
+  [[nodiscard]] bool is_under_way() const { return agent.status == TripStatus::under_way; }
+  [[nodiscard]] bool flies() const { return style->family == StyleFamily::air; }
+  [[nodiscard]] bool is_on_last_leg() const { return agent.route_index + 1 >= agent.route.size(); }
+  /// Whether the point that it is heading for is where a link begins.
+  [[nodiscard]] bool nears_link() const { return !is_on_last_leg() && agent.route[agent.route_index + 1].ends_link(); }
+  /// A far goal may drift further than a near one before the route is planned again.
+  [[nodiscard]] bool has_goal_moved(Vec3 here) const {
+    return distance(agent.goal, planned_goal) > 0.3F + 0.1F * distance(here, agent.goal);
+  }
+
+  void head_for(std::uint32_t route_index);
+  void drop_route();
+  void expect_progress() {
+    least_left = unmeasured;
+    stalled = 0;
+    blocker = {};
+  }
+  /// Safe on any thread; `Crowd::announce` must follow.
+  void end_trip(TripStatus status, const Name& reason = {});
+
+  void fields(Archive& archive);
+};
+
+}  // namespace wits::detail
