@@ -2,7 +2,6 @@
 
 #include <wits/actions/catalogue.hpp>
 #include <wits/actions/focus.hpp>
-#include <wits/actions/locomotion.hpp>
 #include <wits/actions/moving.hpp>
 #include <wits/actions/roam.hpp>
 #include <wits/actions/strike.hpp>

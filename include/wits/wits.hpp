@@ -4,6 +4,7 @@
 #include <wits/actions.hpp>
 #include <wits/commands.hpp>
 #include <wits/core.hpp>
+#include <wits/crowd.hpp>
 #include <wits/encounters.hpp>
 #include <wits/fsm.hpp>
 #include <wits/goals.hpp>

@@ -44,14 +44,14 @@ CombatSystem::CombatSystem(Stage& stage)
       perception_(stage.add_system<PerceptionSystem>()),
       brains_(stage.add_system<BrainRegistry>()),
       steering_(stage.add_system<SteeringSystem>()),
-      locomotion_(stage.add_system<Locomotion>()) {
+      crowd_(stage.add_system<CrowdSystem>()) {
   define_machine("combat", combat_chart()).value();
 }
 
 Result<void> CombatSystem::set_map(const Shared<NavMap>& map, double sound_through_walls) {
   WITS_TRY(validate("sound_through_walls", sound_through_walls, limits::fraction));
-  locomotion_.set_map(map);
-  const Locomotion& ground = locomotion_;
+  crowd_.set_map(map);
+  const CrowdSystem& ground = crowd_;
   perception_.set_line_of_sight(
       [&ground, &entities = std::as_const(stage_).entities()](const SightLine& line) {
         return ground.is_line_clear(entities[line.observer].position, entities[line.target].position);
@@ -119,7 +119,7 @@ Result<void> CombatSystem::enlist(EntityId entity, const CombatantOptions& optio
                                         .home = body.position,
                                         .has_senses = options.senses.has_value()});
   WITS_TRY(add_base_behaviors(steering_, entity));
-  WITS_TRY(locomotion_.add(entity));
+  WITS_TRY(crowd_.adopt(entity));
   WITS_TRY(set_target(entity, options.target));
   return brains_.assign(entity, *machines_.find(options.machine));
 }
@@ -182,7 +182,7 @@ void CombatSystem::update_beliefs(EntityId entity, Combatant& combatant) const {
     if (target == nullptr || !target->active) return;
     // Nothing asks whether it is in view until it is near enough to hit.
     const bool is_near = ground_distance(here, target->position) <= combatant.rules.chase_range;
-    focus = {combatant.target, target->position, is_near && locomotion_.is_line_clear(here, target->position),
+    focus = {combatant.target, target->position, is_near && crowd_.is_line_clear(here, target->position),
              true};
     return;
   }

@@ -28,7 +28,8 @@ Vec2 scattered(std::size_t index) {
 
 float look_of(const Mover& mover) {
   if (mover.is_pinned) return 0;
-  return math::clamp(mover.top_speed * tuning::look_seconds, 2 * mover.radius, tuning::most_look_radii * mover.radius);
+  return math::clamp(mover.top_speed * tuning::look_seconds, 2 * mover.radius,
+                     tuning::most_look_radii * mover.radius);
 }
 
 float margin_of(const Mover& mover, float dt) {
@@ -180,7 +181,8 @@ void Avoidance::set_off(std::size_t index) {
     if (mover.turning_radius > 0) {
       roll(mover, target, dt_);
     } else {
-      mover.velocity = length_squared(change) <= most * most ? target : mover.velocity + truncate(change, most);
+      mover.velocity =
+          length_squared(change) <= most * most ? target : mover.velocity + truncate(change, most);
     }
   }
   strides_[index] = {.move = flattened(mover.velocity) * dt_};
@@ -212,7 +214,8 @@ bool Avoidance::confine(std::size_t index) {
 float Avoidance::sweep(std::span<const Contact> contacts, bool evenly) {
   const auto push = [](Stride& stride, Vec2 by) {
     stride.move += by;
-    stride.move += stride.wall_normal * math::larger(stride.wall_limit - inner(stride.move, stride.wall_normal), 0.0F);
+    stride.move +=
+        stride.wall_normal * math::larger(stride.wall_limit - inner(stride.move, stride.wall_normal), 0.0F);
     stride.is_deflected = true;
     stride.is_confined = false;
   };
@@ -259,7 +262,8 @@ void Avoidance::finish(std::size_t index) {
     mover.velocity = truncate(raised(stride.move) / dt_, most);
     if (mover.turning_radius > 0) mover.velocity = mover.heading * dot(mover.velocity, mover.heading);
   }
-  for (int axis = 0; axis < 3; ++axis) mover.position[axis] = math::clamp(stride.end[axis], -world_extent, world_extent);
+  for (int axis = 0; axis < 3; ++axis)
+    mover.position[axis] = math::clamp(stride.end[axis], -world_extent, world_extent);
 }
 
 void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& parallel_for) {
@@ -289,7 +293,8 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
       for (std::size_t index = begin; index < end; ++index) visit(index);
     });
   };
-  for_each_chunk(parallel_for, sorted, band_size, [&](std::size_t begin, std::size_t end) { fill_columns(begin, end); });
+  for_each_chunk(parallel_for, sorted, band_size,
+                 [&](std::size_t begin, std::size_t end) { fill_columns(begin, end); });
   for_each_chunk(parallel_for, sorted, band_size, [&](std::size_t begin, std::size_t end) {
     kernel_(view_, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end));
     list_contacts(begin, end);

@@ -38,7 +38,9 @@ class Crowd {
  public:
   explicit Crowd(Stage& world);
 
-  [[nodiscard]] const Vehicle& body_of(EntityId entity) const { return std::as_const(stage).entities()[entity]; }
+  [[nodiscard]] const Vehicle& body_of(EntityId entity) const {
+    return std::as_const(stage).entities()[entity];
+  }
   /// Null for an entity that is gone, too.
   Walker* find(EntityId entity) { return stage.entities().contains(entity) ? walkers.find(entity) : nullptr; }
   void note_membership_changed() { roster_is_stale_ = true; }
@@ -124,9 +126,9 @@ class Crowd {
   LinkTraffic* traffic_on(const Name& link, Vec3 entrance, Vec3 exit, std::size_t& side);
   void try_to_enter(const Member& member, Mover& mover, float dt);
   void cross(const Member& member, Mover& mover, float dt);
-  void fly(const Walker& walker, Mover& mover, float dt) const;
-  [[nodiscard]] float ground_under(Vec3 position, float otherwise) const;
-  [[nodiscard]] float top_under(Vec3 position, float reach) const;
+  void fly(const Member& member, Mover& mover, float dt) const;
+  [[nodiscard]] float ground_under(EntityId entity, Vec3 position, float otherwise) const;
+  [[nodiscard]] float top_under(EntityId entity, Vec3 position, float reach) const;
 
   // motion.cpp
   void load(const Member& member, Mover& mover) const;

@@ -25,7 +25,9 @@ Result<void> check_options(const Crowd& crowd, const NavAgentOptions& options) {
 
 /// Quick for the good values that come every step.
 Result<void> check_trip(Vec3 goal, const TripOptions& trip) {
-  if (is_in_world(goal) && trip.tolerance >= 0 && trip.tolerance <= world_extent && trip.pace > 0 && trip.pace <= 1) return {};
+  if (is_in_world(goal) && trip.tolerance >= 0 && trip.tolerance <= world_extent && trip.pace > 0 &&
+      trip.pace <= 1)
+    return {};
   WITS_TRY(validate("goal", goal, limits::coordinate));
   return validate(trip);
 }
@@ -89,11 +91,15 @@ void put(Crowd& crowd, EntityId entity, Walker& walker, Vec3 position) {
 }  // namespace
 
 detail::Crowd::Crowd(Stage& world)
-    : stage(world), nav(world.add_system<NavSystem>()), steering(world.add_system<SteeringSystem>()), avoidance_(world.max_vector_lanes()) {
+    : stage(world),
+      nav(world.add_system<NavSystem>()),
+      steering(world.add_system<SteeringSystem>()),
+      avoidance_(world.max_vector_lanes()) {
   define_built_in_styles();
 }
 
-CrowdSystem::CrowdSystem(Stage& stage, const CrowdOptions& options) : crowd_(make_shared_object<Crowd>(stage)) {
+CrowdSystem::CrowdSystem(Stage& stage, const CrowdOptions& options)
+    : crowd_(make_shared_object<Crowd>(stage)) {
   set_options(options).value();
 }
 
@@ -115,7 +121,9 @@ void CrowdSystem::set_map(const Shared<NavMap>& map) {
 
 const NavMap* CrowdSystem::map() const { return crowd_->nav.find_map(); }
 
-void CrowdSystem::set_ground_height(Function<float(float x, float z)> height) { crowd_->ground_height = std::move(height); }
+void CrowdSystem::set_ground_height(Function<float(float x, float z)> height) {
+  crowd_->ground_height = std::move(height);
+}
 
 Result<EntityId> CrowdSystem::spawn(Vec3 position, const NavAgentOptions& options) {
   WITS_TRY(check_options(*crowd_, options));
@@ -138,12 +146,14 @@ Result<void> CrowdSystem::add(EntityId entity, const NavAgentOptions& options) {
   const NavAgentOptions& now = walker->agent.options;
   const bool is_restyled = now.style != old.style;
   walker->style = crowd.styles.find(now.style)->get();
-  if (is_restyled || now.speed != old.speed || now.radius != old.radius || now.turn_rate != old.turn_rate || now.own_body != old.own_body)
+  if (is_restyled || now.speed != old.speed || now.radius != old.radius || now.turn_rate != old.turn_rate ||
+      now.own_body != old.own_body)
     crowd.dress(entity, *walker);
   if (now.remote != old.remote) (now.remote ? hand_over : take_over)(crowd, entity, *walker);
   if (is_restyled || now.radius != old.radius || now.map != old.map) Crowd::restyle(*walker);
   if (is_restyled && !now.remote)
-    crowd.raise(entity, *walker, crowd.counts.style_changed, {.name = "style_changed", .position = crowd.body_of(entity).position, .detail = now.style});
+    crowd.raise(entity, *walker, crowd.counts.style_changed,
+                {.name = "style_changed", .position = crowd.body_of(entity).position, .detail = now.style});
   return {};
 }
 
@@ -168,7 +178,8 @@ bool CrowdSystem::remove(EntityId entity) {
 
 Result<void> CrowdSystem::change_options(EntityId agent, FunctionRef<void(NavAgentOptions&)> change) {
   WITS_TRY(crowd_->stage.entities().expect(agent, "agent"));
-  NavAgentOptions options = find(agent) != nullptr ? find(agent)->options : NavAgentOptions{.own_body = true, .quiet = true};
+  NavAgentOptions options =
+      find(agent) != nullptr ? find(agent)->options : NavAgentOptions{.own_body = true, .quiet = true};
   change(options);
   return add(agent, options);
 }
@@ -205,14 +216,17 @@ Result<void> CrowdSystem::follow(EntityId agent, EntityId other, const TripOptio
   return {};
 }
 
-Result<void> CrowdSystem::follow_route(EntityId agent, std::span<const Vec3> waypoints, const TripOptions& trip, float waypoint_radius) {
+Result<void> CrowdSystem::follow_route(EntityId agent, std::span<const Vec3> waypoints,
+                                       const TripOptions& trip, float waypoint_radius) {
   WITS_TRY(crowd_->stage.entities().expect(agent, "agent"));
   WITS_TRY(validate(trip));
   WITS_TRY(validate("waypoint_radius", waypoint_radius, limits::distance));
   if (waypoints.size() > NavAgent::max_route_points)
-    return Error(ErrorCode::invalid_value, "waypoints", detail::concat("may be at most ", NavAgent::max_route_points));
+    return Error(ErrorCode::invalid_value, "waypoints",
+                 detail::concat("may be at most ", NavAgent::max_route_points));
   for (std::size_t index = 0; index < waypoints.size(); ++index) {
-    if (!is_in_world(waypoints[index])) WITS_TRY(validate(detail::concat("waypoints[", index, "]"), waypoints[index], limits::coordinate));
+    if (!is_in_world(waypoints[index]))
+      WITS_TRY(validate(detail::concat("waypoints[", index, "]"), waypoints[index], limits::coordinate));
   }
 
   Walker& walker = ordered(*crowd_, agent);
@@ -230,7 +244,8 @@ Result<void> CrowdSystem::follow_route(EntityId agent, std::span<const Vec3> way
 
 Result<void> CrowdSystem::drive(EntityId agent, Vec3 velocity, const DriveOptions& options) {
   WITS_TRY(crowd_->stage.entities().expect(agent, "agent"));
-  if (!(length_squared(velocity) < 1e12F)) WITS_TRY(validate("velocity", velocity, Limits::between(-1e6, 1e6)));
+  if (!(length_squared(velocity) < 1e12F))
+    WITS_TRY(validate("velocity", velocity, Limits::between(-1e6, 1e6)));
   if (!(options.seconds >= 0)) WITS_TRY(validate(options));
   Walker& walker = ordered(*crowd_, agent);
   if (walker.agent.order != MoveOrder::drive) crowd_->abandon_trip(agent, walker, MoveOrder::drive);
@@ -240,11 +255,13 @@ Result<void> CrowdSystem::drive(EntityId agent, Vec3 velocity, const DriveOption
 }
 
 void CrowdSystem::let_go(EntityId agent) {
-  if (crowd_->stage.entities().contains(agent)) crowd_->abandon_trip(agent, ordered(*crowd_, agent), MoveOrder::let_go);
+  if (crowd_->stage.entities().contains(agent))
+    crowd_->abandon_trip(agent, ordered(*crowd_, agent), MoveOrder::let_go);
 }
 
 void CrowdSystem::stop(EntityId agent) {
-  if (crowd_->stage.entities().contains(agent)) crowd_->abandon_trip(agent, ordered(*crowd_, agent), MoveOrder::stop);
+  if (crowd_->stage.entities().contains(agent))
+    crowd_->abandon_trip(agent, ordered(*crowd_, agent), MoveOrder::stop);
 }
 
 Result<void> CrowdSystem::face(EntityId agent, std::optional<Vec3> point) {
@@ -277,7 +294,8 @@ Result<void> CrowdSystem::teleport(EntityId agent, Vec3 position) {
 Result<void> CrowdSystem::finish_link(EntityId agent) {
   const Result<Walker*> walker = agent_in(*crowd_, agent);
   WITS_TRY(walker);
-  if ((*walker)->passage != Passage::crossing) return Error(ErrorCode::wrong_state, "agent", "is not on a link");
+  if ((*walker)->passage != Passage::crossing)
+    return Error(ErrorCode::wrong_state, "agent", "is not on a link");
   put(*crowd_, agent, **walker, (*walker)->crossing.exit);
   crowd_->leave_link(agent, **walker);
   return {};
@@ -316,7 +334,8 @@ Result<void> CrowdSystem::assign(EntityId entity, const NavAgent& state) {
 Vec3 CrowdSystem::random_point_near(EntityId entity, Vec3 centre, float range, Random& random) const {
   if (const NavMap* ground = map()) {
     const Vehicle* body = std::as_const(crowd_->stage).entities().find(entity);
-    return ground->random_point_near(centre, range, random, body != nullptr ? detail::radius_of(*body) : 0).value_or(centre);
+    return ground->random_point_near(centre, range, random, body != nullptr ? detail::radius_of(*body) : 0)
+        .value_or(centre);
   }
   const Vec3 bearing = direction_of_yaw(random.between(0, math::two_pi));
   const Vec3 place = centre + bearing * (range * static_cast<float>(std::sqrt(random.next())));

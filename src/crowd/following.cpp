@@ -24,7 +24,8 @@ class Follower {
         dt_(dt),
         speed_(mover.top_speed * walker.agent.trip.pace) {
     const float briskest = math::larger(walker.style->speed, mover.top_speed);
-    braking_ = math::smaller(0.8F * mover.acceleration, briskest * briskest / (2 * walker.style->slow_radius));
+    braking_ =
+        math::smaller(0.8F * mover.acceleration, briskest * briskest / (2 * walker.style->slow_radius));
   }
 
   Vec3 travel() {
@@ -45,7 +46,8 @@ class Follower {
     }
 
     Vec3 wanted = gap > 0 ? offset * (speed_for(gap) / gap) : Vec3{};
-    if (!walker_.is_on_last_leg() && !walker_.nears_link() && gap < length(wanted) * dt_) wanted = round_corner(offset, length(wanted));
+    if (!walker_.is_on_last_leg() && !walker_.nears_link() && gap < length(wanted) * dt_)
+      wanted = round_corner(offset, length(wanted));
     if (mover_.footing.obstacles != nullptr) wanted = skirt_obstacles(wanted, gap);
     if (mover_.turning_radius > 0) manoeuvre(offset, gap);
     mover_.horizon = gap + walker_.tail;
@@ -77,7 +79,8 @@ class Follower {
   [[nodiscard]] Vec3 point(std::size_t index) const {
     const bool is_goal = index + 1 >= agent_.route.size() && walker_.route_end == RouteEnd::goal;
     if (!is_goal) return agent_.route[index].position;
-    return {agent_.goal.x, agent_.route.empty() ? agent_.goal.y : agent_.route.back().position.y, agent_.goal.z};
+    return {agent_.goal.x, agent_.route.empty() ? agent_.goal.y : agent_.route.back().position.y,
+            agent_.goal.z};
   }
 
   [[nodiscard]] bool is_level_with(Vec3 place) const {
@@ -85,7 +88,8 @@ class Follower {
   }
 
   [[nodiscard]] float link_reach() const {
-    return math::larger(math::larger(1.5F * mover_.radius, 0.5F * mover_.turning_radius), math::larger(speed_ * dt_, 0.1F));
+    return math::larger(math::larger(1.5F * mover_.radius, 0.5F * mover_.turning_radius),
+                        math::larger(speed_ * dt_, 0.1F));
   }
 
   [[nodiscard]] bool has_arrived() const {
@@ -97,7 +101,8 @@ class Follower {
   [[nodiscard]] bool may_set_off() const {
     if (walker_.asked_for == Replan::none && walker_.plan_now == Replan::none) return true;
     const Vec3 ahead = mover_.position + truncate(agent_.goal - mover_.position, speed_);
-    return map_->is_clear(mover_.position, ahead, mover_.radius) && map_->zones().allows(mover_.position, ahead, walker_.style->profile);
+    return map_->is_clear(mover_.position, ahead, mover_.radius) &&
+           map_->zones().allows(mover_.position, ahead, walker_.style->profile);
   }
 
   /// Whether the end of the route ends the trip.
@@ -106,24 +111,31 @@ class Follower {
     const Vec3 end = point(agent_.route_index);
     const bool is_short = walker_.route_end == RouteEnd::short_of_goal;
     const float tolerance = is_short ? math::larger(0.5F * mover_.radius, 0.3F) : agent_.trip.tolerance;
-    if (walker_.route_end == RouteEnd::cut || gap > at_least_rounding(tolerance, end) || !is_level_with(end)) return false;
+    if (walker_.route_end == RouteEnd::cut || gap > at_least_rounding(tolerance, end) || !is_level_with(end))
+      return false;
     if (gap > mover_.radius && !is_at_goal(map_, mover_.position, end, tolerance)) return false;
-    if (walker_.route_end != RouteEnd::goal && (walker_.asked_for != Replan::none || walker_.plan_now != Replan::none)) return true;
-    walker_.end_trip(is_short ? TripStatus::unreachable : TripStatus::arrived, is_short ? agent_.reason : Name{});
+    if (walker_.route_end != RouteEnd::goal &&
+        (walker_.asked_for != Replan::none || walker_.plan_now != Replan::none))
+      return true;
+    walker_.end_trip(is_short ? TripStatus::unreachable : TripStatus::arrived,
+                     is_short ? agent_.reason : Name{});
     walker_.rests = walker_.rests || end != agent_.goal;
     return true;
   }
 
   [[nodiscard]] bool can_walk_to(Vec3 place) const {
     return map_->is_clear(mover_.position, place, 0.9F * mover_.radius) &&
-           (!map_->zones().has_active() || map_->zones().allows(mover_.position, place, walker_.style->profile));
+           (!map_->zones().has_active() ||
+            map_->zones().allows(mover_.position, place, walker_.style->profile));
   }
 
   /// Whether it may make for the next point without touching this one.
   [[nodiscard]] bool may_cut(Vec3 corner, Vec3 next, float gap) const {
     // A route that was bent to keep cheap must be kept to.
-    const bool is_priced = walker_.style->profile.exposure > 0 || map_->zones().has(ZoneKind::cost) || map_->zones().has(ZoneKind::danger);
-    const float reach = math::larger((is_priced ? 2 : tuning::cut_radii) * mover_.radius, mover_.turning_radius);
+    const bool is_priced = walker_.style->profile.exposure > 0 || map_->zones().has(ZoneKind::cost) ||
+                           map_->zones().has(ZoneKind::danger);
+    const float reach =
+        math::larger((is_priced ? 2 : tuning::cut_radii) * mover_.radius, mover_.turning_radius);
     const bool is_past = dot(on_ground(mover_.position - corner), next - corner) > 0 && walker_.has_company;
     return (gap <= reach || is_past) && can_walk_to(next);
   }
@@ -133,8 +145,9 @@ class Follower {
     const bool is_planned = map_ != nullptr && agent_.order != MoveOrder::follow_route;
     const bool looks = is_planned && walker_.look_wait == 0;
     if (looks) walker_.look_wait = look_interval;
-    const float reach = math::larger(is_planned ? math::larger(0.25F * mover_.radius, 0.02F) : walker_.waypoint_radius,
-                                     0.25F * mover_.turning_radius);
+    const float reach =
+        math::larger(is_planned ? math::larger(0.25F * mover_.radius, 0.02F) : walker_.waypoint_radius,
+                     0.25F * mover_.turning_radius);
     while (!walker_.is_on_last_leg() && !walker_.nears_link()) {
       const Vec3 corner = point(agent_.route_index);
       const float gap = ground_distance(mover_.position, corner);
@@ -144,7 +157,8 @@ class Follower {
       walker_.head_for(agent_.route_index + 1);
     }
     if (looks && std::exchange(walker_.has_scraped, false)) recover();
-    if (walker_.route_end == RouteEnd::cut && agent_.route_index + 2 >= agent_.route.size() && walker_.asked_for == Replan::none)
+    if (walker_.route_end == RouteEnd::cut && agent_.route_index + 2 >= agent_.route.size() &&
+        walker_.asked_for == Replan::none)
       walker_.plan_now = Replan::route_continues;
   }
 
@@ -152,7 +166,8 @@ class Follower {
   void recover() {
     const std::uint32_t index = agent_.route_index;
     if (map_->is_clear(mover_.position, point(index), 0.25F * mover_.radius)) return;
-    if (index > 1 && !agent_.route[index].ends_link() && map_->is_clear(mover_.position, point(index - 1), 0.25F * mover_.radius)) {
+    if (index > 1 && !agent_.route[index].ends_link() &&
+        map_->is_clear(mover_.position, point(index - 1), 0.25F * mover_.radius)) {
       walker_.head_for(index - 1);
     } else if (walker_.asked_for == Replan::none && walker_.plan_now == Replan::none) {
       walker_.plan_now = Replan::blocked;
@@ -169,7 +184,8 @@ class Follower {
 
   /// Slower for the end of the route, for a link and for a tight turn.
   [[nodiscard]] float speed_for(float gap) const {
-    const float short_by = walker_.route_end == RouteEnd::short_of_goal ? 0 : math::larger(agent_.trip.tolerance - 0.3F, 0.0F);
+    const float short_by =
+        walker_.route_end == RouteEnd::short_of_goal ? 0 : math::larger(agent_.trip.tolerance - 0.3F, 0.0F);
     const float left = walker_.is_on_last_leg() && gap <= short_by ? gap : gap + walker_.tail - short_by;
     if (2 * braking_ * (math::smaller(gap, left) - speed_ * dt_) > speed_ * speed_) return speed_;
     if (walker_.is_on_last_leg()) return math::smaller(speed_, stopping_speed(left));
@@ -177,8 +193,10 @@ class Follower {
     const Vec3 corner = point(agent_.route_index);
     const RoutePoint& next = agent_.route[agent_.route_index + 1];
     // It takes a turn as an arc that strays from the corner by about its own radius.
-    const float bend = 1 - dot(unit(on_ground(corner - mover_.position)), unit(on_ground(next.position - corner)));
-    float at_corner = std::sqrt(mover_.acceleration * math::larger(mover_.radius, 0.1F) / math::larger(bend, 1e-6F));
+    const float bend =
+        1 - dot(unit(on_ground(corner - mover_.position)), unit(on_ground(next.position - corner)));
+    float at_corner =
+        std::sqrt(mover_.acceleration * math::larger(mover_.radius, 0.1F) / math::larger(bend, 1e-6F));
     if (next.ends_link() && next.via != LinkKind::ramp && next.via != LinkKind::jump) at_corner = 0;
     at_corner = math::larger(at_corner, 0.4F * speed_);
     const float for_corner = std::sqrt(at_corner * at_corner + 2 * braking_ * gap);
@@ -196,7 +214,8 @@ class Follower {
   [[nodiscard]] Vec3 skirt_obstacles(Vec3 wanted, float gap) const {
     const float reach = math::smaller(gap, speed_ + 2 * mover_.radius);
     const auto is_clear = [&](Vec3 direction) {
-      return !mover_.footing.obstacles->sweep(mover_.position, mover_.position + direction * reach, 1.1F * mover_.radius, true);
+      return !mover_.footing.obstacles->sweep(mover_.position, mover_.position + direction * reach,
+                                              1.1F * mover_.radius, true);
     };
     const Vec3 straight = unit(wanted);
     if (reach <= mover_.room || gap <= mover_.radius || is_clear(straight)) return wanted;
@@ -218,7 +237,8 @@ class Follower {
   /// A vehicle backs up when its point lies inside its turning circle, or a wall keeps it from turning.
   void manoeuvre(Vec3 offset, float gap) {
     const float aside = std::abs(dot(offset, Vec3{mover_.heading.z, 0, -mover_.heading.x}));
-    const float allowance = walker_.is_on_last_leg() ? 0.5F * agent_.trip.tolerance : 0.2F * mover_.turning_radius;
+    const float allowance =
+        walker_.is_on_last_leg() ? 0.5F * agent_.trip.tolerance : 0.2F * mover_.turning_radius;
     const bool is_inside = gap * gap < 2 * mover_.turning_radius * (aside - allowance);
     const bool is_jammed = mover_.has_scraped && length(mover_.velocity) < 0.15F * speed_;
     if (is_jammed && walker_.reversing < 0.5F) {
@@ -249,15 +269,18 @@ class Follower {
       return;
     }
     // One that is driven back need not regain all of its ground to show that it is on its way again.
-    walker_.least_left = math::larger(walker_.least_left, left - 4 * mover_.radius - 2 * mover_.turning_radius);
+    walker_.least_left =
+        math::larger(walker_.least_left, left - 4 * mover_.radius - 2 * mover_.turning_radius);
     const bool keeps_pace = dot(mover_.velocity, wanted) > 0.5F * speed_ * speed_ && !mover_.has_scraped;
     if (keeps_pace || walker_.asked_for != Replan::none) return;
 
     const auto stalls_before = static_cast<int>(walker_.stalled / Walker::stall_seconds);
     walker_.stalled += dt_ * (walker_.has_company ? queueing_patience : 1);
     if (walker_.stalled >= Walker::stall_seconds * Walker::stalls_until_stuck) {
-      walker_.end_trip(TripStatus::unreachable, walker_.route_end == RouteEnd::short_of_goal ? agent_.reason : "stuck");
-    } else if (static_cast<int>(walker_.stalled / Walker::stall_seconds) > stalls_before && walker_.passage == Passage::none) {
+      walker_.end_trip(TripStatus::unreachable,
+                       walker_.route_end == RouteEnd::short_of_goal ? agent_.reason : "stuck");
+    } else if (static_cast<int>(walker_.stalled / Walker::stall_seconds) > stalls_before &&
+               walker_.passage == Passage::none) {
       walker_.plan_now = Replan::stuck;
     }
   }
@@ -275,7 +298,8 @@ class Follower {
 
 bool is_at_goal(const NavMap* map, Vec3 position, Vec3 goal, float tolerance) {
   const float reach = at_least_rounding(tolerance, goal);
-  return length_squared(on_ground(goal - position)) <= reach * reach && (map == nullptr || map->is_clear(position, goal));
+  return length_squared(on_ground(goal - position)) <= reach * reach &&
+         (map == nullptr || map->is_clear(position, goal));
 }
 
 Vec3 pursue_goal(Walker& walker, Mover& mover, float dt) {

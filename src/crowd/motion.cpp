@@ -11,7 +11,9 @@ constexpr double most_parts = 40;
 constexpr std::size_t agents_a_job = 512;
 
 /// Near enough to log₂, and the same everywhere.
-float doublings(float mass) { return static_cast<float>(std::bit_cast<std::int32_t>(mass) - 0x3F800000) * 0x1p-23F; }
+float doublings(float mass) {
+  return static_cast<float>(std::bit_cast<std::int32_t>(mass) - 0x3F800000) * 0x1p-23F;
+}
 
 bool is_flat(const NavMap& map) { return map.kind() == "grid" && map.bounds().low.y == map.bounds().high.y; }
 
@@ -28,7 +30,8 @@ void turn(const Walker& walker, Mover& mover, float angle) {
 void Crowd::refresh_roster() {
   if (!std::exchange(roster_is_stale_, false)) return;
   roster_.clear();
-  walkers.for_each(stage.entities(), [&](EntityId entity, Walker& walker) { roster_.push_back({entity, &walker}); });
+  walkers.for_each(stage.entities(),
+                   [&](EntityId entity, Walker& walker) { roster_.push_back({entity, &walker}); });
   awaiting_.reserve(roster_.size());
   in_passage_.reserve(roster_.size());
 }
@@ -42,7 +45,8 @@ void Crowd::load(const Member& member, Mover& mover) const {
   mover.position = body->position;
   mover.velocity = on_ground(body->velocity);
   mover.heading = body->heading.y == 0 ? body->heading : unit(on_ground(body->heading));
-  if (std::abs(length_squared(mover.heading) - 1) > 1e-3F) mover.heading = direction_of_yaw(yaw_of(body->heading));
+  if (std::abs(length_squared(mover.heading) - 1) > 1e-3F)
+    mover.heading = direction_of_yaw(yaw_of(body->heading));
   mover.height = walker.style->height;
   mover.acceleration = math::smaller(body->max_force / body->mass, 1e9F);
   mover.swerve = walker.swerve;
@@ -54,8 +58,9 @@ void Crowd::load(const Member& member, Mover& mover) const {
 void Crowd::survey_walls(Walker& walker, Mover& mover, float dt) const {
   const NavMap* map = mover.footing.map;
   const bool is_level = map == nullptr || (map == only_map_ ? only_map_is_flat_ : is_flat(*map));
-  
-  if (walker.room < 0 && map != nullptr) mover.position = map->slide(mover.position, mover.position, mover.radius);
+
+  if (walker.room < 0 && map != nullptr)
+    mover.position = map->slide(mover.position, mover.position, mover.radius);
   if (!is_level) {
     walker.room = 0;
     return;
@@ -64,7 +69,8 @@ void Crowd::survey_walls(Walker& walker, Mover& mover, float dt) const {
   const bool is_running_out = walker.room - strayed < mover.top_speed * dt && strayed > mover.radius;
   if (walker.room < 0 || is_running_out) {
     const float limit = mover.radius + math::smaller(0.75F * mover.top_speed, 8 * mover.radius + 0.5F);
-    const float clear = map != nullptr ? map->clearance(mover.position, limit) : mover.footing.obstacles->obstacle_distance(mover.position, limit);
+    const float clear = map != nullptr ? map->clearance(mover.position, limit)
+                                       : mover.footing.obstacles->obstacle_distance(mover.position, limit);
     walker.room = math::larger(0.98F * (clear - mover.radius) - 0.01F, 0.0F);
     walker.room_centre = mover.position;
     mover.room = walker.room;
@@ -150,20 +156,25 @@ void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
   Walker& walker = *roster_[own].walker;
   const bool is_agent = other < roster_.size();
   const EntityId entity = is_agent ? roster_[other].entity : bystander_ids_[other - roster_.size()];
-  const Vec3 goal = walker.route_end == RouteEnd::goal ? walker.agent.goal : walker.agent.route.back().position;
-  if (walker.stalled > 0 && dot(obstacle.position - mover.position, mover.wanted) > 0) walker.blocker = entity;
+  const Vec3 goal =
+      walker.route_end == RouteEnd::goal ? walker.agent.goal : walker.agent.route.back().position;
+  if (walker.stalled > 0 && dot(obstacle.position - mover.position, mover.wanted) > 0)
+    walker.blocker = entity;
   if (!obstacle.is_settled || walker.has_news || walker.route_end == RouteEnd::cut) return;
   if (ground_distance(obstacle.position, goal) >= ground_distance(mover.position, goal)) return;
 
   // One that has only been pushed off its own goal does not take the spot that it happens to stand on.
   const Walker* holder = is_agent ? roster_[other].walker : nullptr;
-  const bool keeps_goal = holder != nullptr && holder->agent.has_goal() && !holder->agent.options.paused && holder->agent.reason != "stuck";
+  const bool keeps_goal = holder != nullptr && holder->agent.has_goal() && !holder->agent.options.paused &&
+                          holder->agent.reason != "stuck";
   const Vec3 claimed = keeps_goal ? holder->agent.goal : obstacle.position;
   const Vec3 wanted = keeps_goal ? walker.agent.goal : goal;
   const float clash = touching - walker.agent.trip.tolerance * (keeps_goal ? 0.5F : 1);
   const bool is_on_it = ground_distance(obstacle.position, goal) < touching;
-  const float between = std::abs(claimed.y - wanted.y) < mover.height ? ground_distance(claimed, wanted) : math::infinity;
-  const bool is_taken = between <= math::larger(clash, 0.0F) && (is_on_it || walker.stalled > 0.05F || !walker.is_under_way());
+  const float between =
+      std::abs(claimed.y - wanted.y) < mover.height ? ground_distance(claimed, wanted) : math::infinity;
+  const bool is_taken =
+      between <= math::larger(clash, 0.0F) && (is_on_it || walker.stalled > 0.05F || !walker.is_under_way());
   const bool is_packed = keeps_goal && between < 2 * touching && walker.stalled > 2 * Walker::stall_seconds;
   if (!is_taken && !is_packed) return;
   if (!walker.is_under_way()) {
@@ -226,42 +237,53 @@ void Crowd::move() {
     const Vehicle& body = body_of(entity);
     const Vec3 velocity = on_ground(body.velocity);
     bystander_ids_.push_back(entity);
-    movers_.push_back({.position = body.position, .radius = radius_of(body), .velocity = velocity, .height = bystander.height, .wanted = velocity, .is_present = body.active, .is_pinned = true, .is_settled = length(velocity) <= 0.25F * radius_of(body)});
+    movers_.push_back({.position = body.position,
+                       .radius = radius_of(body),
+                       .velocity = velocity,
+                       .height = bystander.height,
+                       .wanted = velocity,
+                       .is_present = body.active,
+                       .is_pinned = true,
+                       .is_settled = length(velocity) <= 0.25F * radius_of(body)});
   });
 
   const double parts = std::ceil(stage.dt() / longest_part);
   const auto dt = static_cast<float>(stage.dt() / parts);
-  for (int part = 0; part < static_cast<int>(math::smaller(parts, most_parts)); ++part) advance(dt, part == 0);
+  for (int part = 0; part < static_cast<int>(math::smaller(parts, most_parts)); ++part)
+    advance(dt, part == 0);
 
-  for (std::size_t index = 0; ground_height && index < roster_.size(); ++index) {
+  const bool may_have_terrain = ground_height || stage.tape() != nullptr;
+  for (std::size_t index = 0; may_have_terrain && index < roster_.size(); ++index) {
     const Walker& walker = *roster_[index].walker;
     Vec3& position = movers_[index].position;
-    if (walker.has_moved && !walker.is_airborne && map_of(walker, position) == nullptr) position.y = ground_under(position, position.y);
+    if (walker.has_moved && !walker.is_airborne && map_of(walker, position) == nullptr)
+      position.y = ground_under(roster_[index].entity, position, position.y);
   }
 }
 
 void Crowd::commit() {
   if (!std::exchange(has_planned_motion_, false)) return;
   EntityManager& entities = stage.entities();
-  for_each_chunk(stage.parallel_for(), roster_.size(), 4 * agents_a_job, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) {
-      Walker* walker = find(roster_[index].entity);
-      if (walker == nullptr || !std::exchange(walker->has_moved, false)) continue;
-      const Mover& mover = movers_[index];
-      Vehicle& body = entities[roster_[index].entity];
-      const bool is_crossing = walker->passage == Passage::crossing;
-      const bool is_animated = is_crossing && walker->agent.link_progress == 0;
-      if (!body.active) continue;
-      if (is_animated) {
-        body.velocity = {};
-        continue;
-      }
-      body.velocity = truncate(mover.velocity + Vec3{0, mover.climb, 0}, 1e6F);
-      body.heading = mover.heading;
-      if (!body.moved_by_game || is_crossing) body.position = mover.position;
-      walker->left_at = mover.position;
-    }
-  });
+  for_each_chunk(stage.parallel_for(), roster_.size(), 4 * agents_a_job,
+                 [&](std::size_t begin, std::size_t end) {
+                   for (std::size_t index = begin; index < end; ++index) {
+                     Walker* walker = find(roster_[index].entity);
+                     if (walker == nullptr || !std::exchange(walker->has_moved, false)) continue;
+                     const Mover& mover = movers_[index];
+                     Vehicle& body = entities[roster_[index].entity];
+                     const bool is_crossing = walker->passage == Passage::crossing;
+                     const bool is_animated = is_crossing && walker->agent.link_progress == 0;
+                     if (!body.active) continue;
+                     if (is_animated) {
+                       body.velocity = {};
+                       continue;
+                     }
+                     body.velocity = truncate(mover.velocity + Vec3{0, mover.climb, 0}, 1e6F);
+                     body.heading = mover.heading;
+                     if (!body.moved_by_game || is_crossing) body.position = mover.position;
+                     walker->left_at = mover.position;
+                   }
+                 });
 }
 
 }  // namespace wits::detail

@@ -46,7 +46,8 @@ struct Mover {
   bool has_company = false;  ///< another that is going somewhere is close by
 };
 
-/// Turns a level unit heading towards a level unit direction by at most `angle` radians, without trigonometry.
+/// Turns a level unit heading towards a level unit direction by at most `angle` radians, without
+/// trigonometry.
 WITS_INLINE Vec3 turned(Vec3 heading, Vec3 direction, float angle) {
   if (angle >= 3.1416F) return direction;
   const float half = angle / 2;

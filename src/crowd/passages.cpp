@@ -1,5 +1,6 @@
 // Links, doors, flight, and getting back onto the ground.
 #include <algorithm>
+#include <wits/core/ask.hpp>
 
 #include "crowd.hpp"
 
@@ -9,14 +10,17 @@ namespace {
 constexpr float door_range = 3;           // metres from which an automatic door opens
 constexpr float teleport_seconds = 0.6F;  // to shrink on one pad and grow on the other
 constexpr float stairs_pace = 0.7F;
-constexpr float longest_step_out = 10;    // metres; from farther off it is simply put on the ground
-constexpr float longest_turn = 4;         // seconds that one side of a link waits before the other must stop
+constexpr float longest_step_out = 10;  // metres; from farther off it is simply put on the ground
+constexpr float longest_turn = 4;       // seconds that one side of a link waits before the other must stop
 
-bool is_walked(LinkKind kind) { return kind == LinkKind::ramp || kind == LinkKind::stairs || kind == LinkKind::door; }
+bool is_walked(LinkKind kind) {
+  return kind == LinkKind::ramp || kind == LinkKind::stairs || kind == LinkKind::door;
+}
 
 /// A crossing as three straight legs: to the entrance, to the knee of a ladder, and to the exit.
 struct Course {
-  explicit Course(const Crossing& crossing) : points{crossing.start, crossing.entrance, crossing.entrance, crossing.exit} {
+  explicit Course(const Crossing& crossing)
+      : points{crossing.start, crossing.entrance, crossing.entrance, crossing.exit} {
     if (crossing.kind == LinkKind::ladder) {
       const bool goes_up = crossing.exit.y > crossing.entrance.y;
       points[2] = goes_up ? crossing.entrance : crossing.exit;
@@ -44,10 +48,14 @@ struct Course {
 float crossing_speed(const Walker& walker, float top_speed) {
   const float walking = top_speed * walker.agent.trip.pace;
   switch (walker.crossing.kind) {
-    case LinkKind::ladder: return walker.style->climb_speed;
-    case LinkKind::jump: return walker.style->jump_speed;
-    case LinkKind::stairs: return stairs_pace * walking;
-    default: return walking;
+    case LinkKind::ladder:
+      return walker.style->climb_speed;
+    case LinkKind::jump:
+      return walker.style->jump_speed;
+    case LinkKind::stairs:
+      return stairs_pace * walking;
+    default:
+      return walking;
   }
 }
 
@@ -61,7 +69,9 @@ void step_out(Walker& walker, Mover& mover, const NavMap* map, float dt) {
   mover.climb = math::clamp(drop, -fall, fall) / dt;
   if (is_down) walker.crossing.seconds += dt;
 
-  const bool has_room = length(offset) < 0.02F || (map != nullptr && map->is_walkable({mover.position.x, refuge.y, mover.position.z}, mover.radius));
+  const bool has_room =
+      length(offset) < 0.02F ||
+      (map != nullptr && map->is_walkable({mover.position.x, refuge.y, mover.position.z}, mover.radius));
   const float speed = math::smaller(std::sqrt(mover.acceleration * length(offset)), length(offset) / dt);
   mover.wanted = has_room ? Vec3{} : unit(offset) * math::smaller(speed, mover.top_speed);
   mover.standing += 1;
@@ -121,14 +131,17 @@ Door& Crowd::door(const Name& link) {
 
 void Crowd::want_doors(const Walker& walker, Vec3 position) {
   const NavAgent& agent = walker.agent;
-  const bool is_near = walker.nears_link() && distance(position, agent.route[agent.route_index].position) < door_range;
+  const bool is_near =
+      walker.nears_link() && distance(position, agent.route[agent.route_index].position) < door_range;
   if (agent.link.empty() && !is_near) return;
-  const NavLink* link = nav.links().find(!agent.link.empty() ? agent.link : agent.route[agent.route_index + 1].link);
+  const NavLink* link =
+      nav.links().find(!agent.link.empty() ? agent.link : agent.route[agent.route_index + 1].link);
   if (link == nullptr || link->kind != LinkKind::door) return;
   doors.reserve(nav.links().all().size());
   Door& wanted = door(link->id);
   // No door shuts on one that is in it.
-  wanted.is_wanted = wanted.is_wanted || !agent.link.empty() || (wanted.mode != DoorMode::closed && !link->locked);
+  wanted.is_wanted =
+      wanted.is_wanted || !agent.link.empty() || (wanted.mode != DoorMode::closed && !link->locked);
 }
 
 void Crowd::swing_doors(float dt) {
@@ -177,11 +190,13 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   agent.link = next.link;
   agent.link_progress = 0;
   walker.head_for(agent.route_index + 1);
-  raise(member.entity, walker, counts.link_started, {.name = "link_started", .position = mover.position, .detail = name_of(link->kind)});
+  raise(member.entity, walker, counts.link_started,
+        {.name = "link_started", .position = mover.position, .detail = name_of(link->kind)});
 }
 
 void Crowd::leave_link(EntityId entity, Walker& walker) {
-  raise(entity, walker, counts.link_finished, {.name = "link_finished", .position = walker.crossing.exit, .detail = name_of(walker.crossing.kind)});
+  raise(entity, walker, counts.link_finished,
+        {.name = "link_finished", .position = walker.crossing.exit, .detail = name_of(walker.crossing.kind)});
   walker.passage = Passage::none;
   walker.agent.link = {};
   walker.agent.link_progress = 0;
@@ -221,38 +236,45 @@ void Crowd::cross(const Member& member, Mover& mover, float dt) {
   if (progress == 1) leave_link(member.entity, walker);
 }
 
-float Crowd::ground_under(Vec3 position, float otherwise) const {
-  const float height = ground_height ? ground_height(position.x, position.z) : otherwise;
+float Crowd::ground_under(EntityId entity, Vec3 position, float otherwise) const {
+  const float height =
+      ask(stage, {"ground_height", entity}, ground_height, position.x, position.z).value_or(otherwise);
   return math::is_finite(height) ? math::clamp(height, -world_extent, world_extent) : otherwise;
 }
 
 /// The highest thing under a flier, or up to `reach` metres above it.
-float Crowd::top_under(Vec3 position, float reach) const {
+float Crowd::top_under(EntityId entity, Vec3 position, float reach) const {
   const NavMap* map = nav.maps().empty() ? nullptr : nav.find_map(nav.map_at(position));
-  float top = ground_under(position, map != nullptr ? map->bounds().low.y : 0);
+  float top = ground_under(entity, position, map != nullptr ? map->bounds().low.y : 0);
   // Over a wall, a map has no floor to tell of, and the flier holds its height.
-  if (map != nullptr) top = math::larger(top, map->height(position + Vec3{0, reach, 0}).value_or(position.y - reach));
+  if (map != nullptr)
+    top = math::larger(top, map->height(position + Vec3{0, reach, 0}).value_or(position.y - reach));
   if (!nav.zones().has(ZoneKind::obstacle)) return top;
   for (const Zone& zone : nav.zones().all()) {
     const bool is_solid = zone.active && zone.kind == ZoneKind::obstacle && math::is_finite(zone.half_height);
-    if (is_solid && zone.centre.y + zone.half_height > top && zone.centre.y - zone.half_height < position.y + reach && zone.bounds().covers(position))
+    if (is_solid && zone.centre.y + zone.half_height > top &&
+        zone.centre.y - zone.half_height < position.y + reach && zone.bounds().covers(position))
       top = zone.centre.y + zone.half_height;
   }
   return top;
 }
 
-void Crowd::fly(const Walker& walker, Mover& mover, float dt) const {
+void Crowd::fly(const Member& member, Mover& mover, float dt) const {
+  const Walker& walker = *member.walker;
   const float hover = walker.style->hover_height;
   const Vec3 ahead = truncate(mover.wanted, mover.horizon);
-  float top = top_under(mover.position, hover);
-  for (const float seconds : {0.25F, 0.5F, 0.75F, 1.0F}) top = math::larger(top, top_under(mover.position + ahead * seconds, hover));
-  const float height = math::larger(top + hover, walker.agent.order == MoveOrder::go_to ? walker.agent.goal.y : top);
+  float top = top_under(member.entity, mover.position, hover);
+  for (const float seconds : {0.25F, 0.5F, 0.75F, 1.0F})
+    top = math::larger(top, top_under(member.entity, mover.position + ahead * seconds, hover));
+  const float height =
+      math::larger(top + hover, walker.agent.order == MoveOrder::go_to ? walker.agent.goal.y : top);
   const float most = walker.style->climb_speed;
   const float rise = height - mover.position.y;
   mover.climb = math::clamp(std::abs(rise) < 1e-3F ? 0 : rise / math::larger(dt, 0.25F), -most, most);
   mover.position.y += mover.climb * dt;
   // It waits to be clear of what is ahead.
-  mover.wanted *= math::clamp((mover.position.y - top) / math::larger(0.25F * hover, 1e-3F) + (hover > 0 ? 0.0F : 2.0F), 0.0F, 1.0F);
+  mover.wanted *= math::clamp(
+      (mover.position.y - top) / math::larger(0.25F * hover, 1e-3F) + (hover > 0 ? 0.0F : 2.0F), 0.0F, 1.0F);
 }
 
 void Crowd::run_passages(float dt) {
@@ -266,12 +288,16 @@ void Crowd::run_passages(float dt) {
       LinkTraffic* traffic = traffic_on(agent.link, walker.crossing.entrance, walker.crossing.exit, side);
       const Mover& mover = movers_[index];
       // One that would catch up with another cannot follow it in, so only walks are shared.
-      const float room = is_walked(walker.crossing.kind) ? ground_distance(mover.position, walker.crossing.entrance) - 3 * mover.radius : -1;
+      const float room = is_walked(walker.crossing.kind)
+                             ? ground_distance(mover.position, walker.crossing.entrance) - 3 * mover.radius
+                             : -1;
       if (traffic != nullptr) traffic->room[side] = math::smaller(traffic->room[side], room);
     } else if (walker.passage == Passage::queueing && !agent.options.paused) {
       const RoutePoint& next = agent.route[agent.route_index + 1];
-      LinkTraffic* traffic = traffic_on(next.link, agent.route[agent.route_index].position, next.position, side);
-      if (traffic != nullptr) traffic->longest_wait[side] = math::larger(traffic->longest_wait[side], walker.crossing.seconds);
+      LinkTraffic* traffic =
+          traffic_on(next.link, agent.route[agent.route_index].position, next.position, side);
+      if (traffic != nullptr)
+        traffic->longest_wait[side] = math::larger(traffic->longest_wait[side], walker.crossing.seconds);
     }
   }
 
@@ -285,10 +311,11 @@ void Crowd::run_passages(float dt) {
       cross(member, mover, dt);
     } else if (walker.flies()) {
       walker.is_airborne = true;
-      fly(walker, mover, dt);
+      fly(member, mover, dt);
     } else if (walker.passage == Passage::stepping_out) {
       const NavMap* map = map_of(walker, mover.position);
-      if (map == nullptr && walker.is_airborne) walker.crossing.exit.y = ground_under(walker.crossing.exit, 0);
+      if (map == nullptr && walker.is_airborne)
+        walker.crossing.exit.y = ground_under(member.entity, walker.crossing.exit, 0);
       step_out(walker, mover, map, dt);
     }
   }

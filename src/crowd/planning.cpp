@@ -42,9 +42,11 @@ void Crowd::announce(EntityId entity, Walker& walker, Vec3 position) {
   if (std::exchange(walker.asked_for, Replan::none) != Replan::none) nav.cancel(entity);
   if (!walker.has_orders) return;
   if (walker.agent.status == TripStatus::arrived) {
-    raise(entity, walker, counts.arrived, {.name = "arrived", .position = position, .detail = walker.agent.reason});
+    raise(entity, walker, counts.arrived,
+          {.name = "arrived", .position = position, .detail = walker.agent.reason});
   } else if (!std::exchange(walker.has_reported, true)) {
-    raise(entity, walker, counts.unreachable, {.name = "unreachable", .position = position, .detail = walker.agent.reason});
+    raise(entity, walker, counts.unreachable,
+          {.name = "unreachable", .position = position, .detail = walker.agent.reason});
   }
 }
 
@@ -90,24 +92,29 @@ void Crowd::aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, con
   }
   if (before == TripStatus::arrived) {
     const bool is_queued = !agent.reason.empty() && distance(goal, walker.planned_goal) <= radius_of(body);
-    const bool is_nudged = is_repeat && ground_distance(body.position, goal) <= trip.tolerance + 4 * radius_of(body);
+    const bool is_nudged =
+        is_repeat && ground_distance(body.position, goal) <= trip.tolerance + 4 * radius_of(body);
     if (is_queued || is_nudged) return;
   }
 
-  const bool is_there = walker.passage != Passage::crossing && is_at_goal(map_of(walker, body.position), body.position, goal, trip.tolerance);
+  const bool is_there = walker.passage != Passage::crossing &&
+                        is_at_goal(map_of(walker, body.position), body.position, goal, trip.tolerance);
   if (before == TripStatus::unreachable && !has_moved && !is_there) return;
   // A follower that has caught up has nothing new to report until it has fallen behind.
   if (before == TripStatus::arrived && is_there && (order == MoveOrder::follow || !has_moved)) {
     walker.planned_goal = goal;
     return;
   }
-  begin_trip(entity, walker, before != TripStatus::none && order == MoveOrder::follow ? Replan::target_moved : Replan::new_target);
+  begin_trip(
+      entity, walker,
+      before != TripStatus::none && order == MoveOrder::follow ? Replan::target_moved : Replan::new_target);
   if (!is_there || agent.options.remote) return;
   walker.end_trip(TripStatus::arrived);
   announce(entity, walker, body.position);
 }
 
-/// A route that the change touches is planned again at once. Any other may have been bettered, which can wait.
+/// A route that the change touches is planned again at once. Any other may have been bettered, which can
+/// wait.
 void Crowd::notice(const NavChange& change, Walker& walker, Vec3 position) const {
   const NavMap* map = map_of(walker, position);
   if (const NavMap* changed = nav.find_map(change.map); changed != nullptr && changed != map) return;
@@ -118,7 +125,8 @@ void Crowd::notice(const NavChange& change, Walker& walker, Vec3 position) const
   if (walker.agent.status == TripStatus::unreachable) {
     walker.plan_soon = Replan::retry;
   } else if (walker.is_under_way() && walker.plan_now == Replan::none) {
-    const bool is_urgent = change.kind != NavChangeKind::zone || route_passes(walker, position, change.area, 1);
+    const bool is_urgent =
+        change.kind != NavChangeKind::zone || route_passes(walker, position, change.area, 1);
     (is_urgent ? walker.plan_now : walker.plan_soon) = reason;
   }
 }
@@ -139,8 +147,10 @@ void Crowd::keep_up(EntityId entity, Walker& walker) {
   if (agent.status != TripStatus::unreachable) {
     walker.plan_now = std::exchange(walker.plan_soon, Replan::none);
   } else if (agent.options.retry && agent.reason != "target_gone") {
-    // A search that failed would fail again until something changes, but whatever it was stuck on may be gone.
-    if (agent.reason == "stuck" || (walker.plan_soon != Replan::none && map_of(walker, body_of(entity).position) == nullptr)) {
+    // A search that failed would fail again until something changes, but whatever it was stuck on may be
+    // gone.
+    if (agent.reason == "stuck" ||
+        (walker.plan_soon != Replan::none && map_of(walker, body_of(entity).position) == nullptr)) {
       begin_trip(entity, walker, Replan::retry);
     } else {
       walker.plan_now = std::exchange(walker.plan_soon, Replan::none);
@@ -164,15 +174,24 @@ void Crowd::plan(EntityId entity, Walker& walker) {
   }
 
   if (nav.maps().size() > 1 && agent.options.map.empty()) {
-    // It keeps to its map while that holds its goal, so as not to be caught by a smaller one that lies within.
+    // It keeps to its map while that holds its goal, so as not to be caught by a smaller one that lies
+    // within.
     const NavMap* own = walker.map.empty() ? nullptr : nav.find_map(walker.map);
-    const bool serves = own != nullptr && own->bounds().covers(agent.goal) && own->bounds().covers(body.position);
+    const bool serves =
+        own != nullptr && own->bounds().covers(agent.goal) && own->bounds().covers(body.position);
     const Name at_goal = nav.map_at(agent.goal);
-    if (!serves) walker.map = nav.find_map(at_goal)->is_walkable(body.position) ? at_goal : nav.map_at(body.position);
+    if (!serves)
+      walker.map = nav.find_map(at_goal)->is_walkable(body.position) ? at_goal : nav.map_at(body.position);
   }
   agent.route.reserve(NavAgent::max_planned_points);
-  const Name map = !agent.options.map.empty() ? agent.options.map : nav.maps().size() > 1 ? walker.map : Name{};
-  if (nav.request(entity, {.from = body.position, .to = agent.goal, .profile = walker.style->nav_profile, .radius = radius_of(body), .map = map})) {
+  const Name map = !agent.options.map.empty() ? agent.options.map
+                   : nav.maps().size() > 1    ? walker.map
+                                              : Name{};
+  if (nav.request(entity, {.from = body.position,
+                           .to = agent.goal,
+                           .profile = walker.style->nav_profile,
+                           .radius = radius_of(body),
+                           .map = map})) {
     walker.asked_for = reason;
   } else {
     walker.end_trip(TripStatus::unreachable, "no_map");
@@ -199,7 +218,8 @@ void Crowd::decide() {
     if (walker->style->family == StyleFamily::group && body_of(entity).active) swarming_.push_back(member);
     if (walker->agent.has_goal()) keep_up(entity, *walker);
     const bool is_grounded = walker->passage == Passage::none || walker->passage == Passage::queueing;
-    if (walker->plan_now != Replan::none && is_grounded && (!walker->is_airborne || walker->flies())) plan(entity, *walker);
+    if (walker->plan_now != Replan::none && is_grounded && (!walker->is_airborne || walker->flies()))
+      plan(entity, *walker);
     if (walker->asked_for != Replan::none) awaiting_.push_back(entity);
   }
   steer_swarms();
@@ -236,8 +256,10 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
   }
 
   const Vec3 end = path.points.back().position;
-  const bool is_short = path.status == PathStatus::partial && distance(end, answer.goal) >= agent.trip.tolerance;
-  const bool is_no_better = is_short && distance(end, body.position) <= math::larger(2 * radius_of(body), 0.5F);
+  const bool is_short =
+      path.status == PathStatus::partial && distance(end, answer.goal) >= agent.trip.tolerance;
+  const bool is_no_better =
+      is_short && distance(end, body.position) <= math::larger(2 * radius_of(body), 0.5F);
   if (agent.status == TripStatus::unreachable && is_no_better) return;
 
   std::size_t kept = math::smaller(path.points.size(), NavAgent::max_planned_points);
@@ -247,20 +269,23 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
   walker.drop_route();
   agent.route.assign(path.points.begin(), path.points.begin() + static_cast<std::ptrdiff_t>(kept));
   if (is_first) ++agent.route_serial;
-  walker.route_end = kept < path.points.size()                     ? RouteEnd::cut
-                     : is_short                                    ? RouteEnd::short_of_goal
+  walker.route_end = kept < path.points.size()                   ? RouteEnd::cut
+                     : is_short                                  ? RouteEnd::short_of_goal
                      : ground_distance(end, answer.goal) > 0.01F ? RouteEnd::beside_goal
-                                                                   : RouteEnd::goal;
+                                                                 : RouteEnd::goal;
   walker.head_for(0);
   if (!walker.is_on_last_leg() && !walker.nears_link()) walker.head_for(1);
   agent.status = TripStatus::under_way;
   agent.reason = is_short ? reason : Name{};
-  if (walker.asked_for != Replan::stuck && walker.asked_for != Replan::blocked && walker.stalled < Walker::stall_seconds)
+  if (walker.asked_for != Replan::stuck && walker.asked_for != Replan::blocked &&
+      walker.stalled < Walker::stall_seconds)
     walker.least_left = Walker::unmeasured;
 
-  raise(entity, walker, counts.replanned, {.name = "replanned", .position = body.position, .detail = name_of(walker.asked_for)});
+  raise(entity, walker, counts.replanned,
+        {.name = "replanned", .position = body.position, .detail = name_of(walker.asked_for)});
   if (is_short && is_newest && walker.has_orders && !std::exchange(walker.has_reported, true))
-    raise(entity, walker, counts.unreachable, {.name = "unreachable", .position = body.position, .detail = reason});
+    raise(entity, walker, counts.unreachable,
+          {.name = "unreachable", .position = body.position, .detail = reason});
 }
 
 }  // namespace wits::detail

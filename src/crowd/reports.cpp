@@ -23,7 +23,8 @@ void detail::Crowd::fields(Archive& archive) {
     archive.require(walkers.find(entity) == nullptr, "entity", "is an agent too");
   });
   archive.field("doors", doors);
-  archive.require(std::ranges::adjacent_find(doors, std::ranges::greater_equal{}, &Door::link) == doors.end(), "doors", "must be listed once each, in name order");
+  archive.require(std::ranges::adjacent_find(doors, std::ranges::greater_equal{}, &Door::link) == doors.end(),
+                  "doors", "must be listed once each, in name order");
   archive.object("events", [&] {
     constexpr Limits countable = Limits::between(0, 0x1p53);
     archive.field("arrived", counts.arrived, countable);
@@ -41,7 +42,9 @@ const NavAgent* CrowdSystem::find(EntityId agent) const {
 }
 
 void CrowdSystem::for_each(FunctionRef<void(EntityId, const NavAgent&)> visit) const {
-  crowd_->walkers.for_each(crowd_->stage.entities(), [&](EntityId entity, const detail::Walker& walker) { visit(entity, walker.agent); });
+  crowd_->walkers.for_each(crowd_->stage.entities(), [&](EntityId entity, const detail::Walker& walker) {
+    visit(entity, walker.agent);
+  });
 }
 
 TripStatus CrowdSystem::status(EntityId agent) const {
@@ -51,18 +54,22 @@ TripStatus CrowdSystem::status(EntityId agent) const {
 
 std::span<const RoutePoint> CrowdSystem::route(EntityId agent) const {
   const NavAgent* found = find(agent);
-  return found != nullptr ? std::span(found->route).subspan(found->route_index) : std::span<const RoutePoint>{};
+  return found != nullptr ? std::span(found->route).subspan(found->route_index)
+                          : std::span<const RoutePoint>{};
 }
 
 bool CrowdSystem::is_planning(EntityId agent) const {
   const detail::Walker* walker = crowd_->find(agent);
-  if (walker == nullptr || walker->agent.options.remote || walker->agent.order == MoveOrder::follow_route) return false;
+  if (walker == nullptr || walker->agent.options.remote || walker->agent.order == MoveOrder::follow_route)
+    return false;
   return walker->asked_for != detail::Replan::none ||
-         (walker->plan_now != detail::Replan::none && crowd_->map_of(*walker, crowd_->body_of(agent).position) != nullptr);
+         (walker->plan_now != detail::Replan::none &&
+          crowd_->map_of(*walker, crowd_->body_of(agent).position) != nullptr);
 }
 
 float CrowdSystem::door_openness(std::string_view link) const {
-  const auto at = std::ranges::lower_bound(crowd_->doors, link, {}, [](const detail::Door& door) { return door.link.view(); });
+  const auto at = std::ranges::lower_bound(crowd_->doors, link, {},
+                                           [](const detail::Door& door) { return door.link.view(); });
   return at != crowd_->doors.end() && at->link == link ? at->openness : 0;
 }
 
@@ -84,7 +91,8 @@ Name CrowdSystem::activity(EntityId entity) const {
   if (agent == nullptr || agent->options.quiet) return {};
   if (agent->options.paused) return "paused";
   if (!agent->link.empty()) return "link";
-  if (agent->status == TripStatus::under_way) return agent->route.empty() && is_planning(entity) ? "planning" : "moving";
+  if (agent->status == TripStatus::under_way)
+    return agent->route.empty() && is_planning(entity) ? "planning" : "moving";
   if (agent->has_goal()) return detail::name_of(agent->status);
   return agent->order == MoveOrder::stop ? "idle" : "moving";
 }
@@ -100,18 +108,23 @@ Value CrowdSystem::explain(EntityId entity) const {
   if (walker->swerve != Vec3{}) reasons.set("swerve", walker->swerve);
   if (walker->passage != detail::Passage::none) reasons.set("passage", detail::name_of(walker->passage));
   if (!agent.link.empty()) reasons.set("link", agent.link).set("link_progress", agent.link_progress);
-  if (walker->passage == detail::Passage::queueing) reasons.set("link", agent.route[agent.route_index + 1].link);
+  if (walker->passage == detail::Passage::queueing)
+    reasons.set("link", agent.route[agent.route_index + 1].link);
   if (!agent.has_goal()) return reasons;
 
   reasons.set("status", detail::name_of(agent.status)).set("goal", agent.goal);
   if (agent.followed) reasons.set("follows", to_value(agent.followed));
   if (!agent.reason.empty()) reasons.set("reason", agent.reason);
-  if (walker->last_plan != detail::Replan::none) reasons.set("planned_because", detail::name_of(walker->last_plan));
+  if (walker->last_plan != detail::Replan::none)
+    reasons.set("planned_because", detail::name_of(walker->last_plan));
   if (!agent.route.empty()) {
-    reasons.set("steers_for", agent.route[agent.route_index].position).set("route_ends", detail::name_of(walker->route_end));
+    reasons.set("steers_for", agent.route[agent.route_index].position)
+        .set("route_ends", detail::name_of(walker->route_end));
   }
-  if (walker->stalled > 0) reasons.set("stalled_for", walker->stalled).set("is_queueing", walker->has_company);
-  if (walker->blocker && (walker->stalled > 0 || agent.reason == "stuck")) reasons.set("blocked_by", to_value(walker->blocker));
+  if (walker->stalled > 0)
+    reasons.set("stalled_for", walker->stalled).set("is_queueing", walker->has_company);
+  if (walker->blocker && (walker->stalled > 0 || agent.reason == "stuck"))
+    reasons.set("blocked_by", to_value(walker->blocker));
   if (agent.reason == "stuck" && agent.options.retry) reasons.set("retries_in", walker->plan_wait);
   return reasons;
 }
@@ -122,11 +135,13 @@ void CrowdSystem::draw(DebugDraw& draw) const {
     const Vehicle& body = crowd_->body_of(entity);
     const DrawStyle path{.layer = "paths", .color = walker.style->color, .opacity = 0.8F, .entity = entity};
     Vec3 from = body.position;
-    for (const RoutePoint& point : route(entity)) draw.line(std::exchange(from, point.position), point.position, path);
+    for (const RoutePoint& point : route(entity))
+      draw.line(std::exchange(from, point.position), point.position, path);
     if (walker.agent.route.empty()) draw.line(from, walker.agent.goal, path);
 
     const DrawStyle steer{.layer = "steer", .color = 0xFF8AD8, .entity = entity};
-    draw.circle(walker.agent.route.empty() ? walker.agent.goal : route(entity).front().position, 0.12F, steer);
+    draw.circle(walker.agent.route.empty() ? walker.agent.goal : route(entity).front().position, 0.12F,
+                steer);
     if (walker.swerve != Vec3{}) draw.line(body.position, body.position + walker.swerve * 0.5F, steer);
   });
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <wits/core/detail/definitions.hpp>
 
 #include "crowd.hpp"
 
@@ -7,14 +8,89 @@ namespace detail {
 
 void Crowd::define_built_in_styles() {
   const auto define = [&](const Name& name, const MoveStyle& style) { define_style(name, style).value(); };
-  define("walker", {.label = "Walker", .description = "Keeps a steady pace, takes any link, and steps round others.", .tags = {"default", "humanoid", "npc", "villager", "balanced"}});
-  define("runner", {.speed = 6.2F, .acceleration = 20, .turn_rate = 12, .slow_radius = 1.3F, .climb_speed = 2, .jump_speed = 6.5F, .profile = {.radius = 0.35F, .costs = {{"Jump", 0.7F}}}, .label = "Runner", .description = "Fast, quick off the mark and late on the brakes. Likes jumps.", .tags = {"fast", "athlete", "courier", "chaser", "agile"}, .color = 0xF78B2D});
-  define("heavy", {.speed = 1.5F, .acceleration = 4, .turn_rate = 3, .mass = 8, .height = 2.2F, .slow_radius = 0.6F, .avoidance = 0.6F, .profile = {.radius = 0.8F, .refuses = {"Ladder", "Jump"}}, .label = "Heavy", .description = "Slow and wide. Lighter agents make way, or are shouldered aside.", .tags = {"tank", "brute", "big", "slow", "pusher", "golem"}, .color = 0xB23A3A});
-  define("flier", {.family = StyleFamily::air, .speed = 4.5F, .turn_rate = 5, .height = 0.6F, .slow_radius = 2.5F, .climb_speed = 3, .profile = {.radius = 0.5F}, .label = "Flier", .description = "Flies straight, at a height above whatever is below.", .tags = {"drone", "bird", "air", "hover", "flying", "scout"}, .color = 0x35D0E0});
-  define("swarm", {.family = StyleFamily::group, .speed = 3.6F, .acceleration = 14, .turn_rate = 14, .mass = 0.3F, .height = 0.5F, .slow_radius = 0.8F, .profile = {.radius = 0.25F, .refuses = {"Ladder"}}, .label = "Swarm", .description = "Small, and flocks behind the leader of its group.", .tags = {"flock", "insects", "herd", "group", "rats", "boids"}, .color = 0xF2D43D});
-  define("wheeled", {.family = StyleFamily::vehicle, .speed = 4.5F, .acceleration = 6, .mass = 4, .height = 1.2F, .slow_radius = 3, .profile = {.radius = 0.6F, .costs = {{"Ramp", 0.8F}}, .refuses = {"Ladder", "Jump", "Stairs"}}, .label = "Wheeled", .description = "A cart with a turning circle, which backs up where that does not fit.", .tags = {"vehicle", "cart", "car", "rover", "robot", "no-strafe"}, .color = 0x46A758});
-  define("sneaker", {.speed = 1.9F, .acceleration = 6, .height = 1.2F, .slow_radius = 0.6F, .profile = {.radius = 0.35F, .costs = {{"Exposed", 8}, {"Cover", 0.4F}, {"Door", 2}}, .exposure = 3.5F}, .label = "Sneaker", .description = "Slow, and keeps to walls and cover.", .tags = {"stealth", "thief", "cautious", "cover", "spy", "assassin"}, .color = 0x9A63D8});
-  define("climber", {.speed = 3.3F, .acceleration = 10, .climb_speed = 3.5F, .jump_speed = 6, .profile = {.radius = 0.35F, .costs = {{"Ladder", 0.12F}, {"Jump", 0.15F}, {"Ramp", 1.8F}, {"Stairs", 1.8F}}}, .label = "Climber", .description = "Prefers ladders and jumps to a walk, and is quick on both.", .tags = {"parkour", "monkey", "spider", "agile", "acrobat", "vertical"}, .color = 0xF277B5});
+  define("walker", {.label = "Walker",
+                    .description = "Keeps a steady pace, takes any link, and steps round others.",
+                    .tags = {"default", "humanoid", "npc", "villager", "balanced"}});
+  define("runner", {.speed = 6.2F,
+                    .acceleration = 20,
+                    .turn_rate = 12,
+                    .slow_radius = 1.3F,
+                    .climb_speed = 2,
+                    .jump_speed = 6.5F,
+                    .profile = {.radius = 0.35F, .costs = {{"Jump", 0.7F}}},
+                    .label = "Runner",
+                    .description = "Fast, quick off the mark and late on the brakes. Likes jumps.",
+                    .tags = {"fast", "athlete", "courier", "chaser", "agile"},
+                    .color = 0xF78B2D});
+  define("heavy", {.speed = 1.5F,
+                   .acceleration = 4,
+                   .turn_rate = 3,
+                   .mass = 8,
+                   .height = 2.2F,
+                   .slow_radius = 0.6F,
+                   .avoidance = 0.6F,
+                   .profile = {.radius = 0.8F, .refuses = {"Ladder", "Jump"}},
+                   .label = "Heavy",
+                   .description = "Slow and wide. Lighter agents make way, or are shouldered aside.",
+                   .tags = {"tank", "brute", "big", "slow", "pusher", "golem"},
+                   .color = 0xB23A3A});
+  define("flier", {.family = StyleFamily::air,
+                   .speed = 4.5F,
+                   .turn_rate = 5,
+                   .height = 0.6F,
+                   .slow_radius = 2.5F,
+                   .climb_speed = 3,
+                   .profile = {.radius = 0.5F},
+                   .label = "Flier",
+                   .description = "Flies straight, at a height above whatever is below.",
+                   .tags = {"drone", "bird", "air", "hover", "flying", "scout"},
+                   .color = 0x35D0E0});
+  define("swarm", {.family = StyleFamily::group,
+                   .speed = 3.6F,
+                   .acceleration = 14,
+                   .turn_rate = 14,
+                   .mass = 0.3F,
+                   .height = 0.5F,
+                   .slow_radius = 0.8F,
+                   .profile = {.radius = 0.25F, .refuses = {"Ladder"}},
+                   .label = "Swarm",
+                   .description = "Small, and flocks behind the leader of its group.",
+                   .tags = {"flock", "insects", "herd", "group", "rats", "boids"},
+                   .color = 0xF2D43D});
+  define("wheeled",
+         {.family = StyleFamily::vehicle,
+          .speed = 4.5F,
+          .acceleration = 6,
+          .mass = 4,
+          .height = 1.2F,
+          .slow_radius = 3,
+          .profile = {.radius = 0.6F, .costs = {{"Ramp", 0.8F}}, .refuses = {"Ladder", "Jump", "Stairs"}},
+          .label = "Wheeled",
+          .description = "A cart with a turning circle, which backs up where that does not fit.",
+          .tags = {"vehicle", "cart", "car", "rover", "robot", "no-strafe"},
+          .color = 0x46A758});
+  define("sneaker", {.speed = 1.9F,
+                     .acceleration = 6,
+                     .height = 1.2F,
+                     .slow_radius = 0.6F,
+                     .profile = {.radius = 0.35F,
+                                 .costs = {{"Exposed", 8}, {"Cover", 0.4F}, {"Door", 2}},
+                                 .exposure = 3.5F},
+                     .label = "Sneaker",
+                     .description = "Slow, and keeps to walls and cover.",
+                     .tags = {"stealth", "thief", "cautious", "cover", "spy", "assassin"},
+                     .color = 0x9A63D8});
+  define("climber",
+         {.speed = 3.3F,
+          .acceleration = 10,
+          .climb_speed = 3.5F,
+          .jump_speed = 6,
+          .profile = {.radius = 0.35F,
+                      .costs = {{"Ladder", 0.12F}, {"Jump", 0.15F}, {"Ramp", 1.8F}, {"Stairs", 1.8F}}},
+          .label = "Climber",
+          .description = "Prefers ladders and jumps to a walk, and is quick on both.",
+          .tags = {"parkour", "monkey", "spider", "agile", "acrobat", "vertical"},
+          .color = 0xF277B5});
 }
 
 Result<void> Crowd::define_style(const Name& name, const MoveStyle& style) {
@@ -33,7 +109,8 @@ Result<void> Crowd::define_style(const Name& name, const MoveStyle& style) {
     WITS_TRY(styles.add(name, make_shared_object<DefinedStyle>(defined)));
   }
   styles_hash = 0;
-  for (const auto& [named, each] : styles.entries()) styles_hash = styles_hash * 0x100000001B3U + hash_of<MoveStyle>(*each);
+  for (const auto& [named, each] : styles.entries())
+    styles_hash = styles_hash * 0x100000001B3U + hash_of<MoveStyle>(*each);
   return {};
 }
 
@@ -45,7 +122,8 @@ void Crowd::dress(EntityId entity, const Walker& walker) {
   body.mass = style.mass;
   body.max_speed = own.speed.value_or(style.speed);
   // One that is made faster gets up to speed as soon.
-  body.max_force = style.mass * style.acceleration * (style.speed > 0 ? math::larger(body.max_speed / style.speed, 1.0F) : 1);
+  body.max_force = style.mass * style.acceleration *
+                   (style.speed > 0 ? math::larger(body.max_speed / style.speed, 1.0F) : 1);
   body.max_turn_rate = own.turn_rate.value_or(style.turn_rate);
   body.bounding_radius = own.radius.value_or(style.profile.radius);
 }
@@ -54,7 +132,8 @@ void Crowd::restyle(Walker& walker) {
   walker.is_placed = false;
   walker.flocking = {};
   if (walker.flies() && walker.passage == Passage::stepping_out) walker.passage = Passage::none;
-  if (walker.flies() && walker.agent.order != MoveOrder::follow_route && !walker.agent.options.remote) walker.drop_route();
+  if (walker.flies() && walker.agent.order != MoveOrder::follow_route && !walker.agent.options.remote)
+    walker.drop_route();
   if (walker.is_under_way()) walker.plan_now = Replan::style_changed;
   if (walker.agent.status != TripStatus::unreachable) return;
   walker.plan_soon = Replan::style_changed;
@@ -63,7 +142,9 @@ void Crowd::restyle(Walker& walker) {
 
 }  // namespace detail
 
-Result<void> CrowdSystem::define_style(const Name& name, const MoveStyle& style) { return crowd_->define_style(name, style); }
+Result<void> CrowdSystem::define_style(const Name& name, const MoveStyle& style) {
+  return crowd_->define_style(name, style);
+}
 
 void CrowdSystem::read_styles(Archive& archive) {
   struct Derived {
@@ -76,12 +157,14 @@ void CrowdSystem::read_styles(Archive& archive) {
       in.field("base", base, limits::name);
       const auto fresh = std::ranges::find(*earlier, base, &Named<MoveStyle>::name);
       const MoveStyle* found = fresh != earlier->end() ? &fresh->value : crowd->find_style(base);
-      if (found == nullptr) return in.refuse(ErrorCode::unknown_name, "base", crowd->crowd_->styles.unknown(base));
+      if (found == nullptr)
+        return in.refuse(ErrorCode::unknown_name, "base", crowd->crowd_->styles.unknown(base));
       style = *found;
       style.fields(in);
       // Prices add to those of the base, where a list replaces it.
       for (const Named<float>& cost : found->profile.costs) {
-        if (std::ranges::count(style.profile.costs, cost.name, &Named<float>::name) == 0) style.profile.costs.push_back(cost);
+        if (std::ranges::count(style.profile.costs, cost.name, &Named<float>::name) == 0)
+          style.profile.costs.push_back(cost);
       }
     }
   };
@@ -93,7 +176,8 @@ void CrowdSystem::read_styles(Archive& archive) {
       Derived derived{this, &read};
       archive.field(member.name, derived);
       archive.require(!member.name.empty(), {}, "a style needs a name");
-      if (const Result<void> valid = validate(derived.style); !valid) archive.refuse(valid.error().code, member.name, valid.error().message);
+      if (const Result<void> valid = validate(derived.style); !valid)
+        archive.refuse(valid.error().code, member.name, valid.error().message);
       read.push_back({member.name, std::move(derived.style)});
     }
   });
@@ -107,6 +191,18 @@ Result<void> CrowdSystem::load_styles(std::string_view json, std::string_view fi
   WITS_TRY(tree);
   WITS_TRY(detail::read_tree(*tree, options, [&](Archive& archive) { read_styles(archive); }));
   return {};
+}
+
+void CrowdSystem::definitions(Archive& archive) {
+  if (!archive.is_validating()) return archive.value(crowd_->styles_hash);
+  detail::list_definitions(
+      archive, "styles", crowd_->styles,
+      [](const Shared<detail::DefinedStyle>& style) -> const MoveStyle& { return *style; },
+      [&](const Name& named, const MoveStyle& style) {
+        const MoveStyle* known = find_style(named);
+        return known != nullptr && hash_of(*known) == hash_of(style) ? Result<void>{}
+                                                                     : define_style(named, style);
+      });
 }
 
 const MoveStyle* CrowdSystem::find_style(std::string_view name) const {

@@ -1,5 +1,5 @@
-// A swarm's leader is its first member that has been sent somewhere. Those sent to the same place, and those with
-// no orders, flock behind it.
+// A swarm's leader is its first member that has been sent somewhere. Those sent to the same place, and those
+// with no orders, flock behind it.
 #include <algorithm>
 
 #include "crowd.hpp"
@@ -26,15 +26,18 @@ void Crowd::steer_swarms() {
   const auto flocks = [&](const Member& member, const Swarm& swarm) {
     if (!swarm.leader || member.entity == swarm.leader || !member.walker->is_under_way()) return false;
     const Walker& leader = *walkers.find(swarm.leader);
-    const bool goes_along = !member.walker->has_orders || distance(member.walker->agent.goal, leader.agent.goal) < flock_range;
-    return goes_along && leader.is_under_way() && distance(body_of(member.entity).position, body_of(swarm.leader).position) < flock_range;
+    const bool goes_along =
+        !member.walker->has_orders || distance(member.walker->agent.goal, leader.agent.goal) < flock_range;
+    return goes_along && leader.is_under_way() &&
+           distance(body_of(member.entity).position, body_of(swarm.leader).position) < flock_range;
   };
 
   for (const Member& member : swarming_) {
     Swarm& swarm = swarm_of(*member.walker);
     const Vehicle& body = body_of(member.entity);
     if (!member.walker->has_orders && swarm.leader) {
-      aim(member.entity, *member.walker, MoveOrder::follow, body_of(swarm.leader).position, {.tolerance = 4 * radius_of(body)});
+      aim(member.entity, *member.walker, MoveOrder::follow, body_of(swarm.leader).position,
+          {.tolerance = 4 * radius_of(body)});
       member.walker->agent.followed = swarm.leader;
     } else if (!member.walker->has_orders && member.walker->agent.has_goal()) {
       abandon_trip(member.entity, *member.walker, MoveOrder::stop);
@@ -62,7 +65,8 @@ void Crowd::steer_swarms() {
     }
     // Its own route always counts for more, and alone decides the last stretch.
     const float nearness = math::smaller(ground_distance(body.position, member.walker->agent.goal) / 3, 1.0F);
-    member.walker->flocking = truncate(on_ground(pull), 0.6F * body.max_speed * member.walker->agent.trip.pace * nearness * nearness);
+    member.walker->flocking = truncate(
+        on_ground(pull), 0.6F * body.max_speed * member.walker->agent.trip.pace * nearness * nearness);
   }
 }
 

@@ -36,7 +36,8 @@ WITS_INLINE Swervers load_swervers(const CrowdView& crowd, std::uint32_t first) 
   const float* const* const columns = crowd.columns.data();
   const Floats zero = splat(0);
   const Level wanted{load(columns[CrowdView::wanted_x] + first), load(columns[CrowdView::wanted_z] + first)};
-  const Level bearing{load(columns[CrowdView::bearing_x] + first), load(columns[CrowdView::bearing_z] + first)};
+  const Level bearing{load(columns[CrowdView::bearing_x] + first),
+                      load(columns[CrowdView::bearing_z] + first)};
   const Floats habit = splat(tuning::habit);
   return {{load(columns[CrowdView::x] + first), load(columns[CrowdView::z] + first)},
           load(columns[CrowdView::feet] + first),
@@ -58,8 +59,8 @@ WITS_INLINE Swervers load_swervers(const CrowdView& crowd, std::uint32_t first) 
           zero};
 }
 
-/// Offers one candidate to every lane, and returns the lanes that may touch it. A lane that it is too far from
-/// adds zero, so a lane's sums depend only on its own neighbours, in cell order.
+/// Offers one candidate to every lane, and returns the lanes that may touch it. A lane that it is too far
+/// from adds zero, so a lane's sums depend only on its own neighbours, in cell order.
 WITS_INLINE std::uint32_t meet(Swervers& own, const float* const* columns, std::size_t at) {
   const Floats zero = splat(0);
   const Floats one = splat(1);
@@ -68,8 +69,8 @@ WITS_INLINE std::uint32_t meet(Swervers& own, const float* const* columns, std::
                      splat(columns[CrowdView::z][at]) - own.position.z};
   const Floats apart = root(along(offset, offset));
   const Floats touching = own.radius + splat(columns[CrowdView::radius][at]);
-  const Floats above = larger(splat(columns[CrowdView::feet][at]) - own.head,
-                              own.feet - splat(columns[CrowdView::head][at]));
+  const Floats above =
+      larger(splat(columns[CrowdView::feet][at]) - own.head, own.feet - splat(columns[CrowdView::head][at]));
   const Floats gap = choose(above < zero, apart - touching, splat(1e30F));
   const std::uint32_t may_touch = lanes_of(gap < own.margin + splat(columns[CrowdView::margin][at]));
   // A body finds itself too, but in no direction.
@@ -83,7 +84,8 @@ WITS_INLINE std::uint32_t meet(Swervers& own, const float* const* columns, std::
   const Floats opposed = positive(zero - along(own.bearing, {splat(bearing_x), splat(bearing_z)}));
   const Floats way = opposed * splat(tuning::right_of_way);
   const Mask gives_way = splat(bearing_x * tuning::favoured_x + bearing_z * tuning::favoured_z) > own.favour;
-  const Floats lower = splat(columns[CrowdView::standing][at]) - own.standing + choose(gives_way, way, zero - way);
+  const Floats lower =
+      splat(columns[CrowdView::standing][at]) - own.standing + choose(gives_way, way, zero - way);
   const Floats share = smaller(positive(one + lower + lower), one);
   const Floats heed = smaller(positive(lower + lower), one) * splat(tuning::deference);
 
@@ -100,7 +102,8 @@ WITS_INLINE std::uint32_t meet(Swervers& own, const float* const* columns, std::
       smaller(smaller(closing * splat(tuning::warning_seconds), own.look), own.horizon - touching);
   const Floats urgency = only_if(is_near, positive(notice - positive(gap)) / larger(notice, tiny)) * share;
   const Mask keeps_side = passing + closing * (opposed * splat(tuning::side_bias) + splat(0.01F)) >= zero;
-  const Floats needed = root(along(relative, relative)) * smaller(touching * splat(tuning::berth) * per_metre, one);
+  const Floats needed =
+      root(along(relative, relative)) * smaller(touching * splat(tuning::berth) * per_metre, one);
   const Floats lacking = positive(needed - choose(keeps_side, passing, zero - passing)) * urgency;
   const Floats step = choose(keeps_side, lacking, zero - lacking);
   own.sidestep = {own.sidestep.x - towards.z * step, own.sidestep.z + towards.x * step};
@@ -117,14 +120,16 @@ WITS_INLINE std::uint32_t meet(Swervers& own, const float* const* columns, std::
   return may_touch;
 }
 
-inline void note_touchable(const CrowdView& crowd, std::uint32_t first, std::uint32_t lanes, std::uint32_t other) {
+inline void note_touchable(const CrowdView& crowd, std::uint32_t first, std::uint32_t lanes,
+                           std::uint32_t other) {
   const float* const radius = crowd.columns[CrowdView::radius];
   for (; lanes != 0; lanes &= lanes - 1) {
     const std::uint32_t at = first + static_cast<std::uint32_t>(std::countr_zero(lanes));
     Touchable& list = crowd.touchable[at];
     if (list.count == list.others.size()) continue;
     list.others[list.count] = other;
-    list.count += static_cast<std::uint32_t>(radius[at] == radius[other] ? at < other : radius[at] < radius[other]);
+    list.count +=
+        static_cast<std::uint32_t>(radius[at] == radius[other] ? at < other : radius[at] < radius[other]);
   }
 }
 
@@ -134,11 +139,13 @@ inline void swerve_block(const CrowdView& crowd, std::uint32_t first, std::uint3
 
   const CellOrder& cells = *crowd.cells;
   const std::uint32_t used = (1U << count) - 1;
-  const std::uint32_t width = crowd.key(first + count - 1) - crowd.key(first) + 2 * CrowdView::columns_per_reach + 1;
+  const std::uint32_t width =
+      crowd.key(first + count - 1) - crowd.key(first) + 2 * CrowdView::columns_per_reach + 1;
   for (std::uint32_t row = 0; row < 3; ++row) {
     // In a narrow table the rows overlap, and each gives way to the next.
     const std::uint32_t key = crowd.key(first) - CrowdView::columns_per_reach + (row - 1) * cells.stride();
-    for (const auto [begin, end] : cells.runs(key, row < 2 && width > cells.stride() ? cells.stride() : width)) {
+    for (const auto [begin, end] :
+         cells.runs(key, row < 2 && width > cells.stride() ? cells.stride() : width)) {
       for (std::uint32_t at = begin; at < end; ++at)
         note_touchable(crowd, first, meet(own, crowd.columns.data(), at) & used, at);
     }

@@ -103,8 +103,8 @@ struct Walker {
   Vec3 flocking{};  ///< metres a second that its swarm adds
   Vec3 left_at{};
   Vec3 room_centre{};
-  float room = 0;  ///< metres from there that are clear of walls; negative until measured
-  float tail = 0;  ///< metres of route beyond the point that it is heading for
+  float room = 0;                 ///< metres from there that are clear of walls; negative until measured
+  float tail = 0;                 ///< metres of route beyond the point that it is heading for
   float least_left = unmeasured;  ///< metres of route, at its last progress
   float stalled = 0;              ///< seconds since then
   float look_wait = 0;            ///< seconds until it next looks for a short cut
@@ -122,7 +122,9 @@ struct Walker {
   [[nodiscard]] bool flies() const { return style->family == StyleFamily::air; }
   [[nodiscard]] bool is_on_last_leg() const { return agent.route_index + 1 >= agent.route.size(); }
   /// Whether the point that it is heading for is where a link begins.
-  [[nodiscard]] bool nears_link() const { return !is_on_last_leg() && agent.route[agent.route_index + 1].ends_link(); }
+  [[nodiscard]] bool nears_link() const {
+    return !is_on_last_leg() && agent.route[agent.route_index + 1].ends_link();
+  }
   /// A far goal may drift further than a near one before the route is planned again.
   [[nodiscard]] bool has_goal_moved(Vec3 here) const {
     return distance(agent.goal, planned_goal) > 0.3F + 0.1F * distance(here, agent.goal);

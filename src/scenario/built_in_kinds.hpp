@@ -14,6 +14,11 @@ AgentMaker read_traveller(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_villager(Archive& archive, const ScenarioSetup& setup);
 
 void add_built_in_script_actions(Registry<ScriptReader>& script);
+void add_crowd_script_actions(Registry<ScriptReader>& script);
+
+/// Keys of the scenario itself.
+void read_styles(Archive& archive, const ScenarioSetup& setup);
+void read_links_and_zones(Archive& archive, const ScenarioSetup& setup);
 
 /// The keys that every kind which only walks has.
 struct WalkerBody {
@@ -21,7 +26,7 @@ struct WalkerBody {
   float radius = 0.4F;
 
   static WalkerBody read(Archive& archive);
-  /// The world must have `Locomotion`.
+  /// The world must have `CrowdSystem`.
   Result<void> give_to(EntityId entity, World& world) const;
 };
 

@@ -23,8 +23,8 @@ Intent preset_intent(const Name& choice, const CombatObservation& seen) {
 }  // namespace
 
 Result<void> FightSystem::enlist(EntityId entity, const Shared<const FighterEntry>& entry) {
-  WITS_TRY(locomotion_.add(entity));
-  locomotion_.stop(entity);
+  WITS_TRY(crowd_.adopt(entity));
+  crowd_.stop(entity);
   Vehicle& body = stage_.entities()[entity];
   body.max_speed = entry->speed;
   body.max_force = 8 * entry->speed;
@@ -41,7 +41,7 @@ void FightSystem::spawn(const Shared<const FighterEntry>& entry, SpawnFormation 
                         EntityId owner) {
   const Vehicle& centre = body_of(owner);
   formation.facing = math::wrap_angle(formation.facing + math::atan2(centre.heading.z, centre.heading.x));
-  const auto is_open = [&](Vec3 place) { return locomotion_.is_line_clear(centre.position, place); };
+  const auto is_open = [&](Vec3 place) { return crowd_.is_line_clear(centre.position, place); };
   const Result<FormationResult> placed =
       generate_formation(formation, centre.position, seed, {.is_walkable = is_open});
   if (!placed) return;
@@ -70,7 +70,7 @@ EntityId FightSystem::nearest_foe(EntityId entity, const Fighter& fighter) {
     if (other == nullptr || !other->is_alive() || other->state == "lurk") continue;
     if (other->entry->team.empty() || other->entry->team == team) continue;
     const float gap = distance_squared(here, body_of(candidate).position);
-    if (gap >= least || !locomotion_.is_line_clear(here, body_of(candidate).position)) continue;
+    if (gap >= least || !crowd_.is_line_clear(here, body_of(candidate).position)) continue;
     least = gap;
     nearest = candidate;
   }
@@ -135,13 +135,13 @@ void FightSystem::pass_time(EntityId entity, Fighter& fighter) {
   }
   if (fighter.next_waypoint < route.size()) {
     fighter.state = "travel";
-    (void)locomotion_.go_to(entity, route[fighter.next_waypoint]);
+    (void)crowd_.go_to(entity, route[fighter.next_waypoint]);
   } else if (fighter.state != "wander") {
-    locomotion_.stop(entity);
+    crowd_.stop(entity);
   } else if (fighter.pause.ready(stage_.now())) {
     fighter.pause.start(stage_.now(), fighter.random.between(2, 5));
-    const Vec3 place = locomotion_.random_point_near(entity, fighter.home, stroll_radius, fighter.random);
-    (void)locomotion_.go_to(entity, place, {.pace = 0.4F});
+    const Vec3 place = crowd_.random_point_near(entity, fighter.home, stroll_radius, fighter.random);
+    (void)crowd_.go_to(entity, place, {.pace = 0.4F});
   }
 }
 
@@ -152,12 +152,12 @@ void FightSystem::carry_out(EntityId entity, Fighter& fighter, const Intent& int
     // Bodies stop short of each other.
     const bool is_at_target = fighter.target && intent.position == body_of(fighter.target).position;
     const float touch = is_at_target ? fighter.entry->radius + body_of(fighter.target).bounding_radius : 0.3F;
-    (void)locomotion_.go_to(entity, intent.position, {.tolerance = touch});
+    (void)crowd_.go_to(entity, intent.position, {.tolerance = touch});
   } else if (intent.kind == IntentKind::move_away) {
     const Vec3 away = unit(on_ground(here - intent.position));
-    (void)locomotion_.go_to(entity, here + (length_squared(away) > 0 ? away : Vec3{1, 0, 0}) * 3.0F);
+    (void)crowd_.go_to(entity, here + (length_squared(away) > 0 ? away : Vec3{1, 0, 0}) * 3.0F);
   } else {
-    locomotion_.stop(entity);
+    crowd_.stop(entity);
   }
   if (intent.kind == IntentKind::action) deeds_.push_back({entity, intent.name});
 }
@@ -181,7 +181,7 @@ void FightSystem::strike(EntityId entity, Fighter& fighter, const Name& action) 
   if (victim->is_alive()) return;
   victim->state = "dead";
   victim->pause.start(stage_.now(), corpse_seconds);
-  locomotion_.stop(fighter.target);
+  crowd_.stop(fighter.target);
   Vehicle& body = stage_.entities()[fighter.target];
   body.velocity = {};
   body.active = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wits/actions/locomotion.hpp>
+#include <wits/crowd/crowd_system.hpp>
 #include <wits/encounters/formation.hpp>
 #include <wits/scenario/scenario_kinds.hpp>
 
@@ -11,7 +11,7 @@ namespace wits::detail {
 /// Plays the game's part for combat brains: picks targets, carries out intents, and keeps hit points.
 class FightSystem final : public System {
  public:
-  explicit FightSystem(Stage& stage) : stage_(stage), locomotion_(stage.add_system<Locomotion>()) {}
+  explicit FightSystem(Stage& stage) : stage_(stage), crowd_(stage.add_system<CrowdSystem>()) {}
 
   Result<void> enlist(EntityId entity, const Shared<const FighterEntry>& entry);
   /// Makes fighters round `owner`, with no wall between. The formation faces as the owner does.
@@ -50,7 +50,7 @@ class FightSystem final : public System {
   };
 
   Stage& stage_;
-  Locomotion& locomotion_;
+  CrowdSystem& crowd_;
   EntityTable<Fighter> fighters_;
   std::uint32_t spawned_ = 0;  ///< numbers the names of those made while it runs
   Vector<Deed> deeds_;         ///< decided in this step, and settled at its commit

@@ -51,7 +51,7 @@ void read_summons(Archive& archive, const detail::FightSystem& fights, detail::F
 
 Shared<const detail::FighterEntry> detail::read_fighter_entry(Archive& archive, const ScenarioSetup& setup) {
   auto& fights = setup.world.add_system<FightSystem>();
-  setup.world.add_system<Locomotion>().set_map(setup.level.map);
+  setup.world.add_system<CrowdSystem>().set_map(setup.level.map);
   constexpr Limits cooldown_limits = Limits::between(0, 1e9);
   FighterEntry entry{.id = setup.entry};
   archive.field("team", entry.team);

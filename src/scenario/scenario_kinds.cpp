@@ -14,6 +14,7 @@ ScenarioKinds::ScenarioKinds() {
   agents.add("traveller", &read_traveller).value();
   agents.add("villager", &read_villager).value();
   add_built_in_script_actions(script);
+  add_crowd_script_actions(script);
   actions::register_all(tasks).value();
 }
 
@@ -30,7 +31,7 @@ Result<void> WalkerBody::give_to(EntityId entity, World& world) const {
   body.max_force = 4 * speed;
   body.bounding_radius = radius;
   body.neighborhood_radius = 2.25F * radius;
-  return world.find<Locomotion>()->add(entity);
+  return world.find<CrowdSystem>()->adopt(entity);
 }
 
 void read_route(Archive& archive, std::string_view key, const Level& level, Vector<Vec3>& route) {

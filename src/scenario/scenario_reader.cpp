@@ -1,7 +1,9 @@
 #include <map>
 #include <wits/core/level_of_detail.hpp>
+#include <wits/nav/nav_system.hpp>
 #include <wits/steering/steering_system.hpp>
 
+#include "built_in_kinds.hpp"
 #include "scatter.hpp"
 #include "scenario_system.hpp"
 
@@ -73,7 +75,9 @@ class ScenarioReader {
         WorldOptions{options_.seed.value_or(seed), options_.parallel_for, options_.max_vector_lanes});
     scenario_.system_ = &world().add_system<detail::ScenarioSystem>();
     each_element(archive, "agents", [&] { declare(archive); }, Scenario::max_agents);
+    read_styles(archive, setup());
     each_object(archive, "agents", [&] { read_agent(archive); });
+    read_links_and_zones(archive, setup());
     each_object(archive, "obstacles", [&] { read_obstacle(archive); });
     archive.object("detail", [&] { read_detail(archive); });
     each_object(archive, "script", [&] { read_script_line(archive); });
@@ -265,8 +269,17 @@ class ScenarioReader {
     Vehicle body{.active = false};
     archive.field("position", body.position, limits::coordinate.required());
     archive.field("radius", body.bounding_radius, limits::distance.required());
-    if (archive.ok())
-      world().add_system<SteeringSystem>().add_obstacle(*world().entities().add(body)).value();
+    if (!archive.ok()) return;
+    const EntityId obstacle = *world().entities().add(body);
+    world().add_system<SteeringSystem>().add_obstacle(obstacle).value();
+    NavSystem* nav = world().find<NavSystem>();
+    if (nav == nullptr || body.bounding_radius == 0) return;
+    const Result<void> added = nav->set_zone({.id = detail::concat("obstacle/", obstacle.index),
+                                              .kind = ZoneKind::obstacle,
+                                              .centre = body.position,
+                                              .radius = body.bounding_radius,
+                                              .half_height = body.bounding_radius});
+    if (!added) archive.refuse(added.error().code, {}, added.error().message);
   }
 
   void read_detail(Archive& archive) {

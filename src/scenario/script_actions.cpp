@@ -35,6 +35,8 @@ ScriptAction read_teleport(Archive& archive, const ScenarioSetup& setup) {
   Vec3 position{};
   archive.field("position", position, limits::coordinate.required());
   return [=, &world = setup.world]() -> Result<void> {
+    auto* crowd = world.find<CrowdSystem>();
+    if (crowd != nullptr && crowd->find(agent) != nullptr) return crowd->teleport(agent, position);
     if (Vehicle* body = world.entities().find(agent)) body->position = position;
     return {};
   };

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <wits/actions/locomotion.hpp>
+#include <wits/crowd/crowd_system.hpp>
 #include <wits/fsm/state_machine.hpp>
 #include <wits/goals/brain_registry.hpp>
 #include <wits/perception/perception_system.hpp>
@@ -70,8 +70,8 @@ AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup) {
   World& world = setup.world;
   auto& perception = world.add_system<PerceptionSystem>();
   auto& brains = world.add_system<BrainRegistry>();
-  auto& locomotion = world.add_system<Locomotion>();
-  locomotion.set_map(setup.level.map);
+  auto& crowd = world.add_system<CrowdSystem>();
+  crowd.set_map(setup.level.map);
 
   const WalkerBody walker = WalkerBody::read(archive);
   Footsteps footsteps;
@@ -102,9 +102,9 @@ AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup) {
   const Result<void> defined = machine ? brains.define(brain, *machine) : machine.error();
   if (!defined) archive.refuse(defined.error().code, "steps", defined.error().cause);
 
-  return [=, &world, &perception, &brains, &locomotion](EntityId entity) -> Result<void> {
+  return [=, &world, &perception, &brains, &crowd](EntityId entity) -> Result<void> {
     WITS_TRY(walker.give_to(entity, world));
-    locomotion.stop(entity);
+    crowd.stop(entity);
     if (!perception.is_target(entity)) WITS_TRY(perception.add_target(entity));
     return brains.assign(entity, brain);
   };

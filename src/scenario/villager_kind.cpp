@@ -1,4 +1,4 @@
-#include <wits/actions/locomotion.hpp>
+#include <wits/crowd/crowd_system.hpp>
 #include <wits/routines/routine_agent.hpp>
 
 #include "built_in_kinds.hpp"
@@ -40,11 +40,11 @@ struct Villager {
 /// ask. All the maps of a schedule are parts of the scenario's one map.
 class VillageSystem final : public System {
  public:
-  explicit VillageSystem(Stage& stage) : stage_(stage), locomotion_(stage.add_system<Locomotion>()) {}
+  explicit VillageSystem(Stage& stage) : stage_(stage), crowd_(stage.add_system<CrowdSystem>()) {}
 
   Result<void> add(EntityId entity, const Shared<const VillagerEntry>& entry) {
     villagers_.emplace(entity, Villager::of(entry));
-    return locomotion_.add(entity);
+    return crowd_.adopt(entity);
   }
 
   [[nodiscard]] std::string_view name() const override { return "routines"; }
@@ -60,7 +60,7 @@ class VillageSystem final : public System {
       if (villager.state != "unscheduled") tell("unscheduled", entity, decision.error().message);
       villager.state = "unscheduled";
       villager.slot = {};
-      locomotion_.stop(entity);
+      crowd_.stop(entity);
     });
   }
 
@@ -124,11 +124,11 @@ class VillageSystem final : public System {
     if (std::exchange(villager.slot, target.id) != target.id) tell("slot_changed", entity, target.id);
     if (decision.step == RoutineStep::travel) {
       villager.state = "travel";
-      (void)locomotion_.go_to(entity, target.position,
-                              {.tolerance = villager.entry->schedule->arrival_radius / 2});
+      (void)crowd_.go_to(entity, target.position,
+                         {.tolerance = villager.entry->schedule->arrival_radius / 2});
       return;
     }
-    locomotion_.stop(entity);
+    crowd_.stop(entity);
     villager.state = target.action.empty() ? Name("dwell") : target.action;
     if (decision.step == RoutineStep::transfer) {
       Vehicle& body = stage_.entities()[entity];
@@ -142,7 +142,7 @@ class VillageSystem final : public System {
   }
 
   Stage& stage_;
-  Locomotion& locomotion_;
+  CrowdSystem& crowd_;
   EntityTable<Villager> villagers_;
 };
 
@@ -151,7 +151,7 @@ class VillageSystem final : public System {
 AgentMaker read_villager(Archive& archive, const ScenarioSetup& setup) {
   World& world = setup.world;
   auto& village = world.add_system<VillageSystem>();
-  world.add_system<Locomotion>().set_map(setup.level.map);
+  world.add_system<CrowdSystem>().set_map(setup.level.map);
   VillagerEntry entry{.id = setup.entry};
   RoutineSchedule schedule;
   float speed = 2;

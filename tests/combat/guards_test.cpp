@@ -46,7 +46,7 @@ struct Level {
   World world;
   Shared<const Grid> map;
   CombatSystem& combat = world.add_system<CombatSystem>();
-  Locomotion& locomotion = world.add_system<Locomotion>();
+  CrowdSystem& crowd = world.add_system<CrowdSystem>();
   std::size_t blows = 0;
 };
 
@@ -186,15 +186,16 @@ TEST_CASE("a walker goes as near as it can and sets off again when the way opens
   Level level(Shared<const Grid>{map});
   const EntityId walker = *level.world.entities().add(
       {.position = {6.5F, 0, 0.5F}, .max_speed = 3, .max_force = 8, .bounding_radius = 0.4F});
-  const auto trip_ends = [&] { return level.locomotion.status(walker) != TripStatus::under_way; };
-  REQUIRE_OK(level.locomotion.go_to(walker, {1.5F, 0, 7.5F}));
+  const auto trip_ends = [&] { return level.crowd.status(walker) != TripStatus::under_way; };
+  REQUIRE_OK(level.crowd.go_to(walker, {1.5F, 0, 7.5F}));
   REQUIRE(level.run_until(10, trip_ends));
-  CHECK(level.locomotion.status(walker) == TripStatus::unreachable);
-  CHECK(level.world.explain(walker)["locomotion"]["reason"] == Value("disconnected"));
+  CHECK(level.crowd.status(walker) == TripStatus::unreachable);
+  CHECK(level.world.explain(walker)["crowd"]["reason"] == Value("disconnected"));
   CHECK(distance(level[walker].position, {1.5F, 0, 2.5F}) < 0.5F);
   REQUIRE_OK(map->set_walkable({10, 3}, true));
+  REQUIRE(level.run_until(3.1, [&] { return !trip_ends(); }));
   REQUIRE(level.run_until(15, trip_ends));
-  CHECK(level.locomotion.status(walker) == TripStatus::arrived);
+  CHECK(level.crowd.status(walker) == TripStatus::arrived);
 }
 
 TEST_CASE("walkers cross random mazes at any frame rate") {
@@ -210,12 +211,12 @@ TEST_CASE("walkers cross random mazes at any frame rate") {
   Level level(share(grid));
   const EntityId walker = *level.world.entities().add(
       {.position = grid.centre_of(from), .max_speed = 4, .max_force = 8, .bounding_radius = 0.4F});
-  REQUIRE_OK(level.locomotion.go_to(walker, goal));
-  while (level.locomotion.status(walker) == TripStatus::under_way && level.world.now() < 90) {
+  REQUIRE_OK(level.crowd.go_to(walker, goal));
+  while (level.crowd.status(walker) == TripStatus::under_way && level.world.now() < 90) {
     level.world.step(seed % 4 == 0 ? 0.25 : 1.0 / 60).value();
     if (!grid.is_walkable(grid.cell_at(level[walker].position))) FAIL("in a wall");
   }
-  CHECK(level.locomotion.status(walker) == TripStatus::arrived);
+  CHECK(level.crowd.status(walker) == TripStatus::arrived);
 }
 
 TEST_CASE("a save made mid-chase with a wait a search and a message pending carries on bit for bit") {
@@ -231,7 +232,7 @@ TEST_CASE("a save made mid-chase with a wait a search and a message pending carr
   REQUIRE_OK(first.world.send({.name = "relief", .receiver = guard}, 3));
   first.run(0.4);
   REQUIRE(first.combat.state(guard) == "chase");
-  REQUIRE(first.locomotion.is_planning(guard));
+  REQUIRE(first.crowd.is_planning(guard));
 
   Level second(two_rooms(), 99);
   set_up(second);
@@ -277,7 +278,7 @@ TEST_CASE("a guard removed in mid-search leaves nothing behind") {
   const EntityId first = *level.combat.spawn({.position = {1.5F, 0, 0.5F}, .target = hero});
   const EntityId second = *level.combat.spawn({.position = {3.5F, 0, 0.5F}, .target = hero});
   level.run(0.2);
-  REQUIRE(level.locomotion.is_planning(first));
+  REQUIRE(level.crowd.is_planning(first));
   level.world.entities().remove(first);
   REQUIRE_OK(level.world.load(level.world.save()));
   CHECK(level.reaches(second, "attack", 15));
@@ -289,11 +290,11 @@ TEST_CASE("walkers pass each other head on and part when they start on one spot"
   for (const Vec3 start : {Vec3{-5, 0, 0}, Vec3{5, 0, 0}, Vec3{0, 0, 9}, Vec3{0, 0, 9}}) {
     walkers.push_back(*level.world.entities().add(
         {.position = start, .max_speed = 3, .max_force = 12, .bounding_radius = 0.4F}));
-    REQUIRE_OK(level.locomotion.go_to(walkers.back(), {-start.x, 0, start.z}));
+    REQUIRE_OK(level.crowd.go_to(walkers.back(), {-start.x, 0, start.z}));
   }
   level.run(8);
-  CHECK(level.locomotion.status(walkers[0]) == TripStatus::arrived);
-  CHECK(level.locomotion.status(walkers[1]) == TripStatus::arrived);
+  CHECK(level.crowd.status(walkers[0]) == TripStatus::arrived);
+  CHECK(level.crowd.status(walkers[1]) == TripStatus::arrived);
   CHECK(distance(level[walkers[2]].position, level[walkers[3]].position) >= 0.8F);
 }
 
@@ -303,7 +304,7 @@ TEST_CASE("a guard that was stuck tries again and one that flees goes round corn
   const EntityId crate = *level.world.entities().add({.position = {4.5F, 0, 0.5F}});
   const EntityId guard =
       *level.combat.spawn({.position = {0.5F, 0, 0.5F}, .target = hero, .rules = {.safe_range = 9}});
-  REQUIRE(level.run_until(15, [&] { return level.locomotion.status(guard) == TripStatus::unreachable; }));
+  REQUIRE(level.run_until(15, [&] { return level.crowd.status(guard) == TripStatus::unreachable; }));
   level.world.entities().remove(crate);
   CHECK(level.reaches(guard, "attack", 10));
   level[hero].position = {6.5F, 0, 0.5F};

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <wits/actions/focus.hpp>
-#include <wits/actions/locomotion.hpp>
 #include <wits/core/task.hpp>
+#include <wits/crowd/crowd_system.hpp>
 #include <wits/steering/helpers.hpp>
 #include <wits/steering/target_behaviors.hpp>
 
@@ -13,20 +13,20 @@ namespace detail {
 
 /// Hands the agent to one plain steering behaviour, for open ground.
 inline void steer_by(const TaskContext& context, Behavior behavior) {
-  context.get<Locomotion>().let_go(context.self);
+  context.get<CrowdSystem>().let_go(context.self);
   (void)context.get<SteeringSystem>().set(context.self, std::move(behavior));
 }
 
 /// Takes away what any action left steering the agent.
 inline void stop_moving(const TaskContext& context) {
   clear_directional_behaviors(context.get<SteeringSystem>(), context.self);
-  context.get<Locomotion>().stop(context.self);
+  context.get<CrowdSystem>().stop(context.self);
 }
 
 inline Status walk_to(const TaskContext& context, Vec3 goal, const TripOptions& trip) {
-  auto& locomotion = context.get<Locomotion>();
-  if (!locomotion.go_to(context.self, goal, trip)) return Status::failed;
-  const TripStatus status = locomotion.status(context.self);
+  auto& crowd = context.get<CrowdSystem>();
+  if (!crowd.go_to(context.self, goal, trip)) return Status::failed;
+  const TripStatus status = crowd.status(context.self);
   if (status == TripStatus::under_way) return Status::running;
   return status == TripStatus::arrived ? Status::succeeded : Status::failed;
 }
@@ -65,7 +65,7 @@ struct Follow {
   [[nodiscard]] Status update(const TaskContext& context) const {
     const Focus focus = subject.resolve(context);
     if (!focus.position) return Status::failed;
-    if (context.get<Locomotion>().map() == nullptr && focus.is_known && trip.tolerance == 0) {
+    if (context.get<CrowdSystem>().map() == nullptr && focus.is_known && trip.tolerance == 0) {
       detail::steer_by(context, Pursuit{focus.entity});
     } else {
       detail::walk_to(context, *focus.position, trip);
@@ -94,12 +94,12 @@ struct FleeFrom {
     if (!focus.position) return Status::failed;
     const Vec3 here = context.body().position;
     if (ground_distance(here, *focus.position) > safe_distance) return Status::succeeded;
-    auto& locomotion = context.get<Locomotion>();
-    if (locomotion.map() == nullptr) {
+    auto& crowd = context.get<CrowdSystem>();
+    if (crowd.map() == nullptr) {
       const Vec3 level{focus.position->x, here.y, focus.position->z};
       detail::steer_by(context, Flee{.target = level, .panic_distance = safe_distance});
-    } else if (rethink.ready(context.now, 0.5) || locomotion.status(context.self) != TripStatus::under_way) {
-      (void)locomotion.go_to(context.self, refuge(context, *focus.position));
+    } else if (rethink.ready(context.now, 0.5) || crowd.status(context.self) != TripStatus::under_way) {
+      (void)crowd.go_to(context.self, refuge(context, *focus.position));
     }
     return Status::running;
   }
@@ -127,7 +127,7 @@ struct FleeFrom {
       const Vec3 bearing = direction_of_yaw(context.random().between(0, math::two_pi));
       const Vec3 drawn =
           here + bearing * (safe_distance * static_cast<float>(context.random().between(0.3, 1.1)));
-      const Vec3 place = context.get<Locomotion>()
+      const Vec3 place = context.get<CrowdSystem>()
                              .map()
                              ->nearest_point(drawn, context.body().bounding_radius)
                              .value_or(here);

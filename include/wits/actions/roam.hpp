@@ -65,8 +65,8 @@ struct Roam {
     constexpr int draws = 3;
     Vec3 farthest = here;
     for (int draw = 0; draw < draws; ++draw) {
-      const Vec3 place = context.get<Locomotion>().random_point_near(context.self, centre.value_or(here),
-                                                                     radius, context.random());
+      const Vec3 place = context.get<CrowdSystem>().random_point_near(context.self, centre.value_or(here),
+                                                                      radius, context.random());
       if (distance(place, here) > distance(farthest, here)) farthest = place;
     }
     heading_for = farthest;

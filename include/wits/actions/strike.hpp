@@ -19,12 +19,18 @@ struct Strike {
     if (!focus.position) return Status::failed;
     const Vec3 here = context.body().position;
     const Vec3 level{focus.position->x, here.y, focus.position->z};
-    if (context.get<Locomotion>().map() == nullptr && focus.is_known) {
-      detail::steer_by(context, Arrive{.target = level, .tolerance = 0.5F});
+    if (context.get<CrowdSystem>().map() == nullptr && focus.is_known) {
+      // It stops short of another agent, which it would otherwise push along.
+      const bool is_solid = context.get<CrowdSystem>().find(focus.entity) != nullptr;
+      const float touching = is_solid ? context.body().bounding_radius +
+                                            context.get<EntityManager>()[focus.entity].bounding_radius
+                                      : 0;
+      detail::steer_by(context,
+                       Arrive{.target = level + truncate(here - level, touching), .tolerance = 0.5F});
     } else {
       detail::walk_to(context, *focus.position, {.tolerance = range * 0.5F});
     }
-    (void)context.get<SteeringSystem>().face(context.self, level);
+    (void)context.get<CrowdSystem>().face(context.self, level);
 
     wait = math::larger(wait - context.dt, 0.0);
     if (time_reached(0, wait) && context.dt > 0 && focus.in_view && distance(here, level) <= range) {
@@ -36,7 +42,7 @@ struct Strike {
   }
 
   static void stop(const TaskContext& context) {
-    (void)context.get<SteeringSystem>().face(context.self, {});
+    (void)context.get<CrowdSystem>().face(context.self, {});
     detail::stop_moving(context);
   }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <wits/actions/locomotion.hpp>
 #include <wits/core/task.hpp>
+#include <wits/crowd/crowd_system.hpp>
 
-/// The actions that stay in one place. All actions need a world with `Locomotion`.
+/// The actions that stay in one place. All actions need a world with `CrowdSystem`.
 namespace wits::actions {
 
 /// Brakes, and succeeds when the time is up.
@@ -13,7 +13,7 @@ struct Wait {
   double seconds = 1;  ///< 0 to infinity
   double elapsed = 0;
 
-  static void start(const TaskContext& context) { context.get<Locomotion>().stop(context.self); }
+  static void start(const TaskContext& context) { context.get<CrowdSystem>().stop(context.self); }
   Status update(const TaskContext& context) {
     elapsed += context.dt;
     return time_reached(elapsed, seconds) ? Status::succeeded : Status::running;
@@ -36,7 +36,7 @@ struct LookAround {
   double ahead = 0;  ///< the yaw at the start
 
   void start(const TaskContext& context) {
-    context.get<Locomotion>().stop(context.self);
+    context.get<CrowdSystem>().stop(context.self);
     ahead = yaw_of(context.body().heading);
   }
   Status update(const TaskContext& context) {
@@ -45,10 +45,10 @@ struct LookAround {
     // Far enough that braking barely shifts the bearing.
     constexpr float gaze_distance = 100;
     const Vec3 gaze = direction_of_yaw(ahead + sweep * math::sin(math::two_pi * elapsed / seconds));
-    (void)context.get<SteeringSystem>().face(context.self, context.body().position + gaze * gaze_distance);
+    (void)context.get<CrowdSystem>().face(context.self, context.body().position + gaze * gaze_distance);
     return Status::running;
   }
-  static void stop(const TaskContext& context) { (void)context.get<SteeringSystem>().face(context.self, {}); }
+  static void stop(const TaskContext& context) { (void)context.get<CrowdSystem>().face(context.self, {}); }
 
   void parameters(Archive& archive) {
     archive.field("seconds", seconds, Limits::above(0));

@@ -18,10 +18,7 @@ class Crowd;
 struct CrowdOptions {
   float door_seconds = 0.5F;  ///< that a door takes to open or close, 0 to 1,000
 
-  void fields(Archive& archive) {
-    
-    archive.field("door_seconds", door_seconds, Limits::between(0, 1000));
-  }
+  void fields(Archive& archive) { archive.field("door_seconds", door_seconds, Limits::between(0, 1000)); }
 };
 
 enum class DoorMode : std::uint8_t { automatic, open, closed };
@@ -146,6 +143,7 @@ class CrowdSystem final : public System {
   void commit() override;
   void forget(EntityId entity) override { remove(entity); }
   void fields(Archive& archive) override;
+  void definitions(Archive& archive) override;
   /// "idle", "planning", "moving", "link", "arrived", "unreachable" or "paused".
   [[nodiscard]] Name activity(EntityId entity) const override;
   [[nodiscard]] Value explain(EntityId entity) const override;

@@ -19,7 +19,7 @@ struct PatrolState {
   void start(const TaskContext& context) {
     const auto& self = context.get<Combatant>();
     if (!self.route.empty()) return;
-    roams = context.get<Locomotion>().map() != nullptr;
+    roams = context.get<CrowdSystem>().map() != nullptr;
     if (!roams) return detail::steer_by(context, Wander{});
     roam = {.centre = self.home, .radius = self.rules.patrol_radius, .pace = self.rules.patrol_pace};
     roam.start(context);

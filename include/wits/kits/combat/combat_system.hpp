@@ -2,10 +2,11 @@
 
 #include <span>
 #include <string_view>
-#include <wits/actions/locomotion.hpp>
+#include <wits/crowd/crowd_system.hpp>
 #include <wits/fsm/state_machine.hpp>
 #include <wits/goals/brain_registry.hpp>
 #include <wits/kits/combat/combatant.hpp>
+#include <wits/steering/steering_system.hpp>
 #include <wits/perception/perception_system.hpp>
 
 namespace wits {
@@ -23,7 +24,7 @@ class CombatSystem final : public System {
   explicit CombatSystem(Stage& stage);
 
   /// Has walls stop feet and sight, and muffle sound to `sound_through_walls` (0 to 1). Null is open
-  /// ground. It sets `Locomotion`'s map and `PerceptionSystem`'s callbacks, which the game may then replace.
+  /// ground. It sets `CrowdSystem`'s map and `PerceptionSystem`'s callbacks, which the game may then replace.
   Result<void> set_map(const Shared<NavMap>& map, double sound_through_walls = 0.5);
   Result<void> set_map(const Shared<const Grid>& grid, double sound_through_walls = 0.5) {
     return set_map(grid ? make_nav_map(grid) : nullptr, sound_through_walls);
@@ -66,7 +67,7 @@ class CombatSystem final : public System {
   PerceptionSystem& perception_;
   BrainRegistry& brains_;
   SteeringSystem& steering_;
-  Locomotion& locomotion_;
+  CrowdSystem& crowd_;
   Registry<Name> machines_{"machine"};  ///< each one's name in `brains_`
   EntityTable<Combatant> combatants_;
   mutable Vector<Attack> attacks_;
