@@ -242,7 +242,7 @@ Result<void> CrowdSystem::follow_route(EntityId agent, std::span<const Vec3> way
   return {};
 }
 
-Result<void> CrowdSystem::drive(EntityId agent, Vec3 velocity, const DriveOptions& options) {
+Result<void> CrowdSystem::drive(EntityId agent, Vec3 velocity, const VelocityOptions& options) {
   WITS_TRY(crowd_->stage.entities().expect(agent, "agent"));
   if (!(length_squared(velocity) < 1e12F))
     WITS_TRY(validate("velocity", velocity, Limits::between(-1e6, 1e6)));

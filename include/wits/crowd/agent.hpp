@@ -31,7 +31,7 @@ struct TripOptions {
   }
 };
 
-struct DriveOptions {
+struct VelocityOptions {
   float seconds = math::infinity;  ///< after which it stops; 0 or more
   bool at_once = false;            ///< takes on the velocity in one step, whatever its `max_force`
   bool swerves = true;             ///< false holds its line, though bodies still never overlap
@@ -91,7 +91,7 @@ struct NavAgent {
   TripStatus status = TripStatus::none;
   Vec3 goal{};  ///< metres; for `drive`, the velocity
   TripOptions trip{};
-  DriveOptions drive{};  ///< its `seconds` count down
+  VelocityOptions drive{};  ///< its `seconds` count down
   EntityId followed{};
   std::optional<Vec3> facing{};    ///< the point that it turns to; empty is the way it goes
   Vector<RoutePoint> route{};      ///< from where it was planned; empty where the way is straight

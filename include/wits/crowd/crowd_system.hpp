@@ -98,7 +98,7 @@ class CrowdSystem final : public System {
   Result<void> follow_route(EntityId agent, std::span<const Vec3> waypoints, const TripOptions& trip = {},
                             float waypoint_radius = 0.5F);
   /// Holds a level velocity, which may be above `max_speed`, as far as walls and other bodies allow.
-  Result<void> drive(EntityId agent, Vec3 velocity, const DriveOptions& options = {});
+  Result<void> drive(EntityId agent, Vec3 velocity, const VelocityOptions& options = {});
   /// Drives it by the forces of its `SteeringSystem` behaviours, which under other orders have no effect.
   void let_go(EntityId agent);
   /// Forgets the order, and brakes to rest.
