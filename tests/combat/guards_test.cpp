@@ -301,7 +301,8 @@ TEST_CASE("walkers pass each other head on and part when they start on one spot"
 TEST_CASE("a guard that was stuck tries again and one that flees goes round corners") {
   Level level(share(*Grid::from_rows({"............", "###########.", "............"})));
   const EntityId hero = *level.world.entities().add({.position = {11.5F, 0, 0.5F}});
-  const EntityId crate = *level.world.entities().add({.position = {4.5F, 0, 0.5F}});
+  const EntityId crate = *level.world.entities().add({.position = {4.5F, 0, 0.5F}, .bounding_radius = 0.4F});
+  REQUIRE_OK(level.crowd.add_body(crate));
   const EntityId guard =
       *level.combat.spawn({.position = {0.5F, 0, 0.5F}, .target = hero, .rules = {.safe_range = 9}});
   REQUIRE(level.run_until(15, [&] { return level.crowd.status(guard) == TripStatus::unreachable; }));

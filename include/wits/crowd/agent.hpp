@@ -59,7 +59,7 @@ struct NavAgentOptions {
   bool remote = false;        ///< another peer moves it; here it is only avoided
   bool own_body = false;      ///< nothing is written to the body: the style gives only the manner of moving
   bool quiet = false;         ///< raises no events, and leaves `activity` to whatever gives it orders
-  bool drawn = true;  ///< false leaves it out of debug drawing
+  bool drawn = true;          ///< false leaves it out of debug drawing
 
   friend bool operator==(const NavAgentOptions&, const NavAgentOptions&) = default;
 
