@@ -18,13 +18,21 @@ wits_bytes_of(script_bytes dom.js packing.js frames.js ground.js replay.js camer
               widgets.js inspector.js lists.js timeline.js address.js player.js input.js main.js)
 configure_file(viewer_files.hpp.in ${PROJECT_BINARY_DIR}/generated/viewer_files.hpp @ONLY)
 
+# The sandbox opens maps of every format too.
+file(GLOB level_sources CONFIGURE_DEPENDS *levels.cpp)
+add_library(wits-levels STATIC ${level_sources})
+target_include_directories(wits-levels PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(wits-levels PUBLIC wits::wits)
+wits_link_adapters(wits-levels tiled obj recast yaml)
+wits_set_warnings(wits-levels)
+
 file(GLOB tool_sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM tool_sources ${level_sources})
 wits_merge_sources(tool_sources)
 add_executable(wits-tool ${tool_sources})
 set_target_properties(wits-tool PROPERTIES OUTPUT_NAME wits)
 target_include_directories(wits-tool SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_include_directories(wits-tool PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(wits-tool PRIVATE wits::wits CLI11::CLI11 Threads::Threads)
+target_link_libraries(wits-tool PRIVATE wits-levels CLI11::CLI11 Threads::Threads)
 wits_link_adapters(wits-tool tiled obj recast yaml)
 wits_set_warnings(wits-tool)
 

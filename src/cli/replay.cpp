@@ -11,10 +11,11 @@ namespace wits::cli {
 namespace {
 
 // Bytes before packing. With the frames' budget, these keep a page within a few tens of megabytes.
-constexpr double minds_reasons_budget = 96e6;
+constexpr double minds_reasons_budget = 64e6;
 constexpr double bodies_reasons_budget = 6e6;
-/// The part of its share that an agent may spend early, on ticks when something happens to it.
-constexpr double overdraft_for_news = 0.3;
+/// Shared by all, for the ticks on which something happens to an agent. Changes of state may overdraw it.
+constexpr double news_reasons_budget = 32e6;
+constexpr double overdraft_for_state_changes = 0.25;
 constexpr std::size_t reasons_block_bytes = 60000;
 constexpr std::size_t most_explained_agents = 5000;
 constexpr std::size_t most_events = 200000;
@@ -66,7 +67,8 @@ Replay::Replay(const Scenario& scenario, std::string_view file, std::uint64_t ti
       title_(scenario.title().empty() ? file.substr(file.find_last_of("/\\") + 1) : scenario.title().view()),
       ticks_(ticks),
       last_tick_(scenario.world().tick() + ticks),
-      frames_(ticks) {
+      frames_(ticks),
+      news_allowance_(news_reasons_budget, ticks) {
   record_agents();
 }
 
@@ -93,7 +95,7 @@ void Replay::record_events() {
   const World& world = scenario_.world();
   for (const Event& event : world.events()) {
     const std::int64_t agent = agent_index(event.agent);
-    if (agent >= 0) agents_[static_cast<std::size_t>(agent)].has_news = true;
+    if (agent >= 0) agents_[static_cast<std::size_t>(agent)].has_event = true;
     if (events_.elements().size() == most_events) {
       ++events_left_out_;
     } else {
@@ -115,13 +117,18 @@ void Replay::record_agents() {
 
   const std::span explained = std::span(agents_).first(std::min(agents_.size(), most_explained_agents));
   const auto minds = std::ranges::count_if(explained, &Agent::has_mind);
+  news_allowance_.earn();
   for (Agent& agent : explained) {
-    const double share = 1 / static_cast<double>(agent.has_mind ? minds : std::ssize(explained) - minds);
-    agent.reasons_allowance.earn(share);
-    const bool has_news = std::exchange(agent.has_news, false) || world.tick() == last_tick_;
-    if (world.entities().contains(agent.entity) &&
-        agent.reasons_allowance.has_room(has_news ? overdraft_for_news * share : 0)) {
-      record_reasons(agent);
+    agent.reasons_allowance.earn(1 /
+                                 static_cast<double>(agent.has_mind ? minds : std::ssize(explained) - minds));
+    const bool has_event = std::exchange(agent.has_event, false);
+    const bool has_new_state = std::exchange(agent.has_new_state, false);
+    if (!world.entities().contains(agent.entity)) continue;
+    if (agent.reasons_allowance.has_room() || world.tick() == last_tick_) {
+      record_reasons(agent, agent.reasons_allowance);
+    } else if (has_new_state ? news_allowance_.has_room(overdraft_for_state_changes)
+                             : has_event && news_allowance_.has_room()) {
+      record_reasons(agent, news_allowance_);
     }
   }
 }
@@ -132,11 +139,11 @@ void Replay::record_state(Agent& agent) {
   if (state == agent.state) return;
   agent.states.push_back(world.tick()).push_back(words_.index_of(state));
   agent.state = std::move(state);
-  agent.has_news = true;
+  agent.has_new_state = true;
   ++state_changes_;
 }
 
-void Replay::record_reasons(Agent& agent) {
+void Replay::record_reasons(Agent& agent, Allowance& payer) {
   const World& world = scenario_.world();
   std::string& block = agent.open_block;
   if (block.empty()) agent.open_block_tick = world.tick();
@@ -148,7 +155,7 @@ void Replay::record_reasons(Agent& agent) {
   block += detail::concat('[', world.tick(), ',', sentences.to_json(), ',');
   append_rounded(block, reasons);
   block += "]\n";
-  agent.reasons_allowance.spend(block.size() - size_before);
+  payer.spend(block.size() - size_before);
   if (block.size() < reasons_block_bytes) return;
   agent.reason_blocks.push_back(Value::array({agent.open_block_tick, pack(block)}));
   block.clear();

@@ -28,7 +28,8 @@ class Replay {
     Allowance reasons_allowance;
     Name state{};  ///< empty while it is absent
     Value states = Value::array();
-    bool has_news = false;  ///< its state changed or it raised an event on this tick
+    bool has_new_state = false;  ///< on this tick
+    bool has_event = false;
     Value reason_blocks = Value::array();
     std::string open_block{};
     std::uint64_t open_block_tick = 0;
@@ -39,13 +40,14 @@ class Replay {
   void record_events();
   void record_agents();
   void record_state(Agent& agent);
-  void record_reasons(Agent& agent);
+  void record_reasons(Agent& agent, Allowance& payer);
 
   const Scenario& scenario_;
   std::string title_;
   std::uint64_t ticks_;
   std::uint64_t last_tick_;
   ReplayFrames frames_;
+  Allowance news_allowance_;
   WordList words_;
 
   std::vector<Agent> agents_;

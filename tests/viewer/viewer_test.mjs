@@ -179,6 +179,12 @@ await check('a thousand agents over a minute make a small page', async () => {
   assert.match(await browser.text('#agents [aria-pressed=true]'), /guard-1000/);
   assert.match(await browser.text('[aria-label="Data"]'), /perception/);
   assert.ok((await browser.texts('.row')).length < 100);
+  // Reasons are thinned here, but not those of a change of state.
+  await browser.open(page, 'tick=120');
+  await tickAfter('/', ...'search', 'Enter');
+  const [age] = /[\d.]+/.exec(await browser.text('#inspector h2 + p'));
+  const sampledAt = Number(/as of tick (\d+)/.exec(await browser.text('#inspector'))[1]);
+  assert.ok(sampledAt >= 120 - Math.round(4 * Number(age)), `${sampledAt} is before a state that began ${age} s ago`);
 });
 
 await browser.close();

@@ -43,7 +43,8 @@ class Inspector {
       element(depth > 0 ? 'p.dim' : 'p', {style: `padding-left:${12 * depth}px`}, text),
     ]);
     return [
-      element('p.sampled', {}, sampledAt < tick && element('button.link', {'data-tick': sampledAt}, `As of tick ${sampledAt}`)),
+      element('p.dim', {}, 'Reasons as of ', element('button.link', {'data-tick': sampledAt}, `tick ${sampledAt}`),
+              sampledAt < tick && `, ${this.replay.secondsText(tick - sampledAt)} earlier`),
       ...findWidgets(data, this.writer).map(({title, path, rows}) =>
           section(title, path.filter((key) => key !== 'task').map(spaced).join(' › '), rows)),
       why.length > 0 && section('Why', '', why),

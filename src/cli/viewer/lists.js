@@ -48,7 +48,7 @@ class Lists {
     showRows(byId('agents'), agents.length, (at) => this.agentRow(agents[at], view), 'Nobody matches.', revealed);
     const events = replay.eventsOf(view.selected);
     const count = countUpTo(events.length, (at) => events[at][0], view.tick);
-    showRows(byId('events'), count, (at) => this.eventRow(events[count - 1 - at], view), 'Nothing yet.');
+    showRows(byId('events'), count, (at) => this.eventRow(events[count - 1 - at], count - at, view), 'Nothing yet.');
     patch(byId('events-note'), [replay.data.eventsLeftOut > 0 ? `the last ${replay.data.eventsLeftOut} were not kept` : 'newest first']);
   }
 
@@ -60,14 +60,14 @@ class Lists {
                    element('span.state', {style: `color:${this.replay.stateColor(state)}`}, spaced(state) || 'absent'));
   }
 
-  /** @type {(event: EventData, view: View) => HTMLElement} */
-  eventRow([tick, nameWord, agent, other, detailWord], view) {
+  /** @type {(event: EventData, number: number, view: View) => HTMLElement} */
+  eventRow([tick, nameWord, agent, other, detailWord], number, view) {
     const {words, agents} = this.replay.data;
     const [name, detail] = [words[nameWord], words[detailWord]];
     const isChange = name === 'state_changed';
     const who = agent === view.selected || agent < 0 ? '' : `${agents[agent].id} `;
     const what = isChange ? `→ ${spaced(detail)}` : [spaced(name), agents[other]?.id, detail && `(${spaced(detail)})`].filter(Boolean).join(' ');
-    return element('button.row', {'data-tick': tick, title: `Tick ${tick}: ${who}${what}`},
+    return element('button.row', {'data-key': number, 'data-tick': tick, title: `Tick ${tick}: ${who}${what}`},
                    element('span.time', {}, this.replay.secondsText(tick)),
                    element('span', {}, who, element('span', {style: `color:${isChange ? this.replay.stateColor(detail) : 'var(--dim)'}`}, what)));
   }

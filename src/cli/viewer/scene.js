@@ -1,5 +1,7 @@
 
 const NIGHT = '#10131a';
+/** Above this many agents in view, bodies are drawn small and plain. */
+const THRONG = 200;
 
 /** Writes labels on the scene, and leaves out those that find no free place. */
 class Labels {
@@ -71,7 +73,7 @@ class Scene {
 
   /** @param {Pose} pose Its radius in pixels, which is never too small to see. */
   sizeOf(pose) {
-    const least = this.seen.length > CROWDED ? 3 : this.replay.agents[pose.agent].hasMind ? 5.5 : 3.5;
+    const least = this.seen.length > THRONG ? 3 : this.replay.agents[pose.agent].hasMind ? 5.5 : 3.5;
     return Math.max(pose.radius * this.camera.scale, least);
   }
 
@@ -156,7 +158,7 @@ class Scene {
     }
     pen.closePath();
     pen.fill();
-    if (!isDisc || this.seen.length > CROWDED) return;
+    if (!isDisc || this.seen.length > THRONG) return;
     Object.assign(pen, {strokeStyle: NIGHT, lineWidth: 1}).stroke();
   }
 

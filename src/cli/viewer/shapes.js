@@ -1,7 +1,7 @@
 
 const Shape = {polyline: 0, circle: 1, cone: 2, text: 3};
 /** Above this many agents in view, shapes are drawn thin and unfilled, which is both clearer and quicker. */
-const CROWDED = 150;
+const CROWDED = 24;
 
 /** Draws one frame's debug shapes. Those of one style and opacity go in one path. */
 class ShapePainter {
@@ -33,7 +33,7 @@ class ShapePainter {
   addRow(row, owner) {
     const {view, replay: {ground}} = this;
     const isPicked = owner?.agent === view.selected;
-    const emphasis = isPicked || !owner ? 1 : (view.selected < 0 ? 1 : 0.55) * (this.isCrowded ? 0.6 : 1);
+    const emphasis = isPicked || !owner ? 1 : (view.selected < 0 ? 1 : 0.55) * (this.isCrowded ? 0.75 : 1);
     for (let at = owner ? BODY_NUMBERS : 0; at < row.length; at += 3 + row[at + 1]) {
       const style = this.styles[row[at]];
       if (style.isHidden) continue;
@@ -57,7 +57,8 @@ class ShapePainter {
         this.traceCircle(path, start, extra);
       } else {
         const yaw = body && row[first + 3] === row[3] ? body.yaw : extra;
-        this.traceCone(path, start, yaw, row[first + 4] / 100, row[first + 5] / 100, style.layer === 'vision');
+        this.traceCone(path, start, yaw, row[first + 4] / 100, row[first + 5] / 100, style.layer === 'vision',
+                       this.isCrowded && !isPicked ? 16 : 4);
       }
     }
   }
@@ -106,12 +107,13 @@ class ShapePainter {
    * @param {number} range
    * @param {number} halfAngle
    * @param {boolean} isSight Walls cut it short, so that it covers just what can be seen.
+   * @param {number} pixelsPerRay Along its arc.
    */
-  traceCone(path, {x, z}, yaw, range, halfAngle, isSight) {
+  traceCone(path, {x, z}, yaw, range, halfAngle, isSight, pixelsPerRay) {
     const {camera, replay: {ground}} = this;
     if (!camera.sees(x, z, range)) return;
     const walls = isSight && ground?.map.blocksSight ? ground : null;
-    const rays = Math.ceil(this.isCrowded ? 2 + 4 * halfAngle : Math.min(8 + halfAngle * range * camera.scale / 2, 200));
+    const rays = Math.ceil(clamp(2 * halfAngle * range * camera.scale / pixelsPerRay, 1 + 3 * halfAngle, 600 / pixelsPerRay));
     const isRound = halfAngle > 3.13;
     if (!isRound) path.moveTo(camera.pixelX(x), camera.pixelY(z));
     for (let ray = 0; ray <= rays; ++ray) {

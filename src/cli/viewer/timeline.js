@@ -49,7 +49,7 @@ class Timeline {
     const colors = colorsGroups ? replay.groupColors : replay.stateColors;
     const counts = this.countAt(tick, colorsGroups);
     patch(byId('legend'), [...colors].filter(([name]) => counts.has(name)).slice(0, 16).map(([name, color]) =>
-        element('span', {}, element('i', {style: `background:${color}`}), `${spaced(name)} ${counts.get(name)}`)));
+        element('span', {}, element('i', {style: `background:${color}`}), spaced(name), element('span.dim', {}, ` ${counts.get(name)}`))));
   }
 
   /**
