@@ -3,6 +3,7 @@
 #include <wits/fsm/state_machine.hpp>
 #include <wits/goals/brain_registry.hpp>
 #include <wits/perception/perception_system.hpp>
+#include <wits/tree/behavior_tree.hpp>
 
 #include "built_in_kinds.hpp"
 
@@ -31,6 +32,23 @@ struct Footsteps {
   void fields(Archive& archive) { archive.field("since_last", since_last, limits::distance); }
 };
 
+/// A step with the `root` and `subtrees` of a tree's file.
+Task read_tree_step(Archive& archive, const TaskRegistry& tasks) {
+  Value root;
+  Value subtrees = Value::object();
+  archive.field("root", root, limits::any.required());
+  archive.field("subtrees", subtrees);
+  if (!archive.ok()) return {};
+  const Value file = Value::object(
+      {{"schema", BehaviorTree::schema}, {"version", 1}, {"root", root}, {"subtrees", subtrees}});
+  Result<BehaviorTree> tree = BehaviorTree::from_value(file, {.tasks = tasks});
+  if (tree) return *std::move(tree);
+  const Error& error = tree.error();
+  archive.refuse(error.code, {},
+                 detail::concat(error.place.path, ", on line ", error.place.line, ": ", error.cause));
+  return {};
+}
+
 struct Step {
   Name state{};
   Task task{};
@@ -40,11 +58,12 @@ struct Step {
   void read(Archive& archive, const TaskRegistry& tasks) {
     archive.field("do", state, limits::name.required());
     const Task* found = tasks.find(state);
-    if (found == nullptr) return archive.refuse(ErrorCode::unknown_name, "do", tasks.unknown(state));
+    if (found == nullptr && state != "tree")
+      return archive.refuse(ErrorCode::unknown_name, "do", tasks.unknown(state));
     archive.field("state", state, limits::name);
     archive.field("timeout", timeout, limits::duration);
     archive.field("next", next, limits::name);
-    task = found->configured(archive);
+    task = found != nullptr ? found->configured(archive) : read_tree_step(archive, tasks);
   }
 };
 

@@ -249,3 +249,25 @@ TEST_CASE("a guard far from every viewer looks and decides late") {
   const std::uint64_t slowed = ticks_until_chase(slow + '}');
   CHECK((slowed > 10 && slowed <= 100));
 }
+
+TEST_CASE("a scripted step can be a behaviour tree") {
+  const auto with_task = [](const std::string& name) {
+    return from_members(R"("agents": [{"id": "a", "kind": "scripted", "steps": [{"do": "tree", "root":
+        {"type": "selector", "children": [{"type": "compare", "key": "tired"}, {"type": "subtree", "name": "walk"}]},
+        "subtrees": {"walk": {"type": "task", "name": ")" +
+                        name + R"(", "parameters": {"target": [4, 0, 0]}}}}]}])");
+  };
+  Result<Scenario> scenario = with_task("go_to");
+  REQUIRE_OK(scenario);
+  run(*scenario, 5);
+  REQUIRE_OK(scenario->world().load(scenario->world().save()));
+  run(*scenario, 45);
+  const EntityId agent = scenario->agents().front();
+  CHECK(scenario->state(agent) == "done");
+  CHECK(scenario->world().entities()[agent].position.x > 3);
+
+  const Result<Scenario> misspelt = with_task("go_too");
+  REQUIRE(!misspelt);
+  CHECK(misspelt.error().message == Has{"subtrees.walk.name, on line 4"});
+  CHECK(misspelt.error().message == Has{"\"go_to\""});
+}

@@ -132,6 +132,21 @@ await check('each floor shows its own ground and agents', async () => {
   assert.equal(await lightAtDeck(), upstairs);
 });
 
+await check('a tree shows how each of its nodes stands', async () => {
+  const rest = {type: 'sequence', name: 'rest', children: [{type: 'wait', seconds: 1}, {type: 'wait', name: 'nap', seconds: 5}]};
+  const root = {type: 'selector', children: [{type: 'compare', key: 'hungry'}, rest, {type: 'wait', name: 'never', seconds: 1}]};
+  await browser.open(browser.record('tree', {dt: 0.5, ticks: 8, agents: [{id: 'a', kind: 'scripted', steps: [{do: 'tree', root}]}]}), 'tick=1&agent=a');
+  const nodes = (status) => browser.text(`[aria-label=Tree] .node > [title=${status}]`);
+  assert.match(await nodes('failed'), /hungry/);
+  assert.match(await nodes('idle'), /nap.*\n.*never/);
+  await tickAfter('End');
+  assert.match(await nodes('succeeded'), /wait/);
+  assert.match(await nodes('running'), /selector\n.*rest.*\n.*nap.* s left/);
+  await browser.click('[aria-label=Tree] summary');
+  await tickAfter('ArrowLeft');
+  assert.deepEqual(await browser.texts('[aria-label=Tree][open]'), []);
+});
+
 await check('names from a file stay text', async () => {
   const [id, title, state] = ['</script><img src=x onerror=alert(1)>', '<!--<script>"&amp;\u2028', '<b>__proto__</b>'];
   const page = browser.record('names', {ticks: 20, title, agents: [

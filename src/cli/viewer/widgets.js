@@ -44,7 +44,7 @@ function scoresWidget(value, key, parent, writer) {
 /** @type {Widget} */
 function levelsWidget(value, key) {
   const items = Object.entries(objectOr(value));
-  if (!/^(drives|needs|levels)$/.test(key) || items.length === 0 || items.some(([, level]) => typeof level !== 'number')) return null;
+  if (!/^(drives|needs|moods|conditions|levels)$/.test(key) || items.length === 0 || items.some(([, level]) => typeof level !== 'number')) return null;
   const full = Math.max(1, ...items.map(([, level]) => Number(level)));
   return items.map(([name, level]) => barRow(spaced(name), Number(level), full));
 }
@@ -82,11 +82,14 @@ function treeWidget(value, key, _parent, writer) {
 /** @type {Widget} */
 function memoryWidget(value, _key, _parent, writer) {
   const records = listOr(value).map(objectOr);
-  if (records.length === 0 || !records.every((record) => 'target' in record && typeof record.confidence === 'number')) return null;
-  return records.map(({target, confidence, last_known}) => {
-    const {sense, time, position} = objectOr(last_known);
-    const notes = sense ? ['by ', writer.inline(sense), ' at ', writer.inline(time), ' s, at ', writer.inline(position)] : [];
-    return barRow(writer.inline(target), Number(confidence), 1, false, notes);
+  const strengthOf = (/** @type {JsonObject} */ record) => record.confidence ?? record.awareness;
+  const whoOf = (/** @type {JsonObject} */ record) => record.target ?? record.entity;
+  if (records.length === 0 || !records.every((record) => whoOf(record) && typeof strengthOf(record) === 'number')) return null;
+  return records.map((record) => {
+    const {sense, time, position} = objectOr(record.last_known ?? record);
+    const facts = [['', record.attitude, ''], ['by ', sense, ''], ['at ', time, ' s'], ['at ', position, '']];
+    const notes = facts.filter(([, fact]) => fact !== undefined).map(([before, fact, after]) => `${before}${writer.inline(fact)}${after}`);
+    return barRow(writer.inline(whoOf(record)), Number(strengthOf(record)), 1, false, [notes.join(', ')]);
   });
 }
 
