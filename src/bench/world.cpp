@@ -22,6 +22,8 @@ class Town {
       if (is_house(cell % side_, cell / side_)) costs[cell] = 0;
     }
     combat_.set_map(share(*Grid::from_costs(side_, side_, costs))).value();
+    // The default budget for each thousand agents, so that a larger town skips no work.
+    world.add_system<NavSystem>().set_options({.budget = NavOptions{}.budget / 1000 * agents}).value();
     for (std::uint32_t index = 0; index < agents; ++index) {
       const Vec3 position = street_near({0, 0, 0}, side_);
       if (index % 10 != 0) {

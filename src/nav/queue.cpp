@@ -4,8 +4,9 @@
 namespace wits {
 namespace {
 
-/// Expansions charged for placing a search's ends and smoothing its route.
+/// Expansions charged for placing a search's ends, and for smoothing each point of its route.
 constexpr std::int64_t search_overhead = 16;
+constexpr std::int64_t smoothing_charge = 96;
 /// A search that changes to its map have set back this often is finished in one go.
 constexpr std::uint32_t most_restarts = 2;
 constexpr std::uint64_t most_counted = std::uint64_t{1} << 53U;
@@ -139,6 +140,9 @@ void NavSystem::serve() {
       return;
     }
     client.answer.path = search_.path();
+    // It is never carried over, or a small budget would be spent on nothing else.
+    const auto points = static_cast<std::int64_t>(search_.path().points.size());
+    credit_ -= math::smaller(smoothing_charge * points, math::larger<std::int64_t>(credit_, 0));
   } else {
     client.answer.path.reset(PathStatus::unreachable, PathReason::no_map);
   }
