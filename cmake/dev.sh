@@ -4,7 +4,7 @@
 #   test    every test
 #   bench   the benchmarks; further arguments go to wits-bench
 #   fuzz    libFuzzer on every reader, or on those named
-#   matrix  the slow checks, in other compilers and set-ups
+#   matrix  the slow checks, in other compilers and on other platforms; further arguments name the builds
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source cmake/packages.sh
@@ -36,7 +36,7 @@ case ${1:-} in
   matrix)
     install_missing "${build_packages[@]}" "${matrix_packages[@]}"
     cmake --workflow --preset tool
-    cmake/matrix.sh
+    cmake/matrix.sh "${@:2}"
     ;;
   *)
     echo "usage: cmake/dev.sh demo|test|bench|fuzz|matrix" >&2

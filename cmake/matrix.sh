@@ -1,24 +1,112 @@
 #!/usr/bin/env bash
-# Builds the tool in other ways, and checks that each ends every shipped scenario on the release build's hash.
+# Builds the tool in other ways, and checks that each gives the release build's bits on every shipped scenario.
+#   matrix.sh            every build
+#   matrix.sh NAME...    only those
+#   matrix.sh quick      widths and threads, and one scenario on AArch64
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-hashes() {
-  for scenario in examples/scenarios/*.json; do
-    "$1" run "$scenario" --threads 2 --json | grep -o '"hash":"[0-9a-f]*"'
+reference=build/release/bin/wits
+scratch=build/matrix/scratch
+scenarios=(examples/scenarios/*.json)
+mkdir -p $scratch
+
+fail() {
+  echo "$name: $scenario: $1" >&2
+  exit 1
+}
+
+# Runs a command with --json, and prints the value of one key.
+value_of() {
+  "${@:2}" --json | grep -o "\"$1\":\"\?[0-9a-f]*" | sed -n '1s/.*[:"]//p'
+}
+
+expect_hash() {
+  local found
+  found=$(value_of hash "${@:2}") || fail "$1: the run failed"
+  [[ $found == "$wanted" ]] || fail "$1: the hash is $found, and the release build's is $wanted"
+}
+
+check_widths() {
+  for scenario in "${scenarios[@]}"; do
+    wanted=$(value_of hash $reference run "$scenario")
+    for lanes in 1 4 8 16; do
+      for threads in 1 2; do
+        expect_hash "$lanes lanes, $threads threads" "$@" run "$scenario" --lanes $lanes --threads $threads
+      done
+    done
   done
-}
-wanted=$(hashes build/release/bin/wits)
-
-compare() {
-  local build=build/matrix/$1 found
-  cmake -S . -B "$build" -G Ninja -DWITS_BUILD_TESTS=OFF -DWITS_BUILD_BENCH=OFF -DWITS_BUILD_EXAMPLES=OFF "${@:2}" >/dev/null
-  cmake --build "$build" --target wits-tool
-  found=$(hashes "$build/bin/wits")
-  [[ $found == "$wanted" ]] || { echo "$1: the hashes differ from the release build's" >&2; exit 1; }
-  echo "$1: same hashes"
+  echo "$name: the same hashes at each width, on one thread and two"
 }
 
-compare gcc-unoptimised -DWITS_USE_HIGHWAY=OFF -DWITS_MERGE_SOURCES=OFF
-compare clang-native -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_CXX_FLAGS='-O3 -march=native'
-compare thread-sanitizer -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_CXX_FLAGS='-O1 -fsanitize=thread'
+check_crossing() {
+  local half
+  for scenario in "${scenarios[@]}"; do
+    wanted=$(value_of hash $reference run "$scenario" --record $scratch/release.wits)
+    half=$(($(value_of tick $reference run "$scenario") / 2))
+    expect_hash "a whole run" "$@" run "$scenario" --threads 2 --record $scratch/other.wits
+    $reference diff $scratch/release.wits $scratch/other.wits >$scratch/diff || fail "$(cat $scratch/diff)"
+    expect_hash "its recording, played by the release build" $reference check $scratch/other.wits
+    $reference run "$scenario" --ticks $half --save $scratch/release.json >/dev/null
+    expect_hash "from the release build's save" "$@" run "$scenario" --load $scratch/release.json
+    "$@" run "$scenario" --ticks $half --save $scratch/other.json >/dev/null
+    expect_hash "the release build, from its save" $reference run "$scenario" --load $scratch/other.json
+  done
+  echo "$name: the same hash at every tick of ${#scenarios[@]} scenario(s), and saves cross both ways"
+}
+
+# Takes a compiler, its flags, and then arguments for CMake.
+build() {
+  cmake -S . -B "build/matrix/$name" -G Ninja -DCMAKE_BUILD_TYPE=Matrix -DCMAKE_CXX_COMPILER="$1" -DCMAKE_CXX_FLAGS="$2" \
+    -DWITS_BUILD_TESTS=OFF -DWITS_BUILD_BENCH=OFF -DWITS_BUILD_EXAMPLES=OFF -DWITS_INSTALL=OFF "${@:3}" >/dev/null
+  cmake --build "build/matrix/$name" --target wits-tool
+}
+
+# Takes a system's name, and then as above. Only header-only packages cross, so there is no Highway and no adapter.
+cross_build() {
+  build "${@:2}" -DCMAKE_SYSTEM_NAME="$1" -DCMAKE_PROJECT_wits_INCLUDE="$PWD/cmake/cross.cmake" \
+    -DCMAKE_EXE_LINKER_FLAGS=-static -DWITS_USE_HIGHWAY=OFF -DWITS_USE_UTF8PROC=OFF -DWITS_ADAPTERS= \
+    -DWITS_WARNINGS_AS_ERRORS=OFF
+}
+
+check() {
+  name=$1
+  local tool=build/matrix/$name/bin/wits
+  case $name in
+    release)
+      check_widths $reference
+      return
+      ;;
+    gcc-O0) build g++ -O0 -DWITS_USE_HIGHWAY=OFF -DWITS_MERGE_SOURCES=OFF ;;
+    gcc-native) build g++ '-O3 -march=native' ;;
+    clang-O0) build clang++-19 -O0 ;;
+    clang-native) build clang++-19 '-O3 -march=native' ;;
+    thread-sanitizer) build clang++-19 '-O1 -fsanitize=thread' ;;
+    # Each is the least optimisation at which that compiler would fuse a multiply and an add, if it were let.
+    aarch64-clang) cross_build Linux clang++-19 '-O0 --target=aarch64-linux-gnu' ;;
+    aarch64-gcc) cross_build Linux aarch64-linux-gnu-g++ '-O1 -fexpensive-optimizations' ;;
+    windows) cross_build Windows x86_64-w64-mingw32-g++-posix '-O0 -Wa,-mbig-obj' ;;
+    *) echo "matrix.sh: there is no build named $name" >&2 && exit 2 ;;
+  esac
+  case $name in
+    aarch64-*) check_crossing qemu-aarch64 "$tool" ;;
+    windows)
+      check_crossing env WINEPREFIX="$PWD/build/matrix/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml=' \
+        wine "$tool.exe"
+      ;;
+    *-native)
+      check_widths "$tool"
+      check_crossing "$tool"
+      ;;
+    *) check_crossing "$tool" ;;
+  esac
+}
+
+if [[ ${1:-} == quick ]]; then
+  check release
+  scenarios=(examples/scenarios/guards.json)
+  check aarch64-clang
+else
+  (($# > 0)) || set -- release gcc-O0 gcc-native clang-O0 clang-native thread-sanitizer aarch64-gcc aarch64-clang windows
+  for each in "$@"; do check "$each"; done
+fi

@@ -6,8 +6,8 @@ build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-
 # The locale test compiles a German locale from these sources.
 test_packages=(locales)
 ci_packages=(clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev node-typescript nodejs
-  chromium fonts-dejavu-core)
-matrix_packages=(clang-19 libclang-rt-19-dev)
+  chromium fonts-dejavu-core g++-aarch64-linux-gnu qemu-user)
+matrix_packages=(clang-19 libclang-rt-19-dev g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 
 # Elsewhere than Debian and Ubuntu it does nothing, and CMake downloads the libraries that it cannot find.
 install_missing() {

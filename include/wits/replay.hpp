@@ -1,3 +1,7 @@
 #pragma once
 
 #include <wits/replay/describe.hpp>
+#include <wits/replay/diff.hpp>
+#include <wits/replay/playback.hpp>
+#include <wits/replay/recorder.hpp>
+#include <wits/replay/recording.hpp>

@@ -7,6 +7,7 @@
 #include "json_checks.hpp"
 #include "levels.hpp"
 #include "read_file.hpp"
+#include "recordings.hpp"
 
 namespace wits::cli {
 namespace {
@@ -24,6 +25,7 @@ bool looks_like_json(std::string_view text) {
 }
 
 Result<Value> check_any(const CheckedFile& file) {
+  if (looks_like_recording(file.bytes)) return check_recording(file.bytes, file.name);
   if (looks_like_moving_ai_problems(file.bytes)) return check_problems(file);
   if (format_of(file.bytes, {}) != MapFormat::unknown) return summarise_map(file.bytes, file.name);
   const Result<std::string> text = decode_text(file.bytes, file.name);

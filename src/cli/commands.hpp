@@ -27,6 +27,7 @@ struct RunOptions {
   std::string load;
   std::string save;
   std::string trace;
+  std::string record;
   std::string html;
 };
 Result<Answer> run_command(const RunOptions& options);
@@ -53,6 +54,20 @@ struct PlanOptions {
   std::uint32_t max_megabytes = 2048;
 };
 Result<Answer> plan_command(const PlanOptions& options);
+
+struct ExplainOptions {
+  std::string recording;
+  std::string agent;
+  std::string target;
+  std::optional<std::uint64_t> tick;  ///< empty is the last
+};
+Result<Answer> explain_command(const ExplainOptions& options);
+
+struct DiffOptions {
+  std::string a;
+  std::string b;
+};
+Result<Answer> diff_command(const DiffOptions& options);
 
 Result<Answer> check_command(const std::string& file);
 

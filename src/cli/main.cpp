@@ -37,6 +37,8 @@ class Tool {
     add_run();
     add_path();
     add_plan();
+    add_explain();
+    add_diff();
     add_check();
   }
 
@@ -80,6 +82,7 @@ class Tool {
     run.add_option("--load", run_.load, "Start from this save");
     run.add_option("--save", run_.save, "Save the world here at the end");
     run.add_option("--trace", run_.trace, "Write one line of JSON here after each tick");
+    run.add_option("--record", run_.record, "Write a recording here, for explain and diff");
     run.add_option("--html", run_.html, "Write a replay here, to open in a browser");
   }
 
@@ -125,6 +128,24 @@ class Tool {
         ->capture_default_str();
   }
 
+  void add_explain() {
+    CLI::App& explain = add_command("explain", "Say why an agent in a recording did what it did",
+                                    [this] { return explain_command(explain_); });
+    explain.add_option("recording", explain_.recording, "A recording")->required();
+    explain.add_option("--agent", explain_.agent, "Its name, the game's id for it, or #index.generation")
+        ->required();
+    explain.add_option("--tick", explain_.tick, "After this step; by default the last")
+        ->transform(whole_number(0, UINT64_MAX));
+    explain.add_option("--target", explain_.target, "Say why it did or did not see and hear this one");
+  }
+
+  void add_diff() {
+    CLI::App& diff = add_command("diff", "Name the first tick, entity and field at which two recordings part",
+                                 [this] { return diff_command(diff_); });
+    diff.add_option("a", diff_.a, "A recording")->required();
+    diff.add_option("b", diff_.b, "Another")->required();
+  }
+
   void add_check() {
     CLI::App& check =
         add_command("check", "Check any file that wits reads", [this] { return check_command(checked_); });
@@ -137,6 +158,8 @@ class Tool {
   RunOptions run_;
   PathOptions path_;
   PlanOptions plan_;
+  ExplainOptions explain_;
+  DiffOptions diff_;
   std::string checked_;
 };
 

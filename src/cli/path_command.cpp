@@ -153,8 +153,11 @@ Result<Answer> path_command(const PathOptions& options) {
     return Error(ErrorCode::unsupported, place_in_text({}, 0, options.map),
                  "an option that was given is for another format of map");
   }
-  const Result<Level> level =
-      read_level({.bytes = *bytes, .file = options.map, .cell_size = options.cell_size, .options = given});
+  const Result<Level> level = read_level({.bytes = *bytes,
+                                          .file = options.map,
+                                          .cell_size = options.cell_size,
+                                          .options = given,
+                                          .read_file = scenario_options({}).read_file});
   WITS_TRY(level);
   if (is_mesh) return solve_on_mesh(*level->map, options);
   Grid grid = *level->grid;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <wits/replay/recorder.hpp>
 #include <wits/steering/steering_system.hpp>
 
 #include "commands.hpp"
@@ -123,12 +124,15 @@ Answer summarise(const Scenario& scenario, const RunOptions& options, const Even
 struct Outputs {
   std::unique_ptr<OutputFile> save;
   std::unique_ptr<OutputFile> trace;
+  std::unique_ptr<OutputFile> record;
   std::unique_ptr<OutputFile> html;
 
   /// Before the run, so that a bad path costs no time.
   Result<void> open(const RunOptions& options) {
-    for (const auto& [file, path] :
-         {std::pair{&save, options.save}, {&trace, options.trace}, {&html, options.html}}) {
+    for (const auto& [file, path] : {std::pair{&save, options.save},
+                                     {&trace, options.trace},
+                                     {&record, options.record},
+                                     {&html, options.html}}) {
       if (path.empty()) continue;
       std::error_code absent;
       if (std::filesystem::equivalent(path, options.scenario, absent) ||
@@ -145,7 +149,7 @@ struct Outputs {
 
   [[nodiscard]] Result<void> commit() const {
     for (const auto finish : {&OutputFile::close, &OutputFile::commit}) {
-      for (OutputFile* file : {trace.get(), html.get(), save.get()}) {
+      for (OutputFile* file : {trace.get(), record.get(), html.get(), save.get()}) {
         if (file != nullptr) WITS_TRY((file->*finish)());
       }
     }
@@ -175,6 +179,13 @@ Result<Answer> run_command(const RunOptions& options) {
       options.ticks.value_or(scenario->ticks() - std::min(scenario->ticks(), world.tick()));
   std::optional<Replay> replay;
   if (outputs.html) replay.emplace(*scenario, options.scenario, ticks);
+  std::optional<Recorder> recorder;
+  if (outputs.record) {
+    Result<Recorder> started = Recorder::start(
+        *scenario, {.write = [&](std::string_view part) { return outputs.record->write(part); }});
+    WITS_TRY(started);
+    recorder = std::move(*started);
+  }
   EventTally tally;
   {
     Progress progress("ticks", ticks);
@@ -182,10 +193,12 @@ Result<Answer> run_command(const RunOptions& options) {
       WITS_TRY(scenario->step());
       tally.add(world);
       if (outputs.trace) WITS_TRY(outputs.trace->write(trace_line(*scenario).to_json() + '\n'));
+      if (recorder) WITS_TRY(recorder->status());
       if (replay) replay->record();
       progress.show(done);
     }
   }
+  if (recorder) WITS_TRY(recorder->finish());
   if (replay) WITS_TRY(outputs.html->write(replay->page()));
   if (outputs.save) WITS_TRY(outputs.save->write(world.save() + '\n'));
   WITS_TRY(outputs.commit());
@@ -193,6 +206,7 @@ Result<Answer> run_command(const RunOptions& options) {
   Answer answer = summarise(*scenario, options, tally);
   if (outputs.save) answer.text += fmt::format("Saved: {}\n", options.save);
   if (outputs.trace) answer.text += fmt::format("Trace: {}\n", options.trace);
+  if (outputs.record) answer.text += fmt::format("Recording: {}\n", options.record);
   if (outputs.html)
     answer.text += fmt::format("Replay: {}\n", std::filesystem::absolute(options.html).string());
   return answer;

@@ -12,7 +12,7 @@ Result<Level> read_tiled_level(const LevelSource& source) {
   Result<TiledOptions> options = map_options<TiledOptions>(source);
   WITS_TRY(options);
   options->cell_size = source.cell_size.value_or(options->cell_size);
-  Result<TiledMap> map = read_tiled(source.bytes, source.file, *options, scenario_options({}).read_file);
+  Result<TiledMap> map = read_tiled(source.bytes, source.file, *options, source.read_file);
   WITS_TRY(map);
   Level level = Level::of(std::move(map->grid));
   for (const Vector<TiledObject>* objects : {&map->spawns, &map->objects}) {

@@ -99,7 +99,7 @@ class ScenarioReader {
   void read_map(Archive& archive) {
     Name file;
     Vector<Name> rows;
-    LevelSource source{.options_file = options_.file};
+    LevelSource source{.options_file = options_.file, .read_file = options_.read_file};
     archive.member("map", limits::any, [&] {
       if (!archive.present(false)) return;
       archive.as_object([&] {
@@ -334,7 +334,7 @@ class ScenarioReader {
   Result<void> in_other_file_;
 };
 
-Result<Scenario> Scenario::load(std::string_view bytes, const ScenarioOptions& options) {
+Result<Scenario> Scenario::read(std::string_view bytes, const ScenarioOptions& options) {
   if (options.kinds != nullptr) return ScenarioReader(options, *options.kinds).read(bytes);
   return ScenarioReader(options, ScenarioKinds()).read(bytes);
 }

@@ -71,6 +71,9 @@ void World::draw(DebugDraw& draw) const {
 }
 
 void World::definitions(Archive& archive) {
+  // So that adding a system changes their hash, even if it has none.
+  auto count = static_cast<std::uint32_t>(systems().size());
+  if (!archive.is_validating()) archive.value(count);
   for (const AddedSystem& added : systems()) {
     archive.object(added.system->name(), [&] { added.system->definitions(archive); }, limits::any.optional());
   }

@@ -25,6 +25,7 @@ target_link_libraries(wits-consumer PRIVATE wits::wits)
 
 if(WITS_BUILD_EXAMPLES)
   wits_add_project_test("the README's program runs" example-hello)
+  wits_add_project_test("a rollback ends on the right hash" example-rollback)
   wits_add_project_test("the README shows that program" ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
                         -P ${CMAKE_CURRENT_SOURCE_DIR}/readme.cmake)
 endif()

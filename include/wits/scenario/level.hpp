@@ -27,6 +27,7 @@ struct LevelSource {
   std::optional<float> cell_size{};  ///< metres
   Value options{};                   ///< the scenario's `map.options`, for a reader that takes any
   std::string_view options_file{};   ///< the scenario, for errors in `options`
+  FileResolver read_file{};          ///< for the files that the map names
 };
 
 using LevelReader = Function<Result<Level>(const LevelSource&)>;

@@ -66,14 +66,20 @@ class Scenario {
   [[nodiscard]] Name state(EntityId agent) const;
   [[nodiscard]] Vector<ExpectationResult> expectations() const;
 
+  /// Not part of the stable API: every file that it was made from, for a recording.
+  [[nodiscard]] const Value& source() const { return source_; }
+  static Result<Scenario> from_source(const Value& source, ScenarioOptions options);
+
  private:
   friend class ScenarioReader;
 
   Scenario() = default;
+  static Result<Scenario> read(std::string_view bytes, const ScenarioOptions& options);
 
   Shared<Level> level_;
   Shared<World> world_;
   detail::ScenarioSystem* system_ = nullptr;
+  Value source_;
   Name title_;
   double dt_ = 1.0 / 60;
   std::uint64_t ticks_ = 600;

@@ -1,0 +1,12 @@
+# Lets matrix.sh build the tool for another platform from this machine's header-only packages. Their folder also
+# holds this machine's C library, so the compiler is shown only links to them.
+set(linked_headers ${CMAKE_BINARY_DIR}/host_headers)
+file(MAKE_DIRECTORY ${linked_headers})
+foreach(name glm fmt nlohmann CLI xxhash.h)
+  file(CREATE_LINK /usr/include/${name} ${linked_headers}/${name} SYMBOLIC)
+endforeach()
+foreach(target glm::glm fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11 xxHash::xxhash)
+  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${target} INTERFACE ${linked_headers})
+endforeach()
+target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)

@@ -1,0 +1,53 @@
+#include "recordings.hpp"
+
+#include <fmt/format.h>
+
+#include "levels.hpp"
+#include "read_file.hpp"
+#include "terminal.hpp"
+
+namespace wits::cli {
+
+Result<Recording> open_recording(const std::string& path) {
+  Result<std::string> bytes = read_file(path);
+  WITS_TRY(bytes);
+  Result<Recording> recording = Recording::read(std::move(*bytes), path);
+  if (recording && recording->end() != RecordingEnd::whole) {
+    print(stderr, fmt::format("{}: note: {} after tick {}\n", path,
+                              recording->end() == RecordingEnd::damaged ? "damaged" : "cut short",
+                              recording->last_tick()));
+  }
+  return recording;
+}
+
+PlaybackOptions playback_options() { return {.read_level = &read_level}; }
+
+Result<Value> check_recording(std::string_view bytes, std::string_view file) {
+  const Result<Recording> recording = Recording::read(std::string(bytes), file);
+  WITS_TRY(recording);
+  if (recording->end() == RecordingEnd::damaged) {
+    return Error(ErrorCode::syntax, Place{.file = std::string(file)},
+                 fmt::format("the recording is damaged after tick {}, and opens only up to there",
+                             recording->last_tick()));
+  }
+  Result<Playback> playback = Playback::start(*recording, playback_options());
+  Result<void> played = playback ? Result<void>{} : playback.error();
+  Progress progress("ticks", recording->last_tick() - recording->first_tick());
+  while (played && !playback->at_end()) {
+    progress.show(playback->world().tick() - recording->first_tick());
+    played = playback->step();
+  }
+  // The tool cannot have a game's own systems, tasks or baked maps.
+  const bool needs_game = !played && (played.error().code == ErrorCode::unknown_name ||
+                                      played.error().code == ErrorCode::not_found);
+  if (!needs_game) WITS_TRY(played);
+  return Value::object({{"kind", "recording"},
+                        {"first_tick", recording->first_tick()},
+                        {"last_tick", recording->last_tick()},
+                        {"hash", detail::to_hex(recording->hash_at(recording->last_tick()).value_or(0))},
+                        {"end", to_value(recording->end())},
+                        {"made_by", recording->made_by()},
+                        {"unplayed", needs_game ? Value(played.error().cause) : Value{}}});
+}
+
+}  // namespace wits::cli

@@ -1,0 +1,36 @@
+#include <wits/kits/combat/combat_system.hpp>
+#include <wits/nav/nav_system.hpp>
+#include <wits/perception/relations.hpp>
+
+#include "player.hpp"
+
+namespace wits::detail {
+namespace {
+
+template <class T>
+void add_one(World& world) {
+  world.add_system<T>();
+}
+
+constexpr auto built_in_systems = std::to_array<std::pair<std::string_view, void (*)(World&)>>({
+    {"brains", &add_one<BrainRegistry>},
+    {"combat", &add_one<CombatSystem>},
+    {"locomotion", &add_one<Locomotion>},
+    {"nav", &add_one<NavSystem>},
+    {"perception", &add_one<PerceptionSystem>},
+    {"relations", &add_one<Relations>},
+    {"steering", &add_one<SteeringSystem>},
+});
+
+}  // namespace
+
+bool add_built_in_system(World& world, std::string_view name) {
+  for (const auto& [known, add] : built_in_systems) {
+    if (known != name) continue;
+    add(world);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace wits::detail
