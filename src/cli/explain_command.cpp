@@ -64,10 +64,19 @@ Result<std::deque<PastEvent>> approach(Playback& playback, const Recording& reco
 
 void add_events(Answer& answer, const World& world, EntityId agent, std::deque<PastEvent> events) {
   std::erase_if(events, [&](const PastEvent& past) { return past.event.agent != agent; });
-  while (events.size() > most_recent_events) events.pop_front();
+  // Only the last of each sort, so that footsteps do not crowd out the rest.
+  std::deque<PastEvent> latest;
+  for (; !events.empty() && latest.size() < most_recent_events; events.pop_back()) {
+    const Event& event = events.back().event;
+    const auto is_alike = [&](const PastEvent& kept) {
+      return kept.event.name == event.name && kept.event.other == event.other &&
+             kept.event.detail == event.detail;
+    };
+    if (std::ranges::none_of(latest, is_alike)) latest.push_front(events.back());
+  }
   Value listed = Value::array();
   if (!events.empty()) answer.text += "Lately:\n";
-  for (const auto& [tick, event] : events) {
+  for (const auto& [tick, event] : latest) {
     const Name other = label_of(world, event.other);
     listed.push_back(to_value(event)
                          .set("agent", label_of(world, agent))

@@ -1,6 +1,9 @@
+#include <wits/core/level_of_detail.hpp>
 #include <wits/kits/combat/combat_system.hpp>
 #include <wits/nav/nav_system.hpp>
 #include <wits/perception/relations.hpp>
+#include <wits/tactics/places.hpp>
+#include <wits/tactics/squad_system.hpp>
 
 #include "player.hpp"
 
@@ -15,10 +18,14 @@ void add_one(World& world) {
 constexpr auto built_in_systems = std::to_array<std::pair<std::string_view, void (*)(World&)>>({
     {"brains", &add_one<BrainRegistry>},
     {"combat", &add_one<CombatSystem>},
+    {"detail", &add_one<LevelOfDetail>},
     {"locomotion", &add_one<Locomotion>},
     {"nav", &add_one<NavSystem>},
+    {"orders", &add_one<OrderSystem>},
     {"perception", &add_one<PerceptionSystem>},
+    {"places", &add_one<PlaceSystem>},
     {"relations", &add_one<Relations>},
+    {"squads", &add_one<SquadSystem>},
     {"steering", &add_one<SteeringSystem>},
 });
 

@@ -128,6 +128,9 @@ bool tell_choice(Teller& teller, const Value& reason) {
     tell_plan(teller, reason);
   } else if (has("type", "status")) {
     tell_tree_node(teller, reason);
+  } else if (reason["brain"].is_string()) {
+    teller.say("Thinks with the brain ", in_quotes(reason["brain"]));
+    tell_rest(teller, {}, reason, {"brain"});
   } else if (has("decision", "slots")) {
     tell_routine(teller, reason);
   } else {

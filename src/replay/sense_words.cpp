@@ -44,29 +44,47 @@ void tell_sight(Teller& teller, const std::string& target, const Value& report) 
   }
 }
 
-void tell_hearing(Teller& teller, const std::string& target, const Value& report) {
-  const Value& hearing = report["hearing"];
-  const Value& verdict = hearing["verdict"];
-  if (is_word(verdict, "silent"))
-    return teller.say("Does not hear ", target, ": it has made no noise of late");
-  if (report["noise"].is_null()) return;
-  const std::string noise =
-      concat("its ", in_quotes(report["noise"]["kind"]), ", ", spoken(hearing["distance"]), " m away, ");
-  const std::string threshold = concat("the threshold of ", spoken(hearing["threshold"]));
+/// `noise` is such as "its footsteps".
+void tell_noise(Teller& teller, const std::string& target, const std::string& noise, const Value& hearing) {
+  const std::string what =
+      concat(target, ": the sound of ", noise, ", ", spoken(hearing["distance"]), " m away, ");
   const bool has_range = hearing["range"].is_number();
-  if (is_word(verdict, "sensed")) {
-    teller.say("Hears ", target, ": ", noise, "is loud enough");
-  } else if (is_word(verdict, "wall")) {
-    teller.say("Does not hear ", target, ": ", noise, "is muffled by a wall to ",
-               spoken(100 * number_in(hearing["transmission"])), "%",
-               has_range ? std::string() : concat(", under ", threshold));
-  } else if (has_range) {
-    teller.say("Does not hear ", target, ": ", noise, "is out of its range of ", spoken(hearing["range"]),
-               " m");
+  const std::string under = has_range ? "" : ", under the threshold of " + spoken(hearing["threshold"]);
+  if (is_word(hearing["verdict"], "sensed")) {
+    teller.say("Hears ", what, "is loud enough");
+  } else if (is_word(hearing["verdict"], "wall")) {
+    teller.say("Does not hear ", what, "is muffled by a wall to ",
+               spoken(100 * number_in(hearing["transmission"])), "%", under);
   } else {
-    teller.say("Does not hear ", target, ": ", noise, "is out of range, and arrives at ",
-               spoken(hearing["level"]), ", under ", threshold);
+    teller.say("Does not hear ", what, "is out of range, and ",
+               has_range ? concat("carries ", spoken(hearing["range"]), " m")
+                         : "arrives at " + spoken(hearing["level"]),
+               under);
   }
+}
+
+bool was_tested(const Value& sense) {
+  const Value& verdict = sense["verdict"];
+  return is_word(verdict, "sensed") || is_word(verdict, "range") || is_word(verdict, "wall");
+}
+
+void tell_hearing(Teller& teller, const std::string& target, const Value& report) {
+  const bool has_footsteps = was_tested(report["footsteps"]);
+  if (has_footsteps) tell_noise(teller, target, "its footsteps", report["footsteps"]);
+  if (was_tested(report["hearing"])) {
+    tell_noise(teller, target, "its " + in_quotes(report["noise"]["kind"]), report["hearing"]);
+  } else if (!has_footsteps && is_word(report["hearing"]["verdict"], "silent")) {
+    teller.say("Does not hear ", target, ": it has made no noise of late");
+  }
+}
+
+void tell_smell_and_touch(Teller& teller, const std::string& target, const Value& report) {
+  if (const Value& smell = report["smell"]; was_tested(smell)) {
+    teller.say(is_word(smell["verdict"], "sensed") ? "Smells " : "Does not smell ", target, ": its scent at ",
+               spoken(smell["position"]), " is ", spoken(smell["distance"]), " m away, and carries ",
+               spoken(smell["range"]), " m this way");
+  }
+  if (number_in(report["touch"]) > 0) teller.say("Feels ", target, " close by");
 }
 
 void tell_memory(Teller& teller, const Value& record) {
@@ -86,9 +104,7 @@ bool tell_senses(Teller& teller, const Value& reason) {
     const std::string target = teller.who(report["target"]);
     tell_sight(teller, target, report);
     tell_hearing(teller, target, report);
-    teller.within([&] {
-      tell_rest(teller, {}, report, {"observer", "target", "visible", "sight", "hearing", "noise", "memory"});
-    });
+    tell_smell_and_touch(teller, target, report);
   }
   for (const Value& record : reason["memory"].elements()) tell_memory(teller, record);
   if (reason["memory"].elements().empty()) teller.say("Knows of nobody");
