@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 
 reference=build/release/bin/wits
 scratch=build/matrix/scratch
-scenarios=(examples/scenarios/*.json)
+mapfile -t scenarios < <(grep -l wits-scenario examples/scenarios/*.json)
 mkdir -p $scratch
 
 fail() {

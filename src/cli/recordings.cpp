@@ -37,7 +37,7 @@ Result<Value> check_recording(std::string_view bytes, std::string_view file) {
     progress.show(playback->world().tick() - recording->first_tick());
     played = playback->step();
   }
-  // The tool cannot have a game's own systems, tasks or baked maps.
+  // The tool cannot have a game's own systems, tasks or navmeshes.
   const bool needs_game = !played && (played.error().code == ErrorCode::unknown_name ||
                                       played.error().code == ErrorCode::not_found);
   if (!needs_game) WITS_TRY(played);

@@ -75,16 +75,16 @@ Result<BakePlan> plan_bake(const NavBakeOptions& options, const NavBounds& bound
       math::cos(options.max_slope) - 1e-6};
 }
 
-Result<Shared<NavMap>> bake(const NavBakeOptions& options, const NavBounds& bounds,
-                            BakedMap::MakeSampler make_sampler) {
+}  // namespace
+
+Result<Shared<NavMap>> detail::bake_from(const NavBakeOptions& options, const NavBounds& bounds,
+                                         BakedMap::MakeSampler make_sampler) {
   Result<BakePlan> plan = plan_bake(options, bounds);
   WITS_TRY(plan);
   Shared<NavMap> map = make_shared_object<BakedMap>(std::move(*plan), std::move(make_sampler));
   WITS_TRY(map->rebake(bounds));
   return map;
 }
-
-}  // namespace
 
 Result<Shared<NavMap>> bake_nav_map(Shared<const TriangleMesh> mesh, const NavBakeOptions& options) {
   WITS_TRY(validate(options));
@@ -102,7 +102,7 @@ Result<Shared<NavMap>> bake_nav_map(Shared<const TriangleMesh> mesh, const NavBa
     bounds->low.y -= options.max_step;
     bounds->high.y += options.agent_height;
   }
-  return bake(
+  return detail::bake_from(
       options, *bounds,
       [mesh = std::move(mesh)](const BakePlan& plan,
                                std::span<const detail::CellRect> areas) -> Result<Shared<detail::Sampler>> {
@@ -116,9 +116,10 @@ Result<Shared<NavMap>> bake_nav_map(const LevelRays& level, const NavBakeOptions
   if (!level.raycast && !level.terrain)
     return Error(ErrorCode::invalid_value, "level", "needs a raycast or a terrain");
   if (!options.bounds) return Error(ErrorCode::missing_key, "bounds", "must be given for a bake from rays");
-  return bake(options, *options.bounds, [level](const BakePlan& plan, std::span<const detail::CellRect>) {
-    return detail::make_ray_sampler(level, plan);
-  });
+  return detail::bake_from(options, *options.bounds,
+                           [level](const BakePlan& plan, std::span<const detail::CellRect>) {
+                             return detail::make_ray_sampler(level, plan);
+                           });
 }
 
 }  // namespace wits

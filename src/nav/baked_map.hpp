@@ -50,6 +50,7 @@ class BakedMap final : public CellMap {
 
   void for_each_polygon(FunctionRef<void(std::span<const Vec3>)> visit) const override;
   void draw(DebugDraw& draw) const override;
+  [[nodiscard]] Value contents() const override;
 
  private:
   [[nodiscard]] Spot spot_of(Vec3 point) const {
@@ -78,5 +79,9 @@ class BakedMap final : public CellMap {
   Vector<CellRect> waiting_areas_;  ///< reported while the job ran
   Shared<Sampler> waiting_sampler_;
 };
+
+/// The options must be valid.
+Result<Shared<NavMap>> bake_from(const NavBakeOptions& options, const NavBounds& bounds,
+                                 BakedMap::MakeSampler make_sampler);
 
 }  // namespace wits::detail

@@ -57,6 +57,7 @@ Value carry_grid(const Grid& grid) {
 
 Result<Shared<NavMap>> rebuild_map(const Value& contents) {
   if (const Value* grid = contents.find("grid")) return rebuild_grid(*grid);
+  if (const Value* bake = contents.find("bake")) return rebuild_bake(*bake);
   return Error(ErrorCode::unsupported, "contents", "is of no kind of map that this wits can rebuild");
 }
 

@@ -6,6 +6,7 @@
 namespace wits::detail {
 
 Value carry_grid(const Grid& grid);
+Result<Shared<NavMap>> rebuild_bake(const Value& contents);
 
 /// From what `NavMap::contents` gave.
 Result<Shared<NavMap>> rebuild_map(const Value& contents);

@@ -18,8 +18,8 @@ void add_one(World& world) {
 constexpr auto built_in_systems = std::to_array<std::pair<std::string_view, void (*)(World&)>>({
     {"brains", &add_one<BrainRegistry>},
     {"combat", &add_one<CombatSystem>},
+    {"crowd", &add_one<CrowdSystem>},
     {"detail", &add_one<LevelOfDetail>},
-    {"locomotion", &add_one<Locomotion>},
     {"nav", &add_one<NavSystem>},
     {"orders", &add_one<OrderSystem>},
     {"perception", &add_one<PerceptionSystem>},

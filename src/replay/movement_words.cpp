@@ -26,10 +26,15 @@ void tell_trip(Teller& teller, const Value& trip) {
     teller.say("Is on the way to ", goal);
   }
   teller.within([&] {
-    if (number_in(trip["stalled_for"]) > 0.25)
-      teller.say("Is stuck: it has come no nearer for ", spoken(trip["stalled_for"]), " s");
-    if (number_in(trip["retries"]) > 0)
-      teller.say("Has planned its way again ", spoken(trip["retries"]), " times");
+    if (!trip["planned_because"].is_null())
+      teller.say("Last planned its way for this cause: ", spaced(spoken(trip["planned_because"])));
+    if (number_in(trip["stalled_for"]) > 0) {
+      teller.say(is_true(trip["is_queueing"]) ? "Is held up in a crowd" : "Is stuck",
+                 ", and has come no nearer for ", spoken(trip["stalled_for"]), " s");
+    }
+    if (!trip["blocked_by"].is_null()) teller.say("The way is blocked by ", teller.who(trip["blocked_by"]));
+    tell_rest(teller, {}, trip,
+              {"status", "goal", "reason", "planned_because", "stalled_for", "is_queueing", "blocked_by"});
   });
 }
 

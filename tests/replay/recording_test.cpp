@@ -1,6 +1,7 @@
 #include <cmath>
 #include <wits/core/ask.hpp>
 #include <wits/kits/combat.hpp>
+#include <wits/nav/bake.hpp>
 #include <wits/perception/relations.hpp>
 
 #include "reel.hpp"
@@ -137,6 +138,43 @@ TEST_CASE("a game plays back without the game and seeks to any tick") {
     REQUIRE_OK(playback->seek(tick));
     CHECK(playback->world().save() == saves[tick]);
   }
+}
+
+TEST_CASE("a baked map travels with its recording and so does a change to it") {
+  const auto level = make_shared_object<TriangleMesh>();
+  const auto add_floor = [&](Vec3 low, Vec3 high) {
+    const auto first = static_cast<std::uint32_t>(level->vertices.size());
+    level->vertices.insert(level->vertices.end(),
+                           {low, {low.x, low.y, high.z}, high, {high.x, high.y, low.z}});
+    level->triangles.insert(level->triangles.end(),
+                            {{first, first + 1, first + 2}, {first, first + 2, first + 3}});
+  };
+  add_floor({0, 0, 0}, {16, 0, 8});
+  add_floor({2, 0, 5}, {10, 3, 8});
+  add_floor({10, 3, 0}, {16, 3, 8});
+  const NavMapKind kind = GENERATE(NavMapKind::grid, NavMapKind::waypoint, NavMapKind::multi_level);
+  const Shared<NavMap> map = bake_nav_map(Shared<const TriangleMesh>(level), {.kind = kind}).value();
+  World world;
+  auto& combat = world.add_system<CombatSystem>();
+  REQUIRE_OK(combat.set_map(map));
+  const EntityId hero = world.entities().add({.position = {13, 0, 2}}).value();
+  const EntityId slime = world.entities().add({.position = {1, 0, 2}}).value();
+  REQUIRE_OK(combat.enlist(slime, {.speed = 3, .target = hero}));
+  Reel reel(world, 16);
+  const std::uint64_t first_map = map->hash();
+  while (world.tick() < 80) {
+    if (world.tick() == 10) {
+      add_floor({7, 1, 0}, {8, 1, 3});
+      REQUIRE_OK(map->rebake({{7, 0, 0}, {8, 2, 3}}));
+    }
+    world.step(0.1).value();
+  }
+  REQUIRE(map->hash() != first_map);
+  REQUIRE(world.entities()[slime].position.x > 5);
+  Result<Playback> playback = Playback::start(reel.finish());
+  REQUIRE_OK(playback);
+  while (!playback->at_end()) REQUIRE_OK(playback->step());
+  CHECK(playback->world().hash() == world.hash());
 }
 
 TEST_CASE("a recording holds what the game changed and not the whole state") {

@@ -38,7 +38,10 @@ template <class Check>
 void for_each_shipped(Check check) {
   std::size_t count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(source_folder() + "/examples/scenarios")) {
-    if (entry.path().extension() != ".json") continue;
+    // Maps, species and the like lie beside them.
+    if (entry.path().extension() != ".json" ||
+        read_file(entry.path().string()).find(Scenario::schema) == std::string::npos)
+      continue;
     Undisturbed run{entry.path().string(), {}};
     INFO(run.path);
     Scenario scenario = open(run.path);

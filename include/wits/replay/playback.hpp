@@ -12,7 +12,7 @@ class Player;
 
 struct PlaybackOptions {
   /// Gives a new world what a recording cannot hold: the game's own systems, in the order that the game added
-  /// them, its tasks and brains, and its baked maps. Built-in systems that it leaves out are added after it.
+  /// them, its tasks and brains, and its navmeshes. Built-in systems that it leaves out are added after it.
   Function<Result<void>(World&)> set_up{};
   LevelReader read_level{};              ///< as in `ScenarioOptions`, for a recording of a scenario
   const ScenarioKinds* kinds = nullptr;  ///< likewise; it must outlive the playback
