@@ -70,15 +70,14 @@ void tell_no_plan(Teller& teller, const Value& refusal) {
 }
 
 void tell_plan(Teller& teller, const Value& planner) {
-  const Value& steps = planner["plan"]["actions"];
+  const Value& steps = planner["plan"];
   const std::size_t count = steps.elements().size();
   const std::uint64_t step = planner["step"].to_uint64().value_or(count);
   if (count == 0) {
     teller.say("Has no steps planned",
                is_word(planner["goal"], "") ? "" : " for " + in_quotes(planner["goal"]));
   } else {
-    teller.say("The plan for ", in_quotes(planner["goal"]), " is ", spoken_list(steps), ", at a cost of ",
-               spoken(planner["plan"]["cost"]));
+    teller.say("The plan for ", in_quotes(planner["goal"]), " is ", spoken_list(steps));
   }
   teller.within([&] {
     if (step < count)
