@@ -85,3 +85,12 @@ add_subdirectory(project)
 if(TARGET test-recast)
   target_link_libraries(test-recast PRIVATE wits::uses_detour)
 endif()
+
+set(enet_test "replication: two processes share a crowd over ENet")
+if(TARGET example-enet)
+  add_test(NAME ${enet_test} COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:example-enet>
+                                     -P ${CMAKE_CURRENT_SOURCE_DIR}/replication/two_processes.cmake)
+else()
+  add_test(NAME ${enet_test} COMMAND ${CMAKE_COMMAND} -E echo "WITS_SKIPPED: the example is not built")
+  set_tests_properties(${enet_test} PROPERTIES SKIP_REGULAR_EXPRESSION WITS_SKIPPED)
+endif()
