@@ -12,6 +12,7 @@
 #include <wits/governors.hpp>
 #include <wits/grid.hpp>
 #include <wits/kits/combat.hpp>
+#include <wits/kits/creatures.hpp>
 #include <wits/nav.hpp>
 #include <wits/perception.hpp>
 #include <wits/replay.hpp>

@@ -6,6 +6,7 @@
 #include <wits/encounters.hpp>
 #include <wits/fsm.hpp>
 #include <wits/goap.hpp>
+#include <wits/kits/creatures/creature_system.hpp>
 #include <wits/perception.hpp>
 #include <wits/routines.hpp>
 #include <wits/tree.hpp>
@@ -95,6 +96,36 @@ Result<Value> check_envelope(const CheckedFile& file) {
   return check_strictly(file, "envelope", validate_dispatch_envelope);
 }
 
+Result<Value> check_species(const CheckedFile& file) {
+  const Result<Value> tree = parse_json(file.bytes, {.file = file.name, .authored = true});
+  WITS_TRY(tree);
+  const Result<Value> found = CreatureSystem::check_species(*tree, file.name);
+  WITS_TRY(found);
+  Value summary = Value::object({{"kind", "species"}});
+  for (const Value::Member& member : found->members()) summary.set(member.name, member.value);
+  return summary;
+}
+
+/// A species file needs no schema: it is an entry with an id, a list of those, or an object round the list.
+bool looks_like_species(const Value& tree) {
+  const auto has = [](const Value& object, std::string_view key) {
+    return std::ranges::any_of(
+        object.members(), [&](const Value::Member& member) { return detail::same_key(member.name, key); });
+  };
+  if (has(tree, "schema") || has(tree, "goal") || has(tree, "entries")) return false;
+  return has(tree, "species") || has(tree, "id") || has(tree[0], "id");
+}
+
+Result<Value> check_policy(const CheckedFile& file) {
+  const Result<LearnedPolicy> policy = LearnedPolicy::load(file.bytes, file.name);
+  WITS_TRY(policy);
+  return Value::object({{"kind", "policy"},
+                        {"features", policy->features().size()},
+                        {"actions", policy->actions().size()},
+                        {"examples", policy->examples().size()},
+                        {"accuracy", policy->is_trained() ? Value(policy->accuracy()) : Value{}}});
+}
+
 template <class Decider>
 Result<Value> check_decider(const CheckedFile& file) {
   const Result<Value> found = Decider::check_json(file.bytes, file.name);
@@ -134,6 +165,7 @@ constexpr std::array formats{
     Format{dispatch_envelope_schema, check_envelope},
     Format{BehaviorTree::schema, check_decider<BehaviorTree>},
     Format{UtilitySelector::schema, check_decider<UtilitySelector>},
+    Format{Species::schema, check_species},
     Format{perception_memory_snapshot_schema, check_memory_snapshot},
     Format{goap::PlanSnapshot::schema, check_plan_snapshot},
 };
@@ -144,6 +176,8 @@ Result<Value> check_json(const CheckedFile& file) {
   // Read leniently only to learn the format, whose own reader then says what it allows.
   const Result<Value> tree = parse_json(file.bytes, {.file = file.name, .authored = true});
   WITS_TRY(tree);
+  if (looks_like_species(*tree)) return check_species(file);
+  if (tree->find("format") != nullptr && tree->find("features") != nullptr) return check_policy(file);
   if (looks_like_plan_problem(*tree)) return check_plan_problem(*tree, file.name);
   const Value& schema = (*tree)["schema"];
   if (schema.is_null() && tree->find("entries") != nullptr) return check_entries(*tree, file);

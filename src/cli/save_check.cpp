@@ -1,6 +1,7 @@
 #include "save_check.hpp"
 
 #include <wits/kits/combat/combat_system.hpp>
+#include <wits/kits/creatures/creature_system.hpp>
 #include <wits/world.hpp>
 
 namespace wits::cli {
@@ -42,6 +43,7 @@ Result<Value> check_save(const CheckedFile& file) {
   WITS_TRY(save);
   World world;
   world.add_system<CombatSystem>();
+  world.add_system<CreatureSystem>();
   Value unchecked = Value::array();
   for (;;) {
     const Result<LoadReport> loaded = load_value(world, *save, strict);

@@ -12,13 +12,19 @@ AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_fighter(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_traveller(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_villager(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_creature(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_actor(Archive& archive, const ScenarioSetup& setup);
 
 void add_built_in_script_actions(Registry<ScriptReader>& script);
 void add_crowd_script_actions(Registry<ScriptReader>& script);
+void add_creature_script_actions(Registry<ScriptReader>& script);
 
 /// Keys of the scenario itself.
 void read_styles(Archive& archive, const ScenarioSetup& setup);
 void read_links_and_zones(Archive& archive, const ScenarioSetup& setup);
+/// `tree` is a species file, or the same within the scenario.
+Result<void> read_species(const Value& tree, std::string_view file, const ScenarioSetup& setup);
+void read_spot(Archive& archive, const ScenarioSetup& setup);
 
 /// The keys that every kind which only walks has.
 struct WalkerBody {

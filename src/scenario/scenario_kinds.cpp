@@ -13,8 +13,11 @@ ScenarioKinds::ScenarioKinds() {
   agents.add("fighter", &read_fighter).value();
   agents.add("traveller", &read_traveller).value();
   agents.add("villager", &read_villager).value();
+  agents.add("creature", &read_creature).value();
+  agents.add("actor", &read_actor).value();
   add_built_in_script_actions(script);
   add_crowd_script_actions(script);
+  add_creature_script_actions(script);
   actions::register_all(tasks).value();
 }
 

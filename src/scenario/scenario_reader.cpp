@@ -76,6 +76,8 @@ class ScenarioReader {
     scenario_.system_ = &world().add_system<detail::ScenarioSystem>();
     each_element(archive, "agents", [&] { declare(archive); }, Scenario::max_agents);
     read_styles(archive, setup());
+    archive.member("species", limits::any, [&] { load_species(archive); });
+    each_object(archive, "places", [&] { read_spot(archive, setup()); });
     each_object(archive, "agents", [&] { read_agent(archive); });
     read_links_and_zones(archive, setup());
     each_object(archive, "obstacles", [&] { read_obstacle(archive); });
@@ -141,6 +143,23 @@ class ScenarioReader {
       in_other_file_ = level.error();
       archive.refuse(level.error().code, {}, level.error().cause);
     }
+  }
+
+  /// They are given in place, or by the name of their file.
+  void load_species(Archive& archive) {
+    Result<Value> tree = *archive.source();
+    std::string file(options_.file);
+    if (tree->is_string()) {
+      file = beside(options_.file, tree->as_string());
+      if (!options_.read_file)
+        return archive.refuse(ErrorCode::io, {}, "no file resolver was given, so the species cannot be read");
+      const Result<std::string> bytes = options_.read_file(file);
+      if (!bytes)
+        return archive.refuse(bytes.error().code, {}, detail::concat(file, ": ", bytes.error().cause));
+      tree = parse_json(*bytes, {.file = file, .authored = true});
+    }
+    in_other_file_ = tree ? read_species(*tree, file, setup()) : tree.error();
+    if (!in_other_file_) archive.refuse(in_other_file_.error().code, {}, in_other_file_.error().cause);
   }
 
   /// Makes every agent's entity before any is read, so that one may name another that comes later.

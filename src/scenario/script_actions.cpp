@@ -1,5 +1,6 @@
 // A line about an agent that has been removed does nothing.
 #include <wits/kits/combat/combat_system.hpp>
+#include <wits/tactics/orders.hpp>
 
 #include "built_in_kinds.hpp"
 
@@ -18,6 +19,7 @@ ScriptAction read_noise(Archive& archive, const ScenarioSetup& setup) {
   archive.field("agent", agent);
   archive.field("position", noise.position, agent ? limits::coordinate : limits::coordinate.required());
   archive.field("loudness", noise.loudness, Limits::at_least(0));
+  archive.field("range", noise.range, limits::distance);
   archive.field("kind", noise.kind, limits::name);
   const bool is_at_agent = archive.source("position") == nullptr;
   noise.source = agent;
@@ -72,6 +74,22 @@ ScriptAction read_state(Archive& archive, const ScenarioSetup& setup) {
   };
 }
 
+/// With no kind, it takes the standing order away.
+ScriptAction read_order(Archive& archive, const ScenarioSetup& setup) {
+  const EntityId agent = read_agent(archive);
+  std::optional<Order> order;
+  const bool says_more = archive.source()->members().size() > 3;
+  if (says_more) order.emplace().fields(archive);
+  archive.require(!order || order->target != agent, "target", "is the agent itself");
+  return [=, &world = setup.world, &orders = setup.world.add_system<OrderSystem>()]() -> Result<void> {
+    const auto is_gone = [&](EntityId entity) { return entity && !world.entities().contains(entity); };
+    if (is_gone(agent) || (order && is_gone(order->target))) return {};
+    if (order) return orders.accepts(agent, order->tier) ? orders.give(agent, *order) : Result<void>{};
+    orders.cancel(agent);
+    return {};
+  };
+}
+
 ScriptAction read_message(Archive& archive, const ScenarioSetup& setup) {
   Message message{.receiver = read_agent(archive)};
   double delay = 0;
@@ -89,6 +107,7 @@ void add_built_in_script_actions(Registry<ScriptReader>& script) {
   script.add("teleport", &read_teleport).value();
   script.add("remove", &read_remove).value();
   script.add("state", &read_state).value();
+  script.add("order", &read_order).value();
   script.add("message", &read_message).value();
 }
 

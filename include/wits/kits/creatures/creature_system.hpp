@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <wits/actions/focus.hpp>
 #include <wits/crowd/crowd_system.hpp>
 #include <wits/kits/creatures/animation.hpp>
 #include <wits/kits/creatures/species.hpp>
