@@ -162,12 +162,14 @@ TEST_CASE("a late joiner gets every agent within the limits of size and rate, an
   Peer& host = network.join({.peer = 1, .max_packet = 400, .max_bytes_per_second = 20'000});
   REQUIRE_OK(host.crowd.define_style("guard", {.speed = 2}));
   std::vector<NetId> agents;
+  agents.reserve(400);
   for (int index = 0; index < 400; ++index)
     agents.push_back(host.spawn(Vec3{index % 20, 0, index / 20} * 3.0F));
   const EntityId chief = host.crowd.spawn({-9, 0, 0}, {.style = "guard", .radius = 0.7F}).value();
   host.world.entities()[chief].user_id = 5;
   const NetId chief_id = host.net.share(chief).value();
   std::vector<Vec3> patrol;
+  patrol.reserve(2000);
   for (int index = 0; index < 2000; ++index) patrol.emplace_back(-9 - index, 0, index % 2);
   REQUIRE_OK(host.crowd.follow_route(chief, patrol));
   network.run(1);
@@ -287,6 +289,7 @@ TEST_CASE("a steady exchange allocates nothing") {
   REQUIRE_OK(host.net.connect(2));
   REQUIRE_OK(guest.net.connect(1));
   std::vector<EntityId> agents;
+  agents.reserve(20);
   for (int index = 0; index < 20; ++index)
     agents.push_back(host.net.entity(host.spawn(Vec3{index * 5, 0, 0})));
   std::size_t allocations = 0;

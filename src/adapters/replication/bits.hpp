@@ -15,13 +15,10 @@ using Bytes = std::span<const std::byte>;
 class BitWriter {
  public:
   void bits(std::uint64_t value, unsigned count) {
-    while (count > 0) {
+    for (; count > 0; --count, value >>= 1U) {
       if (used_ == 0) bytes_.emplace_back();
-      const unsigned taken = math::smaller(count, 8 - used_);
-      bytes_.back() |= static_cast<std::byte>((value & ((1U << taken) - 1)) << used_);
-      value >>= taken;
-      count -= taken;
-      used_ = (used_ + taken) % 8;
+      bytes_.back() |= static_cast<std::byte>((value & 1U) << used_);
+      used_ = (used_ + 1) % 8;
     }
   }
   /// Returns its argument, so that what it announces can follow in an `if`.
@@ -31,7 +28,8 @@ class BitWriter {
   }
   /// An Exp-Golomb code, of one bit for 0. The value must be under 2³².
   void brief(std::uint64_t value) {
-    const auto width = static_cast<unsigned>(std::bit_width(value + 1)) - 1;
+    unsigned width = 0;
+    while (width < 32 && (value + 1) >> (width + 1) != 0) ++width;
     bits(std::uint64_t{1} << width, width + 1);
     bits(value + 1, width);
   }

@@ -22,7 +22,9 @@ void drop_front(Items& items, std::uint64_t count) {
 
 }  // namespace
 
-void write_time(BitWriter& out, double time) { out.number(static_cast<std::uint64_t>(time * 256 + 0.5)); }
+void write_time(BitWriter& out, double time) {
+  out.number(static_cast<std::uint64_t>(std::round(time * 256)));
+}
 
 double read_time(BitReader& in) { return static_cast<double>(in.number(largest_counter)) / 256; }
 

@@ -49,8 +49,8 @@ Sample Sample::of(std::uint32_t slot, const Vehicle& body, float precision) {
   const Vec3 rounded_way = unit(Vec3{sample.steps[3], 0, sample.steps[5]});
   sample.faces_velocity = dot(rounded_way, unit(on_ground(body.heading))) > 0.99F;
   if (!sample.faces_velocity && is_finite(body.heading))
-    sample.yaw =
-        static_cast<std::uint32_t>((yaw_of(body.heading) + math::two_pi) / yaw_step + 0.5) % (1U << yaw_bits);
+    sample.yaw = static_cast<std::uint32_t>(std::round((yaw_of(body.heading) + math::two_pi) / yaw_step)) %
+                 (1U << yaw_bits);
   return sample;
 }
 
