@@ -1,5 +1,6 @@
 # The readers serve both test-fuzz, the seeded pass, and wits-fuzz, which needs the fuzz preset to link.
-add_library(wits-readers OBJECT data_readers.cpp map_readers.cpp mutate.cpp reader.cpp world_readers.cpp)
+add_library(wits-readers OBJECT data_readers.cpp map_readers.cpp mutate.cpp reader.cpp stream_readers.cpp
+                                world_readers.cpp)
 target_include_directories(wits-readers PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(wits-readers PUBLIC wits::wits)
 wits_link_adapters(wits-readers ${wits_adapters})

@@ -30,7 +30,7 @@ Inputs Reader::inputs() const {
 
 std::vector<Reader> all_readers() {
   std::vector<Reader> all;
-  for (const auto& group : {data_readers(), map_readers(), world_readers()})
+  for (const auto& group : {data_readers(), map_readers(), stream_readers(), world_readers()})
     all.insert(all.end(), group.begin(), group.end());
   return all;
 }

@@ -25,6 +25,7 @@ struct Reader {
 
 std::vector<Reader> data_readers();
 std::vector<Reader> map_readers();
+std::vector<Reader> stream_readers();
 std::vector<Reader> world_readers();
 std::vector<Reader> all_readers();
 

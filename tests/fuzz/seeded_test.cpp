@@ -41,4 +41,8 @@ TEST_CASE("changed snapshots, problems and tables are refused or work") {
 
 TEST_CASE("changed maps are refused or can be walked") { try_readers(fuzz::map_readers(), 300); }
 
+TEST_CASE("changed recordings packets and YAML are refused or work") {
+  try_readers(fuzz::stream_readers(), 300);
+}
+
 TEST_CASE("changed scenarios and saves are refused or step") { try_readers(fuzz::world_readers(), 150); }
