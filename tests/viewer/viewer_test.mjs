@@ -63,6 +63,9 @@ await check('keys, buttons and the timeline move through the run', async () => {
   assert.equal(await tickAfter(), 301);
   assert.equal(await tickAfter('n'), trace.find(({tick, events}) => tick > 301 && events.length > 0).tick);
   assert.equal(await tickAfter(']', ']', ']', ']', ' '), 600);
+  await browser.open(guards, 'tick=0&events=attack');
+  assert.equal(await tickAfter('n'), trace.find(({events}) => events.some(({name}) => name === 'attack')).tick);
+  assert.doesNotMatch(await browser.text('#events'), /spotted/);
   await browser.open(guards, 'agent=guard-1');
   await browser.until(() => /tick [1-9]/.test(document.getElementById('clock').textContent));
   assert.equal(await browser.text('#play'), 'Pause');

@@ -10,6 +10,7 @@ function readAddress(address, player) {
   const numberIn = (text) => text && Number.isFinite(Number(text)) ? Number(text) : NaN;
   view.hiddenLayers = new Set(address.getAll('hide').flatMap((names) => [names, ...names.split(',')]));
   view.colorsGroups = address.get('color') === 'group';
+  view.eventKind = [...replay.eventCounts.keys()].find((kind) => replay.data.words[kind] === address.get('events')) ?? -1;
   player.seek(Math.floor(numberIn(address.get('tick'))) || 0);
 
   const place = (address.get('view') ?? '').split(',').map(numberIn);
@@ -30,6 +31,7 @@ function addressOf({replay, view, scene: {camera}, floorCount}) {
   if (view.selected >= 0 && view.follows) address.set('follow', across);
   else address.set('view', [rounded(camera.x), rounded(camera.z), across].join());
   if (floorCount > 1) address.set('floor', String(view.floor + 1));
+  if (view.eventKind >= 0) address.set('events', replay.data.words[view.eventKind]);
   if (view.colorsGroups) address.set('color', 'group');
   for (const layer of view.hiddenLayers) address.append('hide', layer);
   return `#${String(address).replace(/%2C/g, ',')}`;

@@ -81,6 +81,10 @@ function wireMenus(player) {
   wire('speed', SPEEDS.map((speed) => [speed, `${speed}×`]), (speed) => player.speed = speed);
   wire('floor', Array.from({length: player.floorCount}, (_, floor) => [floor, `Floor ${floor + 1} of ${player.floorCount}`]),
        (floor) => player.setFloor(floor));
+  const {words} = player.replay.data;
+  const kinds = [...player.replay.eventCounts].sort(([a], [b]) => words[a].localeCompare(words[b]));
+  wire('event-kind', [[-1, 'All kinds'], ...kinds.map(([kind, count]) => /** @type {[number, string]} */ ([kind, `${spaced(words[kind])} (${count})`]))],
+       (kind) => player.view.eventKind = kind);
 }
 
 /** @param {Player} player */

@@ -38,10 +38,10 @@ class Inspector {
     /** @type {(title: string, note: string, rows: Child[]) => HTMLElement} */
     const section = (title, note, rows) => element('details.section', {'aria-label': title, 'data-key': title + note, open: ''},
                                                    element('summary', {}, element('h3', {}, title, element('span', {}, note))), ...rows);
-    const why = sentences.flatMap(([system, depth, text], at) => [
-      system !== sentences[at - 1]?.[0] && element('h4', {}, spaced(system)),
-      element(depth > 0 ? 'p.dim' : 'p', {style: `padding-left:${12 * depth}px`}, text),
-    ]);
+    const why = [...new Set(sentences.map(([system]) => system))].map((system) => element(
+        'details.system', {'data-key': system, open: ''}, element('summary', {}, spaced(system)),
+        ...sentences.filter(([from]) => from === system).map(([, depth, text]) =>
+            element(depth > 0 ? 'p.dim' : 'p', {style: `padding-left:${12 * depth}px`}, text))));
     return [
       element('p.dim', {}, 'Reasons as of ', element('button.link', {'data-tick': sampledAt}, `tick ${sampledAt}`),
               sampledAt < tick && `, ${this.replay.secondsText(tick - sampledAt)} earlier`),

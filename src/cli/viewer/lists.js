@@ -46,10 +46,9 @@ class Lists {
     const revealed = view.selected === this.selected ? -1 : agents.indexOf(view.selected);
     this.selected = view.selected;
     showRows(byId('agents'), agents.length, (at) => this.agentRow(agents[at], view), 'Nobody matches.', revealed);
-    const events = replay.eventsOf(view.selected);
+    const events = replay.eventsIn(view);
     const count = countUpTo(events.length, (at) => events[at][0], view.tick);
     showRows(byId('events'), count, (at) => this.eventRow(events[count - 1 - at], count - at, view), 'Nothing yet.');
-    patch(byId('events-note'), [replay.data.eventsLeftOut > 0 ? `the last ${replay.data.eventsLeftOut} were not kept` : 'newest first']);
   }
 
   /** @type {(agent: number, view: View) => HTMLElement} */

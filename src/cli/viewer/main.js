@@ -5,6 +5,8 @@ async function openPage() {
   document.title = `${replay.data.title} – wits replay`;
   byId('title').textContent = replay.data.title;
   byId('fit-map').hidden = !replay.ground;
+  const {eventsLeftOut} = replay.data;
+  Object.assign(byId('events-note'), {hidden: eventsLeftOut === 0, textContent: `The last ${eventsLeftOut} events were not kept.`});
   const player = new Player(replay);
   wireKeysAndButtons(player);
   wireMenus(player);

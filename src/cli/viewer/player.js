@@ -12,7 +12,7 @@ class Player {
     this.layers = [...new Set(['names', ...replay.frames.layers])];
     /** @type {View} */
     this.view = {tick: replay.firstTick, selected: -1, hovered: -1, follows: false, floor: this.floorCount - 1,
-                 colorsGroups: false, hiddenLayers: new Set()};
+                 colorsGroups: false, eventKind: -1, hiddenLayers: new Set()};
     this.isPlaying = false;
     this.speed = 1;
     this.scene = new Scene(replay);
@@ -82,7 +82,7 @@ class Player {
     patch(byId('play'), [this.isPlaying ? 'Pause' : 'Play']);
     byId('follow').setAttribute('aria-pressed', String(view.follows));
     byId('color').setAttribute('aria-pressed', String(view.colorsGroups));
-    for (const [id, value] of [['speed', this.speed], ['floor', view.floor]]) {
+    for (const [id, value] of [['speed', this.speed], ['floor', view.floor], ['event-kind', view.eventKind]]) {
       const menu = /** @type {HTMLSelectElement} */ (byId(String(id)));
       if (menu.value !== String(value)) menu.value = String(value);
     }
@@ -102,7 +102,7 @@ class Player {
 
   /** @param {-1|1} way */
   skip(way) {
-    this.seek(this.replay.nextHappening(this.view.selected, Math.floor(this.view.tick), way));
+    this.seek(this.replay.nextHappening(this.view, way));
   }
 
   togglePlaying() {

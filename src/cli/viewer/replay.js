@@ -38,7 +38,7 @@ class Replay {
     this.stateColors = new Map(STATE_COLORS);
     /** @type {Map<string, string>} */
     this.groupColors = new Map();
-    this.groups = data.agents.map(({id}) => id.replace(/-\d+$/, ''));
+    this.groups = data.agents.map(({id}) => id.replace(/[-#][^-#]*$/, ''));
     data.agents.forEach(({states}, agent) => {
       for (let at = 1; at < states.length; at += 2) {
         const state = data.words[states[at]];
@@ -48,8 +48,10 @@ class Replay {
       if (!this.groupColors.has(this.groups[agent]))
         this.groupColors.set(this.groups[agent], SPARE_COLORS[this.groupColors.size % SPARE_COLORS.length]);
     });
-    /** @type {{agent: number, events: EventData[]}} */
-    this.lastFiltered = {agent: -1, events: data.events};
+    /** @type {Map<number, number>} How many events have each name word. */
+    this.eventCounts = new Map();
+    for (const [, name] of data.events) this.eventCounts.set(name, (this.eventCounts.get(name) ?? 0) + 1);
+    this.lastFiltered = {selected: -1, eventKind: -1, events: data.events};
     /** @type {{packed: Packed, samples: Promise<Reasons[]>}|null} */
     this.lastBlock = null;
   }
@@ -78,22 +80,28 @@ class Replay {
     return count > 0 ? {state: this.data.words[states[2 * count - 1]], since: states[2 * count - 2]} : {state: '', since: tick};
   }
 
-  /** @param {number} agent Or -1 for everyone. */
-  eventsOf(agent) {
-    if (this.lastFiltered.agent !== agent)
-      this.lastFiltered = {agent, events: this.data.events.filter((event) => agent < 0 || event[2] === agent || event[3] === agent)};
+  /**
+   * The selected agent's events, or everyone's, of the kind chosen. The same choice gives the same array.
+   * @param {View} view
+   */
+  eventsIn({selected, eventKind}) {
+    if (this.lastFiltered.selected !== selected || this.lastFiltered.eventKind !== eventKind) {
+      const events = this.data.events.filter(([, name, agent, other]) =>
+          (selected < 0 || agent === selected || other === selected) && (eventKind < 0 || name === eventKind));
+      this.lastFiltered = {selected, eventKind, events};
+    }
     return this.lastFiltered.events;
   }
 
   /**
-   * The nearest tick before or after with an event, or on which the agent changed state.
-   * @param {number} agent Or -1 for everyone's events.
-   * @param {number} tick
+   * The nearest tick before or after with an event, or on which the selected agent changed state.
+   * @param {View} view
    * @param {-1|1} way
    */
-  nextHappening(agent, tick, way) {
-    const changes = this.agents[agent]?.states.filter((_, at) => at % 2 === 0) ?? [];
-    const ticks = [...this.eventsOf(agent).map(([when]) => when), ...changes].filter((when) => (when - tick) * way > 0);
+  nextHappening(view, way) {
+    const tick = Math.floor(view.tick);
+    const changes = (view.eventKind < 0 && this.agents[view.selected]?.states.filter((_, at) => at % 2 === 0)) || [];
+    const ticks = [...this.eventsIn(view).map(([when]) => when), ...changes].filter((when) => (when - tick) * way > 0);
     return ticks.reduce((a, b) => way > 0 ? Math.min(a, b) : Math.max(a, b), way > 0 ? this.lastTick : this.firstTick);
   }
 

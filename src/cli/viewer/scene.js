@@ -87,7 +87,7 @@ class Scene {
     this.seen = /** @type {Pose[]} */ (poses.filter((pose) => pose && camera.sees(pose.x, pose.z, pose.radius + 10 / camera.scale)));
     this.drawGround(pen, view);
     const leads = this.seen.filter(({agent}) => replay.isLead(agent));
-    const shapes = new ShapePainter(replay, camera, view, leads.length > CROWDED);
+    const shapes = new ShapePainter(replay, camera, view, leads.length);
     replay.frames.rowsAt(view.tick).forEach((row, number) => shapes.addRow(row, poses[number - 1]));
     shapes.paint(pen);
     for (const pose of this.seen) if (!replay.isLead(pose.agent)) this.drawBody(pen, pose, view);
@@ -106,8 +106,9 @@ class Scene {
     for (const pose of new Set([...picked, ...named.filter((each) => this.isOnFloor(each, view))])) {
       const {id, hasMind} = replay.agents[pose.agent];
       const rise = this.sizeOf(pose) + 10;
-      labels.write(hasMind ? `${id} · ${spaced(replay.stateAt(pose.agent, view.tick).state)}` : id, camera.pixelX(pose.x),
-                   camera.pixelY(pose.z), [0, 13, 26, 39].flatMap((more) => [rise + more, -rise - 8 - more]), replay.agentColor(pose.agent, view));
+      const isFull = named.length <= 16 || picked.includes(pose);
+      labels.write(hasMind && isFull ? `${id} · ${spaced(replay.stateAt(pose.agent, view.tick).state)}` : id, camera.pixelX(pose.x),
+                   camera.pixelY(pose.z), (isFull ? [0, 13, 26, 39] : [0]).flatMap((more) => [rise + more, -rise - 8 - more]), replay.agentColor(pose.agent, view));
     }
     for (const {text, x, y, color, opacity} of shapes.texts.slice(0, 300)) labels.write(text, x, y, [-4, -17, 9, -30], color, opacity);
     this.drawScaleBar(pen);

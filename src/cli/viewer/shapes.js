@@ -9,13 +9,15 @@ class ShapePainter {
    * @param {Replay} replay
    * @param {Camera} camera
    * @param {View} view
-   * @param {boolean} isCrowded
+   * @param {number} agentsInView
    */
-  constructor(replay, camera, view, isCrowded) {
+  constructor(replay, camera, view, agentsInView) {
     this.replay = replay;
     this.camera = camera;
     this.view = view;
-    this.isCrowded = isCrowded;
+    this.isCrowded = agentsInView > CROWDED;
+    /** The more agents there are, the more the selected one's shapes need to stand out. */
+    this.othersOpacity = view.selected >= 0 ? clamp(4 / agentsInView, 0.25, 0.6) : this.isCrowded ? 0.75 : 1;
     const {styles, words} = replay.data.frames;
     this.styles = styles.map(([shape, layer, color]) => ({
       shape, layer: words[layer], color: `#${color.toString(16).padStart(6, '0')}`, isHidden: view.hiddenLayers.has(words[layer]),
@@ -33,7 +35,7 @@ class ShapePainter {
   addRow(row, owner) {
     const {view, replay: {ground}} = this;
     const isPicked = owner?.agent === view.selected;
-    const emphasis = isPicked || !owner ? 1 : (view.selected < 0 ? 1 : 0.55) * (this.isCrowded ? 0.75 : 1);
+    const emphasis = isPicked || !owner ? 1 : this.othersOpacity;
     for (let at = owner ? BODY_NUMBERS : 0; at < row.length; at += 3 + row[at + 1]) {
       const style = this.styles[row[at]];
       if (style.isHidden) continue;

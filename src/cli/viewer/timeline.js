@@ -13,7 +13,7 @@ class Timeline {
     this.slider.setAttribute('aria-valuemax', String(replay.lastTick));
     this.span = Math.max(replay.lastTick - replay.firstTick, 1);
     this.width = 0;
-    this.paintedFor = -1;
+    this.paintedEvents = replay.data.events;
   }
 
   /** @param {number} pixel */
@@ -30,13 +30,15 @@ class Timeline {
    * @param {View} view
    * @param {number} width In pixels.
    */
-  show({tick, selected}, width) {
-    if (width !== this.width || selected !== this.paintedFor) {
-      Object.assign(this, {width, paintedFor: selected});
+  show(view, width) {
+    const {tick, selected} = view;
+    const events = this.replay.eventsIn(view);
+    if (width !== this.width || events !== this.paintedEvents) {
+      Object.assign(this, {width, paintedEvents: events});
       const pen = freshPen(this.canvas);
       if (selected < 0) this.paintShares(pen);
       else this.paintStates(pen, selected);
-      this.paintEvents(pen, selected);
+      this.paintEvents(pen);
       this.paintAxis(pen);
     }
     this.slider.setAttribute('aria-valuenow', String(Math.floor(tick)));
@@ -97,10 +99,10 @@ class Timeline {
     }
   }
 
-  /** @type {(pen: CanvasRenderingContext2D, agent: number) => void} */
-  paintEvents(pen, agent) {
+  /** @param {CanvasRenderingContext2D} pen */
+  paintEvents(pen) {
     Object.assign(pen, {fillStyle: '#e4e8ef', globalAlpha: 0.7});
-    for (const x of new Set(this.replay.eventsOf(agent).map(([tick]) => Math.round(this.pixelOf(tick)))))
+    for (const x of new Set(this.paintedEvents.map(([tick]) => Math.round(this.pixelOf(tick)))))
       pen.fillRect(x, 1, 1, MARKS_PIXELS - 3);
   }
 
@@ -126,7 +128,7 @@ class Timeline {
   describe(pixel, agent) {
     const {replay} = this;
     const tick = this.tickAt(pixel);
-    const near = replay.eventsOf(agent).filter(([when]) => Math.abs(this.pixelOf(when) - pixel) <= 3);
+    const near = this.paintedEvents.filter(([when]) => Math.abs(this.pixelOf(when) - pixel) <= 3);
     const names = new Set(near.map(([, name]) => replay.data.words[name]));
     return [`Tick ${tick}`, ...agent < 0 ? [] : [replay.stateAt(agent, tick).state], ...names].map(spaced).join(' · ');
   }

@@ -91,6 +91,8 @@ interface View {
   follows: boolean;
   floor: number;
   colorsGroups: boolean;
+  /** The name word of the events to show, or -1 for all. */
+  eventKind: number;
   hiddenLayers: Set<string>;
 }
 

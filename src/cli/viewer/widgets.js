@@ -12,9 +12,10 @@
  * @param {Child[]} notes
  */
 function barRow(name, value, full, isChosen = false, notes = []) {
+  const note = element('span.dim', {}, ...notes);
   return element(isChosen ? 'div.bar.chosen' : 'div.bar', {}, element('span', {}, name),
                  element('span.track', {}, element('span', {style: `width:${clamp(100 * value / full, 0, 100) || 0}%`})),
-                 element('span.figure', {}, numberText(value)), notes.some(Boolean) && element('span.dim', {}, ...notes));
+                 element('span.figure', {}, value.toFixed(Math.abs(value) < 100 ? 2 : 0)), Object.assign(note, {title: note.textContent}));
 }
 
 /**
@@ -36,7 +37,7 @@ function scoresWidget(value, key, parent, writer) {
   const full = Math.max(1, ...scored.map(({score}) => score));
   return scored.map(({name, item, score}) => {
     const notes = Object.entries(item).filter(([part, note]) => part !== 'score' && note && note !== name && !(part === 'bias' && note === 1))
-        .flatMap(([part, note]) => writer.inline(note, part) === null ? [] : [`${spaced(part)} `, writer.inline(note, part), '  ']);
+        .flatMap(([part, note]) => writer.inline(note, part) === null ? [] : [', ', `${spaced(part)}: `, writer.inline(note, part)]).slice(1);
     return barRow(spaced(name), score, full, Object.values(parent).includes(name), notes);
   });
 }
