@@ -4,6 +4,7 @@
 #   test    every test
 #   bench   the benchmarks; further arguments go to wits-bench
 #   fuzz    libFuzzer on every reader, or on those named
+#   sandbox a window in which to play with the farm, or with the scenario named next
 #   matrix  the slow checks, in other compilers and on other platforms; further arguments name the builds
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -33,13 +34,21 @@ case ${1:-} in
     cmake --workflow --preset fuzz
     cmake/fuzz.sh "${@:2}"
     ;;
+  sandbox)
+    install_missing "${build_packages[@]}" "${sandbox_packages[@]}"
+    cmake --preset release
+    cmake --build build/release --target wits-sandbox
+    program=$PWD/build/release/bin/wits-sandbox farm=$PWD/examples/scenarios/farm.json
+    cd "$OLDPWD"
+    "$program" "${2:-$farm}"
+    ;;
   matrix)
     install_missing "${build_packages[@]}" "${matrix_packages[@]}"
     cmake --workflow --preset tool
     cmake/matrix.sh "${@:2}"
     ;;
   *)
-    echo "usage: cmake/dev.sh demo|test|bench|fuzz|matrix" >&2
+    echo "usage: cmake/dev.sh demo|test|bench|fuzz|sandbox|matrix" >&2
     exit 2
     ;;
 esac

@@ -5,8 +5,9 @@ build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-
   libpugixml-dev zlib1g-dev libzstd-dev libtinyobjloader-dev librecast-dev libenet-dev libyaml-dev)
 # The locale test compiles a German locale from these sources.
 test_packages=(locales)
+sandbox_packages=(pkgconf libsdl2-dev libimgui-dev libstb-dev)
 ci_packages=(clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev node-typescript nodejs
-  chromium fonts-dejavu-core g++-aarch64-linux-gnu qemu-user)
+  chromium fonts-dejavu-core xvfb xdotool "${sandbox_packages[@]}" g++-aarch64-linux-gnu qemu-user)
 matrix_packages=(clang-19 libclang-rt-19-dev g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 
 # Elsewhere than Debian and Ubuntu it does nothing, and CMake downloads the libraries that it cannot find.

@@ -15,3 +15,5 @@ if(TARGET wits::replication AND TARGET wits::uses_enet)
   target_link_libraries(example-enet PRIVATE wits::replication wits::uses_enet "$<$<PLATFORM_ID:Windows>:ws2_32;winmm>")
   wits_set_warnings(example-enet)
 endif()
+
+add_subdirectory(sandbox)

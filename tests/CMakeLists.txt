@@ -81,6 +81,7 @@ if(TARGET wits-tool)
 endif()
 add_subdirectory(fuzz)
 add_subdirectory(project)
+add_subdirectory(sandbox)
 
 # These tests hand over meshes that Detour itself has built.
 if(TARGET test-recast)

@@ -1,0 +1,13 @@
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(WITS_SANDBOX QUIET IMPORTED_TARGET imgui sdl2>=2.0.20)
+endif()
+if(NOT WITS_SANDBOX_FOUND OR NOT TARGET wits-levels)
+  message(STATUS "wits: the sandbox is left out; it needs the tool, and SDL2 and Dear ImGui through pkg-config")
+  return()
+endif()
+
+add_executable(wits-sandbox main.cpp)
+target_link_libraries(wits-sandbox PRIVATE wits-levels PkgConfig::WITS_SANDBOX)
+wits_link_adapters(wits-sandbox yaml)
+wits_set_warnings(wits-sandbox)
