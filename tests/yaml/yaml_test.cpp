@@ -86,6 +86,8 @@ TEST_CASE("bad YAML is refused with its line and column") {
       {"# nothing\n---\n", "the file is empty"},
       {"a:\n\tb: 1", "a.yaml:2:1: found character that cannot start any token"},
       {"é: é\r\na:\r\n\tb: 1", "indent with spaces, not tabs"},
+      {"```yaml\na: 1\n```", "take the Markdown fence away"},
+      {"a:\u00A01\nb: 2", "no-break space"},
       {"fears: [*]", "text that starts with * needs quotes"},
       {"a: 1\n b: 2", "a.yaml:2:3: mapping values are not allowed"},
       {"a: [1,\n  2\nb: 3", "flow sequence from line 1"},

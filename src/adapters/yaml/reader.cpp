@@ -263,6 +263,10 @@ class YamlReader {
     for (std::size_t skipped = 0; skipped < parser_.problem_mark.index && !rest.empty(); ++skipped)
       detail::take_code_point(rest);
     if (rest.starts_with('\t')) return "; indent with spaces, not tabs";
+    if (rest.starts_with("```")) return "; take the Markdown fence away";
+    if (rest.starts_with(":\xC2\xA0") ||
+        text_.substr(0, text_.size() - rest.size()).find(":\xC2\xA0") != std::string_view::npos)
+      return "; a colon has a no-break space after it";
     const bool is_alias =
         std::string_view(parser_.context != nullptr ? parser_.context : "").ends_with("alias");
     return is_alias ? "; text that starts with * needs quotes" : "";
