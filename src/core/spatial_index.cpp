@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <wits/core/spatial_index.hpp>
 
 namespace wits {
@@ -24,6 +25,24 @@ double fitting_cell_size(std::span<const Vec2> points) {
   return std::max({std::sqrt(width * depth * share), std::max(width, depth) * share, 0.25});
 }
 
+constexpr std::size_t few_points = 96;
+
+/// Puts each index at its rank, which takes no branch. Leaves `sorted` empty and returns false if one
+/// repeats.
+bool sort_few(std::span<const std::uint32_t> indices, Vector<std::uint32_t>& sorted) {
+  sorted.resize(indices.size());
+  std::size_t rank_sum = 0;
+  for (const std::uint32_t index : indices) {
+    std::uint32_t rank = 0;
+    for (const std::uint32_t other : indices) rank += other < index ? 1U : 0U;
+    sorted[rank] = index;
+    rank_sum += rank;
+  }
+  if (2 * rank_sum + indices.size() == indices.size() * indices.size()) return true;
+  sorted.clear();
+  return false;
+}
+
 }  // namespace
 
 void SpatialIndex::build(std::span<const Vec3> points) {
@@ -43,9 +62,7 @@ template <class Visit>
 void SpatialIndex::scan(Vec3 centre, float radius, Visit visit) const {
   if (sorted_.empty() || !is_in_world(centre) || !(radius >= 0)) return;
   const auto test = [&](std::uint32_t begin, std::uint32_t end) {
-    for (const Entry& entry : std::span(sorted_).subspan(begin, end - begin)) {
-      if (distance_squared(entry.position, centre) <= radius * radius) visit(entry.index);
-    }
+    if (begin < end) visit(std::span(sorted_).subspan(begin, end - begin));
   };
   // A little wider than the radius, for the rounding of the distance test.
   const double reach = std::min(radius * 1.0001 + 1e-18, 4.0 * world_extent);
@@ -64,12 +81,30 @@ void SpatialIndex::scan(Vec3 centre, float radius, Visit visit) const {
 }
 
 void SpatialIndex::visit_near(Vec3 centre, float radius, FunctionRef<void(std::uint32_t)> visit) const {
-  scan(centre, radius, visit);
+  scan(centre, radius, [&](std::span<const Entry> run) {
+    for (const Entry& entry : run) {
+      if (distance_squared(entry.position, centre) <= radius * radius) visit(entry.index);
+    }
+  });
 }
 
 void SpatialIndex::query(Vec3 centre, float radius, Vector<std::uint32_t>& found) const {
   found.clear();
-  scan(centre, radius, [&](std::uint32_t index) { found.push_back(index); });
+  // Each point is written, and kept only if it is near, because a branch on that is guessed wrong half the
+  // time.
+  std::array<std::uint32_t, few_points> kept;
+  std::size_t count = 0;
+  scan(centre, radius, [&](std::span<const Entry> run) {
+    for (const Entry& entry : run) {
+      if (count == kept.size())
+        found.insert(found.end(), kept.begin(),
+                     kept.begin() + static_cast<std::ptrdiff_t>(std::exchange(count, 0)));
+      kept[count] = entry.index;
+      count += distance_squared(entry.position, centre) <= radius * radius ? 1U : 0U;
+    }
+  });
+  if (found.empty() && sort_few(std::span(kept).first(count), found)) return;
+  found.insert(found.end(), kept.begin(), kept.begin() + static_cast<std::ptrdiff_t>(count));
   // Rows that share keys find a point twice.
   std::sort(found.begin(), found.end());
   found.erase(std::unique(found.begin(), found.end()), found.end());

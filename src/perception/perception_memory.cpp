@@ -53,6 +53,13 @@ Result<void> PerceptionMemory::record_noise(const HeardNoise& heard, const Recor
 }
 
 std::size_t PerceptionMemory::position_of(const TargetId& target) const {
+  // Among a few records, counting those before an entity is quicker than halving. Names come before them all.
+  if (const EntityId entity = target.entity(); entity && records_.size() <= 16) {
+    const auto key = [](EntityId id) { return std::uint64_t{id.index} << 32U | id.generation; };
+    std::size_t before = 0;
+    for (const Stored& stored : records_) before += key(stored.target.entity()) < key(entity) ? 1U : 0U;
+    return before;
+  }
   const auto at =
       std::ranges::partition_point(records_, [&](const Stored& stored) { return stored.target < target; });
   return static_cast<std::size_t>(at - records_.begin());

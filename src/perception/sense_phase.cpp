@@ -174,6 +174,12 @@ double PerceptionSystem::reach_of(const Senses& senses) const {
 // Walks the targets in range and those seen last time together, since both are in id order.
 void PerceptionSystem::look(EntityId entity, const Vehicle& body, Observer& row) {
   const Senses& senses = row.definition->senses;
+  // In a large world they have left the cache since the last look, and can come back during the search.
+  for (const Stored& record : row.memory.records_) {
+    WITS_PREFETCH(&record.target);
+    WITS_PREFETCH(&record.seen.time);
+    WITS_PREFETCH(&record.stimulus);
+  }
   stimuli_.clear();
   was_visible_.assign(row.visible.begin(), row.visible.end());
   row.visible.clear();
