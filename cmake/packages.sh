@@ -2,7 +2,7 @@
 
 build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
   libhwy-dev libutf8proc-dev libcli11-dev catch2 libboost-graph-dev
-  libpugixml-dev zlib1g-dev libzstd-dev libtinyobjloader-dev librecast-dev libenet-dev libyaml-dev)
+  libpugixml-dev zlib1g-dev libzstd-dev libtinyobjloader-dev librecast-dev libenet-dev libyaml-dev liblua5.4-dev)
 # The locale test compiles a German locale from these sources.
 test_packages=(locales)
 sandbox_packages=(pkgconf libsdl2-dev libimgui-dev libstb-dev)

@@ -17,3 +17,7 @@ if(TARGET wits::replication AND TARGET wits::uses_enet)
 endif()
 
 add_subdirectory(sandbox)
+
+if(TARGET wits::lua)
+  add_subdirectory(lua)
+endif()

@@ -33,7 +33,7 @@ add_executable(wits-tool ${tool_sources})
 set_target_properties(wits-tool PROPERTIES OUTPUT_NAME wits)
 target_include_directories(wits-tool SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(wits-tool PRIVATE wits-levels CLI11::CLI11 Threads::Threads)
-wits_link_adapters(wits-tool tiled obj recast yaml)
+wits_link_adapters(wits-tool tiled obj recast yaml lua)
 wits_set_warnings(wits-tool)
 
 # Replays are deflated if zlib is there, and hold less if it is not.

@@ -71,4 +71,7 @@ Result<Answer> diff_command(const DiffOptions& options);
 
 Result<Answer> check_command(const std::string& file);
 
+/// `wanted` is "catalogue" or "annotations".
+Result<Answer> lua_command(const std::string& wanted);
+
 }  // namespace wits::cli

@@ -40,6 +40,7 @@ class Tool {
     add_explain();
     add_diff();
     add_check();
+    add_lua();
   }
 
   int main(int argc, char** argv) {
@@ -152,6 +153,13 @@ class Tool {
     check.add_option("file", checked_, "The file")->required();
   }
 
+  void add_lua() {
+    CLI::App& lua = add_command("lua", "Describe the Lua bindings", [this] { return lua_command(lua_); });
+    lua.add_option("what", lua_, "catalogue, for a node editor; or annotations, for the Lua language server")
+        ->required()
+        ->check(CLI::IsMember({"catalogue", "annotations"}));
+  }
+
   CLI::App app_{"Game AI that saves, rewinds and explains itself.", "wits"};
   std::function<Result<Answer>()> chosen_;
   bool json_ = false;
@@ -161,6 +169,7 @@ class Tool {
   ExplainOptions explain_;
   DiffOptions diff_;
   std::string checked_;
+  std::string lua_;
 };
 
 }  // namespace

@@ -5,7 +5,8 @@ namespace wits {
 
 Error::Error(ErrorCode error_code, Place error_place, std::string error_cause)
     : code(error_code), place(std::move(error_place)), cause(std::move(error_cause)), message(place.file) {
-  if (place.line != 0) message += detail::concat(message.empty() ? "" : ":", place.line, ':', place.column);
+  if (place.line != 0) message += detail::concat(message.empty() ? "" : ":", place.line);
+  if (place.line != 0 && place.column != 0) message += detail::concat(':', place.column);
   if (!message.empty()) message += ": ";
   if (!place.path.empty()) message += place.path + ": ";
   message += cause;

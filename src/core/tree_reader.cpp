@@ -40,7 +40,7 @@ class TreeReader final : public CheckingBackend {
   }
 
   bool begin_object() override {
-    if (!expect(node().is_object(), "an object")) return false;
+    if (!expect_object()) return false;
     open_.back().first_used = used_.size();
     open_.back().first_asked = asked_.size();
     used_.resize(used_.size() + node().members().size(), 0);
@@ -63,9 +63,7 @@ class TreeReader final : public CheckingBackend {
   }
 
   std::size_t begin_dictionary(std::size_t /*count*/, std::size_t most) override {
-    return expect(node().is_object(), "an object")
-               ? CheckingBackend::begin_dictionary(node().members().size(), most)
-               : 0;
+    return expect_object() ? CheckingBackend::begin_dictionary(node().members().size(), most) : 0;
   }
 
   void scalar(bool& value) override {
@@ -164,6 +162,13 @@ class TreeReader final : public CheckingBackend {
     if (node().is_string()) found = "the string " + quote(node().as_string());
     refuse(ErrorCode::wrong_type, {}, concat("must be ", wanted, ", but is ", found));
     return false;
+  }
+
+  /// A script's empty table is a list as much as an object. Unlike what a file holds, it has no line.
+  bool expect_object() {
+    const bool is_empty_table =
+        options_.authored && node().is_array() && node().elements().empty() && node().line() == 0;
+    return expect(node().is_object() || is_empty_table, "an object");
   }
 
   template <class T>

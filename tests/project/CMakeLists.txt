@@ -23,6 +23,10 @@ endforeach()
 add_library(wits-consumer OBJECT EXCLUDE_FROM_ALL consumer/game.cpp)
 target_link_libraries(wits-consumer PRIVATE wits::wits)
 
+if(TARGET example-herding)
+  add_test(NAME "lua: the example's dog pens the sheep" COMMAND example-herding ${PROJECT_SOURCE_DIR}/examples/lua/herding.lua)
+endif()
+
 if(WITS_BUILD_EXAMPLES)
   wits_add_project_test("the README's program runs" example-hello)
   wits_add_project_test("a rollback ends on the right hash" example-rollback)
