@@ -104,9 +104,11 @@ Result<void> Creatures::enlist(EntityId entity, Breed& breed, bool is_actor) {
   mind.thinking = Regulator(stage.now() + mind.random.next() / thoughts_a_second);
   mind.restless = mind.random.next();
   mind.restless_for.start(stage.now(), mind.random.between(4, 12));
-  if (crowd.find(entity) == nullptr) crowd.remove(entity);
   WITS_TRY(perception.add_observer(entity, breed.senses));
-  return crowd.adopt(entity);
+  // One that is in the crowd already keeps its style and map.
+  NavAgentOptions moving = crowd.find(entity) != nullptr ? crowd.find(entity)->options : NavAgentOptions{};
+  moving.own_body = moving.quiet = true;
+  return crowd.add(entity, moving);
 }
 
 bool Creatures::dismiss(EntityId entity) {

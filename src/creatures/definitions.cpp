@@ -159,7 +159,13 @@ Result<Vector<Name>> CreatureSystem::load_species(std::string_view json, std::st
 
 Result<Vector<Name>> CreatureSystem::load_species_value(const Value& tree, std::string_view file) {
   WITS_TRY(creatures_->can_define());
-  const auto find = [&](std::string_view id) { return find_species(id); };
+  const auto find = [&](std::string_view id) -> const Species* {
+    if (const Species* exact = find_species(id)) return exact;
+    for (const auto& breed : creatures_->breeds.entries()) {
+      if (detail::same_key(breed.name, id)) return &breed.value->species;
+    }
+    return nullptr;
+  };
   const auto read = detail::creature::read_species_file(tree, file, creatures_->vocabulary(), find, false);
   WITS_TRY(read);
   creatures_->set_declared_inputs(read->vocabulary.inputs);
@@ -174,7 +180,8 @@ Result<Vector<Name>> CreatureSystem::load_species_value(const Value& tree, std::
 Result<Value> CreatureSystem::check_species(const Value& tree, std::string_view file) {
   const Vector<Species> built_in = built_in_species();
   const auto find = [&](std::string_view id) {
-    const auto found = std::ranges::find(built_in, Name(id), &Species::id);
+    const auto found =
+        std::ranges::find_if(built_in, [&](const Species& known) { return detail::same_key(known.id, id); });
     return found != built_in.end() ? &*found : nullptr;
   };
   const auto read = detail::creature::read_species_file(tree, file, {}, find, true);

@@ -42,9 +42,9 @@ Value scores_of(const Outlook& outlook, const detail::creature::Mind& mind, std:
     if (!outlook.makes_sense(plan)) {
       if (plan.obeys) continue;
       const bool has_given_up = mind.has_given_up(plan.name, {}, outlook.now());
-      action.set("blocked", has_given_up ? "gave_up" : "nothing_to_act_on");
+      action.set("blocked", has_given_up ? "given up for now" : "nothing to act on");
     }
-    if (index < lessons.size()) action.set("taught", lessons[index]);
+    if (index < lessons.size() && lessons[index] >= 0.01) action.set("taught", lessons[index]);
     actions.append(plan.name, std::move(action));
   }
   return actions;

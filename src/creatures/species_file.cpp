@@ -150,6 +150,11 @@ class SpeciesReader {
     auto entry = std::ranges::find(read_.species, id, &Species::id);
     if (entry == read_.species.end()) {
       const Species* known = find_(id);
+      // It would otherwise define a second species, and silently patch nothing.
+      if (known != nullptr && known->id != id)
+        return archive.refuse(
+            ErrorCode::conflict, "id",
+            concat(quote(id), " differs from ", quote(known->id), " only in case or separators"));
       entry = read_.species.insert(entry, known != nullptr ? *known : Species{});
     }
     archive.value(*entry);

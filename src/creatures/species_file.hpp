@@ -22,8 +22,8 @@ struct SpeciesFile {
   Vocabulary vocabulary{};    ///< with what the file declares
 };
 
-/// `find` gives the species that an entry patches, or null. Unless `takes_on_trust`, each behaviour that the
-/// file expects of the game must be in the vocabulary.
+/// `find` gives the species with that id, or else one with nearly that id, or null. Unless `takes_on_trust`,
+/// each behaviour that the file expects of the game must be in the vocabulary.
 Result<SpeciesFile> read_species_file(const Value& tree, std::string_view file, Vocabulary vocabulary,
                                       FunctionRef<const Species*(std::string_view id)> find,
                                       bool takes_on_trust);

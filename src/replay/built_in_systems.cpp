@@ -1,5 +1,6 @@
 #include <wits/core/level_of_detail.hpp>
 #include <wits/kits/combat/combat_system.hpp>
+#include <wits/kits/creatures/creature_system.hpp>
 #include <wits/nav/nav_system.hpp>
 #include <wits/perception/relations.hpp>
 #include <wits/tactics/places.hpp>
@@ -18,6 +19,7 @@ void add_one(World& world) {
 constexpr auto built_in_systems = std::to_array<std::pair<std::string_view, void (*)(World&)>>({
     {"brains", &add_one<BrainRegistry>},
     {"combat", &add_one<CombatSystem>},
+    {"creatures", &add_one<CreatureSystem>},
     {"crowd", &add_one<CrowdSystem>},
     {"detail", &add_one<LevelOfDetail>},
     {"nav", &add_one<NavSystem>},

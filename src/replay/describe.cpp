@@ -27,8 +27,9 @@ bool says_nothing(const Value& value) {
 
 /// Saves write an entity as two whole numbers, which only its key tells from any other pair.
 bool names_entity(std::string_view key, const Value& value) {
-  constexpr std::array<std::string_view, 12> keys{"entity", "target", "other",  "agent", "leader", "follows",
-                                                  "source", "enemy",  "threat", "owner", "holder", "toward"};
+  constexpr std::array<std::string_view, 13> keys{"entity", "focus",   "target", "other", "agent",
+                                                  "leader", "follows", "source", "enemy", "threat",
+                                                  "owner",  "holder",  "toward"};
   if (value.is_string()) return value.as_string().view().starts_with('#');
   return value.elements().size() == 2 && std::ranges::find(keys, key) != keys.end();
 }

@@ -68,7 +68,7 @@ struct ScriptedCreature {
   }
 
   template <class Run>
-  [[nodiscard]] ScriptAction unless_gone(Run run) const {
+  [[nodiscard]] ScriptAction unless_gone(const Run& run) const {
     return [line = *this, run]() -> Result<void> {
       return line.creatures.find(line.entity) != nullptr ? run(line.creatures, line.entity) : Result<void>{};
     };

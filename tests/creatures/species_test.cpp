@@ -146,6 +146,7 @@ TEST_CASE("species made in code, and the object round a list, are checked too") 
   CHECK(refusal(farm.ai.define_species({.id = "yak", .actions = {{.name = "dig"}}})) ==
         Has{"actions[0].name: unknown"});
   CHECK(refusal(farm.ai.load_species(R"({"speceis": []})")) == Has{"did you mean \"species\"?"});
+  CHECK(refusal(farm.ai.load_species(R"({"id": "Sheep"})")) == Has{"differs from \"sheep\" only in case"});
   CHECK(refusal(farm.ai.load_species("3")) == Has{"must be an array"});
   CHECK(refusal(farm.ai.spawn("shep")) == "species: unknown species \"shep\"; did you mean \"sheep\"?");
 

@@ -1,5 +1,6 @@
 // The readers that give a whole world.
 #include <map>
+#include <wits/kits/creatures.hpp>
 #include <wits/scenario.hpp>
 
 #include "reader.hpp"
@@ -103,10 +104,57 @@ bool use_save(std::string_view bytes) {
   return false;
 }
 
+Inputs species_files() {
+  World world;
+  auto& creatures = world.add_system<CreatureSystem>();
+  Species pig = *creatures.find_species("pig");
+  pig.actions = default_actions(pig);
+  return {to_json(pig), to_json(*creatures.find_species("sheep")),
+          files_in(scenario_folder, "-species.json").front().second};
+}
+
+/// The file is loaded under creatures that are already about, and then more are made from it.
+bool use_species(std::string_view bytes) {
+  World world;
+  auto& creatures = world.add_system<CreatureSystem>();
+  const auto spawn_and_step = [&](const Vector<Name>& ids) {
+    for (std::size_t index = 0; index < ids.size() && index < 12; ++index)
+      insist_ok(creatures.spawn(ids[index], {.position = {static_cast<float>(index), 0, 1}}),
+                "a species spawns");
+    for (int tick = 0; tick < 6; ++tick) insist_ok(world.step(0.2), "creatures step");
+  };
+  spawn_and_step({"pig", "sheep", "sheep", "dog"});
+  const Result<Vector<Name>> ids = creatures.load_species(bytes);
+  if (accepted(ids)) spawn_and_step(*ids);
+  insist_ok(world.load(world.save()), "a world's own save loads");
+  insist_ok(creatures.load_species(creatures.save_species()), "saved species load");
+  return static_cast<bool>(ids);
+}
+
+Inputs policies() {
+  LearnedPolicy policy = LearnedPolicy::create({"fear", "hunger"}, {"flee", "graze"}, 2).value();
+  policy.add_example(std::array{1.0, 0.0}, "flee").value();
+  policy.train(1).value();
+  return {policy.save()};
+}
+
+bool use_policy(std::string_view bytes) {
+  Result<LearnedPolicy> policy = LearnedPolicy::load(bytes);
+  if (!accepted(policy)) return false;
+  Vector<double> chances(policy->actions().size());
+  policy->predict(Vector<double>(policy->features().size(), 0.5), chances);
+  for (const double chance : chances) insist(chance >= 0 && chance <= 1, "a probability is from 0 to 1");
+  if (accepted(policy->train(1))) insist_ok(LearnedPolicy::load(policy->save()), "a trained policy loads");
+  return true;
+}
+
 }  // namespace
 
 std::vector<Reader> world_readers() {
-  return {{"scenario", use_scenario, scenarios}, {"save", use_save, saves}};
+  return {{"scenario", use_scenario, scenarios},
+          {"save", use_save, saves},
+          {"species", use_species, species_files},
+          {"policy", use_policy, policies}};
 }
 
 }  // namespace wits::fuzz

@@ -16,7 +16,7 @@ class Turn : public Outlook {
   [[nodiscard]] Focus locate(EntityId other) const {
     const Vehicle* other_body = world.entities().find(other);
     const std::optional<Awareness> known = world.perception.awareness(self, other);
-    if (other_body == nullptr || !other_body->active || !known) return {};
+    if (other_body == nullptr || !other_body->active || !known || !is_in_world(known->position)) return {};
     const bool in_view =
         known->stimulus > 0 && (known->sense == Sense::sight || known->sense == Sense::touch);
     return {other, in_view ? other_body->position : known->position, in_view};
