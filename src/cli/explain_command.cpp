@@ -75,7 +75,7 @@ void add_events(Answer& answer, const World& world, EntityId agent, std::deque<P
     if (std::ranges::none_of(latest, is_alike)) latest.push_front(events.back());
   }
   Value listed = Value::array();
-  if (!events.empty()) answer.text += "Lately:\n";
+  if (!latest.empty()) answer.text += "Lately:\n";
   for (const auto& [tick, event] : latest) {
     const Name other = label_of(world, event.other);
     listed.push_back(to_value(event)

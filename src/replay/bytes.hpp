@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <wits/core/detail/compiler.hpp>
 #include <wits/core/memory.hpp>
 
 /// Numbers are little-endian, as in checkpoints. A count has seven bits in each byte, lowest first.
@@ -12,7 +13,7 @@ namespace wits::detail {
 class ByteWriter {
  public:
   template <class T>
-  void put(T value) {
+  WITS_INLINE void put(T value) {
     std::memcpy(extend(sizeof(T)), &value, sizeof(T));
   }
   /// Fills in room that an earlier `put` left.
@@ -36,9 +37,11 @@ class ByteWriter {
   void shrink_to(std::size_t size) { size_ = size; }
 
  private:
-  char* extend(std::size_t count) {
+  void grow(std::size_t count) { bytes_.resize(std::max(2 * size_, size_ + count + 64)); }
+
+  WITS_INLINE char* extend(std::size_t count) {
     if (bytes_.size() - size_ < count) [[unlikely]] {
-      bytes_.resize(std::max(2 * size_, size_ + count + 64));
+      grow(count);
     }
     size_ += count;
     return bytes_.data() + (size_ - count);

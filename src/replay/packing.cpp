@@ -171,8 +171,6 @@ std::size_t KeyTable::slot_of(std::string_view key) const {
   return slot;
 }
 
-std::uint16_t KeyTable::find(std::string_view key) const { return slots_[slot_of(key)]; }
-
 std::uint16_t KeyTable::add(std::string_view key) {
   std::uint16_t& number = slots_[slot_of(key)];
   if (number == spelt_out && keys_.size() < slot_count / 2) {
@@ -183,7 +181,8 @@ std::uint16_t KeyTable::add(std::string_view key) {
 }
 
 void KeyTable::put(ByteWriter& out, std::string_view key) {
-  const std::uint16_t number = is_frozen_ ? find(key) : add(key);
+  std::uint16_t number = slots_[slot_of(key)];
+  if (number == spelt_out && !is_frozen_) number = add(key);
   out.put(number);
   if (number == spelt_out) out.put_text(key);
 }

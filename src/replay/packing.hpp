@@ -18,7 +18,6 @@ class KeyTable {
   /// In place of a number, this says that the key's text follows.
   static constexpr std::uint16_t spelt_out = 0xFFFF;
 
-  [[nodiscard]] std::uint16_t find(std::string_view key) const;
   /// Gives `spelt_out` once the table is full.
   std::uint16_t add(std::string_view key);
   [[nodiscard]] std::span<const Name> keys() const { return keys_; }

@@ -60,6 +60,8 @@ TEST_CASE_METHOD(Tool, "explain names what hid a target from a recording alone")
   CHECK(run({"explain", "bug.wits", "--agent", "guard", "--tick", "20"}).out ==
         Has{"Knows of thief at (0, 0, -5) by hearing"});
   CHECK(run({"explain", "bug.wits", "--agent", "#0.1"}).out == Has{"Tick 41: spotted thief"});
+  CHECK(run({"explain", "bug.wits", "--agent", "guard", "--tick", "11"}).out ==
+        Has{"Lately:\n  Tick 11: heard thief"});
 
   const Outcome misspelt = run({"explain", "bug.wits", "--agent", "gaurd"});
   CHECK(misspelt.status == 2);

@@ -59,7 +59,7 @@ void for_each_shipped(Check check) {
 
 }  // namespace
 
-TEST_CASE("every shipped scenario goes on in a new world from a save at any tick") {
+TEST_CASE("every shipped scenario goes on in a new world from a save at any tick", "[slow]") {
   for_each_shipped([](const Undisturbed& run, Random& random) {
     Scenario scenario = open(run.path);
     while (scenario.world().tick() < run.ticks()) {
@@ -76,7 +76,7 @@ TEST_CASE("every shipped scenario goes on in a new world from a save at any tick
   });
 }
 
-TEST_CASE("every shipped scenario rewinds from any tick to any other") {
+TEST_CASE("every shipped scenario rewinds from any tick to any other", "[slow]") {
   for_each_shipped([](const Undisturbed& run, Random& random) {
     Scenario scenario = open(run.path);
     World& world = scenario.world();
