@@ -13,7 +13,8 @@ namespace wits::test {
 struct Paddock {
   static constexpr double dt = 1.0 / 30;
 
-  explicit Paddock(std::uint64_t seed = 1) : world({.seed = seed}), ai(world.add_system<CreatureSystem>()) {}
+  explicit Paddock(int seed = 1)
+      : world({.seed = static_cast<std::uint64_t>(seed)}), ai(world.add_system<CreatureSystem>()) {}
 
   EntityId add(std::string_view species, float x, float z, double yaw = 0) {
     return ai.spawn(species, {.position = {x, 0, z}, .yaw = yaw}).value();
