@@ -49,7 +49,7 @@ class Canvas final : public wits::DebugDraw {
     const ImVec2 a = pixel_of(from);
     const ImVec2 b = pixel_of(to);
     if (shows(style, {std::min(a.x, b.x), std::min(a.y, b.y)}, {std::max(a.x, b.x), std::max(a.y, b.y)}))
-      ImGui::GetBackgroundDrawList()->AddLine(a, b, color_of(style));
+      ImGui::GetBackgroundDrawList()->AddLine(a, b, color_of(style), 1.25F);
   }
 
   void circle(wits::Vec3 middle, float radius, const wits::DrawStyle& style) override {

@@ -34,10 +34,10 @@ struct Sandbox {
   [[nodiscard]] const wits::Vehicle* selected() const { return world().entities().find(canvas.selected); }
 
   /// Shows the error, or else `success` unless that is empty, in the panel and on the terminal.
-  bool report(const Result<void>& result, std::string success = {}) {
+  bool report(const Result<void>& result, const std::string& success = {}) {
     if (result && success.empty()) return true;
     message_is_error = !result;
-    message = result ? std::move(success) : result.error().message;
+    message = result ? success : result.error().message;
     std::string line = message;
     std::ranges::replace_if(line, [](char letter) { return letter >= 0 && letter < ' '; }, '?');
     fmt::print(result ? stdout : stderr, "{}\n", line);
@@ -45,8 +45,8 @@ struct Sandbox {
     return !message_is_error;
   }
 
-  bool change(std::string success, wits::FunctionRef<Result<void>(wits::World&)> work) {
-    return report(session->change(work), std::move(success));
+  bool change(const std::string& success, wits::FunctionRef<Result<void>(wits::World&)> work) {
+    return report(session->change(work), success);
   }
 
   /// A file that is refused leaves the present scenario as it is.

@@ -187,7 +187,7 @@ await check('every shipped scenario gives reasons', async () => {
       for (const title of await browser.evaluate(() => [...document.querySelectorAll('.section')].map((part) => part.ariaLabel))) titles.add(title);
     }
   }
-  for (const title of ['Scores', 'Data']) assert.ok(titles.has(title), title);
+  for (const title of ['Scores', 'Levels', 'Memory', 'Why', 'Data']) assert.ok(titles.has(title), title);
 });
 
 await check('a thousand agents over a minute make a small page', async () => {
