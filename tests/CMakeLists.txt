@@ -20,6 +20,7 @@ wits_set_warnings(wits-test-support)
 # The adapters that a folder's tests use, besides its own. Such a test skips itself without WITS_HAS_<NAME>.
 set(cli_adapters lua yaml)
 set(creatures_adapters recast yaml)
+set(crowd_adapters recast)
 set(nav_adapters obj)
 set(recast_adapters obj)
 

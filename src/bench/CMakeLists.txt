@@ -14,6 +14,13 @@ target_link_libraries(wits-bench PRIVATE wits::wits Boost::headers CLI11::CLI11 
 wits_link_adapters(wits-bench obj recast)
 # Detour is the nav suite's baseline.
 target_link_libraries(wits-bench PRIVATE $<TARGET_NAME_IF_EXISTS:wits::uses_detour>)
+# DetourCrowd is the crowd suite's.
+wits_find_optional(detour_crowd TARGETS RecastNavigation::DetourCrowd DetourCrowd PACKAGE recastnavigation
+                   HEADER DetourCrowd.h HEADER_FOLDERS recastnavigation LIBRARY DetourCrowd)
+if(TARGET wits::uses_detour AND TARGET wits::uses_detour_crowd)
+  target_link_libraries(wits-bench PRIVATE wits::uses_detour_crowd)
+  target_compile_definitions(wits-bench PRIVATE WITS_HAS_DETOUR_CROWD)
+endif()
 target_compile_definitions(wits-bench PRIVATE WITS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Baselines get the library's own optimisation.
 target_compile_options(wits-bench PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-math-errno>)

@@ -6,12 +6,15 @@ namespace wits::detail {
 namespace {
 
 constexpr std::size_t band_size = 1024;
-/// Overlap, as a share of the distance at which two touch, that is left alone.
-constexpr float slack = 0.002F;
+constexpr int sweeps_a_round = 6;  // between looks at the walls
+constexpr int most_rounds = 10;
+/// Overlap, as a share of the distance at which two touch, that all but the first sweep leave alone.
+constexpr float slack = 0.01F;
 /// Overlap at which sweeping stops.
-constexpr float tolerated_overlap = 0.012F;
+constexpr float tolerated_overlap = 0.022F;
 /// Bodies that began in one another part by this many times their joint radius a second.
 constexpr float parting_rate = 4;
+constexpr float pinned_standing = 1000;
 
 float size_of(Vec2 v) { return std::sqrt(v.x * v.x + v.y * v.y); }
 float inner(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
@@ -26,24 +29,34 @@ Vec2 scattered(std::size_t index) {
          Vec2{1, 1};
 }
 
-float look_of(const Mover& mover) {
+inline float look_of(const Mover& mover) {
   if (mover.is_pinned) return 0;
   return math::clamp(mover.top_speed * tuning::look_seconds, 2 * mover.radius,
                      tuning::most_look_radii * mover.radius);
 }
 
-float margin_of(const Mover& mover, float dt) {
+inline float margin_of(const Mover& mover, float dt) {
   const float gain = mover.is_pinned ? 0 : math::smaller(mover.acceleration * dt, mover.top_speed);
   return math::smaller((length(mover.velocity) + gain) * dt, 4 * mover.radius) + 0.25F * mover.radius;
 }
 
+/// Rises from 0 to 1 as a mover slows to a stand, and stays there.
+float hindrance_of(const Mover& mover) {
+  const float wanted = tuning::hindered_pace * dot(mover.wanted, mover.bearing);
+  const float speed = dot(mover.velocity, mover.bearing);
+  if (speed >= wanted || wanted <= 0) return 0;
+  return math::smaller(1 - speed / wanted, 1.0F) *
+         math::smaller(tuning::first_demand + tuning::demand_growth * mover.stalled, 1.0F);
+}
+
 /// The part of a push between two that the first takes.
-float share_of(const Mover& first, const Mover& second) {
-  if (first.is_pinned || second.is_pinned) return first.is_pinned ? 0.0F : 1.0F;
-  const Vec3 favoured{tuning::favoured_x, 0, tuning::favoured_z};
-  const float way = math::larger(-dot(first.bearing, second.bearing), 0.0F) * tuning::right_of_way;
-  const bool gives_way = dot(second.bearing, favoured) > dot(first.bearing, favoured);
-  return math::clamp(0.5F + second.standing - first.standing + (gives_way ? way : -way), 0.05F, 0.95F);
+float share_of(const Passer& first, const Passer& second) {
+  if (first.standing == pinned_standing) return 0;
+  if (second.standing == pinned_standing) return 1;
+  const float opposed =
+      math::larger(-first.bearing_x * second.bearing_x - first.bearing_z * second.bearing_z, 0.0F);
+  const float way = opposed * (second.favour > first.favour ? tuning::right_of_way : -tuning::right_of_way);
+  return math::clamp(0.5F + second.standing - first.standing + way, 0.05F, 0.95F);
 }
 
 /// A vehicle goes only forwards or backwards, and turns only as it rolls.
@@ -81,16 +94,17 @@ void Avoidance::sort_into_cells() {
   float widest = 0;
   float farthest = 0;
   const auto takes_room = [](const Mover& mover) { return mover.is_present && mover.radius > 0; };
-  for (const Mover& mover : movers_) {
+  for (Mover& mover : movers_) {
     if (!takes_room(mover)) continue;
+    mover.margin = margin_of(mover, dt_);
     low = {math::smaller(low.x, mover.position.x), math::smaller(low.y, mover.position.z)};
     high = {math::larger(high.x, mover.position.x), math::larger(high.y, mover.position.z)};
     widest = math::larger(widest, mover.radius);
-    farthest = math::larger(farthest, math::larger(look_of(mover), 2 * margin_of(mover, dt_)));
+    farthest = math::larger(farthest, math::larger(look_of(mover), 2 * mover.margin));
   }
   if (widest == 0) low = high = {};
   cells_.lay_out(low, high, movers_.size(), 1.001 * (2.0 * widest + farthest), CrowdView::columns_per_reach,
-                 CrowdView::widest_block + 2 * CrowdView::columns_per_reach + 1);
+                 2 * CrowdView::columns_per_reach + 1);
   const std::span<std::uint32_t> keys = cells_.keys_to_fill(movers_.size());
   for_each_chunk(*parallel_for_, movers_.size(), 4 * band_size, [&](std::size_t begin, std::size_t end) {
     const CellOrder::Layout layout = cells_.layout();
@@ -123,57 +137,75 @@ void Avoidance::thin_out_piles() {
   if (has_thinned) cells_.sort();
 }
 
-void Avoidance::fill_columns(std::size_t begin, std::size_t end) {
+void Avoidance::fill_view(std::size_t begin, std::size_t end) {
   const auto columns = view_.columns;
+  const std::span<const std::uint32_t> order = cells_.order();
   for (std::size_t at = begin; at < end; ++at) {
-    const Mover& mover = movers_[cells_.order()[at]];
+    prefetch(movers_[order[math::smaller(at + 8, end - 1)]]);
+    const Mover& mover = movers_[order[at]];
     columns[CrowdView::x][at] = mover.position.x;
     columns[CrowdView::z][at] = mover.position.z;
     columns[CrowdView::feet][at] = mover.position.y;
     columns[CrowdView::head][at] = mover.position.y + mover.height;
     columns[CrowdView::radius][at] = mover.radius;
-    columns[CrowdView::velocity_x][at] = mover.velocity.x;
-    columns[CrowdView::velocity_z][at] = mover.velocity.z;
-    columns[CrowdView::wanted_x][at] = mover.wanted.x;
-    columns[CrowdView::wanted_z][at] = mover.wanted.z;
-    columns[CrowdView::bearing_x][at] = mover.bearing.x;
-    columns[CrowdView::bearing_z][at] = mover.bearing.z;
-    columns[CrowdView::standing][at] = mover.is_pinned ? 1000 : mover.standing;
-    columns[CrowdView::margin][at] = margin_of(mover, dt_);
-    columns[CrowdView::look][at] = look_of(mover);
-    columns[CrowdView::horizon][at] = mover.horizon;
+    columns[CrowdView::margin][at] = mover.margin;
+    passers_[at] = {.x = mover.position.x,
+                    .z = mover.position.z,
+                    .radius = mover.radius,
+                    .standing = mover.is_pinned ? pinned_standing : mover.standing,
+                    .velocity_x = mover.velocity.x,
+                    .velocity_z = mover.velocity.z,
+                    .wish_x = mover.wanted.x - mover.velocity.x,
+                    .wish_z = mover.wanted.z - mover.velocity.z,
+                    .bearing_x = mover.bearing.x,
+                    .bearing_z = mover.bearing.z,
+                    .favour = mover.favour,
+                    .hindrance = hindrance_of(mover),
+                    .yielding = mover.yielding,
+                    .look = look_of(mover),
+                    .horizon = mover.horizon,
+                    .mover = order[at]};
+    sorted_at_[order[at]] = static_cast<std::uint32_t>(at);
   }
 }
 
-void Avoidance::list_contacts(std::size_t begin, std::size_t end) {
-  Band& band = bands_[begin / band_size];
-  band.inner.clear();
-  band.crossing.clear();
-  const std::span<const std::uint32_t> order = cells_.order();
-  const float easing = dt_ / (dt_ + tuning::easing_seconds);
+void Avoidance::list_contacts(Band& band, std::size_t begin, std::size_t end) {
   for (std::size_t at = begin; at < end; ++at) {
-    Mover& mover = movers_[order[at]];
-    const Vec3 swerve{view_.columns[CrowdView::swerve_x][at], 0, view_.columns[CrowdView::swerve_z][at]};
-    mover.swerve += truncate(swerve * mover.caution, 2 * mover.top_speed) * easing;
-    mover.has_company = view_.columns[CrowdView::company][at] > 0;
-
+    const Passer& own = passers_[at];
     for (const std::uint32_t other_at : std::span(touchable_[at].others).first(touchable_[at].count)) {
-      const Mover& other = movers_[order[other_at]];
-      if (mover.is_pinned && other.is_pinned) continue;
-      const float touching = mover.radius + other.radius;
-      Vec2 offset = flattened(other.position - mover.position);
-      if (offset == Vec2{}) offset = (scattered(order[other_at]) - scattered(order[at])) * (1e-3F * touching);
+      const Passer& other = passers_[other_at];
+      if (own.standing == pinned_standing && other.standing == pinned_standing) continue;
+      const float touching = own.radius + other.radius;
+      Vec2 offset{other.x - own.x, other.z - own.z};
+      if (offset == Vec2{}) offset = (scattered(other.mover) - scattered(own.mover)) * (1e-3F * touching);
       const float least = math::smaller(touching, size_of(offset) + parting_rate * touching * dt_);
-      Vector<Contact>& list = other_at >= begin && other_at < end ? band.inner : band.crossing;
-      list.push_back({order[at], order[other_at], offset, least, share_of(mover, other)});
+      (other_at >= begin && other_at < end ? band.inner : band.crossing)
+          .push_back({own.mover, other.mover, offset, least, share_of(own, other)});
     }
   }
 }
 
-void Avoidance::set_off(std::size_t index) {
+inline void Avoidance::take_swerve(Mover& mover, const Swerve& found) const {
+  mover.yielding = math::larger(found.yielding, mover.yielding - dt_ / tuning::yield_seconds);
+  const Vec3 side{-mover.wanted.z, 0, mover.wanted.x};
+  const Vec3 swerve = Vec3{found.x, 0, found.z} +
+                      (side * tuning::yield_veer - mover.wanted * tuning::hanging_back) * mover.yielding;
+  mover.swerve +=
+      truncate(swerve * mover.caution, 2 * mover.top_speed) * (dt_ / (dt_ + tuning::easing_seconds));
+  mover.has_company = found.company > 0;
+  // A stream that has been held up for long gets its turn.
+  const float impatience = math::clamp(2 * (mover.stalled - 3), 0.0F, 10.0F);
+  const float earned =
+      mover.bearing.x * tuning::favoured_x + mover.bearing.z * tuning::favoured_z + impatience;
+  mover.favour =
+      mover.bearing == Vec3{} ? 0 : found.favour + (earned - found.favour) * (dt_ / tuning::favour_seconds);
+}
+
+inline void Avoidance::set_off(std::size_t index) {
   Mover& mover = movers_[index];
   if (!mover.is_present) return;
   if (!mover.is_pinned) {
+    if (cells_.keys()[index] != cells_.key_count()) take_swerve(mover, swerves_[sorted_at_[index]]);
     if (length_squared(mover.swerve) < 1e-4F * mover.radius * mover.radius) mover.swerve = {};
     const Vec3 target = truncate(mover.wanted + mover.swerve, mover.top_speed);
     const Vec3 change = target - mover.velocity;
@@ -207,11 +239,14 @@ bool Avoidance::confine(std::size_t index) {
   stride.wall_normal = back / depth;
   stride.wall_limit = inner(stride.move, stride.wall_normal);
   stride.is_deflected = mover.has_scraped = true;
-  return depth > tolerated_overlap * mover.radius;
+  return depth > slack * mover.radius;
 }
 
 /// Pushes each pair apart in turn, and returns the deepest overlap that it met.
-float Avoidance::sweep(std::span<const Contact> contacts, bool evenly) {
+float Avoidance::sweep(std::span<const Contact> contacts, int number) {
+  // Right of way decides the first sweeps. The later ones share evenly, which settles a crush sooner.
+  const bool evenly = number >= 2 * sweeps_a_round;
+  const float kept = number == 0 ? 1 : 1 - slack;
   const auto push = [](Stride& stride, Vec2 by) {
     stride.move += by;
     stride.move +=
@@ -224,7 +259,7 @@ float Avoidance::sweep(std::span<const Contact> contacts, bool evenly) {
     Stride& first = strides_[contact.first];
     Stride& second = strides_[contact.second];
     const Vec2 offset = contact.offset + (second.move - first.move);
-    const float allowed = contact.least * (1 - slack);
+    const float allowed = contact.least * kept;
     if (inner(offset, offset) >= allowed * allowed) continue;
     // Two that would have gone past each other's centres go back the way they came.
     const Vec2 line = inner(offset, contact.offset) > 0 ? offset : contact.offset;
@@ -239,21 +274,20 @@ float Avoidance::sweep(std::span<const Contact> contacts, bool evenly) {
 }
 
 /// Returns whether any overlap is left that is worth another go.
-bool Avoidance::separate(bool evenly) {
-  constexpr int most_sweeps = 6;
+bool Avoidance::separate(int round) {
   for_each_chunk(*parallel_for_, band_count_, 1, [&](std::size_t index, std::size_t /*end*/) {
     Band& band = bands_[index];
     band.deepest = 1;
-    for (int count = 0; count < most_sweeps && band.deepest > tolerated_overlap; ++count)
-      band.deepest = sweep(band.inner, evenly);
+    for (int count = 0; count < sweeps_a_round && band.deepest > tolerated_overlap; ++count)
+      band.deepest = sweep(band.inner, round * sweeps_a_round + count);
   });
   float deepest = 0;
   for (const Band& band : std::span(bands_).first(band_count_))
-    deepest = math::larger(deepest, math::larger(band.deepest, sweep(band.crossing, evenly)));
+    deepest = math::larger(deepest, math::larger(band.deepest, sweep(band.crossing, round * sweeps_a_round)));
   return deepest > tolerated_overlap;
 }
 
-void Avoidance::finish(std::size_t index) {
+inline void Avoidance::finish(std::size_t index) {
   Mover& mover = movers_[index];
   if (!mover.is_present) return;
   const Stride& stride = strides_[index];
@@ -274,15 +308,21 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
 
   const std::size_t column_size = movers.size() + CrowdView::padding;
   columns_.resize(column_size * CrowdView::column_count);
+  passers_.resize(movers.size());
+  swerves_.resize(movers.size());
+  sorted_at_.resize(movers.size());
   touchable_.resize(movers.size());
   strides_.resize(movers.size());
   bands_.resize(math::larger(bands_.size(), (movers.size() + band_size - 1) / band_size));
   for (Band& band : bands_) {
-    const std::size_t most = math::smaller(movers.size(), band_size) * Touchable{}.others.size();
+    const std::size_t most = math::smaller(movers.size(), band_size) * Touchable::capacity;
     band.inner.reserve(most);
     band.crossing.reserve(movers.size() > band_size ? most : 0);
   }
-  view_ = {.cells = &cells_, .touchable = touchable_.data()};
+  view_ = {.cells = &cells_,
+           .passers = passers_.data(),
+           .touchable = touchable_.data(),
+           .swerves = swerves_.data()};
   for (std::size_t column = 0; column < CrowdView::column_count; ++column)
     view_.columns[column] = &columns_[column * column_size];
 
@@ -294,19 +334,19 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
     });
   };
   for_each_chunk(parallel_for, sorted, band_size,
-                 [&](std::size_t begin, std::size_t end) { fill_columns(begin, end); });
+                 [&](std::size_t begin, std::size_t end) { fill_view(begin, end); });
   for_each_chunk(parallel_for, sorted, band_size, [&](std::size_t begin, std::size_t end) {
     kernel_(view_, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end));
-    list_contacts(begin, end);
+    Band& band = bands_[begin / band_size];
+    band.inner.clear();
+    band.crossing.clear();
+    list_contacts(band, begin, end);
   });
   for_each_mover([&](std::size_t index) { set_off(index); });
 
-  // Right of way decides the first rounds. The later ones share evenly, which settles a crush sooner.
-  constexpr int uneven_rounds = 2;
-  constexpr int most_rounds = 10;
   std::atomic<bool> is_unsettled = true;
   for (int round = 0; round < most_rounds && is_unsettled; ++round) {
-    is_unsettled = separate(round >= uneven_rounds);
+    is_unsettled = separate(round);
     for_each_mover([&](std::size_t index) {
       if (!strides_[index].is_confined && confine(index)) is_unsettled.store(true, std::memory_order_relaxed);
     });

@@ -54,12 +54,13 @@ class Avoidance {
 
   void sort_into_cells();
   void thin_out_piles();
-  void fill_columns(std::size_t begin, std::size_t end);
-  void list_contacts(std::size_t begin, std::size_t end);
+  void fill_view(std::size_t begin, std::size_t end);
+  void list_contacts(Band& band, std::size_t begin, std::size_t end);
+  void take_swerve(Mover& mover, const Swerve& found) const;
   void set_off(std::size_t index);
   bool confine(std::size_t index);
-  float sweep(std::span<const Contact> contacts, bool evenly);
-  bool separate(bool evenly);
+  float sweep(std::span<const Contact> contacts, int number);
+  bool separate(int round);
   void finish(std::size_t index);
 
   CrowdKernel kernel_;
@@ -70,7 +71,10 @@ class Avoidance {
   CellOrder cells_;
   CrowdView view_;
   Vector<float> columns_;
+  Vector<Passer> passers_;
   Vector<Touchable> touchable_;
+  Vector<Swerve> swerves_;
+  Vector<std::uint32_t> sorted_at_;  ///< by mover
   Vector<Stride> strides_;
   Vector<Band> bands_;
   std::size_t band_count_ = 0;

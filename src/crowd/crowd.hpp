@@ -103,6 +103,7 @@ class Crowd {
   struct LinkTraffic {
     std::array<float, 2> room{math::infinity, math::infinity};  ///< metres behind the last to enter
     std::array<float, 2> longest_wait{};                        ///< seconds
+    float slowest = math::infinity;                             ///< metres a second
   };
 
   void refresh_roster();

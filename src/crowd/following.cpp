@@ -72,7 +72,8 @@ class Follower {
     walker_.rests = walker_.stalled > 2 * Walker::stall_seconds;
     mover_.horizon = gap;
     mover_.is_finishing = true;
-    return offset * (math::smaller(0.5F * speed_, stopping_speed(gap - 0.5F * tolerance)) / gap);
+    const float eager = 0.1F * speed_ + (gap - tolerance) / Walker::tagging_seconds;
+    return offset * (math::smaller(math::smaller(eager, speed_), stopping_speed(gap)) / gap);
   }
 
  private:

@@ -14,6 +14,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace wits::detail::HWY_NAMESPACE {
 #include "core/lanes_inl.hpp"
+#include "core/records_inl.hpp"
 #include "crowd/swerve_inl.hpp"
 }  // namespace wits::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -27,6 +28,7 @@ namespace wits::detail {
 namespace portable {
 #define WITS_PORTABLE_LANES
 #include "core/lanes_inl.hpp"
+#include "core/records_inl.hpp"
 #include "crowd/swerve_inl.hpp"
 }  // namespace portable
 

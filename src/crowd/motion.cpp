@@ -17,12 +17,19 @@ float doublings(float mass) {
 
 bool is_flat(const NavMap& map) { return map.kind() == "grid" && map.bounds().low.y == map.bounds().high.y; }
 
-void turn(const Walker& walker, Mover& mover, float angle) {
-  if (mover.turning_radius > 0 || walker.agent.options.paused) return;
+/// Keeps what a part of a step has found, and turns the body.
+void conclude(Walker& walker, Mover& mover) {
+  walker.swerve = mover.swerve;
+  walker.favour = mover.favour;
+  walker.yielding = mover.yielding;
+  walker.has_company = mover.has_company;
+  walker.has_scraped = walker.has_scraped || mover.has_scraped;
+  if (mover.most_turn == 0) return;
   // One that is jostled goes on facing the way that it means to go.
   Vec3 direction = mover.wanted == Vec3{} ? Vec3{} : mover.velocity + mover.wanted * 0.5F;
-  if (walker.agent.facing) direction = on_ground(*walker.agent.facing - mover.position);
-  if (length_squared(direction) > 1e-8F) mover.heading = turned(mover.heading, unit(direction), angle);
+  if (mover.has_facing && walker.agent.facing) direction = on_ground(*walker.agent.facing - mover.position);
+  if (length_squared(direction) > 1e-8F)
+    mover.heading = turned(mover.heading, unit(direction), mover.most_turn);
 }
 
 }  // namespace
@@ -39,8 +46,9 @@ void Crowd::refresh_roster() {
 void Crowd::load(const Member& member, Mover& mover) const {
   const Vehicle* body = std::as_const(stage).entities().find(member.entity);
   mover = {};
-  if (body == nullptr || !body->active) return;
   Walker& walker = *member.walker;
+  walker.has_moved = false;
+  if (body == nullptr || !body->active) return;
   mover.is_present = true;
   mover.position = body->position;
   mover.velocity = on_ground(body->velocity);
@@ -50,6 +58,8 @@ void Crowd::load(const Member& member, Mover& mover) const {
   mover.height = walker.style->height;
   mover.acceleration = math::smaller(body->max_force / body->mass, 1e9F);
   mover.swerve = walker.swerve;
+  mover.yielding = walker.yielding;
+  mover.favour = walker.favour;
   mover.has_scraped = walker.reversing > 0 || walker.has_scraped;
   if (body->position != walker.left_at) walker.is_placed = false;
 }
@@ -88,6 +98,10 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   const bool is_held = agent.options.paused || (map != nullptr && !map->is_ready());
   mover.radius = radius_of(body);
   mover.top_speed = body.max_speed;
+  mover.most_turn =
+      agent.options.paused || walker.style->family == StyleFamily::vehicle ? 0 : body.max_turn_rate * dt;
+  mover.has_facing = agent.facing.has_value();
+  walker.has_moved = !agent.options.remote;
   mover.is_pinned = agent.options.remote || is_held;
   mover.footing = {};
   mover.bearing = {};
@@ -137,6 +151,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   }
 
   if (walker.is_under_way() || !agent.has_goal()) mover.bearing = unit(mover.wanted);
+  mover.stalled = walker.stalled;
   if (mover.bearing == Vec3{}) mover.standing += tuning::idle_standing;
   // One that cannot move is not moved by others either.
   if (mover.top_speed == 0 && !walker.flies()) {
@@ -191,7 +206,12 @@ void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
 void Crowd::advance(float dt, bool is_first) {
   for_each_chunk(stage.parallel_for(), roster_.size(), agents_a_job, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
-      if (is_first) load(roster_[index], movers_[index]);
+      prefetch(*roster_[math::smaller(index + 3, end - 1)].walker);
+      if (is_first) {
+        load(roster_[index], movers_[index]);
+      } else if (roster_[index].walker->has_moved) {
+        conclude(*roster_[index].walker, movers_[index]);
+      }
       if (movers_[index].is_present) choose_velocity(roster_[index], movers_[index], dt);
     }
   });
@@ -204,22 +224,16 @@ void Crowd::advance(float dt, bool is_first) {
   run_passages(dt);
 
   avoidance_.step(movers_, dt, stage.parallel_for());
+  const auto may_matter = [&](const Mover& mover, const Mover& other) {
+    if (mover.stalled > Walker::stall_seconds / 4) return mover.is_finishing;
+    return mover.is_finishing && other.is_settled &&
+           (mover.stalled > 0 || mover.horizon < 3 * (mover.radius + other.radius));
+  };
   avoidance_.for_each_contact([&](const Avoidance::Contact& contact) {
-    if (movers_[contact.first].is_finishing) heed_contact(contact.first, contact.second);
-    if (movers_[contact.second].is_finishing) heed_contact(contact.second, contact.first);
-  });
-
-  for_each_chunk(stage.parallel_for(), roster_.size(), agents_a_job, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) {
-      Mover& mover = movers_[index];
-      Walker& walker = *roster_[index].walker;
-      walker.has_moved = mover.is_present && !walker.agent.options.remote;
-      if (!walker.has_moved) continue;
-      turn(walker, mover, body_of(roster_[index].entity).max_turn_rate * dt);
-      walker.swerve = mover.swerve;
-      walker.has_company = mover.has_company;
-      walker.has_scraped = walker.has_scraped || mover.has_scraped;
-    }
+    const Mover& first = movers_[contact.first];
+    const Mover& second = movers_[contact.second];
+    if (may_matter(first, second)) heed_contact(contact.first, contact.second);
+    if (may_matter(second, first)) heed_contact(contact.second, contact.first);
   });
 }
 
@@ -267,9 +281,12 @@ void Crowd::commit() {
   for_each_chunk(stage.parallel_for(), roster_.size(), 4 * agents_a_job,
                  [&](std::size_t begin, std::size_t end) {
                    for (std::size_t index = begin; index < end; ++index) {
+                     // Only the address is used, because the agent may have been removed since.
+                     WITS_PREFETCH(roster_[math::smaller(index + 6, end - 1)].walker);
                      Walker* walker = find(roster_[index].entity);
                      if (walker == nullptr || !std::exchange(walker->has_moved, false)) continue;
-                     const Mover& mover = movers_[index];
+                     Mover& mover = movers_[index];
+                     conclude(*walker, mover);
                      Vehicle& body = entities[roster_[index].entity];
                      const bool is_crossing = walker->passage == Passage::crossing;
                      const bool is_animated = is_crossing && walker->agent.link_progress == 0;

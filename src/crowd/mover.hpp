@@ -27,16 +27,22 @@ struct Mover {
   Vec3 swerve{};       ///< what avoidance adds to `wanted`, eased over time
   float caution = 0;   ///< scales the swerve
   Vec3 heading{};
+  float yielding = 0;  ///< 0 to 1: how far it hangs back for a stream that its own is blocking
+  float favour = 0;    ///< of two that meet head on, the one with more has the right of way
+  float stalled = 0;   ///< as `Walker` counts it
   float top_speed = 0;
   float acceleration = 0;
+  float most_turn = 0;       ///< radians, in this part of the step
   float turning_radius = 0;  ///< 0 for one that can move sideways
   float room = 0;            ///< metres that it can move with no need to ask its footing
+  float margin = 0;          ///< metres that it may move or be pushed
   float climb = 0;           ///< metres a second, upwards
   Footing footing{};
 
   bool is_present = false;
   bool is_pinned = false;  ///< it moves at `velocity`, whatever it meets
   bool reverses = false;
+  bool has_facing = false;
   bool is_settled = false;    ///< it is not going anywhere, so it may have taken another's goal
   bool is_finishing = false;  ///< it is on the last leg of its route
   bool needs_serial = false;  ///< it has news, or is off the ground
@@ -45,6 +51,13 @@ struct Mover {
   bool has_scraped = false;  ///< a wall
   bool has_company = false;  ///< another that is going somewhere is close by
 };
+
+/// Asks for an object some turns before a pass reaches it.
+template <class T>
+WITS_INLINE void prefetch(const T& object) {
+  for (std::size_t offset = 0; offset < sizeof(T); offset += 64)
+    WITS_PREFETCH(reinterpret_cast<const char*>(&object) + offset);
+}
 
 /// Turns a level unit heading towards a level unit direction by at most `angle` radians, without
 /// trigonometry.

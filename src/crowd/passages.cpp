@@ -46,7 +46,7 @@ struct Course {
 };
 
 float crossing_speed(const Walker& walker, float top_speed) {
-  const float walking = top_speed * walker.agent.trip.pace;
+  const float walking = math::smaller(top_speed * walker.agent.trip.pace, walker.crossing.speed_limit);
   switch (walker.crossing.kind) {
     case LinkKind::ladder:
       return walker.style->climb_speed;
@@ -186,7 +186,7 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
 
   traffic->room[side] = -1;
   walker.passage = Passage::crossing;
-  walker.crossing = {mover.position, entrance, next.position, link->kind};
+  walker.crossing = {mover.position, entrance, next.position, link->kind, 0, traffic->slowest};
   agent.link = next.link;
   agent.link_progress = 0;
   walker.head_for(agent.route_index + 1);
@@ -287,11 +287,14 @@ void Crowd::run_passages(float dt) {
     if (walker.passage == Passage::crossing) {
       LinkTraffic* traffic = traffic_on(agent.link, walker.crossing.entrance, walker.crossing.exit, side);
       const Mover& mover = movers_[index];
-      // One that would catch up with another cannot follow it in, so only walks are shared.
-      const float room = is_walked(walker.crossing.kind)
+      // Only walks are shared, and not with one that has stopped.
+      const float room = is_walked(walker.crossing.kind) && !agent.options.paused
                              ? ground_distance(mover.position, walker.crossing.entrance) - 3 * mover.radius
                              : -1;
-      if (traffic != nullptr) traffic->room[side] = math::smaller(traffic->room[side], room);
+      if (traffic == nullptr) continue;
+      traffic->room[side] = math::smaller(traffic->room[side], room);
+      traffic->slowest = math::smaller(
+          traffic->slowest, math::smaller(mover.top_speed * agent.trip.pace, walker.crossing.speed_limit));
     } else if (walker.passage == Passage::queueing && !agent.options.paused) {
       const RoutePoint& next = agent.route[agent.route_index + 1];
       LinkTraffic* traffic =

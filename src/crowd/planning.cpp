@@ -80,6 +80,8 @@ void Crowd::aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, con
   NavAgent& agent = walker.agent;
   if (agent.order != order) abandon_trip(entity, walker, order);
   const bool is_repeat = agent.goal == goal && agent.trip.tolerance == trip.tolerance;
+  const bool tags_along =
+      order == MoveOrder::follow || (trip.tolerance >= 1 && distance(agent.goal, goal) < 0.5F);
   const TripStatus before = agent.status;
   agent.goal = goal;
   agent.trip = trip;
@@ -97,11 +99,16 @@ void Crowd::aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, con
     if (is_queued || is_nudged) return;
   }
 
+  // One that has caught up with a moving goal has nothing new to report until it has fallen well behind.
+  const bool has_caught_up = before == TripStatus::arrived && agent.reason.empty() && tags_along;
+  const float reach =
+      trip.tolerance + (has_caught_up ? body.max_speed * trip.pace * Walker::tagging_seconds : 0);
   const bool is_there = walker.passage != Passage::crossing &&
-                        is_at_goal(map_of(walker, body.position), body.position, goal, trip.tolerance);
+                        is_at_goal(map_of(walker, body.position), body.position, goal, reach);
   if (before == TripStatus::unreachable && !has_moved && !is_there) return;
-  // A follower that has caught up has nothing new to report until it has fallen behind.
-  if (before == TripStatus::arrived && is_there && (order == MoveOrder::follow || !has_moved)) {
+  if (before == TripStatus::arrived && is_there && (tags_along || !has_moved)) {
+    if (!is_repeat) walker.expect_progress();
+    walker.rests = walker.rests && is_repeat;
     walker.planned_goal = goal;
     return;
   }
@@ -207,15 +214,17 @@ void Crowd::decide() {
   const bool has_links = !nav.links().all().empty();
   // With no map, nothing announces a change to the zones.
   const bool may_have_obstacles = nav.maps().empty() && nav.zones().has(ZoneKind::obstacle);
-  for (const Member& member : roster_) {
-    const auto [entity, walker] = member;
+  for (std::size_t index = 0; index < roster_.size(); ++index) {
+    prefetch(*roster_[math::smaller(index + 4, roster_.size() - 1)].walker);
+    const auto [entity, walker] = roster_[index];
     if (!stage.entities().contains(entity)) continue;
     if (has_links) want_doors(*walker, body_of(entity).position);
     if (walker->agent.options.remote) continue;
     for (const NavChange& change : nav.changes()) notice(change, *walker, body_of(entity).position);
     if (may_have_obstacles) walker->is_placed = false;
     if (stage.dt() == 0) continue;
-    if (walker->style->family == StyleFamily::group && body_of(entity).active) swarming_.push_back(member);
+    if (walker->style->family == StyleFamily::group && body_of(entity).active)
+      swarming_.push_back({entity, walker});
     if (walker->agent.has_goal()) keep_up(entity, *walker);
     const bool is_grounded = walker->passage == Passage::none || walker->passage == Passage::queueing;
     if (walker->plan_now != Replan::none && is_grounded && (!walker->is_airborne || walker->flies()))

@@ -3,26 +3,37 @@
 /// How agents avoid each other. Lengths are in radii or seconds of travel, so that they suit any scale.
 namespace wits::detail::tuning {
 
-inline constexpr float look_seconds = 0.75F;    ///< of travel at top speed, within which others are noticed
-inline constexpr float most_look_radii = 12;    ///< bounds that, and so the cost of a fast agent
-inline constexpr float warning_seconds = 1.2F;  ///< before a collision, at which a sidestep begins
-inline constexpr float berth = 1.15F;           ///< the distance to pass at, over that of touching
-inline constexpr float sidestep = 1.2F;
-inline constexpr float side_bias = 0.15F;        ///< how strongly two that meet head on prefer one side
+inline constexpr float look_seconds = 0.8F;   ///< of travel at top speed, within which others are noticed
+inline constexpr float most_look_radii = 12;  ///< bounds that, and so the cost of a fast agent
+inline constexpr float most_noticed = 12;     ///< with more than this in sight, it looks less far
+inline constexpr float warning_seconds = 1;   ///< before a collision, at which a sidestep begins
+inline constexpr float berth = 1.16F;         ///< the distance to pass at, over that of touching
+inline constexpr float sidestep = 2;
+inline constexpr float side_bias = 0.1F;         ///< how strongly two that meet head on prefer one side
 inline constexpr float headway_seconds = 0.25F;  ///< the gap to one ahead, over the speed of closing it
-inline constexpr float braking = 0.9F;
-inline constexpr float veer = 0.1F;          ///< to one side, for each that is coming the other way
-inline constexpr float most_veer = 0.5F;     ///< as a share of the speed
-inline constexpr float right_of_way = 0.6F;  ///< in standing, between two that meet head on
-inline constexpr float deference = 0.5F;     ///< how far one that gives way heeds the other's wish
-inline constexpr float habit = 0.2F;         ///< how far one's own velocity counts beside one's wish
+inline constexpr float braking = 0.87F;
+inline constexpr float veer = 0.17F;          ///< to one side, for each that is coming the other way
+inline constexpr float jam_veer = 0.15F;      ///< the same for each that hems in one that is hindered
+inline constexpr float most_veer = 0.6F;      ///< as a share of the speed
+inline constexpr float right_of_way = 0.55F;  ///< in standing, between two that meet head on
+inline constexpr float deference = 0.38F;     ///< how far one that gives way heeds the other's wish
+inline constexpr float habit = 0.16F;         ///< how far one's own velocity counts beside one's wish
+inline constexpr float hindered_pace =
+    0.27F;  ///< the share of its speed below which one asks others to hang back
+inline constexpr float first_demand = 0.1F;   ///< how firmly it asks at first, out of 1
+inline constexpr float demand_growth = 1.5F;  ///< for each second that it counts as stalled
+inline constexpr float hanging_back = 1.3F;   ///< the share of their speed that they then give up
+inline constexpr float yield_veer = 0.5F;     ///< the share that they move aside at
+inline constexpr float yield_fade = 0.055F;   ///< for each agent that passes the request on
+inline constexpr float yield_seconds = 2;     ///< over which it is forgotten
 inline constexpr float idle_standing = -0.2F;
 inline constexpr float easing_seconds = 0.15F;  ///< over which a swerve builds up and fades
-inline constexpr float cut_radii = 8;           ///< from a corner, within which the next may be made for
+inline constexpr float cut_radii = 6.5F;        ///< from a corner, within which the next may be made for
 
-/// Of two that meet head on, the one that is going more this way has the right of way. It favours neither
-/// axis, because doors and corridors mostly lie along those.
+/// Going this way earns the right of way. It lies along neither axis, because doors and corridors mostly do.
+/// Those who go the same way pool what they earn, so that a whole stream yields or none of it does.
 inline constexpr float favoured_x = 0.8F;
 inline constexpr float favoured_z = 0.6F;
+inline constexpr float favour_seconds = 4;  ///< over which it is earned
 
 }  // namespace wits::detail::tuning

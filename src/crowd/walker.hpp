@@ -57,7 +57,8 @@ struct Crossing {
   Vec3 entrance{};
   Vec3 exit{};
   LinkKind kind = LinkKind::ramp;
-  float seconds = 0;  ///< spent queueing or stepping out
+  float seconds = 0;                   ///< spent queueing or stepping out
+  float speed_limit = math::infinity;  ///< that of the slowest ahead of it
 
   void fields(Archive& archive) {
     archive.field("start", start, limits::coordinate);
@@ -65,6 +66,7 @@ struct Crossing {
     archive.field("exit", exit, limits::coordinate);
     archive.field("kind", kind);
     archive.field("seconds", seconds, limits::duration);
+    archive.field("speed_limit", speed_limit, Limits::at_least(0).or_infinite());
   }
 };
 
@@ -79,6 +81,8 @@ struct Walker {
   static constexpr float stall_seconds = 1.5F;
   static constexpr float stalls_until_stuck = 7;
   static constexpr float retry_seconds = 3;
+  /// One that has arrived makes up any distance that it has lost at a speed that would take this long.
+  static constexpr float tagging_seconds = 0.3F;
   static constexpr float unmeasured = 1e30F;
 
   const DefinedStyle* style = nullptr;  ///< follows from the options
@@ -100,6 +104,8 @@ struct Walker {
   bool has_moved = false;
 
   Vec3 swerve{};
+  float favour = 0;
+  float yielding = 0;
   Vec3 flocking{};  ///< metres a second that its swarm adds
   Vec3 left_at{};
   Vec3 room_centre{};

@@ -215,3 +215,16 @@ TEST_CASE_METHOD(Tool, "guards give chase on every OBJ level", "[cases]") {
     CHECK(level + outcome.errors == level);
   }
 }
+
+TEST_CASE_METHOD(Tool, "the gallery meets its expectations and resumes from halfway over its links") {
+  const std::string gallery = source_folder() + "/examples/scenarios/gallery.json";
+  const Outcome whole = run({"run", gallery, "--json"});
+  if (whole.errors.find("adapter") != std::string::npos) return skip("the OBJ adapter is not built");
+  REQUIRE(whole.status == 0);
+  for (const int tick : {40, 75, 250}) {
+    REQUIRE(run({"run", gallery, "--ticks", std::to_string(tick), "--save", "gallery.save"}).status == 0);
+    const Outcome resumed = run({"run", gallery, "--load", "gallery.save", "--ticks",
+                                 std::to_string(900 - tick), "--lanes", "1", "--json"});
+    CHECK(resumed.json()["hash"] == whole.json()["hash"]);
+  }
+}

@@ -123,6 +123,8 @@ TEST_CASE("guards give chase on any seed") {
 TEST_CASE("every shipped scenario meets its expectations and resumes from a save or a checkpoint") {
   for (const auto& entry : std::filesystem::directory_iterator(source_folder() + "/examples/scenarios")) {
     if (entry.path().extension() != ".json") continue;
+    // A baked level needs the tool's adapters, so the tool's tests run that.
+    if (read_file(entry.path().string()).find(".obj\"") != std::string::npos) continue;
     INFO(entry.path().string());
     Scenario whole = open(entry.path().string());
     Random random(whole.ticks());
@@ -270,4 +272,31 @@ TEST_CASE("a scripted step can be a behaviour tree") {
   REQUIRE(!misspelt);
   CHECK(misspelt.error().message == Has{"subtrees.walk.name, on line 4"});
   CHECK(misspelt.error().message == Has{"\"go_to\""});
+}
+
+TEST_CASE("links zones styles and orders are read and their mistakes named") {
+  const std::string level = R"("map": {"rows": ["...#...", "...#..."]},
+    "agents": [{"id": "a", "kind": "nav", "position": [0.5, 0, 1]}], )";
+  const std::string link = R"({"id": "gate", "kind": "door", "from": [2.5, 0, 1], "to": [4.5, 0, 1]})";
+  Result<Scenario> scenario =
+      from_members(level + R"("links": [)" + link + R"(], "styles": {"quick": {"speed": 5}},
+    "script": [{"tick": 1, "do": "style", "agent": "a", "style": "quick"},
+               {"tick": 1, "do": "link", "link": "gate", "door": "closed"},
+               {"tick": 2, "do": "send", "agent": "a", "target": [6.5, 0, 1]},
+               {"tick": 20, "do": "link", "link": "gate", "door": "open"},
+               {"tick": 45, "do": "zone", "id": "mud", "radius": 1}, {"tick": 45, "do": "pause", "agent": "a"}])");
+  REQUIRE_OK(scenario);
+  const EntityId agent = scenario->world().entities().id_at(0);
+  for (const auto& [ticks, activity] : {std::pair{19U, "moving"}, {24U, "arrived"}, {5U, "paused"}}) {
+    run(*scenario, ticks);
+    CHECK(scenario->world().activity(agent) == activity);
+  }
+
+  const auto refusal_of = [&](const std::string& members) { return refusal(from_members(level + members)); };
+  CHECK(refusal_of(R"("links": [)" + link + ',' + link + ']') == Has{"another has it already"});
+  CHECK(refusal_of(R"("links": [{"id": "far", "from": [1, 0, 1], "to": [40, 0, 1]}])") ==
+        Has{"no walkable ground"});
+  CHECK(refusal_of(R"("script": [{"tick": 1, "do": "link", "link": "gate"}])") == Has{"unknown link"});
+  CHECK(refusal_of(R"("script": [{"tick": 1, "do": "style", "agent": "a", "style": "hevy"}])") ==
+        Has{"did you mean \"heavy\"?"});
 }
