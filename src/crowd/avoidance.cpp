@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t band_size = 1024;
 constexpr int sweeps_a_round = 6;  // between looks at the walls
-constexpr int most_rounds = 10;
+constexpr int most_rounds = 20;
 /// Overlap, as a share of the distance at which two touch, that all but the first sweep leave alone.
 constexpr float slack = 0.01F;
 /// Overlap at which sweeping stops.
@@ -59,6 +59,22 @@ float share_of(const Passer& first, const Passer& second) {
   return math::clamp(0.5F + second.standing - first.standing + way, 0.05F, 0.95F);
 }
 
+void take_swerve(Mover& mover, const Swerve& found) {
+  const float seconds = mover.glance_seconds;
+  mover.yielding = math::larger(found.yielding, mover.yielding - seconds / tuning::yield_seconds);
+  const Vec3 side{-mover.wanted.z, 0, mover.wanted.x};
+  const Vec3 making_way = (side * tuning::yield_veer - mover.wanted * tuning::hanging_back) * mover.yielding;
+  mover.urge = truncate((Vec3{found.x, 0, found.z} + making_way) * mover.caution, 2 * mover.top_speed);
+  mover.has_company = found.company > 0;
+  // A stream that has been held up for long gets its turn.
+  const float impatience = math::clamp(2 * (mover.stalled - 3), 0.0F, 10.0F);
+  const float earned =
+      mover.bearing.x * tuning::favoured_x + mover.bearing.z * tuning::favoured_z + impatience;
+  mover.favour = mover.bearing == Vec3{}
+                     ? 0
+                     : found.favour + (earned - found.favour) * (seconds / tuning::favour_seconds);
+}
+
 /// A vehicle goes only forwards or backwards, and turns only as it rolls.
 void roll(Mover& cart, Vec3 target, float dt) {
   const Vec3 direction = unit(target);
@@ -94,7 +110,9 @@ void Avoidance::sort_into_cells() {
   float widest = 0;
   float farthest = 0;
   const auto takes_room = [](const Mover& mover) { return mover.is_present && mover.radius > 0; };
+  has_walls_ = false;
   for (Mover& mover : movers_) {
+    has_walls_ = has_walls_ || mover.footing.has_walls();
     if (!takes_room(mover)) continue;
     mover.margin = margin_of(mover, dt_);
     low = {math::smaller(low.x, mover.position.x), math::smaller(low.y, mover.position.z)};
@@ -162,7 +180,7 @@ void Avoidance::fill_view(std::size_t begin, std::size_t end) {
                     .favour = mover.favour,
                     .hindrance = hindrance_of(mover),
                     .yielding = mover.yielding,
-                    .look = look_of(mover),
+                    .look = mover.glance_seconds > 0 ? look_of(mover) : 0,
                     .horizon = mover.horizon,
                     .mover = order[at]};
     sorted_at_[order[at]] = static_cast<std::uint32_t>(at);
@@ -185,28 +203,18 @@ void Avoidance::list_contacts(Band& band, std::size_t begin, std::size_t end) {
   }
 }
 
-inline void Avoidance::take_swerve(Mover& mover, const Swerve& found) const {
-  mover.yielding = math::larger(found.yielding, mover.yielding - dt_ / tuning::yield_seconds);
-  const Vec3 side{-mover.wanted.z, 0, mover.wanted.x};
-  const Vec3 swerve = Vec3{found.x, 0, found.z} +
-                      (side * tuning::yield_veer - mover.wanted * tuning::hanging_back) * mover.yielding;
-  mover.swerve +=
-      truncate(swerve * mover.caution, 2 * mover.top_speed) * (dt_ / (dt_ + tuning::easing_seconds));
-  mover.has_company = found.company > 0;
-  // A stream that has been held up for long gets its turn.
-  const float impatience = math::clamp(2 * (mover.stalled - 3), 0.0F, 10.0F);
-  const float earned =
-      mover.bearing.x * tuning::favoured_x + mover.bearing.z * tuning::favoured_z + impatience;
-  mover.favour =
-      mover.bearing == Vec3{} ? 0 : found.favour + (earned - found.favour) * (dt_ / tuning::favour_seconds);
-}
-
 inline void Avoidance::set_off(std::size_t index) {
   Mover& mover = movers_[index];
   if (!mover.is_present) return;
   if (!mover.is_pinned) {
-    if (cells_.keys()[index] != cells_.key_count()) take_swerve(mover, swerves_[sorted_at_[index]]);
-    if (length_squared(mover.swerve) < 1e-4F * mover.radius * mover.radius) mover.swerve = {};
+    if (cells_.keys()[index] == cells_.key_count()) {
+      mover.urge = {};
+    } else if (mover.glance_seconds > 0) {
+      take_swerve(mover, swerves_[sorted_at_[index]]);
+    }
+    mover.swerve += (mover.urge - mover.swerve) * easing_;
+    if (mover.urge == Vec3{} && length_squared(mover.swerve) < 1e-4F * mover.radius * mover.radius)
+      mover.swerve = {};
     const Vec3 target = truncate(mover.wanted + mover.swerve, mover.top_speed);
     const Vec3 change = target - mover.velocity;
     const float most = mover.acceleration * dt_;
@@ -218,18 +226,18 @@ inline void Avoidance::set_off(std::size_t index) {
     }
   }
   strides_[index] = {.move = flattened(mover.velocity) * dt_};
-  confine(index);
+  if (mover.footing.has_walls()) confine(index);
 }
 
 /// Cuts a move short at the walls, and notes the wall for the sweeps. Returns whether there was one.
 bool Avoidance::confine(std::size_t index) {
   Mover& mover = movers_[index];
   Stride& stride = strides_[index];
-  if (stride.is_confined || !mover.is_present) return false;
+
   const Vec3 wanted = mover.position + raised(stride.move);
   stride.is_confined = true;
   stride.end = wanted;
-  if (inner(stride.move, stride.move) <= mover.room * mover.room || !mover.footing.has_walls()) return false;
+  if (inner(stride.move, stride.move) <= mover.room * mover.room) return false;
 
   stride.end = mover.footing.slide(mover.position, wanted, mover.radius);
   const Vec2 back = flattened(stride.end - wanted);
@@ -296,13 +304,15 @@ inline void Avoidance::finish(std::size_t index) {
     mover.velocity = truncate(raised(stride.move) / dt_, most);
     if (mover.turning_radius > 0) mover.velocity = mover.heading * dot(mover.velocity, mover.heading);
   }
-  for (int axis = 0; axis < 3; ++axis)
-    mover.position[axis] = math::clamp(stride.end[axis], -world_extent, world_extent);
+  const Vec3 end = mover.footing.has_walls() ? stride.end : mover.position + raised(stride.move);
+  const auto within_world = [](float metres) { return math::clamp(metres, -world_extent, world_extent); };
+  mover.position = {within_world(end.x), within_world(end.y), within_world(end.z)};
 }
 
 void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& parallel_for) {
   movers_ = movers;
   dt_ = dt;
+  easing_ = dt / (dt + tuning::easing_seconds);
   parallel_for_ = &parallel_for;
   sort_into_cells();
 
@@ -347,8 +357,10 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
   std::atomic<bool> is_unsettled = true;
   for (int round = 0; round < most_rounds && is_unsettled; ++round) {
     is_unsettled = separate(round);
+    if (!has_walls_) continue;
     for_each_mover([&](std::size_t index) {
-      if (!strides_[index].is_confined && confine(index)) is_unsettled.store(true, std::memory_order_relaxed);
+      if (!strides_[index].is_confined && movers[index].footing.has_walls() && confine(index))
+        is_unsettled.store(true, std::memory_order_relaxed);
     });
   }
   for_each_mover([&](std::size_t index) { finish(index); });

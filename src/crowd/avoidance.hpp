@@ -56,7 +56,7 @@ class Avoidance {
   void thin_out_piles();
   void fill_view(std::size_t begin, std::size_t end);
   void list_contacts(Band& band, std::size_t begin, std::size_t end);
-  void take_swerve(Mover& mover, const Swerve& found) const;
+
   void set_off(std::size_t index);
   bool confine(std::size_t index);
   float sweep(std::span<const Contact> contacts, int number);
@@ -66,6 +66,8 @@ class Avoidance {
   CrowdKernel kernel_;
   std::span<Mover> movers_;
   float dt_ = 0;
+  float easing_ = 0;
+  bool has_walls_ = false;
   const ParallelFor* parallel_for_ = nullptr;
 
   CellOrder cells_;

@@ -136,7 +136,7 @@ class Crowd {
   void survey_walls(Walker& walker, Mover& mover, float dt) const;
   void choose_velocity(const Member& member, Mover& mover, float dt) const;
   void heed_contact(std::uint32_t own, std::uint32_t other);
-  void advance(float dt, bool is_first);
+  void advance(float dt, std::uint32_t part);
 
   // Scratch memory.
   Vector<Member> roster_;  ///< the agents, in id order

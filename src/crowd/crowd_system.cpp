@@ -84,7 +84,7 @@ void hand_over(Crowd& crowd, EntityId entity, Walker& walker) {
 void put(Crowd& crowd, EntityId entity, Walker& walker, Vec3 position) {
   Vehicle& body = crowd.stage.entities()[entity];
   body.position = position;
-  body.velocity = walker.swerve = {};
+  body.velocity = walker.swerve = walker.urge = {};
   walker.is_placed = walker.has_moved = false;
 }
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 #include <wits/core/detail/cell_order.hpp>
 
 #include "tuning.hpp"
@@ -48,7 +49,7 @@ struct alignas(64) Passer {
   float hindrance = 0;
 
   float yielding = 0;
-  float look = 0;  ///< metres of gap within which it notices another
+  float look = 0;  ///< metres of gap within which it notices another; 0 asks for no swerve
   float horizon = 0;
   std::uint32_t mover = 0;
 };

@@ -20,6 +20,7 @@ bool is_flat(const NavMap& map) { return map.kind() == "grid" && map.bounds().lo
 /// Keeps what a part of a step has found, and turns the body.
 void conclude(Walker& walker, Mover& mover) {
   walker.swerve = mover.swerve;
+  walker.urge = mover.urge;
   walker.favour = mover.favour;
   walker.yielding = mover.yielding;
   walker.has_company = mover.has_company;
@@ -58,6 +59,8 @@ void Crowd::load(const Member& member, Mover& mover) const {
   mover.height = walker.style->height;
   mover.acceleration = math::smaller(body->max_force / body->mass, 1e9F);
   mover.swerve = walker.swerve;
+  mover.urge = walker.urge;
+  mover.has_company = walker.has_company;
   mover.yielding = walker.yielding;
   mover.favour = walker.favour;
   mover.has_scraped = walker.reversing > 0 || walker.has_scraped;
@@ -117,7 +120,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
 
   mover.wanted = {};
   mover.horizon = 1e30F;
-  mover.swerve *= tuning::easing_seconds / (dt + tuning::easing_seconds);
+
   mover.caution = agent.options.avoidance ? walker.style->avoidance : 0;
   mover.turning_radius = walker.style->family == StyleFamily::vehicle ? walker.style->turning_radius : 0;
   mover.standing = 0.2F * doublings(body.mass) + (agent.options.avoidance ? 0 : 0.4F);
@@ -203,15 +206,21 @@ void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
   announce(roster_[own].entity, walker, mover.position);
 }
 
-void Crowd::advance(float dt, bool is_first) {
+void Crowd::advance(float dt, std::uint32_t part) {
+  // Agents take turns to look round, each after a power of two steps.
+  const std::uint32_t period =
+      std::bit_floor(static_cast<std::uint32_t>(math::clamp(tuning::glance_seconds / dt, 1.0F, 64.0F)));
+  const std::uint32_t turn = static_cast<std::uint32_t>(stage.tick()) + part;
   for_each_chunk(stage.parallel_for(), roster_.size(), agents_a_job, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
       prefetch(*roster_[math::smaller(index + 3, end - 1)].walker);
-      if (is_first) {
+      if (part == 0) {
         load(roster_[index], movers_[index]);
       } else if (roster_[index].walker->has_moved) {
         conclude(*roster_[index].walker, movers_[index]);
       }
+      const bool glances = ((turn + roster_[index].entity.index) & (period - 1)) == 0;
+      movers_[index].glance_seconds = glances ? static_cast<float>(period) * dt : 0;
       if (movers_[index].is_present) choose_velocity(roster_[index], movers_[index], dt);
     }
   });
@@ -263,8 +272,7 @@ void Crowd::move() {
 
   const double parts = std::ceil(stage.dt() / longest_part);
   const auto dt = static_cast<float>(stage.dt() / parts);
-  for (int part = 0; part < static_cast<int>(math::smaller(parts, most_parts)); ++part)
-    advance(dt, part == 0);
+  for (std::uint32_t part = 0; part < math::smaller(parts, most_parts); ++part) advance(dt, part);
 
   const bool may_have_terrain = ground_height || stage.tape() != nullptr;
   for (std::size_t index = 0; may_have_terrain && index < roster_.size(); ++index) {

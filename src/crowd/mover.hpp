@@ -20,12 +20,14 @@ struct Mover {
   float radius = 0;
   Vec3 velocity{};
   float height = 0;
-  Vec3 wanted{};       ///< the velocity that it would take if it were alone
-  float standing = 0;  ///< the other of two that meet does this much more of the giving way, out of 1
-  Vec3 bearing{};      ///< the direction of `wanted`; zero unless it is going somewhere
-  float horizon = 0;   ///< metres to where it means to stop
-  Vec3 swerve{};       ///< what avoidance adds to `wanted`, eased over time
-  float caution = 0;   ///< scales the swerve
+  Vec3 wanted{};             ///< the velocity that it would take if it were alone
+  float standing = 0;        ///< the other of two that meet does this much more of the giving way, out of 1
+  Vec3 bearing{};            ///< the direction of `wanted`; zero unless it is going somewhere
+  float horizon = 0;         ///< metres to where it means to stop
+  Vec3 swerve{};             ///< what avoidance adds to `wanted`, eased over time
+  float caution = 0;         ///< scales the swerve
+  Vec3 urge{};               ///< what the swerve tends to
+  float glance_seconds = 0;  ///< since it last worked that out, if it is to do so now; otherwise 0
   Vec3 heading{};
   float yielding = 0;  ///< 0 to 1: how far it hangs back for a stream that its own is blocking
   float favour = 0;    ///< of two that meet head on, the one with more has the right of way

@@ -201,7 +201,7 @@ void Crowd::leave_link(EntityId entity, Walker& walker) {
   walker.agent.link = {};
   walker.agent.link_progress = 0;
   walker.is_placed = false;
-  walker.swerve = {};
+  walker.swerve = walker.urge = {};
   walker.expect_progress();
 }
 

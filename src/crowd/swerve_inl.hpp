@@ -37,9 +37,9 @@ struct Finds {
 
 using Noticed = Finds<32>;
 
-/// Here the lanes are candidates. Finds those within `look` metres of one body and, if asked, those that it
-/// may touch.
-template <bool Touches>
+/// Here the lanes are candidates. Finds those within `look` metres of one body, or those that it may touch,
+/// or both.
+template <bool Notices, bool Touches>
 WITS_INLINE void look_round(const CrowdView& crowd, std::uint32_t own, float look, Noticed& noticed) {
   const auto& columns = crowd.columns;
   const Level position{splat(columns[CrowdView::x][own]), splat(columns[CrowdView::z][own])};
@@ -68,9 +68,11 @@ WITS_INLINE void look_round(const CrowdView& crowd, std::uint32_t own, float loo
             larger(above, lane - splat(static_cast<float>(static_cast<std::int32_t>(end - at)))) < zero;
         const Floats apart_squared = choose(counts, along(offset, offset), splat(math::infinity));
         const Floats other_radius = load(columns[CrowdView::radius] + at);
-        const Floats sight = radius + other_radius + splat(look);
-        // A body finds itself too, but in no direction.
-        noticed.add(at, apart_squared < only_if(apart_squared > zero, sight * sight));
+        if constexpr (Notices) {
+          const Floats sight = radius + other_radius + splat(look);
+          // A body finds itself too, but in no direction.
+          noticed.add(at, apart_squared < only_if(apart_squared > zero, sight * sight));
+        }
         if constexpr (Touches) {
           const Floats reach = radius + other_radius + load(columns[CrowdView::margin] + at) +
                                splat(columns[CrowdView::margin][own]);
@@ -177,26 +179,28 @@ WITS_INLINE void meet(const Swervers& own, Record other, Urges& sum) {
   sum.excess = sum.excess + excess;
 }
 
-inline void swerve_block(const CrowdView& crowd, std::uint32_t first, std::uint32_t count) {
+using Block = std::array<std::uint32_t, lane_count>;
+
+inline void swerve_block(const CrowdView& crowd, const Block& block, std::uint32_t count) {
   std::array<Noticed, lane_count> noticed;
   std::array<float, lane_count> looks{};
   std::uint32_t most = 0;
   for (std::uint32_t lane = 0; lane < count; ++lane) {
-    const Passer& passer = crowd.passers[first + lane];
+    const Passer& passer = crowd.passers[block[lane]];
     looks[lane] = passer.look;
-    look_round<true>(crowd, first + lane, passer.look, noticed[lane]);
+    look_round<true, true>(crowd, block[lane], passer.look, noticed[lane]);
     // In a throng it attends only to the nearest, who hide the rest anyway.
     if (const auto seen = static_cast<float>(noticed[lane].count); seen > tuning::most_noticed) {
       const float touching = 2 * passer.radius;
       const float sight = (touching + passer.look) * std::sqrt(tuning::most_noticed / seen);
       looks[lane] = math::smaller(math::larger(sight - touching, touching), passer.look);
-      look_round<false>(crowd, first + lane, looks[lane], noticed[lane]);
+      look_round<true, false>(crowd, block[lane], looks[lane], noticed[lane]);
     }
     most = math::larger(most, noticed[lane].kept());
   }
 
   std::array<std::array<const Passer*, lane_count>, 32> met;
-  const auto self = [&](std::size_t lane) { return crowd.passers + first + (lane < count ? lane : 0); };
+  const auto self = [&](std::size_t lane) { return crowd.passers + block[lane < count ? lane : 0]; };
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
     const std::uint32_t kept = noticed[lane].kept();
     noticed[lane].positions[kept] = static_cast<std::uint32_t>(self(lane) - crowd.passers);
@@ -231,7 +235,7 @@ inline void swerve_block(const CrowdView& crowd, std::uint32_t first, std::uint3
   const Floats yielding = sum.asked_to_yield + zero;
   Swerve unwanted;
   const auto answer = [&](std::size_t lane) {
-    return lane < count ? crowd.swerves + first + lane : &unwanted;
+    return lane < count ? crowd.swerves + block[lane] : &unwanted;
   };
   store_quad({{sum.sidestep.x * sidestep + sum.brake.x * brake - own.course.z * veer + zero,
                sum.sidestep.z * sidestep + sum.brake.z * brake + own.course.x * veer + zero, favour + zero},
@@ -241,5 +245,16 @@ inline void swerve_block(const CrowdView& crowd, std::uint32_t first, std::uint3
 }
 
 inline void find_swerves(const CrowdView& crowd, std::uint32_t begin, std::uint32_t end) {
-  for (; begin < end; begin += lane_count) swerve_block(crowd, begin, math::smaller(end - begin, lane_count));
+  Block block{};
+  std::uint32_t count = 0;
+  Noticed unwanted;
+  for (std::uint32_t at = begin; at < end; ++at) {
+    if (crowd.passers[at].look == 0) {
+      look_round<false, true>(crowd, at, 0, unwanted);
+      continue;
+    }
+    block[count++] = at;
+    if (count == lane_count) swerve_block(crowd, block, std::exchange(count, 0));
+  }
+  if (count > 0) swerve_block(crowd, block, count);
 }

@@ -3,11 +3,12 @@
 /// How agents avoid each other. Lengths are in radii or seconds of travel, so that they suit any scale.
 namespace wits::detail::tuning {
 
-inline constexpr float look_seconds = 0.8F;   ///< of travel at top speed, within which others are noticed
-inline constexpr float most_look_radii = 12;  ///< bounds that, and so the cost of a fast agent
-inline constexpr float most_noticed = 12;     ///< with more than this in sight, it looks less far
-inline constexpr float warning_seconds = 1;   ///< before a collision, at which a sidestep begins
-inline constexpr float berth = 1.16F;         ///< the distance to pass at, over that of touching
+inline constexpr float glance_seconds = 0.11F;  ///< at most, between looks at the others
+inline constexpr float look_seconds = 0.8F;     ///< of travel at top speed, within which others are noticed
+inline constexpr float most_look_radii = 12;    ///< bounds that, and so the cost of a fast agent
+inline constexpr float most_noticed = 12;       ///< with more than this in sight, it looks less far
+inline constexpr float warning_seconds = 1;     ///< before a collision, at which a sidestep begins
+inline constexpr float berth = 1.16F;           ///< the distance to pass at, over that of touching
 inline constexpr float sidestep = 2;
 inline constexpr float side_bias = 0.1F;         ///< how strongly two that meet head on prefer one side
 inline constexpr float headway_seconds = 0.25F;  ///< the gap to one ahead, over the speed of closing it

@@ -57,6 +57,7 @@ void Walker::fields(Archive& archive) {
   archive.field("has_orders", has_orders);
   archive.field("is_airborne", is_airborne);
   archive.field("swerve", swerve, velocity);
+  archive.field("urge", urge, velocity);
   archive.field("favour", favour, Limits::between(-100, 100));
   archive.field("yielding", yielding, limits::fraction);
   archive.field("flocking", flocking, velocity);

@@ -104,6 +104,7 @@ struct Walker {
   bool has_moved = false;
 
   Vec3 swerve{};
+  Vec3 urge{};
   float favour = 0;
   float yielding = 0;
   Vec3 flocking{};  ///< metres a second that its swarm adds
