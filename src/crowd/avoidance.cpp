@@ -325,9 +325,9 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
   strides_.resize(movers.size());
   bands_.resize(math::larger(bands_.size(), (movers.size() + band_size - 1) / band_size));
   for (Band& band : bands_) {
-    const std::size_t most = math::smaller(movers.size(), band_size) * Touchable::capacity;
-    band.inner.reserve(most);
-    band.crossing.reserve(movers.size() > band_size ? most : 0);
+    // Enough for bodies that are packed as tightly as they can be.
+    band.inner.reserve(6 * math::smaller(movers.size(), band_size));
+    band.crossing.reserve(movers.size() > band_size ? band_size : 0);
   }
   view_ = {.cells = &cells_,
            .passers = passers_.data(),

@@ -259,7 +259,14 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
   const auto is_usable = [](const RoutePoint& point) { return is_in_world(point.position); };
   if (!agent.has_goal()) return;
   if (!path.has_route() || !std::ranges::all_of(path.points, is_usable)) {
-    if (!is_newest) return;
+    // One that began deep in a wall plans again once it has stepped out.
+    const bool is_off_map =
+        path.reason == PathReason::start_outside || path.reason == PathReason::start_blocked;
+    const bool will_step_out =
+        is_off_map && (walker.passage == Passage::stepping_out ||
+                       (walker.left_at != body.position && !agent.options.paused && body.active));
+    if (will_step_out) walker.plan_now = walker.asked_for;
+    if (!is_newest || will_step_out) return;
     walker.end_trip(TripStatus::unreachable, reason);
     return announce(entity, walker, body.position);
   }
@@ -272,7 +279,7 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
   if (agent.status == TripStatus::unreachable && is_no_better) return;
 
   std::size_t kept = math::smaller(path.points.size(), NavAgent::max_planned_points);
-  // A route that is cut neither ends on a link nor just before one, so the next is planned from the ground.
+  // A route is not cut at the entrance of a link, which would hide that the link is coming.
   while (kept < path.points.size() && kept > 2 && path.points[kept].ends_link()) --kept;
   const bool is_first = agent.route.empty();
   walker.drop_route();

@@ -9,16 +9,16 @@ inline constexpr float most_look_radii = 12;    ///< bounds that, and so the cos
 inline constexpr float most_noticed = 12;       ///< with more than this in sight, it looks less far
 inline constexpr float warning_seconds = 1;     ///< before a collision, at which a sidestep begins
 inline constexpr float berth = 1.16F;           ///< the distance to pass at, over that of touching
-inline constexpr float sidestep = 2;
+inline constexpr float sidestep = 2.4F;
 inline constexpr float side_bias = 0.1F;         ///< how strongly two that meet head on prefer one side
 inline constexpr float headway_seconds = 0.25F;  ///< the gap to one ahead, over the speed of closing it
 inline constexpr float braking = 0.87F;
-inline constexpr float veer = 0.17F;          ///< to one side, for each that is coming the other way
-inline constexpr float jam_veer = 0.15F;      ///< the same for each that hems in one that is hindered
-inline constexpr float most_veer = 0.6F;      ///< as a share of the speed
-inline constexpr float right_of_way = 0.55F;  ///< in standing, between two that meet head on
-inline constexpr float deference = 0.38F;     ///< how far one that gives way heeds the other's wish
-inline constexpr float habit = 0.16F;         ///< how far one's own velocity counts beside one's wish
+inline constexpr float veer = 0.25F;         ///< to one side, for each that is coming the other way
+inline constexpr float jam_veer = 0.06F;     ///< the same for each that hems in one that is hindered
+inline constexpr float most_veer = 0.6F;     ///< as a share of the speed
+inline constexpr float right_of_way = 0.4F;  ///< in standing, between two that meet head on
+inline constexpr float deference = 0.38F;    ///< how far one that gives way heeds the other's wish
+inline constexpr float habit = 0.16F;        ///< how far one's own velocity counts beside one's wish
 inline constexpr float hindered_pace =
     0.27F;  ///< the share of its speed below which one asks others to hang back
 inline constexpr float first_demand = 0.1F;   ///< how firmly it asks at first, out of 1
@@ -28,7 +28,7 @@ inline constexpr float yield_veer = 0.5F;     ///< the share that they move asid
 inline constexpr float yield_fade = 0.055F;   ///< for each agent that passes the request on
 inline constexpr float yield_seconds = 2;     ///< over which it is forgotten
 inline constexpr float idle_standing = -0.2F;
-inline constexpr float easing_seconds = 0.15F;  ///< over which a swerve builds up and fades
+inline constexpr float easing_seconds = 0.16F;  ///< over which a swerve builds up and fades
 inline constexpr float cut_radii = 6.5F;        ///< from a corner, within which the next may be made for
 
 /// Going this way earns the right of way. It lies along neither axis, because doors and corridors mostly do.

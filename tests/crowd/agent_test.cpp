@@ -173,6 +173,12 @@ TEST_CASE("an agent goes round a box that appears and steps out of one that it i
   CHECK(plaza.arrives(agent, 10));
 }
 
+TEST_CASE("an agent that starts far off the map gets onto it without giving up") {
+  Plaza plaza(two_doors());
+  CHECK(plaza.arrives(plaza.send({GENERATE(-6, -500), 0, 10}, {28, 0, 10}), 20));
+  CHECK(plaza.count("unreachable") == 0);
+}
+
 TEST_CASE("a goal out of reach is reported once and reached when the way opens") {
   Plaza plaza(two_doors());
   REQUIRE_OK(plaza.nav.set_zone(Zone::box("gate", ZoneKind::obstacle, {{14, 0, 0}, {16, 2, 20}})));

@@ -84,7 +84,7 @@ struct NavAgentOptions {
 /// All that one peer must tell another about an agent, beside its body.
 struct NavAgent {
   /// A longer route is cut here and planned again near its end, which bounds an agent's memory.
-  static constexpr std::size_t max_planned_points = 32;
+  static constexpr std::size_t max_planned_points = 20;
   static constexpr std::size_t max_route_points = 65536;
 
   MoveOrder order = MoveOrder::stop;
