@@ -67,7 +67,7 @@ class Follower {
     }
     const float gap = length(offset);
     const bool progresses = gap < walker_.least_left - 0.25F * mover_.radius;
-    if (progresses) walker_.least_left = gap;
+    walker_.least_left = progresses ? gap : math::larger(walker_.least_left, gap - 0.25F * mover_.radius);
     walker_.stalled = progresses ? 0 : walker_.stalled + dt_ * (walker_.has_company ? queueing_patience : 1);
     walker_.rests = walker_.stalled > 2 * Walker::stall_seconds;
     mover_.horizon = gap;

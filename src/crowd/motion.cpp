@@ -101,8 +101,9 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   const bool is_held = agent.options.paused || (map != nullptr && !map->is_ready());
   mover.radius = radius_of(body);
   mover.top_speed = body.max_speed;
-  mover.most_turn =
-      agent.options.paused || walker.style->family == StyleFamily::vehicle ? 0 : body.max_turn_rate * dt;
+  const bool turns_by_rolling =
+      walker.style->family == StyleFamily::vehicle && walker.passage != Passage::crossing;
+  mover.most_turn = agent.options.paused || turns_by_rolling ? 0 : body.max_turn_rate * dt;
   mover.has_facing = agent.facing.has_value();
   walker.has_moved = !agent.options.remote;
   mover.is_pinned = agent.options.remote || is_held;

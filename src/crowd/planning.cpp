@@ -19,6 +19,17 @@ bool route_passes(const Walker& walker, Vec3 position, const NavBounds& area, fl
   return walker.agent.route.empty();
 }
 
+/// Whether it is making straight for a goal that is close by, with nothing between for a new route to go
+/// round.
+bool is_on_heels(const Walker& walker, const Vehicle& body, const NavMap* map) {
+  constexpr float close_by = 5;  // metres
+  const Vec3 goal = walker.agent.goal;
+  return map != nullptr && !walker.agent.route.empty() && walker.is_on_last_leg() &&
+         walker.route_end == RouteEnd::goal && distance(body.position, goal) < close_by &&
+         map->is_clear(body.position, goal, radius_of(body)) &&
+         map->zones().allows(body.position, goal, walker.style->profile);
+}
+
 }  // namespace
 
 const NavMap* Crowd::map_of(const Walker& walker, Vec3 position) const {
@@ -172,6 +183,7 @@ void Crowd::plan(EntityId entity, Walker& walker) {
   const Vehicle& body = body_of(entity);
   if (walker.has_goal_moved(body.position)) walker.least_left = Walker::unmeasured;
   walker.planned_goal = agent.goal;
+  if (reason == Replan::target_moved && is_on_heels(walker, body, map_of(walker, body.position))) return;
   walker.plan_soon = Replan::none;
   walker.plan_wait = Walker::retry_seconds;
   walker.last_plan = reason;

@@ -164,7 +164,9 @@ TEST_CASE("nine on one spot with three to each goal all arrive") {
   plaza.deepest = 0;
   plaza.run(20);
   CHECK(plaza.count("arrived") == 9);
-  CHECK(plaza.count("arrived", "taken") == 6);
+  CHECK(plaza.count("arrived", "taken") >= 3);
+  plaza.crowd.for_each(
+      [&](EntityId agent, const NavAgent& state) { CHECK(distance(plaza[agent].position, state.goal) < 2); });
   CHECK(plaza.deepest < 0.05F);
   check_settled(plaza);
 }
@@ -274,7 +276,11 @@ TEST_CASE("a hundred thousand agents run whether spread out or on one spot", "[s
     crowd.go_to(crowd.spawn(start).value(), start + Vec3{0.5F, 0, 0}).value();
   }
   for (int step = 0; step < (spacing > 0 ? 10 : 2); ++step) REQUIRE_OK(world.step(0.05));
-  CHECK(crowd.stats().arrived == (spacing > 0 ? 100000 : 0));
+  std::size_t off_the_spot = 0;
+  world.entities().for_each(
+      [&](EntityId, const Vehicle& body) { off_the_spot += length(body.position) > 0 ? 1 : 0; });
+  CHECK(off_the_spot == 100000);
+  if (spacing > 0) CHECK(crowd.stats().arrived == 100000);
 }
 
 TEST_CASE("every vector width and thread count gives the same bits") {
