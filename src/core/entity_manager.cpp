@@ -15,7 +15,7 @@ class VehicleScreen {
  public:
   void add(const Vehicle& vehicle) {
     std::array<float, 16> values;
-    std::memcpy(values.data(), &vehicle, 12 * sizeof(float));
+    std::memcpy(values.data(), static_cast<const void*>(&vehicle), 12 * sizeof(float));
     std::memcpy(&values[12], &vehicle.max_force, 4 * sizeof(float));
     // Unrolled first, GCC would not vectorise it.
 #if defined(__GNUC__) && !defined(__clang__)

@@ -1,6 +1,7 @@
 # The readers serve both test-fuzz, the seeded pass, and wits-fuzz, which needs the fuzz preset to link.
-add_library(wits-readers OBJECT data_readers.cpp map_readers.cpp mutate.cpp reader.cpp stream_readers.cpp
-                                world_readers.cpp)
+file(GLOB reader_sources CONFIGURE_DEPENDS *_readers.cpp mutate.cpp)
+wits_merge_sources(reader_sources TESTS NAME -readers)
+add_library(wits-readers OBJECT ${reader_sources} reader.cpp)
 target_include_directories(wits-readers PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(wits-readers PUBLIC wits::wits)
 wits_link_adapters(wits-readers ${wits_adapters})

@@ -25,7 +25,7 @@ Result<Scenario> from_members(const std::string& members) {
       {.file = "s.json"});
 }
 
-void run(Scenario& scenario, std::uint64_t ticks) {
+void advance(Scenario& scenario, std::uint64_t ticks) {
   for (std::uint64_t tick = 0; tick < ticks; ++tick) scenario.step().value();
 }
 
@@ -60,7 +60,7 @@ void check_steering_case(const Value& item, float tolerance) {
       for (const Value& index : row["neighbors"].elements()) wanted.push_back(id_of(index));
       CHECK(found == wanted);
     }
-    run(scenario, 1);
+    advance(scenario, 1);
     for (const Value* row : rows) {
       const EntityId id = id_of((*row)["vehicle"]);
       const auto wanted = [&](std::string_view key) {
@@ -81,7 +81,7 @@ std::uint64_t watch_guards(Scenario& scenario, std::uint64_t ticks) {
   const Grid& map = *scenario.level().grid;
   std::uint64_t first_chase = 0;
   for (std::uint64_t tick = 1; tick <= ticks; ++tick) {
-    run(scenario, 1);
+    advance(scenario, 1);
     for (const EntityId agent : scenario.agents()) {
       const Vehicle& body = scenario.world().entities()[agent];
       if (body.name.view().starts_with("bird")) continue;
@@ -138,10 +138,10 @@ TEST_CASE("every shipped scenario meets its expectations and resumes from a save
           std::min<std::uint64_t>(whole.ticks() - whole.world().tick(),
                                   1 + random.below(static_cast<std::uint32_t>(whole.ticks() / 4)));
       whole.world().checkpoint(checkpoint);
-      run(whole, 20);
+      advance(whole, 20);
       whole.world().rewind(checkpoint);
-      run(whole, ticks);
-      run(resumed, ticks);
+      advance(whole, ticks);
+      advance(resumed, ticks);
       REQUIRE(resumed.world().hash() == whole.world().hash());
     }
     REQUIRE_FALSE(whole.expectations().empty());
@@ -152,13 +152,13 @@ TEST_CASE("every shipped scenario meets its expectations and resumes from a save
 
 TEST_CASE("a steady step of the guards allocates nothing") {
   Scenario scenario = open(guards_file());
-  run(scenario, 1500);
-  CHECK(count_allocations([&] { run(scenario, 600); }) == 0);
+  advance(scenario, 1500);
+  CHECK(count_allocations([&] { advance(scenario, 600); }) == 0);
 }
 
 TEST_CASE("a damaged save is refused whole or loads into a world that steps") {
   Scenario scenario = open(guards_file());
-  run(scenario, 200);
+  advance(scenario, 200);
   for (const EntityId agent : scenario.agents()) {
     if (agent.index > 8) scenario.world().entities().remove(agent);
   }
@@ -172,7 +172,7 @@ TEST_CASE("a damaged save is refused whole or loads into a world that steps") {
     damaged.replace(digit, 1, std::array{"9", "-1", "0", "77777", "1e30"}[random.below(5)]);
     const std::uint64_t before = scenario.world().hash();
     if (scenario.world().load(damaged)) {
-      run(scenario, 5);
+      advance(scenario, 5);
       REQUIRE_OK(validate(scenario.world()));
     } else {
       ++refused;
@@ -197,9 +197,9 @@ TEST_CASE("a script runs by tick and expectations are judged when their time is 
     for (const ExpectationResult& result : scenario->expectations()) letters += to_json(result.status)[1];
     return letters;
   };
-  run(*scenario, 10);
+  advance(*scenario, 10);
   CHECK(statuses() == "uuuuf");
-  run(*scenario, 40);
+  advance(*scenario, 40);
   CHECK(statuses() == "mmmff");
   CHECK(scenario->agents().size() == 4);
 }
@@ -261,9 +261,9 @@ TEST_CASE("a scripted step can be a behaviour tree") {
   };
   Result<Scenario> scenario = with_task("go_to");
   REQUIRE_OK(scenario);
-  run(*scenario, 5);
+  advance(*scenario, 5);
   REQUIRE_OK(scenario->world().load(scenario->world().save()));
-  run(*scenario, 45);
+  advance(*scenario, 45);
   const EntityId agent = scenario->agents().front();
   CHECK(scenario->state(agent) == "done");
   CHECK(scenario->world().entities()[agent].position.x > 3);
