@@ -134,6 +134,8 @@ class Crowd {
   // motion.cpp
   void load(const Member& member, Mover& mover) const;
   void survey_walls(Walker& walker, Mover& mover, float dt) const;
+  bool stand_on(const NavMap* map, Walker& walker, Mover& mover, float dt) const;
+  void obey(const Member& member, Mover& mover, float dt) const;
   void choose_velocity(const Member& member, Mover& mover, float dt) const;
   void heed_contact(std::uint32_t own, std::uint32_t other);
   void advance(float dt, std::uint32_t part);

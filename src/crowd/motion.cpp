@@ -92,9 +92,43 @@ void Crowd::survey_walls(Walker& walker, Mover& mover, float dt) const {
   }
 }
 
-void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const {
+/// Returns false if it must first get back onto its ground.
+bool Crowd::stand_on(const NavMap* map, Walker& walker, Mover& mover, float dt) const {
+  mover.footing = {map, map == nullptr && nav.zones().has(ZoneKind::obstacle) ? &nav.zones() : nullptr};
+  if (!walker.is_placed && walker.passage != Passage::stepping_out) find_footing(walker, mover);
+  if (walker.passage == Passage::stepping_out) {
+    mover.footing = {};
+    mover.needs_serial = true;
+    return false;
+  }
+  if (mover.footing.has_walls()) survey_walls(walker, mover, dt);
+  return true;
+}
+
+void Crowd::obey(const Member& member, Mover& mover, float dt) const {
   Walker& walker = *member.walker;
   NavAgent& agent = walker.agent;
+  if (agent.has_goal()) {
+    mover.wanted = truncate(pursue_goal(walker, mover, dt), mover.top_speed);
+  } else if (agent.order == MoveOrder::let_go) {
+    const Vec3 push = on_ground(steering.force(member.entity)) * (dt / body_of(member.entity).mass);
+    mover.wanted = truncate(mover.velocity + push, mover.top_speed);
+  } else if (agent.order == MoveOrder::drive && agent.drive.seconds > 0.5F * dt) {
+    mover.wanted = agent.goal;
+    mover.top_speed = math::larger(mover.top_speed, length(agent.goal));
+    if (agent.drive.at_once) mover.acceleration = 1e9F;
+    if (!agent.drive.swerves) mover.caution = 0;
+    agent.drive.seconds = math::larger(agent.drive.seconds - dt, 0.0F);
+  } else if (agent.order == MoveOrder::drive) {
+    if (agent.drive.at_once) mover.velocity = {};
+    agent.order = MoveOrder::stop;
+    agent.goal = {};
+  }
+}
+
+void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const {
+  Walker& walker = *member.walker;
+  const NavAgent& agent = walker.agent;
   const Vehicle& body = body_of(member.entity);
   const bool is_plain = only_map_ != nullptr && !walker.flies() && agent.options.map.empty();
   const NavMap* map = is_plain ? only_map_ : map_of(walker, mover.position);
@@ -126,34 +160,9 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   mover.turning_radius = walker.style->family == StyleFamily::vehicle ? walker.style->turning_radius : 0;
   mover.standing = 0.2F * doublings(body.mass) + (agent.options.avoidance ? 0 : 0.4F);
   if (walker.passage == Passage::crossing) return;
-  if (!walker.flies()) {
-    mover.footing = {map, map == nullptr && nav.zones().has(ZoneKind::obstacle) ? &nav.zones() : nullptr};
-    if (!walker.is_placed && walker.passage != Passage::stepping_out) find_footing(walker, mover);
-    if (walker.passage == Passage::stepping_out) {
-      mover.footing = {};
-      mover.needs_serial = true;
-      return;
-    }
-    if (mover.footing.has_walls()) survey_walls(walker, mover, dt);
-  }
+  if (!walker.flies() && !stand_on(map, walker, mover, dt)) return;
 
-  if (agent.has_goal()) {
-    mover.wanted = truncate(pursue_goal(walker, mover, dt), mover.top_speed);
-  } else if (agent.order == MoveOrder::let_go) {
-    const Vec3 push = on_ground(steering.force(member.entity)) * (dt / body.mass);
-    mover.wanted = truncate(mover.velocity + push, mover.top_speed);
-  } else if (agent.order == MoveOrder::drive && agent.drive.seconds > 0.5F * dt) {
-    mover.wanted = agent.goal;
-    mover.top_speed = math::larger(mover.top_speed, length(agent.goal));
-    if (agent.drive.at_once) mover.acceleration = 1e9F;
-    if (!agent.drive.swerves) mover.caution = 0;
-    agent.drive.seconds = math::larger(agent.drive.seconds - dt, 0.0F);
-  } else if (agent.order == MoveOrder::drive) {
-    if (agent.drive.at_once) mover.velocity = {};
-    agent.order = MoveOrder::stop;
-    agent.goal = {};
-  }
-
+  obey(member, mover, dt);
   if (walker.is_under_way() || !agent.has_goal()) mover.bearing = unit(mover.wanted);
   mover.stalled = walker.stalled;
   if (mover.bearing == Vec3{}) mover.standing += tuning::idle_standing;

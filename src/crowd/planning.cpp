@@ -19,6 +19,21 @@ bool route_passes(const Walker& walker, Vec3 position, const NavBounds& area, fl
   return walker.agent.route.empty();
 }
 
+/// A place in the queue for a goal counts as there, and so does having been nudged off it.
+bool stays_arrived(const Walker& walker, const Vehicle& body, bool is_same_goal) {
+  const NavAgent& agent = walker.agent;
+  if (!agent.reason.empty() && distance(agent.goal, walker.planned_goal) <= radius_of(body)) return true;
+  return is_same_goal &&
+         ground_distance(body.position, agent.goal) <= agent.trip.tolerance + 4 * radius_of(body);
+}
+
+/// One that began deep in a wall plans again once it has stepped out.
+bool will_step_out(const Walker& walker, const Vehicle& body, PathReason reason) {
+  if (reason != PathReason::start_outside && reason != PathReason::start_blocked) return false;
+  return walker.passage == Passage::stepping_out ||
+         (walker.left_at != body.position && !walker.agent.options.paused && body.active);
+}
+
 /// Whether it is making straight for a goal that is close by, with nothing between for a new route to go
 /// round.
 bool is_on_heels(const Walker& walker, const Vehicle& body, const NavMap* map) {
@@ -103,12 +118,7 @@ void Crowd::aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, con
       walker.plan_now = order == MoveOrder::follow ? Replan::target_moved : Replan::new_target;
     return;
   }
-  if (before == TripStatus::arrived) {
-    const bool is_queued = !agent.reason.empty() && distance(goal, walker.planned_goal) <= radius_of(body);
-    const bool is_nudged =
-        is_repeat && ground_distance(body.position, goal) <= trip.tolerance + 4 * radius_of(body);
-    if (is_queued || is_nudged) return;
-  }
+  if (before == TripStatus::arrived && stays_arrived(walker, body, is_repeat)) return;
 
   // One that has caught up with a moving goal has nothing new to report until it has fallen well behind.
   const bool has_caught_up = before == TripStatus::arrived && agent.reason.empty() && tags_along;
@@ -271,16 +281,13 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
   const auto is_usable = [](const RoutePoint& point) { return is_in_world(point.position); };
   if (!agent.has_goal()) return;
   if (!path.has_route() || !std::ranges::all_of(path.points, is_usable)) {
-    // One that began deep in a wall plans again once it has stepped out.
-    const bool is_off_map =
-        path.reason == PathReason::start_outside || path.reason == PathReason::start_blocked;
-    const bool will_step_out =
-        is_off_map && (walker.passage == Passage::stepping_out ||
-                       (walker.left_at != body.position && !agent.options.paused && body.active));
-    if (will_step_out) walker.plan_now = walker.asked_for;
-    if (!is_newest || will_step_out) return;
-    walker.end_trip(TripStatus::unreachable, reason);
-    return announce(entity, walker, body.position);
+    if (will_step_out(walker, body, path.reason)) {
+      walker.plan_now = walker.asked_for;
+    } else if (is_newest) {
+      walker.end_trip(TripStatus::unreachable, reason);
+      announce(entity, walker, body.position);
+    }
+    return;
   }
 
   const Vec3 end = path.points.back().position;
@@ -297,10 +304,9 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
   walker.drop_route();
   agent.route.assign(path.points.begin(), path.points.begin() + static_cast<std::ptrdiff_t>(kept));
   if (is_first) ++agent.route_serial;
-  walker.route_end = kept < path.points.size()                   ? RouteEnd::cut
-                     : is_short                                  ? RouteEnd::short_of_goal
-                     : ground_distance(end, answer.goal) > 0.01F ? RouteEnd::beside_goal
-                                                                 : RouteEnd::goal;
+  walker.route_end = ground_distance(end, answer.goal) > 0.01F ? RouteEnd::beside_goal : RouteEnd::goal;
+  if (is_short) walker.route_end = RouteEnd::short_of_goal;
+  if (kept < path.points.size()) walker.route_end = RouteEnd::cut;
   walker.head_for(0);
   if (!walker.is_on_last_leg() && !walker.nears_link()) walker.head_for(1);
   agent.status = TripStatus::under_way;

@@ -9,7 +9,12 @@ namespace {
 /// Puts a query's ends on the map, picks the quickest search that can answer it, and shapes the route.
 class CellSearcher final : public NavSearcher {
  public:
-  explicit CellSearcher(const CellMap& map) : map_(map) {}
+  explicit CellSearcher(const CellMap& map) : map_(map) {
+    // Room for a usual route, so that each one that is a little longer than the last does not allocate.
+    constexpr std::size_t usual_cells = 512;
+    route_.reserve(usual_cells);
+    costs_.reserve(usual_cells);
+  }
 
   void begin(const NavQuery& query) override {
     query_ = &query;

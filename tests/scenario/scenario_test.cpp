@@ -284,7 +284,8 @@ TEST_CASE("links zones styles and orders are read and their mistakes named") {
                {"tick": 1, "do": "link", "link": "gate", "door": "closed"},
                {"tick": 2, "do": "send", "agent": "a", "target": [6.5, 0, 1]},
                {"tick": 20, "do": "link", "link": "gate", "door": "open"},
-               {"tick": 45, "do": "zone", "id": "mud", "radius": 1}, {"tick": 45, "do": "pause", "agent": "a"}])");
+               {"tick": 45, "do": "zone", "id": "mud", "label": "Mud", "radius": 1},
+               {"tick": 45, "do": "pause", "agent": "a"}])");
   REQUIRE_OK(scenario);
   const EntityId agent = scenario->world().entities().id_at(0);
   for (const auto& [ticks, activity] : {std::pair{19U, "moving"}, {24U, "arrived"}, {5U, "paused"}}) {
