@@ -6,3 +6,4 @@
 #include <wits/actions/roam.hpp>
 #include <wits/actions/strike.hpp>
 #include <wits/actions/waiting.hpp>
+#include <wits/actions/walls.hpp>

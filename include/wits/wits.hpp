@@ -13,6 +13,7 @@
 #include <wits/grid.hpp>
 #include <wits/kits/combat.hpp>
 #include <wits/kits/creatures.hpp>
+#include <wits/kits/soldiers.hpp>
 #include <wits/nav.hpp>
 #include <wits/perception.hpp>
 #include <wits/replay.hpp>

@@ -7,6 +7,7 @@
 #include <wits/fsm.hpp>
 #include <wits/goap.hpp>
 #include <wits/kits/creatures/creature_system.hpp>
+#include <wits/kits/soldiers/kind.hpp>
 #include <wits/perception.hpp>
 #include <wits/routines.hpp>
 #include <wits/tree.hpp>
@@ -26,6 +27,13 @@ Result<Value> check_scenario(const CheckedFile& file) {
                         {"ticks", scenario->ticks()},
                         {"dt", scenario->dt()},
                         {"expectations", scenario->expectations().size()}});
+}
+
+Result<Value> check_soldiers(const CheckedFile& file) {
+  const Result<soldiers::Roster> roster = soldiers::Roster::parse(file.bytes, file.name);
+  WITS_TRY(roster);
+  return Value::object(
+      {{"kind", "roster"}, {"factions", roster->factions.size()}, {"kinds", roster->kinds.size()}});
 }
 
 Result<Value> check_fsm_snapshot(const CheckedFile& file) {
@@ -158,6 +166,7 @@ struct Format {
 constexpr std::array formats{
     Format{Scenario::schema, check_scenario},
     Format{World::save_schema, check_save},
+    Format{soldiers::Roster::schema, check_soldiers},
     Format{FsmSnapshot::schema, check_fsm_snapshot},
     Format{RoutineAgentSnapshot::schema, check_routine_snapshot},
     Format{EncounterDirectorSnapshot::schema, check_encounters_snapshot},

@@ -1,4 +1,5 @@
 
+#include <wits/actions/walls.hpp>
 #include <wits/kits/combat.hpp>
 
 namespace wits {
@@ -49,17 +50,7 @@ CombatSystem::CombatSystem(Stage& stage)
 }
 
 Result<void> CombatSystem::set_map(const Shared<NavMap>& map, double sound_through_walls) {
-  WITS_TRY(validate("sound_through_walls", sound_through_walls, limits::fraction));
-  crowd_.set_map(map);
-  const CrowdSystem& ground = crowd_;
-  perception_.set_line_of_sight(
-      [&ground, &entities = std::as_const(stage_).entities()](const SightLine& line) {
-        return ground.is_line_clear(entities[line.observer].position, entities[line.target].position);
-      });
-  perception_.set_occlusion([&ground, sound_through_walls](Vec3 from, Vec3 to, const NoiseEvent&) {
-    return ground.is_line_clear(from, to) ? 1 : sound_through_walls;
-  });
-  return {};
+  return use_map(stage_, map, sound_through_walls);
 }
 
 Result<void> CombatSystem::define_machine(const Name& name, StateChart chart) {

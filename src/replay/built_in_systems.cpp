@@ -1,6 +1,7 @@
 #include <wits/core/level_of_detail.hpp>
 #include <wits/kits/combat/combat_system.hpp>
 #include <wits/kits/creatures/creature_system.hpp>
+#include <wits/kits/soldiers/soldier_system.hpp>
 #include <wits/nav/nav_system.hpp>
 #include <wits/perception/relations.hpp>
 #include <wits/tactics/places.hpp>
@@ -27,6 +28,7 @@ constexpr auto built_in_systems = std::to_array<std::pair<std::string_view, void
     {"perception", &add_one<PerceptionSystem>},
     {"places", &add_one<PlaceSystem>},
     {"relations", &add_one<Relations>},
+    {"soldiers", &add_one<SoldierSystem>},
     {"squads", &add_one<SquadSystem>},
     {"steering", &add_one<SteeringSystem>},
 });

@@ -14,7 +14,10 @@ AgentMaker read_traveller(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_villager(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_creature(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_actor(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_soldier(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_intruder(Archive& archive, const ScenarioSetup& setup);
 
+void add_soldier_script_actions(Registry<ScriptReader>& script);
 void add_built_in_script_actions(Registry<ScriptReader>& script);
 void add_crowd_script_actions(Registry<ScriptReader>& script);
 void add_creature_script_actions(Registry<ScriptReader>& script);

@@ -15,9 +15,12 @@ ScenarioKinds::ScenarioKinds() {
   agents.add("villager", &read_villager).value();
   agents.add("creature", &read_creature).value();
   agents.add("actor", &read_actor).value();
+  agents.add("soldier", &read_soldier).value();
+  agents.add("intruder", &read_intruder).value();
   add_built_in_script_actions(script);
   add_crowd_script_actions(script);
   add_creature_script_actions(script);
+  add_soldier_script_actions(script);
   actions::register_all(tasks).value();
 }
 

@@ -32,6 +32,8 @@ std::string beside(std::string_view file, std::string_view relative) {
 
 }  // namespace
 
+std::string ScenarioSetup::path_of(std::string_view relative) const { return beside(file, relative); }
+
 /// Reads a scenario in one pass over its fields, building the world as it goes.
 class ScenarioReader {
  public:
@@ -55,7 +57,9 @@ class ScenarioReader {
 
  private:
   World& world() { return *scenario_.world_; }
-  ScenarioSetup setup(Name entry = {}) { return {world(), *scenario_.level_, kinds_, std::move(entry)}; }
+  ScenarioSetup setup(Name entry = {}) {
+    return {world(), *scenario_.level_, kinds_, std::move(entry), options_.file, options_.read_file};
+  }
 
   void list(Archive& archive) {
     archive.format(Scenario::schema, 1);

@@ -1,5 +1,6 @@
 // A line about an agent that has been removed does nothing.
 #include <wits/kits/combat/combat_system.hpp>
+#include <wits/kits/soldiers/soldier_system.hpp>
 #include <wits/tactics/orders.hpp>
 
 #include "built_in_kinds.hpp"
@@ -59,7 +60,10 @@ ScriptAction read_state(Archive& archive, const ScenarioSetup& setup) {
   auto* brains = setup.world.find<BrainRegistry>();
   const StateMachine* machine = combat != nullptr ? combat->machine(agent) : nullptr;
   const bool is_guard = machine != nullptr;
-  if (!is_guard && brains != nullptr) machine = brains->find<StateMachine>(agent);
+  auto* troops = setup.world.find<SoldierSystem>();
+  const bool is_soldier = troops != nullptr && troops->find(agent) != nullptr;
+  if (is_soldier) machine = troops->machine(agent);
+  if (machine == nullptr && brains != nullptr) machine = brains->find<StateMachine>(agent);
   archive.require(machine != nullptr, "agent", "has no state machine");
   if (machine != nullptr && detail::index_by_name(machine->chart().states(), state) == detail::no_index) {
     archive.refuse(ErrorCode::unknown_name, "state",
@@ -68,6 +72,8 @@ ScriptAction read_state(Archive& archive, const ScenarioSetup& setup) {
   return [=, &world = setup.world]() -> Result<void> {
     if (!world.entities().contains(agent)) return {};
     if (is_guard) return combat->set_state(agent, state);
+    if (is_soldier) return troops->actor(agent)->is_dead() ? Result<void>{} : troops->set_state(agent, state);
+    if (!brains->contains(agent)) return {};
     return brains->visit<StateMachine>(agent, [&](StateMachine& held, const TaskContext& context) {
       return held.change_to(state, context);
     });

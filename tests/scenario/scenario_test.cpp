@@ -122,7 +122,10 @@ TEST_CASE("guards give chase on any seed") {
 
 TEST_CASE("every shipped scenario meets its expectations and resumes from a save or a checkpoint") {
   for (const auto& entry : std::filesystem::directory_iterator(source_folder() + "/examples/scenarios")) {
-    if (entry.path().extension() != ".json") continue;
+    // Maps, species and the like lie beside them.
+    if (entry.path().extension() != ".json" ||
+        read_file(entry.path().string()).find(Scenario::schema) == std::string::npos)
+      continue;
     // A baked level needs the tool's adapters, so the tool's tests run that.
     if (read_file(entry.path().string()).find(".obj\"") != std::string::npos) continue;
     INFO(entry.path().string());

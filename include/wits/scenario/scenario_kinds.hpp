@@ -14,7 +14,12 @@ struct ScenarioSetup {
   World& world;
   const Level& level;
   const ScenarioKinds& kinds;
-  Name entry{};  ///< the id of the agent or group being read; unique in the scenario
+  Name entry{};              ///< the id of the agent or group being read; unique in the scenario
+  std::string_view file{};   ///< the scenario's
+  FileResolver read_file{};  ///< may be empty
+
+  /// A path that the scenario gives, joined to its folder.
+  [[nodiscard]] std::string path_of(std::string_view relative) const;
 };
 
 /// Turns one placed entity into an agent. A group calls it for each member.

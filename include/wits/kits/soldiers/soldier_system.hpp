@@ -1,0 +1,155 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <wits/crowd/crowd_system.hpp>
+#include <wits/fsm/state_machine.hpp>
+#include <wits/goals/brain_registry.hpp>
+#include <wits/goap/plan_task.hpp>
+#include <wits/kits/soldiers/sense_filters.hpp>
+#include <wits/kits/soldiers/soldier.hpp>
+#include <wits/tactics/squad_system.hpp>
+
+namespace wits {
+
+namespace soldiers {
+
+class Self;
+
+/// The goals and the ready actions of an elite, to add to and hand to `soldier_chart`.
+goap::PlanTaskOptions soldier_plan(const Kind& kind);
+
+/// The kind's machine, to rewire and hand to `SoldierSystem::define`. Refuses a bad kind or plan.
+Result<StateChart> soldier_chart(const Kind& kind, std::optional<goap::PlanTaskOptions> plan = {});
+
+}  // namespace soldiers
+
+/// Soldiers and monsters. It adds the systems that it needs to the world. The game deals all damage: it
+/// reads "shot", "melee_hit" and "grenade_thrown", and answers with `report_hit`.
+class SoldierSystem final : public System {
+ public:
+  /// Defines the kinds "human", "monster" and "mutant".
+  explicit SoldierSystem(Stage& stage);
+
+  /// As `use_map`: walls stop feet and sight, and muffle sound.
+  Result<void> set_map(const Shared<NavMap>& map, double sound_through_walls = 0.5);
+
+  /// Names a kind, for `SoldierOptions` and for saves. Refuses a name that a different kind has.
+  Result<void> define(const Name& name, const soldiers::Kind& kind);
+  /// The same with a chart of the game's, which must have the state "dead".
+  Result<void> define(const Name& name, const soldiers::Kind& kind, StateChart chart);
+  /// Defines every faction and kind, or none.
+  Result<void> define(const soldiers::Roster& roster);
+  /// Null if there is none.
+  [[nodiscard]] const soldiers::Kind* find_kind(std::string_view name) const;
+  [[nodiscard]] Result<void> expect_kind(std::string_view name) const;
+
+  Result<EntityId> spawn(const soldiers::SoldierOptions& options);
+  /// The same for an entity that exists. It keeps its name, position, heading and game id.
+  Result<void> enlist(EntityId entity, const soldiers::SoldierOptions& options);
+  /// Lets soldiers sense, fight and mourn someone whom the game controls, such as the player.
+  Result<void> add_actor(EntityId entity, const Name& faction, const soldiers::Actor& actor = {});
+  /// Leaves the body, and takes away the soldier or actor, so that it can be enlisted afresh. Not from
+  /// inside a soldier's state.
+  Result<void> discharge(EntityId entity);
+
+  /// An actor was hit, and has `health` left, 0 to 1. At 0 it dies. The attacker may be null or gone. These
+  /// three do nothing to the dead.
+  Result<void> report_hit(EntityId victim, EntityId attacker, double health);
+  /// For a change that is no hit.
+  Result<void> set_health(EntityId actor, double health);
+  /// The body stays, to be found or eaten, until the game removes it.
+  Result<void> kill(EntityId actor, EntityId killer = {});
+
+  /// Gives a soldier a lead. The enemy may be null.
+  Result<void> alert(EntityId soldier, Vec3 position, EntityId enemy = {});
+  Result<void> add_suspicion(EntityId soldier, double amount, std::optional<Vec3> position = {});
+  Result<void> adjust_morale(EntityId soldier, double amount);
+  /// Costs every soldier its kind's `morale.surge`.
+  void surge();
+  /// Raises a condition such as "stamina", or with an amount under 0 lowers it.
+  Result<void> adjust_condition(EntityId soldier, std::string_view name, double amount);
+  /// Replaces what it carries.
+  Result<void> equip(EntityId soldier, const soldiers::Loadout& loadout);
+  Result<void> set_route(EntityId soldier, std::span<const Vec3> route);
+  /// Leaves the present state and enters this one. Refuses an unknown name, and any for the dead.
+  Result<void> set_state(EntityId soldier, std::string_view state);
+
+  /// Each is null, or empty, for an entity that is none.
+  [[nodiscard]] const soldiers::Soldier* find(EntityId soldier) const;
+  [[nodiscard]] const soldiers::Actor* actor(EntityId entity) const { return actors_.find(entity); }
+  [[nodiscard]] const StateMachine* machine(EntityId soldier) const;
+  [[nodiscard]] Name state(EntityId soldier) const;
+
+  [[nodiscard]] std::string_view name() const override { return "soldiers"; }
+  void sense() override;
+  void commit() override;
+  void forget(EntityId entity) override;
+  void fields(Archive& archive) override;
+  void definitions(Archive& archive) override;
+  [[nodiscard]] Value explain(EntityId entity) const override;
+  /// On the layers "targets" and "suspicion".
+  void draw(DebugDraw& draw) const override;
+
+ private:
+  friend class soldiers::Self;
+
+  struct Brain;
+  struct Definition;
+  class Senser;
+
+  struct Row {
+    soldiers::Soldier soldier{};
+    const Definition* definition = nullptr;
+  };
+
+  /// What the position query now running is for.
+  struct Wish {
+    bool to_fight = false;
+    float reach = 0;  ///< metres that its weapons carry
+    PlaceId failed{};
+    const Order* hold = nullptr;
+    Vec3 bearing{};  ///< of its share of a search
+  };
+
+  [[nodiscard]] Result<bool> is_new(const Name& name, const soldiers::Kind& kind) const;
+  void add_queries(Definition& definition) const;
+  [[nodiscard]] Result<void> admit(const soldiers::SoldierOptions& options) const;
+  Result<Row*> expect_soldier(EntityId entity);
+  Result<soldiers::Actor*> expect_actor(EntityId entity);
+  Result<void> change_state(EntityId entity, std::string_view state);
+  void shift_morale(EntityId entity, Row& row, double amount);
+  void mourn(EntityId dead, EntityId killer);
+  void hear(const Event& noise);
+  void list_row(Archive& archive, EntityId entity, Row& row);
+
+  Stage& stage_;
+  PerceptionSystem& perception_;
+  Relations& relations_;
+  PlaceSystem& places_;
+  OrderSystem& orders_;
+  SquadSystem& squads_;
+  BrainRegistry& brains_;
+  CrowdSystem& crowd_;
+  NavSystem& nav_;
+  Registry<Shared<const Definition>> kinds_{"kind"};
+  std::uint64_t kinds_hash_ = 0;
+  float widest_witness_ = 0;
+
+  EntityTable<soldiers::Actor> actors_;
+  EntityTable<Row> soldiers_;
+  std::uint32_t deaths_ = 0;
+
+  // Scratch.
+  int running_brains_ = 0;
+  std::int64_t query_budget_ = 0;
+  Wish wish_;
+  PositionSearch search_;
+  Vector<Vec3> threats_;
+  Vector<EntityId> nearby_;
+  Vector<PackMate> mates_;
+  Vector<soldiers::Contact> contacts_;
+  Vector<MemoryRecord> recalled_;
+};
+
+}  // namespace wits
