@@ -157,6 +157,8 @@ class CellSearcher final : public NavSearcher {
     };
     route_.erase(std::unique(route_.begin(), route_.end(), repeats), route_.end());
     if (query_->options.smooth) pull_string(*terrain_, route_, costs_);
+    constexpr std::size_t usual_corners = 32;
+    path.points.reserve(usual_corners);
     for (const RoutePoint& point : route_) {
       if (!path.points.empty() && !point.ends_link())
         map_.follow_ground(path.points.back().position, point.position,

@@ -53,7 +53,7 @@ struct Errand {
 
 /// Reads the `agent` of a script line, and has `act` run for as long as that exists.
 template <class Act>
-ScriptAction for_agent(Archive& archive, const ScenarioSetup& setup, Act act) {
+ScriptAction for_agent(Archive& archive, const ScenarioSetup& setup, const Act& act) {
   EntityId agent;
   archive.field("agent", agent, limits::any.not_empty().required());
   return [=, &world = setup.world, &crowd = crowd_of(setup)]() -> Result<void> {

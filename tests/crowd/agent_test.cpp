@@ -112,6 +112,7 @@ TEST_CASE("chasers with a target that is set every step all find the ramp on eve
     Plaza plaza(map);
     REQUIRE_OK(plaza.nav.set_options({.budget = 400}));
     std::vector<EntityId> chasers;
+    chasers.reserve(20);
     for (int index = 0; index < 20; ++index)
       chasers.push_back(*plaza.crowd.spawn({2 + index % 5, 3, 12 + index / 5 * 2}));
     plaza.run(60, [&] {

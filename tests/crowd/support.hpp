@@ -82,7 +82,7 @@ struct Plaza {
 
 /// Cells of half a metre, open wherever `is_floor` holds for their centres.
 template <class IsFloor>
-Shared<NavMap> floor_where(int width, int depth, IsFloor is_floor) {
+Shared<NavMap> floor_where(std::int64_t width, std::int64_t depth, IsFloor is_floor) {
   Grid grid = Grid::create(2 * width, 2 * depth, {.cell_size = 0.5F}).value();
   for (int x = 0; x < grid.width(); ++x) {
     for (int y = 0; y < grid.height(); ++y)
