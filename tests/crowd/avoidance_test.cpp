@@ -330,7 +330,8 @@ TEST_CASE("a steady step of the door scene allocates nothing") {
   World world;
   door_scene(1).add_to(world);
   for (int step = 0; step < 20; ++step) world.step(0.05).value();
-  CHECK(count_allocations([&] {
-          for (int step = 0; step < 400; ++step) world.step(0.05).value();
-        }) == 0);
+  const std::size_t allocations = count_allocations([&] {
+    for (int step = 0; step < 400; ++step) world.step(0.05).value();
+  });
+  CHECK(allocations == 0);
 }
