@@ -9,7 +9,9 @@ using States = std::initializer_list<std::string_view>;
 
 template <class Holds>
 StateChart::Condition when(Holds holds) {
-  return [holds](const TaskContext& context) -> bool { return holds(std::as_const(context.get<Self>())); };
+  return [holds = std::move(holds)](const TaskContext& context) -> bool {
+    return holds(std::as_const(context.get<Self>()));
+  };
 }
 
 bool sees_enemy(const Self& self) { return self.knows.enemy.in_view; }
@@ -80,7 +82,7 @@ class ChartMaker {
  private:
   template <class Holds>
   void arrow(States from, std::string_view name, std::string_view to, Holds holds) {
-    const StateChart::Condition condition = when(holds);
+    const StateChart::Condition condition = when(std::move(holds));
     for (const std::string_view state : from) chart_.arrow(state, name, to, condition);
   }
   /// Arrows that the state's own task fires.
