@@ -93,8 +93,11 @@ Result<Value> report_on(const World& world, EntityId agent, const ExplainOptions
   WITS_TRY(target);
   const auto* perception = world.find<PerceptionSystem>();
   if (perception == nullptr || !perception->is_observer(agent)) {
-    return Error(ErrorCode::invalid_value, "--target",
-                 fmt::format("{} has no senses to find anyone with", detail::quote(options.agent)));
+    const Name doing = world.activity(agent);
+    return Error(
+        ErrorCode::invalid_value, "--target",
+        fmt::format("{} has no senses to find anyone with at this tick{}", detail::quote(options.agent),
+                    doing.empty() ? "" : ", in the state " + detail::quote(doing)));
   }
   const Result<PerceptionReport> report = perception->report(agent, *target);
   WITS_TRY(report);

@@ -194,7 +194,8 @@ Result<Value> check_json(const CheckedFile& file) {
   const Place place{.file = std::string(file.name), .line = blamed.line(), .column = blamed.column()};
   if (!schema.is_string())
     return Error(ErrorCode::missing_key, place,
-                 "it needs a \"schema\" string to say what kind of file it is");
+                 "it needs a \"schema\" string to say what kind of file it is, or else one of the keys "
+                 "\"species\", \"goal\" and \"entries\"");
   NearestName nearest(schema.as_string());
   for (const Format& format : formats) {
     if (schema.as_string() == format.schema) return format.check(file);

@@ -35,7 +35,11 @@ void test_ranged_noise(HearingReport& report, const NoiseEvent& event, const Hea
                        FunctionRef<double()> transmission) {
   const double range = event.range * options.keenness;
   report.range = range;
-  if (!(report.distance <= detail::carried_range(event.range, options)) || !(event.loudness > 0)) return;
+  if (const double reach = detail::carried_range(event.range, options); !(report.distance <= reach)) {
+    report.range = reach;
+    return;
+  }
+  if (!(event.loudness > 0)) return;
   report.level = event.loudness * gain_within(report.distance, range, options.falloff);
   report.transmission = detail::fraction_or_zero(transmission());
   const double muffled = range * *report.transmission;

@@ -25,7 +25,7 @@ void tell_score(Teller& teller, const Value::Member& candidate) {
                             row["score"].is_null() ? " has no score yet" : " scores " + spoken(row["score"]));
   if (row["bias"].is_number() && row["bias"] != Value(1)) text += ", with a bias of " + spoken(row["bias"]);
   if (number_in(row["tier"]) != 0) text += ", in tier " + spoken(row["tier"]);
-  if (row["weakest"].is_string()) text += ", held down by " + in_quotes(row["weakest"]);
+  if (row["weakest"].is_string()) text += ", and its weakest input is " + in_quotes(row["weakest"]);
   if (row["blocked"].is_string()) text += ", because it has " + spoken(row["blocked"]);
   if (row["taught"].is_number()) text += ", with lessons giving it a chance of " + spoken(row["taught"]);
   if (row["cooldown_left"].is_number())

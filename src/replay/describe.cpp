@@ -106,7 +106,7 @@ void tell_any(Teller& teller, std::string_view heading, const Value& reason) {
   if (is_flat(reason)) return teller.say(capitalised(spaced(heading)), ": ", spoken(reason));
   for (const Value& item : reason.elements()) tell_any(teller, heading, item);
   if (!reason.is_object() || tell_senses(teller, reason) || tell_choice(teller, reason) ||
-      tell_movement(teller, reason)) {
+      tell_movement(teller, reason) || tell_soldiering(teller, reason)) {
     return;
   }
   tell_rest(teller, heading, reason, {});

@@ -17,7 +17,8 @@ void tell_forces(Teller& teller, const Value& steering) {
 
 void tell_trip(Teller& teller, const Value& trip) {
   const std::string goal = spoken(trip["goal"]);
-  const std::string reason = is_word(trip["reason"], "") ? "" : ": " + spaced(spoken(trip["reason"]));
+  const std::string reason =
+      trip["reason"].is_null() || is_word(trip["reason"], "") ? "" : ": " + spaced(spoken(trip["reason"]));
   if (is_word(trip["status"], "unreachable")) {
     teller.say("Cannot reach ", goal, reason);
   } else if (is_word(trip["status"], "arrived")) {

@@ -54,7 +54,11 @@ void tell_noise(Teller& teller, const std::string& target, const std::string& no
     teller.say("Hears ", what, "is loud enough");
   } else if (is_word(hearing["verdict"], "wall")) {
     teller.say("Does not hear ", what, "is muffled by a wall to ",
-               spoken(100 * number_in(hearing["transmission"])), "%", under);
+               spoken(100 * number_in(hearing["transmission"])), "%",
+               has_range
+                   ? concat(", which leaves it ",
+                            spoken(number_in(hearing["range"]) * number_in(hearing["transmission"])), " m")
+                   : under);
   } else {
     teller.say("Does not hear ", what, "is out of range, and ",
                has_range ? concat("carries ", spoken(hearing["range"]), " m")
@@ -72,9 +76,11 @@ void tell_hearing(Teller& teller, const std::string& target, const Value& report
   const bool has_footsteps = was_tested(report["footsteps"]);
   if (has_footsteps) tell_noise(teller, target, "its footsteps", report["footsteps"]);
   if (was_tested(report["hearing"])) {
-    tell_noise(teller, target, "its " + in_quotes(report["noise"]["kind"]), report["hearing"]);
+    tell_noise(teller, target,
+               concat("its ", in_quotes(report["noise"]["kind"]), ' ', teller.when(report["noise"]["time"])),
+               report["hearing"]);
   } else if (!has_footsteps && is_word(report["hearing"]["verdict"], "silent")) {
-    teller.say("Does not hear ", target, ": it has made no noise of late");
+    teller.say("Does not hear ", target, ": it has made no noise in the last second");
   }
 }
 

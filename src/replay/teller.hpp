@@ -61,6 +61,7 @@ void tell_any(Teller& teller, std::string_view heading, const Value& reason);
 bool tell_senses(Teller& teller, const Value& reason);
 bool tell_choice(Teller& teller, const Value& reason);
 bool tell_movement(Teller& teller, const Value& reason);
+bool tell_soldiering(Teller& teller, const Value& reason);
 
 /// The members that are not in `told`, so that nothing is left out when a system reports more.
 void tell_rest(Teller& teller, std::string_view heading, const Value& reason,
