@@ -66,10 +66,10 @@ void take_swerve(Mover& mover, const Swerve& found) {
   const Vec3 making_way = (side * tuning::yield_veer - mover.wanted * tuning::hanging_back) * mover.yielding;
   mover.urge = truncate((Vec3{found.x, 0, found.z} + making_way) * mover.caution, 2 * mover.top_speed);
   mover.has_company = found.company > 0;
-  // A stream that has been held up for long gets its turn.
+  // A stream that has been held up for long gets its turn. If both have, it is the other one's turn.
+  const float by_bearing = mover.bearing.x * tuning::favoured_x + mover.bearing.z * tuning::favoured_z;
   const float impatience = math::clamp(2 * (mover.stalled - 3), 0.0F, 10.0F);
-  const float earned =
-      mover.bearing.x * tuning::favoured_x + mover.bearing.z * tuning::favoured_z + impatience;
+  const float earned = by_bearing + (by_bearing > 0 ? 0.5F * impatience : impatience);
   mover.favour = mover.bearing == Vec3{}
                      ? 0
                      : found.favour + (earned - found.favour) * (seconds / tuning::favour_seconds);

@@ -22,9 +22,13 @@ bool route_passes(const Walker& walker, Vec3 position, const NavBounds& area, fl
 /// A place in the queue for a goal counts as there, and so does having been nudged off it.
 bool stays_arrived(const Walker& walker, const Vehicle& body, bool is_same_goal) {
   const NavAgent& agent = walker.agent;
-  if (!agent.reason.empty() && distance(agent.goal, walker.planned_goal) <= radius_of(body)) return true;
-  return is_same_goal &&
-         ground_distance(body.position, agent.goal) <= agent.trip.tolerance + 4 * radius_of(body);
+  const bool is_as_planned = distance(agent.goal, walker.planned_goal) <= radius_of(body);
+  if (!agent.reason.empty() && is_as_planned) return true;
+  const float excess =
+      ground_distance(body.position, agent.goal) - agent.trip.tolerance - 4 * radius_of(body);
+  // Beside a goal in a wall, it stops within its tolerance of the route's end, which is itself that far off.
+  if (walker.rests && is_as_planned && excess <= agent.trip.tolerance) return true;
+  return is_same_goal && excess <= 0;
 }
 
 /// One that began deep in a wall plans again once it has stepped out.

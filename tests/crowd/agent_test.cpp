@@ -482,3 +482,23 @@ TEST_CASE("paths are drawn unless an agent opts out") {
   CHECK(plaza.crowd.route(shown).size() >= 2);
   CHECK(std::ranges::count(lines.owners, hidden) == 0);
 }
+
+TEST_CASE("a goal inside a wall that is given at every step is reached once") {
+  Plaza plaza(floor_where(30, 20, [](Vec3 at) { return at.x < 14 || at.x > 24 || at.z > 15; }));
+  const EntityId agent = *plaza.crowd.spawn({5, 0, 5}, {.radius = 0.25F});
+  plaza.run(20, [&] { plaza.crowd.go_to(agent, {15.2F, 0, 5}, {.tolerance = 2}).value(); });
+  CHECK(plaza.count("arrived") == 1);
+}
+
+TEST_CASE("two that meet in a dead end sort it out whichever way it faces") {
+  const float way = GENERATE(1.0F, -1.0F);
+  Plaza plaza(floor_where(40, 20, [&](Vec3 at) {
+    const float along = way * (at.x - 20);
+    return along < 0 || (along < 10 && at.z > 10 && at.z < 11);
+  }));
+  const EntityId leaver = plaza.send({20 + way * 9, 0, 10.5F}, {20 - way * 7, 0, 10.5F});
+  const EntityId enterer = plaza.send({20 - way, 0, 10.5F}, {20 + way * 9.5F, 0, 10.5F});
+  REQUIRE(plaza.all_end(90));
+  CHECK(distance(plaza[leaver].position, {20 - way * 7, 0, 10.5F}) < 0.5F);
+  CHECK(distance(plaza[enterer].position, {20 + way * 9.5F, 0, 10.5F}) < 0.5F);
+}
