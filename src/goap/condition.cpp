@@ -5,7 +5,7 @@
 namespace wits::goap {
 namespace {
 
-constexpr Limits needed = limits::any.required();
+constexpr Limits must_be_given = limits::any.required();
 
 /// Whether the JSON is a bare value rather than an object with an `op`.
 bool is_bare(const Archive& archive, bool can_be_bare) {
@@ -64,14 +64,14 @@ void Condition::transfer(Archive& archive) {
   if (archive.is_loading()) *this = {};
   if (is_bare(archive, comparison_ == Comparison::eq)) return archive.value(value_);
   archive.as_object([&] {
-    archive.field("op", comparison_, needed);
+    archive.field("op", comparison_, must_be_given);
     if (comparison_ != Comparison::between) {
-      archive.field("value", value_, needed);
+      archive.field("value", value_, must_be_given);
       if (comparison_ > Comparison::neq) require_number(archive, "value", comparison_, value_);
       return;
     }
-    archive.field("min", value_, needed);
-    archive.field("max", upper_, needed);
+    archive.field("min", value_, must_be_given);
+    archive.field("max", upper_, must_be_given);
     require_number(archive, "min", comparison_, value_);
     require_number(archive, "max", comparison_, upper_);
     if (!detail::can_share_key(value_, upper_)) {
@@ -101,8 +101,8 @@ void Effect::transfer(Archive& archive) {
   if (archive.is_loading()) *this = {};
   if (is_bare(archive, operation == Operation::set)) return archive.value(value);
   archive.as_object([&] {
-    archive.field("op", operation, needed);
-    archive.field("value", value, needed);
+    archive.field("op", operation, must_be_given);
+    archive.field("value", value, must_be_given);
     if (operation != Operation::set) require_number(archive, "value", operation, value);
   });
 }

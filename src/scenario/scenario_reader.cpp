@@ -87,7 +87,8 @@ class ScenarioReader {
     each_object(archive, "obstacles", [&] { read_obstacle(archive); });
     archive.object("detail", [&] { read_detail(archive); });
     each_object(archive, "script", [&] { read_script_line(archive); });
-    std::ranges::stable_sort(scenario_.system_->script, {}, &detail::ScenarioSystem::ScriptLine::tick);
+    std::ranges::sort(scenario_.system_->script, {},
+                      [](const auto& line) { return std::pair(line.tick, line.order); });
     each_object(archive, "expect", [&] { read_expectation(archive); }, 10000);
   }
 
@@ -324,7 +325,8 @@ class ScenarioReader {
   }
 
   void read_script_line(Archive& archive) {
-    detail::ScenarioSystem::ScriptLine line{.place = archive.place()};
+    detail::ScenarioSystem::ScriptLine line{.order = scenario_.system_->script.size(),
+                                            .place = archive.place()};
     Name action;
     archive.field("tick", line.tick, Limits::at_least(0).required());
     line.tick = math::larger<std::uint64_t>(line.tick, 1);

@@ -10,6 +10,7 @@ namespace wits::detail {
 class ScenarioSystem final : public System {
  public:
   struct ScriptLine {
+    std::size_t order = 0;  ///< in the file, which breaks ties
     std::uint64_t tick = 1;
     ScriptAction action{};
     Place place{};
