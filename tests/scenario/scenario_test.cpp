@@ -292,7 +292,7 @@ TEST_CASE("links zones styles and orders are read and their mistakes named") {
   REQUIRE_OK(scenario);
   const EntityId agent = scenario->world().entities().id_at(0);
   for (const auto& [ticks, activity] : {std::pair{19U, "moving"}, {24U, "arrived"}, {5U, "paused"}}) {
-    run(*scenario, ticks);
+    advance(*scenario, ticks);
     CHECK(scenario->world().activity(agent) == activity);
   }
 
