@@ -14,6 +14,10 @@ if(WITS_STRICT_FLOAT AND NOT MSVC)
   target_compile_options(wits INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 endif()
 
+if(WITS_INLINE_MODULES)
+  target_compile_definitions(wits PUBLIC WITS_INLINE_MODULES)
+endif()
+
 if(wits_has_highway)
   target_link_libraries(wits PRIVATE hwy::hwy)
   target_compile_definitions(wits PRIVATE WITS_HAS_HIGHWAY)

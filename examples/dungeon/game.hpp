@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <string_view>
-#include <wits/commands/command.hpp>
+#include <wits/commands.hpp>
 
 #include "monster_rules.hpp"
 #include "skill_rules.hpp"

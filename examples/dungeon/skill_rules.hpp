@@ -44,9 +44,9 @@ inline Vec3 open_ground(const State& state, float length) {
   return best;
 }
 
-inline void damage_area(State& state, const Skill& skill, Vec3 centre) {
+inline void damage_area(State& state, const Skill& skill, Vec3 center) {
   for (Monster& monster : state.monsters) {
-    if (wits::distance(monster.position, centre) > skill.radius) continue;
+    if (wits::distance(monster.position, center) > skill.radius) continue;
     monster.hp -= state.roll_damage(skill.power);
     if (skill.effect == Effect::snare) monster.rooted = 30;
   }

@@ -16,7 +16,7 @@ namespace sandbox {
 /// down, with x to the right and z down the window.
 class Canvas final : public wits::DebugDraw {
  public:
-  wits::Vec3 centre{};  ///< metres
+  wits::Vec3 center{};  ///< metres
   float scale = 10;     ///< pixels in a metre
   ImVec2 low{0, 0};     ///< its corners in the window
   ImVec2 high{1, 1};
@@ -25,15 +25,15 @@ class Canvas final : public wits::DebugDraw {
   std::map<std::string, bool, std::less<>> layers;
 
   [[nodiscard]] ImVec2 pixel_of(wits::Vec3 point) const {
-    return {(point.x - centre.x) * scale + (low.x + high.x) / 2,
-            (point.z - centre.z) * scale + (low.y + high.y) / 2};
+    return {(point.x - center.x) * scale + (low.x + high.x) / 2,
+            (point.z - center.z) * scale + (low.y + high.y) / 2};
   }
   [[nodiscard]] wits::Vec3 point_at(ImVec2 pixel) const {
-    return centre + wits::Vec3{pixel.x - (low.x + high.x) / 2, 0, pixel.y - (low.y + high.y) / 2} / scale;
+    return center + wits::Vec3{pixel.x - (low.x + high.x) / 2, 0, pixel.y - (low.y + high.y) / 2} / scale;
   }
 
   void fit(wits::Vec3 from, wits::Vec3 to) {
-    centre = (from + to) / 2.0F;
+    center = (from + to) / 2.0F;
     scale = 0.95F * std::min((high.x - low.x) / std::max(to.x - from.x, 1.0F),
                              (high.y - low.y) / std::max(to.z - from.z, 1.0F));
   }
@@ -42,7 +42,7 @@ class Canvas final : public wits::DebugDraw {
   void zoom(float factor, ImVec2 pixel) {
     const wits::Vec3 before = point_at(pixel);
     scale = std::clamp(scale * factor, 0.001F, 1000.0F);
-    centre += before - point_at(pixel);
+    center += before - point_at(pixel);
   }
 
   void line(wits::Vec3 from, wits::Vec3 to, const wits::DrawStyle& style) override {

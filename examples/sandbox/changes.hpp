@@ -52,7 +52,7 @@ inline Result<void> teach(wits::World& world, EntityId animal, const wits::Name&
 struct Obstacle {
   wits::Name zone{};
   EntityId sphere{};
-  Vec3 centre{};
+  Vec3 center{};
 
   explicit operator bool() const { return sphere || !zone.empty(); }
 };
@@ -60,7 +60,7 @@ struct Obstacle {
 inline Obstacle obstacle_at(const wits::World& world, Vec3 point) {
   Obstacle found;
   world.find<wits::NavSystem>()->zones().for_each_at(point, [&](const wits::Zone& zone) {
-    if (zone.kind == wits::ZoneKind::obstacle) found = {zone.id, zone.follows, zone.centre};
+    if (zone.kind == wits::ZoneKind::obstacle) found = {zone.id, zone.follows, zone.center};
   });
   // A scenario's `obstacles` are its only bodies that have no name.
   world.entities().for_each([&](EntityId id, const wits::Vehicle& body) {
@@ -71,24 +71,24 @@ inline Obstacle obstacle_at(const wits::World& world, Vec3 point) {
   return found;
 }
 
-inline Result<void> add_obstacle(wits::World& world, Vec3 centre, float radius) {
+inline Result<void> add_obstacle(wits::World& world, Vec3 center, float radius) {
   const Result<EntityId> sphere =
-      world.entities().add({.position = centre, .bounding_radius = radius, .active = false});
+      world.entities().add({.position = center, .bounding_radius = radius, .active = false});
   WITS_TRY(sphere);
   WITS_TRY(world.find<wits::SteeringSystem>()->add_obstacle(*sphere));
   return world.find<wits::NavSystem>()->set_zone({.id = "obstacle-" + std::to_string(sphere->index),
                                                   .kind = wits::ZoneKind::obstacle,
-                                                  .centre = centre,
+                                                  .center = center,
                                                   .radius = radius,
                                                   .follows = *sphere});
 }
 
-inline Result<void> move_obstacle(wits::World& world, const Obstacle& obstacle, Vec3 centre) {
+inline Result<void> move_obstacle(wits::World& world, const Obstacle& obstacle, Vec3 center) {
   auto& nav = *world.find<wits::NavSystem>();
   wits::Zone zone =
       nav.zones().find(obstacle.zone) != nullptr ? *nav.zones().find(obstacle.zone) : wits::Zone{};
-  if (wits::Vehicle* body = world.entities().find(obstacle.sphere)) body->position = centre - zone.offset;
-  zone.centre = centre;
+  if (wits::Vehicle* body = world.entities().find(obstacle.sphere)) body->position = center - zone.offset;
+  zone.center = center;
   return zone.id.empty() ? Result<void>{} : nav.set_zone(zone);
 }
 

@@ -5,7 +5,7 @@
 
 #include <filesystem>
 #include <set>
-#include <wits/replay/describe.hpp>
+#include <wits/replay.hpp>
 
 #include "sandbox.hpp"
 

@@ -165,10 +165,10 @@ class Scene {
     mouse_ = to;
     if (buttons == 0) return end_drag();
     if (drag_ == Drag::view) {
-      canvas_.centre -= moved;
+      canvas_.center -= moved;
     } else if (drag_ == Drag::obstacle) {
-      held_.centre += moved;
-      sandbox_.change({}, [&](wits::World& world) { return move_obstacle(world, held_, held_.centre); });
+      held_.center += moved;
+      sandbox_.change({}, [&](wits::World& world) { return move_obstacle(world, held_, held_.center); });
     } else if (drag_ == Drag::goal) {
       if (!sandbox_.change(
               {}, [&](wits::World& world) { return send(world, canvas_.selected, ground_under_mouse()); }))
@@ -177,7 +177,7 @@ class Scene {
   }
 
   void end_drag() {
-    if (drag_ == Drag::obstacle) sandbox_.report({}, "Put an obstacle at " + place_text(held_.centre));
+    if (drag_ == Drag::obstacle) sandbox_.report({}, "Put an obstacle at " + place_text(held_.center));
     if (drag_ == Drag::goal && sandbox_.selected() != nullptr)
       sandbox_.report({}, fmt::format("Sent {} to {}", sandbox_.selected()->name.view(),
                                       place_text(ground_under_mouse())));

@@ -20,7 +20,7 @@ class Session {
   static Result<Session> open(const std::string& file) {
     const Result<std::string> bytes = wits::cli::read_authored_file(file);
     WITS_TRY(bytes);
-    Result<wits::Scenario> scenario = wits::Scenario::load(*bytes, wits::cli::scenario_options(file));
+    Result<wits::Scenario> scenario = wits::Scenario::read(*bytes, wits::cli::scenario_options(file));
     WITS_TRY(scenario);
     return Session(std::move(*scenario));
   }

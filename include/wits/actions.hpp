@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wits/actions/catalogue.hpp>
+#include <wits/actions/catalog.hpp>
 #include <wits/actions/focus.hpp>
 #include <wits/actions/moving.hpp>
 #include <wits/actions/roam.hpp>

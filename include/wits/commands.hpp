@@ -6,3 +6,7 @@
 #include <wits/commands/identity.hpp>
 #include <wits/commands/proposal.hpp>
 #include <wits/commands/steering_bridge.hpp>
+
+#ifdef WITS_INLINE_MODULES
+#include <wits/commands/impl.hpp>
+#endif

@@ -7,3 +7,7 @@
 #include <wits/governors/options.hpp>
 #include <wits/governors/playthrough.hpp>
 #include <wits/governors/policy.hpp>
+
+#ifdef WITS_INLINE_MODULES
+#include <wits/governors/impl.hpp>
+#endif

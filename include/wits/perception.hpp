@@ -13,3 +13,7 @@
 #include <wits/perception/verdict.hpp>
 #include <wits/perception/vision.hpp>
 #include <wits/perception/vision_sensor.hpp>
+
+#ifdef WITS_INLINE_MODULES
+#include <wits/perception/impl.hpp>
+#endif

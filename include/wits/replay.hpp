@@ -5,3 +5,7 @@
 #include <wits/replay/playback.hpp>
 #include <wits/replay/recorder.hpp>
 #include <wits/replay/recording.hpp>
+
+#ifdef WITS_INLINE_MODULES
+#include <wits/replay/impl.hpp>
+#endif

@@ -12,3 +12,7 @@
 #include <wits/tactics/squad.hpp>
 #include <wits/tactics/squad_system.hpp>
 #include <wits/tactics/wall_cover.hpp>
+
+#ifdef WITS_INLINE_MODULES
+#include <wits/tactics/impl.hpp>
+#endif

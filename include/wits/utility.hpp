@@ -5,3 +5,7 @@
 #include <wits/utility/response_curve.hpp>
 #include <wits/utility/utility_options.hpp>
 #include <wits/utility/utility_selector.hpp>
+
+#ifdef WITS_INLINE_MODULES
+#include <wits/utility/impl.hpp>
+#endif

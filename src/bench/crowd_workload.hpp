@@ -32,8 +32,8 @@ struct CrowdScene {
     Grid cells = Grid::create(140, 60, {.cell_size = 0.5F, .origin = {-35, 0, -15}}).value();
     for (std::int32_t x = 0; x < cells.width(); ++x) {
       for (std::int32_t y = 0; y < cells.height(); ++y) {
-        const Vec3 centre = cells.centre_of({x, y});
-        cells.set_walkable({x, y}, std::abs(centre.x) > wall || std::abs(centre.z) < 1.5F).value();
+        const Vec3 center = cells.center_of({x, y});
+        cells.set_walkable({x, y}, std::abs(center.x) > wall || std::abs(center.z) < 1.5F).value();
       }
     }
     return share(std::move(cells));

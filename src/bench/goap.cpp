@@ -240,7 +240,8 @@ Result<Report> run(const Settings& settings) {
     };
     WITS_TRY(plan_with(planner));
     if (!replays(*problem, plan) || plan.cost != cost.as_number() || std::abs(answer.cost - plan.cost) > 1e-6)
-      return Error(ErrorCode::invalid_value, Place{.file = file.string()}, "a plan is not the expected one");
+      return Error(ErrorCode::invalid_value, SourcePlace{.file = file.string()},
+                   "a plan is not the expected one");
 
     const Comparison times = compare(5, timer(seconds, [&] { answer = baseline.plan(); }),
                                      timer(seconds, [&] { plan_with(planner).value(); }));
@@ -256,7 +257,7 @@ Result<Report> run(const Settings& settings) {
                             fmt::format("{:.0f}", first * 1e6)});
   }
   if (ratios.empty())
-    return Error(ErrorCode::not_found, Place{.file = settings.cases.string()},
+    return Error(ErrorCode::not_found, SourcePlace{.file = settings.cases.string()},
                  "no solvable goap/game-* problems");
   report.ratios = {{"game_plans", geometric_mean(ratios)}, {"first_plans", geometric_mean(first_ratios)}};
   return report;

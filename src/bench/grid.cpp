@@ -109,7 +109,7 @@ class BoostSearch {
 
 struct Map {
   Grid grid;
-  Vector<MovingAiProblem> problems;
+  Vector<MovingAIProblem> problems;
 };
 
 Result<Map> load(const std::filesystem::path& problems_file) {
@@ -120,14 +120,14 @@ Result<Map> load(const std::filesystem::path& problems_file) {
   WITS_TRY(problem_bytes);
   Result<Grid> grid = read_moving_ai_map(*map_bytes, map_file.string());
   WITS_TRY(grid);
-  Result<Vector<MovingAiProblem>> problems = read_moving_ai_problems(*problem_bytes, problems_file.string());
+  Result<Vector<MovingAIProblem>> problems = read_moving_ai_problems(*problem_bytes, problems_file.string());
   WITS_TRY(problems);
   if (problems->empty())
-    return Error(ErrorCode::invalid_value, Place{.file = problems_file.string()}, "it has no problems");
-  for (const MovingAiProblem& problem : *problems) {
+    return Error(ErrorCode::invalid_value, SourcePlace{.file = problems_file.string()}, "it has no problems");
+  for (const MovingAIProblem& problem : *problems) {
     if (!grid->are_connected(problem.start, problem.goal))
       return Error(ErrorCode::invalid_value,
-                   Place{.file = problems_file.string(), .line = problem.line, .column = 1},
+                   SourcePlace{.file = problems_file.string(), .line = problem.line, .column = 1},
                    "it has no path");
   }
   return Map{std::move(*grid), std::move(*problems)};
@@ -141,7 +141,7 @@ double seconds_each(const Map& map, std::size_t stride, std::size_t& wrong, Solv
   const double seconds = cpu_seconds([&] {
     for (std::size_t at = (std::min(stride, map.problems.size()) - 1) / 2; at < map.problems.size();
          at += stride, ++count) {
-      const MovingAiProblem& problem = map.problems[at];
+      const MovingAIProblem& problem = map.problems[at];
       if (!(std::abs(solve(problem.start, problem.goal) - problem.optimal_length) <= 0.01)) ++wrong;
     }
   });
@@ -178,7 +178,7 @@ Result<Report> run(const Settings& settings) {
       }
     }
     if (wrong > 0)
-      return Error(ErrorCode::invalid_value, Place{.file = file.string()},
+      return Error(ErrorCode::invalid_value, SourcePlace{.file = file.string()},
                    "a length differs from the file's");
     std::vector<std::string>& row = report.table.emplace_back(1, file.stem().stem().string());
     for (std::vector<double>& column : times) {

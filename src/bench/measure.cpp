@@ -53,7 +53,7 @@ Result<std::vector<std::filesystem::path>> files_in(const std::filesystem::path&
     if (entry.path().filename().string().ends_with(suffix)) files.push_back(entry.path());
   }
   if (files.empty()) {
-    return Error(ErrorCode::not_found, Place{.file = folder.string()},
+    return Error(ErrorCode::not_found, SourcePlace{.file = folder.string()},
                  "no *" + std::string(suffix) + " files here; set WITS_CASES to the folder of cases");
   }
   std::ranges::sort(files);

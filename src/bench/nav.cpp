@@ -84,7 +84,8 @@ Result<double> time_level(const std::filesystem::path& file, const Value& settin
   const Comparison times =
       compare(7, [&] { return seconds_each(by_detour); }, [&] { return seconds_each(by_wits); });
   if (!is_right)
-    return Error(ErrorCode::invalid_value, Place{.file = file.string()}, "a path differs from the reference");
+    return Error(ErrorCode::invalid_value, SourcePlace{.file = file.string()},
+                 "a path differs from the reference");
   report.table.push_back({file.stem().string(), fmt::format("{:.2f}", times.baseline * 1e6),
                           fmt::format("{:.2f}", times.ours * 1e6), fmt::format("{:.2f}", times.ratio),
                           fmt::format("{:.3f}", length / wanted), fmt::format("{:.0f}", baking * 1e3)});

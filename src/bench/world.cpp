@@ -76,15 +76,15 @@ class Town {
   static bool is_house(std::uint32_t x, std::uint32_t z) { return x % 16 >= 8 && z % 12 >= 6; }
 
   /// A street cell within `range` metres on each axis.
-  Vec3 street_near(Vec3 centre, std::uint32_t range) {
+  Vec3 street_near(Vec3 center, std::uint32_t range) {
     const auto near = [&](float middle) {
       const auto at = static_cast<std::uint32_t>(middle);
       const std::uint32_t low = at - std::min(at, range);
       return low + random_.below(std::min(at + range, side_) - low);
     };
     for (;;) {
-      const std::uint32_t x = near(centre.x);
-      const std::uint32_t z = near(centre.z);
+      const std::uint32_t x = near(center.x);
+      const std::uint32_t z = near(center.z);
       if (!is_house(x, z)) return {static_cast<float>(x) + 0.5F, 0, static_cast<float>(z) + 0.5F};
     }
   }

@@ -13,7 +13,7 @@ namespace wits::cli {
 namespace {
 
 Result<Value> check_problems(const CheckedFile& file) {
-  const Result<Vector<MovingAiProblem>> problems = read_moving_ai_problems(file.bytes, file.name);
+  const Result<Vector<MovingAIProblem>> problems = read_moving_ai_problems(file.bytes, file.name);
   WITS_TRY(problems);
   return Value::object({{"kind", "scen"}, {"problems", problems->size()}});
 }

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include <wits/perception/target_id.hpp>
-#include <wits/replay/diff.hpp>
+#include <wits/perception.hpp>
+#include <wits/replay.hpp>
 
 #include "commands.hpp"
 #include "recordings.hpp"

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <deque>
-#include <wits/perception/perception_system.hpp>
-#include <wits/replay/describe.hpp>
+#include <wits/perception.hpp>
+#include <wits/replay.hpp>
 
 #include "commands.hpp"
 #include "recordings.hpp"

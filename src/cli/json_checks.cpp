@@ -6,8 +6,8 @@
 #include <wits/encounters.hpp>
 #include <wits/fsm.hpp>
 #include <wits/goap.hpp>
-#include <wits/kits/creatures/creature_system.hpp>
-#include <wits/kits/soldiers/kind.hpp>
+#include <wits/kits/creatures.hpp>
+#include <wits/kits/soldiers.hpp>
 #include <wits/perception.hpp>
 #include <wits/routines.hpp>
 #include <wits/tree.hpp>
@@ -20,7 +20,7 @@ namespace wits::cli {
 namespace {
 
 Result<Value> check_scenario(const CheckedFile& file) {
-  const Result<Scenario> scenario = Scenario::load(file.bytes, scenario_options(file.name));
+  const Result<Scenario> scenario = Scenario::read(file.bytes, scenario_options(file.name));
   WITS_TRY(scenario);
   return Value::object({{"kind", "scenario"},
                         {"agents", scenario->agents().size()},
@@ -30,14 +30,14 @@ Result<Value> check_scenario(const CheckedFile& file) {
 }
 
 Result<Value> check_soldiers(const CheckedFile& file) {
-  const Result<soldiers::Roster> roster = soldiers::Roster::parse(file.bytes, file.name);
+  const Result<soldiers::Roster> roster = soldiers::Roster::read(file.bytes, file.name);
   WITS_TRY(roster);
   return Value::object(
       {{"kind", "roster"}, {"factions", roster->factions.size()}, {"kinds", roster->kinds.size()}});
 }
 
 Result<Value> check_fsm_snapshot(const CheckedFile& file) {
-  const Result<FsmSnapshot> snapshot = from_json<FsmSnapshot>(file.bytes, {.file = file.name});
+  const Result<FsmSnapshot> snapshot = validate_fsm_snapshot_json(file.bytes, file.name);
   WITS_TRY(snapshot);
   return Value::object({{"kind", "fsm-snapshot"}, {"state", snapshot->state}});
 }
@@ -49,7 +49,7 @@ Result<Value> check_memory_snapshot(const CheckedFile& file) {
 }
 
 Result<Value> check_plan_snapshot(const CheckedFile& file) {
-  const Result<goap::PlanSnapshot> snapshot = goap::validate_plan_snapshot(file.bytes, file.name);
+  const Result<goap::PlanSnapshot> snapshot = goap::validate_plan_snapshot_json(file.bytes, file.name);
   WITS_TRY(snapshot);
   return Value::object({{"kind", "goap-plan-snapshot"},
                         {"goal", snapshot->goal_id},
@@ -125,7 +125,7 @@ bool looks_like_species(const Value& tree) {
 }
 
 Result<Value> check_policy(const CheckedFile& file) {
-  const Result<LearnedPolicy> policy = LearnedPolicy::load(file.bytes, file.name);
+  const Result<LearnedPolicy> policy = LearnedPolicy::read(file.bytes, file.name);
   WITS_TRY(policy);
   return Value::object({{"kind", "policy"},
                         {"features", policy->features().size()},
@@ -151,10 +151,10 @@ Result<Value> check_entries(const Value& tree, const CheckedFile& file) {
   };
   if (std::ranges::any_of(tree.members(), is_of_schedule) ||
       std::ranges::any_of(tree["entries"][0].members(), is_of_schedule)) {
-    WITS_TRY(RoutineSchedule::parse(file.bytes, file.name));
+    WITS_TRY(RoutineSchedule::read(file.bytes, file.name));
     return Value::object({{"kind", "schedule"}, {"entries", tree["entries"].elements().size()}});
   }
-  WITS_TRY(EncounterTable::parse(file.bytes, file.name));
+  WITS_TRY(EncounterTable::read(file.bytes, file.name));
   return Value::object({{"kind", "encounter-table"}, {"entries", tree["entries"].elements().size()}});
 }
 
@@ -165,17 +165,17 @@ struct Format {
 
 constexpr std::array formats{
     Format{Scenario::schema, check_scenario},
-    Format{World::save_schema, check_save},
+    Format{World::schema, check_save},
     Format{soldiers::Roster::schema, check_soldiers},
     Format{FsmSnapshot::schema, check_fsm_snapshot},
     Format{RoutineAgentSnapshot::schema, check_routine_snapshot},
     Format{EncounterDirectorSnapshot::schema, check_encounters_snapshot},
-    Format{semantic_proposal_schema, check_proposal},
-    Format{dispatch_envelope_schema, check_envelope},
+    Format{SemanticCommandProposal::schema, check_proposal},
+    Format{DispatchEnvelope::schema, check_envelope},
     Format{BehaviorTree::schema, check_decider<BehaviorTree>},
     Format{UtilitySelector::schema, check_decider<UtilitySelector>},
     Format{Species::schema, check_species},
-    Format{perception_memory_snapshot_schema, check_memory_snapshot},
+    Format{PerceptionMemory::schema, check_memory_snapshot},
     Format{goap::PlanSnapshot::schema, check_plan_snapshot},
 };
 
@@ -191,7 +191,7 @@ Result<Value> check_json(const CheckedFile& file) {
   const Value& schema = (*tree)["schema"];
   if (schema.is_null() && tree->find("entries") != nullptr) return check_entries(*tree, file);
   const Value& blamed = schema.is_string() ? schema : *tree;
-  const Place place{.file = std::string(file.name), .line = blamed.line(), .column = blamed.column()};
+  const SourcePlace place{.file = std::string(file.name), .line = blamed.line(), .column = blamed.column()};
   if (!schema.is_string())
     return Error(ErrorCode::missing_key, place,
                  "it needs a \"schema\" string to say what kind of file it is, or else one of the keys "

@@ -155,9 +155,9 @@ class Tool {
 
   void add_lua() {
     CLI::App& lua = add_command("lua", "Describe the Lua bindings", [this] { return lua_command(lua_); });
-    lua.add_option("what", lua_, "catalogue, for a node editor; or annotations, for the Lua language server")
+    lua.add_option("what", lua_, "catalog, for a node editor; or annotations, for the Lua language server")
         ->required()
-        ->check(CLI::IsMember({"catalogue", "annotations"}));
+        ->check(CLI::IsMember({"catalog", "annotations"}));
   }
 
   CLI::App app_{"Game AI that saves, rewinds and explains itself.", "wits"};

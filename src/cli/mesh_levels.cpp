@@ -70,7 +70,7 @@ Result<Shared<NavMap>> saved_navmesh([[maybe_unused]] std::string_view bytes,
                                      [[maybe_unused]] std::string_view file) {
 #ifdef WITS_HAS_RECAST
   if (looks_like_navmesh(bytes)) {
-    const Result<Shared<NavMesh>> loaded = load_navmesh(bytes, file);
+    const Result<Shared<NavMesh>> loaded = read_navmesh(bytes, file);
     WITS_TRY(loaded);
     return *loaded;
   }
@@ -97,7 +97,7 @@ Result<Level> read_mesh_level(const LevelSource& source) {
   WITS_TRY(mesh);
   const Result<Shared<NavMap>> map = bake(std::move(*mesh), *options, source.cell_size.value_or(0.3F));
   if (map) return Level{.map = *map};
-  Place place = place_in_text({}, 0, source.file);
+  SourcePlace place = place_in_text({}, 0, source.file);
   place.path = map.error().place.path;
   return Error(map.error().code, place, map.error().cause);
 }

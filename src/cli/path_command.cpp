@@ -114,16 +114,17 @@ Result<Answer> solve_one(const Grid& grid, const PathOptions& options) {
 Result<Answer> solve_all(const Grid& grid, const PathOptions& options) {
   const Result<std::string> bytes = read_file(options.scen);
   WITS_TRY(bytes);
-  const Result<Vector<MovingAiProblem>> problems = read_moving_ai_problems(*bytes, options.scen);
+  const Result<Vector<MovingAIProblem>> problems = read_moving_ai_problems(*bytes, options.scen);
   WITS_TRY(problems);
   GridSearch search;
   Value results = Value::array();
   std::size_t found = 0;
   std::size_t as_listed = 0;
   Progress progress("problems", problems->size());
-  for (const MovingAiProblem& problem : *problems) {
+  for (const MovingAIProblem& problem : *problems) {
     if (problem.map_width != grid.width() || problem.map_height != grid.height()) {
-      return Error(ErrorCode::invalid_value, Place{.file = options.scen, .line = problem.line, .column = 1},
+      return Error(ErrorCode::invalid_value,
+                   SourcePlace{.file = options.scen, .line = problem.line, .column = 1},
                    fmt::format("this problem is for a {} x {} map, but {} is {} x {}", problem.map_width,
                                problem.map_height, options.map, grid.width(), grid.height()));
     }

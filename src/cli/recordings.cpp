@@ -26,7 +26,7 @@ Result<Value> check_recording(std::string_view bytes, std::string_view file) {
   const Result<Recording> recording = Recording::read(std::string(bytes), file);
   WITS_TRY(recording);
   if (recording->end() == RecordingEnd::damaged) {
-    return Error(ErrorCode::syntax, Place{.file = std::string(file)},
+    return Error(ErrorCode::syntax, SourcePlace{.file = std::string(file)},
                  fmt::format("the recording is damaged after tick {}, and opens only up to there",
                              recording->last_tick()));
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <string>
-#include <wits/replay/playback.hpp>
+#include <wits/replay.hpp>
 
 namespace wits::cli {
 

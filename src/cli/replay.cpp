@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <wits/replay/describe.hpp>
+#include <wits/replay.hpp>
 
 #include "replay_map.hpp"
 #include "viewer_files.hpp"

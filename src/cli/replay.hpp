@@ -2,7 +2,7 @@
 
 #include <string>
 #include <vector>
-#include <wits/scenario/scenario.hpp>
+#include <wits/scenario.hpp>
 
 #include "replay_frames.hpp"
 

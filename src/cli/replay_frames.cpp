@@ -105,8 +105,8 @@ void ReplayFrames::polyline(std::span<const Vec3> points, const DrawStyle& style
   for (const Vec3 point : points) append_hundredths(row, {point.x, point.y, point.z});
 }
 
-void ReplayFrames::circle(Vec3 centre, float radius, const DrawStyle& style) {
-  append_hundredths(begin_shape(Shape::circle, style, 4), {centre.x, centre.y, centre.z, radius});
+void ReplayFrames::circle(Vec3 center, float radius, const DrawStyle& style) {
+  append_hundredths(begin_shape(Shape::circle, style, 4), {center.x, center.y, center.z, radius});
 }
 
 void ReplayFrames::cone(Vec3 apex, Vec3 forward, float range, float half_angle, const DrawStyle& style) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <tuple>
 #include <vector>
-#include <wits/world/world.hpp>
+#include <wits/world.hpp>
 
 #include "replay_packing.hpp"
 
@@ -43,7 +43,7 @@ class ReplayFrames final : private DebugDraw {
 
   void line(Vec3 from, Vec3 to, const DrawStyle& style) override;
   void polyline(std::span<const Vec3> points, const DrawStyle& style) override;
-  void circle(Vec3 centre, float radius, const DrawStyle& style) override;
+  void circle(Vec3 center, float radius, const DrawStyle& style) override;
   void cone(Vec3 apex, Vec3 forward, float range, float half_angle, const DrawStyle& style) override;
   void text(Vec3 position, std::string_view text, const DrawStyle& style) override;
 

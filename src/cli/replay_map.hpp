@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wits/scenario/level.hpp>
+#include <wits/scenario.hpp>
 
 namespace wits::cli {
 

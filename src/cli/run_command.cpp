@@ -2,7 +2,7 @@
 
 #include <filesystem>
 #include <map>
-#include <wits/replay/recorder.hpp>
+#include <wits/replay.hpp>
 #include <wits/steering/steering_system.hpp>
 
 #include "commands.hpp"
@@ -168,7 +168,7 @@ Result<Answer> run_command(const RunOptions& options) {
   reading.map_file = options.map;
   reading.parallel_for = pool.parallel_for();
   reading.max_vector_lanes = options.lanes;
-  Result<Scenario> scenario = Scenario::load(*bytes, reading);
+  Result<Scenario> scenario = Scenario::read(*bytes, reading);
   WITS_TRY(scenario);
   if (!options.load.empty()) WITS_TRY(load_save(*scenario, options.load));
   Outputs outputs;

@@ -1,7 +1,7 @@
 #include "save_check.hpp"
 
-#include <wits/kits/combat/combat_system.hpp>
-#include <wits/kits/creatures/creature_system.hpp>
+#include <wits/kits/combat.hpp>
+#include <wits/kits/creatures.hpp>
 #include <wits/world.hpp>
 
 namespace wits::cli {

@@ -9,6 +9,42 @@ namespace wits {
 // NOLINTNEXTLINE(clang-analyzer-*): its findings are inside xxHash.
 std::uint64_t hash_bytes(std::span<const std::byte> bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
+void Archive::keyed(std::string_view key, bool& value, const Limits& limits) { keyed<>(key, value, limits); }
+void Archive::keyed(std::string_view key, float& value, const Limits& limits) { keyed<>(key, value, limits); }
+void Archive::keyed(std::string_view key, double& value, const Limits& limits) {
+  keyed<>(key, value, limits);
+}
+void Archive::keyed(std::string_view key, std::uint32_t& value, const Limits& limits) {
+  keyed<>(key, value, limits);
+}
+void Archive::keyed(std::string_view key, std::uint64_t& value, const Limits& limits) {
+  keyed<>(key, value, limits);
+}
+void Archive::keyed(std::string_view key, std::int64_t& value, const Limits& limits) {
+  keyed<>(key, value, limits);
+}
+void Archive::keyed(std::string_view key, Vec3& value, const Limits& limits) { keyed<>(key, value, limits); }
+void Archive::keyed(std::string_view key, EntityId& value, const Limits& limits) {
+  keyed<>(key, value, limits);
+}
+void Archive::keyed(std::string_view key, Name& value, const Limits& limits) { keyed<>(key, value, limits); }
+void Archive::keyed(std::string_view key, Value& value, const Limits& limits) { keyed<>(key, value, limits); }
+void Archive::keyed(std::string_view key, std::optional<float>& value, const Limits& limits) {
+  keyed<>(key, value, limits);
+}
+void Archive::keyed(std::string_view key, std::optional<double>& value, const Limits& limits) {
+  keyed<>(key, value, limits);
+}
+void Archive::keyed(std::string_view key, std::optional<Vec3>& value, const Limits& limits) {
+  keyed<>(key, value, limits);
+}
+void Archive::keyed(std::string_view key, Vector<Name>& value, const Limits& limits) {
+  keyed<>(key, value, limits);
+}
+void Archive::keyed(std::string_view key, Vector<Vec3>& value, const Limits& limits) {
+  keyed<>(key, value, limits);
+}
+
 void Archive::make_room(std::size_t size) {
   WITS_ASSERT(!loading_, "the checkpoint was taken from a different kind of object");
   const std::size_t used = bytes_used();
@@ -66,6 +102,7 @@ void Archive::entity(EntityId& id, const Limits& limits) {
 
 std::size_t Archive::choice(std::size_t index, std::span<const std::string_view> names) {
   Name name = index < names.size() ? Name(names[index]) : Name(detail::concat(index));
+  backend_->note_choices(names);
   value(name);
   for (std::size_t known = 0; known < names.size(); ++known) {
     if (name == names[known] || (is_authored() && detail::same_key(name, names[known]))) return known;

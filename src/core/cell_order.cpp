@@ -21,8 +21,8 @@ void CellOrder::build(std::span<const Vec2> points, double row_height, std::uint
 void CellOrder::lay_out(Vec2 low, Vec2 high, std::size_t point_count, double row_height,
                         std::uint32_t columns_per_height, std::uint32_t spare_keys) {
   // A millimetre at least, so that the cell of any point in the world fits in 51 bits.
-  layout_.rows_per_metre = 1 / math::larger(row_height, 1e-3);
-  layout_.columns_per_metre = layout_.rows_per_metre * columns_per_height;
+  layout_.rows_per_meter = 1 / math::larger(row_height, 1e-3);
+  layout_.columns_per_meter = layout_.rows_per_meter * columns_per_height;
   layout_.origin = cell_of(low.x, low.y);
   const Cell last = cell_of(high.x, high.y);
   const auto columns =

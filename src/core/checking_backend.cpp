@@ -93,8 +93,8 @@ void CheckingBackend::check_tree(const Value& value, std::size_t nesting) {
   }
 }
 
-Place CheckingBackend::place(std::string_view key) const {
-  Place found;
+SourcePlace CheckingBackend::place(std::string_view key) const {
+  SourcePlace found;
   for (const Step& step : std::span(path_).first(depth_)) {
     if (step.key != nullptr) {
       append_key(found.path, {step.key, step.size_or_index});

@@ -29,7 +29,7 @@ class CheckingBackend : public ArchiveBackend {
   void scalar(Name& value, const Limits& limits) override;
   void tree(Value& value) override { check_tree(value, 0); }
 
-  [[nodiscard]] Place place(std::string_view key) const override;
+  [[nodiscard]] SourcePlace place(std::string_view key) const override;
   void refuse(ErrorCode code, std::string_view key, std::string cause) override;
   [[nodiscard]] bool ok() const final { return static_cast<bool>(outcome_); }
 

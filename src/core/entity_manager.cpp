@@ -129,17 +129,17 @@ void EntityManager::rebuild_index() const {
   index_is_stale_ = false;
 }
 
-void EntityManager::find_near(Vec3 centre, float radius, Vector<EntityId>& found) const {
+void EntityManager::find_near(Vec3 center, float radius, Vector<EntityId>& found) const {
   if (index_is_stale_) rebuild_index();
   found.clear();
   const auto is_active = [&](EntityId id) { return contains(id) && vehicles_[id.index].active; };
-  index_.query(centre, radius, hits_);
+  index_.query(center, radius, hits_);
   for (const std::uint32_t hit : hits_) {
     if (is_active(indexed_ids_[hit])) found.push_back(indexed_ids_[hit]);
   }
   for (const EntityId id : added_since_index_) {
     if (is_active(id) && radius >= 0 &&
-        distance_squared(vehicles_[id.index].position, centre) <= radius * radius) {
+        distance_squared(vehicles_[id.index].position, center) <= radius * radius) {
       found.insert(std::ranges::lower_bound(found, id), id);
     }
   }

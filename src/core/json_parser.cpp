@@ -185,11 +185,11 @@ class TreeBuilder {
                                  first[0]->value.line()));
   }
 
-  [[nodiscard]] Place place_of(const Value& value) const {
+  [[nodiscard]] SourcePlace place_of(const Value& value) const {
     return {.file = std::string(options_.file), .line = value.line(), .column = value.column()};
   }
 
-  bool refuse(ErrorCode code, Place place, std::string cause) {
+  bool refuse(ErrorCode code, SourcePlace place, std::string cause) {
     outcome_ = Error(code, std::move(place), std::move(cause));
     return false;
   }

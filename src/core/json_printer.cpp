@@ -4,7 +4,7 @@
 
 namespace wits {
 
-class JsonPrinter {
+class detail::JsonPrinter {
  public:
   JsonPrinter(std::string& out, int indent)
       : out_(out), indent_(static_cast<std::size_t>(std::max(indent, 0))) {}
@@ -99,7 +99,7 @@ class JsonPrinter {
 
 std::string Value::to_json(int indent) const {
   std::string out;
-  JsonPrinter(out, indent).print(*this);
+  detail::JsonPrinter(out, indent).print(*this);
   return out;
 }
 

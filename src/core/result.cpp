@@ -3,7 +3,7 @@
 
 namespace wits {
 
-Error::Error(ErrorCode error_code, Place error_place, std::string error_cause)
+Error::Error(ErrorCode error_code, SourcePlace error_place, std::string error_cause)
     : code(error_code), place(std::move(error_place)), cause(std::move(error_cause)), message(place.file) {
   if (place.line != 0) message += detail::concat(message.empty() ? "" : ":", place.line);
   if (place.line != 0 && place.column != 0) message += detail::concat(':', place.column);
@@ -13,11 +13,11 @@ Error::Error(ErrorCode error_code, Place error_place, std::string error_cause)
 }
 
 Error::Error(ErrorCode error_code, std::string_view path, std::string error_cause)
-    : Error(error_code, Place{.path = std::string(path)}, std::move(error_cause)) {}
+    : Error(error_code, SourcePlace{.path = std::string(path)}, std::move(error_cause)) {}
 
 Error Error::within(std::string_view outer_path) const {
   const bool needs_dot = !outer_path.empty() && !place.path.empty() && place.path.front() != '[';
-  Place outer = place;
+  SourcePlace outer = place;
   outer.path = detail::concat(outer_path, needs_dot ? "." : "", place.path);
   return {code, std::move(outer), cause};
 }

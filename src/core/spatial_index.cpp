@@ -59,15 +59,15 @@ void SpatialIndex::build(std::span<const Vec3> points) {
 }
 
 template <class Visit>
-void SpatialIndex::scan(Vec3 centre, float radius, Visit visit) const {
-  if (sorted_.empty() || !is_in_world(centre) || !(radius >= 0)) return;
+void SpatialIndex::scan(Vec3 center, float radius, Visit visit) const {
+  if (sorted_.empty() || !is_in_world(center) || !(radius >= 0)) return;
   const auto test = [&](std::uint32_t begin, std::uint32_t end) {
     if (begin < end) visit(std::span(sorted_).subspan(begin, end - begin));
   };
   // A little wider than the radius, for the rounding of the distance test.
   const double reach = std::min(radius * 1.0001 + 1e-18, 4.0 * world_extent);
-  const detail::CellOrder::Cell first = cells_.cell_of(centre.x - reach, centre.z - reach);
-  const detail::CellOrder::Cell last = cells_.cell_of(centre.x + reach, centre.z + reach);
+  const detail::CellOrder::Cell first = cells_.cell_of(center.x - reach, center.z - reach);
+  const detail::CellOrder::Cell last = cells_.cell_of(center.x + reach, center.z + reach);
   const std::int64_t columns = last.column - first.column + 1;
   if (static_cast<double>(columns) * static_cast<double>(last.row - first.row + 1) >=
       static_cast<double>(sorted_.size())) {
@@ -80,27 +80,27 @@ void SpatialIndex::scan(Vec3 centre, float radius, Visit visit) const {
   }
 }
 
-void SpatialIndex::visit_near(Vec3 centre, float radius, FunctionRef<void(std::uint32_t)> visit) const {
-  scan(centre, radius, [&](std::span<const Entry> run) {
+void SpatialIndex::visit_near(Vec3 center, float radius, FunctionRef<void(std::uint32_t)> visit) const {
+  scan(center, radius, [&](std::span<const Entry> run) {
     for (const Entry& entry : run) {
-      if (distance_squared(entry.position, centre) <= radius * radius) visit(entry.index);
+      if (distance_squared(entry.position, center) <= radius * radius) visit(entry.index);
     }
   });
 }
 
-void SpatialIndex::query(Vec3 centre, float radius, Vector<std::uint32_t>& found) const {
+void SpatialIndex::query(Vec3 center, float radius, Vector<std::uint32_t>& found) const {
   found.clear();
   // Each point is written, and kept only if it is near, because a branch on that is guessed wrong half the
   // time.
   std::array<std::uint32_t, few_points> kept;
   std::size_t count = 0;
-  scan(centre, radius, [&](std::span<const Entry> run) {
+  scan(center, radius, [&](std::span<const Entry> run) {
     for (const Entry& entry : run) {
       if (count == kept.size())
         found.insert(found.end(), kept.begin(),
                      kept.begin() + static_cast<std::ptrdiff_t>(std::exchange(count, 0)));
       kept[count] = entry.index;
-      count += distance_squared(entry.position, centre) <= radius * radius ? 1U : 0U;
+      count += distance_squared(entry.position, center) <= radius * radius ? 1U : 0U;
     }
   });
   if (found.empty() && sort_few(std::span(kept).first(count), found)) return;

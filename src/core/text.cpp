@@ -101,7 +101,7 @@ Result<std::string> decode_text(std::string_view bytes, std::string_view file) {
 
 bool is_valid_utf8(std::string_view text) { return first_invalid_utf8(text) == std::string_view::npos; }
 
-Place place_in_text(std::string_view text, std::size_t offset, std::string_view file) {
+SourcePlace place_in_text(std::string_view text, std::size_t offset, std::string_view file) {
   TextCursor cursor(text);
   cursor.advance_to(offset);
   return {.file = std::string(file), .line = cursor.line(), .column = cursor.column()};
@@ -149,6 +149,8 @@ std::string quote(std::string_view text) {
   }
   return out + (text.empty() ? "\"" : "...\"");
 }
+
+std::string to_fixed(double value, int decimals) { return fmt::format("{:.{}f}", value, decimals); }
 
 std::string to_hex(std::uint64_t value) { return fmt::format("{:016x}", value); }
 

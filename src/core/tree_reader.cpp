@@ -50,7 +50,9 @@ class TreeReader final : public CheckingBackend {
   void end_object() override {
     const Node& object = open_.back();
     for (std::size_t index = 0; index < node().members().size() && ok(); ++index) {
-      if (used_[object.first_used + index] == 0) refuse_unknown(node().members()[index]);
+      const Value::Member& member = node().members()[index];
+      const bool is_for_editors = options_.authored && open_.size() == 1 && member.name == "$schema";
+      if (used_[object.first_used + index] == 0 && !is_for_editors) refuse_unknown(member);
     }
     used_.resize(object.first_used);
     asked_.resize(object.first_asked);
@@ -113,7 +115,7 @@ class TreeReader final : public CheckingBackend {
   }
   void note_changed(std::string_view definition) override { report_.changed.emplace_back(definition); }
 
-  [[nodiscard]] Place place(std::string_view key) const override {
+  [[nodiscard]] SourcePlace place(std::string_view key) const override {
     const Value* member = key.empty() ? nullptr : source_member(key);
     return located(CheckingBackend::place(key), member != nullptr ? *member : node());
   }
@@ -148,7 +150,7 @@ class TreeReader final : public CheckingBackend {
     return nullptr;
   }
 
-  [[nodiscard]] Place located(Place place, const Value& at) const {
+  [[nodiscard]] SourcePlace located(SourcePlace place, const Value& at) const {
     place.file = options_.file;
     place.line = at.line();
     place.column = at.column();
@@ -216,7 +218,7 @@ class TreeReader final : public CheckingBackend {
   }
 
   void refuse_unknown(const Value::Member& member) {
-    const Place where = located(CheckingBackend::place({}), member.value);
+    const SourcePlace where = located(CheckingBackend::place({}), member.value);
     NearestName nearest(member.name);
     for (const Name& known : std::span(asked_).subspan(open_.back().first_asked)) {
       if (options_.authored && same_key(known, member.name)) {

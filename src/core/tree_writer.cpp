@@ -42,7 +42,7 @@ class TreeWriter final : public ArchiveBackend {
   void scalar(Name& value, const Limits& /*limits*/) override { current() = value; }
   void tree(Value& value) override { current() = value; }
 
-  [[nodiscard]] Place place(std::string_view /*key*/) const override { return {}; }
+  [[nodiscard]] SourcePlace place(std::string_view /*key*/) const override { return {}; }
   void refuse(ErrorCode /*code*/, std::string_view /*key*/, std::string /*cause*/) override {}
   [[nodiscard]] bool ok() const override { return true; }
 

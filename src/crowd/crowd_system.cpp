@@ -331,15 +331,15 @@ Result<void> CrowdSystem::assign(EntityId entity, const NavAgent& state) {
   return {};
 }
 
-Vec3 CrowdSystem::random_point_near(EntityId entity, Vec3 centre, float range, Random& random) const {
+Vec3 CrowdSystem::random_point_near(EntityId entity, Vec3 center, float range, Random& random) const {
   if (const NavMap* ground = map()) {
     const Vehicle* body = std::as_const(crowd_->stage).entities().find(entity);
-    return ground->random_point_near(centre, range, random, body != nullptr ? detail::radius_of(*body) : 0)
-        .value_or(centre);
+    return ground->random_point_near(center, range, random, body != nullptr ? detail::radius_of(*body) : 0)
+        .value_or(center);
   }
   const Vec3 bearing = direction_of_yaw(random.between(0, math::two_pi));
-  const Vec3 place = centre + bearing * (range * static_cast<float>(std::sqrt(random.next())));
-  return is_in_world(place) && crowd_->nav.zones().is_accessible(place) ? place : centre;
+  const Vec3 place = center + bearing * (range * static_cast<float>(std::sqrt(random.next())));
+  return is_in_world(place) && crowd_->nav.zones().is_accessible(place) ? place : center;
 }
 
 void CrowdSystem::decide() { crowd_->decide(); }

@@ -78,14 +78,14 @@ void Crowd::survey_walls(Walker& walker, Mover& mover, float dt) const {
     walker.room = 0;
     return;
   }
-  const float strayed = ground_distance(mover.position, walker.room_centre);
+  const float strayed = ground_distance(mover.position, walker.room_center);
   const bool is_running_out = walker.room - strayed < mover.top_speed * dt && strayed > mover.radius;
   if (walker.room < 0 || is_running_out) {
     const float limit = mover.radius + math::smaller(0.75F * mover.top_speed, 8 * mover.radius + 0.5F);
     const float clear = map != nullptr ? map->clearance(mover.position, limit)
                                        : mover.footing.obstacles->obstacle_distance(mover.position, limit);
     walker.room = math::larger(0.98F * (clear - mover.radius) - 0.01F, 0.0F);
-    walker.room_centre = mover.position;
+    walker.room_center = mover.position;
     mover.room = walker.room;
   } else {
     mover.room = math::larger(walker.room - strayed, 0.0F);
@@ -284,7 +284,7 @@ void Crowd::move() {
   const auto dt = static_cast<float>(stage.dt() / parts);
   for (std::uint32_t part = 0; part < math::smaller(parts, most_parts); ++part) advance(dt, part);
 
-  const bool may_have_terrain = ground_height || stage.tape() != nullptr;
+  const bool may_have_terrain = ground_height || Internals::tape(stage) != nullptr;
   for (std::size_t index = 0; may_have_terrain && index < roster_.size(); ++index) {
     const Walker& walker = *roster_[index].walker;
     Vec3& position = movers_[index].position;

@@ -252,9 +252,9 @@ float Crowd::top_under(EntityId entity, Vec3 position, float reach) const {
   if (!nav.zones().has(ZoneKind::obstacle)) return top;
   for (const Zone& zone : nav.zones().all()) {
     const bool is_solid = zone.active && zone.kind == ZoneKind::obstacle && math::is_finite(zone.half_height);
-    if (is_solid && zone.centre.y + zone.half_height > top &&
-        zone.centre.y - zone.half_height < position.y + reach && zone.bounds().covers(position))
-      top = zone.centre.y + zone.half_height;
+    if (is_solid && zone.center.y + zone.half_height > top &&
+        zone.center.y - zone.half_height < position.y + reach && zone.bounds().covers(position))
+      top = zone.center.y + zone.half_height;
   }
   return top;
 }

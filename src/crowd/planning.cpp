@@ -8,12 +8,12 @@ namespace wits::detail {
 namespace {
 
 bool route_passes(const Walker& walker, Vec3 position, const NavBounds& area, float margin) {
-  const Vec3 centre = on_ground(area.low + area.high) * 0.5F;
+  const Vec3 center = on_ground(area.low + area.high) * 0.5F;
   const float reach = 0.5F * ground_distance(area.low, area.high) + margin;
   Vec3 from = on_ground(position);
   for (const RoutePoint& point : std::span(walker.agent.route).subspan(walker.agent.route_index)) {
     const Vec3 to = on_ground(point.position);
-    if (!(distance(closest_point_on_segment(centre, from, to), centre) > reach)) return true;
+    if (!(distance(closest_point_on_segment(center, from, to), center) > reach)) return true;
     from = to;
   }
   return walker.agent.route.empty();

@@ -62,7 +62,7 @@ void Walker::fields(Archive& archive) {
   archive.field("yielding", yielding, limits::fraction);
   archive.field("flocking", flocking, velocity);
   archive.field("left_at", left_at, limits::coordinate);
-  archive.field("room_centre", room_centre, limits::coordinate);
+  archive.field("room_center", room_center, limits::coordinate);
   archive.field("room", room, Limits::between(-1, 1e7));
   archive.field("tail", tail, Limits::between(0, 1e16));
   archive.field("least_left", least_left, Limits::between(0, unmeasured));

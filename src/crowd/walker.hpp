@@ -109,7 +109,7 @@ struct Walker {
   float yielding = 0;
   Vec3 flocking{};  ///< metres a second that its swarm adds
   Vec3 left_at{};
-  Vec3 room_centre{};
+  Vec3 room_center{};
   float room = 0;                 ///< metres from there that are clear of walls; negative until measured
   float tail = 0;                 ///< metres of route beyond the point that it is heading for
   float least_left = unmeasured;  ///< metres of route, at its last progress

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <utility>
-#include <wits/goals/think.hpp>
+#include <wits/goals.hpp>
 
 #include "plan_run.hpp"
 

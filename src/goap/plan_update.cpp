@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <wits/fsm/state_machine.hpp>
+#include <wits/fsm.hpp>
 
 #include "plan_run.hpp"
 

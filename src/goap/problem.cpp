@@ -41,7 +41,7 @@ Value value_at(const Value& node, const std::string& here, std::string_view path
 
 Error located(const Error& error, const Value& tree, std::string_view file) {
   const Value at = value_at(tree, "", error.place.path);
-  return {error.code, Place{error.place.path, std::string(file), at.line(), at.column()}, error.cause};
+  return {error.code, SourcePlace{error.place.path, std::string(file), at.line(), at.column()}, error.cause};
 }
 
 }  // namespace

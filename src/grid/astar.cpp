@@ -50,7 +50,7 @@ bool expand(const GridStorage& storage, GridWork& work, std::uint32_t limit) {
 }  // namespace
 
 void begin_astar(const Grid& grid, GridWork& work) {
-  const GridStorage& storage = grid.storage();
+  const GridStorage& storage = Internals::storage(grid);
   const bool is_uniform = grid.is_uniform();
   work.scale = CostScale(grid);
   work.estimate = is_uniform ? uniform_prices
@@ -68,7 +68,7 @@ void begin_astar(const Grid& grid, GridWork& work) {
 }
 
 bool run_astar(const Grid& grid, GridWork& work, std::uint32_t limit) {
-  const GridStorage& storage = grid.storage();
+  const GridStorage& storage = Internals::storage(grid);
   if (!(grid.is_uniform() ? expand<true>(storage, work, limit) : expand<false>(storage, work, limit)))
     return false;
   trace_back(storage, work);

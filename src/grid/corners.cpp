@@ -111,7 +111,7 @@ class LandmarkPlacer {
 }  // namespace
 
 GridCorners::GridCorners(const Grid& grid) {
-  const GridStorage& storage = grid.storage();
+  const GridStorage& storage = Internals::storage(grid);
   stops_.reset(grid.width(), grid.height());
   corner_at_.resize(storage.costs.size());
   for (std::int32_t y = 0; y < grid.height(); ++y) {

@@ -21,7 +21,7 @@ Result<void> FlowField::update(const Grid& grid, std::span<const GridCell> goals
 // Dijkstra's search outwards from the goals. An agent walks each move backwards, so a move is priced by
 // the cell that the flood leaves.
 void FlowField::flood(const Grid& grid) {
-  const detail::GridStorage& storage = grid.storage();
+  const detail::GridStorage& storage = detail::Internals::storage(grid);
   const detail::CostScale scale(grid);
   const bool is_pruned = grid.is_uniform() && options_.diagonal;
   const unsigned allowed = options_.diagonal ? detail::all_moves : detail::straight_moves;
@@ -57,13 +57,13 @@ void FlowField::flood(const Grid& grid) {
 
 double FlowField::cost(const Grid& grid, GridCell cell) const {
   if (!next(grid, cell)) return std::numeric_limits<double>::infinity();
-  return static_cast<double>(labels_[grid.storage().slot(cell)].price()) * cost_per_price_;
+  return static_cast<double>(labels_[detail::Internals::storage(grid).slot(cell)].price()) * cost_per_price_;
 }
 
 std::optional<GridCell> FlowField::next(const Grid& grid, GridCell cell) const {
   WITS_ASSERT(is_current(grid), "the flow field was not made for the grid as it is now; call update first");
   if (!grid.contains(cell)) return {};
-  const detail::GridLabel label = labels_[grid.storage().slot(cell)];
+  const detail::GridLabel label = labels_[detail::Internals::storage(grid).slot(cell)];
   if (label.price() == detail::GridLabel{}.price()) return {};
   return label.price() == 0 ? cell : detail::stepped(cell, label.arrival(), -1);
 }
@@ -71,7 +71,7 @@ std::optional<GridCell> FlowField::next(const Grid& grid, GridCell cell) const {
 Vec3 FlowField::direction(const Grid& grid, Vec3 position) const {
   const GridCell cell = grid.cell_at(position);
   const GridCell ahead = next(grid, cell).value_or(cell);
-  return ahead == cell ? Vec3{} : unit(on_ground(grid.centre_of(ahead) - position));
+  return ahead == cell ? Vec3{} : unit(on_ground(grid.center_of(ahead) - position));
 }
 
 }  // namespace wits

@@ -49,7 +49,7 @@ std::int32_t whole_cells(double coordinate) {
 }  // namespace
 
 detail::CostScale::CostScale(const Grid& grid) {
-  const GridStorage& storage = grid.storage();
+  const GridStorage& storage = detail::Internals::storage(grid);
   const auto total_bits = static_cast<unsigned>(std::bit_width(storage.total_cost));
   const unsigned finer_bits = math::smaller(20U, 57 - total_bits);
   const double unit = total_cost_unit * static_cast<double>(1U << finer_bits);
@@ -61,11 +61,11 @@ detail::CostScale::CostScale(const Grid& grid) {
 
 Result<void> Grid::check_size(std::int64_t width, std::int64_t height) {
   if (width < 1 || height < 1) {
-    return Error(ErrorCode::invalid_value, Place{},
+    return Error(ErrorCode::invalid_value, SourcePlace{},
                  concat("a grid needs at least one cell, but this is ", width, " by ", height));
   }
   if (width > max_side || height > max_side || width * height > max_cells) {
-    return Error(ErrorCode::limit_exceeded, Place{},
+    return Error(ErrorCode::limit_exceeded, SourcePlace{},
                  concat("a grid of ", width, " by ", height, " is too large; the limits are ", max_side,
                         " a side and ", max_cells, " cells"));
   }
@@ -237,7 +237,7 @@ GridCell Grid::cell_at(Vec3 position) const {
   return {whole_cells(point.x), whole_cells(point.y)};
 }
 
-Vec3 Grid::centre_of(GridCell cell) const {
+Vec3 Grid::center_of(GridCell cell) const {
   return detail::to_world(*this, detail::to_plane(*this, cell), placement_.origin.y);
 }
 

@@ -11,8 +11,10 @@ struct GridIndex {
   static constexpr GridCell no_goal{-1, -1};
 
   explicit GridIndex(const Grid& grid)
-      : corners(grid), landmarks(place_landmarks(grid.storage(), corners)), first_jump(1, 0) {
-    const GridStorage& storage = grid.storage();
+      : corners(grid),
+        landmarks(place_landmarks(detail::Internals::storage(grid), corners)),
+        first_jump(1, 0) {
+    const GridStorage& storage = detail::Internals::storage(grid);
     Vector<GridJump> room(scan_capacity(storage));
     for (std::uint32_t corner = 0; corner < corners.count(); ++corner) {
       const GridCell cell = corners.cell_of(corner);
@@ -111,7 +113,7 @@ WITS_INLINE void follow(const GridIndex& index, GridWork& work, std::uint32_t pa
 }  // namespace
 
 void begin_indexed(const Grid& grid, GridWork& work) {
-  const GridStorage& storage = grid.storage();
+  const GridStorage& storage = detail::Internals::storage(grid);
   const GridIndex& index = *storage.index;
   const GridCell from = work.request.from;
   work.prepare_jumps(storage, index.corners.count());
@@ -132,7 +134,7 @@ void begin_indexed(const Grid& grid, GridWork& work) {
 
 bool run_indexed(const Grid& grid, GridWork& work, std::uint32_t limit) {
   if (!work.corners.empty()) return true;
-  const GridStorage& storage = grid.storage();
+  const GridStorage& storage = detail::Internals::storage(grid);
   const GridIndex& index = *storage.index;
   while (work.expansions < limit) {
     const std::uint32_t current = work.open.pop();

@@ -3,7 +3,7 @@
 namespace wits::detail {
 
 void begin_jps(const Grid& grid, GridWork& work) {
-  const GridStorage& storage = grid.storage();
+  const GridStorage& storage = Internals::storage(grid);
   const GridCell from = work.request.from;
   const std::uint64_t estimate = uniform_prices.between(from, work.goal);
   work.prepare_jumps(storage, storage.costs.size());
@@ -13,7 +13,7 @@ void begin_jps(const Grid& grid, GridWork& work) {
 }
 
 bool run_jps(const Grid& grid, GridWork& work, std::uint32_t limit) {
-  const GridStorage& storage = grid.storage();
+  const GridStorage& storage = Internals::storage(grid);
   const GridCell goal = work.goal;
   GridLabel* const labels = work.labels.data();
   while (work.expansions < limit) {

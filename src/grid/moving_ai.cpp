@@ -143,7 +143,7 @@ Result<double> read_length(const LineReader& lines, std::string_view word) {
 }
 
 /// Reads from both ends, because the map's name may hold spaces.
-Result<MovingAiProblem> read_problem(const LineReader& lines, std::string_view line) {
+Result<MovingAIProblem> read_problem(const LineReader& lines, std::string_view line) {
   std::string_view rest = line;
   const std::string_view bucket = take_word(rest);
   std::array<std::string_view, 7> words;
@@ -153,7 +153,7 @@ Result<MovingAiProblem> read_problem(const LineReader& lines, std::string_view l
                          "a problem needs 9 fields: bucket, map, width, height, start x, start y, goal x, "
                          "goal y and optimal length");
   }
-  MovingAiProblem problem{.map = std::string(rest), .line = lines.line_number()};
+  MovingAIProblem problem{.map = std::string(rest), .line = lines.line_number()};
   WITS_TRY(lines.read_whole(bucket, "the bucket", 0, INT32_MAX, problem.bucket));
   WITS_TRY(lines.read_whole(words[0], "the map width", 1, Grid::max_side, problem.map_width));
   WITS_TRY(lines.read_whole(words[1], "the map height", 1, Grid::max_side, problem.map_height));
@@ -201,7 +201,7 @@ Result<Grid> read_moving_ai_map(std::string_view bytes, std::string_view file,
   return Grid::from_costs(size->width, size->height, costs, placement);
 }
 
-Result<Vector<MovingAiProblem>> read_moving_ai_problems(std::string_view bytes, std::string_view file) {
+Result<Vector<MovingAIProblem>> read_moving_ai_problems(std::string_view bytes, std::string_view file) {
   const Result<std::string> text = decode_text(bytes, file);
   if (!text) return text.error();
   LineReader lines(*text, file);
@@ -212,9 +212,9 @@ Result<Vector<MovingAiProblem>> read_moving_ai_problems(std::string_view bytes, 
   if (std::int32_t number = 0; !lines.read_whole(version, {}, 1, 1, number))
     return lines.refusal(version, concat("the version must be 1, not ", quote(version)),
                          ErrorCode::unsupported);
-  Vector<MovingAiProblem> problems;
+  Vector<MovingAIProblem> problems;
   for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
-    Result<MovingAiProblem> problem = read_problem(lines, line);
+    Result<MovingAIProblem> problem = read_problem(lines, line);
     if (!problem) return problem.error();
     problems.push_back(std::move(*problem));
   }

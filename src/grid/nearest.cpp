@@ -20,11 +20,11 @@ GridCell nearest_cell(const Grid& grid, GridPoint target, GridPoint favoured, Ac
   std::pair<double, double> best_rank{math::infinity, 0};
   const auto consider = [&](GridCell cell) {
     if (!accepts(cell)) return;
-    const GridPoint centre = detail::to_plane(grid, cell);
+    const GridPoint center = detail::to_plane(grid, cell);
     // The squared distance, less the part that all cells share, which would swamp it for a far target.
-    const GridPoint offset = inside - centre;
+    const GridPoint offset = inside - center;
     const std::pair rank{offset.squared() + 2 * (offset.x * outside.x + offset.y * outside.y),
-                         (centre - favoured).squared()};
+                         (center - favoured).squared()};
     if (rank >= best_rank) return;
     best = cell;
     best_rank = rank;

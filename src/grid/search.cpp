@@ -111,7 +111,8 @@ void write_path(const Grid& grid, const GridWork& work, GridPath& path) {
   path.cells.reserve(usual_path_size(grid));
   list_cells(work.corners, static_cast<std::size_t>(moves), path.cells);
   path.length = (moves - diagonals) + diagonals * detail::root_two;
-  path.cost = grid.is_uniform() ? path.length * grid.storage().cheapest : cost_of(grid, path.cells);
+  path.cost =
+      grid.is_uniform() ? path.length * detail::Internals::storage(grid).cheapest : cost_of(grid, path.cells);
   path.status = work.reason == PathReason::none ? PathStatus::found : PathStatus::partial;
   if (work.request.options.corners_only) keep_turns(path.cells);
 }

@@ -182,8 +182,8 @@ std::optional<GridHit> raycast(const Grid& grid, Vec3 origin, Vec3 direction, fl
   if (!is_finite(direction) || heading.squared() == 0) return {};
 
   const double size = std::sqrt(heading.squared() + double{direction.y} * direction.y);
-  const double cells_per_metre = heading.length() / size / grid.cell_size();
-  const double reach = math::smaller<double>(max_distance, (grid.width() + grid.height()) / cells_per_metre);
+  const double cells_per_meter = heading.length() / size / grid.cell_size();
+  const double reach = math::smaller<double>(max_distance, (grid.width() + grid.height()) / cells_per_meter);
   const GridPoint from = detail::to_plane(grid, origin);
   const GridPoint along = heading * (reach / size / grid.cell_size());
   std::optional<GridHit> hit;

@@ -107,7 +107,7 @@ void BakeJob::join(Node node, std::size_t side) {
 bool BakeJob::can_step(Node from, Node to, std::size_t side) const {
   const FloorSample& one = floors_.nodes[from].sample;
   const FloorSample& other = floors_.nodes[to].sample;
-  const Spot edge = floors_.centre_of(from) + Spot{0.5 * cell_moves[side].x, 0.5 * cell_moves[side].y};
+  const Place edge = floors_.center_of(from) + Place{0.5 * cell_moves[side].x, 0.5 * cell_moves[side].y};
   const float step = math::smaller(std::abs(one.height - other.height),
                                    std::abs(floors_.height_at(from, edge) - floors_.height_at(to, edge)));
   const float headroom = math::smaller(one.ceiling, other.ceiling) - math::larger(one.height, other.height);
@@ -155,7 +155,7 @@ std::uint64_t BakeJob::measure_row() {
     floor.region = root_of(node);
     floor.clearance =
         is_near_change(cell_of(node), Floors::kept_clearance + 1)
-            ? static_cast<float>(floors_.wall_distance(node, floors_.centre_of(node), Floors::kept_clearance))
+            ? static_cast<float>(floors_.wall_distance(node, floors_.center_of(node), Floors::kept_clearance))
             : old_.nodes[old_node(node, cell_of(node))].clearance;
   }
   return 0;
@@ -193,8 +193,8 @@ void BakeJob::place_in_patch(Node seed, const CellRect& block) {
   is_in_patch_[seed] = 1;
   Node roomiest = no_node;
   const auto rank = [&](Node node) {
-    const Spot off = floors_.corner_of(node) * 2 -
-                     Spot{1.0 * block.low.x + block.high.x, 1.0 * block.low.y + block.high.y};
+    const Place off = floors_.corner_of(node) * 2 -
+                      Place{1.0 * block.low.x + block.high.x, 1.0 * block.low.y + block.high.y};
     return std::pair(math::smaller(floors_.nodes[node].clearance, static_cast<float>(made_.waypoints.block)),
                      -off.dot(off));
   };

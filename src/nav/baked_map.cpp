@@ -2,12 +2,12 @@
 
 namespace wits::detail {
 
-NodeRange BakedMap::column_at(Spot spot) const {
+NodeRange BakedMap::column_at(Place spot) const {
   if (!(spot.x >= 0 && spot.z >= 0 && spot.x < plan_.frame.width && spot.z < plan_.frame.depth)) return {};
   return floors_.in({static_cast<std::int32_t>(spot.x), static_cast<std::int32_t>(spot.z)});
 }
 
-Node BakedMap::node_at(Spot spot, float feet) const {
+Node BakedMap::node_at(Place spot, float feet) const {
   const NodeRange column = column_at(spot);
   for (Node node = column.end; node-- > column.first;) {
     if (floors_.height_at(node, spot) <= feet + knee_) return node;
@@ -31,17 +31,17 @@ std::array<Node, 8> BakedMap::neighbours(Node node) const {
 
 /// Below every floor, the lowest is the answer.
 std::optional<float> BakedMap::height(Vec3 point) const {
-  const Spot spot = spot_of(point);
+  const Place spot = spot_of(point);
   if (const Node node = node_at(spot, point.y); node != no_node) return floors_.height_at(node, spot);
   const NodeRange column = column_at(spot);
   return column.first < column.end ? std::optional(floors_.height_at(column.first, spot)) : std::nullopt;
 }
 
 float BakedMap::surface_clearance(Vec3 point, float limit) const {
-  const Spot spot = spot_of(point);
+  const Place spot = spot_of(point);
   const Node node = node_at(spot, point.y);
   if (node == no_node) return 0;
-  const std::optional<Spot> away = floors_.from_wall(node, spot, limit / plan_.frame.size);
+  const std::optional<Place> away = floors_.from_wall(node, spot, limit / plan_.frame.size);
   return away ? static_cast<float>(away->length() * plan_.frame.size) : limit;
 }
 
@@ -49,14 +49,14 @@ NavHit BakedMap::surface_line(Vec3 from, Vec3 to, float radius) const {
   // Even a point is stopped by a corner that it would graze.
   constexpr double hair = 1e-7;
   const double size = in_cells(radius) - slack_;
-  const Spot start = spot_of(from);
+  const Place start = spot_of(from);
   const Node node = node_at(start, from.y);
   if (node == no_node || !is_in_world(to)) return {.point = from};
   if (size > 0 && floors_.nodes[node].clearance < size + Floors::half_diagonal &&
       floors_.from_wall(node, start, size))
     return {.point = point_of(node, start)};
 
-  const Spot end = spot_of(to);
+  const Place end = spot_of(to);
   Sweep swept = floors_.sweep(node, start, end - start, math::larger(size, hair), 0);
   if (!swept.has_hit()) {
     const Node meant = node_at(end, to.y);
@@ -67,7 +67,7 @@ NavHit BakedMap::surface_line(Vec3 from, Vec3 to, float radius) const {
   // Back off, so that the stop still has room once it is rounded to floats.
   const double back = slack_ / math::larger(-(end - start).dot(swept.normal), slack_);
   const double fraction = math::larger(swept.fraction - back, 0.0);
-  const Spot way = (end - start) * fraction;
+  const Place way = (end - start) * fraction;
   const Node last = floors_.trace(node, start, way, [](Node, double, double) { return true; }).node;
   return {false, static_cast<float>(fraction), point_of(last, start + way),
           Vec3{swept.normal.x, 0, swept.normal.z}};
@@ -75,7 +75,7 @@ NavHit BakedMap::surface_line(Vec3 from, Vec3 to, float radius) const {
 
 Vec3 BakedMap::surface_slide(Vec3 from, Vec3 to, float radius) const {
   const double size = math::larger(in_cells(radius), 2 * slack_);
-  const Spot start = spot_of(from);
+  const Place start = spot_of(from);
   Node node = node_at(start, from.y);
   if (node == no_node) {
     if (!is_in_world(from)) return from;
@@ -86,14 +86,14 @@ Vec3 BakedMap::surface_slide(Vec3 from, Vec3 to, float radius) const {
     node = nearest_node(from, {}, endless, anywhere);
     return node != no_node ? place_of(node, {}) : from;
   }
-  const Spot way = is_in_world(to) ? spot_of(to) - start : Spot{};
+  const Place way = is_in_world(to) ? spot_of(to) - start : Place{};
   const double spare = floors_.nodes[node].clearance - size - Floors::half_diagonal;
   if (spare > 0 && way.dot(way) < spare * spare && is_in_world(to)) {
     node = floors_.trace(node, start, way, [](Node, double, double) { return true; }).node;
     return {to.x, floors_.height_at(node, start + way), to.z};
   }
   const Node first = node;
-  const Spot slid = floors_.slide(node, start, way, size, slack_ / 2);
+  const Place slid = floors_.slide(node, start, way, size, slack_ / 2);
   const Vec3 end = point_of(node, slid);
   // Rounding would let a disc that presses into a wedge creep deeper with each step.
   const bool loses_room =
@@ -103,8 +103,8 @@ Vec3 BakedMap::surface_slide(Vec3 from, Vec3 to, float radius) const {
 
 /// Splits the leg where it strays farthest from the floor, and then each half.
 void BakedMap::follow_ground(Vec3 from, Vec3 to, FunctionRef<void(Vec3)> visit) const {
-  const Spot start = spot_of(from);
-  const Spot way = spot_of(to) - start;
+  const Place start = spot_of(from);
+  const Place way = spot_of(to) - start;
   const Node first = node_at(start, from.y);
   if (first == no_node || way.dot(way) < 1) return;
   const double end_share = 0.25 / way.length();
@@ -140,7 +140,7 @@ void BakedMap::for_each_polygon(FunctionRef<void(std::span<const Vec3>)> visit) 
     if (runs_on(floors_.nodes[first].next[2], first)) continue;
     Node last = first;
     while (runs_on(last, floors_.nodes[last].next[0])) last = floors_.nodes[last].next[0];
-    const auto corner = [&](Node node, Spot in) { return point_of(node, floors_.corner_of(node) + in); };
+    const auto corner = [&](Node node, Place in) { return point_of(node, floors_.corner_of(node) + in); };
     visit(
         std::array{corner(first, {0, 0}), corner(first, {0, 1}), corner(last, {1, 1}), corner(last, {1, 0})});
   }
@@ -158,9 +158,9 @@ void BakedMap::draw(DebugDraw& draw) const {
       const std::uint32_t color = width < needed                            ? 0xFFB224
                                   : floors_.in(cell_of(node)).first == node ? 0x46A758
                                                                             : 0x3E8EDE;
-      const Spot out{0.5 * cell_moves[side].x, 0.5 * cell_moves[side].y};
-      const Spot middle = floors_.centre_of(node) + out;
-      draw.line(point_of(node, middle + Spot{out.z, out.x}), point_of(node, middle - Spot{out.z, out.x}),
+      const Place out{0.5 * cell_moves[side].x, 0.5 * cell_moves[side].y};
+      const Place middle = floors_.center_of(node) + out;
+      draw.line(point_of(node, middle + Place{out.z, out.x}), point_of(node, middle - Place{out.z, out.x}),
                 {"map", color});
     }
   }

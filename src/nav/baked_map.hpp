@@ -29,7 +29,7 @@ class BakedMap final : public CellMap {
     return {floors_.nodes[node].x, floors_.nodes[node].z};
   }
   [[nodiscard]] float floor_of(Node node, double inset) const override {
-    return floors_.height_at(node, floors_.corner_of(node) + Spot{inset, inset});
+    return floors_.height_at(node, floors_.corner_of(node) + Place{inset, inset});
   }
   [[nodiscard]] std::array<Node, 8> neighbours(Node node) const override;
   [[nodiscard]] bool are_joined(Node a, Node b) const override {
@@ -53,18 +53,18 @@ class BakedMap final : public CellMap {
   [[nodiscard]] Value contents() const override;
 
  private:
-  [[nodiscard]] Spot spot_of(Vec3 point) const {
+  [[nodiscard]] Place spot_of(Vec3 point) const {
     return {(point.x - plan_.frame.origin_x) / plan_.frame.size,
             (point.z - plan_.frame.origin_z) / plan_.frame.size};
   }
-  [[nodiscard]] Vec3 point_of(Node node, Spot spot) const {
+  [[nodiscard]] Vec3 point_of(Node node, Place spot) const {
     return {plan_.frame.origin_x + spot.x * plan_.frame.size, floors_.height_at(node, spot),
             plan_.frame.origin_z + spot.z * plan_.frame.size};
   }
   /// None outside the frame, and for NaN.
-  [[nodiscard]] NodeRange column_at(Spot spot) const;
+  [[nodiscard]] NodeRange column_at(Place spot) const;
   /// The highest floor that is not above the knees of someone at this height.
-  [[nodiscard]] Node node_at(Spot spot, float feet) const;
+  [[nodiscard]] Node node_at(Place spot, float feet) const;
   [[nodiscard]] double in_cells(float radius) const;
   void draw_waypoints(DebugDraw& draw) const;
 

@@ -21,9 +21,9 @@ void draw_link(const NavLink& link, DebugDraw& draw) {
 void draw_zone(const Zone& zone, DebugDraw& draw) {
   constexpr std::array<std::uint32_t, 5> colors{0xD9B44A, 0xE5484D, 0x46A758, 0xD6409F, 0xF76B15};
   const DrawStyle style{"zones", colors[static_cast<std::size_t>(zone.kind)], 1, zone.follows};
-  if (zone.half_size == Vec2{}) return draw.circle(zone.centre, zone.radius, style);
+  if (zone.half_size == Vec2{}) return draw.circle(zone.center, zone.radius, style);
   const LocalFrame frame = local_frame(direction_of_yaw(zone.yaw));
-  const Vec3 base = zone.centre - Vec3{0, math::is_finite(zone.half_height) ? zone.half_height : 0, 0};
+  const Vec3 base = zone.center - Vec3{0, math::is_finite(zone.half_height) ? zone.half_height : 0, 0};
   constexpr std::size_t per_corner = 4;
   std::array<Vec3, 4 * per_corner + 1> outline{};
   for (std::size_t index = 0; index < outline.size(); ++index) {

@@ -10,29 +10,29 @@ constexpr std::size_t minus_z = 3;
 
 /// Finds a moving disc's first contact with the walls that it is shown.
 struct Contact {
-  Spot from;
-  Spot way;
+  Place from;
+  Place way;
   double radius;
   double end_radius;
   Sweep first{.fraction = endless};
 
-  void meet_end(Spot end) {
-    const Spot off = from - end;
+  void meet_end(Place end) {
+    const Place off = from - end;
     const double closing = -off.dot(way);
     const double across = off.x * way.z - off.z * way.x;
     const double depth_squared = end_radius * end_radius * way.dot(way) - across * across;
     if (closing <= 1e-12 || depth_squared <= 0) return;
     const double fraction = math::larger((closing - std::sqrt(depth_squared)) / way.dot(way), 0.0);
     if (fraction >= first.fraction) return;
-    const Spot away = off + way * fraction;
+    const Place away = off + way * fraction;
     first = {fraction, away * (1 / away.length())};
   }
 
   /// The wall on one side of the cell with this centre.
-  void meet_wall(Spot centre, std::size_t side) {
-    const Spot out{1.0 * cell_moves[side].x, 1.0 * cell_moves[side].y};
-    const Spot along{-out.z, out.x};
-    const Spot middle = centre + out * 0.5;
+  void meet_wall(Place center, std::size_t side) {
+    const Place out{1.0 * cell_moves[side].x, 1.0 * cell_moves[side].y};
+    const Place along{-out.z, out.x};
+    const Place middle = center + out * 0.5;
     const double gap = (middle - from).dot(out);
     if (const double closing = way.dot(out); closing > 1e-12 && gap >= 0) {
       const double fraction = math::larger((gap - radius) / closing, 0.0);
@@ -64,11 +64,11 @@ void comb(const Floors& floors, Node node, int reach, Visit visit) {
 
 }  // namespace
 
-std::optional<Spot> Floors::from_wall(Node node, Spot spot, double limit) const {
-  const Spot in = spot - corner_of(node);
-  std::optional<Spot> nearest;
+std::optional<Place> Floors::from_wall(Node node, Place spot, double limit) const {
+  const Place in = spot - corner_of(node);
+  std::optional<Place> nearest;
   double least_squared = limit * limit;
-  const auto consider = [&](Spot away) {
+  const auto consider = [&](Place away) {
     if (away.dot(away) >= least_squared) return;
     nearest = away;
     least_squared = away.dot(away);
@@ -94,7 +94,7 @@ std::optional<Spot> Floors::from_wall(Node node, Spot spot, double limit) const 
   return nearest;
 }
 
-Sweep Floors::sweep(Node node, Spot from, Spot way, double radius, double give) const {
+Sweep Floors::sweep(Node node, Place from, Place way, double radius, double give) const {
   const int reach = static_cast<int>(std::ceil(math::smaller(radius, 65536.0)));
   std::optional<Sweep> stop;
   const Sweep traced = trace(node, from, way, [&](Node at, double entered, double left) {
@@ -106,7 +106,7 @@ Sweep Floors::sweep(Node node, Spot from, Spot way, double radius, double give) 
       for (std::size_t side = 0; side < 4; ++side) {
         if (nodes[other].next[side] != no_node) continue;
         const Sweep before = contact.first;
-        contact.meet_wall(centre_of(other), side);
+        contact.meet_wall(center_of(other), side);
         // This wall is another floor's, which the disc has passed over or under.
         if (contact.first.fraction < entered - 1e-9) contact.first = before;
       }
@@ -118,18 +118,18 @@ Sweep Floors::sweep(Node node, Spot from, Spot way, double radius, double give) 
   return stop.value_or(traced);
 }
 
-Spot Floors::slide(Node& node, Spot from, Spot way, double radius, double give) const {
-  const auto move = [&](Spot by, double size) {
+Place Floors::slide(Node& node, Place from, Place way, double radius, double give) const {
+  const auto move = [&](Place by, double size) {
     const Sweep swept = sweep(node, from, by, size, give);
     from = from + by * swept.fraction;
     node = swept.node;
     return swept;
   };
   constexpr int most_pushes = 4;
-  std::optional<Spot> away = from_wall(node, from, radius - give);
+  std::optional<Place> away = from_wall(node, from, radius - give);
   for (int push = 0; away && push < most_pushes; ++push) {
     const double gap = away->length();
-    const Spot by = gap > 0 ? *away * ((radius - gap) / gap) : (centre_of(node) - from) * (1.0 / 64);
+    const Place by = gap > 0 ? *away * ((radius - gap) / gap) : (center_of(node) - from) * (1.0 / 64);
     // Between two walls, go halfway to the second, and then along it and out of the wedge.
     const Sweep trial = sweep(node, from, by, math::larger(gap, 2 * give), give);
     move(by * (trial.has_hit() ? trial.fraction / 2 : 1), 2 * give);
@@ -138,7 +138,7 @@ Spot Floors::slide(Node& node, Spot from, Spot way, double radius, double give) 
   }
   if (away) radius = math::larger(away->length() + give, 2 * give);
 
-  const Spot wanted = way;
+  const Place wanted = way;
   constexpr int most_contacts = 5;
   for (int contact = 0; contact < most_contacts && way.dot(wanted) > 1e-18; ++contact) {
     const Sweep swept = move(way, radius);

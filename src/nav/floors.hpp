@@ -5,14 +5,14 @@
 namespace wits::detail {
 
 /// A level place or offset, in cells from the frame's origin.
-struct Spot {
+struct Place {
   double x = 0;
   double z = 0;
 
-  friend Spot operator+(Spot a, Spot b) { return {a.x + b.x, a.z + b.z}; }
-  friend Spot operator-(Spot a, Spot b) { return {a.x - b.x, a.z - b.z}; }
-  friend Spot operator*(Spot a, double factor) { return {a.x * factor, a.z * factor}; }
-  [[nodiscard]] double dot(Spot other) const { return x * other.x + z * other.z; }
+  friend Place operator+(Place a, Place b) { return {a.x + b.x, a.z + b.z}; }
+  friend Place operator-(Place a, Place b) { return {a.x - b.x, a.z - b.z}; }
+  friend Place operator*(Place a, double factor) { return {a.x * factor, a.z * factor}; }
+  [[nodiscard]] double dot(Place other) const { return x * other.x + z * other.z; }
   [[nodiscard]] double length() const { return std::sqrt(dot(*this)); }
 };
 
@@ -41,7 +41,7 @@ struct Floor {
 /// How far a disc gets in a straight line.
 struct Sweep {
   double fraction = 1;
-  Spot normal{};  ///< zero if nothing was hit
+  Place normal{};  ///< zero if nothing was hit
   Node node = no_node;
 
   [[nodiscard]] bool has_hit() const { return normal.x != 0 || normal.z != 0; }
@@ -61,12 +61,12 @@ struct Floors {
                         static_cast<std::size_t>(cell.x);
     return {starts[column], starts[column + 1]};
   }
-  [[nodiscard]] Spot corner_of(Node node) const {
+  [[nodiscard]] Place corner_of(Node node) const {
     return {static_cast<double>(nodes[node].x), static_cast<double>(nodes[node].z)};
   }
-  [[nodiscard]] Spot centre_of(Node node) const { return corner_of(node) + Spot{0.5, 0.5}; }
-  [[nodiscard]] float height_at(Node node, Spot spot) const {
-    const Spot off = spot - centre_of(node);
+  [[nodiscard]] Place center_of(Node node) const { return corner_of(node) + Place{0.5, 0.5}; }
+  [[nodiscard]] float height_at(Node node, Place spot) const {
+    const Place off = spot - center_of(node);
     const FloorSample& sample = nodes[node].sample;
     return static_cast<float>(sample.height + off.x * sample.rise_x + off.z * sample.rise_z);
   }
@@ -80,9 +80,9 @@ struct Floors {
   }
 
   /// From the nearest wall to a spot in the node's cell. Exact; none if no wall is within `limit`.
-  [[nodiscard]] std::optional<Spot> from_wall(Node node, Spot spot, double limit) const;
-  [[nodiscard]] double wall_distance(Node node, Spot spot, double limit) const {
-    const std::optional<Spot> away = from_wall(node, spot, limit);
+  [[nodiscard]] std::optional<Place> from_wall(Node node, Place spot, double limit) const;
+  [[nodiscard]] double wall_distance(Node node, Place spot, double limit) const {
+    const std::optional<Place> away = from_wall(node, spot, limit);
     return away ? away->length() : limit;
   }
 
@@ -92,16 +92,16 @@ struct Floors {
     const double kept = nodes[node].clearance;
     if (kept - (on_corner ? half_diagonal : 0) >= most) return limit;
     if (!on_corner && kept < kept_clearance) return static_cast<float>(kept * frame.size);
-    return static_cast<float>(wall_distance(node, on_corner ? corner_of(node) : centre_of(node), most) *
+    return static_cast<float>(wall_distance(node, on_corner ? corner_of(node) : center_of(node), most) *
                               frame.size);
   }
 
   /// Calls `visit(node, entered, left)`, with fractions of the way, for each floor that a line crosses,
   /// while that returns true.
   template <class Visit>
-  Sweep trace(Node node, Spot from, Spot way, Visit visit) const {
-    const Spot in = from - corner_of(node);
-    const Spot per_cell{way.x != 0 ? 1 / std::abs(way.x) : 2, way.z != 0 ? 1 / std::abs(way.z) : 2};
+  Sweep trace(Node node, Place from, Place way, Visit visit) const {
+    const Place in = from - corner_of(node);
+    const Place per_cell{way.x != 0 ? 1 / std::abs(way.x) : 2, way.z != 0 ? 1 / std::abs(way.z) : 2};
     const auto to_edge = [](double inside, double along) {
       return along == 0 ? 1 : along > 0 ? 1 - inside : inside;
     };
@@ -121,9 +121,9 @@ struct Floors {
 
   /// Only walls that the disc is closing on stop it. Their ends count from `radius - give`, so that the
   /// seams of a straight wall do not catch a disc that slides along it.
-  [[nodiscard]] Sweep sweep(Node node, Spot from, Spot way, double radius, double give) const;
+  [[nodiscard]] Sweep sweep(Node node, Place from, Place way, double radius, double give) const;
   /// Pushes the disc clear of walls as far as it can, and then moves it along them. Updates `node`.
-  [[nodiscard]] Spot slide(Node& node, Spot from, Spot way, double radius, double give) const;
+  [[nodiscard]] Place slide(Node& node, Place from, Place way, double radius, double give) const;
 };
 
 }  // namespace wits::detail

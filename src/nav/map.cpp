@@ -22,18 +22,18 @@ std::optional<Vec3> NavMap::nearest_point(Vec3 point, float radius, float max_di
   });
 }
 
-std::optional<Vec3> NavMap::random_point_near(Vec3 centre, float range, Random& random, float radius) const {
-  if (!(range >= 0) || !is_in_world(centre)) return {};
+std::optional<Vec3> NavMap::random_point_near(Vec3 center, float range, Random& random, float radius) const {
+  if (!(range >= 0) || !is_in_world(center)) return {};
   const NavBounds box = bounds();
-  range = math::smaller(range, ground_distance(centre, box.low) + ground_distance(box.low, box.high));
-  centre.y = height(centre).value_or(centre.y);
-  const std::optional<Vec3> start = nearest_point(centre, radius, range);
+  range = math::smaller(range, ground_distance(center, box.low) + ground_distance(box.low, box.high));
+  center.y = height(center).value_or(center.y);
+  const std::optional<Vec3> start = nearest_point(center, radius, range);
   if (!start) return {};
   constexpr int tries = 24;
   NavHit hit;
   for (int attempt = 0; attempt < tries && !hit.is_clear; ++attempt) {
     const Vec3 direction = direction_of_yaw(random.between(0, math::two_pi));
-    hit = clear_line(*start, centre + direction * (range * static_cast<float>(std::sqrt(random.next()))),
+    hit = clear_line(*start, center + direction * (range * static_cast<float>(std::sqrt(random.next()))),
                      radius);
   }
   if (hit.is_clear) return hit.point;

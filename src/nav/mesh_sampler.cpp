@@ -43,7 +43,7 @@ struct Polygon {
 
 struct Triangle {
   std::array<Corner, 3> corners{};
-  Spot inwards{};  ///< a unit vector into the solid behind it, seen from above
+  Place inwards{};  ///< a unit vector into the solid behind it, seen from above
   std::optional<FloorSample> floor{};
   std::uint32_t shell = 0;  ///< equal for triangles that hang together
   std::uint32_t index = 0;
@@ -56,7 +56,7 @@ struct Fragment {
   std::int32_t x = 0;
   float low = 0;
   float high = 0;
-  float at_centre = 0;
+  float at_center = 0;
   int facing = 0;  ///< 1 up or -1 down if it covers the column's centre, and otherwise 0
   const Triangle* triangle = nullptr;
 };
@@ -115,7 +115,7 @@ class MeshSampler final : public Sampler {
       const Fragment* surface = surface_of(column.subspan(first, end - first), top);
       if (surface == nullptr) continue;
       FloorSample floor = *surface->triangle->floor;
-      floor.height = surface->facing != 0 ? surface->at_centre : (surface->low + surface->high) / 2;
+      floor.height = surface->facing != 0 ? surface->at_center : (surface->low + surface->high) / 2;
       if (end < column.size()) floor.ceiling = column[end].low;
       const bool is_in_bounds = floor.height >= plan_.bounds.low.y && floor.height <= plan_.bounds.high.y;
       if (is_in_bounds && !is_enclosed(column, floor.height, surface->triangle->shell))
@@ -148,9 +148,9 @@ class MeshSampler final : public Sampler {
     const Corner v = edge(outline.corners[2]);
     const Corner normal{u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
     if (normal == Corner{}) return;
-    const Spot level{normal[0], normal[2]};
+    const Place level{normal[0], normal[2]};
     triangles_.push_back({{a, outline.corners[1], outline.corners[2]},
-                          level.length() > std::abs(normal[1]) ? level * (-1 / level.length()) : Spot{},
+                          level.length() > std::abs(normal[1]) ? level * (-1 / level.length()) : Place{},
                           plan_.floor_with(normal[0], normal[1], normal[2]),
                           shell,
                           index,
@@ -174,7 +174,7 @@ class MeshSampler final : public Sampler {
   /// columns fills only the one behind it.
   void cut(const Triangle& triangle) {
     Polygon whole{.count = 3};
-    const Spot push = triangle.inwards * (3 * margin_);
+    const Place push = triangle.inwards * (3 * margin_);
     for (std::size_t index = 0; index < 3; ++index) {
       const Corner& corner = triangle.corners[index];
       whole.corners[index] = {corner[0] + push.x, corner[1], corner[2] + push.z};
@@ -189,15 +189,15 @@ class MeshSampler final : public Sampler {
       const auto [low, high] = part.extent(1);
       fragments_.push_back(
           {.x = x, .low = static_cast<float>(low), .high = static_cast<float>(high), .triangle = &triangle});
-      cover_centre(fragments_.back());
+      cover_center(fragments_.back());
     }
   }
 
-  void cover_centre(Fragment& fragment) const {
+  void cover_center(Fragment& fragment) const {
     const auto& [a, b, c] = fragment.triangle->corners;
-    const Spot centre{fragment.x + 0.5, row_ + 0.5};
+    const Place center{fragment.x + 0.5, row_ + 0.5};
     const auto twice_area = [&](const Corner& from, const Corner& to) {
-      return (from[2] - centre.z) * (to[0] - centre.x) - (from[0] - centre.x) * (to[2] - centre.z);
+      return (from[2] - center.z) * (to[0] - center.x) - (from[0] - center.x) * (to[2] - center.z);
     };
     const Corner weights{twice_area(b, c), twice_area(c, a), twice_area(a, b)};
     const double whole = weights[0] + weights[1] + weights[2];
@@ -205,7 +205,7 @@ class MeshSampler final : public Sampler {
         std::ranges::any_of(weights, [&](double weight) { return weight / whole < -1e-6; }))
       return;
     fragment.facing = whole > 0 ? 1 : -1;
-    fragment.at_centre =
+    fragment.at_center =
         static_cast<float>(a[1] + (weights[1] * (b[1] - a[1]) + weights[2] * (c[1] - a[1])) / whole);
   }
 
@@ -215,7 +215,7 @@ class MeshSampler final : public Sampler {
     const Fragment* best = nullptr;
     bool is_covered = false;
     const auto rank = [](const Fragment& part) {
-      return std::pair(part.facing != 0, part.facing != 0 ? part.at_centre : part.high);
+      return std::pair(part.facing != 0, part.facing != 0 ? part.at_center : part.high);
     };
     for (const Fragment& fragment : solid) {
       if (fragment.high + plan_.options.max_step + 1e-3F < top) continue;
@@ -229,12 +229,12 @@ class MeshSampler final : public Sampler {
   [[nodiscard]] bool is_enclosed(std::span<const Fragment> column, float height, std::uint32_t shell) const {
     const float knee = height + plan_.options.max_step;
     for (const Fragment& base : column) {
-      if (base.facing >= 0 || base.at_centre > knee || base.triangle->shell == shell) continue;
+      if (base.facing >= 0 || base.at_center > knee || base.triangle->shell == shell) continue;
       float lid = math::infinity;
       for (const Fragment& other : column) {
         if (other.facing > 0 && other.triangle->shell == base.triangle->shell &&
-            other.at_centre >= base.at_centre - 1e-3F)
-          lid = math::smaller(lid, other.at_centre);
+            other.at_center >= base.at_center - 1e-3F)
+          lid = math::smaller(lid, other.at_center);
       }
       if (math::is_finite(lid) && lid > knee) return true;
     }

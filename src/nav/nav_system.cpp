@@ -162,7 +162,7 @@ void NavSystem::note_obstacle(const Zone& zone, bool is_there) {
   if (coming_events_.size() == most_changes) return;
   coming_events_.push_back({.name = "obstacle_moved",
                             .other = zone.follows,
-                            .position = zone.centre,
+                            .position = zone.center,
                             .detail = zone.id,
                             .amount = is_there ? 1.0 : 0.0});
 }
@@ -170,7 +170,7 @@ void NavSystem::note_obstacle(const Zone& zone, bool is_there) {
 Result<void> NavSystem::set_zone(Zone zone) {
   if (zone.follows) {
     WITS_TRY(stage_.entities().expect(zone.follows, "follows"));
-    zone.centre = std::as_const(stage_).entities()[zone.follows].position + zone.offset;
+    zone.center = std::as_const(stage_).entities()[zone.follows].position + zone.offset;
   }
   const Zone* old = zones().find(zone.id);
   if (old != nullptr && *old == zone) return {};
@@ -212,11 +212,11 @@ void NavSystem::follow_entities() {
   bool has_moved = false;
   for (const Zone& zone : zones().all()) {
     const Vehicle* body = std::as_const(stage_).entities().find(zone.follows);
-    if (body == nullptr || !(distance(body->position + zone.offset, zone.centre) > zone.move_threshold))
+    if (body == nullptr || !(distance(body->position + zone.offset, zone.center) > zone.move_threshold))
       continue;
     Zone moved = zone;
-    moved.centre = body->position + zone.offset;
-    if (!is_in_world(moved.centre)) continue;
+    moved.center = body->position + zone.offset;
+    if (!is_in_world(moved.center)) continue;
     overlay_.zones.set(moved).value();
     if (is_obstacle(moved)) note_obstacle(moved, true);
     has_moved = true;

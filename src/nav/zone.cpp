@@ -21,8 +21,8 @@ struct Gap {
 };
 
 Gap gap_at(const Zone& zone, const ZoneShape& shape, double x, double z) {
-  const double local_x = (x - zone.centre.x) * shape.cosine - (z - zone.centre.z) * shape.sine;
-  const double local_z = (x - zone.centre.x) * shape.sine + (z - zone.centre.z) * shape.cosine;
+  const double local_x = (x - zone.center.x) * shape.cosine - (z - zone.center.z) * shape.sine;
+  const double local_z = (x - zone.center.x) * shape.sine + (z - zone.center.z) * shape.cosine;
   const double over_x = std::abs(local_x) - zone.half_size.x;
   const double over_z = std::abs(local_z) - zone.half_size.y;
   Gap gap = over_x >= over_z ? Gap{over_x, 1, 0} : Gap{over_z, 0, 1};
@@ -107,14 +107,14 @@ NavBounds Zone::bounds() const {
   const auto cosine = static_cast<float>(std::abs(math::cos(yaw)));
   const Vec3 half{half_size.x * cosine + half_size.y * sine + reach, math::smaller(half_height, world_extent),
                   half_size.x * sine + half_size.y * cosine + reach};
-  return {centre - half, centre + half};
+  return {center - half, center + half};
 }
 
 void Zone::fields(Archive& archive) {
   constexpr Limits size = Limits::between(0, 1e6);
   archive.field("id", id, limits::name.required());
   archive.field("kind", kind);
-  archive.field("centre", centre, limits::coordinate);
+  archive.field("center", center, limits::coordinate);
   archive.field("radius", radius, size);
   archive.field("half_size", half_size, size);
   archive.field("half_height", half_height, Limits::at_least(0).or_infinite());
@@ -155,8 +155,8 @@ void ZoneSet::place(std::size_t index) {
       .sine = math::sin(zone.yaw),
       .cosine = math::cos(zone.yaw),
       .reach = double{zone.radius} + (zone.kind == ZoneKind::keep_out ? zone.margin : 0),
-      .bottom = double{zone.centre.y} - zone.half_height - Zone::headroom,
-      .top = double{zone.centre.y} + zone.half_height +
+      .bottom = double{zone.center.y} - zone.half_height - Zone::headroom,
+      .top = double{zone.center.y} + zone.half_height +
              (zone.kind == ZoneKind::obstacle ? 0 : marking_thickness),
       .label = zone.label.empty() && zone.kind == ZoneKind::danger ? Name("Danger") : zone.label};
   Strips& strips = strips_[index / 64];
@@ -250,7 +250,7 @@ std::optional<Vec3> ZoneSet::safe_direction(Vec3 point) const {
   for_each_near(point, point, 0, [&](const Zone& zone, const ZoneShape& shape) {
     if ((zone.kind != ZoneKind::keep_out && zone.kind != ZoneKind::danger) || !holds(zone, shape, point))
       return;
-    const Vec3 offset = on_ground(point - zone.centre);
+    const Vec3 offset = on_ground(point - zone.center);
     if (!away || length_squared(offset) < length_squared(*away)) away = offset;
   });
   if (!away) return {};

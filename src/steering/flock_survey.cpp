@@ -1,6 +1,6 @@
 #include "flock_survey.hpp"
 
-namespace wits {
+namespace wits::detail {
 
 Neighborhood survey_one(const EntityManager& entities, EntityId id, Vector<EntityId>& scratch) {
   entities.find_neighbors(id, scratch);
@@ -10,10 +10,10 @@ Neighborhood survey_one(const EntityManager& entities, EntityId id, Vector<Entit
     const Vec3 away = entities[id].position - entities[other].position;
     found.repulsion += away * (1 / math::larger(length_squared(away), closest_distance_squared));
     found.mean_heading += entities[other].heading;
-    found.to_centre -= away;
+    found.to_center -= away;
   }
   found.mean_heading /= found.count;
-  found.to_centre = unit(found.to_centre);
+  found.to_center = unit(found.to_center);
   return found;
 }
 
@@ -31,10 +31,10 @@ void FlockSurvey::Extent::add(const Extent& other) {
   bodies += other.bodies;
 }
 
-FlockSurvey::Extent FlockSurvey::copy_page(const detail::VehiclePages& pages, std::size_t page,
+FlockSurvey::Extent FlockSurvey::copy_page(const VehiclePages& pages, std::size_t page,
                                            const Recipe* recipes) {
-  Neighborhood* const records = &found_[page * detail::VehiclePages::page_size];
-  for (Neighborhood& record : std::span(records, detail::VehiclePages::page_size)) record.count = -1;
+  Neighborhood* const records = &found_[page * VehiclePages::page_size];
+  for (Neighborhood& record : std::span(records, VehiclePages::page_size)) record.count = -1;
   Extent extent;
   pages.for_each(page, [&](std::size_t place, const Vehicle& vehicle) {
     if (!vehicle.active) return;
@@ -59,7 +59,7 @@ void FlockSurvey::sort_into_cells(const Extent& all, float reach, const Parallel
                  FlockView::columns_per_radius, 2 * FlockView::widest_block);
   std::uint32_t* const keys = cells_.keys_to_fill(found_.size()).data();
   for_each_chunk(parallel_for, found_.size(), 4096, [&](std::size_t begin, std::size_t end) {
-    const detail::CellOrder::Layout layout = cells_.layout();
+    const CellOrder::Layout layout = cells_.layout();
     const Neighborhood* const records = found_.data();
     for (std::size_t slot = begin; slot < end; ++slot) {
       const Vec3& position = records[slot].repulsion;
@@ -72,12 +72,12 @@ void FlockSurvey::sort_into_cells(const Extent& all, float reach, const Parallel
 
 void FlockSurvey::run(const EntityManager& entities, std::span<const Recipe> recipes,
                       const SteeringKernels& kernels, const ParallelFor& parallel_for) {
-  const detail::VehiclePages pages(entities);
+  const VehiclePages pages(entities);
   found_.resize(recipes.size());
   extents_.resize(pages.count());
   for_each_chunk(parallel_for, pages.count(), 32, [&](std::size_t begin, std::size_t end) {
     for (std::size_t page = begin; page < end; ++page)
-      extents_[page] = copy_page(pages, page, &recipes[page * detail::VehiclePages::page_size]);
+      extents_[page] = copy_page(pages, page, &recipes[page * VehiclePages::page_size]);
   });
   Extent all;
   for (const Extent& extent : extents_) all.add(extent);
@@ -112,4 +112,4 @@ void FlockSurvey::run(const EntityManager& entities, std::span<const Recipe> rec
   });
 }
 
-}  // namespace wits
+}  // namespace wits::detail

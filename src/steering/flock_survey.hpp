@@ -6,7 +6,7 @@
 #include "core/vehicle_pages.hpp"
 #include "kernels.hpp"
 
-namespace wits {
+namespace wits::detail {
 
 /// One entity's neighbourhood, through the entity manager's index. Not thread-safe.
 Neighborhood survey_one(const EntityManager& entities, EntityId id, Vector<EntityId>& scratch);
@@ -40,10 +40,10 @@ class FlockSurvey {
     void add(const Extent& other);
   };
 
-  Extent copy_page(const detail::VehiclePages& pages, std::size_t page, const Recipe* recipes);
+  Extent copy_page(const VehiclePages& pages, std::size_t page, const Recipe* recipes);
   void sort_into_cells(const Extent& all, float reach, const ParallelFor& parallel_for);
 
-  detail::CellOrder cells_;
+  CellOrder cells_;
   Vector<Extent> extents_;
   Vector<float> columns_;
   /// Until a body is surveyed, its record holds what `FlockView::found` describes.
@@ -51,4 +51,4 @@ class FlockSurvey {
   Vector<EntityId> scratch_;
 };
 
-}  // namespace wits
+}  // namespace wits::detail

@@ -22,8 +22,7 @@ struct Bodies {
 };
 
 WITS_INLINE Bodies load_bodies(const PageView& page, std::size_t at) {
-  for (std::size_t lane = 0; lane < lane_count; ++lane)
-    detail::VehiclePages::prefetch(page.next_bodies[at + lane]);
+  for (std::size_t lane = 0; lane < lane_count; ++lane) VehiclePages::prefetch(page.next_bodies[at + lane]);
   const Vehicle* const first = page.bodies + at;
   const Quad a = load_quad(records_from(first), 0);
   const Quad b = load_quad(records_from(first), 16);
@@ -67,15 +66,15 @@ WITS_INLINE void ask_leading(const PageView& page, std::size_t at, MotionBatch& 
   const auto found = records_from(page.found + at);
   const Quad repulsion = load_quad(found, offsetof(Neighborhood, count));
   const Quad heading = load_quad(found, offsetof(Neighborhood, mean_heading));
-  const Quad centre = load_quad(found, offsetof(Neighborhood, to_centre) - sizeof(float));
+  const Quad center = load_quad(found, offsetof(Neighborhood, to_center) - sizeof(float));
   const Quad weights = load_quad(records_from(page.recipes + at), offsetof(Recipe, weights));
   const Quad target = load_quad(records_from(page.recipes + at), offsetof(Recipe, target));
 
   const Mask has_neighbors = repulsion.first.x > splat(0);
   const Vectors separation = kept(has_neighbors, {repulsion.first.y, repulsion.first.z, repulsion.last});
   const Vectors alignment = kept(has_neighbors, heading.first - body.heading);
-  const Vectors to_centre{centre.first.y, centre.first.z, centre.last};
-  const Vectors cohesion = kept(has_neighbors, normalised(to_centre * body.max_speed - body.velocity));
+  const Vectors to_center{center.first.y, center.first.z, center.last};
+  const Vectors cohesion = kept(has_neighbors, normalised(to_center * body.max_speed - body.velocity));
   const Vectors seek = normalised(target.first - body.position) * body.max_speed - body.velocity;
 
   const std::array<Floats, Recipe::longest> weight{weights.first.x, weights.first.y, weights.first.z,
@@ -99,7 +98,7 @@ WITS_INLINE void ask_leading(const PageView& page, std::size_t at, MotionBatch& 
 }
 
 inline void sum_leading(const PageView& page) {
-  constexpr std::size_t count = detail::ForceRound::capacity;
+  constexpr std::size_t count = ForceRound::capacity;
   MotionBatch batch;
   alignas(64) LeadingForces asked;
   for (std::size_t at = 0; at < count; at += lane_count) ask_leading(page, at, batch, asked);
@@ -126,7 +125,7 @@ inline bool integrate(const PageView& page, float seconds) {
   const Floats zero = splat(0);
   const Floats one = splat(1);
   bool any_slow_turn = false;
-  for (std::size_t at = 0; at < detail::ForceRound::capacity; at += lane_count) {
+  for (std::size_t at = 0; at < ForceRound::capacity; at += lane_count) {
     const Floats flags = load_quad(records_from(page.recipes + at), offsetof(Recipe, target)).last;
     const Quad force = load_quad(records_from(page.recipes + at), offsetof(Recipe, force));
     const Quad rest = load_quad(records_from(page.bodies + at), offsetof(Vehicle, max_turn_rate));

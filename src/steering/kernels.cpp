@@ -12,20 +12,20 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace wits::HWY_NAMESPACE {
+namespace wits::detail::HWY_NAMESPACE {
 #include "core/lanes_inl.hpp"
 #include "core/records_inl.hpp"
 #include "steering/survey_inl.hpp"
 // This one builds on those above.
 #include "steering/forces_inl.hpp"
-}  // namespace wits::HWY_NAMESPACE
+}  // namespace wits::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif
 
 #if !defined(WITS_HAS_HIGHWAY) || HWY_ONCE
 
-namespace wits {
+namespace wits::detail {
 
 namespace portable {
 #define WITS_PORTABLE_LANES
@@ -54,6 +54,6 @@ SteeringKernels choose_steering_kernels([[maybe_unused]] std::uint32_t max_lanes
   return portable::kernels("portable");
 }
 
-}  // namespace wits
+}  // namespace wits::detail
 
 #endif

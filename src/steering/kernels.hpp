@@ -9,7 +9,7 @@
 #include "core/vehicle_pages.hpp"
 #include "recipe.hpp"
 
-namespace wits {
+namespace wits::detail {
 
 /// Arrays that a kernel reads are padded by this many floats, the widest vector.
 inline constexpr std::size_t widest_lanes = 16;
@@ -30,7 +30,7 @@ struct FlockView {
   /// Lanes share a run of candidates only if their cells are this close.
   static constexpr std::uint32_t widest_block = 48;
 
-  const detail::CellOrder* cells = nullptr;
+  const CellOrder* cells = nullptr;
   std::array<float*, 3> position{};
   std::array<float*, 3> heading{};
   float* radius_squared = nullptr;  ///< negative for a body that needs no neighbours, or sees beyond `reach`
@@ -47,7 +47,7 @@ struct FlockView {
 
 /// Vehicles whose forces are being summed, one array for each quantity.
 struct MotionBatch {
-  using Vectors = detail::ForceRound::Vectors;
+  using Vectors = ForceRound::Vectors;
   using Column = Vectors::value_type;
 
   alignas(64) Vectors force{};  ///< the sum so far
@@ -83,4 +83,4 @@ struct SteeringKernels {
 /// The widest that this CPU runs, of at most `max_lanes`; 0 sets no limit.
 SteeringKernels choose_steering_kernels(std::uint32_t max_lanes);
 
-}  // namespace wits
+}  // namespace wits::detail

@@ -3,9 +3,9 @@
 #include <wits/steering/group_behaviors.hpp>
 #include <wits/steering/target_behaviors.hpp>
 
-namespace wits {
+namespace wits::detail {
 
-void Recipe::sum_up(const detail::Steered& row) {
+void Recipe::sum_up(const Steered& row) {
   flags = is_steered | (row.extras ? has_extras : 0);
   std::uint32_t taken = 0;
   bool has_seek = false;
@@ -33,4 +33,4 @@ void Recipe::sum_up(const detail::Steered& row) {
   if (taken < row.behaviors.size()) flags |= thread_safe ? has_threaded_rest : has_serial_rest;
 }
 
-}  // namespace wits
+}  // namespace wits::detail

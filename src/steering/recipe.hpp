@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <wits/steering/detail/steered.hpp>
 
-namespace wits {
+namespace wits::detail {
 
 /// What the kernels read and write of one vehicle's row. They work out its leading behaviours themselves,
 /// for as long as those are the commonest kinds, and so need not fetch the row or the behaviours.
@@ -37,7 +37,7 @@ struct Recipe {
 
   [[nodiscard]] std::uint32_t leading() const { return flags >> leading_shift; }
   /// Sets all but `force` and `outcome`.
-  void sum_up(const detail::Steered& row);
+  void sum_up(const Steered& row);
 };
 
-}  // namespace wits
+}  // namespace wits::detail

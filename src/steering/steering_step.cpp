@@ -1,6 +1,6 @@
 #include "steering_step.hpp"
 
-namespace wits {
+namespace wits::detail {
 namespace {
 
 constexpr std::size_t pages_a_job = 16;
@@ -14,7 +14,7 @@ WITS_INLINE void put(MotionBatch::Vectors& columns, std::size_t lane, const Vec3
 }  // namespace
 
 PageView SteeringStep::view(std::size_t page) {
-  const detail::VehiclePages pages(stage_.entities());
+  const VehiclePages pages(stage_.entities());
   return {.bodies = pages.bodies(page),
           .next_bodies = pages.bodies_after(page),
           .recipes = &recipes_[page * page_size],
@@ -25,7 +25,7 @@ PageView SteeringStep::view(std::size_t page) {
 void SteeringStep::plan(float dt) {
   const EntityManager& entities = stage_.entities();
   surroundings_ = {&entities, &obstacles_, dt};
-  const std::size_t pages = detail::VehiclePages(entities).count();
+  const std::size_t pages = VehiclePages(entities).count();
   recipes_.resize(pages * page_size);
 
   planning_ = true;
@@ -47,7 +47,7 @@ void SteeringStep::add_rest(std::size_t page, std::uint32_t kind_of_rest) {
   if ((survey_.flags_in(page) & kind_of_rest) == 0) return;
 
   const PageView slots = view(page);
-  detail::ForceRound round;
+  ForceRound round;
   MotionBatch batch;
   Members members{};
   std::size_t most_behaviors = 0;
@@ -55,7 +55,7 @@ void SteeringStep::add_rest(std::size_t page, std::uint32_t kind_of_rest) {
     Recipe& recipe = slots.recipes[place];
     if ((recipe.flags & kind_of_rest) == 0 || recipe.outcome == 0) continue;
     const auto slot = static_cast<std::uint32_t>(page * page_size + place);
-    detail::Steered* row = steered_.find(stage_.entities().id_at(slot));
+    Steered* row = steered_.find(stage_.entities().id_at(slot));
     if (row == nullptr) continue;
     const Neighborhood& others = slots.found[place].count > 0 ? slots.found[place] : alone;
     Path* path = row->extras && row->extras->path ? &*row->extras->path : nullptr;
@@ -74,11 +74,11 @@ void SteeringStep::add_rest(std::size_t page, std::uint32_t kind_of_rest) {
   for (std::size_t lane = 0; lane < round.count; ++lane) members[lane]->force = take(batch.force, lane);
 }
 
-void SteeringStep::sum_forces(detail::ForceRound& round, MotionBatch& batch, const Members& members,
+void SteeringStep::sum_forces(ForceRound& round, MotionBatch& batch, const Members& members,
                               std::size_t most_behaviors) const {
   for (round.priority = 0; round.priority < most_behaviors; ++round.priority) {
     for (std::size_t lane = 0; lane < round.count;) {
-      const detail::ForceRound::Lane& next = round.lanes[lane];
+      const ForceRound::Lane& next = round.lanes[lane];
       if (round.priority < next.behavior_count && next.behaviors[round.priority].active_) {
         lane = next.behaviors[round.priority].ops_->ask(round, lane);
       } else {
@@ -98,7 +98,7 @@ void SteeringStep::turn_slowly(std::size_t page) {
   for (std::size_t place = 0; place < page_size; ++place) {
     Vehicle& vehicle = slots.bodies[place];
     if (slots.recipes[place].outcome == 0 || !vehicle.active) continue;
-    const detail::Steered* row =
+    const Steered* row =
         steered_.find(stage_.entities().id_at(static_cast<std::uint32_t>(page * page_size + place)));
     if (row == nullptr || (!row->extras && vehicle.max_turn_rate == math::infinity)) continue;
     Vec3 wanted = length_squared(vehicle.velocity) > resting_speed_squared ? vehicle.velocity : Vec3{};
@@ -112,7 +112,7 @@ void SteeringStep::report_bad_forces(std::size_t page) {
   for (auto slot = static_cast<std::uint32_t>(page * page_size); slot < (page + 1) * page_size; ++slot) {
     if (recipes_[slot].outcome < 2) continue;
     const EntityId id = stage_.entities().id_at(slot);
-    const detail::Steered* row = steered_.find(id);
+    const Steered* row = steered_.find(id);
     if (row == nullptr) continue;
     const auto place = static_cast<std::size_t>(recipes_[slot].outcome - 2);
     (void)stage_.raise(
@@ -133,4 +133,4 @@ void SteeringStep::apply() {
   for (std::size_t page = 0; page < pages; ++page) report_bad_forces(page);
 }
 
-}  // namespace wits
+}  // namespace wits::detail

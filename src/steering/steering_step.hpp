@@ -4,7 +4,7 @@
 
 #include "flock_survey.hpp"
 
-namespace wits {
+namespace wits::detail {
 
 WITS_INLINE bool is_usable_force(Vec3 force) { return length_squared(force) < unusable_force_squared; }
 
@@ -15,7 +15,7 @@ WITS_INLINE Vec3 take(const MotionBatch::Vectors& columns, std::size_t lane) {
 /// Sums one step's forces without touching a body, and then applies them, a page of slots at a time.
 class SteeringStep {
  public:
-  SteeringStep(Stage& stage, EntityTable<detail::Steered>& steered)
+  SteeringStep(Stage& stage, EntityTable<Steered>& steered)
       : stage_(stage), steered_(steered), kernels_(choose_steering_kernels(stage.max_vector_lanes())) {}
 
   void plan(float dt);
@@ -32,29 +32,29 @@ class SteeringStep {
   void assert_idle() const { WITS_ASSERT(!planning_, "steering cannot be changed from inside a behavior"); }
 
   [[nodiscard]] const SteeringKernels& kernels() const { return kernels_; }
-  detail::ObstacleSet& obstacles() { return obstacles_; }
+  ObstacleSet& obstacles() { return obstacles_; }
 
  private:
-  static constexpr std::size_t page_size = detail::VehiclePages::page_size;
-  static_assert(page_size == detail::ForceRound::capacity);
+  static constexpr std::size_t page_size = VehiclePages::page_size;
+  static_assert(page_size == ForceRound::capacity);
   using Members = std::array<Recipe*, page_size>;
 
   [[nodiscard]] PageView view(std::size_t page);
   void add_rest(std::size_t page, std::uint32_t kind_of_rest);
-  void sum_forces(detail::ForceRound& round, MotionBatch& batch, const Members& members,
+  void sum_forces(ForceRound& round, MotionBatch& batch, const Members& members,
                   std::size_t most_behaviors) const;
   void turn_slowly(std::size_t page);
   void report_bad_forces(std::size_t page);
 
   Stage& stage_;
-  EntityTable<detail::Steered>& steered_;
+  EntityTable<Steered>& steered_;
   SteeringKernels kernels_;
   SteeringContext::Surroundings surroundings_;
-  detail::ObstacleSet obstacles_;
+  ObstacleSet obstacles_;
   FlockSurvey survey_;
   Vector<Recipe> recipes_;  ///< by slot
   std::size_t planned_pages_ = 0;
   bool planning_ = false;
 };
 
-}  // namespace wits
+}  // namespace wits::detail

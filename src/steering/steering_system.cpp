@@ -28,7 +28,7 @@ Vec3 detail::SteeringExtras::wanted_heading(Vec3 position, Vec3 velocity) {
     for (const Vec3 recent : recent_velocities) travel += recent;
   }
   const Vec3 wanted = facing_point ? *facing_point - position : travel;
-  return length_squared(wanted) > resting_speed_squared ? unit(wanted) : Vec3{};
+  return length_squared(wanted) > detail::resting_speed_squared ? unit(wanted) : Vec3{};
 }
 
 void detail::SteeringExtras::fields(Archive& archive) {
@@ -42,7 +42,7 @@ void detail::SteeringExtras::fields(Archive& archive) {
 }
 
 SteeringSystem::SteeringSystem(Stage& stage)
-    : stage_(stage), step_(make_shared_object<SteeringStep>(stage, steered_)) {
+    : stage_(stage), step_(make_shared_object<detail::SteeringStep>(stage, steered_)) {
   for (const Behavior& built_in : std::initializer_list<Behavior>{
            Seek{}, Flee{}, Arrive{}, Pursuit{}, Evade{}, OffsetPursuit{}, Interpose{}, Separation{},
            Alignment{}, Cohesion{}, Wander{}, FollowPath{}, OnPath{}, ObstacleAvoidance{}}) {
@@ -61,7 +61,7 @@ detail::Steered& SteeringSystem::row_for(EntityId vehicle) {
   if (detail::Steered* row = steered_.find(vehicle)) return *row;
   detail::Steered& row = steered_.emplace(vehicle, detail::Steered{});
   row.random = stage_.random_for(vehicle, "steering");
-  step_->recipe(vehicle) = {.flags = Recipe::is_steered};
+  step_->recipe(vehicle) = {.flags = detail::Recipe::is_steered};
   return row;
 }
 
@@ -274,8 +274,8 @@ Value SteeringSystem::explain(EntityId entity) const {
   detail::ObstacleSet obstacles;
   collect_obstacles(obstacles);
   Vector<EntityId> scratch;
-  const bool flocks = (step_->recipe(entity).flags & Recipe::uses_neighbors) != 0;
-  const Neighborhood others = flocks ? survey_one(entities, entity, scratch) : Neighborhood{};
+  const bool flocks = (step_->recipe(entity).flags & detail::Recipe::uses_neighbors) != 0;
+  const Neighborhood others = flocks ? detail::survey_one(entities, entity, scratch) : Neighborhood{};
   const SteeringContext::Surroundings surroundings{&entities, &obstacles, 0};
   const SteeringContext context(surroundings, entity.index, entities[entity], others, random,
                                 route ? &*route : nullptr);
@@ -287,9 +287,9 @@ Value SteeringSystem::explain(EntityId entity) const {
     Value reason = to_value(Listed{behavior, kinds_});
     round.lanes[0] = {context, &behavior, 1};
     if (behavior.active_) behavior.ops_->ask(round, 0);
-    const Vec3 asked = behavior.active_ ? take(round.asked, 0) : Vec3{};
+    const Vec3 asked = behavior.active_ ? detail::take(round.asked, 0) : Vec3{};
     const float room = math::larger(entities[entity].max_force - length(total), 0.0F);
-    const Vec3 given = is_usable_force(asked) ? truncate(asked, room) : Vec3{};
+    const Vec3 given = detail::is_usable_force(asked) ? truncate(asked, room) : Vec3{};
     total += given;
     listed.push_back(std::move(reason.set("asks", asked).set("gets", given)));
   }

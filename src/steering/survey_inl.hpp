@@ -46,7 +46,7 @@ inline Sums sum_neighbors(const FlockView& flock, std::uint32_t first, std::uint
   const Floats closest = splat(closest_distance_squared);
   Sums sums{zero, {zero, zero, zero}, {zero, zero, zero}, {zero, zero, zero}};
 
-  const detail::CellOrder& cells = *flock.cells;
+  const CellOrder& cells = *flock.cells;
   const std::uint32_t width = flock.key(last) - flock.key(first) + 2 * FlockView::columns_per_radius + 1;
   for (std::uint32_t row = 0; row < 3; ++row) {
     // In a narrow table the rows overlap, and each gives way to the next.
@@ -86,7 +86,7 @@ inline void survey_block(const FlockView& flock, std::uint32_t first, std::uint3
     found[lane] = lane < count ? flock.found + order[lane] : &unwanted;
     // The records are scattered, and have arrived by the time the sums are done.
     WITS_PREFETCH(&found[lane]->count);
-    WITS_PREFETCH(&found[lane]->to_centre.z);
+    WITS_PREFETCH(&found[lane]->to_center.z);
   }
 
   const std::uint32_t last = first + count - 1;
@@ -95,14 +95,14 @@ inline void survey_block(const FlockView& flock, std::uint32_t first, std::uint3
   const Floats one = splat(1);
   const Floats others = larger(sums.count - one, splat(0));
   const Vectors heading = (sums.heading - load(flock.heading, first)) * (one / larger(others, one));
-  const Vectors centre = normalised(sums.offset) * splat(-1);
+  const Vectors center = normalised(sums.offset) * splat(-1);
 
   const auto record = [&](std::size_t lane) { return found[lane]; };
   store_quad({{others, sums.repulsion.x, sums.repulsion.y}, sums.repulsion.z}, record,
              offsetof(Neighborhood, count));
-  store_quad({heading, centre.x}, record, offsetof(Neighborhood, mean_heading));
-  store_quad({{heading.z, centre.x, centre.y}, centre.z}, record,
-             offsetof(Neighborhood, to_centre) - sizeof(float));
+  store_quad({heading, center.x}, record, offsetof(Neighborhood, mean_heading));
+  store_quad({{heading.z, center.x, center.y}, center.z}, record,
+             offsetof(Neighborhood, to_center) - sizeof(float));
 }
 
 inline void survey(const FlockView& flock, std::uint32_t begin, std::uint32_t end) {

@@ -79,11 +79,11 @@ TEST_CASE_METHOD(Tool, "plan, check and run read YAML, and point into it") {
   CHECK(run({"run", "s.yaml", "--json"}).json()["tick"] == Value(3));
 }
 
-TEST_CASE_METHOD(Tool, "lua prints the catalogue and the annotations") {
+TEST_CASE_METHOD(Tool, "lua prints the catalog and the annotations") {
 #ifndef WITS_HAS_LUA
   return skip("the lua adapter is not built");
 #endif
-  CHECK(run({"lua", "catalogue"}).json()["functions"][0]["name"] == Value("ai.add"));
+  CHECK(run({"lua", "catalog"}).json()["functions"][0]["name"] == Value("ai.add"));
   CHECK(run({"lua", "annotations"}).out == Has{"function ai.add(thing, species, at) end"});
   CHECK(run({"lua", "other"}).status == 2);
 }

@@ -26,7 +26,7 @@ double score_of(const GoalEvaluator& evaluator, const CombatObservation& seen) {
   return *think.score(evaluator.name);
 }
 
-Name preset_choice(AiType type, const CombatObservation& seen) {
+Name preset_choice(AIType type, const CombatObservation& seen) {
   Think think = *Think::create(preset_options(type));
   show(think, seen);
   return think.choice();
@@ -119,35 +119,35 @@ TEST_CASE("getters take the place of the observation") {
 }
 
 TEST_CASE("each preset has its evaluators and biases") {
-  const auto biases = [](AiType type) {
+  const auto biases = [](AIType type) {
     Value all = Value::object();
     for (const GoalEvaluator& each : preset_options(type).evaluators) all.append(each.name, each.bias);
     return all;
   };
-  CHECK(biases(AiType::melee) == *parse_json(R"({"chase":0.7,"melee_attack":1,"wander":0.2,"flee":0.5})"));
-  CHECK(biases(AiType::ranged) == *parse_json(R"({"keep_distance":0.8,"wander":0.2,"flee":0.6})"));
-  CHECK(biases(AiType::pack) == *parse_json(R"({"chase":0.9,"melee_attack":1,"wander":0.1})"));
-  CHECK(biases(AiType::ambush) == *parse_json(R"({"wander":0.6,"melee_attack":1})"));
-  CHECK(biases(AiType::boss) == *parse_json(R"({"chase":0.5,"melee_attack":1})"));
-  CHECK(biases(AiType::passive) == *parse_json(R"({"wander":1})"));
-  CHECK(preset_choice(AiType::melee, foe_at(8)) == "chase");
-  CHECK(preset_choice(AiType::melee, foe_at(1)) == "melee_attack");
-  CHECK(preset_choice(AiType::ranged, foe_at(8, 0.1)) == "flee");
-  CHECK(preset_choice(AiType::ambush, foe_at(8)) == "wander");
+  CHECK(biases(AIType::melee) == *parse_json(R"({"chase":0.7,"melee_attack":1,"wander":0.2,"flee":0.5})"));
+  CHECK(biases(AIType::ranged) == *parse_json(R"({"keep_distance":0.8,"wander":0.2,"flee":0.6})"));
+  CHECK(biases(AIType::pack) == *parse_json(R"({"chase":0.9,"melee_attack":1,"wander":0.1})"));
+  CHECK(biases(AIType::ambush) == *parse_json(R"({"wander":0.6,"melee_attack":1})"));
+  CHECK(biases(AIType::boss) == *parse_json(R"({"chase":0.5,"melee_attack":1})"));
+  CHECK(biases(AIType::passive) == *parse_json(R"({"wander":1})"));
+  CHECK(preset_choice(AIType::melee, foe_at(8)) == "chase");
+  CHECK(preset_choice(AIType::melee, foe_at(1)) == "melee_attack");
+  CHECK(preset_choice(AIType::ranged, foe_at(8, 0.1)) == "flee");
+  CHECK(preset_choice(AIType::ambush, foe_at(8)) == "wander");
 }
 
 TEST_CASE("only a boss with phases gets a boss brain") {
-  CHECK(create_brain_for_type(AiType::boss, three_phases())->kind() == "boss_brain");
-  CHECK(create_brain_for_type(AiType::boss)->kind() == "think");
-  CHECK(create_brain_for_type(AiType::pack, three_phases())->kind() == "think");
-  CHECK(refusal(create_brain_for_type(AiType::boss, {{0.5, {}}, {0.5, {}}})) ==
+  CHECK(create_brain_for_type(AIType::boss, three_phases())->kind() == "boss_brain");
+  CHECK(create_brain_for_type(AIType::boss)->kind() == "think");
+  CHECK(create_brain_for_type(AIType::pack, three_phases())->kind() == "think");
+  CHECK(refusal(create_brain_for_type(AIType::boss, {{0.5, {}}, {0.5, {}}})) ==
         Has{"element 1 must be under"});
 }
 
 TEST_CASE("brains in a world read their blackboards and are saved with it") {
   const auto set_up = [](World& world) -> BrainRegistry& {
     auto& brains = world.add_system<BrainRegistry>();
-    brains.define("boss", *create_brain_for_type(AiType::boss, three_phases())).value();
+    brains.define("boss", *create_brain_for_type(AIType::boss, three_phases())).value();
     return brains;
   };
   World world;

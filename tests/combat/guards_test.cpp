@@ -120,7 +120,7 @@ TEST_CASE("bad options and unknown states are refused and change nothing") {
   CHECK(refusal(level.combat.spawn({.target = {7, 1}})) == Has{"target: entity #7.1"});
   CHECK(refusal(level.combat.spawn({.rules = {.attack_range = 9}})) == Has{"rules.chase_range"});
   CHECK(refusal(level.combat.spawn({.machine = "comabt"})) == Has{"did you mean \"combat\"?"});
-  CHECK(refusal(level.combat.enlist(slime, {})) == Has{"already"});
+  CHECK(refusal(level.combat.add(slime, {})) == Has{"already"});
   CHECK(level.world.hash() == before);
 }
 
@@ -207,10 +207,10 @@ TEST_CASE("walkers cross random mazes at any frame rate") {
     REQUIRE_OK(grid.set_walkable({cell % 24, cell / 24}, false));
   }
   const GridCell from = *nearest_walkable(grid, GridCell{12, 12});
-  const Vec3 goal = grid.centre_of(*nearest_reachable(grid, from, {seed % 3 * 11, 0}));
+  const Vec3 goal = grid.center_of(*nearest_reachable(grid, from, {seed % 3 * 11, 0}));
   Level level(share(grid));
   const EntityId walker = *level.world.entities().add(
-      {.position = grid.centre_of(from), .max_speed = 4, .max_force = 8, .bounding_radius = 0.4F});
+      {.position = grid.center_of(from), .max_speed = 4, .max_force = 8, .bounding_radius = 0.4F});
   REQUIRE_OK(level.crowd.go_to(walker, goal));
   while (level.crowd.status(walker) == TripStatus::under_way && level.world.now() < 90) {
     level.world.step(seed % 4 == 0 ? 0.25 : 1.0 / 60).value();

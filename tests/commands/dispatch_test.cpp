@@ -33,7 +33,7 @@ DispatchContext fresh_context() { return {41, sha256_hex("seen"), sha256_hex("ru
 
 TEST_CASE("intents become Solo's commands in the game's units") {
   Game game;
-  const CommandAdapter adapter = game.adapter({.units = {.units_per_metre = 16}});
+  const CommandAdapter adapter = game.adapter({.units = {.units_per_meter = 16}});
   const auto sent = [&](const Intent& intent) {
     REQUIRE_OK(adapter.dispatch("hero", {1, 0, 1}, intent));
     return game.last();
@@ -89,7 +89,7 @@ TEST_CASE("the game's answer comes back and bad input never reaches it") {
   CHECK(game.last() == "nothing");
   CHECK(refusal(CommandAdapter::create({})) == "port: must not be empty");
   const auto port = [](const GameCommand&) { return CommandResult{}; };
-  CHECK(refusal(CommandAdapter::create(port, {.units = {0}})) == Has{"units.units_per_metre: must be from"});
+  CHECK(refusal(CommandAdapter::create(port, {.units = {0}})) == Has{"units.units_per_meter: must be from"});
 }
 
 TEST_CASE("dispatching an intent allocates nothing") {
@@ -217,7 +217,7 @@ TEST_CASE("a compiler's output is closed") {
 
 TEST_CASE("the bridge reads pixels and sends velocity as ordinary moves") {
   Game game;
-  const CommandAdapter adapter = game.adapter({.units = {.units_per_metre = 16}});
+  const CommandAdapter adapter = game.adapter({.units = {.units_per_meter = 16}});
   const SteeringBridge bridge = SteeringBridge::create(adapter).value();
   GameEntityState hero{.id = "hero", .position = {32, 48}};
   Vehicle vehicle;

@@ -115,10 +115,10 @@ TEST_CASE("a regulator keeps its rate at any step and a clock does not drift") {
 }
 
 TEST_CASE("units convert at the boundary and back") {
-  const UnitConverter centimetres{.units_per_metre = 100, .z_up = true};
+  const UnitConverter centimetres{.units_per_meter = 100, .z_up = true};
   CHECK(centimetres.to_wits({100, 200, 300}) == Vec3{1, 3, 2});
   CHECK(centimetres.to_game({1, 3, 2}) == Vec3{100, 200, 300});
-  CHECK(UnitConverter{.units_per_metre = 16}.from_2d({32, 8}) == Vec3{2, 0, 0.5F});
+  CHECK(UnitConverter{.units_per_meter = 16}.from_2d({32, 8}) == Vec3{2, 0, 0.5F});
 }
 
 TEST_CASE("the spatial index agrees with a scan however the points are spread") {
@@ -135,13 +135,13 @@ TEST_CASE("the spatial index agrees with a scan however the points are spread") 
     points.emplace_back(std::nanf(""), 0, 0);
     index.build(points);
     for (int query = 0; query < 20; ++query) {
-      const Vec3 centre = points[random.below(static_cast<std::uint32_t>(points.size() - 1))];
+      const Vec3 center = points[random.below(static_cast<std::uint32_t>(points.size() - 1))];
       const auto radius = static_cast<float>(width * random.next() * random.next() * random.next());
       Vector<std::uint32_t> wanted;
       for (std::uint32_t at = 0; at < points.size(); ++at) {
-        if (distance_squared(points[at], centre) <= radius * radius) wanted.push_back(at);
+        if (distance_squared(points[at], center) <= radius * radius) wanted.push_back(at);
       }
-      index.query(centre, radius, found);
+      index.query(center, radius, found);
       REQUIRE(found == wanted);
     }
   }

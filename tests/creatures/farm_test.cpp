@@ -12,7 +12,7 @@ namespace {
 Scenario load_farm() {
   const std::string path = source_folder() + "/examples/scenarios/farm.json";
   const auto read = [](std::string_view file) -> Result<std::string> { return read_file(std::string(file)); };
-  return Scenario::load(read_file(path), {.file = path, .read_file = read}).value();
+  return Scenario::read(read_file(path), {.file = path, .read_file = read}).value();
 }
 
 void run(Scenario& scenario, std::uint64_t ticks) {
@@ -20,7 +20,7 @@ void run(Scenario& scenario, std::uint64_t ticks) {
 }
 
 Result<Scenario> scenario_with(const std::string& keys) {
-  return Scenario::load(R"({"schema": "wits-scenario", "version": 1, "dt": 0.05,)" + ("\n" + keys) + "}",
+  return Scenario::read(R"({"schema": "wits-scenario", "version": 1, "dt": 0.05,)" + ("\n" + keys) + "}",
                         {.file = "s.json"});
 }
 

@@ -135,11 +135,11 @@ TEST_CASE("agents of every ground style cross random mazes") {
   }
   const GridCell from = *nearest_walkable(grid, GridCell{10, 10});
   const Vec3 goal =
-      grid.centre_of(*nearest_reachable(grid, from, {static_cast<std::int32_t>(seed % 3 * 9), 0}));
+      grid.center_of(*nearest_reachable(grid, from, {static_cast<std::int32_t>(seed % 3 * 9), 0}));
   for (const char* style : {"walker", "runner", "heavy", "swarm", "wheeled", "sneaker", "climber"}) {
     INFO(style << " on seed " << seed);
     Plaza plaza(make_nav_map(share(grid)));
-    const EntityId agent = plaza.send(grid.centre_of(from), goal, {.style = style});
+    const EntityId agent = plaza.send(grid.center_of(from), goal, {.style = style});
     CHECK(plaza.arrives(agent, 120));
     CHECK(plaza.count("unreachable") == 0);
   }
@@ -401,20 +401,20 @@ TEST_CASE("a sneaker keeps to the walls and a heavy keeps its line") {
   CHECK(plaza.deepest < 0.05F);
 }
 
-TEST_CASE("styles derive from others and the catalogue finds them") {
+TEST_CASE("styles derive from others and the catalog finds them") {
   Plaza plaza;
   REQUIRE_OK(plaza.crowd.load_styles(R"({"spy": {"base": "sneaker", "speed": 2.5, "costs": {"Door": 0.5}},
                                          "oldSpy": {"base": "spy", "turnRate": 2, "tags": ["old"]}})"));
   const MoveStyle& style = *plaza.crowd.find_style("oldSpy");
   CHECK(std::tuple(style.speed, style.turn_rate, style.profile.cost_of("Door"),
                    style.profile.cost_of("Exposed")) == std::tuple(2.5F, 2.0F, 0.5F, 8.0F));
-  const auto ids = [&](const CatalogueQuery& query) {
+  const auto ids = [&](const CatalogQuery& query) {
     std::string found;
-    for (const CatalogueEntry& entry : catalogue(plaza.crowd, query)) found += entry.id.str() + " ";
+    for (const CatalogEntry& entry : catalog(plaza.crowd, query)) found += entry.id.str() + " ";
     return found;
   };
   CHECK(ids({.tags = {"old", "vehicle"}}) == "oldSpy wheeled ");
-  CHECK(ids({.kinds = {CatalogueKind::link}, .tags = {"building"}}) == "stairs ladder door ");
+  CHECK(ids({.kinds = {CatalogKind::link}, .tags = {"building"}}) == "stairs ladder door ");
   CHECK(ids({.families = {"air", "group"}}) == "flier swarm ");
 
   const EntityId agent = *plaza.crowd.spawn({}, {.style = "spy"});

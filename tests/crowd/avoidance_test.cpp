@@ -208,16 +208,16 @@ TEST_CASE("a corridor clears whichever way it lies and whoever uses it", "[slow]
   const double angle = math::radians(GENERATE(90, 127, 160));
   const Vec3 along{math::cos(angle), 0, math::sin(angle)};
   const Vec3 across{-along.z, 0, along.x};
-  const Vec3 centre{40, 0, 40};
+  const Vec3 center{40, 0, 40};
   CrowdScene scene = corridor_scene(1);
   scene.wall = 0;
   WorkloadRandom random;
   for (Pedestrian& person : scene.people) {
     person.radius = static_cast<float>(0.2 + 0.4 * random.next());
-    for (Vec3* place : {&person.start, &person.goal}) *place = centre + along * place->x + across * place->z;
+    for (Vec3* place : {&person.start, &person.goal}) *place = center + along * place->x + across * place->z;
   }
   check_scene(scene, 100, floor_where(80, 80, [&](Vec3 at) {
-                return std::abs(dot(at - centre, along)) > 5 || std::abs(dot(at - centre, across)) < 1.8F;
+                return std::abs(dot(at - center, along)) > 5 || std::abs(dot(at - center, across)) < 1.8F;
               }));
 }
 

@@ -86,7 +86,7 @@ Shared<NavMap> floor_where(std::int64_t width, std::int64_t depth, IsFloor is_fl
   Grid grid = Grid::create(2 * width, 2 * depth, {.cell_size = 0.5F}).value();
   for (int x = 0; x < grid.width(); ++x) {
     for (int y = 0; y < grid.height(); ++y)
-      grid.set_walkable({x, y}, is_floor(grid.centre_of({x, y}))).value();
+      grid.set_walkable({x, y}, is_floor(grid.center_of({x, y}))).value();
   }
   return make_nav_map(share(std::move(grid)));
 }

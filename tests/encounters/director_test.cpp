@@ -223,7 +223,7 @@ TEST_CASE("bad options and tables and probes are refused by name") {
 }
 
 TEST_CASE("a table is read from a file as people write it") {
-  Result<EncounterTable> table = EncounterTable::parse(
+  Result<EncounterTable> table = EncounterTable::read(
       "\xEF\xBB\xBF{\"entries\": [ // by night\r\n"
       R"({"id": "wolves", "weight": 3, "minLevel": 2.0, "maps": ["forest"], "max_spawns_per_map": 2,
           "formation": {"pattern": "wedge", "count": 3}, "payload": {"enemy": "wolf"}},
@@ -240,7 +240,7 @@ TEST_CASE("a table is read from a file as people write it") {
         EncounterOutcome::no_eligible_entry);
 
   const auto read = [](const std::string& entry) {
-    return refusal(EncounterTable::parse("{\"entries\": [\n" + entry + "]}", "road.json"));
+    return refusal(EncounterTable::read("{\"entries\": [\n" + entry + "]}", "road.json"));
   };
   CHECK(read(R"({"id": "a", "wieght": 1})") == Has{"road.json:2:"});
   CHECK(read(R"({"id": "a", "wieght": 1})") == Has{"did you mean \"weight\""});

@@ -209,7 +209,7 @@ TEST_CASE("the strongest record of a memory is mirrored and the memory stays the
 
 TEST_CASE("components may be flat or whole or of any shape and in the game's units") {
   entt::registry registry;
-  const AIBridge<Pixels, PixelSpeed> flat(registry, {.units = {.units_per_metre = 16}});
+  const AIBridge<Pixels, PixelSpeed> flat(registry, {.units = {.units_per_meter = 16}});
   const entt::entity sprite = spawn(registry, Pixels{32, 48}, PixelSpeed{}, AIMemory{});
   Vehicle vehicle{.velocity = {1, 0, -2}};
   REQUIRE_OK(flat.sync_from_entt(vehicle, sprite));
@@ -219,13 +219,13 @@ TEST_CASE("components may be flat or whole or of any shape and in the game's uni
   flat.remember_sighting(sprite, {1, 0, 2}, 0);
   CHECK(registry.get<AIMemory>(sprite).position == Vec3{16, 32, 0});
 
-  const AIBridge<Transform, Velocity> tall(registry, {.units = {.units_per_metre = 100, .z_up = true}});
+  const AIBridge<Transform, Velocity> tall(registry, {.units = {.units_per_meter = 100, .z_up = true}});
   Vec3 in_physics{100, 200, 300};
   REQUIRE_OK(tall.sync_from_entt(vehicle, spawn(registry, Transform{&in_physics})));
   CHECK(vehicle.position == Vec3{1, 3, 2});
   CHECK(in_physics == Vec3{100, 200, 300});
-  CHECK(broken_assert([&] { Bridge(registry, {.units = {.units_per_metre = 0}}); }) ==
-        Has{"units_per_metre"});
+  CHECK(broken_assert([&] { Bridge(registry, {.units = {.units_per_meter = 0}}); }) ==
+        Has{"units_per_meter"});
 }
 
 TEST_CASE("an agent is steered by wits and stopped by the game's wall") {
@@ -260,7 +260,7 @@ TEST_CASE("an agent is steered by wits and stopped by the game's wall") {
 TEST_CASE("a vehicle that wits moves keeps its fractions of a pixel and can be teleported") {
   entt::registry registry;
   World world;
-  AIWorldBridge<Pixels, PixelSpeed> bridge(registry, world, {.units = {.units_per_metre = 16}});
+  AIWorldBridge<Pixels, PixelSpeed> bridge(registry, world, {.units = {.units_per_meter = 16}});
   const EntityId id = *world.entities().add({.position = {1, 0, 0}, .velocity = {0.125F, 0, 0}});
   REQUIRE_OK(world.add_system<SteeringSystem>().manage(id));
   const entt::entity snail = spawn(registry, Pixels{});
@@ -356,7 +356,7 @@ TEST_CASE("a combatant chases the game's player and dies with its health") {
   const EntityId hero = *game.bridge.add_target(spawn(game.registry, Position{0, 0, 12}));
   const entt::entity orc = spawn(game.registry, Position{}, Velocity{}, Health{}, AIState{});
   const EntityId id = *game.bridge.add_agent(orc);
-  REQUIRE_OK(combat.enlist(id, {.target = hero}));
+  REQUIRE_OK(combat.add(id, {.target = hero}));
   for (int frame = 0; frame < 10; ++frame) game.frame();
   CHECK(game.registry.get<AIState>(orc).state == "chase");
   CHECK(game.registry.get<Position>(orc).z > 0.5F);

@@ -265,7 +265,7 @@ TEST_CASE_METHOD(Traced, "the snapshot has yuka-kit's shape and restoring enters
   REQUIRE_OK(machine.restore(machine.snapshot(), context));
   CHECK(trace.take() == "+a");
   const auto read = [](const std::string& rest) {
-    return from_json<FsmSnapshot>(R"({"schema":"arcade-ai-yuka-fsm",)" + rest + "}");
+    return validate_fsm_snapshot_json(R"({"schema":"arcade-ai-yuka-fsm",)" + rest + "}");
   };
   REQUIRE_OK(machine.restore(*read(R"("version":1,"state":"b")"), context));
   CHECK(refusal(machine.restore({"z"}, context)) == Has{"unknown state \"z\""});

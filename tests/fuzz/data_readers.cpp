@@ -44,7 +44,7 @@ void run_decider(Decider& decider) {
 }
 
 bool use_fsm_snapshot(std::string_view bytes) {
-  const Result<FsmSnapshot> snapshot = from_json<FsmSnapshot>(bytes);
+  const Result<FsmSnapshot> snapshot = validate_fsm_snapshot_json(bytes);
   StateMachine machine = *StateChart("guard")
                               .state("patrol", Chore{})
                               .state("chase", Chore{})
@@ -56,7 +56,7 @@ bool use_fsm_snapshot(std::string_view bytes) {
 }
 
 bool use_plan_snapshot(std::string_view bytes) {
-  const Result<goap::PlanSnapshot> snapshot = goap::validate_plan_snapshot(bytes);
+  const Result<goap::PlanSnapshot> snapshot = goap::validate_plan_snapshot_json(bytes);
   if (!accepted(snapshot)) return false;
   const auto actions = make_shared_object<goap::ActionRegistry>();
   actions->add({goap::Action("approach").sets("near", true), Chore{}}).value();
@@ -94,7 +94,7 @@ bool use_memory_snapshot(std::string_view bytes) {
 }
 
 RoutineSchedule sample_schedule() {
-  return *RoutineSchedule::parse(files_in("tests/fuzz/inputs/schedule", "clock.json").at(0).second);
+  return *RoutineSchedule::read(files_in("tests/fuzz/inputs/schedule", "clock.json").at(0).second);
 }
 
 void live_two_days(RoutineAgent& agent) {
@@ -125,7 +125,7 @@ bool use_routine_snapshot(std::string_view bytes) {
 }
 
 bool use_schedule(std::string_view bytes) {
-  Result<RoutineSchedule> schedule = RoutineSchedule::parse(bytes);
+  Result<RoutineSchedule> schedule = RoutineSchedule::read(bytes);
   if (!accepted(schedule)) return false;
   Result<RoutineAgent> agent = RoutineAgent::create(share(std::move(*schedule)));
   insist_ok(agent, "a schedule that was read makes an agent");
@@ -134,7 +134,7 @@ bool use_schedule(std::string_view bytes) {
 }
 
 EncounterTable sample_table() {
-  return *EncounterTable::parse(files_in("tests/fuzz/inputs/encounters", "forest.json").at(0).second);
+  return *EncounterTable::read(files_in("tests/fuzz/inputs/encounters", "forest.json").at(0).second);
 }
 
 void travel(EncounterDirector& director, const EncounterTable& table, std::int64_t first_step) {
@@ -166,7 +166,7 @@ bool use_encounter_snapshot(std::string_view bytes) {
 }
 
 bool use_encounter_table(std::string_view bytes) {
-  const Result<EncounterTable> table = EncounterTable::parse(bytes);
+  const Result<EncounterTable> table = EncounterTable::read(bytes);
   if (!accepted(table)) return false;
   EncounterDirector director = eager_director();
   travel(director, *table, 0);
@@ -195,7 +195,7 @@ bool use_tree(std::string_view bytes) {
   TreeLibrary library;
   library.tasks.add("chore", Chore{}).value();
   library.conditions.add("early", [](const TaskContext& context) { return context.now < 1; }).value();
-  Result<BehaviorTree> tree = BehaviorTree::from_json(bytes, library);
+  Result<BehaviorTree> tree = BehaviorTree::read(bytes, library);
   if (accepted(tree)) run_decider(*tree);
   return static_cast<bool>(tree);
 }
@@ -205,7 +205,7 @@ bool use_utility(std::string_view bytes) {
   UtilityLibrary library;
   library.tasks.add("chore", Chore{}).value();
   library.inputs.add("time", [](const TaskContext& context) { return context.now; }).value();
-  Result<UtilitySelector> selector = UtilitySelector::from_json(bytes, library);
+  Result<UtilitySelector> selector = UtilitySelector::read(bytes, library);
   if (accepted(selector)) run_decider(*selector);
   return static_cast<bool>(selector);
 }

@@ -57,9 +57,9 @@ bool use_map(std::string_view bytes) {
 
 bool use_scen(std::string_view bytes) {
   static const Grid grid = *read_moving_ai_map(files_in("tests/fuzz/inputs/map", "room.map").at(0).second);
-  const Result<Vector<MovingAiProblem>> problems = read_moving_ai_problems(bytes);
+  const Result<Vector<MovingAIProblem>> problems = read_moving_ai_problems(bytes);
   if (!accepted(problems)) return false;
-  for (const MovingAiProblem& problem : *problems)
+  for (const MovingAIProblem& problem : *problems)
     insist_ok(validate(astar(grid, problem.start, problem.goal)), "a path is valid");
   return true;
 }
@@ -116,10 +116,10 @@ void reseal_navmesh(std::string& bytes) {
 }
 
 bool use_navmesh(std::string_view bytes) {
-  const Result<Shared<NavMesh>> map = load_navmesh(bytes);
+  const Result<Shared<NavMesh>> map = read_navmesh(bytes);
   if (!accepted(map)) return false;
   walk_about(**map);
-  insist_ok(load_navmesh((*map)->save()), "a navmesh is read back");
+  insist_ok(read_navmesh((*map)->save()), "a navmesh is read back");
   return true;
 }
 #endif

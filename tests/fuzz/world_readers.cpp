@@ -23,9 +23,9 @@ Result<Scenario> load_scenario(std::string_view bytes) {
     for (const auto& [name, contents] : shipped) {
       if (name == path) return contents;
     }
-    return Error(ErrorCode::io, Place{}, "no such file");
+    return Error(ErrorCode::io, SourcePlace{}, "no such file");
   };
-  return Scenario::load(bytes, {.read_file = read_shipped, .max_agents = 500});
+  return Scenario::read(bytes, {.read_file = read_shipped, .max_agents = 500});
 }
 
 /// A step may be refused, as by a script line that cannot be carried out, but leaves a valid world.
@@ -139,12 +139,12 @@ Inputs policies() {
 }
 
 bool use_policy(std::string_view bytes) {
-  Result<LearnedPolicy> policy = LearnedPolicy::load(bytes);
+  Result<LearnedPolicy> policy = LearnedPolicy::read(bytes);
   if (!accepted(policy)) return false;
   Vector<double> chances(policy->actions().size());
   policy->predict(Vector<double>(policy->features().size(), 0.5), chances);
   for (const double chance : chances) insist(chance >= 0 && chance <= 1, "a probability is from 0 to 1");
-  if (accepted(policy->train(1))) insist_ok(LearnedPolicy::load(policy->save()), "a trained policy loads");
+  if (accepted(policy->train(1))) insist_ok(LearnedPolicy::read(policy->save()), "a trained policy loads");
   return true;
 }
 

@@ -83,9 +83,9 @@ struct Verdict {
 };
 
 Verdict uniform_cost(const Puzzle& puzzle) {
-  using Place = std::pair<Facts, std::uint32_t>;
-  std::set<std::pair<Number, Place>> open = {{0, {puzzle.start, 0}}};
-  std::set<Place> closed;
+  using SourcePlace = std::pair<Facts, std::uint32_t>;
+  std::set<std::pair<Number, SourcePlace>> open = {{0, {puzzle.start, 0}}};
+  std::set<SourcePlace> closed;
   while (!open.empty()) {
     const auto [cost, place] = open.extract(open.begin()).value();
     if (meets(place.first, puzzle.goal)) return {true, cost};

@@ -246,7 +246,7 @@ TEST_CASE_METHOD(Companion, "a snapshot has yuka-kit's shape and resumes at the 
   CHECK(json == R"({"schema":"arcade-ai-yuka-goap-plan","version":1,"goalId":"claim",)"
                 R"("plan":["approach","extinguish","claim"],"step":1,"replans":0,"status":"active"})");
   const auto edited = [&](const char* key, const Value& value) -> std::string {
-    const auto snapshot = goap::validate_plan_snapshot(parse_json(json)->set(key, value).to_json());
+    const auto snapshot = goap::validate_plan_snapshot_json(parse_json(json)->set(key, value).to_json());
     return snapshot ? refusal(task.restore(*snapshot, context)) : refusal(snapshot);
   };
   const std::uint64_t before = hash_of(task);
@@ -265,7 +265,7 @@ TEST_CASE_METHOD(Companion, "a snapshot has yuka-kit's shape and resumes at the 
   CHECK((game.senses == senses && game.log == "+approach +extinguish -extinguish "));
   CHECK(tick(task, 4) == Status::succeeded);
   CHECK(game.log == Has{"-extinguish +extinguish +claim "});
-  CHECK(goap::validate_plan_snapshot(to_json(task.snapshot()))->status == goap::PlanStatus::completed);
+  CHECK(goap::validate_plan_snapshot_json(to_json(task.snapshot()))->status == goap::PlanStatus::completed);
 }
 
 TEST_CASE("a world saved in a plan step or an unfinished search continues bit for bit") {

@@ -260,7 +260,7 @@ TEST_CASE("a game tunes a class or adds its own") {
                           .actions = {{"stab", {"rogue:stab"}},
                                       {"vanish", {"rogue:vanish"}, false},
                                       {"heal", {"bandage"}, false}},
-                          .defence = {{.name = "vanish", .threat_radius = 2.0F, .action = "vanish"}},
+                          .defense = {{.name = "vanish", .threat_radius = 2.0F, .action = "vanish"}},
                           .combat = {{.name = "stab",
                                       .when = [](const CombatSituation& now) { return now.distance < 1; },
                                       .action = "stab"},

@@ -143,7 +143,7 @@ TEST_CASE("every rule of every class is used in the dungeon and a seed repeats e
     const std::vector<Name> used = rules_used(1);
     CHECK((used == rules_used(1)));
     CHECK((used != rules_used(4)));
-    for (const Vector<ClassRule>* rules : {&policy.defence, &policy.combat}) {
+    for (const Vector<ClassRule>* rules : {&policy.defense, &policy.combat}) {
       for (const ClassRule& rule : *rules) {
         CAPTURE(hero.name, rule.name);
         // This game always lets a guard be dropped.

@@ -53,7 +53,7 @@ TEST_CASE("sight between cells obeys the corner rule wherever the grid lies") {
       const GridCell b = any_cell(random, grid);
       CAPTURE(seed, a, b);
       REQUIRE(line_of_sight(grid, a, b) == !touches_wall(grid, a, b));
-      REQUIRE(line_of_sight(grid, grid.centre_of(a), grid.centre_of(b)) == !touches_wall(grid, a, b));
+      REQUIRE(line_of_sight(grid, grid.center_of(a), grid.center_of(b)) == !touches_wall(grid, a, b));
     }
   }
 }
@@ -104,9 +104,9 @@ TEST_CASE("the nearest walkable cell is the nearest") {
     const Vec3 target = Vec3{8, 0, 4} + any_offset(random, seed % 2 == 0 ? 8 : 40);
     float best = math::infinity;
     for (const GridCell cell : all_cells(grid)) {
-      if (grid.is_walkable(cell)) best = std::min(best, distance(grid.centre_of(cell), target));
+      if (grid.is_walkable(cell)) best = std::min(best, distance(grid.center_of(cell), target));
     }
-    REQUIRE(distance(grid.centre_of(nearest_walkable(grid, target).value()), target) == Approx(best));
+    REQUIRE(distance(grid.center_of(nearest_walkable(grid, target).value()), target) == Approx(best));
   }
   CHECK(!nearest_walkable(Grid::from_rows({"##"}).value(), {0, 0}));
 }
@@ -123,7 +123,7 @@ TEST_CASE("smoothing keeps its radius and stays out of dear cells") {
     if (path.empty()) continue;
     REQUIRE((smooth.front() == path.front() && smooth.back() == path.back()));
     for (std::size_t at = 1; at < smooth.size(); ++at) {
-      REQUIRE(clearance_along(grid, grid.centre_of(smooth[at - 1]), grid.centre_of(smooth[at])) > 0.449);
+      REQUIRE(clearance_along(grid, grid.center_of(smooth[at - 1]), grid.center_of(smooth[at])) > 0.449);
       if (at > 1) REQUIRE(!line_of_sight(grid, smooth[at - 2], smooth[at], 0.45F));
     }
   }
@@ -168,7 +168,7 @@ TEST_CASE("a sliding disc never enters or crosses a wall") {
     const Grid grid = random_grid(random, 13, 13, placements[seed % 4]);
     const float radius = std::array{0.0F, 0.05F, 0.3F, 0.49F, 1.3F}[seed % 5];
     const GridCell home = nearest_walkable(grid, any_cell(random, grid)).value();
-    Vec3 at = grid.centre_of(home);
+    Vec3 at = grid.center_of(home);
     for (int move = 0; move < 150; ++move) {
       const Vec3 offset =
           any_offset(random, std::array{0.1, 1.0, 8.0, 1e9}[random.below(4)] * grid.cell_size());

@@ -38,7 +38,7 @@ TEST_CASE("text and numbers and edits make the same grid") {
 
 TEST_CASE("cells and world positions convert both ways") {
   const Grid grid = Grid::create(4, 4, {.cell_size = 2, .origin = {-4, 1, 10}}).value();
-  CHECK(grid.centre_of({1, 2}) == Vec3{-1, 1, 15});
+  CHECK(grid.center_of({1, 2}) == Vec3{-1, 1, 15});
   CHECK(grid.cell_at({-2, 99, 15.9F}) == GridCell{1, 2});
   CHECK(grid.cell_at({-4.1F, 0, 18}) == GridCell{-1, 4});
   CHECK(!grid.contains(grid.cell_at({NAN, 0, 12})));
@@ -130,9 +130,9 @@ TEST_CASE("problems read with tabs or spaces and broken ones are refused") {
   for (const std::string& text : std::vector<std::string>{
            tabs, utf16(tabs), "Version 1.0\r3  my maps/a.map 9 8 1.0 2 3 4  2.82842712 \r\r"}) {
     CHECK(looks_like_moving_ai_problems(text));
-    const Vector<MovingAiProblem> problems = read_moving_ai_problems(text).value();
+    const Vector<MovingAIProblem> problems = read_moving_ai_problems(text).value();
     REQUIRE(problems.size() == 1);
-    const MovingAiProblem& only = problems[0];
+    const MovingAIProblem& only = problems[0];
     CHECK((only.bucket == 3 && only.map == "my maps/a.map" && only.map_width == 9 && only.map_height == 8));
     CHECK((only.start == GridCell{1, 2} && only.goal == GridCell{3, 4} && only.line == 2));
     CHECK(only.optimal_length == 2.82842712);

@@ -167,11 +167,11 @@ TEST_CASE("every published length is matched by every method", "[cases]") {
   for (const std::string& file : case_files("movingai", ".map")) {
     Grid grid = read_moving_ai_map(read_file(file), file).value();
     grid.build_index();
-    const Vector<MovingAiProblem> problems = read_moving_ai_problems(read_file(file + ".scen")).value();
+    const Vector<MovingAIProblem> problems = read_moving_ai_problems(read_file(file + ".scen")).value();
     REQUIRE(!problems.empty());
     GridSearch search;
     for (const GridMethod method : all_methods) {
-      for (const MovingAiProblem& problem : problems) {
+      for (const MovingAIProblem& problem : problems) {
         const GridPath& path = search.find(grid, problem.start, problem.goal, {.method = method});
         CAPTURE(file, problem.line, method);
         REQUIRE(std::abs(path.length - problem.optimal_length) <= 0.01);

@@ -171,7 +171,7 @@ TEST_CASE_METHOD(Yard, "paths take the links that their style allows, and go rou
   CHECK(run("nav.setBlocked('works', {3, 0, -4}, {4, 2, 4}); return nav.findPath(a, b).length > path.length "
             "+ 4") == "true");
   CHECK(run("nav.setBlocked('works'); return nav.findPath(a, b).length == path.length") == "true");
-  CHECK(run("nav.setZone{id = 'mud', label = 'Mud', centre = b, radius = 2}; "
+  CHECK(run("nav.setZone{id = 'mud', label = 'Mud', center = b, radius = 2}; "
             "return {nav.findPath(a, b, {refuses = {'Mud'}}).status, nav.removeZone('mud')}") ==
         R"(["partial",true])");
   CHECK(ask("{nav.removeLink(jump), nav.removeLink(jump), #nav.links()}") == "[true,false,0]");
@@ -223,15 +223,15 @@ TEST_CASE_METHOD(Host, "styles are listed, found and derived") {
             "return {s.speed, s.radius > 0.7, s.costs.Door}") == "[2.5,true,0.5]");
 }
 
-TEST_CASE_METHOD(Host, "the catalogue lists just what is bound, and the annotations define the same") {
-  const Value catalogue = lua_catalogue();
+TEST_CASE_METHOD(Host, "the catalog lists just what is bound, and the annotations define the same") {
+  const Value catalog = lua_catalog();
   const std::string count =
       "local n = 0; for _, t in ipairs{ai, nav} do for _, f in pairs(t) do "
       "n = n + (type(f) == 'function' and 1 or 0) end end; return n";
   Host editor;
   REQUIRE(editor.run(lua_annotations()) == "null");
   std::size_t functions = 0;
-  for (const Value& function : catalogue["functions"].elements()) {
+  for (const Value& function : catalog["functions"].elements()) {
     const std::string_view name = function["name"].as_string();
     CHECK(function["summary"].as_string().view().ends_with('.'));
     if (name.find(':') != std::string_view::npos) continue;
@@ -242,8 +242,8 @@ TEST_CASE_METHOD(Host, "the catalogue lists just what is bound, and the annotati
   }
   CHECK(run(count) == detail::concat(functions));
   CHECK(editor.run(count) == detail::concat(functions));
-  CHECK(catalogue["events"].elements().size() == 16);
-  CHECK(catalogue["options"]["wits.Species"]["runSpeed"] == Value(5));
+  CHECK(catalog["events"].elements().size() == 16);
+  CHECK(catalog["options"]["wits.Species"]["runSpeed"] == Value(5));
   const std::string renamed = lua_annotations({.ai_table = "", .nav_table = "NK"});
   CHECK(renamed == Has{"function NK.bake(options) end"});
   CHECK(renamed.find("Spotted") == std::string::npos);

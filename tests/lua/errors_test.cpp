@@ -110,7 +110,7 @@ TEST_CASE_METHOD(Host, "scripts are read as editors save them, and an error name
   CHECK(run("\x1bLua") == Has{"attempt to load a binary chunk"});
   const std::string path = "C:/" + std::string(100, 'x') + "/dog.lua";
   for (const char* script : {"\nai.free()", "\nerror('x')", "\nlocal"}) {
-    const Place place = bridge.run(script, path).error().place;
+    const SourcePlace place = bridge.run(script, path).error().place;
     CHECK(place.file == path);
     CHECK(place.line == 2);
   }
@@ -223,9 +223,9 @@ TEST_CASE_METHOD(Host, "no arguments to any function break the world") {
       end
       if pcall(owners[owner][name], table.unpack(arguments, 1, first + #entry.parameters)) then accepted = accepted + 1 end
     end)") == "null");
-  const Value catalogue = lua_catalogue();
+  const Value catalog = lua_catalog();
   for (int round = 0; round < 60; ++round) {
-    for (const Value& function : catalogue["functions"].elements()) {
+    for (const Value& function : catalog["functions"].elements()) {
       bridge.call("try", {function}).value();
       play(1.0 / 30);
     }

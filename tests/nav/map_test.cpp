@@ -33,7 +33,7 @@ Shared<NavMap> baked(const Grid& grid, NavMapKind kind) {
   Level level;
   for (int index = 0; index < grid.width() * grid.height(); ++index) {
     const GridCell cell{index % grid.width(), index / grid.width()};
-    if (grid.is_walkable(cell)) level.floor(grid.centre_of(cell) - at(0, 0), grid.centre_of(cell) + at(0, 0));
+    if (grid.is_walkable(cell)) level.floor(grid.center_of(cell) - at(0, 0), grid.center_of(cell) + at(0, 0));
   }
   return bake_nav_map(level.mesh,
                       {.kind = kind, .bounds = make_nav_map(share(grid))->bounds(), .cell_size = 1})
@@ -188,11 +188,11 @@ TEST_CASE("costs agree with Dijkstra on random maps with links and zones and rad
     Grid roomy = grid;
     for (int index = 0; index < grid.width() * grid.height(); ++index) {
       const GridCell cell{index % grid.width(), index / grid.width()};
-      roomy.set_walkable(cell, true_clearance(grid, grid.centre_of(cell)) >= profile.radius).value();
+      roomy.set_walkable(cell, true_clearance(grid, grid.center_of(cell)) >= profile.radius).value();
     }
-    const auto pick = [&] { return grid.centre_of(nearest_walkable(roomy, anywhere(grid, random)).value()); };
+    const auto pick = [&] { return grid.center_of(nearest_walkable(roomy, anywhere(grid, random)).value()); };
     NavOverlay overlay;
-    const Zone mud{.id = "mud", .centre = pick(), .radius = 3.3F, .label = "Mud", .active = round % 4 != 1};
+    const Zone mud{.id = "mud", .center = pick(), .radius = 3.3F, .label = "Mud", .active = round % 4 != 1};
     overlay.zones.set(mud).value();
     for (int link = 0; link < (round % 7 == 0 ? 20 : round % 4 - 1); ++link) {
       overlay.links
@@ -205,7 +205,7 @@ TEST_CASE("costs agree with Dijkstra on random maps with links and zones and rad
     }
     map->apply(overlay);
     const auto toll = [&](GridCell cell) {
-      return double{roomy.cost(cell)} * (mud.active && distance(grid.centre_of(cell), mud.centre) < mud.radius
+      return double{roomy.cost(cell)} * (mud.active && distance(grid.center_of(cell), mud.center) < mud.radius
                                              ? profile.costs[0].value
                                              : 1);
     };
@@ -242,7 +242,7 @@ TEST_CASE("routes and slides and clear lines keep any radius from walls and obst
       lay(*map, {},
           {{.id = "crate",
             .kind = ZoneKind::obstacle,
-            .centre = anywhere(grid, random),
+            .center = anywhere(grid, random),
             .radius = 0.1F,
             .half_size = {1.5F, 0.02F},
             .yaw = draw(random, 0, 3)}});
@@ -316,7 +316,7 @@ TEST_CASE("warm queries allocate nothing and threads agree") {
   const Shared<NavMap> map =
       kind < 0 ? make_nav_map(share(grid)) : baked(grid, static_cast<NavMapKind>(kind));
   lay(*map, {{.id = "hop", .from = at(1, 1), .to = at(5, 5)}},
-      {{.id = "post", .kind = ZoneKind::obstacle, .centre = at(3, 3), .radius = 1}});
+      {{.id = "post", .kind = ZoneKind::obstacle, .center = at(3, 3), .radius = 1}});
   const auto ask = [&](NavSearch& search) {
     Random draws(9);
     double sum = 0;

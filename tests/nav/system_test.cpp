@@ -161,7 +161,7 @@ TEST_CASE("changes are published for one step with their events") {
   CHECK(step() == R"("baked" baked:level)");
   CHECK(step().empty());
   REQUIRE_OK(nav.set_zone(
-      {.id = "fire", .kind = ZoneKind::obstacle, .centre = at(5, 5), .radius = 1, .expires = 5}));
+      {.id = "fire", .kind = ZoneKind::obstacle, .center = at(5, 5), .radius = 1, .expires = 5}));
   CHECK(step() == R"("zone" obstacle_moved:fire)");
   CHECK(step().empty());
   CHECK(step() == R"("zone" obstacle_moved:fire)");

@@ -9,9 +9,9 @@ namespace {
 
 Shared<NavMap> field() { return make_nav_map(share(Grid::create(30, 21).value())); }
 
-float nearest_approach(const Vector<RoutePoint>& points, Vec3 centre) {
+float nearest_approach(const Vector<RoutePoint>& points, Vec3 center) {
   float least = math::infinity;
-  for_each_step(points, [&](Vec3 place) { least = std::min(least, distance(place, centre)); });
+  for_each_step(points, [&](Vec3 place) { least = std::min(least, distance(place, center)); });
   return least;
 }
 
@@ -20,9 +20,9 @@ float nearest_approach(const Vector<RoutePoint>& points, Vec3 centre) {
 TEST_CASE("restricted circles say where one may be and which way is safe") {
   ZoneSet zones;
   REQUIRE_OK(
-      zones.set({.id = "mine", .kind = ZoneKind::keep_out, .centre = {10, 0, 0}, .radius = 2, .tag = "war"}));
+      zones.set({.id = "mine", .kind = ZoneKind::keep_out, .center = {10, 0, 0}, .radius = 2, .tag = "war"}));
   REQUIRE_OK(
-      zones.set({.id = "fire", .kind = ZoneKind::danger, .centre = {13, 0, 0}, .radius = 2, .tag = "war"}));
+      zones.set({.id = "fire", .kind = ZoneKind::danger, .center = {13, 0, 0}, .radius = 2, .tag = "war"}));
   CHECK_FALSE(zones.is_accessible({10, 0, 2.6F}));
   CHECK(zones.is_accessible({10, 0, 2.625F}));
   CHECK((zones.is_accessible({15, 0, 0}) && zones.is_dangerous({15, 0, 0}) &&
@@ -33,7 +33,7 @@ TEST_CASE("restricted circles say where one may be and which way is safe") {
   CHECK_FALSE(zones.safe_direction({}));
 
   REQUIRE_OK(zones.set({.id = "camp", .kind = ZoneKind::keep_in, .radius = 20}));
-  REQUIRE_OK(zones.set({.id = "leash", .kind = ZoneKind::keep_in, .centre = {20, 0, 0}, .radius = 20}));
+  REQUIRE_OK(zones.set({.id = "leash", .kind = ZoneKind::keep_in, .center = {20, 0, 0}, .radius = 20}));
   Vector<Vec3> waypoints{{-1, 0, 0}, {0, 0, 0}, {10, 0, 0}, {14, 0, 0}, {21, 0, 0}, {900, 0, 0}};
   zones.filter(waypoints);
   CHECK(waypoints == Vector<Vec3>{{0, 0, 0}, {14, 0, 0}});
@@ -68,7 +68,7 @@ TEST_CASE("many turned boxes far apart answer as they would one by one") {
     const Vec3 point{draw(300), 0, draw(300)};
     float least = 30;
     for (const Zone& zone : zones.all()) {
-      const Vec3 local = local_frame(direction_of_yaw(zone.yaw)).to_local(point - zone.centre);
+      const Vec3 local = local_frame(direction_of_yaw(zone.yaw)).to_local(point - zone.center);
       least = std::min(
           least,
           length({std::max(std::abs(local.x) - 9, 0.0F), 0, std::max(std::abs(local.z) - 2, 0.0F)}) - 0.5F);
@@ -85,13 +85,13 @@ TEST_CASE("paths go round what a profile refuses or finds dear and out of where 
     CHECK(path.status == PathStatus::found);
     return nearest_approach(path.points, middle);
   };
-  lay(*map, {}, {{.id = "lawn", .centre = middle, .radius = 4, .label = "Exposed"}});
+  lay(*map, {}, {{.id = "lawn", .center = middle, .radius = 4, .label = "Exposed"}});
   CHECK(approach({}) < 0.1F);
   CHECK(approach({.costs = {{"Exposed", 8}}}) > 3.8F);
   CHECK(approach({.refuses = {"Exposed"}}) > 3.999F);
   CHECK(approach({.exposure = 3.5F}) > 9);
 
-  lay(*map, {}, {{.id = "mine", .kind = ZoneKind::keep_out, .centre = middle, .radius = 4}});
+  lay(*map, {}, {{.id = "mine", .kind = ZoneKind::keep_out, .center = middle, .radius = 4}});
   CHECK(approach({}) > 4.624F);
   CHECK(approach({.obeys_restrictions = false}) < 0.1F);
   const NavPath in = map->find_path(at(1, 10), at(13, 10));
@@ -101,7 +101,7 @@ TEST_CASE("paths go round what a profile refuses or finds dear and out of where 
   CHECK(out.status == PathStatus::found);
   CHECK(nearest_approach(out.points, middle) > 1.9F);
 
-  lay(*map, {}, {{.id = "pen", .kind = ZoneKind::keep_in, .centre = middle, .radius = 4}});
+  lay(*map, {}, {{.id = "pen", .kind = ZoneKind::keep_in, .center = middle, .radius = 4}});
   CHECK(map->find_path(middle, at(28, 10)).points.back().position == Near{middle + Vec3{4, 0, 0}, 0.02F});
   CHECK(map->find_path(at(1, 1), middle).status == PathStatus::found);
 }
@@ -155,7 +155,7 @@ TEST_CASE("curves never cross a wall or a forbidden zone and keep their links") 
       grid.set_walkable({cell % 20, cell / 20}, random.next() > 0.2).value();
     const Shared<NavMap> map = make_nav_map(share(grid));
     lay(*map, {{.id = "hop", .kind = LinkKind::jump, .from = at(3, 8), .to = at(5, 12), .cost = 1}},
-        {{.id = "mine", .kind = ZoneKind::keep_out, .centre = at(10, 10), .radius = 1}});
+        {{.id = "mine", .kind = ZoneKind::keep_out, .center = at(10, 10), .radius = 1}});
     const NavProfile profile{.radius = 0.25F};
     const NavPath path = map->find_path(at(0, 0), at(19, 19), profile);
     NavPath splined;

@@ -64,7 +64,7 @@ TEST_CASE("a z-up level in centimetres agrees with the unit converter and still 
       from_json<ObjOptions>(R"({"up": "z", "scale": 0.01})", {.authored = true});
   const Result<TriangleMesh> mesh = read_obj("v 0 0 50\nv 400 0 50\nv 400 200 50\nf 1 2 3", {}, *options);
   CHECK(floor_area(mesh) == 4);
-  CHECK(mesh->vertices[2] == UnitConverter{.units_per_metre = 100, .z_up = true}.to_wits({400, 200, 50}));
+  CHECK(mesh->vertices[2] == UnitConverter{.units_per_meter = 100, .z_up = true}.to_wits({400, 200, 50}));
   CHECK(refusal(read_obj(square, {}, {.scale = 0})) == Has{"scale: must be"});
 }
 

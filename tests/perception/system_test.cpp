@@ -268,8 +268,8 @@ TEST_CASE_METHOD(PerceptionScene, "cones and noises and last known positions are
   struct Recorder : DebugDraw {
     std::vector<Shape> shapes;
     void line(Vec3 /*from*/, Vec3 /*to*/, const DrawStyle& /*style*/) override {}
-    void circle(Vec3 centre, float radius, const DrawStyle& style) override {
-      shapes.push_back({std::string(style.layer), centre, radius, style.entity});
+    void circle(Vec3 center, float radius, const DrawStyle& style) override {
+      shapes.push_back({std::string(style.layer), center, radius, style.entity});
     }
     void cone(Vec3 apex, Vec3 /*forward*/, float range, float /*half_angle*/,
               const DrawStyle& style) override {

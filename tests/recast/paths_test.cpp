@@ -102,9 +102,9 @@ TEST_CASE("small floors stay whole and a hole stays a hole") {
     Random random(20);
     for (int trial = 0; trial < 200; ++trial) {
       const Vec3 from{random.between(0.15, size - 0.15), 0, random.between(0.15, size - 0.15)};
-      const float off_centre = math::larger(std::abs(from.x - 2.5F), std::abs(from.z - 2.5F));
-      if (off_centre < 0.48F) CHECK_FALSE(map->is_walkable(from));
-      if (off_centre < 0.65F) continue;
+      const float off_center = math::larger(std::abs(from.x - 2.5F), std::abs(from.z - 2.5F));
+      if (off_center < 0.48F) CHECK_FALSE(map->is_walkable(from));
+      if (off_center < 0.65F) continue;
       CHECK(map->is_walkable(from));
       const NavPath path = map->find_path(from, {0.5F, 0, 0.5F});
       CHECK(path.status == PathStatus::found);
@@ -152,13 +152,13 @@ TEST_CASE("obstacles are walked round at the agent's radius and leave no trace")
     for (int index = 0; index < 8; ++index) {
       REQUIRE_OK(overlay.zones.set({.id = std::to_string(index),
                                     .kind = ZoneKind::obstacle,
-                                    .centre = anywhere(),
+                                    .center = anywhere(),
                                     .radius = index % 2 == 0 ? 0.8F : 0,
                                     .half_size = index % 2 == 0 ? Vec2{} : Vec2{1.5F, 0.3F},
                                     .yaw = static_cast<float>(random.between(0, 3))}));
     }
     map->apply(overlay);
-    const auto fresh = load_navmesh(map->save()).value();
+    const auto fresh = read_navmesh(map->save()).value();
     fresh->apply(overlay);
     for (int trip = 0; trip < 10; ++trip) {
       const Vec3 from = anywhere();
@@ -181,7 +181,7 @@ TEST_CASE("obstacles are walked round at the agent's radius and leave no trace")
 TEST_CASE("profiles price and refuse baked areas and zones") {
   TriangleMesh level = floor_of(20, 20);
   const auto zoned = baked(level);
-  lay(*zoned, {}, {{.id = "bog", .centre = {10, 0, 7}, .half_size = {2, 7}, .label = "Mud"}});
+  lay(*zoned, {}, {{.id = "bog", .center = {10, 0, 7}, .half_size = {2, 7}, .label = "Mud"}});
   add_floor(level, {8, 0}, {12, 14});
   const auto painted = bake_navmesh({share(level), {0, 0, 1, 1}}, {.area_labels = {"", "Mud"}}).value();
   for (const auto& map : {zoned, painted}) {
@@ -196,8 +196,8 @@ TEST_CASE("profiles price and refuse baked areas and zones") {
     CHECK(map->find_path({10, 0, 4}, {2, 0, 4}, {.refuses = {"Mud"}}).status == PathStatus::found);
   }
   lay(*zoned, {},
-      {{.id = "fire", .kind = ZoneKind::keep_out, .centre = {10, 0, 10}, .radius = 2},
-       {.id = "pen", .kind = ZoneKind::keep_in, .centre = {10, 0, 10}, .radius = 7}});
+      {{.id = "fire", .kind = ZoneKind::keep_out, .center = {10, 0, 10}, .radius = 2},
+       {.id = "pen", .kind = ZoneKind::keep_in, .center = {10, 0, 10}, .radius = 7}});
   const NavPath penned = zoned->find_path({5, 0, 10}, {19, 0, 10});
   REQUIRE(penned.status == PathStatus::partial);
   CHECK(penned.points.back().position == Near{{17, 0, 10}, 0.21F});

@@ -67,7 +67,7 @@ TEST_CASE("a link between far tiles works whenever both are loaded") {
     return links_of(map.find_path({1, 0, 1}, {27, 0, 3})) == "zip";
   };
   for (const std::size_t first : {0U, 1U}) {
-    const auto map = load_navmesh(whole->save_tiles({})).value();
+    const auto map = read_navmesh(whole->save_tiles({})).value();
     lay(*map, {zip});
     REQUIRE_OK(map->load_tiles(saved_tile(*whole, ends[first])));
     CHECK_FALSE(crosses(*map));
@@ -79,7 +79,7 @@ TEST_CASE("a link between far tiles works whenever both are loaded") {
     CHECK_FALSE(crosses(*map));
     REQUIRE_OK(map->load_tiles(saved_tile(*whole, ends[first])));
     CHECK(crosses(*map));
-    const auto loaded = load_navmesh(map->save()).value();
+    const auto loaded = read_navmesh(map->save()).value();
     lay(*loaded, {zip});
     CHECK(crosses(*loaded));
   }
@@ -89,9 +89,9 @@ TEST_CASE("tiles streamed in any order give the same map and the same paths") {
   TriangleMesh level = floor_of(20, 20);
   add_wall(level, {9.8F, 0}, {10.2F, 15});
   const auto whole = baked(level);
-  const auto map = load_navmesh(whole->save_tiles({})).value();
+  const auto map = read_navmesh(whole->save_tiles({})).value();
   for (const auto& each : {whole, map})
-    lay(*each, {}, {{.id = "cart", .kind = ZoneKind::obstacle, .centre = {8, 0, 12}, .radius = 1}});
+    lay(*each, {}, {{.id = "cart", .kind = ZoneKind::obstacle, .center = {8, 0, 12}, .radius = 1}});
   Random random(9);
   for (Vector<NavTile> left = whole->tiles(); !left.empty();) {
     const auto next = left.begin() + random.below(static_cast<std::uint32_t>(left.size()));
@@ -125,7 +125,7 @@ TEST_CASE("a rebake changes only its area and matches a fresh bake") {
   REQUIRE_OK(map->set_level({share(TriangleMesh{})}));
   REQUIRE_OK(map->rebake(map->bounds()));
   CHECK(map->tiles().empty());
-  CHECK(refusal(load_navmesh(map->save()).value()->rebake({})) == Has{"no level"});
+  CHECK(refusal(read_navmesh(map->save()).value()->rebake({})) == Has{"no level"});
 }
 
 TEST_CASE("a bake can be spread over updates") {
@@ -157,19 +157,19 @@ TEST_CASE("a damaged save is refused or else is safe to use") {
   add_wall(level, {3, 0}, {3.4F, 2});
   const std::string bytes = baked(level)->save();
   CHECK(looks_like_navmesh(bytes));
-  CHECK(refusal(load_navmesh("v 0 0 0", "a.nav")) == Has{"a.nav"});
+  CHECK(refusal(read_navmesh("v 0 0 0", "a.nav")) == Has{"a.nav"});
   int refused = 0;
   for (std::size_t index = 0; index < bytes.size(); ++index) {
-    REQUIRE_FALSE(load_navmesh(std::string_view(bytes).substr(0, index)));
+    REQUIRE_FALSE(read_navmesh(std::string_view(bytes).substr(0, index)));
     std::string damaged = bytes;
     damaged[index] = static_cast<char>(~damaged[index]);
-    REQUIRE_FALSE(load_navmesh(damaged));
+    REQUIRE_FALSE(read_navmesh(damaged));
     reseal(damaged);
-    const auto loaded = load_navmesh(damaged);
+    const auto loaded = read_navmesh(damaged);
     refused += loaded ? 0 : 1;
     if (!loaded) continue;
     NavMesh& map = **loaded;
-    lay(map, {}, {{.id = "cart", .kind = ZoneKind::obstacle, .centre = {5, 0, 1}, .radius = 0.2F}});
+    lay(map, {}, {{.id = "cart", .kind = ZoneKind::obstacle, .center = {5, 0, 1}, .radius = 0.2F}});
     REQUIRE_OK(validate(map.find_path({1, 0, 1}, {7, 0, 1})));
     REQUIRE(is_finite(map.slide({1, 0, 1}, {7, 0, 1})));
   }
@@ -185,7 +185,7 @@ TEST_CASE("a game's Detour mesh is adopted with its areas and flags and connecti
   CHECK(links_of(path) == "detour:7");
   CHECK(path.cost == Approx(2 + 4 + 2 * 3));
   CHECK(map->find_path({9, 0, 2}, {1, 0, 2}).status == PathStatus::partial);
-  CHECK(links_of(load_navmesh(map->save()).value()->find_path({1, 0, 2}, {9, 0, 2})) == "detour:7");
+  CHECK(links_of(read_navmesh(map->save()).value()->find_path({1, 0, 2}, {9, 0, 2})) == "detour:7");
   mesh.setPolyFlags(mesh.getPolyRefBase(mesh.getTileAt(0, 0, 0)) + 1, 3);
   REQUIRE_OK(map->refresh(mesh));
   CHECK_FALSE(map->is_walkable({9, 0, 2}));

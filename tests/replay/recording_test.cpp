@@ -49,7 +49,7 @@ class Game {
   EntityId any_guard() { return guards_[random_.below(static_cast<std::uint32_t>(guards_.size()))]; }
   void spawn() {
     guards_.push_back(world.entities().add({.position = somewhere()}).value());
-    combat_.enlist(guards_.back(), {.target = player, .senses = Senses{}}).value();
+    combat_.add(guards_.back(), {.target = player, .senses = Senses{}}).value();
   }
 
   Random random_;
@@ -159,7 +159,7 @@ TEST_CASE("a baked map travels with its recording and so does a change to it") {
   REQUIRE_OK(combat.set_map(map));
   const EntityId hero = world.entities().add({.position = {13, 0, 2}}).value();
   const EntityId slime = world.entities().add({.position = {1, 0, 2}}).value();
-  REQUIRE_OK(combat.enlist(slime, {.speed = 3, .target = hero}));
+  REQUIRE_OK(combat.add(slime, {.speed = 3, .target = hero}));
   Reel reel(world, 16);
   const std::uint64_t first_map = map->hash();
   while (world.tick() < 80) {

@@ -10,7 +10,7 @@ namespace {
 
 Scenario open(const std::string& path) {
   const auto read = [](std::string_view file) { return cli::read_file(file); };
-  Result<Scenario> scenario = Scenario::load(read_file(path), {.file = path, .read_file = read});
+  Result<Scenario> scenario = Scenario::read(read_file(path), {.file = path, .read_file = read});
   REQUIRE_OK(scenario);
   return std::move(*scenario);
 }

@@ -184,7 +184,7 @@ TEST_CASE("state aware selection ignores the order of the slots and the winner b
 }
 
 TEST_CASE("a schedule is read from a file in the spelling of either library") {
-  const Result<RoutineSchedule> schedule = RoutineSchedule::parse(R"({
+  const Result<RoutineSchedule> schedule = RoutineSchedule::read(R"({
     "slotSelection": "state-aware", "arrival_radius": 2,
     "entries": [
       { "id": "keep-work", "mapId": "keep", "anchorId": "desk", "position": {"x": 4, "y": 0, "z": 6},
@@ -202,12 +202,12 @@ TEST_CASE("a schedule is read from a file in the spelling of either library") {
   const RoutineAgent agent = *RoutineAgent::create(share(*schedule));
   CHECK(agent.decide({0, 500, "town", {12, 0, 8}})->step == RoutineStep::dwell);
   CHECK(hash_of(*from_json<RoutineSchedule>(to_json(*schedule))) == hash_of(*schedule));
-  CHECK(hash_of(*RoutineSchedule::parse(to_json(*schedule))) == hash_of(*schedule));
+  CHECK(hash_of(*RoutineSchedule::read(to_json(*schedule))) == hash_of(*schedule));
 }
 
 TEST_CASE("a bad schedule is refused with its file and path and cause") {
   const auto read = [](const std::string& head, const std::string& slot) {
-    return refusal(RoutineSchedule::parse(
+    return refusal(RoutineSchedule::read(
         "{" + head + R"("entries": [{"id": "a", "mapId": "m", "position": [0, 0, 0],)" + "\n" + slot + "}]}",
         "day.json"));
   };

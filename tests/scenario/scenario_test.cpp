@@ -12,7 +12,7 @@ namespace {
 Scenario open(const std::string& path, ScenarioOptions options = {}) {
   options.file = path;
   options.read_file = [](std::string_view file) { return cli::read_file(file); };
-  Result<Scenario> scenario = Scenario::load(read_file(path), options);
+  Result<Scenario> scenario = Scenario::read(read_file(path), options);
   REQUIRE_OK(scenario);
   return std::move(*scenario);
 }
@@ -20,7 +20,7 @@ Scenario open(const std::string& path, ScenarioOptions options = {}) {
 std::string guards_file() { return source_folder() + "/examples/scenarios/guards.json"; }
 
 Result<Scenario> from_members(const std::string& members) {
-  return Scenario::load(
+  return Scenario::read(
       "{\"schema\": \"wits-scenario\", \"version\": 1, \"dt\": 0.1, \"ticks\": 50,\n" + members + '}',
       {.file = "s.json"});
 }
@@ -37,7 +37,7 @@ Scenario scenario_of_case(const Value& item) {
   }
   const Value file =
       Value::object({{"schema", Scenario::schema}, {"version", 1}, {"dt", item["dt"]}, {"agents", agents}});
-  Result<Scenario> scenario = Scenario::load(file.to_json());
+  Result<Scenario> scenario = Scenario::read(file.to_json());
   REQUIRE_OK(scenario);
   return std::move(*scenario);
 }
@@ -239,7 +239,7 @@ TEST_CASE("a broken scenario is refused with its place and cause") {
 TEST_CASE("a guard far from every viewer looks and decides late") {
   const auto ticks_until_chase = [](const std::string& detail) {
     Result<Scenario> scenario =
-        Scenario::load(R"({"schema": "wits-scenario", "version": 1, "dt": 0.1, "agents": [
+        Scenario::read(R"({"schema": "wits-scenario", "version": 1, "dt": 0.1, "agents": [
       {"id": "guard", "kind": "guard", "speed": 0, "senses": {}, "target": "thief"}, {"id": "camera", "position": [90, 0, 0]},
       {"id": "thief", "position": [0, 0, 8]}], "detail": )" +
                        detail + '}');

@@ -10,13 +10,13 @@ namespace {
 Scenario shipped(const std::string& name) {
   const std::string path = source_folder() + "/examples/scenarios/" + name;
   const auto read = [](std::string_view file) -> Result<std::string> { return read_file(std::string(file)); };
-  Result<Scenario> scenario = Scenario::load(read_file(path), {.file = path, .read_file = read});
+  Result<Scenario> scenario = Scenario::read(read_file(path), {.file = path, .read_file = read});
   REQUIRE_OK(scenario);
   return *std::move(scenario);
 }
 
 Result<Scenario> with_agents(const std::string& agents) {
-  return Scenario::load(R"({"schema": "wits-scenario", "version": 1, "dt": 0.05, "agents": [)" + agents +
+  return Scenario::read(R"({"schema": "wits-scenario", "version": 1, "dt": 0.05, "agents": [)" + agents +
                         "]}");
 }
 
@@ -93,9 +93,9 @@ TEST_CASE("an encounter spawns its formation round the traveller but never in a 
        "encounters": {"entries": [{"id": "ring", "payload": "wolf", "formation": {"count": 4, "radius": 5}}]}})");
   const std::vector<Event> spawned = run(scenario, 200, "spawned");
   REQUIRE(spawned.size() == 4);
-  const Vec3 centre = (spawned[0].position + spawned[2].position) * 0.5F;
-  CHECK(centre == Near{{10.6F, 0, 0}, 0.6F});
-  for (const Event& event : spawned) CHECK(distance(event.position, centre) == Approx(5).margin(1e-3));
+  const Vec3 center = (spawned[0].position + spawned[2].position) * 0.5F;
+  CHECK(center == Near{{10.6F, 0, 0}, 0.6F});
+  for (const Event& event : spawned) CHECK(distance(event.position, center) == Approx(5).margin(1e-3));
   CHECK(run(scenario, 150, "encounter_ended").size() == 1);
 }
 

@@ -271,8 +271,8 @@ TEST_CASE("the dead never leave that state, and camp and sleep do not end by the
   CHECK(field.troops.state(sleeper) == "sleep");
   CHECK(field.troops.find(sleeper)->opacity == 0.8);
 
-  REQUIRE_OK(field.troops.discharge(field.me));
-  REQUIRE_OK(field.troops.enlist(field.me, {.faction = "us"}));
+  REQUIRE_OK(field.troops.remove(field.me));
+  REQUIRE_OK(field.troops.add(field.me, {.faction = "us"}));
   CHECK(field.reaches("combat", 1));
 }
 
@@ -287,7 +287,7 @@ TEST_CASE("a game adds a state of its own, and a step to an elite's plans") {
   REQUIRE_OK(plan.actions->add({goap::Action("radio").cost(0.5).sets("enemy_present", false), call_strike}));
   StateChart chart = soldiers::soldier_chart(kind, plan).value();
   chart.state("hunt", actions::GoTo{}).reroute("idle", "told", "hunt").on_success("hunt", "idle");
-  REQUIRE_OK(field.troops.define("hunter", kind, chart));
+  REQUIRE_OK(field.troops.define_kind("hunter", kind, chart));
   field.spawn({.kind = "hunter", .rank = 5});
   REQUIRE_OK(field.troops.alert(field.me, {0, 0, 6}));
   REQUIRE(field.reaches("hunt", 1));
@@ -297,6 +297,6 @@ TEST_CASE("a game adds a state of its own, and a step to an elite's plans") {
   field.run(1);
   CHECK(field.count("air_strike") > 0);
   CHECK(field.count("shot") == 0);
-  CHECK(refusal(field.troops.define("immortal", kind, StateChart().state("idle"))) ==
+  CHECK(refusal(field.troops.define_kind("immortal", kind, StateChart().state("idle"))) ==
         Has{"needs the state \"dead\""});
 }

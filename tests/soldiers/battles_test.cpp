@@ -14,9 +14,9 @@ Value shipped(const std::string& name) {
   return parse_json(read_file(path_of(name)), {.authored = true}).value();
 }
 
-Result<Scenario> load(const Value& file, std::optional<std::uint64_t> seed = {}) {
+Result<Scenario> read(const Value& file, std::optional<std::uint64_t> seed = {}) {
   const std::string path = path_of("edited.json");
-  return Scenario::load(file.to_json(),
+  return Scenario::read(file.to_json(),
                         {.file = path,
                          .read_file = [](std::string_view name) { return cli::read_file(std::string(name)); },
                          .seed = seed});
@@ -253,7 +253,7 @@ TEST_CASE("whatever the game does in a battle, the world steps and its save load
                                               {static_cast<OrderKind>(random.below(6)), other, {28, 0, 23}});
       if (deed >= 160 && deed < 170) (void)troops.report_hit(agent, other, random.next());
       if (deed == 170) world.entities().remove(agent);
-      if (deed == 171) (void)troops.discharge(agent);
+      if (deed == 171) (void)troops.remove(agent);
       if (deed == 172 && world.entities().contains(agent)) world.entities()[agent].active = false;
       world.step(deed == 173 ? 0 : deed == 174 ? 30 : 0.05).value();
       if (tick % 50 != 0) continue;

@@ -147,12 +147,12 @@ TEST_CASE("defect 9: an escape from a zone ends, and leads back into a keep-in z
   const ZoneKind kind = GENERATE(ZoneKind::keep_out, ZoneKind::keep_in);
   Field field;
   field.spawn();
-  const Vec3 centre{kind == ZoneKind::keep_in ? 15 : 1, 0, 0};
-  REQUIRE_OK(field.nav.set_zone({.id = "zone", .kind = kind, .centre = centre, .radius = 3}));
+  const Vec3 center{kind == ZoneKind::keep_in ? 15 : 1, 0, 0};
+  REQUIRE_OK(field.nav.set_zone({.id = "zone", .kind = kind, .center = center, .radius = 3}));
   field.run(8);
   const Vec3 rest = field.position();
   CHECK(field.nav.zones().is_accessible(rest));
-  CHECK(distance(rest, centre) < 6);
+  CHECK(distance(rest, center) < 6);
   field.run(8);
   CHECK(field.position() == Near{rest});
 }
@@ -172,7 +172,7 @@ TEST_CASE(
     static void start(const TaskContext& context) { context.get<soldiers::Self>().fire("on"); }
     static Status update(const TaskContext& /*context*/) { return Status::running; }
   };
-  REQUIRE_OK(field.troops.define(
+  REQUIRE_OK(field.troops.define_kind(
       "hasty", {}, soldiers::soldier_chart({})->state("hasty", Hasty{}).arrow("hasty", "on", "camp")));
   field.spawn({.position = {90, 0, 0}, .kind = "hasty"});
   REQUIRE_OK(field.troops.set_state(field.me, "hasty"));
@@ -503,8 +503,8 @@ TEST_CASE("bad calls are refused and change nothing") {
   CHECK(refusal(troops.spawn({.preference = "snipper"})) == Has{"did you mean \"sniper\""});
   CHECK(refusal(troops.spawn({.state = "charge"})) == Has{"unknown state"});
   CHECK(refusal(troops.spawn({.heading = {}})) == Has{"heading"});
-  CHECK(refusal(troops.enlist(field.me, {})) == Has{"already"});
-  CHECK(refusal(troops.enlist(stone, {.loadout = soldiers::Loadout{"bow"}})) == Has{"unknown weapon"});
+  CHECK(refusal(troops.add(field.me, {})) == Has{"already"});
+  CHECK(refusal(troops.add(stone, {.loadout = soldiers::Loadout{"bow"}})) == Has{"unknown weapon"});
   CHECK(refusal(troops.report_hit(field.me, {}, nan)) == Has{"health"});
   CHECK(refusal(troops.set_health(stone, 1)) == Has{"no soldier or actor"});
   CHECK(refusal(troops.kill({7, 7})) == Has{"actor"});
@@ -513,6 +513,6 @@ TEST_CASE("bad calls are refused and change nothing") {
   CHECK(refusal(troops.adjust_morale(stone, 1)) == Has{"no soldier"});
   CHECK(refusal(troops.adjust_condition(field.me, "hunger", nan)) == Has{"amount"});
   CHECK(refusal(troops.set_route(field.me, std::array{Vec3{nan, 0, 0}})) == Has{"route"});
-  CHECK(refusal(troops.define("odd", {.cover = {.min_wait = -1}})) == Has{"cover.min_wait"});
+  CHECK(refusal(troops.define_kind("odd", {.cover = {.min_wait = -1}})) == Has{"cover.min_wait"});
   CHECK(field.world.hash() == before);
 }

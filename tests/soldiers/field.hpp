@@ -54,7 +54,7 @@ struct Field {
   EntityId spawn(SoldierOptions options = {}) { return me = add(std::move(options)); }
   EntityId spawn(const Kind& kind, SoldierOptions options = {}) {
     options.kind = "tested";
-    troops.define(options.kind, kind).value();
+    troops.define_kind(options.kind, kind).value();
     return spawn(std::move(options));
   }
 
@@ -67,8 +67,8 @@ struct Field {
   EntityId enemy(float ahead = 5, double health = 1) { return foe = dummy({0, 0, ahead}, "them", health); }
   void hide_enemy() { body(foe).position = {500, 0, 500}; }
   PlaceId cover(Vec3 position) { return places.add({.position = position, .facing = {0, 0, 1}}).value(); }
-  void danger(const Name& type, Vec3 centre, float radius, double seconds = 1000) {
-    nav.set_zone(danger_zone({type, type, centre, radius, 1, seconds}, world.now())).value();
+  void danger(const Name& type, Vec3 center, float radius, double seconds = 1000) {
+    nav.set_zone(danger_zone({type, type, center, radius, 1, seconds}, world.now())).value();
   }
 
   Vehicle& body(EntityId entity) { return world.entities()[entity]; }

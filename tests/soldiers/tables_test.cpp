@@ -72,17 +72,17 @@ Approx about(double value) { return Approx(value).margin(1e-5); }
 }  // namespace
 
 TEST_CASE("weapons, grenades, medkits and loadouts match alife", "[cases]") {
-  const Armoury armoury;
+  const Armory armory;
   for_rows("select_best_weapon", [&](const Row& row) {
     const Weapon unscored;
     const auto carried = [&](std::string_view slot, std::string_view rounds) -> Carried {
       if (row[slot].is_null()) return {};
-      const Weapon* weapon = armoury.find(row.word(slot));
+      const Weapon* weapon = armory.find(row.word(slot));
       return {weapon != nullptr ? weapon : &unscored, row.count(rounds)};
     };
     const std::array slots{carried("primary", "primary_ammo"), carried("secondary", "secondary_ammo")};
     const auto slot =
-        armoury.choose(slots, row.metres("distance"), row.count("enemy_count"), row.number("hp_ratio"));
+        armory.choose(slots, row.metres("distance"), row.count("enemy_count"), row.number("hp_ratio"));
     CHECK(row.word("slot") == Name(slot ? std::array{"primary", "secondary"}[*slot] : ""));
   });
   for_rows("should_throw_grenade", [](const Row& row) {
@@ -96,8 +96,8 @@ TEST_CASE("weapons, grenades, medkits and loadouts match alife", "[cases]") {
   for_rows("loadout", [&](const Row& row) {
     const Loadout wanted{row.word("primary"), row.word("secondary"), row.count("grenades"),
                          row.count("medkits")};
-    CHECK(to_json(armoury.loadout_for(static_cast<std::int32_t>(row.number("rank")),
-                                      row.word("preference"))) == to_json(wanted));
+    CHECK(to_json(armory.loadout_for(static_cast<std::int32_t>(row.number("rank")),
+                                     row.word("preference"))) == to_json(wanted));
   });
 }
 
@@ -299,22 +299,22 @@ TEST_CASE("defects 2 and 16: the filters see past a right angle, and work on the
 }
 
 TEST_CASE("a file of kinds builds on presets and earlier kinds") {
-  const Roster roster = Roster::parse(R"({"schema": "wits-soldiers", "version": 1,
+  const Roster roster = Roster::read(R"({"schema": "wits-soldiers", "version": 1,
     "factions": {"us": {"hostileTo": ["birds"]}},
     "kinds": {
       "guard": {"handlers": ["investigate"], "arrows": [{"name": "suspicious", "to": "investigate"}],
-                "armoury": {"weapons": [{"name": "rifle", "damage": 9}, {"name": "bow", "max_range": 20}]}},
+                "armory": {"weapons": [{"name": "rifle", "damage": 9}, {"name": "bow", "max_range": 20}]}},
       "Sentry": {"base": "guard", "body": {"speed": 2}, "arrows": [{"from": "idle", "name": "tired", "to": null}],},
       "boar": {"base": "mutant"}}})")
                             .value();
   Field field;
-  REQUIRE_OK(field.troops.define(roster));
-  REQUIRE_OK(field.troops.define(roster));
+  REQUIRE_OK(field.troops.define_kind(roster));
+  REQUIRE_OK(field.troops.define_kind(roster));
   const Kind& sentry = *field.troops.find_kind("Sentry");
   CHECK(sentry.arrows.size() == 2);
-  CHECK(sentry.armoury.find("rifle")->damage == 9);
-  CHECK(sentry.armoury.find("rifle")->rate == 2);
-  CHECK(sentry.armoury.find("bow") != nullptr);
+  CHECK(sentry.armory.find("rifle")->damage == 9);
+  CHECK(sentry.armory.find("rifle")->rate == 2);
+  CHECK(sentry.armory.find("bow") != nullptr);
   CHECK(hash_of(from_json<Kind>(to_json(sentry)).value()) == hash_of(sentry));
 
   field.spawn({.kind = "Sentry"});
@@ -331,14 +331,14 @@ TEST_CASE("a file of kinds builds on presets and earlier kinds") {
   CHECK(field.reaches("charge", 1));
 
   Roster clashing{.factions = {{"new"}}, .kinds = {{"fresh"}, {"guard"}}};
-  CHECK(refusal(field.troops.define(clashing)) == Has{"another kind is defined as \"guard\""});
+  CHECK(refusal(field.troops.define_kind(clashing)) == Has{"another kind is defined as \"guard\""});
   CHECK(field.troops.find_kind("fresh") == nullptr);
   CHECK(field.world.find<Relations>()->find_group("new") == nullptr);
 }
 
 TEST_CASE("a bad file of kinds is refused with its place and the nearest name") {
   const auto refusal_of = [](const std::string& kind) {
-    return refusal(Roster::parse(
+    return refusal(Roster::read(
         "{\"schema\": \"wits-soldiers\", \"version\": 1, \"kinds\": {\"x\":\n" + kind + "}}", "a.json"));
   };
   const std::vector<std::pair<std::string, std::string>> rows{
@@ -349,8 +349,8 @@ TEST_CASE("a bad file of kinds is refused with its place and the nearest name") 
       {R"({"arrows": [{"name": "suspicious", "to": "investigate"}]})", "unknown state \"investigate\""},
       {R"({"arrows": [{"from": "idel", "name": "tired", "to": null}]})", "did you mean \"idle\""},
       {R"({"base": "mutant", "abilities": [{"ability": "stlak"}]})", "did you mean \"stalk\""},
-      {R"({"armoury": {"loadouts": [{"rank": 1, "primary": "rifel"}]}})", "did you mean \"rifle\""},
-      {R"({"armoury": {"weapons": [7]}})", "must be an object"},
+      {R"({"armory": {"loadouts": [{"rank": 1, "primary": "rifel"}]}})", "did you mean \"rifle\""},
+      {R"({"armory": {"weapons": [7]}})", "must be an object"},
       {R"({"cover": {"min_wait": 9}})", "must not be more than max_wait"},
       {R"({"body": {"speed": -1}})", "kinds.x.body.speed"},
       {"3", "must be an object"}};

@@ -94,7 +94,7 @@ TEST_CASE("a cover search takes the best available point, and the earliest of eq
   CHECK(pick(CoverType::closest) == second);
   CHECK(count_allocations([&] { pick(CoverType::safe); }) == 0);
 
-  REQUIRE_OK(zones.set(danger_zone({.id = "grenade", .centre = {0, 0, -1}}, 0)));
+  REQUIRE_OK(zones.set(danger_zone({.id = "grenade", .center = {0, 0, -1}}, 0)));
   CHECK_FALSE(pick(CoverType::closest));
   CHECK(search.explain()["rejected"] == Value::object({{"min_score", 1}, {"available", 1}, {"safe", 1}}));
   CHECK(refusal(cover_query(CoverType::ambush, {.ambush_max_distance = 1})) == Has{"ambush_max_distance"});
@@ -159,7 +159,7 @@ TEST_CASE("a query passes over what cannot be reached or scored, and refuses bad
 }
 
 TEST_CASE("loopholes are spread round a point, and the best faces the enemy") {
-  const Spot spot{.position = {2, 0, 3}};
+  const Place spot{.position = {2, 0, 3}};
   std::array<int, 4> counts{};
   for (std::uint32_t number = 1; number <= 90; ++number) {
     const Loopholes made = make_loopholes({number}, spot);
@@ -180,14 +180,14 @@ TEST_CASE("loopholes are spread round a point, and the best faces the enemy") {
 
 TEST_CASE("cover is found along a map's walls, but not along its edge") {
   const Shared<NavMap> map = courtyard();
-  const Vector<Spot> found = find_wall_cover(*map).value();
+  const Vector<Place> found = find_wall_cover(*map).value();
   int south_of_wall = 0;
-  for (const Spot& spot : found) {
+  for (const Place& spot : found) {
     INFO(to_json(spot));
     CHECK(map->is_walkable(spot.position, 0.4F));
     CHECK_FALSE(map->is_walkable(spot.position + spot.facing * 0.6F));
     CHECK(map->bounds().covers(spot.position + spot.facing * 1.6F));
-    for (const Spot& other : found)
+    for (const Place& other : found)
       CHECK((&other == &spot || distance(other.position, spot.position) > 0.79F));
     south_of_wall += spot.position.z == 5.5F && spot.facing.z < 0 ? 1 : 0;
   }
@@ -208,7 +208,7 @@ TEST_CASE("cover is found along a map's walls, but not along its edge") {
                 {.origin = at(2, 6), .threats = threats, .places = &places, .map = map.get()})
           .value();
   REQUIRE(best != nullptr);
-  const Spot& spot = *places.find(best->place);
+  const Place& spot = *places.find(best->place);
   const std::optional<Loophole> peek = best_loophole(wall_loopholes(*map, spot), spot, threats[0], map.get());
   REQUIRE(peek);
   CHECK(map->is_clear(peek->position, threats[0]));
@@ -224,11 +224,11 @@ TEST_CASE("cover is found round baked boxes and obstacles, but not at a drop") {
   const NavMapKind kind = GENERATE(NavMapKind::grid, NavMapKind::multi_level);
   const Shared<NavMap> map = bake_nav_map(level.mesh, {.kind = kind}).value();
   lay(*map, {},
-      {{.id = "crate", .kind = ZoneKind::obstacle, .centre = {6, 0, 14}, .half_size = {1, 1}, .yaw = 0.5F},
-       {.id = "tank", .kind = ZoneKind::obstacle, .centre = {14, 0, 14}, .radius = 1.5F}});
+      {{.id = "crate", .kind = ZoneKind::obstacle, .center = {6, 0, 14}, .half_size = {1, 1}, .yaw = 0.5F},
+       {.id = "tank", .kind = ZoneKind::obstacle, .center = {14, 0, 14}, .radius = 1.5F}});
   const std::array<Vec3, 3> things{{{6, 0, 4.5F}, {6, 0, 14}, {14, 0, 14}}};
   std::array<int, 3> counts{};
-  for (const Spot& spot : find_wall_cover(*map).value()) {
+  for (const Place& spot : find_wall_cover(*map).value()) {
     INFO(to_json(spot));
     const auto* thing =
         std::ranges::min_element(things, {}, [&](Vec3 at) { return distance(at, spot.position); });
@@ -256,7 +256,7 @@ TEST_CASE("threats add up, push away by their weights, and expire") {
 
 TEST_CASE("an escape ends just outside the zone, and leads back into a keep-in zone") {
   ZoneSet zones;
-  REQUIRE_OK(zones.set(danger_zone({.id = "grenade", .centre = at(5, 6), .radius = 2}, 0)));
+  REQUIRE_OK(zones.set(danger_zone({.id = "grenade", .center = at(5, 6), .radius = 2}, 0)));
   CHECK(escape_point(zones, at(0, 0)) == at(0, 0));
   const Vec3 from = at(5, 5);
   CHECK(escape_point(zones, from).value() == Near{{5.5F, 0, 4}, 0.05F});
@@ -266,6 +266,6 @@ TEST_CASE("an escape ends just outside the zone, and leads back into a keep-in z
   CHECK_FALSE(is_threatened(zones, along_wall));
   CHECK_FALSE(escape_point(zones, from, nullptr, {.range = 0.5F}));
 
-  REQUIRE_OK(zones.set({.id = "camp", .kind = ZoneKind::keep_in, .centre = {500, 0, 0}, .radius = 10}));
+  REQUIRE_OK(zones.set({.id = "camp", .kind = ZoneKind::keep_in, .center = {500, 0, 0}, .radius = 10}));
   CHECK(escape_point(zones, {}).value() == Near{{490.5F, 0, 0}, 0.1F});
 }

@@ -116,7 +116,7 @@ TEST_CASE("an infinite map takes its bounds from its chunks and keeps negative c
   CHECK(map->first_tile == GridCell{-3, -1});
   CHECK(map->layers[0].tile_at({-3, -1}) == 7);
   CHECK(map->layers[0].tile_at({-1, -1}) == 0);
-  CHECK(map->grid.centre_of(map->cell_of({-3, -1})) == Vec3{5, 1, -1});
+  CHECK(map->grid.center_of(map->cell_of({-3, -1})) == Vec3{5, 1, -1});
   CHECK(map->tile_of(map->grid.cell_at({11, 0, 3})) == GridCell{0, 1});
   CHECK(picture(read_tiled(tmx(2, 1, csv_layer("walls", ""), R"(infinite="1")"))) == "..");
   CHECK(picture(read_tiled(

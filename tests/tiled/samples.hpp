@@ -49,7 +49,7 @@ struct Files {
     return [this](std::string_view path) -> Result<std::string> {
       asked.emplace_back(path);
       const auto found = contents.find(std::string(path));
-      if (found == contents.end()) return Error(ErrorCode::io, Place{}, "no such file");
+      if (found == contents.end()) return Error(ErrorCode::io, SourcePlace{}, "no such file");
       return found->second;
     };
   }

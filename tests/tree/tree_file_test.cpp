@@ -30,7 +30,7 @@ std::string file_with(const std::string& root) {
 }
 
 std::string refusal_of(const std::string& root) {
-  return refusal(BehaviorTree::from_json(file_with(root), library(), "t.json"));
+  return refusal(BehaviorTree::read(file_with(root), library(), "t.json"));
 }
 
 const std::string guard =
@@ -59,7 +59,7 @@ const std::string guard =
 TEST_CASE_METHOD(Traced, "an authored tree runs with its subtrees and parameters") {
   Blackboard board;
   const TaskContext inner = context.with(board);
-  BehaviorTree tree = *BehaviorTree::from_json(guard, library());
+  BehaviorTree tree = *BehaviorTree::read(guard, library());
   std::string statuses;
   for (int count = 0; count < 5; ++count) statuses += tree.update(inner) == Status::running ? 'r' : 'e';
   CHECK(statuses == "rrere");
@@ -103,8 +103,8 @@ TEST_CASE_METHOD(Traced, "authored comparisons and writes use the blackboard") {
   Blackboard board;
   const TaskContext inner = context.with(board);
   const auto holds = [&](const std::string& type, const std::string& rest) {
-    return BehaviorTree::from_json(file_with("{\"type\": \"" + type + "\", " + rest + "}"), {})
-               ->update(inner) == Status::succeeded;
+    return BehaviorTree::read(file_with("{\"type\": \"" + type + "\", " + rest + "}"), {})->update(inner) ==
+           Status::succeeded;
   };
   const auto against = [&](const char* key, const char* value) {
     std::string passed;
@@ -130,7 +130,7 @@ TEST_CASE_METHOD(Traced, "authored comparisons and writes use the blackboard") {
 TEST_CASE("a changed task parameter is reported when a save loads") {
   const auto shouting = [](const std::string& word) {
     const std::string root = R"({"type": "task", "name": "shout", "parameters": {"word": ")" + word + "\"}}";
-    return *BehaviorTree::from_json(file_with(root), library());
+    return *BehaviorTree::read(file_with(root), library());
   };
   BehaviorTree tree = shouting("ha");
   CHECK(load_json(tree, to_json(shouting("ha")))->changed.empty());

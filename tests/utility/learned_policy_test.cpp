@@ -39,7 +39,7 @@ TEST_CASE("a policy learns reproducibly, and unlearning keeps the examples") {
   CHECK(twin.save() != policy.save());
   twin.train(3).value();
   CHECK(twin.save() == policy.save());
-  CHECK(hash_of(LearnedPolicy::load(policy.save()).value()) == hash_of(policy));
+  CHECK(hash_of(LearnedPolicy::read(policy.save()).value()) == hash_of(policy));
 
   policy.unlearn();
   policy.predict(std::array{1.0, 0.0}, chances);
@@ -66,7 +66,7 @@ TEST_CASE("a policy keeps its newest examples, and what it knows when its names 
 
 TEST_CASE("a policy file is refused with the place and cause") {
   const auto with = [](const std::string& version, const std::string& rest) {
-    return refusal(LearnedPolicy::load(R"({"format": "kke.ai.policy", "version": )" + version +
+    return refusal(LearnedPolicy::read(R"({"format": "kke.ai.policy", "version": )" + version +
                                            R"(, "features": ["a"], "actions": ["rest"], "hidden": 1,)" +
                                            "\n" + rest + "}",
                                        "p.json"));

@@ -223,7 +223,7 @@ TEST_CASE_METHOD(Traced, "one action is scored against many targets and momentum
 TEST_CASE_METHOD(Traced, "authored actions read named inputs and the blackboard") {
   Blackboard board;
   const TaskContext inner = context.with(board);
-  UtilitySelector selector = *UtilitySelector::from_json(animal, library());
+  UtilitySelector selector = *UtilitySelector::read(animal, library());
   REQUIRE_OK(board.set(BlackboardKey<double>{"health"}, 0.9));
   selector.update(inner);
   CHECK(selector.action() == "idle");
@@ -237,7 +237,7 @@ TEST_CASE_METHOD(Traced, "authored actions read named inputs and the blackboard"
 
 TEST_CASE("a mistake in the actions gives its place and the nearest name") {
   const auto read = [](const std::string& actions) {
-    return refusal(UtilitySelector::from_json(file_with(actions), library(), "u.json"));
+    return refusal(UtilitySelector::read(file_with(actions), library(), "u.json"));
   };
   const auto considering = [&](const std::string& keys) {
     return read(R"({"name": "flee", "considerations": [{)" + keys + "}]}");

@@ -187,7 +187,7 @@ TEST_CASE("a scenario runs the same from YAML as from JSON") {
     const auto read = [](std::string_view path) -> Result<std::string> {
       return read_file(std::string(path));
     };
-    Result<Scenario> scenario = Scenario::load(bytes, {.file = file, .read_file = with_yaml(read)});
+    Result<Scenario> scenario = Scenario::read(bytes, {.file = file, .read_file = with_yaml(read)});
     REQUIRE_OK(scenario);
     for (int tick = 0; tick < 100; ++tick) scenario->step().value();
     return scenario->world().hash();
@@ -196,5 +196,5 @@ TEST_CASE("a scenario runs the same from YAML as from JSON") {
         hash_after_running(json));
 
   const auto bad = yaml_as_json("schema: wits-scenario\nversion: 1\nagents:\n  - id: a\n    kind: gaurd\n");
-  CHECK(refusal(Scenario::load(*bad, {.file = "a.yaml"})) == Has{"a.yaml:5:11: agents[0].kind: unknown"});
+  CHECK(refusal(Scenario::read(*bad, {.file = "a.yaml"})) == Has{"a.yaml:5:11: agents[0].kind: unknown"});
 }

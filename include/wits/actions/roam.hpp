@@ -10,7 +10,7 @@ namespace wits::actions {
 struct Roam {
   static constexpr std::string_view kind = "roam";
 
-  std::optional<Vec3> centre{};  ///< metres; empty means where it starts
+  std::optional<Vec3> center{};  ///< metres; empty means where it starts
   float radius = 10;             ///< metres, 0 or more
   float pace = 0.5F;             ///< the share of `max_speed`, above 0 and at most 1
   double pause = 2;              ///< seconds of looking around, above 0
@@ -19,7 +19,7 @@ struct Roam {
   LookAround look{};
 
   void start(const TaskContext& context) {
-    if (!centre) centre = context.body().position;
+    if (!center) center = context.body().position;
     looks_first ? start_looking(context) : pick_place(context);
   }
 
@@ -40,7 +40,7 @@ struct Roam {
   }
 
   void parameters(Archive& archive) {
-    archive.field("centre", centre, limits::coordinate);
+    archive.field("center", center, limits::coordinate);
     archive.field("radius", radius, limits::distance);
     archive.field("pace", pace, Limits::above(0, 1));
     archive.field("pause", pause, Limits::above(0));
@@ -65,7 +65,7 @@ struct Roam {
     constexpr int draws = 3;
     Vec3 farthest = here;
     for (int draw = 0; draw < draws; ++draw) {
-      const Vec3 place = context.get<CrowdSystem>().random_point_near(context.self, centre.value_or(here),
+      const Vec3 place = context.get<CrowdSystem>().random_point_near(context.self, center.value_or(here),
                                                                       radius, context.random());
       if (distance(place, here) > distance(farthest, here)) farthest = place;
     }

@@ -2,7 +2,7 @@
 
 #include <utility>
 #include <wits/crowd/crowd_system.hpp>
-#include <wits/perception/perception_system.hpp>
+#include <wits/perception.hpp>
 
 namespace wits {
 

@@ -63,7 +63,7 @@ class LuaBridge {
 };
 
 /// Every function, event and table of options, for a node editor.
-Value lua_catalogue(const LuaOptions& options = {});
+Value lua_catalog(const LuaOptions& options = {});
 /// The same as a definitions file for the Lua language server.
 std::string lua_annotations(const LuaOptions& options = {});
 

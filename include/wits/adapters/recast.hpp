@@ -74,7 +74,7 @@ class NavMesh : public NavMap {
   /// Adds or replaces the tiles in a save, which must be of a map with the same options and tiling.
   virtual Result<void> load_tiles(std::string_view bytes, std::string_view file = {}) = 0;
 
-  /// The options and the geometry, for `load_navmesh`. Links and zones are the world's to save.
+  /// The options and the geometry, for `read_navmesh`. Links and zones are the world's to save.
   [[nodiscard]] std::string save() const { return save_tiles(tiles()); }
   /// The same for some tiles only. With none, it loads as an empty map to stream tiles into.
   [[nodiscard]] virtual std::string save_tiles(std::span<const NavTile> wanted) const = 0;
@@ -97,7 +97,7 @@ Result<Shared<NavMesh>> make_navmesh(const NavMeshOptions& options = {});
 Result<Shared<NavMesh>> adopt_navmesh(const dtNavMesh& mesh, const NavMeshOptions& options = {});
 
 /// `file` only names the source in errors.
-Result<Shared<NavMesh>> load_navmesh(std::string_view bytes, std::string_view file = {});
+Result<Shared<NavMesh>> read_navmesh(std::string_view bytes, std::string_view file = {});
 /// Judges by the first bytes alone, so that a damaged file still reaches its own reader.
 bool looks_like_navmesh(std::string_view bytes);
 

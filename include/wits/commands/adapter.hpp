@@ -28,7 +28,7 @@ struct CommandAdapterOptions {
 
   void fields(Archive& archive) {
     archive.object("units", [&] {
-      archive.field("units_per_metre", units.units_per_metre, Limits::between(1e-6, 1e6));
+      archive.field("units_per_meter", units.units_per_meter, Limits::between(1e-6, 1e6));
     });
     archive.field("arrival_tolerance", arrival_tolerance, limits::distance);
     archive.field("registered_actions", registered_actions, limits::name);

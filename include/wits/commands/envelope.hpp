@@ -6,10 +6,10 @@
 
 namespace wits {
 
-inline constexpr std::string_view dispatch_envelope_schema = "arcade-ai-yuka-dispatch-envelope/v1";
-
 /// A chosen proposal, and the state of the game that it was chosen in. It holds no command.
 struct DispatchEnvelope {
+  static constexpr std::string_view schema = "arcade-ai-yuka-dispatch-envelope/v1";
+
   SemanticCommandProposal proposal{};
   std::int64_t rules_tick = 0;  ///< 0 to 2⁵³ - 1
   /// The game's own digest of the rules state that the proposal relies on: all of it, or only what its

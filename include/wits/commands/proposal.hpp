@@ -7,8 +7,6 @@
 
 namespace wits {
 
-inline constexpr std::string_view semantic_proposal_schema = "arcade-ai-yuka-semantic-proposal/v1";
-
 /// Something that the agent observed, in one role of a proposal.
 struct ProposalTarget {
   Name role_id{};
@@ -33,6 +31,8 @@ void sort_by_role(Vector<ProposalTarget>& targets);
 /// What an agent would like to do, in ids and whole numbers alone: it cannot hold a coordinate, a payload
 /// or a command. Each id is non-empty NFC text without control characters; each ordinal is 0 to 2⁵³ - 1.
 struct SemanticCommandProposal {
+  static constexpr std::string_view schema = "arcade-ai-yuka-semantic-proposal/v1";
+
   Name stream_id{};
   std::int64_t decision_ordinal = 0;
   Name observation_digest{};  ///< SHA-256 of what the agent saw, in lower-case hexadecimal

@@ -51,7 +51,10 @@ class Archive {
 
   template <class T>
   WITS_INLINE void field(std::string_view key, T& value, const Limits& limits = limits::any) {
-    member(key, limits, [&] { this->value(value, limits); });
+    if constexpr (is_plain<T>) {
+      if (backend_ == nullptr) return raw(value);
+    }
+    keyed(key, value, limits);
   }
 
   /// Groups the fields that `list_fields()` visits under one key.
@@ -98,15 +101,14 @@ class Archive {
     return backend_ != nullptr ? backend_->source_member(key) : nullptr;
   }
   /// For an error that can be found only after reading ends.
-  [[nodiscard]] Place place(std::string_view key = {}) const {
-    return backend_ != nullptr ? backend_->place(key) : Place{};
+  [[nodiscard]] SourcePlace place(std::string_view key = {}) const {
+    return backend_ != nullptr ? backend_->place(key) : SourcePlace{};
   }
 
   /// The current node is this value.
   template <class T>
   WITS_INLINE void value(T& value, const Limits& limits = limits::any) {
-    if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, Vec3> ||
-                  std::is_same_v<T, Vec2> || std::is_same_v<T, EntityId>) {
+    if constexpr (is_plain<T>) {
       if (backend_ == nullptr) return raw(value);
       plain(value, limits);
     } else if constexpr (requires { value.transfer(*this); }) {
@@ -154,6 +156,34 @@ class Archive {
   [[nodiscard]] bool at_end() const { return cursor_ == end_; }
 
  private:
+  /// Whether a checkpoint holds its bytes as they are.
+  template <class T>
+  static constexpr bool is_plain = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, Vec3> ||
+                                   std::is_same_v<T, Vec2> || std::is_same_v<T, EntityId>;
+
+  template <class T>
+  void keyed(std::string_view key, T& value, const Limits& limits) {
+    if (backend_ != nullptr && !backend_->enter_member(key, limits)) return;
+    this->value(value, limits);
+    if (backend_ != nullptr) backend_->leave();
+  }
+  // The commonest are compiled once, rather than in every file that has a field list.
+  void keyed(std::string_view key, bool& value, const Limits& limits);
+  void keyed(std::string_view key, float& value, const Limits& limits);
+  void keyed(std::string_view key, double& value, const Limits& limits);
+  void keyed(std::string_view key, std::uint32_t& value, const Limits& limits);
+  void keyed(std::string_view key, std::uint64_t& value, const Limits& limits);
+  void keyed(std::string_view key, std::int64_t& value, const Limits& limits);
+  void keyed(std::string_view key, Vec3& value, const Limits& limits);
+  void keyed(std::string_view key, EntityId& value, const Limits& limits);
+  void keyed(std::string_view key, Name& value, const Limits& limits);
+  void keyed(std::string_view key, Value& value, const Limits& limits);
+  void keyed(std::string_view key, std::optional<float>& value, const Limits& limits);
+  void keyed(std::string_view key, std::optional<double>& value, const Limits& limits);
+  void keyed(std::string_view key, std::optional<Vec3>& value, const Limits& limits);
+  void keyed(std::string_view key, Vector<Name>& value, const Limits& limits);
+  void keyed(std::string_view key, Vector<Vec3>& value, const Limits& limits);
+
   template <class T>
   WITS_INLINE void raw(T& value) {
     if (static_cast<std::size_t>(end_ - cursor_) < sizeof(T)) [[unlikely]] {

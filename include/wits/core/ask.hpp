@@ -67,11 +67,12 @@ template <class Answer, class... Parameters, class... Arguments>
 std::optional<Answer> ask(const Stage& stage, const Question& question,
                           const Function<Answer(Parameters...)>& callback, const Arguments&... arguments) {
   std::optional<Answer> answer;
-  if (stage.tape() == nullptr) {
+  detail::Tape* const tape = detail::Internals::tape(stage);
+  if (tape == nullptr) {
     if (callback) answer.emplace(callback(arguments...));
     return answer;
   }
-  const std::optional<Value> taped = stage.tape()->answer(question, [&]() -> std::optional<Value> {
+  const std::optional<Value> taped = tape->answer(question, [&]() -> std::optional<Value> {
     if (!callback) return std::nullopt;
     return detail::answer_as_value(answer.emplace(callback(arguments...)));
   });

@@ -27,8 +27,8 @@ class DebugDraw {
   }
 
   /// Level with the ground.
-  virtual void circle(Vec3 centre, float radius, const DrawStyle& style) {
-    arc(centre, radius, 0, math::two_pi, style);
+  virtual void circle(Vec3 center, float radius, const DrawStyle& style) {
+    arc(center, radius, 0, math::two_pi, style);
   }
 
   /// A slice of a level circle, `half_angle` radians to each side of `forward`.
@@ -44,10 +44,10 @@ class DebugDraw {
   virtual void text(Vec3 /*position*/, std::string_view /*text*/, const DrawStyle& /*style*/) {}
 
  private:
-  void arc(Vec3 centre, float radius, double from_yaw, double to_yaw, const DrawStyle& style) {
+  void arc(Vec3 center, float radius, double from_yaw, double to_yaw, const DrawStyle& style) {
     constexpr int segments = 24;
     const auto point = [&](int index) {
-      return centre + direction_of_yaw(from_yaw + (to_yaw - from_yaw) * index / segments) * radius;
+      return center + direction_of_yaw(from_yaw + (to_yaw - from_yaw) * index / segments) * radius;
     };
     for (int index = 0; index < segments; ++index) line(point(index), point(index + 1), style);
   }

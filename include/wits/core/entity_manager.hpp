@@ -74,10 +74,10 @@ class EntityManager {
     std::as_const(*this).for_each([&](EntityId id, const Vehicle&) { visit(id, (*this)[id]); });
   }
 
-  /// Replaces `found` with the active entities within `radius` of `centre` (inclusive), in id order.
+  /// Replaces `found` with the active entities within `radius` of `center` (inclusive), in id order.
   /// During a step, positions are those at the phase's first query. Between steps, a write through a
   /// reference kept from before the last query needs `refresh_index`. Not thread-safe.
-  void find_near(Vec3 centre, float radius, Vector<EntityId>& found) const;
+  void find_near(Vec3 center, float radius, Vector<EntityId>& found) const;
   /// The same within the entity's own `neighborhood_radius`, without itself.
   void find_neighbors(EntityId id, Vector<EntityId>& found) const;
   void refresh_index() { index_is_stale_ = true; }

@@ -29,7 +29,7 @@ enum class ErrorCode : std::uint8_t {
 };
 
 /// Where bad data is. Each part is empty or 0 when it does not apply.
-struct Place {
+struct SourcePlace {
   std::string path{};  ///< such as `agents[2].mass`, or an argument's name
   std::string file{};
   std::uint32_t line = 0;    ///< from 1
@@ -37,14 +37,14 @@ struct Place {
 };
 
 struct Error {
-  Error(ErrorCode error_code, Place error_place, std::string error_cause);
+  Error(ErrorCode error_code, SourcePlace error_place, std::string error_cause);
   Error(ErrorCode error_code, std::string_view path, std::string error_cause);
 
   /// The same error seen from one level up: `mass` within `agents[2]` is `agents[2].mass`.
   [[nodiscard]] Error within(std::string_view outer_path) const;
 
   ErrorCode code;
-  Place place;
+  SourcePlace place;
   std::string cause;
   std::string message;  ///< `file:line:column: path: cause`, less the parts that do not apply
 };

@@ -15,14 +15,14 @@ class SpatialIndex {
   void build(std::span<const Vec3> points);
 
   /// Replaces `found` with the indices of the points within `radius` (inclusive, in 3D), ascending.
-  void query(Vec3 centre, float radius, Vector<std::uint32_t>& found) const;
+  void query(Vec3 center, float radius, Vector<std::uint32_t>& found) const;
 
   /// Calls `visit(index)` for the same points, in no set order and perhaps more than once.
-  void visit_near(Vec3 centre, float radius, FunctionRef<void(std::uint32_t)> visit) const;
+  void visit_near(Vec3 center, float radius, FunctionRef<void(std::uint32_t)> visit) const;
 
  private:
   template <class Visit>
-  void scan(Vec3 centre, float radius, Visit visit) const;
+  void scan(Vec3 center, float radius, Visit visit) const;
 
   struct Entry {
     Vec3 position{};

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 #include <wits/core/detail/erased.hpp>
+#include <wits/core/detail/internals.hpp>
 #include <wits/core/detail/mailbox.hpp>
 #include <wits/core/detail/outbox.hpp>
 #include <wits/core/entity_manager.hpp>
@@ -106,10 +107,6 @@ class Stage {
   /// What the last step delivered, in the order it fell due.
   [[nodiscard]] std::span<const Message> messages() const { return mailbox_.delivered(); }
 
-  /// Not part of the stable API. Null unless the world is being recorded or played back; see `ask`.
-  [[nodiscard]] detail::Tape* tape() const { return tape_; }
-  void set_tape(detail::Tape* tape) { tape_ = tape; }
-
  protected:
   struct AddedSystem {
     Shared<System> system;
@@ -124,6 +121,8 @@ class Stage {
   void shared_fields(Archive& archive);
 
  private:
+  friend struct detail::Internals;
+
   struct Service {
     detail::TypeKey type;
     void* object;

@@ -20,7 +20,7 @@ Result<std::string> decode_text(std::string_view bytes, std::string_view file = 
 bool is_valid_utf8(std::string_view text);
 
 /// The line and column of a byte offset. LF, CRLF and a lone CR each end a line.
-Place place_in_text(std::string_view text, std::size_t offset, std::string_view file = {});
+SourcePlace place_in_text(std::string_view text, std::size_t offset, std::string_view file = {});
 
 /// Finds the likeliest intended spelling of a name, for error messages.
 class NearestName {
@@ -74,6 +74,8 @@ std::string concat(const Parts&... parts) {
 
 /// A user's text for a message: in quotes, with control characters escaped, and cut short if long.
 std::string quote(std::string_view text);
+
+std::string to_fixed(double value, int decimals);
 
 /// Sixteen lower-case digits.
 std::string to_hex(std::uint64_t value);

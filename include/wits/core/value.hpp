@@ -16,6 +16,10 @@
 
 namespace wits {
 
+namespace detail {
+class JsonPrinter;
+}
+
 /// Any JSON value: the payload of a message or intent, an explanation, or a parsed file. Copies share
 /// their contents until one is changed, so copying never allocates. Objects keep their order.
 class Value {
@@ -98,7 +102,7 @@ class Value {
   friend bool operator==(const Value& a, const Value& b);
 
  private:
-  friend class JsonPrinter;
+  friend class detail::JsonPrinter;
 
   enum class Kind : std::uint8_t { null, boolean, natural, negative, single, real, string, array, object };
 

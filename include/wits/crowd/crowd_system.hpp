@@ -134,8 +134,8 @@ class CrowdSystem final : public System {
   [[nodiscard]] bool is_line_clear(Vec3 from, Vec3 to) const {
     return map() == nullptr || map()->is_clear(from, to);
   }
-  /// A place within `range` metres of `centre` that the entity could walk to from there, or else `centre`.
-  Vec3 random_point_near(EntityId entity, Vec3 centre, float range, Random& random) const;
+  /// A place within `range` metres of `center` that the entity could walk to from there, or else `center`.
+  Vec3 random_point_near(EntityId entity, Vec3 center, float range, Random& random) const;
 
   [[nodiscard]] std::string_view name() const override { return "crowd"; }
   void decide() override;

@@ -86,7 +86,7 @@ class EncounterTable {
   }
 
   /// Reads an authored file, `{"entries": [...]}`.
-  static Result<EncounterTable> parse(std::string_view bytes, std::string_view file = {}) {
+  static Result<EncounterTable> read(std::string_view bytes, std::string_view file = {}) {
     return from_json<EncounterTable>(bytes, {.file = file, .authored = true});
   }
 

@@ -18,6 +18,13 @@ struct FsmSnapshot {
   }
 };
 
+inline Result<FsmSnapshot> validate_fsm_snapshot(const Value& snapshot, std::string_view file = {}) {
+  return from_value<FsmSnapshot>(snapshot, {.file = file});
+}
+inline Result<FsmSnapshot> validate_fsm_snapshot_json(std::string_view bytes, std::string_view file = {}) {
+  return from_json<FsmSnapshot>(bytes, {.file = file});
+}
+
 /// One agent's place in a `StateChart`, and itself a task. Its states, conditions and listeners reach it
 /// with `context.get<StateMachine>()`. A change that they ask for is made when they return.
 class StateMachine {

@@ -36,9 +36,12 @@ struct PlanSnapshot {
   }
 };
 
-/// Reads a snapshot, and checks all that can be checked without a registry. `file` is named in errors.
-inline Result<PlanSnapshot> validate_plan_snapshot(std::string_view json, std::string_view file = {}) {
-  return from_json<PlanSnapshot>(json, {.file = file});
+/// These check all that can be checked without a registry.
+inline Result<PlanSnapshot> validate_plan_snapshot(const Value& snapshot, std::string_view file = {}) {
+  return from_value<PlanSnapshot>(snapshot, {.file = file});
+}
+inline Result<PlanSnapshot> validate_plan_snapshot_json(std::string_view bytes, std::string_view file = {}) {
+  return from_json<PlanSnapshot>(bytes, {.file = file});
 }
 
 }  // namespace wits::goap

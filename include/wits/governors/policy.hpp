@@ -67,13 +67,13 @@ struct ClassRule {
 struct ClassPolicy {
   Name name{};
   Vector<ClassAction> actions{};  ///< every class also has "heal", unless it lists its own
-  Vector<ClassRule> defence{};    ///< tried before all else but a heal, whatever the goal
+  Vector<ClassRule> defense{};    ///< tried before all else but a heal, whatever the goal
   Vector<ClassRule> combat{};
 
   void fields(Archive& archive) {
     archive.field("name", name, limits::name);
     archive.field("actions", actions);
-    archive.field("defence", defence);
+    archive.field("defense", defense);
     archive.field("combat", combat);
   }
 };

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <span>
 #include <string_view>
+#include <wits/core/detail/internals.hpp>
 #include <wits/core/result.hpp>
 #include <wits/core/vec.hpp>
 #include <wits/grid/detail/storage.hpp>
@@ -106,12 +107,11 @@ class Grid {
   /// The cell under a position, which may be outside the grid. NaN is outside.
   [[nodiscard]] GridCell cell_at(Vec3 position) const;
   /// At the height of the floor.
-  [[nodiscard]] Vec3 centre_of(GridCell cell) const;
-
-  /// Not part of the stable API.
-  [[nodiscard]] const detail::GridStorage& storage() const { return storage_; }
+  [[nodiscard]] Vec3 center_of(GridCell cell) const;
 
  private:
+  friend struct detail::Internals;
+
   Result<void> check_inside(GridCell cell) const;
   void write(GridCell cell, float stored_cost);
   void count_in(std::uint32_t slot);

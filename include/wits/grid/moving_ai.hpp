@@ -8,7 +8,7 @@
 namespace wits {
 
 /// One line of a `.scen` file.
-struct MovingAiProblem {
+struct MovingAIProblem {
   std::int32_t bucket = 0;
   std::string map{};
   std::int32_t map_width = 0;
@@ -22,7 +22,7 @@ struct MovingAiProblem {
 /// `.`, `G` and `S` are walkable. `@`, `O`, `T` and `W` (water) are blocked.
 Result<Grid> read_moving_ai_map(std::string_view bytes, std::string_view file = {},
                                 const GridPlacement& placement = {});
-Result<Vector<MovingAiProblem>> read_moving_ai_problems(std::string_view bytes, std::string_view file = {});
+Result<Vector<MovingAIProblem>> read_moving_ai_problems(std::string_view bytes, std::string_view file = {});
 
 /// These judge by the first line alone, so that a damaged file still reaches its own reader.
 bool looks_like_moving_ai_map(std::string_view bytes);

@@ -4,3 +4,7 @@
 #include <wits/kits/combat/combat_chart.hpp>
 #include <wits/kits/combat/combat_system.hpp>
 #include <wits/kits/combat/presets.hpp>
+
+#ifdef WITS_INLINE_MODULES
+#include <wits/kits/combat/impl.hpp>
+#endif

@@ -4,3 +4,7 @@
 #include <wits/kits/creatures/creature_system.hpp>
 #include <wits/kits/creatures/presets.hpp>
 #include <wits/kits/creatures/species.hpp>
+
+#ifdef WITS_INLINE_MODULES
+#include <wits/kits/creatures/impl.hpp>
+#endif

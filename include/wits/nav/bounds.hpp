@@ -9,7 +9,7 @@ struct NavBounds {
   Vec3 low{};
   Vec3 high{};
 
-  static NavBounds around(Vec3 centre, Vec3 size) { return {centre - size * 0.5F, centre + size * 0.5F}; }
+  static NavBounds around(Vec3 center, Vec3 size) { return {center - size * 0.5F, center + size * 0.5F}; }
 
   /// As seen from above.
   [[nodiscard]] bool covers(Vec3 point) const {

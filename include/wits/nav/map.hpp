@@ -67,7 +67,7 @@ class NavMap {
   /// Goes up whenever the geometry, a link or a zone changes, by a load too.
   [[nodiscard]] std::uint64_t changes() const { return surface_changes() + overlay_changes_; }
 
-  /// One whole search. For many, or to slice one, keep a `NavSearch`. Asserts that the query is valid.
+  /// One whole search. For many, or to slice one, keep a `NavSearch`, whose `find` this is.
   [[nodiscard]] NavPath find_path(Vec3 from, Vec3 to, const NavProfile& profile = {},
                                   const NavPathOptions& options = {}) const;
 
@@ -81,8 +81,8 @@ class NavMap {
   /// The nearest place on the floor with room for the radius.
   [[nodiscard]] std::optional<Vec3> nearest_point(Vec3 point, float radius = 0,
                                                   float max_distance = math::infinity) const;
-  /// A place within `range` metres of `centre`, seen from above, that a disc there can walk to.
-  [[nodiscard]] virtual std::optional<Vec3> random_point_near(Vec3 centre, float range, Random& random,
+  /// A place within `range` metres of `center`, seen from above, that a disc there can walk to.
+  [[nodiscard]] virtual std::optional<Vec3> random_point_near(Vec3 center, float range, Random& random,
                                                               float radius = 0) const;
 
   /// Whether a disc can walk straight from one place to the other. It may touch a wall.

@@ -22,11 +22,18 @@ class NavSearch {
  public:
   static constexpr std::uint32_t unlimited = UINT32_MAX;
 
-  /// A whole search. The answer lasts until the next call. Asserts that the query is valid.
+  /// A whole search. The answer lasts until the next call. An end that is NaN or beyond the world is
+  /// unreachable. Asserts that the profile and the options are valid.
   const NavPath& find(const NavMap& map, Vec3 from, Vec3 to, const NavProfile& profile = {},
                       const NavPathOptions& options = {}) {
-    start(from, to, profile, options).value();
-    return resume(map);
+    if (is_in_world(from) && is_in_world(to)) {
+      start(from, to, profile, options).value();
+      return resume(map);
+    }
+    cancel();
+    path_.reset(PathStatus::unreachable,
+                is_in_world(from) ? PathReason::goal_outside : PathReason::start_outside);
+    return path_;
   }
 
   /// Drops any search in progress and sets up another, for `resume` to run.

@@ -28,7 +28,7 @@ struct Zone {
 
   Name id{};
   ZoneKind kind = ZoneKind::cost;
-  Vec3 centre{};
+  Vec3 center{};
   float radius = 0;                    ///< metres, 0 to 10⁶
   Vec2 half_size{};                    ///< metres along its own x and z, 0 to 10⁶
   float half_height = math::infinity;  ///< metres; infinite acts on every floor

@@ -7,11 +7,11 @@ namespace wits {
 
 /// An axis-aligned rectangle, in any one unit.
 struct Aabb2D {
-  Vec2 centre{};
+  Vec2 center{};
   Vec2 size{};  ///< full width and height, 0 to 10⁹
 
   void fields(Archive& archive) {
-    archive.field("centre", centre, limits::coordinate);
+    archive.field("center", center, limits::coordinate);
     archive.field("size", size, limits::distance);
   }
 };

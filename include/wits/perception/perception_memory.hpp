@@ -10,8 +10,6 @@
 
 namespace wits {
 
-inline constexpr std::string_view perception_memory_snapshot_schema = "arcade-ai-yuka-perception-memory";
-
 struct MemoryOptions {
   double half_life = 8;             ///< seconds in which confidence halves, above 0
   double forget_below = 0.05;       ///< the confidence under which a record is hidden, 0 to 1
@@ -75,6 +73,8 @@ struct RecordNoiseOptions {
 /// One record for each target, fed by every sense. Reading never changes it.
 class PerceptionMemory {
  public:
+  static constexpr std::string_view schema = "arcade-ai-yuka-perception-memory";
+
   PerceptionMemory() = default;
   static Result<PerceptionMemory> create(const MemoryOptions& options);
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <wits/core/detail/internals.hpp>
 #include <wits/core/name.hpp>
 #include <wits/core/result.hpp>
 
@@ -41,10 +42,9 @@ class Recording {
   /// The version of wits that made it.
   [[nodiscard]] const Name& made_by() const;
 
-  /// Not part of the stable API.
-  [[nodiscard]] const Shared<const detail::RecordingIndex>& index() const { return index_; }
-
  private:
+  friend struct detail::Internals;
+
   explicit Recording(Shared<const detail::RecordingIndex> index) : index_(std::move(index)) {}
 
   Shared<const detail::RecordingIndex> index_;

@@ -31,8 +31,8 @@ inline void routine_position_field(Archive& archive, Vec3& position) {
 }
 
 /// The members that a destination, a slot and a target have in common.
-template <class Place>
-void routine_destination_fields(Archive& archive, Place& place) {
+template <class Destination>
+void routine_destination_fields(Archive& archive, Destination& place) {
   archive.field("map_id", place.map_id, limits::name.required());
   routine_position_field(archive, place.position);
   archive.field("anchor_id", place.anchor_id);
@@ -165,7 +165,7 @@ struct RoutineSchedule {
   float arrival_radius = 0.5F;  ///< metres on the ground, 0.01 to 10⁹
 
   /// Reads an authored file.
-  static Result<RoutineSchedule> parse(std::string_view bytes, std::string_view file = {}) {
+  static Result<RoutineSchedule> read(std::string_view bytes, std::string_view file = {}) {
     return from_json<RoutineSchedule>(bytes, {.file = file, .authored = true});
   }
 

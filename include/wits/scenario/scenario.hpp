@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <wits/core/detail/internals.hpp>
 #include <wits/scenario/scenario_kinds.hpp>
 
 namespace wits {
@@ -32,12 +33,13 @@ struct ExpectationResult {
   ExpectationStatus status = ExpectationStatus::undecided;
   std::string description{};
   std::uint64_t count = 0;  ///< matching events, or agent-ticks, so far
-  Place place{};
+  SourcePlace place{};
 };
 
 namespace detail {
+class ScenarioReader;
 class ScenarioSystem;
-}
+}  // namespace detail
 
 /// A data file turned into a running world.
 class Scenario {
@@ -46,7 +48,7 @@ class Scenario {
   static constexpr std::size_t max_bytes = std::size_t{256} << 20U;
   static constexpr std::uint32_t max_agents = 1000000;
 
-  static Result<Scenario> load(std::string_view bytes, const ScenarioOptions& options = {});
+  static Result<Scenario> read(std::string_view bytes, const ScenarioOptions& options = {});
 
   /// Runs the script's lines for the next tick, steps the world by `dt()`, and counts what is expected.
   Result<void> step();
@@ -66,15 +68,14 @@ class Scenario {
   [[nodiscard]] Name state(EntityId agent) const;
   [[nodiscard]] Vector<ExpectationResult> expectations() const;
 
-  /// Not part of the stable API: every file that it was made from, for a recording.
-  [[nodiscard]] const Value& source() const { return source_; }
-  static Result<Scenario> from_source(const Value& source, ScenarioOptions options);
-
  private:
-  friend class ScenarioReader;
+  friend class detail::ScenarioReader;
+  friend struct detail::Internals;
 
   Scenario() = default;
-  static Result<Scenario> read(std::string_view bytes, const ScenarioOptions& options);
+  static Result<Scenario> build(std::string_view bytes, const ScenarioOptions& options);
+
+  static Result<Scenario> from_source(const Value& source, ScenarioOptions options);
 
   Shared<Level> level_;
   Shared<World> world_;

@@ -40,6 +40,9 @@ class Behavior;
 
 namespace detail {
 
+class SteeringStep;
+struct Recipe;
+
 /// Every built-in behaviour fits, so that a vehicle's behaviours are one block of memory.
 inline constexpr std::size_t behavior_inline_size = 28;
 
@@ -128,8 +131,8 @@ class Behavior {
 
  private:
   friend class SteeringSystem;
-  friend class SteeringStep;
-  friend struct Recipe;
+  friend class detail::SteeringStep;
+  friend struct detail::Recipe;
   template <class T>
   friend std::size_t detail::ask_forces(detail::ForceRound& round, std::size_t lane);
 

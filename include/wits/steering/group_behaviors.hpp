@@ -37,7 +37,7 @@ struct Cohesion {
   static Vec3 force(const SteeringContext& context) {
     const Neighborhood& others = context.neighborhood();
     const Vehicle& self = context.vehicle();
-    return others.count > 0 ? unit(others.to_centre * self.max_speed - self.velocity) : Vec3{};
+    return others.count > 0 ? unit(others.to_center * self.max_speed - self.velocity) : Vec3{};
   }
 };
 

@@ -23,8 +23,8 @@ struct ObstacleAvoidance {
     Vec3 local_force{};
     EntityId first{};
     float first_hit = 0;
-    context.visit_obstacles(box_length + self.bounding_radius, [&](EntityId id, Vec3 centre, float radius) {
-      const Vec3 local = frame.to_local(centre - self.position);
+    context.visit_obstacles(box_length + self.bounding_radius, [&](EntityId id, Vec3 center, float radius) {
+      const Vec3 local = frame.to_local(center - self.position);
       const float clearance = radius + self.bounding_radius;
       const float chord_squared = clearance * clearance - local.x * local.x - local.y * local.y;
       if (id == context.self() || local.z <= 0 || local.z >= box_length || chord_squared <= 0) return;

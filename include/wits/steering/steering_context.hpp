@@ -12,7 +12,7 @@ struct Neighborhood {
   float count = 0;
   Vec3 repulsion{};  ///< the sum of (own position - theirs) / distance², in 1/metres
   Vec3 mean_heading{};
-  Vec3 to_centre{};  ///< a unit vector towards their mean position; zero if that is the vehicle's own
+  Vec3 to_center{};  ///< a unit vector towards their mean position; zero if that is the vehicle's own
 };
 
 /// What a behaviour can see. Every body is as it was before the step.
@@ -46,7 +46,7 @@ class SteeringContext {
   /// Null if the vehicle has none.
   [[nodiscard]] Path* path() const { return path_; }
 
-  /// Calls `visit(id, centre, radius)` for at least the obstacles whose surface is within `reach` metres,
+  /// Calls `visit(id, center, radius)` for at least the obstacles whose surface is within `reach` metres,
   /// in no set order and perhaps more than once.
   template <class Visit>
   void visit_obstacles(float reach, Visit visit) const {

@@ -9,8 +9,6 @@
 
 namespace wits {
 
-class SteeringStep;
-
 /// Moves vehicles by the forces of their behaviours. Earlier behaviours have priority: each force is cut
 /// to what is left of `max_force`. Every force reads the bodies as they were before the step.
 ///
@@ -114,7 +112,7 @@ class SteeringSystem final : public System {
   Registry<Behavior> kinds_{"behavior"};
   EntityTable<detail::Steered> steered_;
   EntityTable<Obstacle> obstacles_;
-  Shared<SteeringStep> step_;
+  Shared<detail::SteeringStep> step_;
 };
 
 }  // namespace wits

@@ -14,7 +14,7 @@ inline constexpr float dangerous_threat = 0.1F;
 struct Danger {
   Name id{};    ///< setting the same id again replaces it
   Name type{};  ///< such as "grenade", "gunfire", "explosion", "corpse", "anomaly" or "attack_sound"
-  Vec3 centre{};
+  Vec3 center{};
   float radius = 1;                                           ///< metres, above 0 and up to 10⁶
   float threat = 1;                                           ///< 0 to 10⁶
   double lifetime = std::numeric_limits<double>::infinity();  ///< seconds, 0 or more
@@ -24,7 +24,7 @@ struct Danger {
 inline Zone danger_zone(const Danger& danger, double now) {
   return {.id = danger.id,
           .kind = ZoneKind::danger,
-          .centre = danger.centre,
+          .center = danger.center,
           .radius = danger.radius,
           .tag = danger.type,
           .expires = now + danger.lifetime,

@@ -41,16 +41,16 @@ struct LoopholeOptions {
 
 /// From 1 to `max_count`, spread round the point. The same place and seed always give the same ones, so
 /// there is nothing to keep or save. This and the next assert that the options are valid.
-Loopholes make_loopholes(PlaceId place, const Spot& spot, std::uint64_t seed = 1,
+Loopholes make_loopholes(PlaceId place, const Place& spot, std::uint64_t seed = 1,
                          const LoopholeOptions& options = {});
 
 /// Up to two, where a disc can step along the wall that the spot faces and look past its end.
-Loopholes wall_loopholes(const NavMap& map, const Spot& spot, float radius = 0.4F,
+Loopholes wall_loopholes(const NavMap& map, const Place& spot, float radius = 0.4F,
                          const LoopholeOptions& options = {});
 
 /// The one whose arc holds the enemy's bearing from the spot nearest its middle; there may be none. With a
 /// map, a disc must be able to step to it, and no wall may stand between it and the enemy.
-std::optional<Loophole> best_loophole(const Loopholes& loopholes, const Spot& spot, Vec3 enemy,
+std::optional<Loophole> best_loophole(const Loopholes& loopholes, const Place& spot, Vec3 enemy,
                                       const NavMap* map = nullptr, float radius = 0.4F);
 
 }  // namespace wits

@@ -20,7 +20,7 @@ struct PlaceId {
 };
 
 /// A place that agents take turns at: cover, food, water, a bed.
-struct Spot {
+struct Place {
   static constexpr std::uint32_t unlimited = UINT32_MAX;
 
   Name kind = "cover";
@@ -50,26 +50,26 @@ class PlaceRegistry {
 
   PlaceRegistry() = default;
 
-  Result<PlaceId> add(const Spot& spot);
+  Result<PlaceId> add(const Place& spot);
   /// Replaces a place and keeps its locks. Refuses a capacity below their number.
-  Result<void> set(PlaceId place, const Spot& spot);
+  Result<void> set(PlaceId place, const Place& spot);
   /// Its locks and claims go with it. Returns false, and does nothing, if it is gone.
   bool remove(PlaceId place);
   /// Returns how many went.
   std::size_t remove_tagged(std::string_view tag);
 
   /// Null if it is gone. Valid until a place is added or removed.
-  [[nodiscard]] const Spot* find(PlaceId place) const;
+  [[nodiscard]] const Place* find(PlaceId place) const;
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   /// In id order.
-  void for_each(FunctionRef<void(PlaceId, const Spot&)> visit) const;
+  void for_each(FunctionRef<void(PlaceId, const Place&)> visit) const;
   /// Replaces `found` with the places within `range` metres (inclusive, in 3D), in id order.
-  void find_near(Vec3 centre, float range, std::string_view kind, Vector<PlaceId>& found) const;
+  void find_near(Vec3 center, float range, std::string_view kind, Vector<PlaceId>& found) const;
   /// Visits the same places, in no set order and perhaps more than once.
-  void visit_near(Vec3 centre, float range, std::string_view kind,
-                  FunctionRef<void(PlaceId, const Spot&)> visit) const;
+  void visit_near(Vec3 center, float range, std::string_view kind,
+                  FunctionRef<void(PlaceId, const Place&)> visit) const;
   /// The nearest place in range that is available to `seeker`; or, with no seeker, taken or not.
-  [[nodiscard]] PlaceId nearest(Vec3 centre, float range, std::string_view kind = {},
+  [[nodiscard]] PlaceId nearest(Vec3 center, float range, std::string_view kind = {},
                                 EntityId seeker = {}) const;
   /// The nearest place that has the point within its radius, or within `reach` if that is more.
   [[nodiscard]] PlaceId place_at(Vec3 point, std::string_view kind = {}, float reach = 0) const;
@@ -103,7 +103,7 @@ class PlaceRegistry {
 
   void fields(Archive& archive);
   /// Its locks and claims; null if it has none.
-  [[nodiscard]] Value describe(EntityId holder) const;
+  [[nodiscard]] Value explain(EntityId holder) const;
 
  protected:
   explicit PlaceRegistry(Stage& stage) : stage_(&stage) {}
@@ -115,7 +115,7 @@ class PlaceRegistry {
  private:
   struct Entry {
     PlaceId id;
-    Spot spot;
+    Place spot;
     std::uint32_t taken = 0;  ///< locks, with those released in this step
   };
 
@@ -125,7 +125,7 @@ class PlaceRegistry {
   [[nodiscard]] bool has_room(const Entry& entry, EntityId seeker) const;
   [[nodiscard]] Result<void> check_request(PlaceId place, EntityId holder, double lifetime) const;
   template <class Accepts>
-  [[nodiscard]] PlaceId nearest_where(Vec3 centre, float range, std::string_view kind, Accepts accepts) const;
+  [[nodiscard]] PlaceId nearest_where(Vec3 center, float range, std::string_view kind, Accepts accepts) const;
   template <class Goes>
   std::size_t remove_if(Goes goes);
   void drop_lapsed();
@@ -164,7 +164,7 @@ class PlaceSystem final : public System, public PlaceRegistry {
   void commit() override { settle(); }
   void forget(EntityId entity) override { release_all(entity); }
   void fields(Archive& archive) override { PlaceRegistry::fields(archive); }
-  [[nodiscard]] Value explain(EntityId entity) const override { return describe(entity); }
+  [[nodiscard]] Value explain(EntityId entity) const override { return PlaceRegistry::explain(entity); }
   void draw(DebugDraw& draw) const override { draw_places(draw); }
 };
 

@@ -29,7 +29,7 @@ struct WallCoverOptions {
 
 /// Cover along the walls and obstacle zones of any kind of map, each point facing its wall. The ends of
 /// walls come first. Refuses a map that is still being baked.
-Result<Vector<Spot>> find_wall_cover(const NavMap& map, const WallCoverOptions& options = {});
+Result<Vector<Place>> find_wall_cover(const NavMap& map, const WallCoverOptions& options = {});
 
 /// Replaces the places that have the options' tag with those found. Returns how many there are.
 Result<std::size_t> add_wall_cover(PlaceRegistry& places, const NavMap& map,

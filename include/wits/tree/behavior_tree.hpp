@@ -58,8 +58,8 @@ class BehaviorTree {
 
   static Result<BehaviorTree> create(const TreeNode& root);
   /// Reads an authored file, or one already parsed. `file` is named in errors.
-  static Result<BehaviorTree> from_json(std::string_view bytes, const TreeLibrary& library,
-                                        std::string_view file = {});
+  static Result<BehaviorTree> read(std::string_view bytes, const TreeLibrary& library,
+                                   std::string_view file = {});
   static Result<BehaviorTree> from_value(const Value& tree, const TreeLibrary& library,
                                          std::string_view file = {});
   /// Checks all that needs no library, and gives a summary: the counts of `nodes` and `subtrees`, and the

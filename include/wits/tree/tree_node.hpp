@@ -75,8 +75,8 @@ struct NodeSpecOf {
   bool halt_first = false;
   TreeCondition holds{};  ///< for a condition, a comparison or a write
   Task task{};
-  Name operands{};              ///< a comparison's or write's, as text
-  Shared<const Place> place{};  ///< where a file gave it
+  Name operands{};                    ///< a comparison's or write's, as text
+  Shared<const SourcePlace> place{};  ///< where a file gave it
 };
 using NodeSpec = NodeSpecOf<TreeNode>;
 

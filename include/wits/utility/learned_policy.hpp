@@ -30,7 +30,7 @@ class LearnedPolicy {
   /// Each list holds distinct names, and there is at least one action. `hidden` is 1 to `max_hidden` neurons.
   static Result<LearnedPolicy> create(Vector<Name> features, Vector<Name> actions, std::uint32_t hidden = 8);
   /// Reads what `save` wrote, or the same once parsed. `file` is named in errors.
-  static Result<LearnedPolicy> load(std::string_view bytes, std::string_view file = {});
+  static Result<LearnedPolicy> read(std::string_view bytes, std::string_view file = {});
   static Result<LearnedPolicy> from_value(const Value& tree, std::string_view file = {});
   /// JSON, which is YAML too.
   [[nodiscard]] std::string save() const { return to_json(*this, 2); }

@@ -18,8 +18,8 @@ class UtilitySelector {
 
   static Result<UtilitySelector> create(UtilityOptions options);
   /// Reads an authored file, or one already parsed. `file` is named in errors.
-  static Result<UtilitySelector> from_json(std::string_view bytes, const UtilityLibrary& library,
-                                           std::string_view file = {});
+  static Result<UtilitySelector> read(std::string_view bytes, const UtilityLibrary& library,
+                                      std::string_view file = {});
   static Result<UtilitySelector> from_value(const Value& tree, const UtilityLibrary& library,
                                             std::string_view file = {});
   /// Checks all that needs no library, and gives a summary: the count of `actions`, and the `tasks`,

@@ -10,7 +10,7 @@ namespace wits {
 /// Runs systems through the phases on one clock, and saves, loads and hashes all of their state.
 class World : public Stage {
  public:
-  static constexpr std::string_view save_schema = "wits-world";
+  static constexpr std::string_view schema = "wits-world";
 
   explicit World(WorldOptions options = {}) : Stage(std::move(options)) {}
 

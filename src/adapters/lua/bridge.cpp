@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <charconv>
-#include <wits/kits/creatures/creature_system.hpp>
+#include <wits/kits/creatures.hpp>
 
 #include "install.hpp"
 
@@ -28,7 +28,7 @@ Value take_result(lua_State* state) {
 
 /// From Lua's `file:line: cause`, in which a long file is cut short.
 Error syntax_error(std::string_view message, std::string_view file) {
-  Place place{.file = std::string(file)};
+  SourcePlace place{.file = std::string(file)};
   for (std::size_t colon = message.find(':'); colon != std::string_view::npos;
        colon = message.find(':', colon + 1)) {
     const char* const end = message.data() + message.size();

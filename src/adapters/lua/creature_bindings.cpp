@@ -1,4 +1,4 @@
-#include <wits/kits/creatures/creature_system.hpp>
+#include <wits/kits/creatures.hpp>
 
 #include "bindings.hpp"
 
@@ -85,7 +85,7 @@ Answer save_policy(Context& context, const Arguments& given) {
 }
 
 Answer load_policy(Context& context, const Arguments& given) {
-  Result<LearnedPolicy> policy = LearnedPolicy::load(given[1].text());
+  Result<LearnedPolicy> policy = LearnedPolicy::read(given[1].text());
   if (!policy) return policy.error().within("text");
   return done(context.creatures->set_policy(given[0].text(), *std::move(policy)));
 }

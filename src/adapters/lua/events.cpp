@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <wits/kits/creatures/creature_system.hpp>
+#include <wits/kits/creatures.hpp>
 
 #include "bindings.hpp"
 

@@ -66,7 +66,7 @@ bool answer_call(lua_State* state) {
   const Result<void> pushed =
       result ? protect(state, 0, 1, [&] { push_value(state, *context, *result); }) : result.error();
   if (pushed) return true;
-  const Place place = script_place(state);
+  const SourcePlace place = script_place(state);
   const Error& error = pushed.error();
   const std::string message =
       concat(place.line > 0 ? concat(place.file, ':', place.line, ": ") : "",

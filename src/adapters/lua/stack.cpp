@@ -76,7 +76,8 @@ Error as_error(lua_State* state, int status) {
   std::uint32_t own_line = take_line(message, part(2));
   if (own_line == 0) own_line = take_line(message, part(3));
   if (own_line != 0) line = own_line;
-  return {ErrorCode::invalid_value, Place{.file = std::string(part(2)), .line = line}, std::string(message)};
+  return {ErrorCode::invalid_value, SourcePlace{.file = std::string(part(2)), .line = line},
+          std::string(message)};
 }
 
 /// Holds all that has a destructor while a table is read.
@@ -296,7 +297,7 @@ Result<void> protect(lua_State* state, int taken, int kept, FunctionRef<void()> 
   return outcome;
 }
 
-Place script_place(lua_State* state) {
+SourcePlace script_place(lua_State* state) {
   lua_Debug frame{};
   if (!find_script_line(state, frame)) return {};
   return {.file = std::string(file_of(frame)), .line = static_cast<std::uint32_t>(frame.currentline)};

@@ -19,7 +19,7 @@ inline constexpr int working_slots = 12;
 Result<void> protect(lua_State* state, int taken, int kept, FunctionRef<void()> body);
 
 /// The innermost line of a script that is running.
-Place script_place(lua_State* state);
+SourcePlace script_place(lua_State* state);
 
 /// Copies a Lua value, in which any point becomes `[x, y, z]` and keys are sorted.
 Result<Value> read_value(lua_State* state, int index);

@@ -1,5 +1,5 @@
 #include <wits/core/version.hpp>
-#include <wits/crowd/catalogue.hpp>
+#include <wits/crowd/catalog.hpp>
 
 #include "bindings.hpp"
 
@@ -8,7 +8,7 @@ namespace {
 
 /// Each key takes one value or a list.
 struct QueryTable {
-  CatalogueQuery query{};
+  CatalogQuery query{};
 
   template <class T>
   static void one_or_many(Archive& archive, std::string_view key, Vector<T>& values) {
@@ -31,20 +31,20 @@ Value style_value(const Name& id, const MoveStyle& style) {
   return with_camel_keys(to_value(style)).set("kind", "style").set("id", id).set("turnRate", style.turn_rate);
 }
 
-Value entries_matching(const CrowdSystem& crowd, CatalogueQuery query) {
+Value entries_matching(const CrowdSystem& crowd, CatalogQuery query) {
   for (Name& id : query.ids) {
     if (id == "multiLevel") id = "multi_level";
   }
   Value entries = Value::array();
-  for (const CatalogueEntry& entry : catalogue(crowd, query)) {
-    entries.push_back(entry.kind == CatalogueKind::style
+  for (const CatalogEntry& entry : catalog(crowd, query)) {
+    entries.push_back(entry.kind == CatalogKind::style
                           ? style_value(entry.id, *crowd.find_style(entry.id))
                           : to_value(entry).set("id", camel_case(entry.id)).set("family", {}));
   }
   return entries;
 }
 
-template <CatalogueKind kind>
+template <CatalogKind kind>
 Answer entries_of_kind(Context& context, const Arguments& /*given*/) {
   return entries_matching(*context.crowd, {.kinds = {kind}});
 }
@@ -57,10 +57,10 @@ Value nav_event_list() {
   return names;
 }
 
-Answer whole_catalogue(Context& context, const Arguments& given) {
-  return Value::object({{"styles", *entries_of_kind<CatalogueKind::style>(context, given)},
-                        {"maps", *entries_of_kind<CatalogueKind::map>(context, given)},
-                        {"links", *entries_of_kind<CatalogueKind::link>(context, given)},
+Answer whole_catalog(Context& context, const Arguments& given) {
+  return Value::object({{"styles", *entries_of_kind<CatalogKind::style>(context, given)},
+                        {"maps", *entries_of_kind<CatalogKind::map>(context, given)},
+                        {"links", *entries_of_kind<CatalogKind::link>(context, given)},
                         {"entries", entries_matching(*context.crowd, {})},
                         {"events", nav_event_list()},
                         {"version", version}});
@@ -89,11 +89,11 @@ constexpr std::array style_table{
   Binding{Owner::nav, "defineStyle", "Styles", Access::changes, "Adds or replaces a way of moving. What it leaves out is its base's.",
     {{{"id", Type::text}, {"style", Type::table, {}, &style_shape}}}, "wits.Style", define_style},
   Binding{Owner::nav, "style", "Styles", Access::reads, "One style.", {{{"id", Type::text}}}, "wits.Style?", find_style},
-  Binding{Owner::nav, "styles", "Styles", Access::reads, "Every style.", {}, "wits.Style[]", entries_of_kind<CatalogueKind::style>},
-  Binding{Owner::nav, "mapKinds", "Styles", Access::reads, "The kinds of map.", {}, "table[]", entries_of_kind<CatalogueKind::map>},
-  Binding{Owner::nav, "linkKinds", "Styles", Access::reads, "The kinds of link.", {}, "table[]", entries_of_kind<CatalogueKind::link>},
+  Binding{Owner::nav, "styles", "Styles", Access::reads, "Every style.", {}, "wits.Style[]", entries_of_kind<CatalogKind::style>},
+  Binding{Owner::nav, "mapKinds", "Styles", Access::reads, "The kinds of map.", {}, "table[]", entries_of_kind<CatalogKind::map>},
+  Binding{Owner::nav, "linkKinds", "Styles", Access::reads, "The kinds of link.", {}, "table[]", entries_of_kind<CatalogKind::link>},
   Binding{Owner::nav, "catalog", "Styles", Access::reads, "All styles, kinds and events.", {},
-    "{styles: table[], maps: table[], links: table[], entries: table[], events: string[], version: string}", whole_catalogue},
+    "{styles: table[], maps: table[], links: table[], entries: table[], events: string[], version: string}", whole_catalog},
   Binding{Owner::nav, "find", "Styles", Access::reads, "The styles and kinds that match every key given.",
     {{{"query?", Type::table, {}, &query_shape}}}, "table[]", find_entries},
 };

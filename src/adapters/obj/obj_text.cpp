@@ -102,7 +102,7 @@ void blank_out_extras(std::string& text) {
 namespace detail {
 
 Result<ObjText> ObjText::check(std::string_view bytes, std::string_view file, const ObjOptions& options) {
-  const Place start = place_in_text({}, 0, file);
+  const SourcePlace start = place_in_text({}, 0, file);
   if (looks_like_gltf(bytes))
     return Error(ErrorCode::unsupported, start,
                  "this is glTF, which is not supported; export the level as OBJ");

@@ -14,8 +14,8 @@ float reach_of(const Zone& zone, const Tile& tile) {
 
 bool acts_between(const Zone& zone, float low, float high) {
   constexpr float marking = 0.25F;
-  return high >= zone.centre.y - zone.half_height - Zone::headroom &&
-         low <= zone.centre.y + zone.half_height + (zone.kind == ZoneKind::obstacle ? 0 : marking);
+  return high >= zone.center.y - zone.half_height - Zone::headroom &&
+         low <= zone.center.y + zone.half_height + (zone.kind == ZoneKind::obstacle ? 0 : marking);
 }
 
 }  // namespace
@@ -64,7 +64,7 @@ bool Cutter::trim(Piece& piece, const Shape& shape, float reach) {
     const Vec3 out{local_x * shape.cosine + local_z * shape.sine, 0,
                    local_z * shape.cosine - local_x * shape.sine};
     const float offset = zone.half_size.x * std::abs(local_x) + zone.half_size.y * std::abs(local_z) + reach;
-    const Corner line{zone.centre + out * offset, next_side_, -out.x, -out.z};
+    const Corner line{zone.center + out * offset, next_side_, -out.x, -out.z};
     float least = math::infinity;
     float most = -math::infinity;
     for (std::size_t index = 0; index < piece.count; ++index) {

@@ -174,8 +174,8 @@ void Graph::measure() {
 
 void Graph::attach(const NavLink& link) {
   if (!link.enabled || link.locked) return;
-  const std::optional<Spot> from = nearest_spot(*this, View::cut, link.from, link.snap_distance);
-  const std::optional<Spot> to = nearest_spot(*this, View::cut, link.to, link.snap_distance);
+  const std::optional<Place> from = nearest_spot(*this, View::cut, link.from, link.snap_distance);
+  const std::optional<Place> to = nearest_spot(*this, View::cut, link.to, link.snap_distance);
   if (!from || !to) return;
   const auto order = static_cast<std::uint32_t>(hops_.size());
   hops_.push_back({node_of(from->cell), order, from->at, *to, &link});

@@ -17,7 +17,7 @@ struct Tiling {
 };
 
 /// A place, and the cell that holds it.
-struct Spot {
+struct Place {
   CellRef cell;
   Vec3 at{};
 };
@@ -27,7 +27,7 @@ struct Hop {
   std::uint32_t from_node = 0;
   std::uint32_t order = 0;
   Vec3 from{};
-  Spot to;
+  Place to;
   const NavLink* link = nullptr;
 };
 
@@ -101,17 +101,17 @@ class Graph {
 };
 
 /// Whether a spot will do. It may move the spot within its cell.
-using SpotTest = FunctionRef<bool(Spot&)>;
-inline constexpr auto any_spot = [](Spot& /*spot*/) { return true; };
+using SpotTest = FunctionRef<bool(Place&)>;
+inline constexpr auto any_spot = [](Place& /*spot*/) { return true; };
 
 /// The cell's place nearest to the point, seen from above.
 Vec3 closest_in(View view, CellRef cell, Vec3 point);
 float distance_squared_to(const NavBounds& box, Vec3 point);
 
 /// The floor that something at the point stands on or would fall to.
-std::optional<Spot> floor_under(const Graph& graph, View view, Vec3 point, SpotTest accepts = any_spot);
-std::optional<Spot> nearest_spot(const Graph& graph, View view, Vec3 point, float max_distance,
-                                 SpotTest accepts = any_spot);
+std::optional<Place> floor_under(const Graph& graph, View view, Vec3 point, SpotTest accepts = any_spot);
+std::optional<Place> nearest_spot(const Graph& graph, View view, Vec3 point, float max_distance,
+                                  SpotTest accepts = any_spot);
 
 /// How far a straight walk gets.
 struct Trace {
@@ -120,7 +120,7 @@ struct Trace {
   CellRef cell;  ///< where it stops
   Vec3 normal{};
 };
-Trace trace_line(View view, const Spot& from, Vec3 to, FunctionRef<bool(CellRef)> may_enter);
+Trace trace_line(View view, const Place& from, Vec3 to, FunctionRef<bool(CellRef)> may_enter);
 
 NavHit line_on(const Graph& graph, Vec3 from, Vec3 to);
 Vec3 slide_on(const Graph& graph, Vec3 from, Vec3 to);

@@ -18,7 +18,7 @@ Vector<NavTile> columns_of(std::span<const Owned<Tile>> tiles) {
 }
 
 /// Moves a spot towards the middle of its piece until it is accepted, as a disc wider than the bake's needs.
-bool back_off(Spot& spot, FunctionRef<bool(Vec3)> accepts) {
+bool back_off(Place& spot, FunctionRef<bool(Vec3)> accepts) {
   if (accepts(spot.at)) return true;
   const Layer& layer = spot.cell.tile->cut;
   const std::span<const Corner> corners = layer.corners_of(layer.cells[spot.cell.index]);
@@ -66,7 +66,7 @@ class TiledMesh final : public NavMesh {
   }
 
   [[nodiscard]] std::optional<float> height(Vec3 point) const override {
-    const std::optional<Spot> floor = floor_under(graph_, View::ground, point);
+    const std::optional<Place> floor = floor_under(graph_, View::ground, point);
     return floor ? std::optional(floor->at.y) : std::nullopt;
   }
 
@@ -132,7 +132,7 @@ class TiledMesh final : public NavMesh {
     WITS_TRY(set);
     set->setup.options.tiles_per_update = setup_.options.tiles_per_update;
     if (hash_of(set->setup) != hash_of(setup_))
-      return Error(ErrorCode::conflict, Place{.path = "options", .file = std::string(file)},
+      return Error(ErrorCode::conflict, SourcePlace{.path = "options", .file = std::string(file)},
                    "these tiles are of a map with other options or another tiling");
     const Vector<NavTile> columns = columns_of(set->tiles);
     replace(columns, std::move(set->tiles));
@@ -207,8 +207,8 @@ class TiledMesh final : public NavMesh {
   }
   [[nodiscard]] std::optional<Vec3> surface_nearest(Vec3 point, float /*radius*/, float max_distance,
                                                     FunctionRef<bool(Vec3)> accepts) const override {
-    const std::optional<Spot> nearest = nearest_spot(graph_, View::cut, point, max_distance,
-                                                     [&](Spot& spot) { return back_off(spot, accepts); });
+    const std::optional<Place> nearest = nearest_spot(graph_, View::cut, point, max_distance,
+                                                      [&](Place& spot) { return back_off(spot, accepts); });
     return nearest ? std::optional(nearest->at) : std::nullopt;
   }
   [[nodiscard]] NavHit surface_line(Vec3 from, Vec3 to, float /*radius*/) const override {
@@ -259,7 +259,7 @@ Result<Shared<NavMesh>> adopt_navmesh(const dtNavMesh& mesh, const NavMeshOption
   return detail::navmesh::mesh_of(detail::navmesh::read_detour(mesh, options));
 }
 
-Result<Shared<NavMesh>> load_navmesh(std::string_view bytes, std::string_view file) {
+Result<Shared<NavMesh>> read_navmesh(std::string_view bytes, std::string_view file) {
   return detail::navmesh::mesh_of(detail::navmesh::read_save(bytes, file));
 }
 

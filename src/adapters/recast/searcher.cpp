@@ -70,7 +70,7 @@ class GraphSearcher final : public NavSearcher {
   static constexpr float escape_price = 10;
 
   struct SearchNode {
-    Spot spot;
+    Place spot;
     const Portal* portal = nullptr;  ///< that it was entered by
     float cost = 0;
     float total = 0;
@@ -90,13 +90,13 @@ class GraphSearcher final : public NavSearcher {
     return dearest;
   }
 
-  [[nodiscard]] bool is_even_walk(const Spot& from, Vec3 to, float price) const {
+  [[nodiscard]] bool is_even_walk(const Place& from, Vec3 to, float price) const {
     const auto is_cheap = [&](CellRef cell) { return price_of(cell) <= price; };
     return is_cheap(from.cell) && trace_line(View::cut, from, to, is_cheap).is_clear;
   }
 
   bool place_start() {
-    const std::optional<Spot> start =
+    const std::optional<Place> start =
         nearest_spot(graph_, View::cut, query_->from, query_->options.snap_distance);
     if (start) start_ = *start;
     if (!start)
@@ -106,7 +106,7 @@ class GraphSearcher final : public NavSearcher {
 
   /// The mesh stops a radius short of walls, so a goal counts as reached once the agent's disc covers it.
   bool place_goal() {
-    const auto may_stand = [&](Spot& spot) { return price_of(spot.cell) < math::infinity; };
+    const auto may_stand = [&](Place& spot) { return price_of(spot.cell) < math::infinity; };
     const Vec3 goal = query_->to;
     const float snap = query_->options.snap_distance;
     end_ = floor_under(graph_, View::cut, goal, may_stand);
@@ -118,7 +118,7 @@ class GraphSearcher final : public NavSearcher {
     aim_ = end_ ? end_->at : goal;
     if (end_ && std::abs(aim_.y - goal.y) <= snap && zones_.is_accessible(goal) &&
         ground_distance(aim_, goal) <= end_->cell.tile->radius + tolerance_at(goal)) {
-      const std::optional<Spot> barred = floor_under(graph_, View::cut, goal);
+      const std::optional<Place> barred = floor_under(graph_, View::cut, goal);
       if (!barred || std::abs(barred->at.y - aim_.y) > barred->cell.tile->step() ||
           price_of(barred->cell) < math::infinity)
         return true;
@@ -167,7 +167,7 @@ class GraphSearcher final : public NavSearcher {
     SearchNode& node = nodes_[index];
     node.is_closed = true;
     closed_.push_back(index);
-    const Spot spot = node.spot;
+    const Place spot = node.spot;
     const bool is_escaping = price_of(spot.cell) == math::infinity;
     const float price = is_escaping ? escape_price : price_of(spot.cell);
     const auto cost_to = [&](Vec3 place) { return node.cost + price * distance(spot.at, place); };
@@ -231,7 +231,7 @@ class GraphSearcher final : public NavSearcher {
          node = nodes_[node].parent)
       chain_.push_back(node);
     path.points.push_back({start_.at});
-    Spot from = start_;
+    Place from = start_;
     portals_.clear();
     for (std::size_t left = chain_.size(); left-- > 0;) {
       const SearchNode& node = nodes_[chain_[left]];
@@ -248,13 +248,13 @@ class GraphSearcher final : public NavSearcher {
   }
 
   /// Uses up `portals_`. A corner is skipped only over ground as cheap as any that the walk crossed.
-  void add_walk(const Spot& from, const Spot& to, NavPath& path) {
+  void add_walk(const Place& from, const Place& to, NavPath& path) {
     walk_.pull(from, portals_, to);
     float price = math::smaller(price_of(from.cell), 1000.0F);
     for (const Portal* portal : portals_) price = math::smaller(price, price_of(portal->to));
     portals_.clear();
     if (query_->options.smooth) walk_.tighten(graph_, [&](CellRef cell) { return price_of(cell) <= price; });
-    for (const Spot& corner : walk_.corners().subspan(1)) path.points.push_back({corner.at});
+    for (const Place& corner : walk_.corners().subspan(1)) path.points.push_back({corner.at});
   }
 
   const Graph& graph_;
@@ -266,8 +266,8 @@ class GraphSearcher final : public NavSearcher {
   std::uint32_t finish_node_ = 0;
   PathReason reason_ = PathReason::none;
   bool is_refused_ = false;
-  Spot start_;
-  std::optional<Spot> end_;  ///< the place nearest to the goal where the profile may stand
+  Place start_;
+  std::optional<Place> end_;  ///< the place nearest to the goal where the profile may stand
   Vec3 aim_{};
   float least_ = 1;     ///< no ground is cheaper
   float shortcut_ = 0;  ///< no way to the goal by a link that beats walking costs less

@@ -98,7 +98,7 @@ std::string write_save(const Setup& setup, std::span<const Tile* const> tiles) {
 Result<TileSet> read_save(std::string_view bytes, std::string_view file) {
   Result<TileSet> set = read_blocks(bytes);
   if (set) return set;
-  return Error(set.error().code, Place{.path = set.error().place.path, .file = std::string(file)},
+  return Error(set.error().code, SourcePlace{.path = set.error().place.path, .file = std::string(file)},
                set.error().cause);
 }
 

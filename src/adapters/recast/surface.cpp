@@ -132,7 +132,7 @@ class LineWalk {
   std::array<Entry, memory> seen_;
 };
 
-Spot end_of(const Trace& trace, Vec3 from, Vec3 to) {
+Place end_of(const Trace& trace, Vec3 from, Vec3 to) {
   return {trace.cell, closest_in(View::ground, trace.cell, between(from, to, trace.fraction))};
 }
 
@@ -172,13 +172,13 @@ float distance_squared_to(const NavBounds& box, Vec3 point) {
               math::clamp(point.z, box.low.z, box.high.z)});
 }
 
-std::optional<Spot> floor_under(const Graph& graph, View view, Vec3 point, SpotTest accepts) {
+std::optional<Place> floor_under(const Graph& graph, View view, Vec3 point, SpotTest accepts) {
   if (!is_in_world(point)) return {};
   const float tolerance = tolerance_at(point);
-  std::optional<Spot> best;
+  std::optional<Place> best;
   graph.for_each_cell(view, grown({point, point}, tolerance), [&](CellRef place, const Cell& cell) {
     if (!is_within(place.tile->layer(view).corners_of(cell), point, tolerance)) return;
-    Spot spot{place, {point.x, place.tile->height_on(cell.polygon, point), point.z}};
+    Place spot{place, {point.x, place.tile->height_on(cell.polygon, point), point.z}};
     if (spot.at.y > point.y + place.tile->step()) return;
     if (best && std::abs(spot.at.y - point.y) >= std::abs(best->at.y - point.y)) return;
     if (accepts(spot) && spot.at.x == point.x && spot.at.z == point.z) best = spot;
@@ -186,9 +186,9 @@ std::optional<Spot> floor_under(const Graph& graph, View view, Vec3 point, SpotT
   return best;
 }
 
-std::optional<Spot> nearest_spot(const Graph& graph, View view, Vec3 point, float max_distance,
-                                 SpotTest accepts) {
-  std::optional<Spot> best = floor_under(graph, view, point, accepts);
+std::optional<Place> nearest_spot(const Graph& graph, View view, Vec3 point, float max_distance,
+                                  SpotTest accepts) {
+  std::optional<Place> best = floor_under(graph, view, point, accepts);
   if (best && std::abs(best->at.y - point.y) <= math::smaller(max_distance, Zone::headroom)) return best;
   best.reset();
   if (!is_in_world(point)) return best;
@@ -200,7 +200,7 @@ std::optional<Spot> nearest_spot(const Graph& graph, View view, Vec3 point, floa
     reach = math::smaller(reach * 4, limit);
     graph.for_each_cell(view, grown({point, point}, reach), [&](CellRef place, const Cell& cell) {
       if (distance_squared_to(cell.box, point) > best_squared) return;
-      Spot spot{place, closest_in(view, place, point)};
+      Place spot{place, closest_in(view, place, point)};
       if (distance_squared(spot.at, point) > best_squared || !accepts(spot) ||
           distance_squared(spot.at, point) > best_squared)
         return;
@@ -212,26 +212,26 @@ std::optional<Spot> nearest_spot(const Graph& graph, View view, Vec3 point, floa
   return best;
 }
 
-Trace trace_line(View view, const Spot& from, Vec3 to, FunctionRef<bool(CellRef)> may_enter) {
+Trace trace_line(View view, const Place& from, Vec3 to, FunctionRef<bool(CellRef)> may_enter) {
   LineWalk walk(view, from.at, to);
   return walk.run(from.cell, may_enter);
 }
 
 NavHit line_on(const Graph& graph, Vec3 from, Vec3 to) {
-  const std::optional<Spot> start = floor_under(graph, View::ground, from);
+  const std::optional<Place> start = floor_under(graph, View::ground, from);
   if (!start || !is_in_world(to)) return {false, 0, start ? start->at : from};
   Trace trace = trace_line(View::ground, *start, to, any_cell);
-  const Spot end = end_of(trace, from, to);
+  const Place end = end_of(trace, from, to);
   if (!trace.is_clear && trace.fraction == 1) {
     // A goal in the air belongs to the floor that it would fall to.
-    const std::optional<Spot> floor = floor_under(graph, View::ground, to);
+    const std::optional<Place> floor = floor_under(graph, View::ground, to);
     trace.is_clear = floor && std::abs(floor->at.y - end.at.y) <= end.cell.tile->step();
   }
   return {trace.is_clear, trace.fraction, end.at, trace.normal};
 }
 
 Vec3 slide_on(const Graph& graph, Vec3 from, Vec3 to) {
-  std::optional<Spot> spot = floor_under(graph, View::ground, from);
+  std::optional<Place> spot = floor_under(graph, View::ground, from);
   if (!spot) spot = nearest_spot(graph, View::ground, from, math::infinity);
   if (!spot || !is_in_world(to)) return spot ? spot->at : from;
   const Vec3 wanted = on_ground(to - spot->at);
@@ -247,7 +247,7 @@ Vec3 slide_on(const Graph& graph, Vec3 from, Vec3 to) {
 }
 
 void follow_on(const Graph& graph, Vec3 from, Vec3 to, FunctionRef<void(Vec3)> visit) {
-  std::optional<Spot> spot = floor_under(graph, View::ground, from);
+  std::optional<Place> spot = floor_under(graph, View::ground, from);
   if (!spot || !is_in_world(to)) return;
   constexpr float bend = 0.02F;  // metres
   const int steps = 1 + static_cast<int>(math::smaller(ground_distance(from, to), 1000.0F));
@@ -264,7 +264,7 @@ void follow_on(const Graph& graph, Vec3 from, Vec3 to, FunctionRef<void(Vec3)> v
 }
 
 float clearance_on(const Graph& graph, Vec3 point, float limit) {
-  const std::optional<Spot> spot = floor_under(graph, View::ground, point);
+  const std::optional<Place> spot = floor_under(graph, View::ground, point);
   if (!spot) return 0;
   // The mesh's edge is already an agent's radius from the wall.
   const float radius = spot->cell.tile->radius;

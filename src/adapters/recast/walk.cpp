@@ -2,7 +2,7 @@
 
 namespace wits::detail::navmesh {
 
-void Walk::pull(const Spot& start, std::span<const Portal* const> portals, const Spot& end) {
+void Walk::pull(const Place& start, std::span<const Portal* const> portals, const Place& end) {
   corners_.assign(1, start);
   const Portal last{end.at, end.at, end.cell};
   const auto portal_at = [&](std::size_t index) -> const Portal& {
@@ -43,7 +43,7 @@ void Walk::pull(const Spot& start, std::span<const Portal* const> portals, const
   }
 }
 
-void Walk::find_pegs(const Graph& graph, const Spot& corner, Vec3 to, CellTest may_cross) {
+void Walk::find_pegs(const Graph& graph, const Place& corner, Vec3 to, CellTest may_cross) {
   const Vec3 from = tightened_.back().at;
   const float side = turn(from, to, corner.at) > 0 ? 1 : -1;
   const float slack = tolerance_at(from) * (distance(from, corner.at) + distance(corner.at, to));
@@ -65,8 +65,8 @@ void Walk::find_pegs(const Graph& graph, const Spot& corner, Vec3 to, CellTest m
 }
 
 /// Leads `tightened_` towards `to` by a shorter way than the corner, if there is one.
-bool Walk::skip_corner(const Graph& graph, const Spot& corner, Vec3 to, CellTest may_cross) {
-  const Spot from = tightened_.back();
+bool Walk::skip_corner(const Graph& graph, const Place& corner, Vec3 to, CellTest may_cross) {
+  const Place from = tightened_.back();
   if (!may_cross(from.cell)) return false;
   if (trace_line(View::cut, from, to, may_cross).is_clear) return true;
   // Most corners are held by a wall just inside the bend.
@@ -81,7 +81,7 @@ bool Walk::skip_corner(const Graph& graph, const Spot& corner, Vec3 to, CellTest
   const std::size_t kept = tightened_.size();
   float gain = ground_distance(from.at, corner.at) + ground_distance(corner.at, to);
   for (std::size_t bends = 0; bends <= pegs_.size(); ++bends) {
-    const Spot here = tightened_.back();
+    const Place here = tightened_.back();
     Vec3 next = to;
     for (const Vec3 peg : pegs_) {
       if (side * turn(here.at, next, peg) > 0 && ground_distance(here.at, peg) > tolerance) next = peg;

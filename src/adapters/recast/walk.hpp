@@ -10,18 +10,18 @@ class Walk {
   using CellTest = FunctionRef<bool(CellRef)>;
 
   /// Takes the shortest way through the portals.
-  void pull(const Spot& start, std::span<const Portal* const> portals, const Spot& end);
+  void pull(const Place& start, std::span<const Portal* const> portals, const Place& end);
   /// That way can bend in the open, where the portals end. This straightens it over the cells that pass.
   void tighten(const Graph& graph, CellTest may_cross);
 
-  [[nodiscard]] std::span<const Spot> corners() const { return corners_; }
+  [[nodiscard]] std::span<const Place> corners() const { return corners_; }
 
  private:
-  bool skip_corner(const Graph& graph, const Spot& corner, Vec3 to, CellTest may_cross);
-  void find_pegs(const Graph& graph, const Spot& corner, Vec3 to, CellTest may_cross);
+  bool skip_corner(const Graph& graph, const Place& corner, Vec3 to, CellTest may_cross);
+  void find_pegs(const Graph& graph, const Place& corner, Vec3 to, CellTest may_cross);
 
-  Vector<Spot> corners_;
-  Vector<Spot> tightened_;
+  Vector<Place> corners_;
+  Vector<Place> tightened_;
   Vector<Vec3> pegs_;  ///< the corners of what is in the way
 };
 

@@ -20,11 +20,11 @@ Vector<Point> rounded_box(Point size, Point radius) {
   constexpr int steps = 8;
   Vector<Point> points;
   for (int corner = 0; corner < 4; ++corner) {
-    const Point centre{corner == 0 || corner == 3 ? size[0] - radius[0] : radius[0],
+    const Point center{corner == 0 || corner == 3 ? size[0] - radius[0] : radius[0],
                        corner < 2 ? size[1] - radius[1] : radius[1]};
     for (int step = 0; step <= steps; ++step) {
       const Point out = direction(90.0 * corner + 90.0 * step / steps);
-      const Point point{centre[0] + out[0] * radius[0], centre[1] + out[1] * radius[1]};
+      const Point point{center[0] + out[0] * radius[0], center[1] + out[1] * radius[1]};
       if (points.empty() || (point != points.back() && point != points.front())) points.push_back(point);
     }
   }

@@ -163,7 +163,7 @@ Result<void> Rules::check_names(std::string_view file) const {
   for (const Wanted& wanted : wanted_) {
     if (wanted.found) continue;
     return Error(ErrorCode::unknown_name,
-                 Place{.path = std::string(wanted.option), .file = std::string(file)},
+                 SourcePlace{.path = std::string(wanted.option), .file = std::string(file)},
                  wanted.nearest.unknown(wanted.what));
   }
   return {};

@@ -87,7 +87,7 @@ void Source::refuse(const Value& at, std::string cause, ErrorCode code) const {
 }
 
 void Source::refuse_within(const Value& text, std::size_t offset, std::string cause) const {
-  const Place inner = place_in_text(text.as_string(), offset);
+  const SourcePlace inner = place_in_text(text.as_string(), offset);
   Value at;
   at.set_origin(text.line() + inner.line - 1, inner.column + (inner.line == 1 ? text.column() - 1 : 0));
   refuse(at, std::move(cause), ErrorCode::syntax);
@@ -198,9 +198,9 @@ std::optional<Source> Source::open(const Value& node, std::string_view key, std:
   const std::string path = path_of(node, key);
   // Paths that start with ":/" are built into the editor, for its own markers.
   if (!ok() || !reading_.options.external_files || path.starts_with(":/")) return std::nullopt;
-  const Result<std::string> bytes = reading_.resolve
-                                        ? reading_.resolve(path)
-                                        : Error(ErrorCode::not_found, Place{}, "no file resolver was given");
+  const Result<std::string> bytes =
+      reading_.resolve ? reading_.resolve(path)
+                       : Error(ErrorCode::not_found, SourcePlace{}, "no file resolver was given");
   if (!bytes) {
     refuse(node[key], concat("the map needs the ", kind, ' ', shown(node[key]), ": ", bytes.error().cause),
            bytes.error().code);

@@ -117,7 +117,7 @@ Result<Bytes> expand(std::size_t size, Step step) {
     }
     const Progress progress =
         step(std::span(bytes.data() + used, math::smaller(bytes.size() - used, most_at_once)));
-    if (progress.fault != nullptr) return Error(ErrorCode::syntax, Place{}, progress.fault);
+    if (progress.fault != nullptr) return Error(ErrorCode::syntax, SourcePlace{}, progress.fault);
     used += progress.written;
     done = progress.done;
   }
@@ -133,7 +133,7 @@ Result<Bytes> expand_zlib(const Bytes& packed, std::size_t size) {
   stream.next_in = packed.data();
   stream.avail_in = static_cast<uInt>(packed.size());
   if (inflateInit2(&stream, zlib_or_gzip) != Z_OK)
-    return Error(ErrorCode::io, Place{}, "zlib could not start");
+    return Error(ErrorCode::io, SourcePlace{}, "zlib could not start");
   Result<Bytes> bytes = expand(size, [&](std::span<unsigned char> output) {
     stream.next_out = output.data();
     stream.avail_out = static_cast<uInt>(output.size());
@@ -148,11 +148,11 @@ Result<Bytes> expand_zlib(const Bytes& packed, std::size_t size) {
 
 Result<Bytes> expand_zstd(const Bytes& packed, std::size_t size) {
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
-  if (!context) return Error(ErrorCode::io, Place{}, "zstd could not start");
+  if (!context) return Error(ErrorCode::io, SourcePlace{}, "zstd could not start");
   // zstd would allocate a window for the size that the frame claims.
   const auto claimed = ZSTD_getFrameContentSize(packed.data(), packed.size());
   if (claimed > size && claimed < ZSTD_CONTENTSIZE_ERROR)
-    return Error(ErrorCode::limit_exceeded, Place{}, "");
+    return Error(ErrorCode::limit_exceeded, SourcePlace{}, "");
   ZSTD_inBuffer input{packed.data(), packed.size(), 0};
   return expand(size, [&](std::span<unsigned char> room) {
     ZSTD_outBuffer output{room.data(), room.size(), 0};

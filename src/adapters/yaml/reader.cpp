@@ -220,7 +220,7 @@ class YamlReader {
                    detail::concat("lists and mappings nest deeper than the limit of ", options_.max_depth));
   }
 
-  [[nodiscard]] Place place_at(const yaml_mark_t& mark) const {
+  [[nodiscard]] SourcePlace place_at(const yaml_mark_t& mark) const {
     return {.file = std::string(options_.file),
             .line = static_cast<std::uint32_t>(mark.line + 1),
             .column = static_cast<std::uint32_t>(mark.column + 1)};
@@ -236,7 +236,7 @@ class YamlReader {
     return {code, place_at(event_.start_mark), std::move(cause)};
   }
   [[nodiscard]] Error refusal(ErrorCode code, const Value& at, std::string cause) const {
-    return {code, Place{.file = std::string(options_.file), .line = at.line(), .column = at.column()},
+    return {code, SourcePlace{.file = std::string(options_.file), .line = at.line(), .column = at.column()},
             std::move(cause)};
   }
   [[nodiscard]] Error bad_tag(std::string_view tag) const {

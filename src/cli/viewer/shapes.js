@@ -92,7 +92,7 @@ class ShapePainter {
 
   /**
    * @param {Path2D} path
-   * @param {{x: number, z: number}} centre
+   * @param {{x: number, z: number}} center
    * @param {number} radius
    */
   traceCircle(path, {x, z}, radius) {

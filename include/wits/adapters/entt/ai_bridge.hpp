@@ -4,7 +4,7 @@
 #include <wits/adapters/entt/component_access.hpp>
 #include <wits/adapters/entt/components.hpp>
 #include <wits/core/units.hpp>
-#include <wits/fsm/state_machine.hpp>
+#include <wits/fsm.hpp>
 
 namespace wits {
 
@@ -14,7 +14,7 @@ struct AIBridgeOptions {
   Name dead_state = "dead";  ///< what a machine enters at no health; empty for nothing
 
   void fields(Archive& archive) {
-    archive.field("units_per_metre", units.units_per_metre, Limits::between(1e-6, 1e6));
+    archive.field("units_per_meter", units.units_per_meter, Limits::between(1e-6, 1e6));
     archive.field("z_up", units.z_up);
     archive.field("dead_state", dead_state);
   }
@@ -38,7 +38,7 @@ class AIBridge {
 
   /// Takes the position that the game's physics settled on. Refuses one that is NaN or out of the world.
   Result<void> sync_from_entt(Vehicle& vehicle, Entity entity) const {
-    WITS_TRY(check<Position>(entity, "position", limits::coordinate));
+    WITS_TRY(check_component<Position>(entity, "position", limits::coordinate));
     read<Position>(entity, vehicle.position);
     return {};
   }
@@ -115,7 +115,7 @@ class AIBridge {
 
   /// `range` is symmetric, in metres.
   template <class Component>
-  Result<void> check(Entity entity, std::string_view what, const Limits& range) const {
+  Result<void> check_component(Entity entity, std::string_view what, const Limits& range) const {
     Vec3 metres{};
     read<Component>(entity, metres);
     const float longest =

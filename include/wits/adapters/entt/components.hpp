@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <optional>
-#include <wits/perception/perception_memory.hpp>
+#include <wits/perception.hpp>
 
 /// The components that a bridge fills in. Each is optional: a bridge writes only those that an entity has.
 /// Positions are in the game's units and axes, and times in seconds.

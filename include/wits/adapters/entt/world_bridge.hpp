@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <wits/adapters/entt/ai_bridge.hpp>
-#include <wits/goals/brain_registry.hpp>
-#include <wits/goals/think.hpp>
-#include <wits/kits/combat/combat_system.hpp>
-#include <wits/perception/perception_system.hpp>
-#include <wits/world/world.hpp>
+#include <wits/goals.hpp>
+#include <wits/kits/combat.hpp>
+#include <wits/perception.hpp>
+#include <wits/world.hpp>
 
 namespace wits {
 
@@ -133,9 +132,9 @@ class AIWorldBridge : public AIBridge<Position, Velocity, Health, Ecs> {
 
   Result<void> check_linked(Entity entity, const AIRef& ref) const {
     if (!world_.entities().contains(ref.entity)) return {};
-    WITS_TRY(this->template check<Position>(entity, "position", limits::coordinate));
+    WITS_TRY(this->template check_component<Position>(entity, "position", limits::coordinate));
     if (ref.steered_by_game)
-      WITS_TRY(this->template check<Velocity>(entity, "velocity", Limits::between(-2e6, 2e6)));
+      WITS_TRY(this->template check_component<Velocity>(entity, "velocity", Limits::between(-2e6, 2e6)));
     const StateMachine* machine = this->is_dead(entity) ? machine_of(ref.entity) : nullptr;
     return machine != nullptr && this->must_die(*machine) ? this->check_dead_state(entity, *machine)
                                                           : Result<void>{};

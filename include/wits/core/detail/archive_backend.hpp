@@ -42,10 +42,12 @@ class ArchiveBackend {
   [[nodiscard]] virtual bool is_authored() const { return false; }
   /// Returns true if the current node was taken as an entity's name, known or not.
   virtual bool entity_by_name(EntityId& /*id*/) { return false; }
+  /// The next name is one of these.
+  virtual void note_choices(std::span<const std::string_view> /*names*/) {}
   virtual void note_changed(std::string_view /*definition*/) {}
 
   /// An empty key means the current node.
-  [[nodiscard]] virtual Place place(std::string_view key) const = 0;
+  [[nodiscard]] virtual SourcePlace place(std::string_view key) const = 0;
   virtual void refuse(ErrorCode code, std::string_view key, std::string cause) = 0;
   [[nodiscard]] virtual bool ok() const = 0;
 };

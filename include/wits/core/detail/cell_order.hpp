@@ -29,13 +29,13 @@ class CellOrder {
   /// Where cells lie, and how they are numbered.
   struct Layout {
     Cell origin;
-    double columns_per_metre = 1;
-    double rows_per_metre = 1;
+    double columns_per_meter = 1;
+    double rows_per_meter = 1;
     std::uint32_t stride = 1;
     std::uint32_t mask = 0;
 
     [[nodiscard]] WITS_INLINE Cell cell_of(double x, double z) const {
-      return {nearest_int(x * columns_per_metre), nearest_int(z * rows_per_metre)};
+      return {nearest_int(x * columns_per_meter), nearest_int(z * rows_per_meter)};
     }
     [[nodiscard]] WITS_INLINE std::uint32_t key_of(Cell cell) const {
       const auto column = static_cast<std::uint32_t>(cell.column - origin.column);

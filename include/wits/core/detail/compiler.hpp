@@ -9,3 +9,10 @@
 #define WITS_INLINE inline __attribute__((always_inline))
 #define WITS_PREFETCH(address) __builtin_prefetch(address)
 #endif
+
+// Marks a definition in an `impl` folder. The library compiles those once, unless the game has them inline.
+#if defined(WITS_INLINE_MODULES) || defined(__clang_analyzer__)
+#define WITS_IMPL inline
+#else
+#define WITS_IMPL
+#endif

@@ -56,7 +56,7 @@ class Deliberation {
   /// The goal must apply.
   GovernorDecision pursue(GovernorGoal goal) {
     decision_.goal = goal;
-    if (!(goal == GovernorGoal::survive && try_heal()) && !try_rules(policy_.defence)) work_on(goal);
+    if (!(goal == GovernorGoal::survive && try_heal()) && !try_rules(policy_.defense)) work_on(goal);
     return std::move(decision_);
   }
 

@@ -21,7 +21,7 @@ struct PatrolState {
     if (!self.route.empty()) return;
     roams = context.get<CrowdSystem>().map() != nullptr;
     if (!roams) return detail::steer_by(context, Wander{});
-    roam = {.centre = self.home, .radius = self.rules.patrol_radius, .pace = self.rules.patrol_pace};
+    roam = {.center = self.home, .radius = self.rules.patrol_radius, .pace = self.rules.patrol_pace};
     roam.start(context);
   }
 

@@ -6,8 +6,8 @@
 #include <wits/fsm/state_machine.hpp>
 #include <wits/goals/brain_registry.hpp>
 #include <wits/kits/combat/combatant.hpp>
-#include <wits/steering/steering_system.hpp>
 #include <wits/perception/perception_system.hpp>
+#include <wits/steering/steering_system.hpp>
 
 namespace wits {
 
@@ -36,7 +36,7 @@ class CombatSystem final : public System {
   /// Adds an entity, with yuka-kit's base behaviours.
   Result<EntityId> spawn(const CombatantOptions& options);
   /// The same for an entity that exists. It keeps its name, position, heading and game id.
-  Result<void> enlist(EntityId entity, const CombatantOptions& options);
+  Result<void> add(EntityId entity, const CombatantOptions& options);
 
   /// Null takes the target away. A combatant with senses makes its target perceivable.
   Result<void> set_target(EntityId combatant, EntityId target);

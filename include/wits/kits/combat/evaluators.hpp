@@ -22,17 +22,17 @@ GoalEvaluator flee_evaluator(double bias = 1);
 using HealthGetter = Function<double(const TaskContext&)>;
 
 struct AggressionOptions {
-  double level = 0.7;
-  double bias = 1;
+  double level = 0.7;                               ///< its score, 0 to 1
+  double bias = 1;                                  ///< as in `GoalEvaluator`
   Function<bool(const TaskContext&)> has_target{};  ///< empty reads the observation
 };
 /// "aggression": `level` while there is a target.
 GoalEvaluator aggression_evaluator(AggressionOptions options = {});
 
 struct SurvivalOptions {
-  double threshold = 0.3;  ///< a share of health
-  double bias = 1;
-  HealthGetter health{};  ///< empty reads the observation
+  double threshold = 0.3;  ///< a share of health, 0 to 1
+  double bias = 1;         ///< as in `GoalEvaluator`
+  HealthGetter health{};   ///< empty reads the observation
 };
 /// "survival": 1 - health at or under the threshold, and 0 above.
 GoalEvaluator survival_evaluator(SurvivalOptions options = {});

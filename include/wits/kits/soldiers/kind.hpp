@@ -78,7 +78,7 @@ struct Kind {
   MoraleOptions morale{};
   SuspicionOptions suspicion{};
   DriveBankOptions conditions{};
-  Armoury armoury{};
+  Armory armory{};
   GrenadeOptions grenade{};
   MedkitOptions medkit{};
   TransitionRules rules{};
@@ -131,7 +131,7 @@ struct Roster {
   Vector<Named<Kind>> kinds{};
 
   /// Reads an authored file.
-  static Result<Roster> parse(std::string_view bytes, std::string_view file = {});
+  static Result<Roster> read(std::string_view bytes, std::string_view file = {});
 };
 
 }  // namespace wits::soldiers

@@ -121,7 +121,7 @@ class Self {
   /// Claims cover, unless it looked of late. Returns whether it holds or is claiming some.
   bool seek_cover(CoverUse use) const;
   /// Null unless it holds the lock.
-  [[nodiscard]] const Spot* cover() const;
+  [[nodiscard]] const Place* cover() const;
   /// Whether the enemy has come round its cover, or too near.
   [[nodiscard]] bool is_flanked() const;
   /// Where to step to, to fire from its cover.

@@ -19,7 +19,7 @@ class Self;
 /// The goals and the ready actions of an elite, to add to and hand to `soldier_chart`.
 goap::PlanTaskOptions soldier_plan(const Kind& kind);
 
-/// The kind's machine, to rewire and hand to `SoldierSystem::define`. Refuses a bad kind or plan.
+/// The kind's machine, to rewire and hand to `SoldierSystem::define_kind`. Refuses a bad kind or plan.
 Result<StateChart> soldier_chart(const Kind& kind, std::optional<goap::PlanTaskOptions> plan = {});
 
 }  // namespace soldiers
@@ -35,23 +35,23 @@ class SoldierSystem final : public System {
   Result<void> set_map(const Shared<NavMap>& map, double sound_through_walls = 0.5);
 
   /// Names a kind, for `SoldierOptions` and for saves. Refuses a name that a different kind has.
-  Result<void> define(const Name& name, const soldiers::Kind& kind);
+  Result<void> define_kind(const Name& name, const soldiers::Kind& kind);
   /// The same with a chart of the game's, which must have the state "dead".
-  Result<void> define(const Name& name, const soldiers::Kind& kind, StateChart chart);
+  Result<void> define_kind(const Name& name, const soldiers::Kind& kind, StateChart chart);
   /// Defines every faction and kind, or none.
-  Result<void> define(const soldiers::Roster& roster);
+  Result<void> define_roster(const soldiers::Roster& roster);
   /// Null if there is none.
   [[nodiscard]] const soldiers::Kind* find_kind(std::string_view name) const;
   [[nodiscard]] Result<void> expect_kind(std::string_view name) const;
 
   Result<EntityId> spawn(const soldiers::SoldierOptions& options);
   /// The same for an entity that exists. It keeps its name, position, heading and game id.
-  Result<void> enlist(EntityId entity, const soldiers::SoldierOptions& options);
+  Result<void> add(EntityId entity, const soldiers::SoldierOptions& options);
   /// Lets soldiers sense, fight and mourn someone whom the game controls, such as the player.
   Result<void> add_actor(EntityId entity, const Name& faction, const soldiers::Actor& actor = {});
   /// Leaves the body, and takes away the soldier or actor, so that it can be enlisted afresh. Not from
   /// inside a soldier's state.
-  Result<void> discharge(EntityId entity);
+  Result<void> remove(EntityId entity);
 
   /// An actor was hit, and has `health` left, 0 to 1. At 0 it dies. The attacker may be null or gone. These
   /// three do nothing to the dead.

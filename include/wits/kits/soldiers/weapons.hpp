@@ -90,7 +90,7 @@ struct Carried {
 };
 
 /// The weapons of a game, who gets which, and when each is used.
-struct Armoury {
+struct Armory {
   Vector<Weapon> weapons{
       {"pistol", 0, 7.8125F, 15, 1.5, 15, 2, {{0, 0.4}}, 1, 0.9, 1.1},
       {"shotgun", 0, 4.6875F, 40, 1, 8, 2, {{3.09375, 1}, {6.1875, 0}}, 1.5, 0.7, 1.2},

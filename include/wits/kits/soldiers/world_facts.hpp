@@ -28,7 +28,7 @@ struct PlanSituation {
   [[nodiscard]] bool is_critical() const { return health <= heal_health; }
 
   /// Sets the 17 world properties.
-  void describe(goap::State& facts) const {
+  void write_facts(goap::State& facts) const {
     facts.set("alive", is_alive).set("critically_wounded", is_critical());
     facts.set("has_weapon", has_weapon).set("has_ammo", has_ammo).set("in_cover", in_cover);
     facts.set("see_enemy", sees_enemy).set("enemy_present", enemy_present);

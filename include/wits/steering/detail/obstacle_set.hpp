@@ -9,31 +9,31 @@ class ObstacleSet {
  public:
   void clear() {
     ids_.clear();
-    centres_.clear();
+    centers_.clear();
     radii_.clear();
     largest_radius_ = 0;
   }
 
   void add(EntityId id, const Vehicle& body) {
     ids_.push_back(id);
-    centres_.push_back(body.position);
+    centers_.push_back(body.position);
     radii_.push_back(body.bounding_radius);
     largest_radius_ = math::larger(largest_radius_, body.bounding_radius);
   }
 
-  void build_index() { index_.build(centres_); }
+  void build_index() { index_.build(centers_); }
 
-  /// Calls `visit(id, centre, radius)` for at least those whose surface is within `reach` of `point`.
+  /// Calls `visit(id, center, radius)` for at least those whose surface is within `reach` of `point`.
   template <class Visit>
   void visit_near(Vec3 point, float reach, Visit visit) const {
     if (ids_.empty()) return;
     index_.visit_near(point, reach + largest_radius_,
-                      [&](std::uint32_t at) { visit(ids_[at], centres_[at], radii_[at]); });
+                      [&](std::uint32_t at) { visit(ids_[at], centers_[at], radii_[at]); });
   }
 
  private:
   Vector<EntityId> ids_;
-  Vector<Vec3> centres_;
+  Vector<Vec3> centers_;
   Vector<float> radii_;
   float largest_radius_ = 0;
   SpatialIndex index_;

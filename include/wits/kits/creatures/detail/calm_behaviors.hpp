@@ -54,11 +54,11 @@ struct Stroll : Behavior {
 
   static Vec3 herd_pull(const Turn& turn) {
     const Herd& herd = turn.appraisal.herd;
-    if (!herd.is_near || !herd.centre) return {};
+    if (!herd.is_near || !herd.center) return {};
     const Herding& weights = turn.species.flock;
     const auto sociability = static_cast<float>(turn.mind.mood(Source::sociability));
     const Vec3 inwards =
-        truncate(on_ground(*herd.centre - turn.body.position) / turn.species.flock_radius, 1);
+        truncate(on_ground(*herd.center - turn.body.position) / turn.species.flock_radius, 1);
     const Vec3 along = truncate(herd.velocity / math::larger(turn.species.walk_speed, 0.01F), 1);
     return (inwards * (4 * weights.cohesion) + along * weights.alignment) * sociability +
            herd.push * weights.separation;
@@ -80,7 +80,7 @@ struct Satisfy : Behavior {
     Turn& turn = context.get<Turn>();
     place = turn.nearest_place(plan(turn).places);
     depth = static_cast<float>(turn.mind.random.between(0.4, 1));
-    const Spot* spot = turn.world.places.find(place);
+    const Place* spot = turn.world.places.find(place);
     const NavMap* map = turn.map();
     if (spot == nullptr || map == nullptr || map->is_walkable(spot->position)) return;
     const Vec3 edge = spot->position + truncate(on_ground(turn.body.position - spot->position), spot->radius);
@@ -136,9 +136,9 @@ struct Satisfy : Behavior {
     constexpr double patience = 8;
     constexpr double shunned_for = 30;
     PlaceSystem& places = turn.world.places;
-    const Spot* spot = places.find(place);
+    const Place* spot = places.find(place);
     if (spot == nullptr || !places.is_available(place, turn.self)) return Status::failed;
-    const bool has_turn = spot->capacity == Spot::unlimited || places.renew(place, turn.self);
+    const bool has_turn = spot->capacity == Place::unlimited || places.renew(place, turn.self);
     if (!has_turn) (void)places.claim(place, turn.self);
 
     // It need only get its mouth there. Once it has, a nudge does not send it back.
@@ -217,13 +217,13 @@ struct Regroup : Behavior {
   [[nodiscard]] Status update(const TaskContext& context) const {
     constexpr double resigned_for = 20;
     Turn& turn = context.get<Turn>();
-    if (!turn.appraisal.herd.centre) return Status::failed;
-    Vec3 centre = *turn.appraisal.herd.centre;
+    if (!turn.appraisal.herd.center) return Status::failed;
+    Vec3 center = *turn.appraisal.herd.center;
     if (const NavMap* map = turn.map())
-      centre =
-          map->nearest_point(centre, turn.body.bounding_radius, turn.species.flock_radius).value_or(centre);
+      center =
+          map->nearest_point(center, turn.body.bounding_radius, turn.species.flock_radius).value_or(center);
     const Status trip =
-        turn.go(context, centre, 1.3F * turn.species.walk_speed, turn.species.flock_radius / 4);
+        turn.go(context, center, 1.3F * turn.species.walk_speed, turn.species.flock_radius / 4);
     return trip == Status::failed ? turn.give_up(plan(turn), resigned_for) : Status::running;
   }
 };

@@ -18,13 +18,13 @@ struct Concern {
 };
 
 struct Herd {
-  std::optional<Vec3> centre{};  ///< of the others of its kind nearby, or else the nearest one's place
+  std::optional<Vec3> center{};  ///< of the others of its kind nearby, or else the nearest one's place
   bool is_near = false;
   Vec3 velocity{};  ///< the mean, of those within the flock's radius
   Vec3 push{};      ///< metres, away from those that crowd it
 
   void fields(Archive& archive) {
-    archive.field("centre", centre, Limits::between(-4e9, 4e9));
+    archive.field("center", center, Limits::between(-4e9, 4e9));
     archive.field("is_near", is_near);
     archive.field("velocity", velocity, limits::coordinate);
     archive.field("push", push, limits::coordinate);

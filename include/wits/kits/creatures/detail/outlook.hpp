@@ -107,7 +107,7 @@ class Outlook {
       case Manner::watch:
         return static_cast<bool>(appraisal.glimpse.who ? appraisal.glimpse.who : chief_concern());
       case Manner::regroup:
-        return appraisal.herd.centre.has_value();
+        return appraisal.herd.center.has_value();
       default:
         return true;
     }
@@ -132,13 +132,13 @@ class Outlook {
     return found != values.end() ? &found->value : nullptr;
   }
 
-  [[nodiscard]] PlaceId nearest_place_round(Vec3 centre, std::span<const Name> kinds) const {
+  [[nodiscard]] PlaceId nearest_place_round(Vec3 center, std::span<const Name> kinds) const {
     PlaceId best;
     float nearest = math::infinity;
     for (const Name& kind : kinds) {
-      world.places.find_near(centre, 2 * species.home_radius, kind, world.near_places);
+      world.places.find_near(center, 2 * species.home_radius, kind, world.near_places);
       for (const PlaceId place : world.near_places) {
-        const Spot& spot = *world.places.find(place);
+        const Place& spot = *world.places.find(place);
         const float walk = ground_distance(spot.position, body.position) - spot.radius;
         if (walk >= nearest || !world.places.is_available(place, self) ||
             mind_.has_given_up({}, place, now()))
@@ -217,7 +217,7 @@ class Outlook {
     if (close_mates > 0) herd.velocity /= close_mates;
     herd.push = truncate(herd.push, species.flock_radius);
     herd.is_near = mates > 0;
-    herd.centre = herd.is_near ? body.position + offsets / mates : nearest_straggler();
+    herd.center = herd.is_near ? body.position + offsets / mates : nearest_straggler();
     return herd;
   }
 
@@ -235,8 +235,8 @@ class Outlook {
     if (!species.flocks || mind_.breed->members < 2) return 0;
     const Herd& herd = appraisal.herd;
     const double apart =
-        herd.is_near && herd.centre
-            ? clamped(ground_distance(*herd.centre, body.position) / species.flock_radius - 0.5)
+        herd.is_near && herd.center
+            ? clamped(ground_distance(*herd.center, body.position) / species.flock_radius - 0.5)
             : 1;
     return mind_.mood(Source::sociability) * apart;
   }

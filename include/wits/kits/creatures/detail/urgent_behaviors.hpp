@@ -71,10 +71,10 @@ struct Bolt : Behavior {
     Vec3 away = unit(on_ground(here - danger));
     if (length_squared(away) == 0) away = unit(on_ground(turn.body.heading));
     Vec3 bend{};
-    if (const Herd& herd = turn.appraisal.herd; herd.is_near && herd.centre) {
+    if (const Herd& herd = turn.appraisal.herd; herd.is_near && herd.center) {
       const Herding& weights = turn.species.flock;
       const Vec3 along = truncate(herd.velocity / math::larger(turn.species.run_speed, 0.01F), 1);
-      const Vec3 inwards = truncate(on_ground(*herd.centre - here) * (2 / turn.species.flock_radius), 1);
+      const Vec3 inwards = truncate(on_ground(*herd.center - here) * (2 / turn.species.flock_radius), 1);
       bend = (along * (2 * weights.alignment) + inwards * (2 * weights.cohesion)) *
                  static_cast<float>(turn.mind.mood(Source::sociability)) +
              herd.push * (0.2F * weights.separation);

@@ -20,7 +20,7 @@ struct CoverCycle {
   /// Returns why it has given the cover up, which is the name of an arrow; or empty.
   std::string_view update(const TaskContext& context) {
     const auto& self = context.get<Self>();
-    const Spot* spot = self.cover();
+    const Place* spot = self.cover();
     if (spot == nullptr) return "no_cover";
     elapsed += context.dt;
     self.face(self.knows.enemy.position);

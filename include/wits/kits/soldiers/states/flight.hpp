@@ -64,7 +64,7 @@ struct RetreatState : Drill {
  private:
   void fall_back(const Self& self) {
     self.seek_cover(CoverUse::hide);
-    if (const Spot* spot = self.cover()) {
+    if (const Place* spot = self.cover()) {
       const Status walk = self.is_flanked() ? Status::failed : self.walk_to(spot->position);
       if (walk == Status::succeeded) self.soldier.in_cover = true;
       if (walk != Status::failed) return;
@@ -86,10 +86,10 @@ struct EvadeGrenadeState : Drill {
     flight.subject.target = self.body.position;
     float nearest = math::infinity;
     for (const Zone& zone : context.get<NavSystem>().zones().all()) {
-      const float gap = ground_distance(zone.centre, self.body.position);
+      const float gap = ground_distance(zone.center, self.body.position);
       if (zone.kind != ZoneKind::danger || zone.tag != "grenade" || gap >= nearest) continue;
       nearest = gap;
-      flight.subject.target = zone.centre;
+      flight.subject.target = zone.center;
     }
   }
 

@@ -33,7 +33,7 @@ struct AlertState : Drill {
 /// Goes from one place round the last known position to the next, and looks about at each. The members of a
 /// squad take a sector each.
 struct SearchState : Drill {
-  std::optional<Vec3> centre{};
+  std::optional<Vec3> center{};
   std::optional<Vec3> place{};
   std::uint32_t leg = 0;
   bool is_looking = false;
@@ -47,8 +47,8 @@ struct SearchState : Drill {
   Status update(const TaskContext& context) {
     const auto& self = context.get<Self>();
     if (self.follow_suspicion()) self.share_lead(PackLevel::alerted);
-    const Vec3 lead = self.knows.enemy.position.value_or(centre.value_or(self.body.position));
-    if (!centre || ground_distance(*centre, lead) > self.kind.search.radius / 2) {
+    const Vec3 lead = self.knows.enemy.position.value_or(center.value_or(self.body.position));
+    if (!center || ground_distance(*center, lead) > self.kind.search.radius / 2) {
       *this = {{}, lead};
       self.face({});
     }
@@ -61,7 +61,7 @@ struct SearchState : Drill {
   }
 
   void fields(Archive& archive) {
-    archive.field("centre", centre, limits::coordinate);
+    archive.field("center", center, limits::coordinate);
     archive.field("place", place, limits::coordinate);
     archive.field("leg", leg);
     archive.field("is_looking", is_looking);
@@ -75,7 +75,7 @@ struct SearchState : Drill {
       place = self.search_place(leg);
       if (place) self.announce("searching", self.knows.enemy.entity, place, {}, leg);
     }
-    if (self.advance_on(place.value_or(*centre), self.kind.search.pace) == Status::running) return;
+    if (self.advance_on(place.value_or(*center), self.kind.search.pace) == Status::running) return;
     is_looking = true;
     look = {.seconds = self.kind.search.look_time};
     look.start(context);

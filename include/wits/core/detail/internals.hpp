@@ -1,0 +1,21 @@
+#pragma once
+
+#include <utility>
+
+namespace wits::detail {
+
+/// The one friend through which a module reaches what is private to games.
+struct Internals {
+  /// Null unless the world is being recorded or played back; see `ask`.
+  static auto& tape(auto& stage) { return stage.tape_; }
+  static const auto& storage(const auto& grid) { return grid.storage_; }
+  static const auto& index(const auto& recording) { return recording.index_; }
+  /// Every file that the scenario was made from.
+  static const auto& source(const auto& scenario) { return scenario.source_; }
+  template <class Scenario>
+  static auto from_source(const auto& source, auto options) {
+    return Scenario::from_source(source, std::move(options));
+  }
+};
+
+}  // namespace wits::detail

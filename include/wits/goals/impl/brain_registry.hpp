@@ -1,0 +1,157 @@
+#pragma once
+
+#include <wits/core/detail/decider.hpp>
+#include <wits/core/level_of_detail.hpp>
+#include <wits/goals/brain_registry.hpp>
+
+namespace wits {
+
+WITS_IMPL Result<void> BrainRegistry::define(Name name, Task brain, const BrainOptions& options) {
+  WITS_TRY(validate(options));
+  detail::DefinitionHash hash;
+  hash.add(name, brain.fingerprint(), options.rate, options.repeat);
+  const Shared<const Brain> defined = share(Brain{std::move(name), std::move(brain), options});
+  WITS_TRY(brains_.add(defined->name, defined));
+  brains_hash_ += hash.value();  // A sum, so that the order of definition does not count.
+  return {};
+}
+
+template <class Call>
+void BrainRegistry::run(EntityId entity, Agent& agent, double dt, Call call) {
+  const TaskContext root{.dt = dt, .now = stage_.now(), .self = entity, .stage = &stage_};
+  const TaskContext with_random = root.with(agent.random);
+  const TaskContext context = with_random.with(agent.blackboard);
+  const bool was_busy = std::exchange(agent.busy, true);
+  call(agent.slot, context);
+  if (was_busy) return;
+  if (agent.changing) agent.slot.stop(context);
+  agent.busy = false;
+  if (!std::exchange(agent.changing, false)) return;
+  if (agent.next != nullptr) {
+    install(entity, agent, *agent.next);
+  } else {
+    agents_.erase(entity);
+  }
+}
+
+WITS_IMPL void BrainRegistry::enter(EntityId entity, FunctionRef<void(TaskSlot&, const TaskContext&)> call) {
+  stage_.defer_removals([&] { run(entity, *agents_.find(entity), stage_.dt(), call); });
+}
+
+WITS_IMPL void BrainRegistry::change(EntityId entity, const Brain* next) {
+  Agent& agent = *agents_.find(entity);
+  agent.changing = true;
+  agent.next = next;
+  enter(entity, [](TaskSlot&, const TaskContext&) {});
+}
+
+WITS_IMPL void BrainRegistry::install(EntityId entity, Agent& agent, const Brain& brain) {
+  agent.brain = &brain;
+  agent.slot.prepare(brain.task);
+  agent.turn = Regulator(stage_.now() + stage_.random_for(entity, "brain turn").next() / brain.options.rate);
+  agent.waited = 0;
+  agent.last_outcome = Status::running;
+}
+
+WITS_IMPL Result<void> BrainRegistry::assign(EntityId entity, std::string_view brain) {
+  WITS_TRY(stage_.entities().expect(entity));
+  const Shared<const Brain>* found = brains_.find(brain);
+  if (found == nullptr) return Error(ErrorCode::unknown_name, "brain", brains_.unknown(brain));
+  if (contains(entity)) {
+    change(entity, found->get());
+  } else {
+    install(entity, agents_.emplace(entity, Agent{.random = stage_.random_for(entity, "brain")}), **found);
+  }
+  return {};
+}
+
+WITS_IMPL bool BrainRegistry::remove(EntityId entity) {
+  if (!contains(entity)) return false;
+  change(entity, nullptr);
+  return true;
+}
+
+WITS_IMPL void BrainRegistry::reset() {
+  agents_.for_each(stage_.entities(), [&](EntityId entity, Agent&) { remove(entity); });
+}
+
+WITS_IMPL Result<void> BrainRegistry::set_paused(EntityId entity, bool paused) {
+  Agent* agent = agents_.find(entity);
+  if (agent == nullptr) return Error(ErrorCode::not_found, "entity", "has no brain");
+  agent->paused = paused;
+  return {};
+}
+
+WITS_IMPL void BrainRegistry::decide() {
+  const LevelOfDetail* slowing = stage_.find<LevelOfDetail>();
+  agents_.for_each(stage_.entities(), [&](EntityId entity, Agent& agent) {
+    if (agent.paused || agent.slot.is_empty()) return;
+    const Brain& brain = *agent.brain;
+    agent.waited += stage_.dt();
+    if (!LevelOfDetail::allows(slowing, entity) || !agent.turn.ready(stage_.now(), brain.options.rate)) {
+      if (agent.slot.is_running()) return;
+      return run(entity, agent, stage_.dt(),
+                 [](TaskSlot& slot, const TaskContext& context) { slot.start_prepared(context); });
+    }
+    run(entity, agent, std::exchange(agent.waited, 0), [&](TaskSlot& slot, const TaskContext& context) {
+      const Status status = brain.options.repeat ? slot.update_repeating(context) : slot.update(context);
+      if (status == Status::running) return;
+      agent.last_outcome = status;
+      if (brain.options.repeat && slot.is_empty()) slot.prepare(brain.task);
+    });
+  });
+}
+
+WITS_IMPL bool BrainRegistry::receive(const Message& message) {
+  Agent* agent = agents_.find(message.receiver);
+  if (agent == nullptr || agent->paused) return false;
+  bool handled = false;
+  enter(message.receiver, [&](TaskSlot& slot, const TaskContext& context) {
+    slot.start_prepared(context);
+    handled = slot.receive(context, message);
+  });
+  return handled;
+}
+
+WITS_IMPL void BrainRegistry::list_agent(Archive& archive, Agent& agent, bool patched) {
+  Name name = agent.brain != nullptr ? agent.brain->name : Name{};
+  archive.field("brain", name, limits::name);
+  if (agent.brain == nullptr || agent.brain->name != name) {
+    const Shared<const Brain>* found = brains_.find(name);
+    WITS_ASSERT(found != nullptr || archive.is_validating(),
+                "the checkpoint has a brain that is not defined");
+    if (found == nullptr) return archive.refuse(ErrorCode::unknown_name, "brain", brains_.unknown(name));
+    agent.brain = found->get();
+  }
+  archive.field("paused", agent.paused);
+  archive.field("turn", agent.turn);
+  archive.field("waited", agent.waited, Limits::between(0, 1e15));
+  archive.field("random", agent.random);
+  archive.field("last_outcome", agent.last_outcome);
+  archive.field("blackboard", agent.blackboard);
+  agent.slot.fields(archive, "task", agent.brain->task, patched);
+}
+
+WITS_IMPL void BrainRegistry::fields(Archive& archive) {
+  const bool patched = archive.definition("definitions", brains_hash_);
+  agents_.fields(archive, "agents", stage_.entities(),
+                 [&](EntityId, Agent& agent) { list_agent(archive, agent, patched); });
+}
+
+WITS_IMPL Name BrainRegistry::activity(EntityId entity) const {
+  const Agent* agent = agents_.find(entity);
+  return agent != nullptr ? agent->slot.activity() : Name{};
+}
+
+WITS_IMPL Value BrainRegistry::explain(EntityId entity) const {
+  const Agent* agent = agents_.find(entity);
+  if (agent == nullptr) return {};
+  Value why = Value::object({{"brain", agent->brain->name}});
+  if (agent->paused) why.append("paused", true);
+  if (agent->last_outcome != Status::running) why.append("last_outcome", to_value(agent->last_outcome));
+  if (agent->blackboard.size() > 0) why.append("blackboard", to_value(agent->blackboard));
+  if (Value task = agent->slot.explain(); !task.is_null()) why.append("task", std::move(task));
+  return why;
+}
+
+}  // namespace wits

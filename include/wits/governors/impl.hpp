@@ -1,0 +1,7 @@
+#pragma once
+
+#include <wits/commands.hpp>
+#include <wits/goals.hpp>
+#include <wits/governors/impl/class_governor.hpp>
+#include <wits/governors/impl/classes.hpp>
+#include <wits/governors/impl/playthrough.hpp>

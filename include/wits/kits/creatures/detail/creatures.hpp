@@ -1,0 +1,73 @@
+#pragma once
+
+#include <wits/kits/creatures/detail/species_file.hpp>
+#include <wits/kits/creatures/detail/turn.hpp>
+
+namespace wits::detail {
+
+/// All that a `CreatureSystem` holds.
+class Creatures : public creature::Habitat {
+ public:
+  using Breed = creature::Breed;
+  using Mind = creature::Mind;
+
+  explicit Creatures(Stage& world);
+
+  // definitions.cpp
+  [[nodiscard]] creature::Vocabulary vocabulary() const;
+  [[nodiscard]] Result<void> can_define() const;
+  /// The species must have passed the vocabulary's check.
+  void install(const Species& species);
+  void set_declared_inputs(Vector<Named<double>> inputs);
+  [[nodiscard]] Breed* find_breed(std::string_view id) const;
+  [[nodiscard]] Result<Breed*> expect_breed(std::string_view id) const;
+  /// Gives the body, and the way that others perceive it, the species' figures.
+  void fit_body(EntityId entity, const Mind& mind);
+
+  // creatures.cpp
+  Result<void> enlist(EntityId entity, Breed& breed, bool is_actor);
+  [[nodiscard]] Result<void> expect_unused(std::uint64_t user_id, EntityId claimant) const;
+  /// Has it no longer sense, obey or move.
+  void release_body(EntityId entity);
+  /// Stops its task, and drops its row.
+  bool dismiss(EntityId entity);
+  /// Null if the entity is gone or no creature.
+  [[nodiscard]] Mind* find_mind(EntityId entity);
+  [[nodiscard]] Result<Mind*> expect_creature(EntityId entity);
+  /// Refuses an actor too.
+  [[nodiscard]] Result<Mind*> expect_thinker(EntityId entity);
+  [[nodiscard]] EntityId find_by_user_id(std::uint64_t user_id) const;
+  /// Calls `run` with the context that the creature's tasks need.
+  void with_context(creature::Turn& turn, FunctionRef<void(const TaskContext&)> run);
+  void stop_task(EntityId entity, Mind& mind);
+  /// What the species' policy reads. Valid until the next call.
+  std::span<const double> features_of(const creature::Outlook& outlook, const Breed& breed);
+  /// What its policy makes of those; empty if it is untrained. Valid until the next call.
+  std::span<const double> lessons_for(const creature::Outlook& outlook, const Breed& breed);
+  void decide();
+  void commit();
+  void fields(Archive& archive);
+
+  Registry<Shared<Breed>> breeds{"species"};
+  TaskRegistry behaviors;
+  std::uint64_t definitions_hash = 0;
+
+ private:
+  using KnownId = std::pair<std::uint64_t, EntityId>;
+
+  void rehash();
+  void carry_over(EntityId entity, Mind& mind, const Breed& next);
+  void enrol(EntityId entity, const Mind& mind);
+  void notice_orders(EntityId entity, Mind& mind);
+  void notice_newcomers(EntityId entity, Mind& mind) const;
+  void think(creature::Turn& turn);
+  void act(EntityId entity, Mind& mind, bool may_think);
+  void list_mind(Archive& archive, Mind& mind);
+  void list_lessons(Archive& archive);
+
+  Vector<KnownId> by_user_id_;  ///< in order
+  Vector<double> features_;
+  Vector<double> lessons_;
+};
+
+}  // namespace wits::detail

@@ -1,0 +1,297 @@
+#pragma once
+
+// Who is a creature, their step, and their saved state.
+#include <wits/core/level_of_detail.hpp>
+#include <wits/kits/creatures/detail/creatures.hpp>
+
+namespace wits::detail {
+
+inline constexpr double thoughts_a_second = 4;
+
+inline void start_thinking(creature::Mind& mind) {
+  mind.selector.reset();
+  if (mind.shown.is_actor) return;
+  mind.selector.emplace(mind.breed->selector);
+  mind.needs = mind.breed->needs;
+  mind.reserve();
+}
+
+inline Animation animation_of(const creature::Mind& mind, const Vehicle& body, double now) {
+  constexpr float standing_speed = 0.15F;
+  const float speed = length(on_ground(body.velocity));
+  const float walk = mind.species().walk_speed;
+  if (!body.active) return Animation::idle;
+  if (!mind.attack_pose.ready(now)) return Animation::attack;
+  // A nudge from a neighbour does not make it get up.
+  if (mind.pose && speed < math::larger(standing_speed, 0.5F * walk)) return *mind.pose;
+  if (speed < standing_speed) return Animation::idle;
+  return speed > 1.4F * walk ? Animation::run : Animation::walk;
+}
+
+WITS_IMPL Creatures::Mind* Creatures::find_mind(EntityId entity) {
+  return entities().contains(entity) ? minds.find(entity) : nullptr;
+}
+
+WITS_IMPL Result<Creatures::Mind*> Creatures::expect_creature(EntityId entity) {
+  WITS_TRY(entities().expect(entity, "creature"));
+  if (Mind* mind = minds.find(entity)) return mind;
+  return Error(ErrorCode::unknown_name, "creature", "the entity is no creature");
+}
+
+WITS_IMPL Result<Creatures::Mind*> Creatures::expect_thinker(EntityId entity) {
+  Result<Mind*> mind = expect_creature(entity);
+  if (!mind || (*mind)->selector) return mind;
+  return Error(ErrorCode::wrong_state, "creature", "it is an actor, which the game decides for");
+}
+
+WITS_IMPL EntityId Creatures::find_by_user_id(std::uint64_t user_id) const {
+  auto found = std::ranges::lower_bound(by_user_id_, user_id, {}, &KnownId::first);
+  for (; found != by_user_id_.end() && found->first == user_id; ++found) {
+    if (entities().contains(found->second)) return found->second;
+  }
+  return {};
+}
+
+WITS_IMPL Result<void> Creatures::expect_unused(std::uint64_t user_id, EntityId claimant) const {
+  const EntityId holder = find_by_user_id(user_id);
+  if (!holder || holder == claimant) return {};
+  return Error(ErrorCode::duplicate, "user_id", concat("another creature has the id ", user_id));
+}
+
+WITS_IMPL void Creatures::release_body(EntityId entity) {
+  perception.remove_observer(entity);
+  orders.cancel(entity);
+  crowd.remove(entity);
+}
+
+WITS_IMPL void Creatures::enrol(EntityId entity, const Mind& mind) {
+  ++mind.breed->members;
+  const KnownId known{mind.user_id, entity};
+  if (mind.user_id != 0) by_user_id_.insert(std::ranges::lower_bound(by_user_id_, known), known);
+}
+
+WITS_IMPL Result<void> Creatures::enlist(EntityId entity, Breed& breed, bool is_actor) {
+  WITS_TRY(entities().expect(entity));
+  WITS_TRY(validate(entities()[entity]));
+  if (stage.is_stepping() && minds.find(entity) != nullptr)
+    return Error(ErrorCode::wrong_state, "entity", "cannot be given a new mind during a step");
+  const std::uint64_t user_id = entities()[entity].user_id;
+  WITS_TRY(expect_unused(user_id, entity));
+  // Perception refuses while it is sensing, and then nothing has changed yet.
+  if (!perception.is_target(entity)) WITS_TRY(perception.add_target(entity));
+
+  const bool was_thinking = minds.find(entity) != nullptr && minds.find(entity)->selector;
+  dismiss(entity);
+  WITS_TRY(entities().expect(entity));
+  Mind& mind = minds.emplace(entity, Mind{});
+  mind.shown = {.species = breed.species.id, .is_actor = is_actor, .home = entities()[entity].position};
+  mind.breed = &breed;
+  mind.user_id = user_id;
+  enrol(entity, mind);
+  fit_body(entity, mind);
+  relations.set_group(entity, breed.species.id).value();
+  if (is_actor) {
+    if (was_thinking) release_body(entity);
+    return crowd.find(entity) != nullptr ? Result<void>{} : crowd.add_body(entity);
+  }
+  start_thinking(mind);
+  mind.random = stage.random_for(entity, "creature");
+  mind.thinking = Regulator(stage.now() + mind.random.next() / thoughts_a_second);
+  mind.restless = mind.random.next();
+  mind.restless_for.start(stage.now(), mind.random.between(4, 12));
+  WITS_TRY(perception.add_observer(entity, breed.senses));
+  // One that is in the crowd already keeps its style and map.
+  NavAgentOptions moving = crowd.find(entity) != nullptr ? crowd.find(entity)->options : NavAgentOptions{};
+  moving.own_body = moving.quiet = true;
+  return crowd.add(entity, moving);
+}
+
+WITS_IMPL bool Creatures::dismiss(EntityId entity) {
+  Mind* mind = minds.find(entity);
+  if (mind == nullptr) return false;
+  stage.defer_removals([&] {
+    stop_task(entity, *mind);
+    --mind->breed->members;
+    const auto known = std::ranges::lower_bound(by_user_id_, KnownId{mind->user_id, entity});
+    if (known != by_user_id_.end() && known->second == entity) by_user_id_.erase(known);
+    minds.erase(entity);
+  });
+  return true;
+}
+
+WITS_IMPL void Creatures::with_context(creature::Turn& turn, FunctionRef<void(const TaskContext&)> run) {
+  Focus focus = behaviors.entries().empty() ? Focus{} : turn.locate(turn.chief_concern());
+  const TaskContext outer = TaskContext::of(stage, turn.self);
+  const TaskContext with_random = outer.with(turn.mind.random);
+  const TaskContext with_focus = with_random.with(focus);
+  run(with_focus.with(turn));
+}
+
+WITS_IMPL void Creatures::stop_task(EntityId entity, Mind& mind) {
+  if (!mind.selector) return;
+  creature::Turn turn(*this, entity, mind);
+  with_context(turn, [&](const TaskContext& context) { mind.selector->stop(context); });
+}
+
+WITS_IMPL std::span<const double> Creatures::features_of(const creature::Outlook& outlook,
+                                                         const Breed& breed) {
+  features_.clear();
+  for (const creature::Input& feature : breed.features) features_.push_back(outlook.read(feature));
+  return features_;
+}
+
+WITS_IMPL std::span<const double> Creatures::lessons_for(const creature::Outlook& outlook,
+                                                         const Breed& breed) {
+  if (!breed.policy.is_trained()) return {};
+  lessons_.resize(breed.policy.actions().size());
+  breed.policy.predict(features_of(outlook, breed), lessons_);
+  return lessons_;
+}
+
+WITS_IMPL void Creatures::notice_orders(EntityId entity, Mind& mind) {
+  const OrderRecord* record = orders.record(entity);
+  const bool stands = record != nullptr && record->status == OrderStatus::active;
+  const std::optional<std::uint32_t> serial = stands ? std::optional(record->serial) : std::nullopt;
+  if (serial == std::exchange(mind.order_serial, serial)) return;
+  mind.must_think = true;
+  // How the last trip ended says nothing of the new order.
+  const TripStatus trip = crowd.status(entity);
+  if (trip == TripStatus::arrived || trip == TripStatus::unreachable) crowd.stop(entity);
+}
+
+// A fright should not wait a quarter of a second for its turn.
+WITS_IMPL void Creatures::notice_newcomers(EntityId entity, Mind& mind) const {
+  std::uint32_t spotted = 0;
+  perception.for_each_awareness(entity, [&](const Awareness& known) { spotted += known.spotted ? 1 : 0; });
+  if (spotted > std::exchange(mind.spotted, spotted)) mind.must_think = true;
+}
+
+WITS_IMPL void Creatures::think(creature::Turn& turn) {
+  Mind& mind = turn.mind;
+  mind.must_think = false;
+  if (mind.restless_for.ready(stage.now())) {
+    mind.restless = mind.random.next();
+    mind.restless_for.start(stage.now(), mind.random.between(5, 15));
+  }
+  mind.appraisal = turn.appraise();
+  turn.lessons = lessons_for(turn, *mind.breed);
+  mind.selector->rethink();
+}
+
+WITS_IMPL void Creatures::act(EntityId entity, Mind& mind, bool may_think) {
+  creature::Turn turn(*this, entity, mind);
+  mind.needs.update(stage.dt());
+  notice_orders(entity, mind);
+  if (may_think) notice_newcomers(entity, mind);
+  const bool is_due = may_think && mind.thinking.ready(stage.now(), thoughts_a_second);
+  if (is_due || mind.must_think || mind.selector->action().empty()) think(turn);
+
+  mind.shown.focus = {};
+  mind.shown.look_at.reset();
+  mind.pose.reset();
+  with_context(turn, [&](const TaskContext& context) { mind.selector->update(context); });
+  mind.persistence = turn.persistence;
+
+  const Name action = mind.selector->action();
+  if (!action.empty() && action != mind.shown.action) {
+    mind.shown.action = action;
+    turn.raise("action_changed", mind.shown.focus, turn.body.position, action);
+  }
+  const std::uint32_t plan =
+      behaviors.entries().empty() ? no_index : index_by_name(mind.breed->plans, action);
+  if (plan != no_index && mind.breed->plans[plan].manner == creature::Manner::games_own) return;
+  if (const NavAgent* agent = crowd.find(entity); agent != nullptr && agent->facing != turn.facing)
+    (void)crowd.face(entity, turn.facing);
+}
+
+WITS_IMPL void Creatures::decide() {
+  const LevelOfDetail* detail = stage.find<LevelOfDetail>();
+
+  minds.for_each(entities(), [&](EntityId entity, Mind& mind) {
+    if (mind.selector && entities()[entity].active) act(entity, mind, LevelOfDetail::allows(detail, entity));
+  });
+}
+
+WITS_IMPL void Creatures::commit() {
+  minds.for_each(entities(), [&](EntityId entity, Mind& mind) {
+    mind.shown.animation = animation_of(mind, entities()[entity], stage.now());
+  });
+}
+
+WITS_IMPL void Creatures::list_mind(Archive& archive, Mind& mind) {
+  Creature& shown = mind.shown;
+  archive.field("species", shown.species, limits::name);
+  archive.field("is_actor", shown.is_actor);
+  if (archive.is_loading() && archive.ok()) {
+    Breed* breed =
+        mind.breed != nullptr && mind.species().id == shown.species ? mind.breed : find_breed(shown.species);
+    if (breed == nullptr)
+      return archive.refuse(ErrorCode::unknown_name, "species", breeds.unknown(shown.species));
+    if (breed != mind.breed || shown.is_actor == mind.selector.has_value()) {
+      Mind fresh;
+      fresh.shown = shown;
+      fresh.breed = breed;
+      mind = std::move(fresh);
+      start_thinking(mind);
+    }
+  }
+  archive.field("user_id", mind.user_id);
+  archive.field("home", shown.home, limits::coordinate);
+  archive.field("action", shown.action);
+  archive.field("animation", shown.animation);
+  archive.field("focus", shown.focus);
+  archive.field("look_at", shown.look_at, limits::coordinate);
+  if (!shown.is_actor && archive.ok()) mind.list_thoughts(archive);
+}
+
+// Only species that have been taught are listed, so that the state does not depend on those never used.
+WITS_IMPL void Creatures::list_lessons(Archive& archive) {
+  const bool is_raw_load = archive.is_loading() && !archive.is_validating();
+  Name next;
+  if (is_raw_load) archive.value(next);
+  for (const auto& [id, breed] : breeds.entries()) {
+    const LearnedPolicy& blank = breed->blank_policy;
+    LearnedPolicy& policy = breed->policy;
+    const bool was_taught =
+        policy.is_trained() || !policy.examples().empty() || policy.hidden() != blank.hidden();
+    const bool is_taught = archive.is_loading() ? next == id || archive.source(id) != nullptr : was_taught;
+    if (archive.is_validating()) {
+      if (is_taught || archive.is_loading()) archive.field(id, policy, limits::any.optional());
+    } else if (is_taught) {
+      if (!is_raw_load) archive.value(const_cast<Name&>(id));
+      archive.value(policy);
+      if (is_raw_load) archive.value(next);
+    }
+    if (!archive.is_loading() || !archive.ok()) continue;
+    if (!is_taught && was_taught) policy = blank;
+    policy.refit(blank.features(), blank.actions()).value();
+  }
+  if (!archive.is_loading() && !archive.is_validating()) archive.value(next);
+}
+
+WITS_IMPL void Creatures::fields(Archive& archive) {
+  minds.fields(archive, "minds", entities(), [&](EntityId, Mind& mind) { list_mind(archive, mind); });
+  if (!archive.ok()) return;
+  if (archive.is_loading()) {
+    by_user_id_.clear();
+    for (const auto& breed : breeds.entries()) breed.value->members = 0;
+    minds.for_each(entities(), [&](EntityId entity, const Mind& mind) {
+      ++mind.breed->members;
+      if (mind.user_id != 0) by_user_id_.emplace_back(mind.user_id, entity);
+    });
+    std::ranges::sort(by_user_id_);
+  }
+  archive.object("species", [&] {
+    for (const auto& [id, breed] : breeds.entries()) {
+      if (breed->members == 0 || !archive.definition(id, breed->hash)) continue;
+      minds.for_each(entities(), [&, changed = breed.get()](EntityId entity, Mind& mind) {
+        if (mind.breed != changed) return;
+        fit_body(entity, mind);
+        mind.must_think = true;
+      });
+    }
+  });
+  archive.object("lessons", [&] { list_lessons(archive); });
+}
+
+}  // namespace wits::detail

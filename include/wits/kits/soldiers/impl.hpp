@@ -1,0 +1,22 @@
+#pragma once
+
+#include <wits/actions.hpp>
+#include <wits/fsm.hpp>
+#include <wits/goals.hpp>
+#include <wits/goap.hpp>
+#include <wits/kits/soldiers/impl/attacks.hpp>
+#include <wits/kits/soldiers/impl/beliefs.hpp>
+#include <wits/kits/soldiers/impl/chart.hpp>
+#include <wits/kits/soldiers/impl/enlisting.hpp>
+#include <wits/kits/soldiers/impl/figures.hpp>
+#include <wits/kits/soldiers/impl/kind.hpp>
+#include <wits/kits/soldiers/impl/plan.hpp>
+#include <wits/kits/soldiers/impl/positions.hpp>
+#include <wits/kits/soldiers/impl/report.hpp>
+#include <wits/kits/soldiers/impl/self.hpp>
+#include <wits/kits/soldiers/impl/soldier.hpp>
+#include <wits/kits/soldiers/impl/soldier_system.hpp>
+#include <wits/kits/soldiers/impl/tables.hpp>
+#include <wits/perception.hpp>
+#include <wits/tactics.hpp>
+#include <wits/utility.hpp>

@@ -1,0 +1,252 @@
+#pragma once
+
+// Kinds, and how an entity becomes a soldier and stops being one.
+#include <wits/actions/walls.hpp>
+#include <wits/kits/soldiers/detail/definition.hpp>
+
+namespace wits {
+namespace detail {
+
+/// Frees cover and sets the veto here, so that they follow whatever chart the game has made.
+inline void after_soldier_transition(const TaskContext& context, const Transition& transition) {
+  const auto& self = context.get<soldiers::Self>();
+  const bool keeps_cover = transition.to == "take_cover" || transition.to == "grenade" ||
+                           (transition.from == "grenade" && transition.to == "combat");
+  if (!keeps_cover) self.leave_cover();
+  const bool refuses =
+      transition.to == "dead" || transition.to == "wounded" || transition.to == "evade_grenade";
+  if (refuses || transition.from == "wounded" || transition.from == "evade_grenade")
+    (void)context.get<OrderSystem>().set_veto(self.id, refuses ? transition.to : Name{});
+  if (transition.to != "idle" && transition.to != "patrol") self.soldier.settled_for.reset();
+  self.soldier.animation.finish();
+  self.announce("state_changed", self.knows.enemy.entity, {}, transition.to);
+}
+
+inline Result<void> check_loadout(const soldiers::Armory& armory, const soldiers::Loadout& loadout) {
+  WITS_TRY(validate("loadout", loadout));
+  for (const Name& weapon : {loadout.primary, loadout.secondary}) {
+    if (!weapon.empty() && armory.find(weapon) == nullptr)
+      return Error(ErrorCode::unknown_name, "loadout",
+                   detail::unknown_among(armory.weapons, weapon, "weapon"));
+  }
+  return {};
+}
+
+inline soldiers::Inventory inventory_of(const soldiers::Armory& armory, const soldiers::Loadout& loadout) {
+  const auto slot = [&](const Name& name) -> soldiers::WeaponSlot {
+    const soldiers::Weapon* weapon = armory.find(name);
+    if (weapon == nullptr) return {};
+    return {name, weapon->magazine, weapon->magazine * armory.spare_magazines};
+  };
+  return {{slot(loadout.primary), slot(loadout.secondary)}, 0, loadout.grenades, loadout.medkits};
+}
+
+}  // namespace detail
+
+WITS_IMPL SoldierSystem::SoldierSystem(Stage& stage)
+    : stage_(stage),
+      perception_(stage.add_system<PerceptionSystem>()),
+      relations_(stage.add_system<Relations>()),
+      places_(stage.add_system<PlaceSystem>()),
+      orders_(stage.add_system<OrderSystem>()),
+      squads_(stage.add_system<SquadSystem>()),
+      brains_(stage.add_system<BrainRegistry>()),
+      crowd_(stage.add_system<CrowdSystem>()),
+      nav_(stage.add_system<NavSystem>()) {
+  for (const soldiers::Preset preset :
+       {soldiers::Preset::human, soldiers::Preset::monster, soldiers::Preset::mutant})
+    define_kind(soldiers::word_of(preset), soldiers::Kind::of(preset)).value();
+}
+
+WITS_IMPL Result<void> SoldierSystem::set_map(const Shared<NavMap>& map, double sound_through_walls) {
+  return use_map(stage_, map, sound_through_walls);
+}
+
+WITS_IMPL Result<bool> SoldierSystem::is_new(const Name& name, const soldiers::Kind& kind) const {
+  WITS_TRY(validate("name", name, limits::name));
+  const Shared<const Definition>* known = kinds_.find(name);
+  if (known == nullptr) return true;
+  if ((*known)->hash == hash_of(kind)) return false;
+  return Error(ErrorCode::duplicate, "name", "another kind is defined as " + detail::quote(name));
+}
+
+WITS_IMPL Result<void> SoldierSystem::define_kind(const Name& name, const soldiers::Kind& kind) {
+  const Result<bool> is_needed = is_new(name, kind);
+  WITS_TRY(is_needed);
+  if (!*is_needed) return {};
+  Result<StateChart> chart = soldiers::soldier_chart(kind);
+  WITS_TRY(chart);
+  return define_kind(name, kind, std::move(*chart));
+}
+
+WITS_IMPL Result<void> SoldierSystem::define_kind(const Name& name, const soldiers::Kind& kind,
+                                                  StateChart chart) {
+  WITS_TRY(validate("name", name, limits::name));
+  WITS_TRY(validate(kind));
+  const Name shared_name = detail::concat("soldiers/", name);
+  if (brains_.is_defined(shared_name))
+    return Error(ErrorCode::duplicate, "name", "another kind is defined as " + detail::quote(name));
+  Result<StateMachine> machine = chart.listen(detail::after_soldier_transition).build();
+  WITS_TRY(machine);
+  if (detail::index_by_name(chart.states(), "dead") == detail::no_index)
+    return Error(ErrorCode::invalid_value, "chart", "needs the state \"dead\"");
+
+  const auto definition = make_shared_object<Definition>(
+      Definition{shared_name, kind, hash_of(kind), *machine, DriveBank::create(kind.conditions).value()});
+  add_queries(*definition);
+  WITS_TRY(perception_.define_senses(shared_name, kind.senses));
+  WITS_TRY(brains_.define(shared_name, Brain{std::move(*machine)}));
+  detail::DefinitionHash hash;
+  hash.add(name, definition->hash);
+  kinds_hash_ += hash.value();
+  widest_witness_ = math::larger(widest_witness_, kind.morale.witness_radius);
+  return kinds_.add(name, definition);
+}
+
+WITS_IMPL Result<void> SoldierSystem::define_roster(const soldiers::Roster& roster) {
+  for (const auto& [name, relations] : roster.factions) {
+    WITS_TRY(validate("factions", name, limits::name));
+    WITS_TRY(validate("factions", relations));
+  }
+  Registry<bool> listed("kind");
+  for (const auto& [name, kind] : roster.kinds) {
+    WITS_TRY(is_new(name, kind));
+    WITS_TRY(listed.add(name, true));
+    const Result<StateChart> chart = soldiers::soldier_chart(kind);
+    WITS_TRY(chart);
+    WITS_TRY(chart->build());
+  }
+  for (const auto& [name, relations] : roster.factions) WITS_TRY(relations_.define_group(name, relations));
+  for (const auto& [name, kind] : roster.kinds) WITS_TRY(define_kind(name, kind));
+  return {};
+}
+
+WITS_IMPL const soldiers::Kind* SoldierSystem::find_kind(std::string_view name) const {
+  const Shared<const Definition>* definition = kinds_.find(name);
+  return definition != nullptr ? &(*definition)->kind : nullptr;
+}
+
+WITS_IMPL Result<void> SoldierSystem::expect_kind(std::string_view name) const {
+  if (kinds_.find(name) != nullptr) return {};
+  return Error(ErrorCode::unknown_name, "kind", kinds_.unknown(name));
+}
+
+WITS_IMPL Result<void> SoldierSystem::admit(const soldiers::SoldierOptions& options) const {
+  WITS_TRY(validate(options));
+  WITS_TRY(expect_kind(options.kind));
+  const Definition& definition = **kinds_.find(options.kind);
+  const soldiers::Armory& armory = definition.kind.armory;
+  if (options.loadout) WITS_TRY(detail::check_loadout(armory, *options.loadout));
+  if (!options.preference.empty() && armory.find(options.preference) == nullptr) {
+    return Error(ErrorCode::unknown_name, "preference",
+                 detail::unknown_among(armory.weapons, options.preference, "weapon"));
+  }
+  const auto states = definition.machine.chart().states();
+  if (detail::index_by_name(states, options.state) == detail::no_index)
+    return Error(ErrorCode::unknown_name, "state", detail::unknown_among(states, options.state, "state"));
+  const Squad* squad = squads_.find(options.squad);
+  if (squad != nullptr && squad->members.size() >= Squad::max_members)
+    return Error(ErrorCode::limit_exceeded, "squad", detail::concat("holds at most ", Squad::max_members));
+  if (crowd_.find_style(definition.kind.body.style) == nullptr)
+    return Error(ErrorCode::unknown_name, "body.style",
+                 "the crowd has no style " + detail::quote(definition.kind.body.style));
+  return {};
+}
+
+WITS_IMPL Result<EntityId> SoldierSystem::spawn(const soldiers::SoldierOptions& options) {
+  WITS_TRY(admit(options));
+  Result<EntityId> entity = stage_.entities().add({.position = options.position,
+                                                   .heading = options.heading,
+                                                   .user_id = options.user_id,
+                                                   .name = options.name});
+  WITS_TRY(entity);
+  if (const Result<void> added = add(*entity, options); !added) {
+    stage_.entities().remove(*entity);
+    return added.error();
+  }
+  return entity;
+}
+
+WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::SoldierOptions& options) {
+  WITS_TRY(admit(options));
+  const Definition& definition = **kinds_.find(options.kind);
+  const soldiers::Kind& kind = definition.kind;
+  WITS_TRY(add_actor(entity, options.faction));
+  WITS_TRY(perception_.add_target(entity, kind.perceivable));
+  if (kind.uses.senses) WITS_TRY(perception_.add_observer(entity, definition.name));
+  WITS_TRY(crowd_.add(entity, {.style = kind.body.style,
+                               .speed = kind.body.speed,
+                               .radius = kind.body.radius,
+                               .turn_rate = kind.body.turn_rate,
+                               .quiet = true}));
+  Vehicle& body = stage_.entities()[entity];
+  body.max_force = kind.body.acceleration * body.mass;
+  if (!options.squad.empty()) {
+    if (squads_.find(options.squad) == nullptr)
+      WITS_TRY(squads_.set_squad(options.squad, {.gives_orders = !kind.is_monster()}));
+    WITS_TRY(squads_.join(options.squad, entity));
+  }
+  const soldiers::Loadout loadout =
+      options.loadout.value_or(kind.armory.loadout_for(options.rank, options.preference));
+  soldiers_.emplace(entity, Row{{.kind = options.kind,
+                                 .creature = options.creature.empty() ? options.kind : options.creature,
+                                 .rank = options.rank,
+                                 .route = options.route,
+                                 .watch = options.watch,
+                                 .lair = options.lair,
+                                 .conditions = definition.conditions,
+                                 .inventory = detail::inventory_of(kind.armory, loadout)},
+                                &definition});
+  WITS_TRY(brains_.assign(entity, definition.name));
+  Brain* brain = brains_.find<Brain>(entity);
+  return brain != nullptr ? brain->machine.change_to(options.state, {}) : Result<void>{};
+}
+
+WITS_IMPL Result<void> SoldierSystem::add_actor(EntityId entity, const Name& faction,
+                                                const soldiers::Actor& actor) {
+  WITS_TRY(stage_.entities().expect(entity));
+  WITS_TRY(validate("faction", faction));
+  WITS_TRY(validate(actor));
+  if (actor.is_dead()) return Error(ErrorCode::invalid_value, "death", "must be 0; call kill afterwards");
+  if (actors_.find(entity) != nullptr)
+    return Error(ErrorCode::duplicate, "entity", "is a soldier or an actor already");
+  if (!perception_.is_target(entity)) WITS_TRY(perception_.add_target(entity));
+  if (!faction.empty()) WITS_TRY(relations_.set_group(entity, faction));
+  actors_.emplace(entity, actor);
+  return {};
+}
+
+WITS_IMPL Result<void> SoldierSystem::equip(EntityId soldier, const soldiers::Loadout& loadout) {
+  const Result<Row*> row = expect_soldier(soldier);
+  WITS_TRY(row);
+  const soldiers::Armory& armory = (*row)->definition->kind.armory;
+  WITS_TRY(detail::check_loadout(armory, loadout));
+  (*row)->soldier.inventory = detail::inventory_of(armory, loadout);
+  return {};
+}
+
+WITS_IMPL Result<void> SoldierSystem::remove(EntityId entity) {
+  WITS_TRY(expect_actor(entity));
+  if (running_brains_ > 0)
+    return Error(ErrorCode::wrong_state, "remove", "cannot be called from inside a soldier's state");
+  const bool was_soldier = find(entity) != nullptr;
+  stage_.defer_removals([&] {
+    forget(entity);
+    if (!was_soldier) return;
+    places_.release_all(entity);
+    squads_.leave(entity);
+    (void)orders_.set_veto(entity, {});
+    perception_.remove_observer(entity);
+    crowd_.remove(entity);
+  });
+  return {};
+}
+
+// The brain stops here, while its states can still reach the soldier.
+WITS_IMPL void SoldierSystem::forget(EntityId entity) {
+  if (find(entity) != nullptr) brains_.remove(entity);
+  soldiers_.erase(entity);
+  actors_.erase(entity);
+}
+
+}  // namespace wits

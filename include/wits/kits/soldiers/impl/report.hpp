@@ -1,0 +1,76 @@
+#pragma once
+
+#include <wits/kits/soldiers/detail/definition.hpp>
+
+namespace wits {
+namespace detail {
+
+inline Value describe_beliefs(const soldiers::Beliefs& knows, Vec3 here, double now) {
+  Value known = Value::object({{"visible_enemies", knows.visible_enemies}});
+  if (knows.enemy.position) {
+    known.append("enemy", to_value(knows.enemy.entity)).append("in_view", knows.enemy.in_view);
+    known.append("last_known", *knows.enemy.position)
+        .append("distance", ground_distance(here, *knows.enemy.position));
+    known.append("source", to_value(knows.lead)).append("age", now - knows.news_at);
+  }
+  if (knows.wounded_enemy) known.append("wounded_enemy", to_value(knows.wounded_enemy));
+  if (knows.wounded_ally) known.append("wounded_ally", to_value(knows.wounded_ally));
+  if (knows.in_danger) known.append("danger", knows.near_grenade ? "grenade" : "other");
+  if (knows.near_hazard) known.append("hazard", true);
+  return known;
+}
+
+}  // namespace detail
+
+WITS_IMPL Value SoldierSystem::explain(EntityId entity) const {
+  const soldiers::Actor* standing = actor(entity);
+  if (standing == nullptr) return {};
+  Value why = Value::object({{"health", standing->health}, {"dead", standing->is_dead()}});
+  const Row* row = soldiers_.find(entity);
+  if (row == nullptr) return why;
+  const soldiers::Soldier& soldier = row->soldier;
+  why.append("kind", soldier.kind).append("rank", soldier.rank);
+  if (const StateMachine* held = machine(entity)) {
+    const Value reasons = held->explain();
+    why.append("state", held->state());
+    if (const Value* transition = reasons.find("last_transition")) why.append("transition", *transition);
+    if (const Value* plan = reasons["task"].find("plan"))
+      why.append(
+          "plan",
+          Value::object({{"goal", (*plan)["goal"]}, {"steps", (*plan)["plan"]}, {"done", (*plan)["step"]}}));
+  }
+  why.append("knows", detail::describe_beliefs(
+                          soldier.knows, std::as_const(stage_).entities()[entity].position, stage_.now()));
+  why.append("morale",
+             Value::object({{"value", soldier.morale.value()}, {"state", to_value(soldier.nerve)}}));
+  if (soldier.suspicion.level() > 0) why.append("suspicion", to_value(soldier.suspicion));
+  if (Value levels = soldier.conditions.explain(); !levels.members().empty())
+    why.append("conditions", std::move(levels));
+  if (const Order* order = orders_.current(entity)) why.append("order", to_value(*order));
+  if (const Place* spot = places_.find(soldier.cover))
+    why.append("cover", Value::object({{"position", spot->position}, {"reached", soldier.in_cover}}));
+  if (!row->definition->kind.is_monster()) why.append("inventory", to_value(soldier.inventory));
+  return why;
+}
+
+WITS_IMPL void SoldierSystem::draw(DebugDraw& draw) const {
+  const EntityManager& entities = stage_.entities();
+  soldiers_.for_each(entities, [&](EntityId entity, const Row& row) {
+    if (actor(entity)->is_dead()) return;
+    const Vec3 here = entities[entity].position;
+    const Focus& enemy = row.soldier.knows.enemy;
+    if (enemy.position) {
+      draw.line(here, *enemy.position,
+                {"targets", enemy.in_view ? 0xE5484DU : 0xF5A524U, enemy.in_view ? 0.7F : 0.35F, entity});
+    }
+    const soldiers::Suspicion& suspicion = row.soldier.suspicion;
+    if (suspicion.level() <= 0) return;
+    const auto share =
+        static_cast<float>(math::smaller(suspicion.level() / row.definition->kind.suspicion.max_level, 1.0));
+    const DrawStyle style{"suspicion", 0xF5D90A, 0.2F + 0.8F * share, entity};
+    draw.circle(here, entities[entity].bounding_radius + share, style);
+    if (suspicion.position()) draw.line(here, *suspicion.position(), style);
+  });
+}
+
+}  // namespace wits

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <tuple>
+#include <wits/perception/relations.hpp>
+
+namespace wits {
+namespace detail {
+
+inline std::uint64_t hash_of_group(const Name& name, const GroupRelations& relations) {
+  return hash_of(std::array{hash_of(name), hash_of(relations)});
+}
+
+}  // namespace detail
+
+WITS_IMPL Result<void> Relations::define_group(const Name& group, GroupRelations relations) {
+  WITS_TRY(validate("group", group, limits::name));
+  WITS_TRY(validate(relations));
+  // A sum, so that the order of definition does not count.
+  if (const GroupRelations* old = groups_.find(group)) groups_hash_ -= detail::hash_of_group(group, *old);
+  groups_hash_ += detail::hash_of_group(group, relations);
+  groups_.remove(group);
+  return groups_.add(group, std::move(relations));
+}
+
+WITS_IMPL Relations::Member& Relations::enrol(EntityId entity) {
+  Member* found = members_.find(entity);
+  return found != nullptr ? *found : members_.emplace(entity, Member{});
+}
+
+WITS_IMPL Result<void> Relations::set_group(EntityId entity, const Name& group) {
+  WITS_TRY(stage_.entities().expect(entity));
+  WITS_TRY(validate("group", group));
+  enrol(entity).group = group;
+  return {};
+}
+
+WITS_IMPL Result<void> Relations::set_team(EntityId entity, std::uint32_t team) {
+  WITS_TRY(stage_.entities().expect(entity));
+  enrol(entity).team = team;
+  return {};
+}
+
+WITS_IMPL Result<void> Relations::set_attitude(EntityId entity, EntityId other,
+                                               std::optional<Attitude> attitude) {
+  const EntityManager& entities = stage_.entities();
+  WITS_TRY(entities.expect(entity));
+  WITS_TRY(entities.expect(other, "other"));
+  WITS_TRY(validate("attitude", attitude));
+  Vector<Feeling>& feelings = enrol(entity).feelings;
+  std::erase_if(feelings,
+                [&](const Feeling& old) { return old.other == other || !entities.contains(old.other); });
+  if (attitude)
+    feelings.insert(std::ranges::lower_bound(feelings, other, {}, &Feeling::other), {other, *attitude});
+  return {};
+}
+
+WITS_IMPL std::size_t Relations::treaty_position(const Name& group, const Name& other) const {
+  const auto at = std::ranges::partition_point(treaties_, [&](const Treaty& treaty) {
+    return std::tie(treaty.group, treaty.other) < std::tie(group, other);
+  });
+  return static_cast<std::size_t>(at - treaties_.begin());
+}
+
+WITS_IMPL const Relations::Treaty* Relations::find_treaty(const Name& group, const Name& other) const {
+  const std::size_t at = treaty_position(group, other);
+  const bool exists = at < treaties_.size() && treaties_[at].group == group && treaties_[at].other == other;
+  return exists ? &treaties_[at] : nullptr;
+}
+
+WITS_IMPL Result<void> Relations::set_group_attitude(const Name& group, const Name& other,
+                                                     std::optional<Attitude> attitude) {
+  WITS_TRY(validate("group", group, limits::name));
+  WITS_TRY(validate("other", other, limits::name));
+  WITS_TRY(validate("attitude", attitude));
+  auto at = treaties_.begin() + static_cast<std::ptrdiff_t>(treaty_position(group, other));
+  if (find_treaty(group, other) != nullptr) at = treaties_.erase(at);
+  if (attitude) treaties_.insert(at, {group, other, *attitude});
+  return {};
+}
+
+WITS_IMPL Relation Relations::relation(EntityId entity, EntityId other) const {
+  const EntityManager& entities = stage_.entities();
+  if (!entities.contains(entity) || !entities.contains(other)) return {};
+  const Member& one = member(entity);
+  const auto feeling = std::ranges::lower_bound(one.feelings, other, {}, &Feeling::other);
+  if (feeling != one.feelings.end() && feeling->other == other)
+    return {feeling->attitude, AttitudeRule::personal};
+
+  const Member& two = member(other);
+  if (one.team != 0 && two.team != 0)
+    return {one.team == two.team ? Attitude::friendly : Attitude::hostile, AttitudeRule::team};
+  if (one.group.empty()) return {};
+  if (const Treaty* treaty = find_treaty(one.group, two.group))
+    return {treaty->attitude, AttitudeRule::between_groups};
+  if (one.group == two.group) return {Attitude::friendly, AttitudeRule::same_group};
+
+  const GroupRelations* lists = groups_.find(one.group);
+  if (lists == nullptr) return {};
+  if (const std::optional<Attitude> listed = lists->listed(two.group)) return {*listed, AttitudeRule::listed};
+  return {lists->otherwise, AttitudeRule::otherwise};
+}
+
+WITS_IMPL void Relations::Feeling::fields(Archive& archive) {
+  archive.field("other", other, limits::any.not_empty());
+  archive.field("attitude", attitude);
+}
+
+WITS_IMPL void Relations::Member::fields(Archive& archive) {
+  archive.field("group", group);
+  archive.field("team", team);
+  archive.field("feelings", feelings);
+  archive.require(
+      std::ranges::adjacent_find(feelings, std::ranges::greater_equal{}, &Feeling::other) == feelings.end(),
+      "feelings", "must be listed once each, in id order");
+}
+
+WITS_IMPL void Relations::Treaty::fields(Archive& archive) {
+  archive.field("group", group, limits::name);
+  archive.field("other", other, limits::name);
+  archive.field("attitude", attitude);
+}
+
+WITS_IMPL void Relations::fields(Archive& archive) {
+  archive.definition("groups", groups_hash_);
+  members_.fields(archive, "members", stage_.entities());
+  archive.field("between_groups", treaties_);
+  const auto is_out_of_order = [](const Treaty& a, const Treaty& b) {
+    return std::tie(a.group, a.other) >= std::tie(b.group, b.other);
+  };
+  archive.require(std::ranges::adjacent_find(treaties_, is_out_of_order) == treaties_.end(), "between_groups",
+                  "must be listed once each, in name order");
+}
+
+WITS_IMPL Value Relations::explain(EntityId entity) const {
+  const Member* found = members_.find(entity);
+  return found != nullptr ? to_value(*found) : Value{};
+}
+
+}  // namespace wits

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <wits/core/serialize.hpp>
+#include <wits/replay/detail/bytes.hpp>
+
+/// A save's tree as bytes: quick to write and to compare, and loaded with every check that a save has.
+namespace wits::detail {
+
+/// Starts each node. An array or object goes on with 32 bits of its length in bytes.
+enum class Tag : std::uint8_t { null, no, yes, single, real, natural, negative, text, json, array, object };
+
+/// Numbers the keys that a recording uses. It only grows, so a tree packs alike at any later time.
+class KeyTable {
+ public:
+  /// In place of a number, this says that the key's text follows.
+  static constexpr std::uint16_t spelt_out = 0xFFFF;
+
+  /// Gives `spelt_out` once the table is full.
+  std::uint16_t add(std::string_view key);
+  [[nodiscard]] std::span<const Name> keys() const { return keys_; }
+
+  /// Adds the key if it is new, unless the table is frozen.
+  void put(ByteWriter& out, std::string_view key);
+  /// Valid as long as the table and the reader's bytes.
+  std::string_view take(ByteReader& in) const;
+  void freeze() { is_frozen_ = true; }
+
+ private:
+  static constexpr std::size_t slot_count = 8192;
+
+  [[nodiscard]] std::size_t slot_of(std::string_view key) const;
+
+  Vector<Name> keys_;
+  Vector<std::uint16_t> slots_ = Vector<std::uint16_t>(slot_count, spelt_out);
+  bool is_frozen_ = false;
+};
+
+/// Appends what `to_value` would give.
+void pack_fields(ByteWriter& out, KeyTable& keys, Visit visit);
+/// Appends a value with all its bits, NaN included.
+void pack_value(ByteWriter& out, KeyTable& keys, const Value& value);
+
+/// Fails the reader on bytes that are not a tree.
+Value take_value(ByteReader& in, const KeyTable& keys);
+std::optional<Value> unpack(std::string_view packed, const KeyTable& keys);
+/// The bytes of the next node, whatever it holds.
+std::string_view take_node(ByteReader& in);
+
+/// Appends what turns one packed tree into another. `before` may be empty.
+void put_delta(ByteWriter& out, std::string_view before, std::string_view after);
+/// Appends the tree after. Returns false if the delta does not fit.
+bool apply_delta(ByteWriter& out, std::string_view before, std::string_view delta);
+
+}  // namespace wits::detail

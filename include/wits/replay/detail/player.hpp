@@ -1,0 +1,62 @@
+#pragma once
+
+#include <wits/replay/detail/format.hpp>
+#include <wits/replay/playback.hpp>
+
+namespace wits::detail {
+
+/// Returns false if wits has no system of that name.
+bool add_built_in_system(World& world, std::string_view name);
+
+/// Takes a world through a recording's frames.
+class Player final : public Tape {
+ public:
+  Player(Shared<const RecordingIndex> index, PlaybackOptions options);
+  Player(const Player&) = delete;
+  Player& operator=(const Player&) = delete;
+  ~Player() override;
+
+  /// To where the frame's step ended.
+  Result<void> go_to(std::size_t frame);
+  /// To where it began, with the game's changes made. Not for the first frame.
+  Result<void> go_to_input(std::size_t frame);
+
+  [[nodiscard]] const RecordingIndex& index() const { return *index_; }
+  /// These two need an earlier `go_to` that succeeded.
+  [[nodiscard]] World& world() const { return *world_; }
+  [[nodiscard]] const Scenario* scenario() const { return scenario_.get(); }
+  /// The last tick reached that came out as recorded.
+  [[nodiscard]] std::uint64_t tick() const { return index_->frames[frame_].tick; }
+
+  Result<void> step(Stepper /*stepper*/, double /*dt*/, FunctionRef<Result<void>()> run) override {
+    return run();
+  }
+  std::optional<Value> answer(const Question& question, FunctionRef<std::optional<Value>()> call) override;
+  void stage_destroyed() override {}
+
+ private:
+  Result<void> make_world();
+  Result<void> add_systems(const Value& definitions);
+  Result<void> define(std::size_t definitions, std::uint64_t tick);
+  Result<void> load(std::string_view packed, std::uint64_t hash, std::uint64_t tick);
+  Result<void> restore(std::size_t frame);
+  Result<void> make_changes(const Frame& frame);
+  Result<void> play(const Frame& frame);
+  [[nodiscard]] std::optional<Value> latest_answer(const Question& question) const;
+  [[nodiscard]] Error refusal_at(std::uint64_t tick, const Error& error) const;
+  [[nodiscard]] Error mismatch(std::uint64_t tick) const;
+
+  Shared<const RecordingIndex> index_;
+  PlaybackOptions options_;
+  KeyTable keys_;
+  Shared<Scenario> scenario_;
+  Shared<World> world_;
+  std::optional<std::size_t> definitions_;  ///< those that the world was last given
+  std::size_t frame_ = 0;
+  bool is_at_frame_ = false;           ///< false after a refusal
+  std::optional<ByteReader> answers_;  ///< during a step
+  ByteWriter before_;
+  ByteWriter after_;
+};
+
+}  // namespace wits::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <wits/kits/combat.hpp>
+#include <wits/kits/creatures.hpp>
+#include <wits/kits/soldiers.hpp>
+#include <wits/perception.hpp>
+#include <wits/replay/impl/built_in_systems.hpp>
+#include <wits/replay/impl/choice_words.hpp>
+#include <wits/replay/impl/delta.hpp>
+#include <wits/replay/impl/describe.hpp>
+#include <wits/replay/impl/diff.hpp>
+#include <wits/replay/impl/movement_words.hpp>
+#include <wits/replay/impl/packing.hpp>
+#include <wits/replay/impl/player.hpp>
+#include <wits/replay/impl/recorder.hpp>
+#include <wits/replay/impl/recording.hpp>
+#include <wits/replay/impl/sense_words.hpp>
+#include <wits/replay/impl/soldier_words.hpp>
+#include <wits/scenario.hpp>
+#include <wits/tactics.hpp>
+#include <wits/world.hpp>

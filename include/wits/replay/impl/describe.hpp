@@ -1,0 +1,126 @@
+#pragma once
+
+#include <algorithm>
+#include <wits/perception/target_id.hpp>
+#include <wits/replay/detail/teller.hpp>
+
+namespace wits::detail {
+
+/// Two decimals, or three figures of a small number.
+inline std::string rounded(double number) {
+  if (!(std::abs(number) < 1e12)) return concat(number);
+  double scale = 100;
+  while (number != 0 && std::abs(number) * scale < 10 && scale < 1e4) scale *= 10;
+  const double kept = std::floor(number * scale + 0.5) / scale;
+  if (kept == std::floor(kept)) return concat(static_cast<std::int64_t>(kept));
+  return concat(kept);
+}
+
+inline bool is_flat(const Value& value) {
+  return !value.is_object() && std::ranges::none_of(value.elements(), &Value::is_object);
+}
+
+inline bool says_nothing(const Value& value) {
+  if (value.is_array() || value.is_object()) return value.elements().empty() && value.members().empty();
+  return value.is_null() || is_word(value, "");
+}
+
+/// Saves write an entity as two whole numbers, which only its key tells from any other pair.
+inline bool names_entity(std::string_view key, const Value& value) {
+  constexpr std::array<std::string_view, 13> keys{"entity", "focus",   "target", "other", "agent",
+                                                  "leader", "follows", "source", "enemy", "threat",
+                                                  "owner",  "holder",  "toward"};
+  if (value.is_string()) return value.as_string().view().starts_with('#');
+  return value.elements().size() == 2 && std::ranges::find(keys, key) != keys.end();
+}
+
+inline std::string capitalised(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
+  return text;
+}
+
+WITS_IMPL std::string entity_label(const World& world, EntityId entity) {
+  const Vehicle* body = world.entities().find(entity);
+  return (body != nullptr && !body->name.empty() ? body->name : TargetId(entity).text()).str();
+}
+
+WITS_IMPL std::string Teller::who(const Value& id) const {
+  if (id.is_null() || is_word(id, "")) return "nobody";
+  EntityId entity;
+  if (id.is_string()) {
+    entity = TargetId(id.as_string()).entity();
+  } else if (const Result<EntityId> read = from_value<EntityId>(id)) {
+    entity = *read;
+  }
+  return entity ? entity_label(world_, entity) : spoken(id);
+}
+
+WITS_IMPL std::string Teller::when(const Value& time) const {
+  const double age = world_.now() - number_in(time);
+  return age < 0.005 ? "just now" : concat(rounded(age), " s ago");
+}
+
+WITS_IMPL std::string spoken(const Value& value) {
+  if (value.is_string()) return value.as_string().str();
+  if (value.is_number()) return value.to_uint64() ? concat(*value.to_uint64()) : rounded(value.as_number());
+  if (value.is_bool()) return value.as_bool() ? "yes" : "no";
+  return value.is_array() ? concat('(', spoken_list(value), ')') : value.to_json();
+}
+
+WITS_IMPL std::string in_quotes(const Value& value) { return concat('"', spoken(value), '"'); }
+
+WITS_IMPL std::string spaced(std::string_view key) {
+  std::string words(key);
+  std::ranges::replace_if(words, [](char letter) { return letter == '_' || letter == '-'; }, ' ');
+  return words;
+}
+
+WITS_IMPL std::string spoken_list(const Value& items) {
+  std::string text;
+  for (const Value& item : items.elements()) text += concat(text.empty() ? "" : ", ", spoken(item));
+  return text;
+}
+
+WITS_IMPL void tell_rest(Teller& teller, std::string_view heading, const Value& reason,
+                         std::initializer_list<std::string_view> told) {
+  const auto is_left = [&](const Value::Member& member) {
+    return !says_nothing(member.value) && std::ranges::find(told, member.name.view()) == told.end();
+  };
+  std::string facts;
+  for (const Value::Member& member : reason.members()) {
+    if (!is_left(member) || !is_flat(member.value)) continue;
+    facts +=
+        concat(facts.empty() ? "" : "; ", spaced(member.name), ' ',
+               names_entity(member.name, member.value) ? teller.who(member.value) : spoken(member.value));
+  }
+  if (!facts.empty()) teller.say(capitalised(heading.empty() ? facts : concat(spaced(heading), ": ", facts)));
+  for (const Value::Member& member : reason.members()) {
+    if (is_left(member) && !is_flat(member.value)) tell_any(teller, member.name, member.value);
+  }
+}
+
+WITS_IMPL void tell_any(Teller& teller, std::string_view heading, const Value& reason) {
+  if (says_nothing(reason)) return;
+  if (is_flat(reason)) return teller.say(capitalised(spaced(heading)), ": ", spoken(reason));
+  for (const Value& item : reason.elements()) tell_any(teller, heading, item);
+  if (!reason.is_object() || tell_senses(teller, reason) || tell_choice(teller, reason) ||
+      tell_movement(teller, reason) || tell_soldiering(teller, reason)) {
+    return;
+  }
+  tell_rest(teller, heading, reason, {});
+}
+
+}  // namespace wits::detail
+
+namespace wits {
+
+WITS_IMPL Vector<Sentence> describe(const World& world, const Value& reasons) {
+  detail::Teller teller(world);
+  for (const Value::Member& system : reasons.members()) {
+    teller.begin(system.name);
+    detail::tell_any(teller, system.name, system.value);
+  }
+  return teller.take();
+}
+
+}  // namespace wits

@@ -1,0 +1,154 @@
+#pragma once
+
+#include <bit>
+#include <wits/replay/detail/player.hpp>
+#include <wits/replay/diff.hpp>
+
+namespace wits::detail {
+
+inline EntityId entity_in(const Value& id) {
+  const Result<EntityId> read = from_value<EntityId>(id);
+  return read ? *read : EntityId{};
+}
+
+/// Lists where two saves differ, to the bit.
+class SaveComparison {
+ public:
+  SaveComparison(const Value& a, const Value& b, Vector<FieldDifference>& found)
+      : a_(a), b_(b), found_(found) {}
+
+  void run() {
+    compare(a_, b_, {}, {});
+    for (FieldDifference& field : found_) {
+      for (const Value* save : {&b_, &a_}) {
+        const Value& name = (*save)["entities"][std::size_t{field.entity.index}]["vehicle"]["name"];
+        if (field.entity && name.is_string()) field.entity_name = name.as_string();
+      }
+    }
+  }
+
+ private:
+  /// The row of a table or the event that names an entity belongs to it.
+  static EntityId owner_of(const Value& row) {
+    const Value* id = row.find("entity");
+    if (id == nullptr) id = row.find("agent");
+    return id != nullptr ? entity_in(*id) : EntityId{};
+  }
+
+  void compare(const Value& a, const Value& b, const std::string& path, EntityId entity) {
+    if (found_.size() == Difference::max_fields) return;
+    if (!entity) entity = owner_of(a.is_null() ? b : a);
+    if (a.is_object() && b.is_object()) return compare_members(a, b, path, entity);
+    if (a.is_array() && b.is_array()) return compare_elements(a, b, path, entity);
+    const auto bits = [](const Value& number) { return std::bit_cast<std::uint64_t>(number.as_number()); };
+    if (a != b || (a.is_number() && bits(a) != bits(b))) found_.push_back({entity, {}, path, a, b});
+  }
+
+  void compare_members(const Value& a, const Value& b, const std::string& path, EntityId entity) {
+    const auto within = [&](const Name& key) { return concat(path, path.empty() ? "" : ".", key); };
+    for (const Value::Member& member : a.members())
+      compare(member.value, b[member.name.view()], within(member.name), entity);
+    for (const Value::Member& member : b.members()) {
+      if (a.find(member.name) == nullptr) compare({}, member.value, within(member.name), entity);
+    }
+  }
+
+  void compare_elements(const Value& a, const Value& b, const std::string& path, EntityId entity) {
+    for (std::size_t index = 0; index < math::larger(a.elements().size(), b.elements().size()); ++index) {
+      if (path == "entities")
+        entity = entity_in(Value::array({index, (a[index].is_null() ? b : a)[index]["generation"]}));
+      compare(a[index], b[index], concat(path, '[', index, ']'), entity);
+    }
+  }
+
+  const Value& a_;
+  const Value& b_;
+  Vector<FieldDifference>& found_;
+};
+
+struct Side {
+  const Shared<const RecordingIndex>& index;
+  std::size_t place = 0;  ///< in its timeline
+
+  [[nodiscard]] bool at_end() const { return place == index->timeline.size(); }
+  [[nodiscard]] const Frame& frame() const { return index->frames[index->timeline[place]]; }
+
+  [[nodiscard]] std::optional<Value> played_state(Parting parting, const PlaybackOptions& options) const {
+    if (parting != Parting::input && !frame().state.empty()) return unpack(frame().state, index->keys);
+    Player player(index, options);
+    const std::size_t number = index->timeline[place];
+    if (!(parting == Parting::input ? player.go_to_input(number) : player.go_to(number))) return std::nullopt;
+    return to_value(player.world());
+  }
+};
+
+/// The first answer that differs, while the two were asked the same.
+inline std::optional<FieldDifference> other_answer(const Side& a, const Side& b) {
+  ByteReader ours(a.frame().answers);
+  ByteReader theirs(b.frame().answers);
+  while (!ours.at_end() && !theirs.at_end()) {
+    const TapedAnswer first = take_answer(ours, a.index->keys);
+    const TapedAnswer second = take_answer(theirs, b.index->keys);
+    if (!is_same(first.question, second.question)) break;
+    FieldDifference answers{first.question.agent,
+                            {},
+                            std::string(first.question.callback),
+                            unpack(first.packed, a.index->keys).value_or(Value{}),
+                            unpack(second.packed, b.index->keys).value_or(Value{})};
+    if (answers.a.to_json() != answers.b.to_json()) return answers;
+  }
+  return std::nullopt;
+}
+
+inline Difference look_into(Side a, Side b, Parting parting, const PlaybackOptions& options) {
+  Difference found{a.frame().tick, parting};
+  if (std::optional<FieldDifference> answers = parting == Parting::step ? other_answer(a, b) : std::nullopt) {
+    found.parting = Parting::answer;
+    found.fields.push_back(std::move(*answers));
+  }
+  std::optional<Value> ours = a.played_state(parting, options);
+  std::optional<Value> theirs = ours ? b.played_state(parting, options) : std::nullopt;
+  found.compared_at = found.tick;
+  for (; !theirs && !a.at_end(); ++a.place) {
+    b.place = b.index->reach(a.frame().tick);
+    if (b.at_end() || b.frame().tick != a.frame().tick || a.frame().state.empty()) continue;
+    ours = unpack(a.frame().state, a.index->keys);
+    if (ours) theirs = unpack(b.frame().state, b.index->keys);
+    found.compared_at = a.frame().tick;
+  }
+  if (ours && theirs) {
+    SaveComparison(*ours, *theirs, found.fields).run();
+  } else {
+    found.compared_at.reset();
+  }
+  return found;
+}
+
+}  // namespace wits::detail
+
+namespace wits {
+
+WITS_IMPL std::optional<Difference> diff(const Recording& a, const Recording& b,
+                                         const PlaybackOptions& options) {
+  const std::uint64_t shared_start = math::larger(a.first_tick(), b.first_tick());
+  detail::Side ours{detail::Internals::index(a), detail::Internals::index(a)->reach(shared_start)};
+  detail::Side theirs{detail::Internals::index(b), detail::Internals::index(b)->reach(shared_start)};
+  for (; !ours.at_end() && !theirs.at_end(); ++ours.place, ++theirs.place) {
+    const detail::Frame& first = ours.frame();
+    const detail::Frame& second = theirs.frame();
+    if (first.tick != second.tick) return Difference{math::smaller(first.tick, second.tick), Parting::length};
+    if (first.tick == shared_start) {
+      if (first.hash != second.hash) return detail::look_into(ours, theirs, Parting::start, options);
+    } else if (first.input_hash != second.input_hash) {
+      return detail::look_into(ours, theirs, Parting::input, options);
+    } else if (first.hash != second.hash) {
+      if (first.dt == second.dt) return detail::look_into(ours, theirs, Parting::step, options);
+      return Difference{
+          first.tick, Parting::input, {{.field = "dt", .a = first.dt, .b = second.dt}}, first.tick};
+    }
+  }
+  if (ours.at_end() && theirs.at_end()) return std::nullopt;
+  return Difference{(ours.at_end() ? theirs : ours).frame().tick, Parting::length};
+}
+
+}  // namespace wits

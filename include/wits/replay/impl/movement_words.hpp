@@ -1,0 +1,67 @@
+#pragma once
+
+#include <wits/replay/detail/teller.hpp>
+
+namespace wits::detail {
+
+inline void tell_forces(Teller& teller, const Value& steering) {
+  teller.say("Steers with a force of ", spoken(steering["last_force"]), " N, among ",
+             spoken(steering["neighbors"]), " neighbours");
+  teller.within([&] {
+    for (const Value& behavior : steering["behaviors"].elements()) {
+      const bool is_cut = behavior["asks"] != behavior["gets"];
+      teller.say(in_quotes(behavior["type"]), " asks for ", spoken(behavior["asks"]),
+                 is_cut ? ", and the force limit leaves it " + spoken(behavior["gets"]) : "");
+    }
+  });
+}
+
+inline void tell_trip(Teller& teller, const Value& trip) {
+  const std::string goal = spoken(trip["goal"]);
+  const std::string reason =
+      trip["reason"].is_null() || is_word(trip["reason"], "") ? "" : ": " + spaced(spoken(trip["reason"]));
+  if (is_word(trip["status"], "unreachable")) {
+    teller.say("Cannot reach ", goal, reason);
+  } else if (is_word(trip["status"], "arrived")) {
+    teller.say("Has arrived at ", goal, reason);
+  } else {
+    teller.say("Is on the way to ", goal);
+  }
+  teller.within([&] {
+    if (!trip["planned_because"].is_null())
+      teller.say("Last planned its way for this cause: ", spaced(spoken(trip["planned_because"])));
+    if (number_in(trip["stalled_for"]) > 0) {
+      teller.say(is_true(trip["is_queueing"]) ? "Is held up in a crowd" : "Is stuck",
+                 ", and has come no nearer for ", spoken(trip["stalled_for"]), " s");
+    }
+    if (!trip["blocked_by"].is_null()) teller.say("The way is blocked by ", teller.who(trip["blocked_by"]));
+    tell_rest(teller, {}, trip,
+              {"status", "goal", "reason", "planned_because", "stalled_for", "is_queueing", "blocked_by"});
+  });
+}
+
+inline void tell_path(Teller& teller, const Value& path) {
+  const std::string reason =
+      path["reason"].is_string() && !is_word(path["reason"], "") && !is_word(path["reason"], "none")
+          ? concat(" (", spaced(spoken(path["reason"])), ')')
+          : "";
+  teller.say("The last path search ended as ", in_quotes(path["status"]), reason, ": ",
+             spoken(path["length"]), " m, after ", spoken(path["expansions"]), " expansions");
+}
+
+WITS_IMPL bool tell_movement(Teller& teller, const Value& reason) {
+  const Value& status = reason["status"];
+  if (reason["behaviors"].is_array() && reason["last_force"].is_array()) {
+    tell_forces(teller, reason);
+  } else if (reason["goal"].is_array() &&
+             (is_word(status, "under_way") || is_word(status, "arrived") || is_word(status, "unreachable"))) {
+    tell_trip(teller, reason);
+  } else if (reason["points"].is_array() && reason["expansions"].is_number()) {
+    tell_path(teller, reason);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace wits::detail

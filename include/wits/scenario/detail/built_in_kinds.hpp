@@ -1,0 +1,55 @@
+#pragma once
+
+#include <wits/core/detail/decider.hpp>
+#include <wits/scenario/scenario_kinds.hpp>
+
+namespace wits::detail {
+
+AgentMaker read_vehicle(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_nav_agent(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_guard(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_fighter(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_traveller(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_villager(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_creature(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_actor(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_soldier(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_intruder(Archive& archive, const ScenarioSetup& setup);
+
+void add_soldier_script_actions(Registry<ScriptReader>& script);
+void add_built_in_script_actions(Registry<ScriptReader>& script);
+void add_crowd_script_actions(Registry<ScriptReader>& script);
+void add_creature_script_actions(Registry<ScriptReader>& script);
+
+/// Keys of the scenario itself.
+void read_styles(Archive& archive, const ScenarioSetup& setup);
+void read_links_and_zones(Archive& archive, const ScenarioSetup& setup);
+/// `tree` is a species file, or the same within the scenario.
+Result<void> read_species(const Value& tree, std::string_view file, const ScenarioSetup& setup);
+void read_spot(Archive& archive, const ScenarioSetup& setup);
+
+/// The keys that every kind which only walks has.
+struct WalkerBody {
+  float speed = 3;
+  float radius = 0.4F;
+
+  static WalkerBody read(Archive& archive);
+  /// The world must have `CrowdSystem`.
+  Result<void> give_to(EntityId entity, World& world) const;
+};
+
+/// The item that the current string names; null, with a refusal, if there is none.
+template <class T>
+const T* read_named(Archive& archive, const Vector<Named<T>>& items, std::string_view what) {
+  const Name& name = archive.source()->as_string();
+  const std::uint32_t index = detail::index_by_name(items, name);
+  if (index != detail::no_index) return &items[index].value;
+  archive.refuse(ErrorCode::unknown_name, {}, detail::unknown_among(items, name, what));
+  return nullptr;
+}
+
+/// A route is a list of places, or the name of one that the map has.
+void read_route(Archive& archive, std::string_view key, const Level& level, Vector<Vec3>& route);
+
+}  // namespace wits::detail

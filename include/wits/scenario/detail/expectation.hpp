@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <wits/scenario/scenario.hpp>
+
+namespace wits::detail {
+
+/// The agent, or the members of the group, that one id names.
+struct AgentRange {
+  Name id{};
+  std::uint32_t first_index = 0;
+  std::uint32_t count = 0;
+
+  [[nodiscard]] bool contains(EntityId entity) const {
+    return entity.generation == 1 && entity.index - first_index < count;
+  }
+};
+
+/// Counts events, or the ticks on which an agent is in a state or near a place, within a span of ticks.
+struct Expectation {
+  Name event{};
+  Name detail{};
+  Name state{};
+  std::optional<Vec3> near_place{};
+  float within = 1;
+  std::optional<AgentRange> agents{};
+  std::uint64_t at_least = 1;
+  std::optional<std::uint64_t> at_most{};
+  std::uint64_t from_tick = 0;
+  std::uint64_t by_tick = 0;
+  SourcePlace place{};
+
+  /// `find_agents(key)` reads the key that names agents, if it is given.
+  void read(Archive& archive, FunctionRef<std::optional<AgentRange>(std::string_view)> find_agents);
+
+  [[nodiscard]] std::uint64_t count_in_last_step(const Scenario& scenario) const;
+  [[nodiscard]] ExpectationResult judge(std::uint64_t count, std::uint64_t tick) const;
+  /// Also its name in saves, so that a changed expectation starts its count again.
+  [[nodiscard]] std::string describe() const;
+};
+
+}  // namespace wits::detail

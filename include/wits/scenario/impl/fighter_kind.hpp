@@ -1,0 +1,79 @@
+#pragma once
+
+#include <wits/kits/combat/presets.hpp>
+#include <wits/scenario/detail/built_in_kinds.hpp>
+#include <wits/scenario/detail/fight_system.hpp>
+
+namespace wits::detail {
+
+inline CombatIntentMaker plain_action(const char* action) {
+  return [action](const CombatObservation&) { return Intent::action(action); };
+}
+
+inline detail::FighterMind read_fighter_mind(Archive& archive) {
+  std::optional<AIType> preset;
+  std::optional<TacticalCombatOptions> tactics;
+  std::optional<BossTacticalOptions> boss;
+  archive.field("preset", preset);
+  archive.field("tactics", tactics);
+  archive.field("boss", boss);
+  archive.require((preset ? 1 : 0) + (tactics ? 1 : 0) + (boss ? 1 : 0) <= 1, {},
+                  "takes only one of \"preset\", \"tactics\" and \"boss\"");
+  if (!archive.ok()) return {};
+  if (preset) return {.preset = *Think::create(preset_options(*preset))};
+  if (boss) {
+    boss->ranged_intent = plain_action("shoot");
+    boss->summon_intent = plain_action("summon");
+    return {.boss = *BossTacticalAgent::create(*boss)};
+  }
+  TacticalCombatOptions options = tactics.value_or(TacticalCombatOptions{});
+  if (options.tactic == CombatTactic::ranged) options.attack_intent = plain_action("shoot");
+  return {.tactics = *TacticalCombatAgent::create(std::move(options))};
+}
+
+inline void read_summons(Archive& archive, const detail::FightSystem& fights, detail::FighterEntry& entry) {
+  archive.object("summons", [&] {
+    Name id;
+    archive.field("fighter", id, limits::name.required());
+    archive.field("count", entry.summon_count, Limits::between(1, 64));
+    archive.field("times", entry.summon_times, Limits::between(0, 1000));
+    archive.require(entry.mind.boss.has_value(), {}, "is only for a \"boss\"");
+    const auto* found = fights.entries.find(id);
+    if (found == nullptr) {
+      return archive.refuse(ErrorCode::unknown_name, "fighter",
+                            "must be listed earlier: " + fights.entries.unknown(id));
+    }
+    entry.summons = *found;
+  });
+}
+
+WITS_IMPL Shared<const detail::FighterEntry> detail::read_fighter_entry(Archive& archive,
+                                                                        const ScenarioSetup& setup) {
+  auto& fights = setup.world.add_system<FightSystem>();
+  setup.world.add_system<CrowdSystem>().set_map(setup.level.map);
+  constexpr Limits cooldown_limits = Limits::between(0, 1e9);
+  FighterEntry entry{.id = setup.entry};
+  archive.field("team", entry.team);
+  archive.field("hit_points", entry.hit_points, Limits::above(0, 1e9));
+  archive.field("damage", entry.damage, Limits::between(0, 1e9));
+  archive.field("cooldown", entry.cooldown, cooldown_limits);
+  archive.field("special_cooldown", entry.special_cooldown, cooldown_limits);
+  archive.field("speed", entry.speed, Limits::between(0, 1e5));
+  archive.field("radius", entry.radius, Limits::between(0, 1e6));
+  archive.field("sight", entry.sight, limits::distance);
+  read_route(archive, "route", setup.level, entry.route);
+  entry.mind = read_fighter_mind(archive);
+  read_summons(archive, fights, entry);
+  if (!archive.ok()) return {};
+  Shared<const FighterEntry> shared = share(std::move(entry));
+  fights.entries.add(setup.entry, shared).value();
+  return shared;
+}
+
+WITS_IMPL AgentMaker read_fighter(Archive& archive, const ScenarioSetup& setup) {
+  return [entry = detail::read_fighter_entry(archive, setup), &world = setup.world](EntityId entity) {
+    return world.add_system<detail::FightSystem>().enlist(entity, entry);
+  };
+}
+
+}  // namespace wits::detail

@@ -1,0 +1,171 @@
+#pragma once
+
+#include <wits/crowd/crowd_system.hpp>
+#include <wits/scenario/detail/built_in_kinds.hpp>
+
+namespace wits::detail {
+
+inline CrowdSystem& crowd_of(const ScenarioSetup& setup) {
+  auto& crowd = setup.world.add_system<CrowdSystem>();
+  crowd.set_map(setup.level.map);
+  return crowd;
+}
+
+inline void read_style(Archive& archive, const CrowdSystem& crowd, Name& style, const Limits& limits) {
+  archive.field("style", style, limits);
+  if (crowd.find_style(style) != nullptr) return;
+  NearestName nearest(style);
+  for (const Name& known : crowd.style_names()) nearest.consider(known);
+  archive.refuse(ErrorCode::unknown_name, "style", nearest.unknown("style"));
+}
+
+/// Where an agent is sent: to a place, after another agent, along a route, or nowhere.
+struct Errand {
+  std::optional<Vec3> target;
+  EntityId followed;
+  Vector<Vec3> route;
+  TripOptions trip;
+
+  void read(Archive& archive, const Level& level) {
+    archive.member("target", limits::any, [&] {
+      if (!archive.source()->is_string()) return archive.value(target, limits::coordinate);
+      if (const Vec3* point = read_named(archive, level.points, "point")) target = *point;
+    });
+    archive.field("follow", followed);
+    read_route(archive, "route", level, route);
+    archive.require(!followed || !target, "follow", "cannot be given with \"target\"");
+    archive.require(route.empty() || (!followed && !target), "route",
+                    "cannot be given with \"target\" or \"follow\"");
+    float follow_distance = 2;
+    archive.field("arrive_distance", trip.tolerance, limits::distance);
+    archive.field("follow_distance", follow_distance, limits::distance);
+    archive.field("pace", trip.pace, Limits::above(0, 1));
+    if (followed) trip.tolerance = follow_distance;
+  }
+
+  Result<void> give_to(EntityId agent, const World& world, CrowdSystem& crowd) const {
+    if (target) return crowd.go_to(agent, *target, trip);
+    if (!route.empty()) return crowd.follow_route(agent, route, trip);
+    return world.entities().contains(followed) && followed != agent ? crowd.follow(agent, followed, trip)
+                                                                    : Result<void>{};
+  }
+};
+
+/// Reads the `agent` of a script line, and has `act` run for as long as that exists.
+template <class Act>
+ScriptAction for_agent(Archive& archive, const ScenarioSetup& setup, const Act& act) {
+  EntityId agent;
+  archive.field("agent", agent, limits::any.not_empty().required());
+  return [=, &world = setup.world, &crowd = crowd_of(setup)]() -> Result<void> {
+    return world.entities().contains(agent) ? act(crowd, agent) : Result<void>{};
+  };
+}
+
+inline ScriptAction read_send(Archive& archive, const ScenarioSetup& setup) {
+  Errand errand;
+  errand.read(archive, setup.level);
+  return for_agent(archive, setup, [errand, &world = setup.world](CrowdSystem& crowd, EntityId agent) {
+    crowd.stop(agent);
+    return errand.give_to(agent, world, crowd);
+  });
+}
+
+inline ScriptAction read_pause(Archive& archive, const ScenarioSetup& setup) {
+  bool paused = true;
+  archive.field("paused", paused);
+  return for_agent(archive, setup,
+                   [=](CrowdSystem& crowd, EntityId agent) { return crowd.set_paused(agent, paused); });
+}
+
+inline ScriptAction read_restyle(Archive& archive, const ScenarioSetup& setup) {
+  Name style = "walker";
+  read_style(archive, crowd_of(setup), style, limits::name.required());
+  return for_agent(archive, setup,
+                   [=](CrowdSystem& crowd, EntityId agent) { return crowd.set_style(agent, style); });
+}
+
+inline ScriptAction read_link_change(Archive& archive, const ScenarioSetup& setup) {
+  auto& crowd = crowd_of(setup);
+  auto& nav = *setup.world.find<NavSystem>();
+  Name id;
+  std::optional<bool> locked;
+  std::optional<DoorMode> door;
+  archive.field("link", id, limits::name.required());
+  archive.field("locked", locked);
+  archive.field("door", door);
+  const NavLink* link = nav.links().find(id);
+  if (link == nullptr && archive.ok())
+    archive.refuse(ErrorCode::unknown_name, "link", nav.check_link(id).error().cause);
+  archive.require(!door || link == nullptr || link->kind == LinkKind::door, "door", "the link is no door");
+  return [=, &crowd, &nav]() -> Result<void> {
+    if (locked) WITS_TRY(nav.set_locked(id, *locked));
+    return door ? crowd.set_door(id, *door) : Result<void>{};
+  };
+}
+
+inline ScriptAction read_zone_change(Archive& archive, const ScenarioSetup& setup) {
+  crowd_of(setup);
+  Zone zone;
+  zone.fields(archive);
+  return [=, &world = setup.world]() -> Result<void> {
+    return zone.follows && !world.entities().contains(zone.follows) ? Result<void>{}
+                                                                    : world.find<NavSystem>()->set_zone(zone);
+  };
+}
+
+WITS_IMPL AgentMaker read_nav_agent(Archive& archive, const ScenarioSetup& setup) {
+  CrowdSystem& crowd = crowd_of(setup);
+  NavAgentOptions options;
+  read_style(archive, crowd, options.style, limits::name);
+  archive.field("speed", options.speed, limits::speed);
+  archive.field("radius", options.radius, NavProfile::radius_limits);
+  archive.field("turn_rate", options.turn_rate, Limits::above(0));
+  archive.field("group", options.group);
+  archive.field("avoidance", options.avoidance);
+  archive.field("retry", options.retry);
+  archive.field("paused", options.paused);
+  Errand errand;
+  errand.read(archive, setup.level);
+
+  return [=, &world = setup.world, &crowd](EntityId entity) -> Result<void> {
+    WITS_TRY(crowd.add(entity, options));
+    return errand.give_to(entity, world, crowd);
+  };
+}
+
+WITS_IMPL void read_styles(Archive& archive, const ScenarioSetup& setup) {
+  archive.member("styles", limits::any, [&] { crowd_of(setup).read_styles(archive); });
+}
+
+WITS_IMPL void read_links_and_zones(Archive& archive, const ScenarioSetup& setup) {
+  const auto read_each = [&](std::string_view key, auto item, auto add) {
+    const auto each = [&](std::size_t /*index*/) {
+      auto read = item;
+      archive.value(read);
+      if (!archive.ok()) return;
+      crowd_of(setup);
+      if (const Result<void> added = add(*setup.world.find<NavSystem>(), read); !added)
+        archive.refuse(added.error().code, {}, added.error().message);
+    };
+    archive.list(key, 0, [](std::size_t) {}, each, limits::any.at_most_count(LinkSet::max_links));
+  };
+  const Error repeated(ErrorCode::duplicate, "id", "another has it already");
+  read_each("links", NavLink{}, [&](NavSystem& nav, const NavLink& link) -> Result<void> {
+    if (nav.links().find(link.id) != nullptr) return repeated;
+    WITS_TRY(nav.set_link(link));
+    return nav.check_link(link.id);
+  });
+  read_each("zones", Zone{}, [&](NavSystem& nav, const Zone& zone) -> Result<void> {
+    return nav.zones().find(zone.id) != nullptr ? repeated : nav.set_zone(zone);
+  });
+}
+
+WITS_IMPL void add_crowd_script_actions(Registry<ScriptReader>& script) {
+  script.add("send", &read_send).value();
+  script.add("pause", &read_pause).value();
+  script.add("style", &read_restyle).value();
+  script.add("link", &read_link_change).value();
+  script.add("zone", &read_zone_change).value();
+}
+
+}  // namespace wits::detail

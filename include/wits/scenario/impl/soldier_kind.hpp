@@ -1,0 +1,157 @@
+#pragma once
+
+// The agent kinds "soldier" and "intruder", and the script's lines about them.
+#include <wits/scenario/detail/built_in_kinds.hpp>
+#include <wits/scenario/detail/referee.hpp>
+#include <wits/tactics/wall_cover.hpp>
+
+namespace wits::detail {
+
+inline void refuse_unless(Archive& archive, std::string_view key, const Result<void>& done) {
+  if (!done) archive.refuse(done.error().code, key, done.error().message);
+}
+
+/// Sets the map the first time, and again for an entry that says how walls muffle.
+inline SoldierSystem& troops_of(Archive& archive, const ScenarioSetup& setup) {
+  const bool is_first = setup.world.find<detail::Referee>() == nullptr;
+  setup.world.add_system<detail::Referee>();
+  auto& troops = *setup.world.find<SoldierSystem>();
+  std::optional<double> through_walls;
+  archive.field("sound_through_walls", through_walls, limits::fraction);
+  if (archive.ok() && (is_first || through_walls))
+    troops.set_map(setup.level.map, through_walls.value_or(0.5)).value();
+  return troops;
+}
+
+inline Result<void> load_roster(const ScenarioSetup& setup, const Name& file) {
+  if (!setup.read_file) return Error(ErrorCode::io, "", "no file resolver was given, so it cannot be read");
+  const std::string path = setup.path_of(file);
+  const Result<std::string> bytes = setup.read_file(path);
+  if (!bytes) return Error(bytes.error().code, "", detail::concat(path, ": ", bytes.error().cause));
+  const Result<soldiers::Roster> roster = soldiers::Roster::read(*bytes, path);
+  WITS_TRY(roster);
+  return setup.world.find<SoldierSystem>()->define_roster(*roster);
+}
+
+/// The name of the entry's kind: its `type`, or one made from that and its `figures`.
+inline Name read_soldier_type(Archive& archive, const ScenarioSetup& setup, SoldierSystem& troops) {
+  Name file;
+  archive.field("file", file, limits::name);
+  if (archive.ok() && !file.empty()) refuse_unless(archive, "file", load_roster(setup, file));
+  Name type = "human";
+  archive.field("type", type, limits::name);
+  if (const Result<void> known = troops.expect_kind(type); !known)
+    archive.refuse(known.error().code, "type", known.error().cause);
+  if (!archive.ok()) return {};
+  soldiers::Kind kind = *troops.find_kind(type);
+  archive.object("figures", [&] {
+    kind.read(archive);
+    type = detail::concat(type, '/', setup.entry);
+    if (archive.ok()) refuse_unless(archive, {}, troops.define_kind(type, kind));
+  });
+  return type;
+}
+
+/// A faction that no file describes is hostile to every other.
+inline void default_to_war(World& world, const Name& faction) {
+  Relations& relations = *world.find<Relations>();
+  if (!faction.empty() && relations.find_group(faction) == nullptr)
+    relations.define_group(faction, {.hostile_to = {"*"}}).value();
+}
+
+/// Finds cover for the first entry that wants it, and again for one that says how.
+inline void read_wall_cover(Archive& archive, const ScenarioSetup& setup, bool is_wanted) {
+  PlaceSystem& places = *setup.world.find<PlaceSystem>();
+  std::optional<WallCoverOptions> walls = WallCoverOptions{.corners_only = true};
+  archive.field("wall_cover", walls);
+  places.for_each([&](PlaceId, const Place& spot) { is_wanted = is_wanted && spot.tag != "walls"; });
+  if (!archive.ok() || !walls || !setup.level.map || (!is_wanted && archive.source("wall_cover") == nullptr))
+    return;
+  if (const Result<std::size_t> added = add_wall_cover(places, *setup.level.map, *walls); !added)
+    refuse_unless(archive, {}, added.error());
+}
+
+inline void read_squad(Archive& archive, SquadSystem& squads, const Name& squad, bool is_pack) {
+  const Squad* known = squads.find(squad);
+  SquadOptions options = known != nullptr ? known->options : SquadOptions{.gives_orders = !is_pack};
+  archive.field("squad_options", options);
+  archive.require(!squad.empty() || archive.source("squad_options") == nullptr, "squad_options",
+                  "needs a \"squad\"");
+  if (archive.ok() && !squad.empty()) refuse_unless(archive, "squad", squads.set_squad(squad, options));
+}
+
+inline ScriptAction read_hurt(Archive& archive, const ScenarioSetup& setup) {
+  EntityId agent;
+  archive.field("agent", agent, limits::any.not_empty().required());
+  const auto* troops = setup.world.find<SoldierSystem>();
+  archive.require(troops != nullptr && troops->actor(agent) != nullptr, "agent",
+                  "must be a soldier or an intruder");
+  EntityId attacker;
+  double damage = 1e9;
+  archive.field("by", attacker);
+  archive.field("damage", damage, Limits::between(0, 1e9));
+  return [=, referee = setup.world.find<detail::Referee>()]() -> Result<void> {
+    referee->hurt(agent, attacker, damage, "script");
+    return {};
+  };
+}
+
+inline ScriptAction read_squad_line(Archive& archive, const ScenarioSetup& setup) {
+  auto& squads = setup.world.add_system<SquadSystem>();
+  Name squad;
+  std::optional<SquadCommand> command;
+  std::optional<Vec3> goal;
+  archive.field("squad", squad, limits::name.required());
+  if (squads.find(squad) == nullptr)
+    archive.refuse(ErrorCode::unknown_name, "squad", detail::unknown_among(squads.squads(), squad, "squad"));
+  archive.field("command", command);
+  archive.field("goal", goal, limits::coordinate);
+  return [=, &squads]() -> Result<void> {
+    if (goal) WITS_TRY(squads.set_goal(squad, goal));
+    return squads.command(squad, command);
+  };
+}
+
+WITS_IMPL AgentMaker read_soldier(Archive& archive, const ScenarioSetup& setup) {
+  SoldierSystem& troops = troops_of(archive, setup);
+  soldiers::SoldierOptions options{.kind = read_soldier_type(archive, setup, troops)};
+  if (!archive.ok()) return {};
+  const soldiers::Kind& kind = *troops.find_kind(options.kind);
+  if (const Value* type = archive.source("type")) options.creature = type->as_string();
+  options.list_character(archive);
+  read_route(archive, "route", setup.level, options.route);
+  detail::Toughness toughness;
+  toughness.list(archive);
+  read_squad(archive, *setup.world.find<SquadSystem>(), options.squad, kind.is_monster());
+  read_wall_cover(archive, setup, kind.uses.cover);
+  if (archive.ok()) default_to_war(setup.world, options.faction);
+  return [=, &troops, &referee = *setup.world.find<detail::Referee>()](EntityId entity) {
+    referee.enrol(entity, toughness);
+    return troops.add(entity, options);
+  };
+}
+
+WITS_IMPL AgentMaker read_intruder(Archive& archive, const ScenarioSetup& setup) {
+  SoldierSystem& troops = troops_of(archive, setup);
+  Name faction;
+  PerceivableOptions perceivable;
+  detail::Toughness toughness;
+  archive.field("faction", faction);
+  archive.field("perceivable", perceivable);
+  toughness.list(archive);
+  const AgentMaker make_scripted = read_scripted(archive, setup);
+  if (archive.ok()) default_to_war(setup.world, faction);
+  return [=, &troops, &world = setup.world](EntityId entity) -> Result<void> {
+    WITS_TRY(world.find<PerceptionSystem>()->add_target(entity, perceivable));
+    WITS_TRY(make_scripted(entity));
+    world.find<detail::Referee>()->enrol(entity, toughness);
+    return troops.add_actor(entity, faction);
+  };
+}
+
+WITS_IMPL void add_soldier_script_actions(Registry<ScriptReader>& script) {
+  script.add("hurt", &read_hurt).value();
+  script.add("squad", &read_squad_line).value();
+}
+
+}  // namespace wits::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <wits/tactics/detail/ground.hpp>
+#include <wits/tactics/loopholes.hpp>
+
+namespace wits {
+
+WITS_IMPL Loopholes make_loopholes(PlaceId place, const Place& spot, std::uint64_t seed,
+                                   const LoopholeOptions& options) {
+  validate(options).value();
+  Random random = Random::mixed(seed, place.number);
+  Loopholes made{.count = 1 + random.below(options.max_count)};
+  const double first = random.between(0, math::two_pi);
+  for (std::uint32_t index = 0; index < made.count; ++index) {
+    const double turns = (index + random.between(-0.15, 0.15)) / made.count;
+    const Vec3 direction = direction_of_yaw(first + math::two_pi * turns);
+    made.items[index] = {spot.position + direction * options.offset, direction, options.arc / 2};
+  }
+  return made;
+}
+
+WITS_IMPL Loopholes wall_loopholes(const NavMap& map, const Place& spot, float radius,
+                                   const LoopholeOptions& options) {
+  constexpr float stride = 0.25F;         // metres
+  constexpr float farthest_wall = 3;      // metres beyond the radius
+  constexpr float view_past_wall = 1.5F;  // metres
+  constexpr float outward_lean = 0.25F;   // so that an enemy is fought from its own side
+  validate(options).value();
+  validate("radius", radius, NavProfile::radius_limits).value();
+  Loopholes found;
+  const LocalFrame frame = local_frame(unit(on_ground(spot.facing)));
+  const NavHit wall = map.clear_line(spot.position, spot.position + frame.forward * (radius + farthest_wall));
+  if (wall.fraction >= 1) return found;
+  const Vec3 view = frame.forward * (ground_distance(spot.position, wall.point) + view_past_wall);
+  const auto strides = static_cast<int>(options.max_step / stride);
+  for (const Vec3 side : {frame.side, -frame.side}) {
+    for (int step = 1; step <= strides && found.count < options.max_count; ++step) {
+      const Vec3 aside = side * (stride * static_cast<float>(step));
+      const std::optional<Vec3> stand =
+          detail::walk_straight(map, spot.position, spot.position + aside, radius);
+      if (!stand) break;
+      if (!detail::walk_straight(map, *stand, *stand + view, radius / 2)) continue;
+      found.items[found.count++] = {*stand, unit(frame.forward + side * outward_lean), options.arc / 2};
+      break;
+    }
+  }
+  return found;
+}
+
+WITS_IMPL std::optional<Loophole> best_loophole(const Loopholes& loopholes, const Place& spot, Vec3 enemy,
+                                                const NavMap* map, float radius) {
+  std::optional<Loophole> best;
+  double least = math::two_pi;
+  for (const Loophole& loophole : loopholes.all()) {
+    const double off = angle_between(loophole.direction, on_ground(enemy - spot.position));
+    if (!is_in_world(enemy) || off > loophole.half_arc || off >= least) continue;
+    if (map != nullptr && (!detail::walk_straight(*map, spot.position, loophole.position, radius) ||
+                           detail::wall_between(*map, loophole.position, enemy)))
+      continue;
+    best = loophole;
+    least = off;
+  }
+  return best;
+}
+
+}  // namespace wits

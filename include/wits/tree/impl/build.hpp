@@ -1,0 +1,164 @@
+#pragma once
+
+#include <algorithm>
+#include <wits/tree/detail/build.hpp>
+
+namespace wits::detail {
+
+inline constexpr Limits seconds_limits = Limits::between(0, 1e15);
+
+/// Whether two of the node's children can be running at the same moment.
+inline bool overlaps_children(NodeType type) {
+  return type == NodeType::parallel || type == NodeType::reactive_sequence ||
+         type == NodeType::reactive_selector;
+}
+
+class Builder {
+ public:
+  explicit Builder(std::span<const Named<TreeNode>> subtrees) : subtrees_(subtrees) {}
+
+  Result<BuiltTree> build(const TreeNode& root) {
+    WITS_TRY(add(root, no_index, 0, 1));
+    for (const std::size_t size : tree_.lane_sizes) tree_.lanes_size += size;
+    tree_.hash = hash_.value();
+    return std::move(tree_);
+  }
+
+ private:
+  /// Returns one past the last lane that the node uses.
+  Result<std::uint32_t> add(const TreeNode& node, std::uint32_t parent, std::uint32_t lane,
+                            std::uint32_t depth) {
+    const NodeSpec& spec = *NodeAccess::spec(node);
+    const auto index = static_cast<std::uint32_t>(tree_.nodes.size());
+    const Name path = path_for(spec, parent);
+    tree_.nodes.push_back({NodeAccess::spec(node), spec.type, parent, index + 1, lane, path});
+    WITS_TRY(check_node(index, depth));
+    hash_.add(path, type_name(spec.type), spec.count, spec.seconds, spec.jitter, spec.halt_first,
+              spec.operands);
+    if (spec.type == NodeType::task) {
+      hash_.add(spec.task.fingerprint());
+      if (tree_.lane_sizes.size() <= lane) tree_.lane_sizes.resize(lane + 1);
+      tree_.lane_sizes[lane] = math::larger(tree_.lane_sizes[lane], spec.task.size());
+      return lane + 1;
+    }
+
+    std::span<const TreeNode> children = spec.children;
+    if (spec.type == NodeType::subtree && children.empty()) {
+      const Result<std::uint32_t> found = find_subtree(index);
+      WITS_TRY(found);
+      children = {&subtrees_[*found].value, 1};
+    }
+    std::uint32_t lanes_end = lane;
+    for (const TreeNode& child : children) {
+      const Result<std::uint32_t> used =
+          add(child, index, overlaps_children(spec.type) ? lanes_end : lane, depth + 1);
+      WITS_TRY(used);
+      lanes_end = math::larger(lanes_end, *used);
+    }
+    tree_.nodes[index].end = static_cast<std::uint32_t>(tree_.nodes.size());
+    return lanes_end;
+  }
+
+  /// A name's own `/`, `#` and `\` are escaped, so that no two nodes have the same path.
+  [[nodiscard]] Name path_for(const NodeSpec& spec, std::uint32_t parent) const {
+    const auto label = [](const NodeSpec& of) {
+      return of.name.empty() ? type_name(of.type) : of.name.view();
+    };
+    std::string path = parent != no_index ? concat(tree_.nodes[parent].name, '/') : "";
+    for (const char letter : label(spec)) {
+      if (letter == '/' || letter == '#' || letter == '\\') path += '\\';
+      path += letter;
+    }
+    std::uint32_t ordinal = 1;
+    for (std::uint32_t sibling = parent + 1; sibling < tree_.nodes.size();
+         sibling = tree_.nodes[sibling].end) {
+      if (label(*tree_.nodes[sibling].spec) == label(spec)) ++ordinal;
+    }
+    return ordinal > 1 ? concat(path, '#', ordinal) : path;
+  }
+
+  [[nodiscard]] Error refusal(std::uint32_t index, ErrorCode code, std::string cause) const {
+    const BuiltTree::Node& node = tree_.nodes[index];
+    return {code, node.spec->place ? *node.spec->place : SourcePlace{node.name.str()}, std::move(cause)};
+  }
+
+  [[nodiscard]] Result<void> check_node(std::uint32_t index, std::uint32_t depth) const {
+    if (index >= BehaviorTree::max_nodes || depth > BehaviorTree::max_depth) {
+      return refusal(index, ErrorCode::limit_exceeded,
+                     concat("a tree has at most ", BehaviorTree::max_nodes, " nodes, ",
+                            BehaviorTree::max_depth, " deep"));
+    }
+    const NodeSpec& spec = *tree_.nodes[index].spec;
+    if (spec.type <= NodeType::parallel && spec.children.empty()) {
+      return refusal(index, ErrorCode::invalid_value, "needs at least one child");
+    }
+    if (spec.type == NodeType::condition && !spec.holds) {
+      return refusal(index, ErrorCode::invalid_value, "the condition is empty");
+    }
+    const Result<void> valid = validate_in_place([&](Archive& archive) {
+      archive.field("name", const_cast<Name&>(spec.name), Limits{});
+      archive.require(spec.name.view().size() <= 256, "name", "must be at most 256 bytes long");
+      list_settings(archive, const_cast<NodeSpec&>(spec));
+    });
+    if (valid) return {};
+    return refusal(index, valid.error().code, valid.error().message);
+  }
+
+  [[nodiscard]] Result<std::uint32_t> find_subtree(std::uint32_t index) const {
+    const Name& name = tree_.nodes[index].spec->name;
+    const std::uint32_t found = index_by_name(subtrees_, name);
+    if (found == no_index)
+      return refusal(index, ErrorCode::unknown_name, unknown_among(subtrees_, name, "subtree"));
+    for (std::uint32_t above = tree_.nodes[index].parent; above != no_index;
+         above = tree_.nodes[above].parent) {
+      if (tree_.nodes[above].type == NodeType::subtree && tree_.nodes[above].spec->name == name) {
+        return refusal(index, ErrorCode::invalid_value,
+                       concat("the subtree ", quote(name), " contains itself"));
+      }
+    }
+    return found;
+  }
+
+  std::span<const Named<TreeNode>> subtrees_;
+  BuiltTree tree_;
+  DefinitionHash hash_;
+};
+
+WITS_IMPL void list_settings(Archive& archive, NodeSpec& spec) {
+  switch (spec.type) {
+    case NodeType::reactive_sequence:
+    case NodeType::reactive_selector:
+      return archive.field("halt_first", spec.halt_first);
+    case NodeType::parallel:
+      return archive.field("needed", spec.count,
+                           Limits::between(0, static_cast<double>(spec.children.size())));
+    case NodeType::repeat:
+      return archive.field("times", spec.count);
+    case NodeType::retry:
+      return archive.field("attempts", spec.count);
+    case NodeType::wait:
+      archive.field("jitter", spec.jitter, seconds_limits);
+      [[fallthrough]];
+    case NodeType::timeout:
+    case NodeType::cooldown:
+      return archive.field("seconds", spec.seconds, seconds_limits.required());
+    default:
+      return;
+  }
+}
+
+WITS_IMPL Result<BuiltTree> build_tree(const TreeNode& root, std::span<const Named<TreeNode>> subtrees) {
+  return Builder(subtrees).build(root);
+}
+
+}  // namespace wits::detail
+
+namespace wits {
+
+WITS_IMPL Result<BehaviorTree> BehaviorTree::create(const TreeNode& root) {
+  Result<detail::BuiltTree> built = detail::build_tree(root);
+  WITS_TRY(built);
+  return BehaviorTree(std::move(*built));
+}
+
+}  // namespace wits

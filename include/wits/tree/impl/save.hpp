@@ -1,0 +1,128 @@
+#pragma once
+
+#include <algorithm>
+#include <wits/tree/detail/build.hpp>
+
+namespace wits {
+
+WITS_IMPL bool BehaviorTree::may_run(std::uint32_t index) const {
+  const std::uint32_t parent = node(index).parent;
+  if (node(index).type >= detail::NodeType::condition && node(index).type <= detail::NodeType::set)
+    return false;
+  return parent == detail::no_index || (runs(parent) && (node(parent).type == detail::NodeType::parallel ||
+                                                         running_child(parent) == index));
+}
+
+WITS_IMPL void BehaviorTree::list_node(Archive& archive, std::uint32_t index, bool patched) {
+  detail::NodeState& state = states_[index];
+  archive.field("status", state.status);
+  archive.field("count", state.count);
+  archive.field("due", state.due, limits::duration);
+  if (archive.is_validating() && runs(index) && !may_run(index)) {
+    archive.require(patched, "status", "cannot be running, given its type and the nodes around it");
+    state.status = detail::NodeStatus::idle;
+  }
+  const bool has_task = runs(index) && node(index).type == detail::NodeType::task;
+  if (patched && has_task != (archive.source("task") != nullptr)) {
+    Value dropped;
+    archive.field("task", dropped, limits::any.optional());
+    state = {};
+  } else if (has_task) {
+    TaskSlot& slot = lanes_[node(index).lane];
+    slot.fields(archive, "task", node(index).spec->task, patched);
+    archive.require(!slot.is_empty(), "task", "must be given while the node runs");
+  }
+}
+
+// After a patch, a node that has moved starts afresh. Only a running task whose name is gone is refused.
+WITS_IMPL void BehaviorTree::list_unknown_nodes(Archive& archive, bool patched) {
+  for (const Value::Member& saved : archive.source()->members()) {
+    if (detail::index_by_name(built_->nodes, saved.name) != detail::no_index) continue;
+    const Value& name = saved.value["name"];
+    const bool has_moved = std::ranges::any_of(
+        built_->nodes, [&](const auto& known) { return name == Value(known.spec->name); });
+    if (!patched || (saved.value.find("task") != nullptr && !has_moved)) {
+      archive.refuse(ErrorCode::unknown_name, saved.name,
+                     detail::unknown_among(built_->nodes, saved.name, "node"));
+    }
+    Value dropped;
+    archive.field(saved.name, dropped);
+  }
+}
+
+WITS_IMPL void BehaviorTree::fields(Archive& archive) {
+  WITS_ASSERT(depth_ == 0, "a tree cannot be saved or loaded from inside itself");
+  const bool patched = archive.definition("definition", built_->hash) && archive.is_validating();
+  archive.field("clock", clock_, limits::duration);
+  if (!archive.is_loading() && states_.size() == 0) {
+    BehaviorTree unstarted = *this;
+    unstarted.make_state();
+    return unstarted.list_nodes(archive, patched);
+  }
+  make_state();
+  list_nodes(archive, patched);
+}
+
+WITS_IMPL void BehaviorTree::list_nodes(Archive& archive, bool patched) {
+  if (archive.is_loading()) {
+    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) lanes_[lane] = TaskSlot{};
+  }
+  if (!archive.is_validating()) {
+    for (std::uint32_t index = 0; index < states_.size(); ++index) list_node(archive, index, false);
+    return;
+  }
+  archive.object("nodes", [&] {
+    for (std::uint32_t index = 0; index < states_.size() && archive.is_loading(); ++index)
+      states_[index] = {};
+    for (std::uint32_t index = 0; index < states_.size(); ++index) {
+      const detail::NodeState& state = states_[index];
+      const bool is_untouched =
+          state.status == detail::NodeStatus::idle && state.count == 0 && state.due == 0;
+      if (archive.is_loading() ? archive.source(node(index).name) == nullptr : is_untouched) continue;
+      archive.object(node(index).name, [&] {
+        Name name = node(index).spec->name;
+        archive.field("name", name);
+        archive.require(patched || name == node(index).spec->name, "name", "is not this node's name");
+        list_node(archive, index, patched);
+      });
+    }
+    if (archive.is_loading() && archive.ok()) list_unknown_nodes(archive, patched);
+  });
+}
+
+WITS_IMPL Name BehaviorTree::activity() const {
+  std::uint32_t found = next_task(0);
+  for (std::uint32_t index = 0; index < states_.size() && found == detail::no_index; ++index) {
+    if (runs(index) && node(index).type == detail::NodeType::wait) found = index;
+  }
+  if (found == detail::no_index) return {};
+  const Name& name = node(found).spec->name;
+  return name.empty() ? Name(detail::type_name(node(found).type)) : name;
+}
+
+WITS_IMPL Value BehaviorTree::explain_node(std::uint32_t index) const {
+  const detail::NodeSpec& spec = *node(index).spec;
+  const detail::NodeState state = index < states_.size() ? states_[index] : detail::NodeState{};
+  Value why = Value::object({{"type", detail::type_name(spec.type)}});
+  if (!spec.name.empty()) why.append("name", spec.name);
+  why.append("status", to_value(state.status));
+  if (state.status == detail::NodeStatus::idle) return why;
+  if (!spec.operands.empty()) why.append("operands", spec.operands);
+  if (state.count > 0) why.append("count", state.count);
+  if (runs(index) != (spec.type == detail::NodeType::cooldown) && !time_reached(clock_, state.due)) {
+    why.append("seconds_left", state.due - clock_);
+  }
+  if (runs(index) && spec.type == detail::NodeType::task) {
+    if (Value task = lanes_[node(index).lane].explain(); !task.is_null()) why.append("task", std::move(task));
+  }
+  Value children;
+  for (std::uint32_t child = index + 1; child < node(index).end; child = node(child).end) {
+    children.push_back(explain_node(child));
+  }
+  if (!children.is_null()) why.append("children", std::move(children));
+  return why;
+}
+
+WITS_IMPL Value BehaviorTree::explain() const { return explain_node(0); }
+
+}  // namespace wits

@@ -1,0 +1,205 @@
+#pragma once
+
+#include <tuple>
+#include <wits/core/blackboard.hpp>
+#include <wits/utility/utility_selector.hpp>
+
+namespace wits {
+namespace detail {
+
+inline auto identity(const UtilityTarget& target) { return std::tie(target.entity, target.id); }
+
+inline bool can_be_saved(const UtilityTarget& target) {
+  return math::is_finite(target.position.x) && math::is_finite(target.position.y) &&
+         math::is_finite(target.position.z) && (target.entity || target.entity.index == 0);
+}
+
+inline double read_input(const Consideration& consideration, const TaskContext& context,
+                         const UtilityTarget& target) {
+  if (consideration.read) return consideration.read(context, target);
+  const auto* board = context.find<Blackboard>();
+  return board != nullptr ? board->number(consideration.input).value_or(0) : 0;
+}
+
+template <class Visit>
+void for_each_target(const UtilityAction& action, const TaskContext& context, Visit visit) {
+  if (!action.targets) return visit(UtilityTarget{});
+  action.targets(context, [&](const UtilityTarget& target) {
+    if (can_be_saved(target)) visit(target);
+  });
+}
+
+}  // namespace detail
+
+WITS_IMPL Result<UtilitySelector> UtilitySelector::create(UtilityOptions options) {
+  WITS_TRY(validate(options));
+  Definition definition{std::move(options)};
+  detail::DefinitionHash hash;
+  hash.add(to_json(definition.options));
+  for (const UtilityAction& action : definition.options.actions) {
+    definition.task_size = math::larger(definition.task_size, action.task.size());
+    hash.add(action.task.fingerprint());
+  }
+  definition.hash = hash.value();
+  return UtilitySelector(share(std::move(definition)));
+}
+
+WITS_IMPL UtilitySelector::Scored UtilitySelector::score_target(std::uint32_t index,
+                                                                const UtilityTarget& target,
+                                                                const TaskContext& inner,
+                                                                Value* details) const {
+  const UtilityAction& action = options().actions[index];
+  Scored scored{.target = target};
+  double product = 1;
+  double lowest = 1;
+  for (const Consideration& consideration : action.considerations) {
+    const double input = detail::read_input(consideration, inner, target);
+    const double factor =
+        consideration.curve((input - consideration.low) / (consideration.high - consideration.low));
+    product *= factor;
+    if (factor < lowest) {
+      lowest = factor;
+      scored.weakest = &consideration;
+    }
+    if (details != nullptr) {
+      details->push_back(
+          Value::object({{"input", consideration.input}, {"value", input}, {"score", factor}}));
+    } else if (product == 0) {
+      return scored;
+    }
+  }
+  const auto factors = static_cast<double>(math::larger<std::size_t>(action.considerations.size(), 1));
+  double score = action.weight * (product + product * (1 - product) * (1 - 1 / factors));
+  if (score <= action.min_score) return scored;
+  if (options().lean) {
+    const double lean = options().lean(inner, action);
+    if (math::is_finite(lean)) score = math::clamp(score + lean, 0.0, 1e18);
+  }
+  const bool is_running = index == action_ && detail::identity(target) == detail::identity(target_);
+  scored.score = is_running ? score * (1 + action.momentum) : score;
+  return scored;
+}
+
+WITS_IMPL UtilitySelector::Scored UtilitySelector::score_action(std::uint32_t index,
+                                                                const TaskContext& inner) {
+  Scored best;
+  bool is_first = true;
+  if (!standings_[index].cooldown.ready(clock_)) return best;
+  detail::for_each_target(options().actions[index], inner, [&](const UtilityTarget& target) {
+    if (index == action_ && detail::identity(target) == detail::identity(target_))
+      target_.position = target.position;
+    const Scored scored = score_target(index, target, inner, nullptr);
+    const bool wins_tie =
+        scored.score == best.score && detail::identity(target) < detail::identity(best.target);
+    if (std::exchange(is_first, false) || scored.score > best.score || wins_tie) best = scored;
+  });
+  return best;
+}
+
+WITS_IMPL void UtilitySelector::choose(const TaskContext& inner) {
+  if (standings_.make(count())) slot_.reserve(definition_->task_size);
+  choosing_ = true;
+  rethink_ = false;
+  scored_at_ = clock_;
+  const Vector<UtilityAction>& actions = options().actions;
+  std::uint32_t winner = detail::no_index;
+  Scored best;
+  for (std::uint32_t index = 0; index < count(); ++index) {
+    const Scored scored = score_action(index, inner);
+    standings_[index].score = scored.score;
+    standings_[index].weakest = scored.weakest != nullptr ? scored.weakest->input : Name{};
+    if (scored.score <= 0) continue;
+    if (winner == detail::no_index ||
+        std::tie(actions[index].tier, scored.score) > std::tie(actions[winner].tier, best.score)) {
+      winner = index;
+      best = scored;
+    }
+  }
+  choosing_ = false;
+
+  if (action_ != detail::no_index) {
+    const bool is_outranked = winner != detail::no_index && actions[winner].tier > actions[action_].tier;
+    if (!actions[action_].interruptible && actions[action_].task && !is_outranked) return;
+    if (winner == action_ && detail::identity(best.target) == detail::identity(target_)) return;
+    slot_.stop(inner);
+    // Turning to another target restarts the task, but the action has not ended.
+    if (winner != action_) note_end();
+  }
+  if (winner == detail::no_index) return;
+  action_ = winner;
+  target_ = best.target;
+  slot_.prepare(actions[winner].task);
+}
+
+WITS_IMPL std::optional<double> UtilitySelector::score(std::string_view action) const {
+  const std::uint32_t index = detail::index_by_name(options().actions, action);
+  return index != detail::no_index ? std::optional(standing(index).score) : std::nullopt;
+}
+
+WITS_IMPL std::optional<double> UtilitySelector::cooldown_left(std::string_view action) const {
+  const std::uint32_t index = detail::index_by_name(options().actions, action);
+  return index != detail::no_index ? std::optional(standing(index).cooldown.remaining(clock_)) : std::nullopt;
+}
+
+WITS_IMPL void UtilitySelector::fields(Archive& archive) {
+  WITS_ASSERT(!choosing_ && !slot_.is_busy(), "a selector cannot be saved or loaded from inside itself");
+  const bool patched = archive.definition("definition", definition_->hash);
+  archive.field("clock", clock_, limits::duration);
+  archive.field("scored_at", scored_at_, Limits::between(0, clock_));
+  archive.field("rethink", rethink_);
+  detail::list_by_name(archive, "action", action_, options().actions, "action");
+  archive.field("target", target_);
+  if (archive.is_loading()) {
+    standings_.make(count());
+    for (std::size_t index = 0; index < count(); ++index) standings_[index] = {};
+  }
+  Standing unscored;
+  detail::list_rows(archive, "actions", options().actions, "action", patched, [&](std::size_t index) {
+    Standing& row = index < standings_.size() ? standings_[index] : unscored;
+    archive.field("score", row.score, Limits::at_least(0));
+    archive.field("cooldown", row.cooldown);
+    archive.field("weakest", row.weakest);
+  });
+  const TaskRef none(nullptr, nullptr);
+  slot_.fields(archive, "task", action_ != detail::no_index ? TaskRef(options().actions[action_].task) : none,
+               patched);
+  archive.require(slot_.is_empty() == (action_ == detail::no_index), "task",
+                  "must be given exactly when an action is");
+}
+
+WITS_IMPL Value UtilitySelector::explain() const {
+  Value actions = Value::object();
+  for (std::size_t index = 0; index < count(); ++index) {
+    const Standing row = standing(index);
+    Value entry = Value::object({{"score", row.score}, {"tier", options().actions[index].tier}});
+    if (!row.cooldown.ready(clock_)) entry.append("cooldown_left", row.cooldown.remaining(clock_));
+    if (!row.weakest.empty()) entry.append("weakest", row.weakest);
+    actions.append(options().actions[index].name, std::move(entry));
+  }
+  Value why = Value::object(
+      {{"action", action_ != detail::no_index ? Value(action()) : Value{}}, {"actions", actions}});
+  if (action_ != detail::no_index && options().actions[action_].targets)
+    why.append("target", to_value(target_));
+  if (Value task = slot_.explain(); !task.is_null()) why.append("task", std::move(task));
+  return why;
+}
+
+WITS_IMPL Value UtilitySelector::breakdown(const TaskContext& context) {
+  const TaskContext inner = context.with(*this);
+  Value actions = Value::object();
+  for (std::uint32_t index = 0; index < count(); ++index) {
+    const UtilityAction& action = options().actions[index];
+    Value targets = Value::array();
+    detail::for_each_target(action, inner, [&](const UtilityTarget& target) {
+      Value details = Value::array();
+      const double score = score_target(index, target, inner, &details).score;
+      targets.push_back(Value::object({{"target", action.targets ? to_value(target) : Value{}},
+                                       {"score", score},
+                                       {"considerations", details}}));
+    });
+    actions.append(action.name, std::move(targets));
+  }
+  return actions;
+}
+
+}  // namespace wits

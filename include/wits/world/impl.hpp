@@ -1,0 +1,3 @@
+#pragma once
+
+#include <wits/world/impl/world.hpp>

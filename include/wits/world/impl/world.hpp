@@ -1,0 +1,116 @@
+#pragma once
+
+#include <algorithm>
+#include <wits/core/ask.hpp>
+#include <wits/world/world.hpp>
+
+namespace wits {
+namespace detail {
+
+inline constexpr std::uint32_t save_version = 1;
+
+inline Error refusal_during_step(std::string_view call) {
+  return {ErrorCode::wrong_state, call, "cannot be called during a step"};
+}
+
+}  // namespace detail
+
+WITS_IMPL Result<void> World::step(double dt) {
+  if (is_stepping()) return detail::refusal_during_step("step");
+  const auto run = [&]() -> Result<void> {
+    WITS_TRY(validate("dt", dt, step_limits));
+    WITS_TRY(entities().validate_vehicles(parallel_for()));
+    for (const AddedSystem& added : systems()) WITS_TRY(added.system->can_step());
+
+    begin_step(dt);
+    for (const auto phase : {&System::sense, &System::decide, &System::move, &System::commit}) {
+      entities().refresh_index();
+      for (const AddedSystem& added : systems()) ((*added.system).*phase)();
+    }
+    end_step();
+    return {};
+  };
+  detail::Tape* const tape = detail::Internals::tape(*this);
+  return tape != nullptr ? tape->step(detail::Stepper::world, dt, run) : run();
+}
+
+WITS_IMPL std::string World::save() const { return to_json(*this); }
+
+WITS_IMPL Result<LoadReport> World::load(std::string_view bytes, std::string_view file) {
+  if (is_stepping()) return detail::refusal_during_step("load");
+  Result<LoadReport> loaded = load_json(*this, bytes, {.file = file});
+  if (loaded)
+    loaded->changed.insert(loaded->changed.end(), absent_from_save_.begin(), absent_from_save_.end());
+  return loaded;
+}
+
+WITS_IMPL void World::checkpoint(Checkpoint& into) const { into.capture(*this); }
+
+WITS_IMPL void World::rewind(const Checkpoint& to) { to.restore(*this); }
+
+WITS_IMPL std::uint64_t World::hash() const {
+  checkpoint(hashed_);
+  return hashed_.hash();
+}
+
+WITS_IMPL Name World::activity(EntityId entity) const {
+  for (std::size_t index = systems().size(); index-- > 0;) {
+    if (Name word = systems()[index].system->activity(entity); !word.empty()) return word;
+  }
+  return {};
+}
+
+WITS_IMPL Value World::explain(EntityId entity) const {
+  Value reasons = Value::object();
+  for (const AddedSystem& added : systems()) {
+    Value reason = added.system->explain(entity);
+    if (!reason.is_null()) reasons.append(added.system->name(), std::move(reason));
+  }
+  return reasons;
+}
+
+WITS_IMPL void World::draw(DebugDraw& draw) const {
+  for (const AddedSystem& added : systems()) added.system->draw(draw);
+}
+
+WITS_IMPL void World::definitions(Archive& archive) {
+  // So that adding a system changes their hash, even if it has none.
+  auto count = static_cast<std::uint32_t>(systems().size());
+  if (!archive.is_validating()) archive.value(count);
+  for (const AddedSystem& added : systems()) {
+    archive.object(added.system->name(), [&] { added.system->definitions(archive); }, limits::any.optional());
+  }
+}
+
+WITS_IMPL void World::fields(Archive& archive) {
+  archive.format(schema, detail::save_version);
+  shared_fields(archive);
+  // The names tell a save from before a system was added from a save that has lost a key.
+  Vector<Name> saved;
+  if (archive.is_validating()) {
+    for (const AddedSystem& added : systems()) saved.emplace_back(added.system->name());
+    archive.field("system_names", saved, limits::name.at_most_count(1024));
+    if (archive.is_loading()) absent_from_save_.clear();
+  }
+  for (const Name& name : saved) {
+    NearestName nearest(name);
+    for (const AddedSystem& added : systems()) nearest.consider(added.system->name());
+    if (std::ranges::none_of(systems(),
+                             [&](const AddedSystem& added) { return name == added.system->name(); })) {
+      archive.refuse(ErrorCode::unknown_name, "system_names", nearest.unknown("system"));
+    }
+  }
+  archive.object("systems", [&] {
+    for (const AddedSystem& added : systems()) {
+      const std::string_view name = added.system->name();
+      if (!archive.is_validating() || std::ranges::find(saved, Name(name)) != saved.end()) {
+        archive.field(name, *added.system);
+      } else if (archive.ok()) {
+        added.as_added.restore(*added.system);
+        absent_from_save_.emplace_back(detail::concat("systems.", name));
+      }
+    }
+  });
+}
+
+}  // namespace wits

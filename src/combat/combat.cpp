@@ -1,0 +1,1 @@
+#include <wits/kits/combat/impl.hpp>

@@ -1,0 +1,1 @@
+#include <wits/commands/impl.hpp>

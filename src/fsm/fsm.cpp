@@ -1,0 +1,1 @@
+#include <wits/fsm/impl.hpp>

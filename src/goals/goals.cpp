@@ -1,0 +1,1 @@
+#include <wits/goals/impl.hpp>

@@ -1,0 +1,1 @@
+#include <wits/governors/impl.hpp>

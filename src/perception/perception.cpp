@@ -1,0 +1,1 @@
+#include <wits/perception/impl.hpp>

@@ -1,0 +1,1 @@
+#include <wits/replay/impl.hpp>

@@ -1,0 +1,1 @@
+#include <wits/kits/soldiers/impl.hpp>

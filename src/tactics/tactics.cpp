@@ -1,0 +1,1 @@
+#include <wits/tactics/impl.hpp>

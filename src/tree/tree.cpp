@@ -1,0 +1,1 @@
+#include <wits/tree/impl.hpp>

@@ -1,0 +1,1 @@
+#include <wits/utility/impl.hpp>
