@@ -41,22 +41,14 @@ else()
 endif()
 target_include_directories(wits_xxhash INTERFACE ${xxhash_headers})
 
-# What wits-config.cmake must find before it loads the targets.
-set(wits_exported_packages glm fmt nlohmann_json)
-
-if(WITS_USE_HIGHWAY AND NOT TARGET hwy::hwy)
-  find_package(hwy CONFIG QUIET)
+if(WITS_USE_HIGHWAY)
+  wits_find_optional(highway TARGETS hwy::hwy hwy highway::hwy PACKAGE hwy HEADER hwy/highway.h LIBRARY hwy)
 endif()
-if(WITS_USE_HIGHWAY AND TARGET hwy::hwy)
-  set(wits_has_highway ON)
-  list(APPEND wits_exported_packages hwy)
-else()
-  set(wits_has_highway OFF)
+if(NOT TARGET wits::uses_highway)
   message(STATUS "wits: vector kernels use the portable fallback, without Highway")
 endif()
 
 # utf8proc checks that identities are in Unicode NFC. Debian gives it no CMake package.
-option(WITS_USE_UTF8PROC "Check Unicode normalisation with utf8proc if it is found" ON)
 if(WITS_USE_UTF8PROC)
   wits_find_optional(utf8proc TARGETS utf8proc utf8proc::utf8proc PACKAGE utf8proc
                      HEADER utf8proc.h LIBRARY utf8proc utf8proc_static)

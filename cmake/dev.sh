@@ -5,7 +5,7 @@
 #   bench   the benchmarks; further arguments go to wits-bench
 #   fuzz    libFuzzer on every reader, or on those named
 #   sandbox a window in which to play with the farm, or with the scenario named next
-#   matrix  the slow checks, in other compilers and on other platforms; further arguments name the builds
+#   matrix  the slow checks, in other compilers, platforms and package managers; further arguments name some
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source cmake/packages.sh

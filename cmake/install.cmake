@@ -1,6 +1,7 @@
 include(CMakePackageConfigHelpers)
 
 set(wits_config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/wits)
+set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
 
 # A component is a target, and a file that finds its optional packages again.
 function(wits_install_component component target)
@@ -24,13 +25,18 @@ foreach(name IN LISTS wits_adapters)
     wits_install_component(${name} wits-${name})
     string(APPEND wits_components ", ${name}")
     # A shared adapter finds a shared wits beside itself, wherever the prefix is moved.
-    set_property(TARGET wits-${name} APPEND PROPERTY INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+    set_property(TARGET wits-${name} APPEND PROPERTY INSTALL_RPATH ${origin})
   endif()
 endforeach()
 
 install(DIRECTORY include/wits TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+install(DIRECTORY docs/schemas DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 if(TARGET wits-tool)
+  if(BUILD_SHARED_LIBS)
+    file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_property(TARGET wits-tool APPEND PROPERTY INSTALL_RPATH ${origin}/${to_libraries})
+  endif()
   install(TARGETS wits-tool)
 endif()
 
@@ -39,3 +45,10 @@ write_basic_package_version_file(wits-config-version.cmake COMPATIBILITY AnyNewe
 install(FILES ${PROJECT_BINARY_DIR}/wits-config.cmake ${PROJECT_BINARY_DIR}/wits-config-version.cmake
               cmake/optional_package.cmake
         DESTINATION ${wits_config_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_FILE_NAME wits-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+  include(CPack)
+endif()

@@ -1,8 +1,13 @@
+# Types are told apart by the address of an inline variable, of which each DLL would have its own.
+if(WIN32)
+  set(wits_linkage STATIC)
+endif()
+
 # What wits and each compiled adapter have in common.
 function(wits_set_library_options target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON
-                                             VISIBILITY_INLINES_HIDDEN ON)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON
+                                             VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION})
   wits_set_warnings(${target})
   # The library's own arithmetic stays exact whatever flags the game has set for its whole build.
   if(MSVC)
@@ -83,7 +88,7 @@ function(wits_add_adapter name)
   if(sources)
     set(scope PUBLIC)
     wits_merge_sources(sources)
-    add_library(${target} ${sources})
+    add_library(${target} ${wits_linkage} ${sources})
     wits_set_library_options(${target})
     wits_link_optional(${target} PRIVATE ${arg_PRIVATE})
     if(NOT PROJECT_IS_TOP_LEVEL AND NOT WITS_INSTALL)
@@ -112,6 +117,7 @@ endfunction()
 file(GLOB wits_adapters CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/adapters
      ${PROJECT_SOURCE_DIR}/src/adapters/*/CMakeLists.txt)
 list(TRANSFORM wits_adapters REPLACE "/.*" "")
+string(REPLACE "," ";" WITS_ADAPTERS "${WITS_ADAPTERS}")
 foreach(name IN LISTS WITS_ADAPTERS)
   if(NOT name STREQUAL "auto" AND NOT name IN_LIST wits_adapters)
     message(FATAL_ERROR "wits: WITS_ADAPTERS names \"${name}\", but the adapters are: ${wits_adapters}")

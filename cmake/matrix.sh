@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the tool in other ways, and checks that each gives the release build's bits on every shipped scenario.
-#   matrix.sh            every build
+#   matrix.sh            every build, and then each route of packaging.sh
 #   matrix.sh NAME...    only those
 #   matrix.sh quick      widths and threads, and one scenario on AArch64
 set -euo pipefail
@@ -86,7 +86,11 @@ check() {
     aarch64-clang) cross_build Linux clang++-19 '-O0 --target=aarch64-linux-gnu' ;;
     aarch64-gcc) cross_build Linux aarch64-linux-gnu-g++ '-O1 -fexpensive-optimizations' ;;
     windows) cross_build Windows x86_64-w64-mingw32-g++-posix '-O0 -Wa,-mbig-obj' ;;
-    *) echo "matrix.sh: there is no build named $name" >&2 && exit 2 ;;
+    *)
+      grep -qxF "$name" < <(cmake/packaging.sh --list) || { echo "matrix.sh: there is no check named $name" >&2 && exit 2; }
+      cmake/packaging.sh "$name"
+      return
+      ;;
   esac
   case $name in
     aarch64-*) check_crossing qemu-aarch64 "$tool" ;;
@@ -107,6 +111,7 @@ if [[ ${1:-} == quick ]]; then
   scenarios=(examples/scenarios/guards.json)
   check aarch64-clang
 else
-  (($# > 0)) || set -- release gcc-O0 gcc-native clang-O0 clang-native thread-sanitizer aarch64-gcc aarch64-clang windows
+  (($# > 0)) || set -- release gcc-O0 gcc-native clang-O0 clang-native thread-sanitizer aarch64-gcc aarch64-clang \
+    windows $(cmake/packaging.sh --list)
   for each in "$@"; do check "$each"; done
 fi

@@ -3,8 +3,8 @@
 build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
   libhwy-dev libutf8proc-dev libcli11-dev catch2 libboost-graph-dev
   libpugixml-dev zlib1g-dev libzstd-dev libtinyobjloader-dev librecast-dev libenet-dev libyaml-dev liblua5.4-dev)
-# The locale test compiles a German locale from these sources.
-test_packages=(locales)
+# The locale test compiles a German locale from these sources, and another holds files against the JSON Schemas.
+test_packages=(locales python3-jsonschema)
 sandbox_packages=(pkgconf libsdl2-dev libimgui-dev libstb-dev)
 ci_packages=(clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev node-typescript nodejs
   chromium fonts-dejavu-core xvfb xdotool "${sandbox_packages[@]}" g++-aarch64-linux-gnu qemu-user)
@@ -24,10 +24,15 @@ install_missing() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Takes a name and packages of conda-forge. Installs them under that name, once, and prints where.
+conda_prefix() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/wits/$1
+  [[ -e $prefix/conda-meta/history ]] || micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "${@:2}" >&2 || return
+  echo "$prefix"
+}
+
 # Debian has no EnTT. Without micromamba this does nothing, and the adapter needs a copy that CMake can find.
 install_entt() {
-  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/wits/entt
-  [[ ! -e $prefix/include/entt/entt.hpp ]] && command -v micromamba >/dev/null || return 0
-  echo "Installing: EnTT, in $prefix"
-  micromamba create -y -q -p "$prefix" --override-channels -c conda-forge entt=3.16
+  command -v micromamba >/dev/null || return 0
+  echo "EnTT is in $(conda_prefix entt entt=3.16)"
 }

@@ -2,7 +2,7 @@ file(GLOB library_sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/(cli|bench|adapters)/[^/]*$")
 wits_merge_sources(library_sources)
 
-add_library(wits ${library_sources})
+add_library(wits ${wits_linkage} ${library_sources})
 add_library(wits::wits ALIAS wits)
 target_compile_features(wits PUBLIC cxx_std_20)
 target_include_directories(wits PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -18,8 +18,8 @@ if(WITS_INLINE_MODULES)
   target_compile_definitions(wits PUBLIC WITS_INLINE_MODULES)
 endif()
 
-if(wits_has_highway)
-  target_link_libraries(wits PRIVATE hwy::hwy)
+if(TARGET wits::uses_highway)
+  wits_link_optional(wits PRIVATE highway)
   target_compile_definitions(wits PRIVATE WITS_HAS_HIGHWAY)
 endif()
 

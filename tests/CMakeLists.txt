@@ -21,6 +21,7 @@ wits_set_warnings(wits-test-support)
 set(cli_adapters lua yaml)
 set(creatures_adapters recast yaml)
 set(crowd_adapters recast)
+set(docs_adapters ${wits_adapters})
 set(nav_adapters obj)
 set(recast_adapters obj)
 
@@ -41,12 +42,27 @@ if(NOT WITS_SLOW_TESTS)
   set(left_out "~[slow]")
 endif()
 
+option(WITS_PROJECT_TESTS "Test the manual, the examples, the packaging and the viewer too" ON)
+
+# Adds a test with the label "project". If `condition` is false, it is skipped for want of `needs`.
+function(wits_add_script_test name condition needs)
+  if(${condition})
+    add_test(NAME ${name} COMMAND ${ARGN})
+  else()
+    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "WITS_SKIPPED: it needs ${needs}")
+  endif()
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION WITS_SKIPPED LABELS project)
+endfunction()
+
 # One program, test-<folder>, for each folder with *_test.cpp files. A test tagged [cases] gets that label.
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE modules)
 list(REMOVE_DUPLICATES modules)
 if(NOT TARGET wits-tool)
   list(REMOVE_ITEM modules cli)
+endif()
+if(NOT WITS_PROJECT_TESTS)
+  list(REMOVE_ITEM modules docs)
 endif()
 foreach(module IN LISTS modules)
   if(module IN_LIST wits_adapters AND NOT TARGET wits::${module})
@@ -80,22 +96,22 @@ endforeach()
 
 if(TARGET wits-tool)
   add_dependencies(test-cli wits-tool)
-  add_subdirectory(viewer)
 endif()
 add_subdirectory(fuzz)
-add_subdirectory(project)
-add_subdirectory(sandbox)
 
 # These tests hand over meshes that Detour itself has built.
 if(TARGET test-recast)
   target_link_libraries(test-recast PRIVATE wits::uses_detour)
 endif()
 
-set(enet_test "replication: two processes share a crowd over ENet")
-if(TARGET example-enet)
-  add_test(NAME ${enet_test} COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:example-enet>
-                                     -P ${CMAKE_CURRENT_SOURCE_DIR}/replication/two_processes.cmake)
-else()
-  add_test(NAME ${enet_test} COMMAND ${CMAKE_COMMAND} -E echo "WITS_SKIPPED: the example is not built")
-  set_tests_properties(${enet_test} PROPERTIES SKIP_REGULAR_EXPRESSION WITS_SKIPPED)
+if(NOT WITS_PROJECT_TESTS)
+  return()
 endif()
+foreach(folder IN ITEMS compat docs project sandbox viewer)
+  add_subdirectory(${folder})
+endforeach()
+wits_add_script_test("replication: two processes share a crowd over ENet" "TARGET;example-enet" "ENet" ${CMAKE_COMMAND}
+                     -DPROGRAM=$<TARGET_FILE:example-enet> -P ${CMAKE_CURRENT_SOURCE_DIR}/replication/two_processes.cmake)
+wits_add_script_test("cli: files past the limits are refused under a cap on memory and time"
+                     "LINUX;AND;TARGET;wits-tool;AND;TARGET;wits::tiled;AND;TARGET;wits::obj;AND;TARGET;wits::yaml"
+                     "Linux, the tool and its adapters" ${CMAKE_CURRENT_SOURCE_DIR}/cli/limits.sh $<TARGET_FILE:wits-tool>)

@@ -15,7 +15,7 @@ struct ProblemFile {
   void fields(Archive& archive) {
     archive.field("state", state);
     goal.conditions_field(archive, "goal");
-    archive.field("actions", actions, limits::any.required());
+    archive.field("actions", actions, limits::any.required().at_most_count(250000));
   }
 };
 

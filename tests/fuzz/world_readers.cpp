@@ -1,6 +1,7 @@
 // The readers that give a whole world.
 #include <map>
 #include <wits/kits/creatures.hpp>
+#include <wits/kits/soldiers.hpp>
 #include <wits/scenario.hpp>
 
 #include "reader.hpp"
@@ -131,6 +132,32 @@ bool use_species(std::string_view bytes) {
   return static_cast<bool>(ids);
 }
 
+Inputs rosters() {
+  Inputs all;
+  for (auto& [name, bytes] : files_in(scenario_folder, ".json")) {
+    if (soldiers::Roster::read(bytes)) all.push_back(std::move(bytes));
+  }
+  all.push_back(R"({"schema": "wits-soldiers", "version": 1, "kinds": {"all": )" + to_json(soldiers::Kind{}) + "}}");
+  return all;
+}
+
+/// Two of each kind fight.
+bool use_roster(std::string_view bytes) {
+  const Result<soldiers::Roster> roster = soldiers::Roster::read(bytes);
+  if (!accepted(roster)) return false;
+  World world;
+  auto& troops = world.add_system<SoldierSystem>();
+  insist_ok(troops.define_roster(*roster), "a roster that was read can be defined");
+  for (std::size_t index = 0; index < 2 * roster->kinds.size() && index < 8; ++index) {
+    const Result<EntityId> soldier = troops.spawn({.position = Vec3(0, 0, 3 * index), .kind = roster->kinds[index / 2].name,
+                                                   .rank = index % 2 == 0 ? 3 : 6});
+    if (accepted(soldier)) world.find<Relations>()->set_team(*soldier, index % 2 == 0 ? 1 : 2).value();
+  }
+  for (int tick = 0; tick < 12; ++tick) insist_ok(world.step(0.3), "soldiers step");
+  insist_ok(world.load(world.save()), "a world's own save loads");
+  return true;
+}
+
 Inputs policies() {
   LearnedPolicy policy = LearnedPolicy::create({"fear", "hunger"}, {"flee", "graze"}, 2).value();
   policy.add_example(std::array{1.0, 0.0}, "flee").value();
@@ -154,7 +181,8 @@ std::vector<Reader> world_readers() {
   return {{"scenario", use_scenario, scenarios},
           {"save", use_save, saves},
           {"species", use_species, species_files},
-          {"policy", use_policy, policies}};
+          {"soldiers", use_roster, rosters},
+{"policy", use_policy, policies}};
 }
 
 }  // namespace wits::fuzz

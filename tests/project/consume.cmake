@@ -1,6 +1,7 @@
-# Builds and runs the game in consumer/. Run with -DROUTE=installed|subdirectory, and ROOT, BUILD and COMPILER.
+# Builds and runs a copy of the game in consumer/. Run with -DROUTE=installed|subdirectory, and ROOT, BUILD and COMPILER.
 set(work ${BUILD}/consumer-${ROUTE})
 file(REMOVE_RECURSE ${work})
+file(COPY ${ROOT}/tests/project/consumer DESTINATION ${work})
 function(run)
   execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
@@ -11,12 +12,15 @@ if(ROUTE STREQUAL "installed")
   if(HAS_TOOL)
     run(${work}/moved/bin/wits --version)
   endif()
-  set(route -DCMAKE_PREFIX_PATH=${work}/moved)
+  set(route -DCMAKE_PREFIX_PATH=${work}/moved -DWITH_TILED=${HAS_TILED} -DSAMPLES=${BUILD}/samples)
 else()
   # The barest set-up that a game may have: no optional package, exceptions or RTTI.
-  set(route -DWITS_SOURCE=${ROOT} -DWITS_USE_HIGHWAY=OFF -DWITS_USE_UTF8PROC=OFF "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti")
+  set(route -DWITS_SOURCE=${ROOT} "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti" --no-warn-unused-cli)
+  foreach(package IN ITEMS hwy utf8proc pugixml ZLIB zstd tinyobjloader recastnavigation yaml Lua EnTT)
+    list(APPEND route -DCMAKE_DISABLE_FIND_PACKAGE_${package}=ON)
+  endforeach()
 endif()
-run(${CMAKE_COMMAND} -S ${ROOT}/tests/project/consumer -B ${work}/build -G Ninja -DCMAKE_CXX_COMPILER=${COMPILER}
+run(${CMAKE_COMMAND} -S ${work}/consumer -B ${work}/build -G Ninja -DCMAKE_CXX_COMPILER=${COMPILER}
     -DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER} ${route})
 run(${CMAKE_COMMAND} --build ${work}/build)
 run(${work}/build/game)

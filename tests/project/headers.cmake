@@ -1,5 +1,9 @@
 # Each header compiles alone. The units are built only by that test, and never optimised: they only have to parse.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/*.hpp)
+# Definitions are slow to parse, and are checked apart only where sources are built apart.
+if(WITS_MERGE_SOURCES)
+  list(FILTER headers EXCLUDE REGEX "/impl[./]")
+endif()
 if(NOT TARGET wits::entt)
   list(FILTER headers EXCLUDE REGEX "adapters/entt")
 endif()

@@ -1,6 +1,6 @@
 file(READ ${ROOT}/README.md readme)
-file(READ ${ROOT}/examples/hello.cpp program)
+file(READ ${ROOT}/examples/tutorials/01_world.cpp program)
 string(FIND "${readme}" "${program}" at)
 if(at EQUAL -1)
-  message(FATAL_ERROR "README.md does not hold examples/hello.cpp as it is")
+  message(FATAL_ERROR "README.md does not hold examples/tutorials/01_world.cpp as it is")
 endif()

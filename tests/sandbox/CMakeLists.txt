@@ -1,9 +1,4 @@
 find_program(WITS_XVFB Xvfb)
 find_program(WITS_XDOTOOL xdotool)
-set(name "sandbox: the mouse and keys work")
-if(TARGET wits-sandbox AND WITS_XVFB AND WITS_XDOTOOL)
-  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/click.sh $<TARGET_FILE:wits-sandbox>)
-else()
-  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "WITS_SKIPPED: it needs SDL2, Dear ImGui, Xvfb and xdotool")
-endif()
-set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION WITS_SKIPPED LABELS project TIMEOUT 300)
+wits_add_script_test("sandbox: the mouse and keys work" "TARGET;wits-sandbox;AND;WITS_XVFB;AND;WITS_XDOTOOL"
+                     "SDL2, Dear ImGui, Xvfb and xdotool" ${CMAKE_CURRENT_SOURCE_DIR}/click.sh $<TARGET_FILE:wits-sandbox>)

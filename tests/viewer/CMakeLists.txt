@@ -1,9 +1,4 @@
 find_program(WITS_NODE node)
 find_program(WITS_CHROMIUM NAMES chromium chromium-browser google-chrome)
-set(name "viewer: replays work in Chromium")
-if(WITS_NODE AND WITS_CHROMIUM)
-  add_test(NAME ${name} COMMAND ${WITS_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/viewer_test.mjs $<TARGET_FILE:wits-tool> ${WITS_CHROMIUM})
-else()
-  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "WITS_SKIPPED: it needs Node.js and Chromium")
-endif()
-set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION WITS_SKIPPED LABELS project TIMEOUT 600)
+wits_add_script_test("viewer: replays work in Chromium" "TARGET;wits-tool;AND;WITS_NODE;AND;WITS_CHROMIUM" "Node.js and Chromium"
+                     ${WITS_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/viewer_test.mjs $<TARGET_FILE:wits-tool> ${WITS_CHROMIUM})

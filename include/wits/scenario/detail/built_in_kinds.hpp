@@ -43,9 +43,9 @@ struct WalkerBody {
 template <class T>
 const T* read_named(Archive& archive, const Vector<Named<T>>& items, std::string_view what) {
   const Name& name = archive.source()->as_string();
-  const std::uint32_t index = detail::index_by_name(items, name);
-  if (index != detail::no_index) return &items[index].value;
-  archive.refuse(ErrorCode::unknown_name, {}, detail::unknown_among(items, name, what));
+  const std::uint32_t index = index_by_name(items, name);
+  if (index != no_index) return &items[index].value;
+  archive.refuse(ErrorCode::unknown_name, {}, unknown_among(items, name, what));
   return nullptr;
 }
 

@@ -34,9 +34,9 @@ struct Feelings {
     archive.field("moods", moods, limits::fraction);
     archive.field("inputs", inputs, Limits::between(-1e6, 1e6).at_most_count(Species::max_inputs));
     for (const Named<double>& need : needs) {
-      if (species != nullptr && detail::index_by_name(species->needs, need.name) == detail::no_index)
+      if (species != nullptr && index_by_name(species->needs, need.name) == no_index)
         archive.refuse(ErrorCode::unknown_name, "needs",
-                       detail::unknown_among(species->needs, need.name, "need"));
+                       unknown_among(species->needs, need.name, "need"));
     }
     Temperament known;
     archive.field("moods", known);

@@ -10,7 +10,7 @@ inline CombatIntentMaker plain_action(const char* action) {
   return [action](const CombatObservation&) { return Intent::action(action); };
 }
 
-inline detail::FighterMind read_fighter_mind(Archive& archive) {
+inline FighterMind read_fighter_mind(Archive& archive) {
   std::optional<AIType> preset;
   std::optional<TacticalCombatOptions> tactics;
   std::optional<BossTacticalOptions> boss;
@@ -31,7 +31,7 @@ inline detail::FighterMind read_fighter_mind(Archive& archive) {
   return {.tactics = *TacticalCombatAgent::create(std::move(options))};
 }
 
-inline void read_summons(Archive& archive, const detail::FightSystem& fights, detail::FighterEntry& entry) {
+inline void read_summons(Archive& archive, const FightSystem& fights, FighterEntry& entry) {
   archive.object("summons", [&] {
     Name id;
     archive.field("fighter", id, limits::name.required());
@@ -47,7 +47,7 @@ inline void read_summons(Archive& archive, const detail::FightSystem& fights, de
   });
 }
 
-WITS_IMPL Shared<const detail::FighterEntry> detail::read_fighter_entry(Archive& archive,
+WITS_IMPL Shared<const FighterEntry> read_fighter_entry(Archive& archive,
                                                                         const ScenarioSetup& setup) {
   auto& fights = setup.world.add_system<FightSystem>();
   setup.world.add_system<CrowdSystem>().set_map(setup.level.map);
@@ -71,8 +71,8 @@ WITS_IMPL Shared<const detail::FighterEntry> detail::read_fighter_entry(Archive&
 }
 
 WITS_IMPL AgentMaker read_fighter(Archive& archive, const ScenarioSetup& setup) {
-  return [entry = detail::read_fighter_entry(archive, setup), &world = setup.world](EntityId entity) {
-    return world.add_system<detail::FightSystem>().enlist(entity, entry);
+  return [entry = read_fighter_entry(archive, setup), &world = setup.world](EntityId entity) {
+    return world.add_system<FightSystem>().enlist(entity, entry);
   };
 }
 

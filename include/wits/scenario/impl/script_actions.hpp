@@ -65,9 +65,9 @@ inline ScriptAction read_state(Archive& archive, const ScenarioSetup& setup) {
   if (is_soldier) machine = troops->machine(agent);
   if (machine == nullptr && brains != nullptr) machine = brains->find<StateMachine>(agent);
   archive.require(machine != nullptr, "agent", "has no state machine");
-  if (machine != nullptr && detail::index_by_name(machine->chart().states(), state) == detail::no_index) {
+  if (machine != nullptr && index_by_name(machine->chart().states(), state) == no_index) {
     archive.refuse(ErrorCode::unknown_name, "state",
-                   detail::unknown_among(machine->chart().states(), state, "state"));
+                   unknown_among(machine->chart().states(), state, "state"));
   }
   return [=, &world = setup.world]() -> Result<void> {
     if (!world.entities().contains(agent)) return {};

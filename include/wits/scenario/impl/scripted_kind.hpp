@@ -45,7 +45,7 @@ inline Task read_tree_step(Archive& archive, const TaskRegistry& tasks) {
   if (tree) return *std::move(tree);
   const Error& error = tree.error();
   archive.refuse(error.code, {},
-                 detail::concat(error.place.path, ", on line ", error.place.line, ": ", error.cause));
+                 concat(error.place.path, ", on line ", error.place.line, ": ", error.cause));
   return {};
 }
 
@@ -104,7 +104,7 @@ WITS_IMPL AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup)
       // Unnamed steps take the name of their task, and a number if that is taken.
       const bool is_taken = std::ranges::count(steps, step.state, &Step::state) > 1;
       if (is_taken && archive.source("state") == nullptr)
-        step.state = detail::concat(step.state, '_', index + 1);
+        step.state = concat(step.state, '_', index + 1);
     });
   };
   archive.list(
@@ -115,7 +115,7 @@ WITS_IMPL AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup)
   StateChart chart = chart_of(setup.entry, steps, loop);
   if (footsteps.loudness > 0) chart.global(footsteps);
   const Result<StateMachine> machine = chart.build();
-  const Name brain = detail::concat("scripted/", setup.entry);
+  const Name brain = concat("scripted/", setup.entry);
   const Result<void> defined = machine ? brains.define(brain, *machine) : machine.error();
   if (!defined) archive.refuse(defined.error().code, "steps", defined.error().cause);
 

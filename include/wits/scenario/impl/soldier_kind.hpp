@@ -13,8 +13,8 @@ inline void refuse_unless(Archive& archive, std::string_view key, const Result<v
 
 /// Sets the map the first time, and again for an entry that says how walls muffle.
 inline SoldierSystem& troops_of(Archive& archive, const ScenarioSetup& setup) {
-  const bool is_first = setup.world.find<detail::Referee>() == nullptr;
-  setup.world.add_system<detail::Referee>();
+  const bool is_first = setup.world.find<Referee>() == nullptr;
+  setup.world.add_system<Referee>();
   auto& troops = *setup.world.find<SoldierSystem>();
   std::optional<double> through_walls;
   archive.field("sound_through_walls", through_walls, limits::fraction);
@@ -27,7 +27,7 @@ inline Result<void> load_roster(const ScenarioSetup& setup, const Name& file) {
   if (!setup.read_file) return Error(ErrorCode::io, "", "no file resolver was given, so it cannot be read");
   const std::string path = setup.path_of(file);
   const Result<std::string> bytes = setup.read_file(path);
-  if (!bytes) return Error(bytes.error().code, "", detail::concat(path, ": ", bytes.error().cause));
+  if (!bytes) return Error(bytes.error().code, "", concat(path, ": ", bytes.error().cause));
   const Result<soldiers::Roster> roster = soldiers::Roster::read(*bytes, path);
   WITS_TRY(roster);
   return setup.world.find<SoldierSystem>()->define_roster(*roster);
@@ -46,7 +46,7 @@ inline Name read_soldier_type(Archive& archive, const ScenarioSetup& setup, Sold
   soldiers::Kind kind = *troops.find_kind(type);
   archive.object("figures", [&] {
     kind.read(archive);
-    type = detail::concat(type, '/', setup.entry);
+    type = concat(type, '/', setup.entry);
     if (archive.ok()) refuse_unless(archive, {}, troops.define_kind(type, kind));
   });
   return type;
@@ -90,7 +90,7 @@ inline ScriptAction read_hurt(Archive& archive, const ScenarioSetup& setup) {
   double damage = 1e9;
   archive.field("by", attacker);
   archive.field("damage", damage, Limits::between(0, 1e9));
-  return [=, referee = setup.world.find<detail::Referee>()]() -> Result<void> {
+  return [=, referee = setup.world.find<Referee>()]() -> Result<void> {
     referee->hurt(agent, attacker, damage, "script");
     return {};
   };
@@ -103,7 +103,7 @@ inline ScriptAction read_squad_line(Archive& archive, const ScenarioSetup& setup
   std::optional<Vec3> goal;
   archive.field("squad", squad, limits::name.required());
   if (squads.find(squad) == nullptr)
-    archive.refuse(ErrorCode::unknown_name, "squad", detail::unknown_among(squads.squads(), squad, "squad"));
+    archive.refuse(ErrorCode::unknown_name, "squad", unknown_among(squads.squads(), squad, "squad"));
   archive.field("command", command);
   archive.field("goal", goal, limits::coordinate);
   return [=, &squads]() -> Result<void> {
@@ -120,12 +120,12 @@ WITS_IMPL AgentMaker read_soldier(Archive& archive, const ScenarioSetup& setup) 
   if (const Value* type = archive.source("type")) options.creature = type->as_string();
   options.list_character(archive);
   read_route(archive, "route", setup.level, options.route);
-  detail::Toughness toughness;
+  Toughness toughness;
   toughness.list(archive);
   read_squad(archive, *setup.world.find<SquadSystem>(), options.squad, kind.is_monster());
   read_wall_cover(archive, setup, kind.uses.cover);
   if (archive.ok()) default_to_war(setup.world, options.faction);
-  return [=, &troops, &referee = *setup.world.find<detail::Referee>()](EntityId entity) {
+  return [=, &troops, &referee = *setup.world.find<Referee>()](EntityId entity) {
     referee.enrol(entity, toughness);
     return troops.add(entity, options);
   };
@@ -135,7 +135,7 @@ WITS_IMPL AgentMaker read_intruder(Archive& archive, const ScenarioSetup& setup)
   SoldierSystem& troops = troops_of(archive, setup);
   Name faction;
   PerceivableOptions perceivable;
-  detail::Toughness toughness;
+  Toughness toughness;
   archive.field("faction", faction);
   archive.field("perceivable", perceivable);
   toughness.list(archive);
@@ -144,7 +144,7 @@ WITS_IMPL AgentMaker read_intruder(Archive& archive, const ScenarioSetup& setup)
   return [=, &troops, &world = setup.world](EntityId entity) -> Result<void> {
     WITS_TRY(world.find<PerceptionSystem>()->add_target(entity, perceivable));
     WITS_TRY(make_scripted(entity));
-    world.find<detail::Referee>()->enrol(entity, toughness);
+    world.find<Referee>()->enrol(entity, toughness);
     return troops.add_actor(entity, faction);
   };
 }

@@ -43,7 +43,7 @@ struct Traveller {
 /// Asks each traveller's director at every stride, and has the fights spawn what it plans.
 class TravelSystem final : public System {
  public:
-  explicit TravelSystem(Stage& stage) : stage_(stage), fights_(stage.add_system<detail::FightSystem>()) {}
+  explicit TravelSystem(Stage& stage) : stage_(stage), fights_(stage.add_system<FightSystem>()) {}
 
   void add(EntityId entity, const Shared<const TravellerEntry>& entry) {
     travellers_.emplace(entity, Traveller::of(entry, stage_.random_for(entity, name())));
@@ -70,7 +70,7 @@ class TravelSystem final : public System {
 
   void fields(Archive& archive) override {
     travellers_.fields(archive, "travellers", stage_.entities(), [&](EntityId, Traveller& traveller) {
-      if (!detail::list_entry(archive, entries, traveller)) return;
+      if (!list_entry(archive, entries, traveller)) return;
       archive.field("director", traveller.director);
       archive.field("strides", traveller.strides);
       archive.field("walked", traveller.walked, limits::distance);
@@ -106,7 +106,7 @@ class TravelSystem final : public System {
     const EntityManager& entities = stage_.entities();
     for (std::uint32_t index = 0; index < entities.slot_count(); ++index) {
       const EntityId id = entities.id_at(index);
-      const detail::Fighter* other = fights_.find(id);
+      const Fighter* other = fights_.find(id);
       if (other == nullptr || other->owner != entity || !other->is_alive()) continue;
       if (distance(entities[id].position, entities[entity].position) <= left_behind) return true;
     }
@@ -139,25 +139,25 @@ class TravelSystem final : public System {
   }
 
   Stage& stage_;
-  detail::FightSystem& fights_;
+  FightSystem& fights_;
   EntityTable<Traveller> travellers_;
 };
 
 inline void require_known_foes(Archive& archive, const EncounterTable& table,
-                               const detail::FightSystem& fights) {
+                               const FightSystem& fights) {
   for (const EncounterEntry& encounter : table.entries()) {
     const Name id = encounter.payload.is_string() ? encounter.payload.as_string() : Name{};
     if (fights.entries.find(id) != nullptr) continue;
     archive.refuse(
         ErrorCode::unknown_name, "encounters",
-        detail::concat("the payload of ", detail::quote(encounter.id),
+        concat("the payload of ", quote(encounter.id),
                        " must name a fighter that is listed earlier: ", fights.entries.unknown(id)));
   }
 }
 
 WITS_IMPL AgentMaker read_traveller(Archive& archive, const ScenarioSetup& setup) {
-  const Shared<const detail::FighterEntry> fighter = detail::read_fighter_entry(archive, setup);
-  auto& fights = setup.world.add_system<detail::FightSystem>();
+  const Shared<const FighterEntry> fighter = read_fighter_entry(archive, setup);
+  auto& fights = setup.world.add_system<FightSystem>();
   auto& travel = setup.world.add_system<TravelSystem>();
   TravellerEntry entry{.id = setup.entry};
   archive.field("encounters", entry.table, limits::any.required());

@@ -68,7 +68,7 @@ class VillageSystem final : public System {
 
   void fields(Archive& archive) override {
     villagers_.fields(archive, "villagers", stage_.entities(), [&](EntityId, Villager& villager) {
-      if (!detail::list_entry(archive, entries, villager)) return;
+      if (!list_entry(archive, entries, villager)) return;
       archive.field("routine", villager.agent);
       archive.field("map_id", villager.map_id, limits::name);
       archive.field("slot", villager.slot);
@@ -98,7 +98,7 @@ class VillageSystem final : public System {
     const std::uint32_t minute = time.minute_of_day % 60;
     draw.text(
         {4, 0, 2},
-        detail::concat("day ", time.day, ", ", time.minute_of_day / 60, minute < 10 ? ":0" : ":", minute),
+        concat("day ", time.day, ", ", time.minute_of_day / 60, minute < 10 ? ":0" : ":", minute),
         {.layer = "clock"});
   }
 
@@ -157,12 +157,12 @@ WITS_IMPL AgentMaker read_villager(Archive& archive, const ScenarioSetup& setup)
   archive.field("speed", speed, limits::speed);
   archive.field("radius", radius, limits::distance);
   archive.field("schedule", schedule, limits::any.required());
-  archive.field("start_minute", entry.start.minute_of_day, detail::minute_limits);
+  archive.field("start_minute", entry.start.minute_of_day, minute_limits);
   archive.field("minutes_per_second", entry.minutes_per_second, Limits::between(0, 1e6));
   archive.field("map_id", entry.start.map_id, limits::name);
   archive.field("phase_id", entry.start.phase_id);
   archive.field("cues", entry.start.active_cue_ids, limits::name);
-  detail::require_unique(archive, "cues", entry.start.active_cue_ids);
+  require_unique(archive, "cues", entry.start.active_cue_ids);
   if (!archive.ok()) return {};
   entry.schedule = share(std::move(schedule));
   const Shared<const VillagerEntry> shared = share(std::move(entry));

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <deque>
+#include <charconv>
 #include <functional>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -13,7 +13,7 @@
 #include <memory>
 #include <numeric>
 #include <optional>
-#include <set>
+#include <tuple>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +21,7 @@
 #include <entt/entity/registry.hpp>
 #endif
 
+// clang-format off
 #ifdef _WIN32
 #include <windows.h>
 #else

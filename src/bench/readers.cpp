@@ -1,0 +1,202 @@
+// Whether each reader's time and memory grow in proportion to its input.
+#include <fmt/core.h>
+
+#include <wits/wits.hpp>
+
+#include "bench.hpp"
+
+#ifdef WITS_HAS_OBJ
+#include <wits/adapters/obj.hpp>
+#endif
+#ifdef WITS_HAS_TILED
+#include <wits/adapters/tiled.hpp>
+#endif
+#ifdef WITS_HAS_YAML
+#include <wits/adapters/yaml.hpp>
+#endif
+
+namespace wits::bench {
+namespace {
+
+struct Format {
+  const char* name;
+  int usual;  ///< items in a large file of the kind that games have
+  std::string (*write)(int items);
+  Result<void> (*read)(const std::string& bytes);
+};
+
+/// `pattern` once for each item, with the item's number for `{0}` and the next one for `{1}`.
+std::string repeated(int items, const char* pattern, const char* between = ",") {
+  std::string text;
+  for (int item = 1; item <= items; ++item)
+    text += (item > 1 ? between : "") + fmt::format(fmt::runtime(pattern), item, item + 1);
+  return text;
+}
+
+template <class T>
+Result<void> outcome(const Result<T>& result) {
+  WITS_TRY(result);
+  return {};
+}
+
+std::string guards(int count) {
+  return R"({"schema": "wits-scenario", "version": 1, "agents": [)" +
+         repeated(count, R"({{"id": "g{0}", "kind": "guard", "position": [{0}, 0, 0], "senses": {{}}}})") + "]}";
+}
+
+void add_guards(World& world, int count) {
+  for (int index = 0; index < count; ++index)
+    world.add_system<CombatSystem>().spawn({.position = Vec3(index, 0, 0), .senses = Senses{}}).value();
+}
+
+std::string save(int count) {
+  World world;
+  add_guards(world, count);
+  return world.save();
+}
+
+std::string recording(int ticks) {
+  World world;
+  add_guards(world, 2);
+  std::string bytes;
+  const auto write = [&](std::string_view more) { return bytes += more, Result<void>{}; };
+  Recorder recorder = Recorder::start(world, {.write = write}).value();
+  for (int tick = 0; tick < ticks; ++tick) world.step(0.02).value();
+  recorder.finish().value();
+  return bytes;
+}
+
+std::string memory_snapshot(int count) {
+  PerceptionMemory memory = *PerceptionMemory::create({.capacity = 100000});
+  for (int index = 0; index < count; ++index) memory.record_sighting(fmt::format("t{:06}", index), {}, 0).value();
+  return to_json(memory);
+}
+
+const Format formats[] = {
+    {"scenario", 500, guards, [](const std::string& bytes) { return outcome(Scenario::read(bytes)); }},
+    {"save", 200, save,
+     [](const std::string& bytes) {
+       World world;
+       world.add_system<CombatSystem>();
+       return outcome(world.load(bytes));
+     }},
+    {"recording", 10000, recording, [](const std::string& bytes) { return outcome(Recording::read(bytes)); }},
+    {"memory_snapshot", 1000, memory_snapshot,
+     [](const std::string& bytes) { return outcome(validate_perception_memory_snapshot_json(bytes)); }},
+    {"species", 100,
+     [](int count) { return '[' + repeated(count, R"({{"id": "s{0}", "fears": ["s{1}"]}})") + ']'; },
+     [](const std::string& bytes) { return outcome(World().add_system<CreatureSystem>().load_species(bytes)); }},
+    {"soldiers", 25,
+     [](int count) {
+       return R"({"schema": "wits-soldiers", "version": 1, "kinds": {)" + repeated(count, R"("k{0}": {{}})") + "}}";
+     },
+     [](const std::string& bytes) { return outcome(soldiers::Roster::read(bytes)); }},
+    {"problem", 300,
+     [](int count) {
+       return R"({"state": {"k1": true}, "goal": {"k9": true}, "actions": [)" +
+              repeated(count, R"({{"id": "a{0}", "preconditions": {{"k{0}": true}}, "effects": {{"k{1}": true}}}})") + "]}";
+     },
+     [](const std::string& bytes) { return outcome(goap::read_problem(bytes)); }},
+    {"tree", 400,
+     [](int count) {
+       return R"({"schema": "wits-tree", "version": 1, "root": {"type": "sequence", "children": [)" +
+              repeated(count, R"("t{0}")") + "]}}";
+     },
+     [](const std::string& bytes) { return outcome(BehaviorTree::check_json(bytes)); }},
+    {"utility", 400,
+     [](int count) {
+       return R"({"schema": "wits-utility", "version": 1, "actions": [)" +
+              repeated(count, R"({{"name": "a{0}", "considerations": [{{"input": "i{0}"}}]}})") + "]}";
+     },
+     [](const std::string& bytes) { return outcome(UtilitySelector::check_json(bytes)); }},
+    {"schedule", 500,
+     [](int count) {
+       return R"({"slot_selection": "state-aware", "entries": [)" +
+              repeated(count, R"({{"id": "s{0}", "map_id": "town", "position": [{0}, 0, 0]}})") + "]}";
+     },
+     [](const std::string& bytes) { return outcome(RoutineSchedule::read(bytes)); }},
+    {"encounters", 500,
+     [](int count) { return R"({"entries": [)" + repeated(count, R"({{"id": "e{0}", "weight": {0}}})") + "]}"; },
+     [](const std::string& bytes) { return outcome(EncounterTable::read(bytes)); }},
+    {"map", 256,
+     [](int rows) {
+       const std::string row = repeated(128, "..@.", "");
+       return fmt::format("type octile\nheight {}\nwidth 512\nmap\n{}\n", rows, repeated(rows, row.c_str(), "\n"));
+     },
+     [](const std::string& bytes) { return outcome(read_moving_ai_map(bytes)); }},
+#ifdef WITS_HAS_TILED
+    {"tiled", 128,
+     [](int rows) {
+       const std::string row = repeated(64, "0,0,1,0");
+       return fmt::format(R"(<map orientation="orthogonal" width="256" height="{0}" tilewidth="8" tileheight="8">)"
+                          R"(<layer name="walls" width="256" height="{0}"><data encoding="csv">{1}</data></layer>)"
+                          "<objectgroup>{2}</objectgroup></map>",
+                          rows, repeated(rows, row.c_str()), repeated(rows, R"(<object id="{0}" x="1" y="{0}"/>)", ""));
+     },
+     [](const std::string& bytes) { return outcome(read_tiled(bytes)); }},
+#endif
+#ifdef WITS_HAS_OBJ
+    {"obj", 10000, [](int count) { return repeated(count, "v {0} 0 0\nv {0} 0 1\nv {1} 0 0\nf -3 -2 -1", "\n"); },
+     [](const std::string& bytes) { return outcome(read_obj(bytes)); }},
+#endif
+#ifdef WITS_HAS_YAML
+    {"yaml", 2000, [](int count) { return repeated(count, "k{0}: {{at: [{0}, 0, {1}]}}", "\n"); },
+     [](const std::string& bytes) { return outcome(parse_yaml(bytes)); }},
+#endif
+};
+
+/// The most that `work` held at once through wits's allocator, and the input itself.
+double peak_bytes(std::size_t input, const std::function<void()>& work) {
+  struct Tally {
+    std::size_t held = 0;
+    std::size_t peak = 0;
+  } tally;
+  const auto allocate = [](std::size_t size, std::size_t /*alignment*/, void* user) {
+    auto& counted = *static_cast<Tally*>(user);
+    counted.peak = std::max(counted.peak, counted.held += size);
+    return ::operator new(size);
+  };
+  const auto deallocate = [](void* block, std::size_t size, std::size_t /*alignment*/, void* user) {
+    static_cast<Tally*>(user)->held -= size;
+    ::operator delete(block);
+  };
+  const AllocatorHooks usual = set_allocator({allocate, deallocate, &tally});
+  work();
+  set_allocator(usual);
+  return static_cast<double>(tally.peak + input);
+}
+
+Result<Report> run(const Settings& /*settings*/) {
+  Report report;
+  report.method = "reading a file ten times, against reading once a file with ten times the items; 1 is linear";
+  report.table = {{"format", "items", "kB", "ms", "ms at 10x", "time", "memory"}};
+  double worst_time = math::infinity;
+  double worst_memory = math::infinity;
+  for (const Format& format : formats) {
+    const std::string usual = format.write(format.usual);
+    const std::string large = format.write(10 * format.usual);
+    for (const std::string* bytes : {&usual, &large}) {
+      if (const Result<void> read = format.read(*bytes); !read) return read.error().within(format.name);
+    }
+    const auto reading = [&](const std::string& bytes, int times) {
+      return [&, times] {
+        for (int time = 0; time < times; ++time) format.read(bytes).value();
+      };
+    };
+    const Comparison times = compare(3, [&] { return cpu_seconds(reading(usual, 10)); },
+                                     [&] { return cpu_seconds(reading(large, 1)); });
+    const double memory = 10 * peak_bytes(usual.size(), reading(usual, 1)) / peak_bytes(large.size(), reading(large, 1));
+    report.table.push_back({format.name, std::to_string(format.usual), std::to_string(usual.size() / 1000),
+                            fmt::format("{:.1f}", times.baseline * 100), fmt::format("{:.1f}", times.ours * 1000),
+                            fmt::format("{:.2f}", times.ratio), fmt::format("{:.2f}", memory)});
+    worst_time = std::min(worst_time, times.ratio);
+    worst_memory = std::min(worst_memory, memory);
+  }
+  report.ratios = {{"time_10x", worst_time}, {"memory_10x", worst_memory}};
+  return report;
+}
+
+const Registration registration("readers", run);
+
+}  // namespace
+}  // namespace wits::bench

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Gives `wits check` a file past each reader's limit, with 512 MiB of memory and ten seconds of CPU time.
+set -euo pipefail
+wits=$1
+cd "$(mktemp -d)"
+trap 'rm -rf "$PWD"' EXIT
+failed=0
+
+# Takes a file's name and what its refusal must say. Standard input is the file, unless it exists.
+refuses() {
+  local status=0 said
+  [[ -e $1 ]] || cat >"$1"
+  said=$(ulimit -v 524288 -t 10 && "$wits" check "$1" 2>&1) || status=$?
+  if ((status != 2)) || [[ $said != "$1"*"$2"* ]]; then
+    echo "$1: exit $status: ${said:0:300}"
+    return 1
+  fi
+}
+# Prints the pattern that many times, with the number for each &.
+many() { seq "$1" | sed "s/.*/$2/" | paste -sd "${3:-,}"; }
+nested() { head -c "$1" /dev/zero | tr '\0' "$2"; }
+header() { echo "{\"schema\": \"$1\", \"version\": 1,"; }
+
+truncate -s 2G huge.json
+refuses huge.json 'larger than 1 GiB' || failed=1
+refuses deep.json 'limit of 200' < <(nested 5000000 '[') || failed=1
+refuses deep.yaml 'limit of 200' < <(nested 100000 '[') || failed=1
+refuses laughs.yaml 'alias' < <(echo 'a0: &a0 [1, 1]'; for n in $(seq 60); do echo "a$n: &a$n [*a$((n - 1)), *a$((n - 1))]"; done) || failed=1
+refuses crowd.json 'at most 1000000 agents' < <(header wits-scenario; echo '"agents": [{"id": "a", "count": 4000000000}]}') || failed=1
+refuses wide.map '65535' < <(printf 'type octile\nheight 2000000000\nwidth 2000000000\nmap\n.\n') || failed=1
+refuses short.map 'row' < <(printf 'type octile\nheight 8000\nwidth 8000\nmap\n.\n') || failed=1
+refuses wide.tmx 'max_' < <(echo '<map orientation="orthogonal" width="60000" height="60000" tilewidth="8" tileheight="8">
+  <layer name="a" width="60000" height="60000"><data encoding="csv">1</data></layer></map>') || failed=1
+refuses bomb.tmx 'more' < <(echo '<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
+  <layer name="a" width="2" height="2"><data encoding="base64" compression="gzip">'
+  head -c 600M /dev/zero | gzip -1 | base64; echo '</data></layer></map>') || failed=1
+refuses deep.tmx 'limit of 100' < <(echo '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
+  many 100000 '<group>' ' '; many 100000 '<\/group>' ' '; echo '</map>') || failed=1
+refuses far.obj 'no vertex' < <(printf 'v 0 0 0\nf 1 1 2000000000\n') || failed=1
+refuses tree.json '4096' < <(header wits-tree; echo "\"root\": {\"type\": \"sequence\", \"children\": [$(many 5000 '"t&"')]}}") || failed=1
+refuses doubling.json '4096' < <(header wits-tree; echo '"root": "t", "subtrees": {"s0": "t"'
+  for n in $(seq 30); do
+    child="{\"type\": \"subtree\", \"name\": \"s$((n - 1))\"}"
+    echo ", \"s$n\": {\"type\": \"sequence\", \"children\": [$child, $child]}"
+  done; echo '}}') || failed=1
+refuses utility.json '4096' < <(header wits-utility; echo "\"actions\": [$(many 5000 '{"name": "a&"}')]}") || failed=1
+refuses species.json '4096' < <(echo "{\"species\": [$(many 50000 '{"id": "s&"}')]}") || failed=1
+refuses soldiers.json '1024' < <(header wits-soldiers; echo "\"kinds\": {$(many 2000 '"k&": {}')}}") || failed=1
+refuses table.json '100000' < <(echo "{\"entries\": [$(many 100001 '{"id": "e&", "weight": 1}')]}") || failed=1
+refuses problem.json '250000' < <(echo "{\"goal\": {}, \"actions\": [$(many 250001 '{"id": "a&"}')]}") || failed=1
+refuses routine.json '100000' < <(header arcade-ai-yuka-routine; echo "\"completedActivities\": [$(many 100001 '"&:a"')]}") || failed=1
+exit $failed

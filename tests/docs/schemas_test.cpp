@@ -1,0 +1,177 @@
+// Most of docs/schemas is made from the readers' own field lists. WITS_UPDATE_SCHEMAS=1 writes it afresh.
+#include <cstdlib>
+#include <fstream>
+#include <support/test.hpp>
+#include <wits/scenario/detail/built_in_kinds.hpp>
+#include <wits/wits.hpp>
+
+#include "schema_probe.hpp"
+
+namespace wits::test {
+namespace {
+
+Value json(std::string_view text) { return parse_json(text).value(); }
+
+template <class T>
+Value schema_of() {
+  return SchemaProbe::schema_of([](Archive& archive) { T{}.fields(archive); });
+}
+
+Value list_of(const Value& item) { return Value::object({{"type", "array"}, {"items", item}}); }
+Value dictionary_of(const Value& item) { return Value::object({{"type", "object"}, {"additionalProperties", item}}); }
+
+Value with_keys(Value schema, const Value& keys) {
+  Value properties = keys;
+  for (const auto& [key, shape] : schema["properties"].members()) {
+    if (keys.find(key) == nullptr) properties.set(key, shape);
+  }
+  return schema.set("type", "object").set("additionalProperties", false).set("properties", properties);
+}
+
+Value header(std::string_view name) {
+  return Value::object({{"schema", Value::object({{"const", name}})}, {"version", json(R"({"const": 1})")}});
+}
+
+template <class T>
+std::vector<std::string> names_in(const Registry<T>& registry) {
+  std::vector<std::string> names;
+  for (const Named<T>& entry : registry.entries()) names.push_back(entry.name.str());
+  return names;
+}
+
+Value species_schema() {
+  const Value species = schema_of<Species>();
+  const Value entry = json(R"({"$ref": "#/definitions/species"})");
+  Value keys = header(Species::schema);
+  keys.set("$schema", json("{}")).set("description", json(R"({"type": "string"})"));
+  keys.set("inputs", species["properties"]["inputs"]).set("behaviors", list_of(json(R"({"type": "string"})")));
+  keys.set("species", Value::object({{"anyOf", Value::array({entry, list_of(entry)})}}));
+  return Value::object({{"anyOf", Value::array({with_keys({}, keys), list_of(entry), entry})},
+                        {"definitions", Value::object({{"species", species}})}});
+}
+
+Value soldiers_schema() {
+  Value keys = header(soldiers::Roster::schema);
+  keys.set("description", json(R"({"type": "string"})")).set("factions", dictionary_of(schema_of<GroupRelations>()));
+  keys.set("kinds", dictionary_of(with_keys(schema_of<soldiers::Kind>(), json(R"({"base": {"type": "string"}})"))));
+  return with_keys(json(R"({"required": ["schema", "version"]})"), keys);
+}
+
+Value utility_schema() {
+  Value consideration = with_keys(schema_of<Consideration>(), json(R"({"blackboard": {"type": "string"}})"));
+  Value keys = json(R"({"task": {"type": ["string", "null"]}, "parameters": {"type": "object"}, "targets": {"type": "string"}})");
+  keys.set("considerations", list_of(consideration.set("required", Value::array())));
+  const Value actions = list_of(with_keys(schema_of<UtilityAction>(), keys));
+  return with_keys(schema_of<UtilityOptions>(), header(UtilitySelector::schema).set("actions", actions));
+}
+
+class ScenarioSchema {
+ public:
+  Value make() const {
+    Value keys = header(Scenario::schema);
+    const Value rest = json(R"({
+      "title": {"type": "string"}, "description": {"type": "string"}, "seed": {"type": "integer", "minimum": 0},
+      "dt": {"type": "number", "exclusiveMinimum": 0}, "ticks": {"type": "integer", "minimum": 0},
+      "map": {"type": ["object", "null"], "additionalProperties": false, "properties": {
+        "file": {"type": "string"}, "rows": {"type": "array", "items": {"type": "string"}},
+        "cell_size": {"type": "number", "minimum": 0.001}, "options": {}}},
+      "species": {"type": ["string", "object", "array"]}, "styles": {"type": "object"},
+      "obstacles": {"type": "array", "items": {"required": ["position", "radius"]}},
+      "detail": {"required": ["viewers"], "additionalProperties": false, "properties": {
+        "viewers": {"type": "array"}, "exempt": {"type": "array"},
+        "levels": {"type": "array", "items": {"required": ["beyond", "rate"]}}}}})");
+    for (const auto& [key, shape] : rest.members()) keys.set(key, shape);
+    keys.set("places", list_of(probe(detail::read_spot))).set("expect", list_of(expectation()));
+    keys.set("agents", list_of(one_of(kinds_.agents, "kind", agent_keys(), json(R"(["id"])"))));
+    keys.set("script", list_of(one_of(kinds_.script, "do", json(R"({"tick": {"type": "integer", "minimum": 0}})"),
+                                      json(R"(["tick", "do"])"))));
+    return with_keys(probe(detail::read_links_and_zones).set("required", json(R"(["schema", "version"])")), keys);
+  }
+
+ private:
+  static Value agent_keys() {
+    return json(R"({
+      "id": {"type": ["string", "integer"]}, "count": {"type": "integer", "minimum": 0},
+      "position": {"type": ["array", "string"]}, "heading": {"type": "array"},
+      "scatter": {"type": "object", "additionalProperties": false, "properties": {
+        "around": {"type": ["array", "string"]}, "radius": {"type": "number"}, "min_radius": {"type": "number"},
+        "height": {"type": "number"}}}})");
+  }
+  static Value expectation() {
+    return with_keys({}, json(R"({
+      "event": {"type": "string"}, "detail": {"type": "string"}, "state": {"type": "string"}, "near": {"type": "array"},
+      "within": {"type": "number"}, "agent": {"type": ["string", "integer"]}, "at_least": {"type": "integer"},
+      "at_most": {"type": "integer"}, "from_tick": {"type": "integer"}, "by_tick": {"type": "integer"}})"));
+  }
+
+  template <class Reader>
+  Value probe(const Reader& reader, const SchemaProbe::Choices& choices = {}) const {
+    return SchemaProbe::schema_of(
+        [&](Archive& archive) {
+          World world;
+          const Level level;
+          (void)reader(archive, {.world = world, .level = level, .kinds = kinds_, .entry = "entry"});
+        },
+        choices);
+  }
+
+  /// An object whose other keys depend on what `selector` names. Only an agent may leave that out.
+  template <class Reader>
+  Value one_of(const Registry<Reader>& readers, const Name& selector, Value common, const Value& needed) const {
+    World world;
+    Value names;
+    Value cases;
+    common.set(selector, json("{}"));
+    for (const auto& [name, reader] : readers.entries()) {
+      SchemaProbe::Choices choices{{"do", names_in(kinds_.tasks)}};
+      choices["do"].emplace_back("tree");
+      if (name == "vehicle") choices["type"] = names_in(world.add_system<SteeringSystem>().behavior_kinds());
+      Value test = Value::object({{"properties", Value::object({{selector, Value::object({{"const", name}})}})}});
+      if (name != "vehicle") test.set("required", Value::array({selector}));
+      names.push_back(name);
+      cases.push_back(Value::object({{"if", test}, {"then", with_keys(probe(reader, choices), common)}}));
+    }
+    return Value::object({{"required", needed},
+                          {"properties", Value::object({{selector, Value::object({{"enum", names}})}})},
+                          {"allOf", cases}});
+  }
+
+  ScenarioKinds kinds_;
+};
+
+/// Whatever is short stays on one line.
+std::string printed(const Value& value, const std::string& indent = "") {
+  std::string text = value.to_json();
+  if (text.size() < 200 || (value.is_array() && !value[0].is_object())) return text;
+  const std::string deeper = indent + ' ';
+  text.resize(1);
+  for (const auto& [key, member] : value.members())
+    text += '\n' + deeper + Value(key).to_json() + ": " + printed(member, deeper) + ',';
+  for (const Value& element : value.elements()) text += '\n' + deeper + printed(element, deeper) + ',';
+  text.back() = value.is_array() ? ']' : '}';
+  return text;
+}
+
+void check_schema(const std::string& name, const Value& body) {
+  Value schema = Value::object({{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "wits " + name}});
+  const Value whole = body["properties"].is_null() ? body : with_keys(body, json(R"({"$schema": {}})"));
+  for (const auto& [key, member] : whole.members()) schema.set(key, member);
+  const std::string path = source_folder() + "/docs/schemas/" + name + ".json";
+  const std::string text = printed(schema) + '\n';
+  if (std::getenv("WITS_UPDATE_SCHEMAS") != nullptr) std::ofstream(path, std::ios::binary) << text;
+  INFO(path << " is out of date: run this test with WITS_UPDATE_SCHEMAS=1");
+  CHECK((read_file(path) == text));
+}
+
+}  // namespace
+
+TEST_CASE("the JSON Schemas say what the readers take") {
+  check_schema("scenario", ScenarioSchema().make());
+  check_schema("species", species_schema());
+  check_schema("soldiers", soldiers_schema());
+  check_schema("utility", utility_schema());
+  check_schema("schedule", schema_of<RoutineSchedule>());
+  check_schema("encounters", schema_of<EncounterTable>());
+}
+
+}  // namespace wits::test
