@@ -10,7 +10,9 @@ int main() {
 
   for (int index = 0; index < 20; ++index) {
     const wits::EntityId bird =
-        world.entities().add({.position = wits::Vec3(0, 0, index), .max_speed = 5, .neighborhood_radius = 2}).value();
+        world.entities()
+            .add({.position = wits::Vec3(0, 0, index), .max_speed = 5, .neighborhood_radius = 2})
+            .value();
     steering.add(bird, wits::Separation{}).value();
     steering.add(bird, wits::Arrive{.target = roost, .deceleration = 1}).value();
   }

@@ -1,4 +1,5 @@
-// Paths: give the crowd a map and an agent a goal. It plans, walks, avoids the others, and says when it is there.
+// Paths: give the crowd a map and an agent a goal. It plans, walks, avoids the others, and says when it is
+// there.
 #include <cstdio>
 #include <wits/crowd.hpp>
 #include <wits/world.hpp>

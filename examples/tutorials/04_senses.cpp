@@ -16,7 +16,8 @@ int main() {
   for (int frame = 0; frame < 300; ++frame) {
     world.entities()[thief].position.x += 1.0F / 60;
     world.step(1.0 / 60).value();
-    for (const wits::Event& event : world.events()) std::printf("%.1f s: %s\n", world.now(), event.name.str().c_str());
+    for (const wits::Event& event : world.events())
+      std::printf("%.1f s: %s\n", world.now(), event.name.str().c_str());
   }
 
   const std::optional<wits::MemoryRecord> known = perception.recall(guard, thief);

@@ -1,4 +1,5 @@
-// Saving: a system of the game's own lists its fields once, and is then saved, checked, rewound and hashed with the rest.
+// Saving: a system of the game's own lists its fields once, and is then saved, checked, rewound and hashed
+// with the rest.
 #include <cstdio>
 #include <wits/core.hpp>
 #include <wits/world.hpp>
@@ -8,7 +9,9 @@ class Weather final : public wits::System {
   explicit Weather(wits::Stage& stage) : stage_(stage) {}
 
   [[nodiscard]] std::string_view name() const override { return "weather"; }
-  void commit() override { rain_ = wits::math::clamp(rain_ + stage_.random().between(-1, 1) * stage_.dt(), 0.0, 1.0); }
+  void commit() override {
+    rain_ = wits::math::clamp(rain_ + stage_.random().between(-1, 1) * stage_.dt(), 0.0, 1.0);
+  }
   void fields(wits::Archive& archive) override { archive.field("rain", rain_, wits::limits::fraction); }
 
  private:

@@ -7,8 +7,9 @@
 int main() {
   wits::World world;
   const wits::EntityId hero = world.entities().add({.position = {0, 0, -4}, .name = "hero"}).value();
-  const wits::EntityId guard =
-      world.add_system<wits::CombatSystem>().spawn({.speed = 0, .target = hero, .senses = wits::Senses{}}).value();
+  const wits::EntityId guard = world.add_system<wits::CombatSystem>()
+                                   .spawn({.speed = 0, .target = hero, .senses = wits::Senses{}})
+                                   .value();
 
   std::string bytes;
   const auto keep = [&](std::string_view more) -> wits::Result<void> {
@@ -23,6 +24,7 @@ int main() {
   wits::Playback playback = wits::Playback::start(wits::Recording::read(bytes).value()).value();
   playback.seek(60).value();
   const wits::Value reasons = playback.world().explain(guard);
-  for (const wits::Sentence& sentence : wits::describe(playback.world(), reasons)) std::puts(sentence.text.c_str());
+  for (const wits::Sentence& sentence : wits::describe(playback.world(), reasons))
+    std::puts(sentence.text.c_str());
   return reasons["perception"]["targets"][0]["sight"]["verdict"] == "cone" ? 0 : 1;
 }

@@ -41,7 +41,8 @@ Result<void> outcome(const Result<T>& result) {
 
 std::string guards(int count) {
   return R"({"schema": "wits-scenario", "version": 1, "agents": [)" +
-         repeated(count, R"({{"id": "g{0}", "kind": "guard", "position": [{0}, 0, 0], "senses": {{}}}})") + "]}";
+         repeated(count, R"({{"id": "g{0}", "kind": "guard", "position": [{0}, 0, 0], "senses": {{}}}})") +
+         "]}";
 }
 
 void add_guards(World& world, int count) {
@@ -68,7 +69,8 @@ std::string recording(int ticks) {
 
 std::string memory_snapshot(int count) {
   PerceptionMemory memory = *PerceptionMemory::create({.capacity = 100000});
-  for (int index = 0; index < count; ++index) memory.record_sighting(fmt::format("t{:06}", index), {}, 0).value();
+  for (int index = 0; index < count; ++index)
+    memory.record_sighting(fmt::format("t{:06}", index), {}, 0).value();
   return to_json(memory);
 }
 
@@ -85,16 +87,22 @@ const Format formats[] = {
      [](const std::string& bytes) { return outcome(validate_perception_memory_snapshot_json(bytes)); }},
     {"species", 100,
      [](int count) { return '[' + repeated(count, R"({{"id": "s{0}", "fears": ["s{1}"]}})") + ']'; },
-     [](const std::string& bytes) { return outcome(World().add_system<CreatureSystem>().load_species(bytes)); }},
+     [](const std::string& bytes) {
+       return outcome(World().add_system<CreatureSystem>().load_species(bytes));
+     }},
     {"soldiers", 25,
      [](int count) {
-       return R"({"schema": "wits-soldiers", "version": 1, "kinds": {)" + repeated(count, R"("k{0}": {{}})") + "}}";
+       return R"({"schema": "wits-soldiers", "version": 1, "kinds": {)" + repeated(count, R"("k{0}": {{}})") +
+              "}}";
      },
      [](const std::string& bytes) { return outcome(soldiers::Roster::read(bytes)); }},
     {"problem", 300,
      [](int count) {
        return R"({"state": {"k1": true}, "goal": {"k9": true}, "actions": [)" +
-              repeated(count, R"({{"id": "a{0}", "preconditions": {{"k{0}": true}}, "effects": {{"k{1}": true}}}})") + "]}";
+              repeated(
+                  count,
+                  R"({{"id": "a{0}", "preconditions": {{"k{0}": true}}, "effects": {{"k{1}": true}}}})") +
+              "]}";
      },
      [](const std::string& bytes) { return outcome(goap::read_problem(bytes)); }},
     {"tree", 400,
@@ -116,27 +124,32 @@ const Format formats[] = {
      },
      [](const std::string& bytes) { return outcome(RoutineSchedule::read(bytes)); }},
     {"encounters", 500,
-     [](int count) { return R"({"entries": [)" + repeated(count, R"({{"id": "e{0}", "weight": {0}}})") + "]}"; },
+     [](int count) {
+       return R"({"entries": [)" + repeated(count, R"({{"id": "e{0}", "weight": {0}}})") + "]}";
+     },
      [](const std::string& bytes) { return outcome(EncounterTable::read(bytes)); }},
     {"map", 256,
      [](int rows) {
        const std::string row = repeated(128, "..@.", "");
-       return fmt::format("type octile\nheight {}\nwidth 512\nmap\n{}\n", rows, repeated(rows, row.c_str(), "\n"));
+       return fmt::format("type octile\nheight {}\nwidth 512\nmap\n{}\n", rows,
+                          repeated(rows, row.c_str(), "\n"));
      },
      [](const std::string& bytes) { return outcome(read_moving_ai_map(bytes)); }},
 #ifdef WITS_HAS_TILED
     {"tiled", 128,
      [](int rows) {
        const std::string row = repeated(64, "0,0,1,0");
-       return fmt::format(R"(<map orientation="orthogonal" width="256" height="{0}" tilewidth="8" tileheight="8">)"
-                          R"(<layer name="walls" width="256" height="{0}"><data encoding="csv">{1}</data></layer>)"
-                          "<objectgroup>{2}</objectgroup></map>",
-                          rows, repeated(rows, row.c_str()), repeated(rows, R"(<object id="{0}" x="1" y="{0}"/>)", ""));
+       return fmt::format(
+           R"(<map orientation="orthogonal" width="256" height="{0}" tilewidth="8" tileheight="8">)"
+           R"(<layer name="walls" width="256" height="{0}"><data encoding="csv">{1}</data></layer>)"
+           "<objectgroup>{2}</objectgroup></map>",
+           rows, repeated(rows, row.c_str()), repeated(rows, R"(<object id="{0}" x="1" y="{0}"/>)", ""));
      },
      [](const std::string& bytes) { return outcome(read_tiled(bytes)); }},
 #endif
 #ifdef WITS_HAS_OBJ
-    {"obj", 10000, [](int count) { return repeated(count, "v {0} 0 0\nv {0} 0 1\nv {1} 0 0\nf -3 -2 -1", "\n"); },
+    {"obj", 10000,
+     [](int count) { return repeated(count, "v {0} 0 0\nv {0} 0 1\nv {1} 0 0\nf -3 -2 -1", "\n"); },
      [](const std::string& bytes) { return outcome(read_obj(bytes)); }},
 #endif
 #ifdef WITS_HAS_YAML
@@ -168,7 +181,8 @@ double peak_bytes(std::size_t input, const std::function<void()>& work) {
 
 Result<Report> run(const Settings& /*settings*/) {
   Report report;
-  report.method = "reading a file ten times, against reading once a file with ten times the items; 1 is linear";
+  report.method =
+      "reading a file ten times, against reading once a file with ten times the items; 1 is linear";
   report.table = {{"format", "items", "kB", "ms", "ms at 10x", "time", "memory"}};
   double worst_time = math::infinity;
   double worst_memory = math::infinity;
@@ -183,12 +197,14 @@ Result<Report> run(const Settings& /*settings*/) {
         for (int time = 0; time < times; ++time) format.read(bytes).value();
       };
     };
-    const Comparison times = compare(3, [&] { return cpu_seconds(reading(usual, 10)); },
-                                     [&] { return cpu_seconds(reading(large, 1)); });
-    const double memory = 10 * peak_bytes(usual.size(), reading(usual, 1)) / peak_bytes(large.size(), reading(large, 1));
+    const Comparison times = compare(
+        3, [&] { return cpu_seconds(reading(usual, 10)); }, [&] { return cpu_seconds(reading(large, 1)); });
+    const double memory =
+        10 * peak_bytes(usual.size(), reading(usual, 1)) / peak_bytes(large.size(), reading(large, 1));
     report.table.push_back({format.name, std::to_string(format.usual), std::to_string(usual.size() / 1000),
-                            fmt::format("{:.1f}", times.baseline * 100), fmt::format("{:.1f}", times.ours * 1000),
-                            fmt::format("{:.2f}", times.ratio), fmt::format("{:.2f}", memory)});
+                            fmt::format("{:.1f}", times.baseline * 100),
+                            fmt::format("{:.1f}", times.ours * 1000), fmt::format("{:.2f}", times.ratio),
+                            fmt::format("{:.2f}", memory)});
     worst_time = std::min(worst_time, times.ratio);
     worst_memory = std::min(worst_memory, memory);
   }

@@ -22,7 +22,8 @@ class Terrain {
 
   /// No metre costs less.
   [[nodiscard]] double least_cost() const {
-    return double{map.zones().least_cost(profile)} * (grid_ != nullptr ? Internals::storage(*grid_).cheapest : 1);
+    return double{map.zones().least_cost(profile)} *
+           (grid_ != nullptr ? Internals::storage(*grid_).cheapest : 1);
   }
 
   /// Of a metre at a place on the floor. `room(limit)` gives the clearance there.

@@ -112,7 +112,8 @@ TEST_CASE_METHOD(SampleGame, "replication.md shares an agent") {
 }
 
 TEST_CASE_METHOD(SampleGame, "tiled.md finds spawn points") {
-  const std::string bytes = R"(<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
+  const std::string bytes =
+      R"(<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
     <objectgroup name="spawns"><object id="1" x="4" y="4"><point/></object></objectgroup></map>)";
   static const auto my_read_file = [](std::string_view) -> wits::Result<std::string> { return ""; };
   const auto add_guard = [&](wits::Vec3 where, const wits::Vector<wits::Vec3>&) { add(where); };
@@ -130,7 +131,8 @@ TEST_CASE_METHOD(SampleGame, "yaml.md and species.md read YAML") {
 #include "yaml-1.inc"
   }();
   CHECK(logged == wits::test::Has{"keep.yaml:5:11: agents[0].kind: unknown"});
-  REQUIRE_OK(world.add_system<wits::CreatureSystem>().load_species(*wits::yaml_as_json(sample("species-1.yaml"))));
+  REQUIRE_OK(
+      world.add_system<wits::CreatureSystem>().load_species(*wits::yaml_as_json(sample("species-1.yaml"))));
 }
 
 #else

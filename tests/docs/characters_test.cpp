@@ -86,7 +86,8 @@ TEST_CASE("scenarios.md meets its expectation") {
   const auto read_shipped = [](std::string_view path) -> wits::Result<std::string> {
     return wits::test::read_file(wits::test::source_folder() + "/examples/scenarios/" + std::string(path));
   };
-  wits::Scenario scenario = wits::Scenario::read(sample("scenarios-1.json"), {.read_file = read_shipped}).value();
+  wits::Scenario scenario =
+      wits::Scenario::read(sample("scenarios-1.json"), {.read_file = read_shipped}).value();
   while (scenario.world().tick() < scenario.ticks()) scenario.step().value();
   CHECK(scenario.expectations()[0].status == wits::ExpectationStatus::met);
 }

@@ -25,7 +25,9 @@ struct CommandedGame {
     commands.push_back(command);
     return {.accepted = true};
   }
-  static void describe(wits::GovernorObservation& seen) { seen.enemies = {{.id = "orc", .position = {9, 0, 0}}}; }
+  static void describe(wits::GovernorObservation& seen) {
+    seen.enemies = {{.id = "orc", .position = {9, 0, 0}}};
+  }
   void tick() { ++ticks; }
   [[nodiscard]] bool is_over() const { return ticks == 3; }
 };
@@ -52,7 +54,9 @@ TEST_CASE_METHOD(SampleGame, "core.md slows distant agents") {
 TEST_CASE("saves.md lists fields and asks the game") {
   CHECK(wits::test::refusal(wits::validate(Wounded{0, {1, 1}})) == "target: the dead have no target");
   const wits::World stage_;  // NOLINT(readability-identifier-naming): a member in the sample.
-  const wits::Function<double(wits::Vec3)> light_at_ = [](wits::Vec3) { return 0.25; };  // NOLINT(readability-identifier-naming)
+  const wits::Function<double(wits::Vec3)> light_at_ = [](wits::Vec3) {
+    return 0.25;
+  };  // NOLINT(readability-identifier-naming)
   const wits::EntityId agent;
   const wits::EntityId target;
   const wits::Vec3 position{};
@@ -143,8 +147,12 @@ TEST_CASE_METHOD(SampleGame, "commands.md sends intents, steering and proposals"
   const wits::Name observation_digest = wits::sha256_hex("seen");
   const wits::Name rules_digest = wits::sha256_hex("rules");
   const std::int64_t tick = 4;
-  const std::array proposals{wits::SemanticCommandProposal{.stream_id = "s", .observation_digest = observation_digest,
-      .proposal_id = "p", .goal_id = "g", .binding_id = "forge", .reason_code = "r"}};
+  const std::array proposals{wits::SemanticCommandProposal{.stream_id = "s",
+                                                           .observation_digest = observation_digest,
+                                                           .proposal_id = "p",
+                                                           .goal_id = "g",
+                                                           .binding_id = "forge",
+                                                           .reason_code = "r"}};
   const struct {
     static wits::Name action_of(const wits::Name& binding) { return binding; }
   } catalog;
@@ -162,7 +170,8 @@ TEST_CASE("governors.md decides for a hunter") {
 
 TEST_CASE("governors.md plays a class of its own") {
   CommandedGame game;
-  const auto adapter = *wits::CommandAdapter::create([&](const wits::GameCommand& command) { return game.submit(command); });
+  const auto adapter =
+      *wits::CommandAdapter::create([&](const wits::GameCommand& command) { return game.submit(command); });
 #include "governors-2.inc"
 #include "governors-3.inc"
   CHECK(report->outcome == wits::PlaythroughOutcome::complete);

@@ -24,7 +24,9 @@ struct Always {
 using Busy = Always<wits::Status::running>;
 using Quick = Always<wits::Status::succeeded>;
 
-inline std::string sample(const std::string& name) { return wits::test::read_file(WITS_SAMPLE_DIR "/" + name); }
+inline std::string sample(const std::string& name) {
+  return wits::test::read_file(WITS_SAMPLE_DIR "/" + name);
+}
 
 /// Level ground, from 0 to 20 m along x and z.
 inline wits::TriangleMesh square_floor() {
@@ -32,6 +34,6 @@ inline wits::TriangleMesh square_floor() {
 }
 
 inline wits::Shared<wits::NavMap> walled_yard() {
-  return wits::make_nav_map(wits::share(
-      *wits::Grid::from_rows({".......", ".......", ".......", "..###..", ".......", ".......", "......."}, {.cell_size = 2})));
+  return wits::make_nav_map(wits::share(*wits::Grid::from_rows(
+      {".......", ".......", ".......", "..###..", ".......", ".......", "......."}, {.cell_size = 2})));
 }

@@ -71,7 +71,9 @@ class SchemaProbe final : public detail::ArchiveBackend {
     if (!shape.names.empty()) value = shape.names[pass_ / seemings % shape.names.size()];
   }
   void tree(Value& /*value*/) override { note("any"); }
-  void note_choices(std::span<const std::string_view> names) override { here().names.assign(names.begin(), names.end()); }
+  void note_choices(std::span<const std::string_view> names) override {
+    here().names.assign(names.begin(), names.end());
+  }
   bool entity_by_name(EntityId& /*id*/) override {
     note("string");
     note("integer");
@@ -88,7 +90,9 @@ class SchemaProbe final : public detail::ArchiveBackend {
   [[nodiscard]] bool is_authored() const override { return true; }
   [[nodiscard]] SourcePlace place(std::string_view /*key*/) const override { return {}; }
   /// A refusal lasts until the next key, so that the reader acts on nothing but still lists the rest.
-  void refuse(ErrorCode /*code*/, std::string_view /*key*/, std::string /*cause*/) override { is_ok_ = false; }
+  void refuse(ErrorCode /*code*/, std::string_view /*key*/, std::string /*cause*/) override {
+    is_ok_ = false;
+  }
   [[nodiscard]] bool ok() const override { return is_ok_; }
 
  private:
@@ -156,7 +160,9 @@ class SchemaProbe final : public detail::ArchiveBackend {
         seeming_(std::array{Value::object(), Value("name"), Value::array()}[pass % 3]),
         open_{{&root}} {}
 
-  static Shape& only(std::list<Shape>& shapes) { return shapes.empty() ? shapes.emplace_back() : shapes.front(); }
+  static Shape& only(std::list<Shape>& shapes) {
+    return shapes.empty() ? shapes.emplace_back() : shapes.front();
+  }
   Shape& here() { return *open_.back().shape; }
   bool enter(Shape& shape) {
     is_ok_ = true;

@@ -18,7 +18,9 @@ Value schema_of() {
 }
 
 Value list_of(const Value& item) { return Value::object({{"type", "array"}, {"items", item}}); }
-Value dictionary_of(const Value& item) { return Value::object({{"type", "object"}, {"additionalProperties", item}}); }
+Value dictionary_of(const Value& item) {
+  return Value::object({{"type", "object"}, {"additionalProperties", item}});
+}
 
 Value with_keys(Value schema, const Value& keys) {
   Value properties = keys;
@@ -44,7 +46,8 @@ Value species_schema() {
   const Value entry = json(R"({"$ref": "#/definitions/species"})");
   Value keys = header(Species::schema);
   keys.set("$schema", json("{}")).set("description", json(R"({"type": "string"})"));
-  keys.set("inputs", species["properties"]["inputs"]).set("behaviors", list_of(json(R"({"type": "string"})")));
+  keys.set("inputs", species["properties"]["inputs"])
+      .set("behaviors", list_of(json(R"({"type": "string"})")));
   keys.set("species", Value::object({{"anyOf", Value::array({entry, list_of(entry)})}}));
   return Value::object({{"anyOf", Value::array({with_keys({}, keys), list_of(entry), entry})},
                         {"definitions", Value::object({{"species", species}})}});
@@ -52,14 +55,17 @@ Value species_schema() {
 
 Value soldiers_schema() {
   Value keys = header(soldiers::Roster::schema);
-  keys.set("description", json(R"({"type": "string"})")).set("factions", dictionary_of(schema_of<GroupRelations>()));
-  keys.set("kinds", dictionary_of(with_keys(schema_of<soldiers::Kind>(), json(R"({"base": {"type": "string"}})"))));
+  keys.set("description", json(R"({"type": "string"})"))
+      .set("factions", dictionary_of(schema_of<GroupRelations>()));
+  keys.set("kinds",
+           dictionary_of(with_keys(schema_of<soldiers::Kind>(), json(R"({"base": {"type": "string"}})"))));
   return with_keys(json(R"({"required": ["schema", "version"]})"), keys);
 }
 
 Value utility_schema() {
   Value consideration = with_keys(schema_of<Consideration>(), json(R"({"blackboard": {"type": "string"}})"));
-  Value keys = json(R"({"task": {"type": ["string", "null"]}, "parameters": {"type": "object"}, "targets": {"type": "string"}})");
+  Value keys = json(
+      R"({"task": {"type": ["string", "null"]}, "parameters": {"type": "object"}, "targets": {"type": "string"}})");
   keys.set("considerations", list_of(consideration.set("required", Value::array())));
   const Value actions = list_of(with_keys(schema_of<UtilityAction>(), keys));
   return with_keys(schema_of<UtilityOptions>(), header(UtilitySelector::schema).set("actions", actions));
@@ -83,9 +89,11 @@ class ScenarioSchema {
     for (const auto& [key, shape] : rest.members()) keys.set(key, shape);
     keys.set("places", list_of(probe(detail::read_spot))).set("expect", list_of(expectation()));
     keys.set("agents", list_of(one_of(kinds_.agents, "kind", agent_keys(), json(R"(["id"])"))));
-    keys.set("script", list_of(one_of(kinds_.script, "do", json(R"({"tick": {"type": "integer", "minimum": 0}})"),
-                                      json(R"(["tick", "do"])"))));
-    return with_keys(probe(detail::read_links_and_zones).set("required", json(R"(["schema", "version"])")), keys);
+    keys.set("script",
+             list_of(one_of(kinds_.script, "do", json(R"({"tick": {"type": "integer", "minimum": 0}})"),
+                            json(R"(["tick", "do"])"))));
+    return with_keys(probe(detail::read_links_and_zones).set("required", json(R"(["schema", "version"])")),
+                     keys);
   }
 
  private:
@@ -117,7 +125,8 @@ class ScenarioSchema {
 
   /// An object whose other keys depend on what `selector` names. Only an agent may leave that out.
   template <class Reader>
-  Value one_of(const Registry<Reader>& readers, const Name& selector, Value common, const Value& needed) const {
+  Value one_of(const Registry<Reader>& readers, const Name& selector, Value common,
+               const Value& needed) const {
     World world;
     Value names;
     Value cases;
@@ -126,7 +135,8 @@ class ScenarioSchema {
       SchemaProbe::Choices choices{{"do", names_in(kinds_.tasks)}};
       choices["do"].emplace_back("tree");
       if (name == "vehicle") choices["type"] = names_in(world.add_system<SteeringSystem>().behavior_kinds());
-      Value test = Value::object({{"properties", Value::object({{selector, Value::object({{"const", name}})}})}});
+      Value test =
+          Value::object({{"properties", Value::object({{selector, Value::object({{"const", name}})}})}});
       if (name != "vehicle") test.set("required", Value::array({selector}));
       names.push_back(name);
       cases.push_back(Value::object({{"if", test}, {"then", with_keys(probe(reader, choices), common)}}));
@@ -153,7 +163,8 @@ std::string printed(const Value& value, const std::string& indent = "") {
 }
 
 void check_schema(const std::string& name, const Value& body) {
-  Value schema = Value::object({{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "wits " + name}});
+  Value schema =
+      Value::object({{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "wits " + name}});
   const Value whole = body["properties"].is_null() ? body : with_keys(body, json(R"({"$schema": {}})"));
   for (const auto& [key, member] : whole.members()) schema.set(key, member);
   const std::string path = source_folder() + "/docs/schemas/" + name + ".json";

@@ -137,7 +137,8 @@ Inputs rosters() {
   for (auto& [name, bytes] : files_in(scenario_folder, ".json")) {
     if (soldiers::Roster::read(bytes)) all.push_back(std::move(bytes));
   }
-  all.push_back(R"({"schema": "wits-soldiers", "version": 1, "kinds": {"all": )" + to_json(soldiers::Kind{}) + "}}");
+  all.push_back(R"({"schema": "wits-soldiers", "version": 1, "kinds": {"all": )" + to_json(soldiers::Kind{}) +
+                "}}");
   return all;
 }
 
@@ -149,7 +150,8 @@ bool use_roster(std::string_view bytes) {
   auto& troops = world.add_system<SoldierSystem>();
   insist_ok(troops.define_roster(*roster), "a roster that was read can be defined");
   for (std::size_t index = 0; index < 2 * roster->kinds.size() && index < 8; ++index) {
-    const Result<EntityId> soldier = troops.spawn({.position = Vec3(0, 0, 3 * index), .kind = roster->kinds[index / 2].name,
+    const Result<EntityId> soldier = troops.spawn({.position = Vec3(0, 0, 3 * index),
+                                                   .kind = roster->kinds[index / 2].name,
                                                    .rank = index % 2 == 0 ? 3 : 6});
     if (accepted(soldier)) world.find<Relations>()->set_team(*soldier, index % 2 == 0 ? 1 : 2).value();
   }
@@ -182,7 +184,7 @@ std::vector<Reader> world_readers() {
           {"save", use_save, saves},
           {"species", use_species, species_files},
           {"soldiers", use_roster, rosters},
-{"policy", use_policy, policies}};
+          {"policy", use_policy, policies}};
 }
 
 }  // namespace wits::fuzz

@@ -63,7 +63,8 @@ TEST_CASE("a flocking vehicle takes at most 512 bytes") {
       [](World& world, Vec3 position, std::uint32_t) {
         auto& steering = world.add_system<SteeringSystem>();
         const EntityId bird = *world.entities().add({.position = position, .neighborhood_radius = 2});
-        for (const Behavior& behavior : std::array<Behavior, 4>{Separation{}, Alignment{}, Cohesion{}, Seek{position}})
+        for (const Behavior& behavior :
+             std::array<Behavior, 4>{Separation{}, Alignment{}, Cohesion{}, Seek{position}})
           steering.add(bird, behavior).value();
       },
       1, 512);
@@ -72,7 +73,8 @@ TEST_CASE("a flocking vehicle takes at most 512 bytes") {
 TEST_CASE("a guard who senses, thinks and walks takes at most 4 KiB") {
   check_bytes_an_agent(
       [](World& world, Vec3 position, std::uint32_t index) {
-        const EntityId guard = *world.add_system<CombatSystem>().spawn({.position = position, .senses = Senses{}});
+        const EntityId guard =
+            *world.add_system<CombatSystem>().spawn({.position = position, .senses = Senses{}});
         if (index % 10 == 0) world.add_system<PerceptionSystem>().add_target(guard).value();
       },
       25, 4096);
@@ -108,7 +110,9 @@ TEST_CASE("a world holds steady memory through a day in which agents come and go
   creatures.add_place("grass", {2, 0, 2}).value();
   creatures.spawn("sheep", {.position = {3, 0, 3}}).value();
   combat.spawn({.position = {22, 0, 2}, .senses = Senses{}}).value();
-  world.add_system<Relations>().set_team(*troops.spawn({.position = {12, 0, 12}, .squad = "watch"}), 1).value();
+  world.add_system<Relations>()
+      .set_team(*troops.spawn({.position = {12, 0, 12}, .squad = "watch"}), 1)
+      .value();
 
   constexpr int steps_an_hour = 4 * 3600;
   std::array<EntityId, 2> visitors{};
@@ -117,7 +121,8 @@ TEST_CASE("a world holds steady memory through a day in which agents come and go
   for (int step = 0; step < 24 * steps_an_hour; ++step) {
     if (step % 240 == 0) {
       for (const EntityId visitor : visitors) world.entities().remove(visitor);
-      visitors = {*creatures.spawn("dog", {.position = {22, 0, 12}}), *troops.spawn({.position = {2, 0, 12}})};
+      visitors = {*creatures.spawn("dog", {.position = {22, 0, 12}}),
+                  *troops.spawn({.position = {2, 0, 12}})};
       world.add_system<Relations>().set_team(visitors[1], 2).value();
     }
     world.step(0.25).value();

@@ -68,7 +68,8 @@ class CarelessGame {
 
   float number() {
     constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-    constexpr std::array odd{nan, math::infinity, -math::infinity, 3e38F, 1e9F, -1e9F, 1e6F, 1000.0F, -1.0F, 0.0F, 1e-30F};
+    constexpr std::array odd{nan,  math::infinity, -math::infinity, 3e38F, 1e9F,  -1e9F,
+                             1e6F, 1000.0F,        -1.0F,           0.0F,  1e-30F};
     if (dice_.below(8) == 0) return odd[dice_.below(odd.size())];
     return static_cast<float>(dice_.next());
   }
@@ -112,16 +113,22 @@ class CarelessGame {
 
   void list_core_calls() {
     add("add", [&] {
-      return keep(world_.entities().add({.position = point(), .velocity = point(), .mass = number(),
-                                         .max_speed = number(), .bounding_radius = number()}));
+      return keep(world_.entities().add({.position = point(),
+                                         .velocity = point(),
+                                         .mass = number(),
+                                         .max_speed = number(),
+                                         .bounding_radius = number()}));
     });
     add("remove", [&] { return world_.entities().remove(id()); });
     add("deactivate", [&] {
       if (Vehicle* body = world_.entities().find(id())) body->active = !body->active;
     });
-    add("raise", [&] { return world_.raise({.name = word({"boo"}), .agent = id(), .position = point(), .amount = number()}); });
+    add("raise", [&] {
+      return world_.raise({.name = word({"boo"}), .agent = id(), .position = point(), .amount = number()});
+    });
     add("intend", [&] { return world_.intend(id(), Intent::move_to(point(), number())); });
-    add("send", [&] { return world_.send({.name = word({"hello"}), .receiver = id(), .data = number()}, number()); });
+    add("send",
+        [&] { return world_.send({.name = word({"hello"}), .receiver = id(), .data = number()}, number()); });
     add("add_viewer", [&] { return detail_.add_viewer(id()); });
     add("set_levels", [&] { return detail_.set_levels({{number(), number()}}); });
   }
@@ -131,22 +138,32 @@ class CarelessGame {
     add("arrive", [&] { return steering_.set(id(), Arrive{point(), {}, number(), number()}); });
     add("pursue", [&] { return steering_.set(id(), OffsetPursuit{id(), point()}); });
     add("flock", [&] { return add_flocking_behaviors(steering_, id(), {number(), number()}); });
-    add("waypoints", [&] { return follow_waypoints(steering_, id(), {point(), point()}, {.path_radius = number()}); });
+    add("waypoints",
+        [&] { return follow_waypoints(steering_, id(), {point(), point()}, {.path_radius = number()}); });
     add("add_obstacle", [&] { return steering_.add_obstacle(id()); });
-    add("set_link", [&] { return nav_.set_link({.id = word({"a", "b"}), .kind = any<LinkKind>(), .from = point(), .to = point()}); });
+    add("set_link", [&] {
+      return nav_.set_link({.id = word({"a", "b"}), .kind = any<LinkKind>(), .from = point(), .to = point()});
+    });
     add("set_zone", [&] {
-      return nav_.set_zone({.id = word({"a", "b"}), .kind = any<ZoneKind>(), .center = point(), .radius = number(),
+      return nav_.set_zone({.id = word({"a", "b"}),
+                            .kind = any<ZoneKind>(),
+                            .center = point(),
+                            .radius = number(),
                             .follows = dice_.below(2) == 0 ? id() : EntityId{}});
     });
     add("remove_zone", [&] { return nav_.remove_zone(word({"a", "b"})); });
     add("request", [&] { return nav_.request(id(), {.from = point(), .to = point(), .radius = number()}); });
-    add("find_path", [&] { return crowd_.map() != nullptr && crowd_.map()->find_path(point(), point()).has_route(); });
+    add("find_path",
+        [&] { return crowd_.map() != nullptr && crowd_.map()->find_path(point(), point()).has_route(); });
     add("crowd spawn", [&] {
-      return keep(crowd_.spawn(point(), {.style = word({"walker", "flier", "swarm", "wheeled"}), .speed = number(), .radius = number()}));
+      return keep(crowd_.spawn(
+          point(),
+          {.style = word({"walker", "flier", "swarm", "wheeled"}), .speed = number(), .radius = number()}));
     });
     add("go_to", [&] { return crowd_.go_to(id(), point(), {number(), number()}); });
     add("follow", [&] { return crowd_.follow(id(), id()); });
-    add("follow_route", [&] { return crowd_.follow_route(id(), std::array{point(), point()}, {}, number()); });
+    add("follow_route",
+        [&] { return crowd_.follow_route(id(), std::array{point(), point()}, {}, number()); });
     add("drive", [&] { return crowd_.drive(id(), point(), {.seconds = number()}); });
     add("teleport", [&] { return crowd_.teleport(id(), point()); });
     add("face", [&] { return crowd_.face(id(), point()); });
@@ -156,11 +173,15 @@ class CarelessGame {
   }
 
   void list_sense_calls() {
-    add("add_observer", [&] { return senses_.add_observer(id(), Senses{.sight = {.range = 20 * number()}, .smell = number()}); });
-    add("add_target", [&] { return senses_.add_target(id(), {.footsteps_walk = number(), .scent = number()}); });
+    add("add_observer", [&] {
+      return senses_.add_observer(id(), Senses{.sight = {.range = 20 * number()}, .smell = number()});
+    });
+    add("add_target",
+        [&] { return senses_.add_target(id(), {.footsteps_walk = number(), .scent = number()}); });
     add("remove_observer", [&] { return senses_.remove_observer(id()); });
     add("remove_target", [&] { return senses_.remove_target(id()); });
-    add("make_noise", [&] { return senses_.make_noise({point(), number(), word({"bang"}), 0, id(), number()}); });
+    add("make_noise",
+        [&] { return senses_.make_noise({point(), number(), word({"bang"}), 0, id(), number()}); });
     add("tell", [&] { return senses_.tell(id(), id(), point(), number(), number()); });
     add("set_wind", [&] { return senses_.set_wind(point()); });
     add("set_attitude", [&] { return relations_.set_attitude(id(), id(), any<Attitude>()); });
@@ -168,7 +189,9 @@ class CarelessGame {
   }
 
   void list_tactics_calls() {
-    add("add place", [&] { return places_.add({.kind = word({"cover", "grass"}), .position = point(), .radius = number()}); });
+    add("add place", [&] {
+      return places_.add({.kind = word({"cover", "grass"}), .position = point(), .radius = number()});
+    });
     add("claim", [&] { return places_.claim({dice_.below(6)}, id(), number()); });
     add("remove place", [&] { return places_.remove({dice_.below(6)}); });
     add("give", [&] { return orders_.give(id(), {any<OrderKind>(), id(), point(), number()}); });
@@ -183,13 +206,17 @@ class CarelessGame {
     add("assign", [&] { return brains_.assign(id(), word({"meddler"})); });
     add("remove brain", [&] { return brains_.remove(id()); });
     add("combat spawn", [&] {
-      return keep(combat_.spawn({.position = point(), .speed = number(), .target = id(), .senses = Senses{}, .route = {point()}}));
+      return keep(combat_.spawn(
+          {.position = point(), .speed = number(), .target = id(), .senses = Senses{}, .route = {point()}}));
     });
     add("combat add", [&] { return combat_.add(id(), {.mass = number()}); });
     add("combat state", [&] { return combat_.set_state(id(), word({"flee", "dead", "attack"})); });
     add("soldier spawn", [&] {
-      return keep(troops_.spawn({.position = point(), .kind = word({"human", "mutant"}), .faction = word({"us", "them"}),
-                                 .squad = word({"red", "blue"}), .rank = static_cast<int>(dice_.below(8))}));
+      return keep(troops_.spawn({.position = point(),
+                                 .kind = word({"human", "mutant"}),
+                                 .faction = word({"us", "them"}),
+                                 .squad = word({"red", "blue"}),
+                                 .rank = static_cast<int>(dice_.below(8))}));
     });
     add("soldier add", [&] { return troops_.add(id(), {.route = {point()}}); });
     add("soldier remove", [&] { return troops_.remove(id()); });
@@ -197,14 +224,17 @@ class CarelessGame {
     add("kill", [&] { return troops_.kill(id(), id()); });
     add("alert", [&] { return troops_.alert(id(), point(), id()); });
     add("adjust_morale", [&] { return troops_.adjust_morale(id(), -number()); });
-    add("soldier state", [&] { return troops_.set_state(id(), word({"combat", "take_cover", "search", "leap"})); });
+    add("soldier state",
+        [&] { return troops_.set_state(id(), word({"combat", "take_cover", "search", "leap"})); });
     add("creature spawn", [&] {
-      return keep(creatures_.spawn(word({"sheep", "dog", "fox", "chicken"}), {.position = point(), .yaw = number()}));
+      return keep(
+          creatures_.spawn(word({"sheep", "dog", "fox", "chicken"}), {.position = point(), .yaw = number()}));
     });
     add("creature add", [&] { return creatures_.add(id(), word({"pig"})); });
     add("set_need", [&] { return creatures_.set_need(id(), word({"hunger"}), number()); });
     add("set_transform", [&] { return creatures_.set_transform(id(), point(), point(), number()); });
-    add("creature order", [&] { return creatures_.order(id(), {any<OrderKind>(), id(), point(), number()}); });
+    add("creature order",
+        [&] { return creatures_.order(id(), {any<OrderKind>(), id(), point(), number()}); });
     add("teach", [&] { return creatures_.teach(id(), word({"flee", "wander"})); });
     add("explain", [&] { return world_.explain(id()).is_null(); });
     safe_in_a_step_ = static_cast<std::uint32_t>(calls_.size());
@@ -216,7 +246,8 @@ class CarelessGame {
     add("save", [&] { save_ = world_.save(); });
     add("load", [&] {
       std::string bytes = save_;
-      if (!bytes.empty() && dice_.below(4) != 0) bytes[dice_.below(static_cast<std::uint32_t>(bytes.size()))] = '9';
+      if (!bytes.empty() && dice_.below(4) != 0)
+        bytes[dice_.below(static_cast<std::uint32_t>(bytes.size()))] = '9';
       return world_.load(bytes);
     });
   }
@@ -254,6 +285,8 @@ void play_carelessly(std::uint64_t first_seed, std::uint64_t last_seed) {
 
 }  // namespace
 
-TEST_CASE("random calls with bad values store no NaN, and a refused one changes nothing") { play_carelessly(1, 8); }
+TEST_CASE("random calls with bad values store no NaN, and a refused one changes nothing") {
+  play_carelessly(1, 8);
+}
 
 TEST_CASE("the same holds for more games", "[slow]") { play_carelessly(9, 100); }

@@ -12,15 +12,15 @@ struct UnitConverter {
   bool z_up = false;
 
   [[nodiscard]] Vec3 to_wits(Vec3 game) const { return swap_axes(game) / units_per_meter; }
-  [[nodiscard]] Vec3 to_game(Vec3 metres) const { return swap_axes(metres) * units_per_meter; }
+  [[nodiscard]] Vec3 to_game(Vec3 meters) const { return swap_axes(meters) * units_per_meter; }
 
   /// A 2D game's (x, y) is our (x, 0, z).
   [[nodiscard]] Vec3 from_2d(Vec2 game) const { return Vec3{game.x, 0, game.y} / units_per_meter; }
-  [[nodiscard]] Vec2 to_2d(Vec3 metres) const { return Vec2{metres.x, metres.z} * units_per_meter; }
+  [[nodiscard]] Vec2 to_2d(Vec3 meters) const { return Vec2{meters.x, meters.z} * units_per_meter; }
 
   /// For distances and speeds.
   [[nodiscard]] float length_to_wits(float game) const { return game / units_per_meter; }
-  [[nodiscard]] float length_to_game(float metres) const { return metres * units_per_meter; }
+  [[nodiscard]] float length_to_game(float meters) const { return meters * units_per_meter; }
 
  private:
   [[nodiscard]] Vec3 swap_axes(Vec3 v) const { return z_up ? Vec3{v.x, v.z, v.y} : v; }

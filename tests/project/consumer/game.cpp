@@ -8,7 +8,8 @@ int main() {
   wits::World world;
   auto& combat = world.add_system<wits::CombatSystem>();
 #ifdef WITS_HAS_TILED
-  const auto map = wits::read_tiled(R"(<map orientation="orthogonal" width="9" height="9" tilewidth="8" tileheight="8"/>)");
+  const auto map = wits::read_tiled(
+      R"(<map orientation="orthogonal" width="9" height="9" tilewidth="8" tileheight="8"/>)");
   combat.set_map(wits::share(map->grid)).value();
 #endif
   const wits::EntityId hero = world.entities().add({.position = {8, 0, 1}}).value();

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <cstring>
-#include <charconv>
 #include <functional>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -13,9 +13,9 @@
 #include <memory>
 #include <numeric>
 #include <optional>
-#include <tuple>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 #ifdef WITS_HAS_ENTT
 #include <entt/entity/registry.hpp>
@@ -40,6 +40,7 @@
 #define verify(condition) broken !
 #define ensure(condition) broken !
 #define PI broken !
+// clang-format on
 
 #include <wits/adapters/lua.hpp>
 #include <wits/adapters/obj.hpp>

@@ -35,8 +35,7 @@ struct Feelings {
     archive.field("inputs", inputs, Limits::between(-1e6, 1e6).at_most_count(Species::max_inputs));
     for (const Named<double>& need : needs) {
       if (species != nullptr && index_by_name(species->needs, need.name) == no_index)
-        archive.refuse(ErrorCode::unknown_name, "needs",
-                       unknown_among(species->needs, need.name, "need"));
+        archive.refuse(ErrorCode::unknown_name, "needs", unknown_among(species->needs, need.name, "need"));
     }
     Temperament known;
     archive.field("moods", known);

@@ -47,8 +47,7 @@ inline void read_summons(Archive& archive, const FightSystem& fights, FighterEnt
   });
 }
 
-WITS_IMPL Shared<const FighterEntry> read_fighter_entry(Archive& archive,
-                                                                        const ScenarioSetup& setup) {
+WITS_IMPL Shared<const FighterEntry> read_fighter_entry(Archive& archive, const ScenarioSetup& setup) {
   auto& fights = setup.world.add_system<FightSystem>();
   setup.world.add_system<CrowdSystem>().set_map(setup.level.map);
   constexpr Limits cooldown_limits = Limits::between(0, 1e9);

@@ -44,8 +44,7 @@ inline Task read_tree_step(Archive& archive, const TaskRegistry& tasks) {
   Result<BehaviorTree> tree = BehaviorTree::from_value(file, {.tasks = tasks});
   if (tree) return *std::move(tree);
   const Error& error = tree.error();
-  archive.refuse(error.code, {},
-                 concat(error.place.path, ", on line ", error.place.line, ": ", error.cause));
+  archive.refuse(error.code, {}, concat(error.place.path, ", on line ", error.place.line, ": ", error.cause));
   return {};
 }
 
@@ -103,8 +102,7 @@ WITS_IMPL AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup)
       step.read(archive, setup.kinds.tasks);
       // Unnamed steps take the name of their task, and a number if that is taken.
       const bool is_taken = std::ranges::count(steps, step.state, &Step::state) > 1;
-      if (is_taken && archive.source("state") == nullptr)
-        step.state = concat(step.state, '_', index + 1);
+      if (is_taken && archive.source("state") == nullptr) step.state = concat(step.state, '_', index + 1);
     });
   };
   archive.list(

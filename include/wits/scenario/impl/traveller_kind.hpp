@@ -143,15 +143,13 @@ class TravelSystem final : public System {
   EntityTable<Traveller> travellers_;
 };
 
-inline void require_known_foes(Archive& archive, const EncounterTable& table,
-                               const FightSystem& fights) {
+inline void require_known_foes(Archive& archive, const EncounterTable& table, const FightSystem& fights) {
   for (const EncounterEntry& encounter : table.entries()) {
     const Name id = encounter.payload.is_string() ? encounter.payload.as_string() : Name{};
     if (fights.entries.find(id) != nullptr) continue;
-    archive.refuse(
-        ErrorCode::unknown_name, "encounters",
-        concat("the payload of ", quote(encounter.id),
-                       " must name a fighter that is listed earlier: ", fights.entries.unknown(id)));
+    archive.refuse(ErrorCode::unknown_name, "encounters",
+                   concat("the payload of ", quote(encounter.id),
+                          " must name a fighter that is listed earlier: ", fights.entries.unknown(id)));
   }
 }
 

@@ -96,10 +96,9 @@ class VillageSystem final : public System {
     if (entries.entries().empty()) return;
     const RoutineObservation time = entries.entries().front().value->at(stage_.now());
     const std::uint32_t minute = time.minute_of_day % 60;
-    draw.text(
-        {4, 0, 2},
-        concat("day ", time.day, ", ", time.minute_of_day / 60, minute < 10 ? ":0" : ":", minute),
-        {.layer = "clock"});
+    draw.text({4, 0, 2},
+              concat("day ", time.day, ", ", time.minute_of_day / 60, minute < 10 ? ":0" : ":", minute),
+              {.layer = "clock"});
   }
 
   Registry<Shared<const VillagerEntry>> entries{"villager"};
