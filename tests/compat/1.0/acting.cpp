@@ -41,7 +41,8 @@ void use_grid_and_nav() {
   wits::World world;
   auto& nav = world.add_system<wits::NavSystem>();
   nav.set_map("deck", wits::bake_nav_map(deck, {.kind = wits::NavMapKind::multi_level}).value()).value();
-  nav.set_zone({.id = "mast", .kind = wits::ZoneKind::obstacle, .center = {7, 0, 7}, .half_size = {1, 1}}).value();
+  nav.set_zone({.id = "mast", .kind = wits::ZoneKind::obstacle, .center = {7, 0, 7}, .half_size = {1, 1}})
+      .value();
   const wits::EntityId sailor = world.entities().add({}).value();
   nav.request(sailor, {.from = {3, 0, 3}, .to = {11, 0, 11}}).value();
   world.step(0.1).value();

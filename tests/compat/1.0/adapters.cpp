@@ -27,7 +27,9 @@ void use_entt() {
   registry.emplace<Pace>(bee, wits::Vec3{});
   wits::World world;
   wits::AIWorldBridge<Where, Pace, Life> bridge(registry, world);
-  world.add_system<wits::SteeringSystem>().add(bridge.add_agent(bee, {}).value(), wits::Seek{.target = {0, 0, 9}}).value();
+  world.add_system<wits::SteeringSystem>()
+      .add(bridge.add_agent(bee, {}).value(), wits::Seek{.target = {0, 0, 9}})
+      .value();
   bridge.sync_from_entt().value();
   world.step(0.1).value();
   bridge.sync_to_entt();
@@ -59,7 +61,8 @@ void use_levels() {
 }
 
 void use_yaml() {
-  const wits::Scenario scenario = wits::Scenario::read(wits::yaml_as_json(stored("bird.yaml")).value()).value();
+  const wits::Scenario scenario =
+      wits::Scenario::read(wits::yaml_as_json(stored("bird.yaml")).value()).value();
   EXPECT(scenario.agents().size() == 1);
 }
 
@@ -74,7 +77,9 @@ void use_replication() {
     }
     void send_as(wits::PeerId own, Peer& to) {
       world.step(0.1).value();
-      net.update(0.1, [&](wits::PeerId, std::span<const std::byte> bytes) { to.net.receive(own, bytes).value(); }).value();
+      net.update(0.1,
+                 [&](wits::PeerId, std::span<const std::byte> bytes) { to.net.receive(own, bytes).value(); })
+          .value();
     }
   };
   Peer host(1, 2);

@@ -46,8 +46,9 @@ void use_world_and_goals() {
   auto& brains = world.add_system<wits::BrainRegistry>();
   const auto late = [](const wits::TaskContext& context) { return context.now > 2 ? 1.0 : 0.0; };
   const auto always = [](const wits::TaskContext&) { return 0.5; };
-  const auto think = wits::Think::create({.evaluators = {{.name = "work", .desirability = always, .goal = Chore{9}},
-                                                         {.name = "nap", .desirability = late, .goal = Chore{9}}}});
+  const auto think =
+      wits::Think::create({.evaluators = {{.name = "work", .desirability = always, .goal = Chore{9}},
+                                          {.name = "nap", .desirability = late, .goal = Chore{9}}}});
   brains.define("clerk", think.value(), {.rate = 5}).value();
   const wits::EntityId clerk = world.entities().add({}).value();
   brains.assign(clerk, "clerk").value();
@@ -66,8 +67,12 @@ void use_world_and_goals() {
 
 void use_fsm_tree_and_utility() {
   const wits::TaskContext second{.dt = 1};
-  wits::StateMachine door =
-      wits::StateChart("door").state("opening", Chore{}).state("open").on_success("opening", "open").build().value();
+  wits::StateMachine door = wits::StateChart("door")
+                                .state("opening", Chore{})
+                                .state("open")
+                                .on_success("opening", "open")
+                                .build()
+                                .value();
   door.update(second);
   EXPECT(door.is_in("open"));
   door.change_to("opening", second).value();
@@ -75,7 +80,8 @@ void use_fsm_tree_and_utility() {
 
   using wits::TreeNode;
   wits::BehaviorTree errand =
-      wits::BehaviorTree::create(TreeNode::sequence({TreeNode::task("shop", Chore{}), TreeNode::task("cook", Chore{9})}))
+      wits::BehaviorTree::create(
+          TreeNode::sequence({TreeNode::task("shop", Chore{}), TreeNode::task("cook", Chore{9})}))
           .value();
   errand.update(second);
   errand.update(second);
@@ -83,8 +89,9 @@ void use_fsm_tree_and_utility() {
 
   const auto thirst = [](const wits::TaskContext&) { return 0.8; };
   wits::UtilitySelector ox =
-      wits::UtilitySelector::create({.actions = {{.name = "stand", .task = Chore{9}, .weight = 0.1},
-                                                 {.name = "drink", .task = Chore{9}, .considerations = {{"thirst", thirst}}}}})
+      wits::UtilitySelector::create(
+          {.actions = {{.name = "stand", .task = Chore{9}, .weight = 0.1},
+                       {.name = "drink", .task = Chore{9}, .considerations = {{"thirst", thirst}}}}})
           .value();
   ox.update(second);
   EXPECT(ox.action() == "drink");
@@ -105,11 +112,11 @@ void use_goap() {
   const auto actions = wits::make_shared_object<goap::ActionRegistry>();
   actions->add({mine, Chore{9}}).value();
   actions->add({smelt, Chore{}}).value();
-  goap::PlanTask task =
-      goap::PlanTask::create({.actions = actions,
-                              .goals = {{iron}},
-                              .sense = [](const wits::TaskContext&, goap::State& state) { state.set("ore", 1); }})
-          .value();
+  goap::PlanTask task = goap::PlanTask::create({.actions = actions,
+                                                .goals = {{iron}},
+                                                .sense = [](const wits::TaskContext&,
+                                                            goap::State& state) { state.set("ore", 1); }})
+                            .value();
   EXPECT(task.update({.dt = 1}) == wits::Status::running);
   EXPECT(task.snapshot().plan.size() == 2);
 }

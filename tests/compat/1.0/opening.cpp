@@ -18,12 +18,16 @@ void open_snapshots() {
   const auto memory = wits::from_json<wits::PerceptionMemory>(stored("memory.snapshot.json")).value();
   EXPECT(memory.get("thief", 4)->last_known.position == wits::Vec3{1, 0, 2});
 
-  auto smith = wits::RoutineAgent::create(wits::share(wits::RoutineSchedule::read(stored("schedule.json")).value())).value();
+  auto smith =
+      wits::RoutineAgent::create(wits::share(wits::RoutineSchedule::read(stored("schedule.json")).value()))
+          .value();
   smith.restore(wits::validate_routine_agent_snapshot_json(stored("routine.snapshot.json")).value()).value();
   EXPECT(smith.has_completed(2, "keep-work"));
 
   auto director = wits::EncounterDirector::create(wits::Random(1)).value();
-  director.restore(wits::from_json<wits::EncounterDirectorSnapshot>(stored("encounters.snapshot.json")).value()).value();
+  director
+      .restore(wits::from_json<wits::EncounterDirectorSnapshot>(stored("encounters.snapshot.json")).value())
+      .value();
   EXPECT(!director.snapshot().history.empty());
 }
 
