@@ -10,9 +10,10 @@ struct Wounded {
 #include "saves-1.inc"
 };
 
-struct GoTo : Quick {
+struct GoTo {
   static constexpr std::string_view kind = "go_to";
   wits::Vec3 target{};
+  static wits::Status update(const wits::TaskContext& /*context*/) { return wits::Status::succeeded; }
   void fields(wits::Archive& archive) { archive.field("target", target); }
 };
 

@@ -1,8 +1,8 @@
 // The readers of recordings, packets and YAML.
 #include <cstring>
-#include <replay/format.hpp>
 #include <wits/kits/combat.hpp>
 #include <wits/replay.hpp>
+#include <wits/replay/detail/format.hpp>
 #ifdef WITS_HAS_REPLICATION
 #include <adapters/replication/channel.hpp>
 #include <wits/adapters/replication.hpp>

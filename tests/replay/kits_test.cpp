@@ -1,6 +1,6 @@
 #include <filesystem>
-#include <replay/player.hpp>
 #include <wits/kits/creatures.hpp>
+#include <wits/replay/detail/player.hpp>
 
 #include "reel.hpp"
 

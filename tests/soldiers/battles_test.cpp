@@ -14,7 +14,7 @@ Value shipped(const std::string& name) {
   return parse_json(read_file(path_of(name)), {.authored = true}).value();
 }
 
-Result<Scenario> read(const Value& file, std::optional<std::uint64_t> seed = {}) {
+Result<Scenario> load(const Value& file, std::optional<std::uint64_t> seed = {}) {
   const std::string path = path_of("edited.json");
   return Scenario::read(file.to_json(),
                         {.file = path,

@@ -139,7 +139,7 @@ TEST_CASE("transition rules, abilities, facts and goals match alife", "[cases]")
                             flag("has_danger_grenade"), flag("enemy_wounded"),
                             flag("near_anomaly_zone"),  flag("is_panicked")};
     goap::State facts;
-    now.describe(facts);
+    now.write_facts(facts);
     std::string found;
     for (const Value& fact : row.table["fact_order"].elements())
       found += facts.get<bool>(fact.as_string()).value() ? '1' : '0';
@@ -308,8 +308,8 @@ TEST_CASE("a file of kinds builds on presets and earlier kinds") {
       "boar": {"base": "mutant"}}})")
                             .value();
   Field field;
-  REQUIRE_OK(field.troops.define_kind(roster));
-  REQUIRE_OK(field.troops.define_kind(roster));
+  REQUIRE_OK(field.troops.define_roster(roster));
+  REQUIRE_OK(field.troops.define_roster(roster));
   const Kind& sentry = *field.troops.find_kind("Sentry");
   CHECK(sentry.arrows.size() == 2);
   CHECK(sentry.armory.find("rifle")->damage == 9);
@@ -331,7 +331,7 @@ TEST_CASE("a file of kinds builds on presets and earlier kinds") {
   CHECK(field.reaches("charge", 1));
 
   Roster clashing{.factions = {{"new"}}, .kinds = {{"fresh"}, {"guard"}}};
-  CHECK(refusal(field.troops.define_kind(clashing)) == Has{"another kind is defined as \"guard\""});
+  CHECK(refusal(field.troops.define_roster(clashing)) == Has{"another kind is defined as \"guard\""});
   CHECK(field.troops.find_kind("fresh") == nullptr);
   CHECK(field.world.find<Relations>()->find_group("new") == nullptr);
 }
