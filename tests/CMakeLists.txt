@@ -59,7 +59,7 @@ file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */
 list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE modules)
 list(REMOVE_DUPLICATES modules)
 if(NOT TARGET wits-tool)
-  list(REMOVE_ITEM modules cli)
+  list(REMOVE_ITEM modules cli replay)
 endif()
 if(NOT WITS_PROJECT_TESTS)
   list(REMOVE_ITEM modules docs)
@@ -96,6 +96,7 @@ endforeach()
 
 if(TARGET wits-tool)
   add_dependencies(test-cli wits-tool)
+  target_link_libraries(test-replay PRIVATE wits-levels)
 endif()
 add_subdirectory(fuzz)
 

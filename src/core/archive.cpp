@@ -90,14 +90,13 @@ void Archive::composite(Value& tree, const Limits& /*limits*/) {
 }
 
 void Archive::entity(EntityId& id, const Limits& limits) {
-  if (!present(static_cast<bool>(id))) {
+  // A made-up id of generation 0 names nobody, but its index is kept, as it is in a checkpoint.
+  if (!present(id != EntityId{})) {
     if (loading_) id = {};
-    return require(limits.may_be_empty, {}, "must name an entity");
+  } else if (!backend_->entity_by_name(id)) {
+    as_tuple(2, [&](std::size_t part) { value(part == 0 ? id.index : id.generation); });
   }
-  if (backend_->entity_by_name(id)) return;
-  as_tuple(2, [&](std::size_t part) {
-    value(part == 0 ? id.index : id.generation, Limits::at_least(static_cast<double>(part)));
-  });
+  require(id || limits.may_be_empty, {}, "must name an entity");
 }
 
 std::size_t Archive::choice(std::size_t index, std::span<const std::string_view> names) {

@@ -68,8 +68,11 @@ void take_swerve(Mover& mover, const Swerve& found) {
   mover.has_company = found.company > 0;
   // A stream that has been held up for long gets its turn. If both have, it is the other one's turn.
   const float by_bearing = mover.bearing.x * tuning::favoured_x + mover.bearing.z * tuning::favoured_z;
-  const float impatience = math::clamp(2 * (mover.stalled - 3), 0.0F, 10.0F);
-  const float earned = by_bearing + (by_bearing > 0 ? 0.5F * impatience : impatience);
+  const bool gives_way = dot(mover.velocity, mover.bearing) < -0.1F * mover.top_speed;
+  const float impatience = gives_way ? 0 : math::clamp(2 * (mover.stalled - 3), 0.0F, 10.0F);
+  // A turn lasts for as long as it drives someone back, which in a dead end is all the way out.
+  const bool has_turn = found.favour > 1 && mover.has_company && mover.stalled < 3;
+  const float earned = has_turn ? found.favour : by_bearing + (by_bearing > 0 ? 0.5F : 1) * impatience;
   mover.favour = mover.bearing == Vec3{}
                      ? 0
                      : found.favour + (earned - found.favour) * (seconds / tuning::favour_seconds);

@@ -29,7 +29,7 @@ refuses laughs.yaml 'alias' < <(echo 'a0: &a0 [1, 1]'; for n in $(seq 60); do ec
 refuses crowd.json 'at most 1000000 agents' < <(header wits-scenario; echo '"agents": [{"id": "a", "count": 4000000000}]}') || failed=1
 refuses wide.map '65535' < <(printf 'type octile\nheight 2000000000\nwidth 2000000000\nmap\n.\n') || failed=1
 refuses short.map 'row' < <(printf 'type octile\nheight 8000\nwidth 8000\nmap\n.\n') || failed=1
-refuses wide.tmx 'max_' < <(echo '<map orientation="orthogonal" width="60000" height="60000" tilewidth="8" tileheight="8">
+refuses wide.tmx '65535 a side' < <(echo '<map orientation="orthogonal" width="60000" height="60000" tilewidth="8" tileheight="8">
   <layer name="a" width="60000" height="60000"><data encoding="csv">1</data></layer></map>') || failed=1
 refuses bomb.tmx 'more' < <(echo '<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
   <layer name="a" width="2" height="2"><data encoding="base64" compression="gzip">'

@@ -55,7 +55,7 @@ TEST_CASE_METHOD(SampleGame, "lua.md runs its script") {
   const auto triangles = wits::share(square_floor());
   const std::string script = "rex, stick, player = 1, 2, 3\n" + sample("lua-1.lua");
 #include "lua-1.inc"
-  CHECK(logged.empty());
+  CHECK(logged == "");
   CHECK(world.entities().find_by_name("scout"));
 }
 

@@ -32,6 +32,8 @@ class SchemaProbe final : public detail::ArchiveBackend {
     auto found = std::ranges::find(members, key, &Shape::key);
     if (found == members.end()) found = members.insert(found, Shape{.key = std::string(key)});
     found->times_needed += limits.always_needed ? 1 : 0;
+    // The last passes leave out the objects that are known, to reach readers that stop at a refusal in one.
+    if (pass_ + seemings >= passes && !found->members.empty()) return false;
     return enter(*found);
   }
   bool enter_element(std::size_t /*index*/) override { return enter(only(here().items)); }
@@ -74,7 +76,8 @@ class SchemaProbe final : public detail::ArchiveBackend {
   void note_choices(std::span<const std::string_view> names) override {
     here().names.assign(names.begin(), names.end());
   }
-  bool entity_by_name(EntityId& /*id*/) override {
+  bool entity_by_name(EntityId& id) override {
+    if (seems_full()) id = {.generation = 1};
     note("string");
     note("integer");
     return true;
@@ -85,7 +88,7 @@ class SchemaProbe final : public detail::ArchiveBackend {
     return &seeming_;
   }
   [[nodiscard]] const Value* source_member(std::string_view /*key*/) const override {
-    return pass_ % seemings >= 3 ? &seeming_ : nullptr;
+    return seems_full() ? &seeming_ : nullptr;
   }
   [[nodiscard]] bool is_authored() const override { return true; }
   [[nodiscard]] SourcePlace place(std::string_view /*key*/) const override { return {}; }
@@ -98,7 +101,7 @@ class SchemaProbe final : public detail::ArchiveBackend {
  private:
   /// A node seems an object, a string or an array, and seems to have no keys or all.
   static constexpr std::size_t seemings = 6;
-  static constexpr std::size_t passes = 20 * seemings;
+  static constexpr std::size_t passes = 21 * seemings;
 
   struct Shape {
     std::string key{};
@@ -158,7 +161,12 @@ class SchemaProbe final : public detail::ArchiveBackend {
       : choices_(choices),
         pass_(pass),
         seeming_(std::array{Value::object(), Value("name"), Value::array()}[pass % 3]),
-        open_{{&root}} {}
+        open_{{&root}} {
+    if (!seems_full() || !seeming_.is_object()) return;
+    for (const char* key : {"a", "b", "c", "d"}) seeming_.set(key, 0);
+  }
+
+  [[nodiscard]] bool seems_full() const { return pass_ % seemings >= 3; }
 
   static Shape& only(std::list<Shape>& shapes) {
     return shapes.empty() ? shapes.emplace_back() : shapes.front();

@@ -2,12 +2,17 @@
 import copy
 import json
 import pathlib
+import re
 import sys
 
 import jsonschema
 
+def read(path):
+    return json.loads(re.sub(r"(?m)^ *//.*", "", path.read_text()))
+
+
 root, samples = map(pathlib.Path, sys.argv[1:])
-shipped = {path: json.loads(path.read_text()).get("schema") for path in root.glob("examples/scenarios/*.json")}
+shipped = {path: read(path).get("schema") for path in root.glob("examples/scenarios/*.json")}
 files = {
     "scenario": [samples / "scenarios-1.json"],
     "species": [],
@@ -27,7 +32,7 @@ for name, paths in files.items():
     jsonschema.Draft7Validator.check_schema(schema)
     validator = jsonschema.Draft7Validator(schema)
     for path in paths:
-        data = json.loads(path.read_text())
+        data = read(path)
         for error in validator.iter_errors(data):
             best = jsonschema.exceptions.best_match([error])
             faults.append(f"{path.name}: {list(best.absolute_path)}: {best.message[:200]}")

@@ -33,13 +33,16 @@ TEST_CASE("a playback can make every system that the headers declare") {
   constexpr std::string_view marker = "name() const override { return \"";
   std::size_t count = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder() + "/include/wits")) {
-    if (!entry.is_regular_file() || entry.path().string().find("wits/adapters") != std::string::npos)
-      continue;
-    const std::string text = read_file(entry.path().string());
+    const std::string path = entry.path().generic_string();
+    // A scenario's own systems are made from its text, which its recording holds.
+    const bool is_made_elsewhere =
+        path.find("wits/adapters") != std::string::npos || path.find("wits/scenario") != std::string::npos;
+    if (!entry.is_regular_file() || is_made_elsewhere) continue;
+    const std::string text = read_file(path);
     if (text.find(marker) == std::string::npos) continue;
     const std::size_t start = text.find(marker) + marker.size();
     const std::string name = text.substr(start, text.find('"', start) - start);
-    INFO(name << " belongs in src/replay/built_in_systems.cpp");
+    INFO(name << " belongs in wits/replay/impl/built_in_systems.hpp");
     World world;
     CHECK(detail::add_built_in_system(world, name));
     CHECK(to_value(world)["systems"].find(name) != nullptr);

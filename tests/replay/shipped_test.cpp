@@ -1,4 +1,4 @@
-#include <cli/read_file.hpp>
+#include <cli/levels.hpp>
 #include <filesystem>
 
 #include "reel.hpp"
@@ -9,8 +9,7 @@ using namespace wits::test;
 namespace {
 
 Scenario open(const std::string& path) {
-  const auto read = [](std::string_view file) { return cli::read_file(file); };
-  Result<Scenario> scenario = Scenario::read(read_file(path), {.file = path, .read_file = read});
+  Result<Scenario> scenario = Scenario::read(read_file(path), cli::scenario_options(path));
   REQUIRE_OK(scenario);
   return std::move(*scenario);
 }
@@ -113,7 +112,7 @@ TEST_CASE("recording and explaining a shipped scenario change nothing and it pla
     }
     CHECK(world.hash() == run.hashes.back());
 
-    Result<Playback> playback = Playback::start(reel.finish());
+    Result<Playback> playback = Playback::start(reel.finish(), {.read_level = &cli::read_level});
     REQUIRE_OK(playback);
     while (!playback->at_end()) playback->step().value();
     CHECK(playback->world().hash() == run.hashes.back());

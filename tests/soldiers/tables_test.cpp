@@ -359,3 +359,14 @@ TEST_CASE("a bad file of kinds is refused with its place and the nearest name") 
     CHECK(refusal_of(kind) == Has{"a.json:2:"});
   }
 }
+
+TEST_CASE("a faction that looks misspelt is refused, and one that is just unknown is not") {
+  const auto refusal_of = [](const std::string& enemy) {
+    return refusal(Roster::read(R"({"schema": "wits-soldiers", "version": 1, "factions": {"bandits": {},
+        "army": {"hostile_to": [")" +
+                                enemy + R"("]}}})"));
+  };
+  CHECK(refusal_of("bandit") == Has{"did you mean \"bandits\""});
+  CHECK(refusal_of("bandits") == "accepted");
+  CHECK(refusal_of("wildlife") == "accepted");
+}

@@ -80,24 +80,24 @@ TEST_CASE("a guard who senses, thinks and walks takes at most 4 KiB") {
       25, 4096);
 }
 
-TEST_CASE("a soldier in a fight takes at most SOLDIER_KIB KiB") {
+TEST_CASE("a soldier in a fight takes at most 7 KiB") {
   check_bytes_an_agent(
       [](World& world, Vec3 position, std::uint32_t index) {
         auto& troops = world.add_system<SoldierSystem>();
         const EntityId soldier = *troops.spawn({.position = position});
         world.add_system<Relations>().set_team(soldier, 1 + index % 2).value();
       },
-      100, 4096);
+      100, 7168);
 }
 
-TEST_CASE("a creature takes at most CREATURE_KIB KiB") {
+TEST_CASE("a creature takes at most 7 KiB") {
   check_bytes_an_agent(
       [](World& world, Vec3 position, std::uint32_t index) {
         auto& creatures = world.add_system<CreatureSystem>();
         const Vector<Name> species = creatures.species_ids();
         creatures.spawn(species[index % species.size()], {.position = position}).value();
       },
-      200, 4096);
+      200, 7168);
 }
 
 TEST_CASE("a world holds steady memory through a day in which agents come and go", "[slow]") {

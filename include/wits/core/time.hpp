@@ -45,7 +45,9 @@ class Regulator {
   WITS_INLINE bool ready(double now, double rate) {
     if (!(rate > 0) || !time_reached(now, due_)) return false;
     const double period = math::smaller(1 / rate, 1e15);
-    due_ = due_ + period > now ? due_ + period : now + period;
+    // A turn that falls on its very time counts from the clock, so that rounding errors never add up.
+    const bool keeps_lateness = !time_reached(due_, now) && due_ + period > now;
+    due_ = (keeps_lateness ? due_ : now) + period;
     return true;
   }
 

@@ -48,7 +48,8 @@ void use_world_and_goals() {
   const auto always = [](const wits::TaskContext&) { return 0.5; };
   const auto think =
       wits::Think::create({.evaluators = {{.name = "work", .desirability = always, .goal = Chore{9}},
-                                          {.name = "nap", .desirability = late, .goal = Chore{9}}}});
+                                          {.name = "nap", .desirability = late, .goal = Chore{9}}},
+                           .interval = 0.5});
   brains.define("clerk", think.value(), {.rate = 5}).value();
   const wits::EntityId clerk = world.entities().add({}).value();
   brains.assign(clerk, "clerk").value();

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <string_view>
 #include <wits/core/detail/compiler.hpp>
+#include <wits/core/math.hpp>
 #include <wits/core/memory.hpp>
 
 /// Numbers are little-endian, as in checkpoints. A count has seven bits in each byte, lowest first.
