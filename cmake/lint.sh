@@ -22,9 +22,9 @@ tidy() {
   mapfile -t inputs < <(clang++-19 -std=c++20 -MM -MG -nostdinc -Iinclude -Isrc -Itests "$1" 2>/dev/null |
     tr ' ' '\n' | grep -E '^(include|src|tests|examples)/')
   printf '%s\n' "${inputs[@]}" | grep '\.cpp$' | grep -qxFf <(echo "$chosen") || return 0
-  key=$({ clang-tidy-19 --version; cat .clang-tidy tests/.clang-tidy cmake/warnings.cmake "${inputs[@]}"; } | sha256sum)
+  key=$({ clang-tidy-22 --version; cat .clang-tidy tests/.clang-tidy cmake/warnings.cmake "${inputs[@]}"; } | sha256sum)
   [[ -e $passed/${key%% *} ]] && return
-  clang-tidy-19 -p build/release --quiet --extra-arg=-Wno-unknown-warning-option \
+  clang-tidy-22 -p build/release --quiet --extra-arg=-Wno-unknown-warning-option \
     --extra-arg=-fno-caret-diagnostics "$1" && touch "$passed/${key%% *}"
 }
 export -f tidy

@@ -68,7 +68,7 @@ void SteeringStep::add_rest(std::size_t page, std::uint32_t kind_of_rest) {
     batch.max_force[lane] = slots.bodies[place].max_force;
     members[lane] = &recipe;
     // By the time the batch is full, these have arrived.
-    for (const Behavior& behavior : rest) WITS_PREFETCH(&behavior.ops_);
+    for (const Behavior& behavior : rest) WITS_PREFETCH(static_cast<const void*>(&behavior.ops_));
   }
   sum_forces(round, batch, members, most_behaviors);
   for (std::size_t lane = 0; lane < round.count; ++lane) members[lane]->force = take(batch.force, lane);

@@ -53,9 +53,10 @@ TEST_CASE_METHOD(SampleGame, "lua.md runs its script") {
   lua_State* const state = owned.get();
   const auto where_is = [](std::uint64_t id) { return std::optional(wits::Vec3(id, 0, 1)); };
   const auto triangles = wits::share(square_floor());
-  const std::string script = "rex, stick, player = 1, 2, 3\n" + sample("lua-1.lua");
+  const std::string script = "rex, stray, player = 1, 2, 3\n" + sample("lua-1.lua");
 #include "lua-1.inc"
-  CHECK(logged == "");
+  INFO(logged);
+  CHECK(logged.empty());
   CHECK(world.entities().find_by_name("scout"));
 }
 

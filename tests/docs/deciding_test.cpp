@@ -54,10 +54,10 @@ TEST_CASE_METHOD(SampleGame, "core.md slows distant agents") {
 
 TEST_CASE("saves.md lists fields and asks the game") {
   CHECK(wits::test::refusal(wits::validate(Wounded{0, {1, 1}})) == "target: the dead have no target");
-  const wits::World stage_;  // NOLINT(readability-identifier-naming): a member in the sample.
-  const wits::Function<double(wits::Vec3)> light_at_ = [](wits::Vec3) {
-    return 0.25;
-  };  // NOLINT(readability-identifier-naming)
+  // NOLINTBEGIN(readability-identifier-naming): members in the sample.
+  const wits::World stage_;
+  const wits::Function<double(wits::Vec3)> light_at_ = [](wits::Vec3) { return 0.25; };
+  // NOLINTEND(readability-identifier-naming)
   const wits::EntityId agent;
   const wits::EntityId target;
   const wits::Vec3 position{};

@@ -245,7 +245,8 @@ TEST_CASE("a recording with wrong bytes under right checksums is refused or play
     std::string bytes = reel.bytes();
     for (std::uint32_t left = 1 + random.below(3); left > 0; --left) {
       char& byte = bytes[20 + random.below(static_cast<std::uint32_t>(bytes.size() - 20))];
-      byte = static_cast<char>(round % 2 == 0 ? random.below(256) : byte ^ 1U << random.below(8));
+      byte = static_cast<char>(round % 2 == 0 ? random.below(256)
+                                              : static_cast<unsigned char>(byte) ^ 1U << random.below(8));
     }
     reseal(bytes);
     const Result<Recording> recording = Recording::read(bytes);

@@ -108,10 +108,32 @@ void check_battles(std::uint64_t first_seed, std::uint64_t last_seed) {
     Scenario scenario = load(file, seed).value();
     Watchdog watchdog;
     run_to_end(scenario, [&] { watchdog.look(scenario.world()); });
-    CHECK(watchdog.fault == std::string());
+    INFO(watchdog.fault);
+    CHECK(watchdog.fault.empty());
     CHECK(watchdog.last_attack + 200 < scenario.ticks());
     CHECK(survivors(scenario).size() <= 1);
   }
+}
+
+void meddle_and_step(World& world, const Vector<EntityId>& agents, Random& random) {
+  SoldierSystem& troops = *world.find<SoldierSystem>();
+  const auto anyone = [&] { return agents[random.below(static_cast<std::uint32_t>(agents.size()))]; };
+  const EntityId agent = anyone();
+  const EntityId other = anyone();
+  const std::uint32_t deed = random.below(400);
+  if (const StateMachine* machine = troops.machine(agent); machine != nullptr && deed < 120) {
+    const auto states = machine->chart().states();
+    const Name& state = states[random.below(static_cast<std::uint32_t>(states.size()))].name;
+    if (state != "dead") (void)troops.set_state(agent, state);
+  }
+  if (deed >= 120 && deed < 160)
+    (void)world.find<OrderSystem>()->give(agent,
+                                          {static_cast<OrderKind>(random.below(6)), other, {28, 0, 23}});
+  if (deed >= 160 && deed < 170) (void)troops.report_hit(agent, other, random.next());
+  if (deed == 170) world.entities().remove(agent);
+  if (deed == 171) (void)troops.remove(agent);
+  if (deed == 172 && world.entities().contains(agent)) world.entities()[agent].active = false;
+  world.step(deed == 173 ? 0 : deed == 174 ? 30 : 0.05).value();
 }
 
 }  // namespace
@@ -235,27 +257,10 @@ TEST_CASE("whatever the game does in a battle, the world steps and its save load
   for (std::uint64_t seed = 1; seed <= 4; ++seed) {
     Scenario scenario = load(file, seed).value();
     World& world = scenario.world();
-    SoldierSystem& troops = *world.find<SoldierSystem>();
     Random random = Random::mixed(seed, 0);
     const Vector<EntityId> agents = scenario.agents();
-    const auto anyone = [&] { return agents[random.below(static_cast<std::uint32_t>(agents.size()))]; };
     for (int tick = 0; tick < 600; ++tick) {
-      const EntityId agent = anyone();
-      const EntityId other = anyone();
-      const std::uint32_t deed = random.below(400);
-      if (const StateMachine* machine = troops.machine(agent); machine != nullptr && deed < 120) {
-        const auto states = machine->chart().states();
-        const Name& state = states[random.below(static_cast<std::uint32_t>(states.size()))].name;
-        if (state != "dead") (void)troops.set_state(agent, state);
-      }
-      if (deed >= 120 && deed < 160)
-        (void)world.find<OrderSystem>()->give(agent,
-                                              {static_cast<OrderKind>(random.below(6)), other, {28, 0, 23}});
-      if (deed >= 160 && deed < 170) (void)troops.report_hit(agent, other, random.next());
-      if (deed == 170) world.entities().remove(agent);
-      if (deed == 171) (void)troops.remove(agent);
-      if (deed == 172 && world.entities().contains(agent)) world.entities()[agent].active = false;
-      world.step(deed == 173 ? 0 : deed == 174 ? 30 : 0.05).value();
+      meddle_and_step(world, agents, random);
       if (tick % 50 != 0) continue;
       const std::uint64_t before = world.hash();
       REQUIRE_OK(world.load(world.save()));
