@@ -24,7 +24,7 @@ tidy() {
   printf '%s\n' "${inputs[@]}" | grep '\.cpp$' | grep -qxFf <(echo "$chosen") || return 0
   key=$({ clang-tidy-22 --version; cat .clang-tidy tests/.clang-tidy cmake/warnings.cmake "${inputs[@]}"; } | sha256sum)
   [[ -e $passed/${key%% *} ]] && return
-  clang-tidy-22 -p build/release --quiet --extra-arg=-Wno-unknown-warning-option \
+  clang-tidy-22 -p build/release --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-c2y-extensions \
     --extra-arg=-fno-caret-diagnostics "$1" && touch "$passed/${key%% *}"
 }
 export -f tidy

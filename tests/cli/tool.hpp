@@ -41,6 +41,7 @@ class Tool {
     std::string command =
         limits + "cd " + quoted(folder_.string()) + " && " + quoted(program_folder() + "/wits");
     for (const std::string& argument : arguments) command += ' ' + quoted(argument);
+    // NOLINTNEXTLINE(bugprone-command-processor): the tests run the tool as a user's shell does.
     const int status = std::system((command + " >.out 2>.errors").c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".errors")};
   }

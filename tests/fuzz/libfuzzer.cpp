@@ -40,7 +40,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
   if (is_ours) bytes = wits::fuzz::mutate(std::move(bytes), random);
   bytes.resize(std::min(bytes.size(), room));
   if (chosen.reseal != nullptr) chosen.reseal(bytes);
-  std::memcpy(data, bytes.data(), bytes.size());
+  std::ranges::copy(bytes, data);
   return bytes.size();
 }
 
