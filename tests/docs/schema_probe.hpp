@@ -87,8 +87,12 @@ class SchemaProbe final : public detail::ArchiveBackend {
     open_.back().was_looked_at = true;
     return &seeming_;
   }
-  [[nodiscard]] const Value* source_member(std::string_view /*key*/) const override {
-    return seems_full() ? &seeming_ : nullptr;
+  [[nodiscard]] const Value* source_member(std::string_view key) const override {
+    if (!seems_full()) return nullptr;
+    const auto& members = open_.back().shape->members;
+    const auto known = std::ranges::find(members, key, &Shape::key);
+    const bool is_text = known != members.end() && known->types == std::set<std::string>{"string"};
+    return is_text ? &text_ : &seeming_;
   }
   [[nodiscard]] bool is_authored() const override { return true; }
   [[nodiscard]] SourcePlace place(std::string_view /*key*/) const override { return {}; }
@@ -160,7 +164,7 @@ class SchemaProbe final : public detail::ArchiveBackend {
   SchemaProbe(Shape& root, const Choices& choices, std::size_t pass)
       : choices_(choices),
         pass_(pass),
-        seeming_(std::array{Value::object(), Value("name"), Value::array()}[pass % 3]),
+        seeming_(std::array{Value::object(), text_, Value::array()}[pass % 3]),
         open_{{&root}} {
     if (!seems_full() || !seeming_.is_object()) return;
     for (const char* key : {"a", "b", "c", "d"}) seeming_.set(key, 0);
@@ -189,6 +193,7 @@ class SchemaProbe final : public detail::ArchiveBackend {
 
   const Choices& choices_;
   std::size_t pass_;
+  Value text_ = "name";
   Value seeming_;
   mutable std::vector<Visit> open_;
   bool is_ok_ = true;
