@@ -30,7 +30,7 @@ case ${1:-} in
     build/release/bin/wits-bench "${@:2}"
     ;;
   fuzz)
-    install_missing "${build_packages[@]}" catch2 clang-19 libclang-rt-19-dev
+    install_missing "${build_packages[@]}" catch2 clang-19 libclang-rt-19-dev lld-19
     cmake --workflow --preset fuzz
     cmake/fuzz.sh "${@:2}"
     ;;

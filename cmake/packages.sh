@@ -6,7 +6,7 @@ build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-
 # The locale test compiles a German locale from these sources, and another holds files against the JSON Schemas.
 test_packages=(locales python3-jsonschema)
 sandbox_packages=(pkgconf libsdl2-dev libimgui-dev libstb-dev)
-ci_packages=(clang-19 clang-format-19 clang-tidy-22 libclang-rt-19-dev node-typescript nodejs
+ci_packages=(clang-19 clang-format-19 clang-tidy-22 libclang-rt-19-dev lld-19 node-typescript nodejs
   chromium fonts-dejavu-core xvfb xdotool "${sandbox_packages[@]}" g++-aarch64-linux-gnu qemu-user)
 matrix_packages=(clang-19 libclang-rt-19-dev g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 

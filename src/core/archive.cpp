@@ -90,13 +90,16 @@ void Archive::composite(Value& tree, const Limits& /*limits*/) {
 }
 
 void Archive::entity(EntityId& id, const Limits& limits) {
-  // A made-up id of generation 0 names nobody, but its index is kept, as it is in a checkpoint.
-  if (!present(id != EntityId{})) {
+  if (!present(static_cast<bool>(id))) {
     if (loading_) id = {};
-  } else if (!backend_->entity_by_name(id)) {
-    as_tuple(2, [&](std::size_t part) { value(part == 0 ? id.index : id.generation); });
+    // It would be saved as null, and come back with another hash.
+    require(id == EntityId{}, {}, "is no entity's id, since its generation is 0");
+    return require(limits.may_be_empty, {}, "must name an entity");
   }
-  require(id || limits.may_be_empty, {}, "must name an entity");
+  if (backend_->entity_by_name(id)) return;
+  as_tuple(2, [&](std::size_t part) {
+    value(part == 0 ? id.index : id.generation, Limits::at_least(static_cast<double>(part)));
+  });
 }
 
 std::size_t Archive::choice(std::size_t index, std::span<const std::string_view> names) {

@@ -173,7 +173,7 @@ TEST_CASE("frequencies follow the weights and the repeat penalty") {
   CHECK(repeats == Approx(steps * 0.2 / 1.2).margin(220));
 }
 
-TEST_CASE("at the record limit known encounters go on and new ones are refused") {
+TEST_CASE("at the record limit known encounters go on and new ones are refused", "[slow]") {
   EncounterDirectorSnapshot full{.last_probe_step = 99999, .last_encounter_step = 99999};
   const bool by_ids = GENERATE(true, false);
   for (std::int64_t index = 0; index < 100000; ++index) {

@@ -118,10 +118,10 @@ TEST_CASE("a playthrough refuses bad options and names the step of a bad observa
   CHECK(refusal(game.run()) == "observe: must not be empty");
 }
 
-TEST_CASE("the knight finishes the dungeon where a brawler does not") {
+TEST_CASE("the knight finishes the dungeon where a brawler does not", "[slow]") {
   check_against_brawler(dungeon::hero_classes[0]);
 }
-TEST_CASE("the hunter finishes the dungeon where a brawler does not") {
+TEST_CASE("the hunter finishes the dungeon where a brawler does not", "[slow]") {
   check_against_brawler(dungeon::hero_classes[1]);
 }
 TEST_CASE("the mage finishes the dungeon where a brawler does not") {

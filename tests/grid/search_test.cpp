@@ -163,7 +163,7 @@ TEST_CASE("very long paths stay optimal") {
           Approx(65532 + std::sqrt(8)).epsilon(1e-10));
 }
 
-TEST_CASE("every published length is matched by every method", "[cases]") {
+TEST_CASE("every published length is matched by every method", "[cases][slow]") {
   for (const std::string& file : case_files("movingai", ".map")) {
     Grid grid = read_moving_ai_map(read_file(file), file).value();
     grid.build_index();

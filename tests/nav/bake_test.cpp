@@ -276,7 +276,7 @@ TEST_CASE("bad levels and options are refused by name") {
   CHECK(empty->slide({1, 0, 1}, {2, 0, 2}) == Vec3{1, 0, 1});
 }
 
-TEST_CASE("the multi-level bake joins the reference pairs and keeps to the triangles", "[cases]") {
+TEST_CASE("the multi-level bake joins the reference pairs and keeps to the triangles", "[cases][slow]") {
 #ifdef WITS_HAS_OBJ
   const std::vector<std::string> lists = case_files("levels", ".json");
   for (const std::string& list : lists) {

@@ -91,7 +91,8 @@ TEST_CASE("every shipped scenario rewinds from any tick to any other", "[slow]")
   });
 }
 
-TEST_CASE("recording and explaining a shipped scenario change nothing and it plays back from any tick") {
+TEST_CASE("recording and explaining a shipped scenario change nothing and it plays back from any tick",
+          "[slow]") {
   for_each_shipped([](const Undisturbed& run, Random& random) {
     Scenario scenario = open(run.path);
     const World& world = scenario.world();

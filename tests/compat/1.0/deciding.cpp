@@ -148,6 +148,7 @@ void use_encounters_and_routines() {
   EXPECT(bats == 4);
 
   const wits::RoutineSchedule day{
+      .home = wits::RoutineDestination{.map_id = "inn"},
       .entries = {{.id = "dawn", .start_minute = 240, .end_minute = 420, .map_id = "inn", .action = "bake"}}};
   auto baker = wits::RoutineAgent::create(wits::share(day)).value();
   const auto chore = baker.decide({.day = 1, .minute_of_day = 300, .map_id = "inn"}).value();

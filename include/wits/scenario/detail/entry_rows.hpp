@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/core/archive.hpp>
 #include <wits/core/registry.hpp>
 
 namespace wits::detail {
