@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wits/actions/walls.hpp>
+#include <wits/core/detail/spawn.hpp>
 #include <wits/kits/combat.hpp>
 
 namespace wits {
@@ -80,16 +81,12 @@ WITS_IMPL Result<void> CombatSystem::admit(const CombatantOptions& options) cons
 
 WITS_IMPL Result<EntityId> CombatSystem::spawn(const CombatantOptions& options) {
   WITS_TRY(admit(options));
-  Result<EntityId> entity = stage_.entities().add({.position = options.position,
-                                                   .heading = options.heading,
-                                                   .user_id = options.user_id,
-                                                   .name = options.name});
-  WITS_TRY(entity);
-  if (const Result<void> added = add(*entity, options); !added) {
-    stage_.entities().remove(*entity);
-    return added.error();
-  }
-  return entity;
+  return detail::spawn(stage_.entities(),
+                       {.position = options.position,
+                        .heading = options.heading,
+                        .user_id = options.user_id,
+                        .name = options.name},
+                       [&](EntityId entity) { return add(entity, options); });
 }
 
 WITS_IMPL Result<void> CombatSystem::add(EntityId entity, const CombatantOptions& options) {

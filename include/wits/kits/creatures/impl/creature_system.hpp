@@ -1,6 +1,7 @@
 #pragma once
 
 // The calls about single creatures and places.
+#include <wits/core/detail/spawn.hpp>
 #include <wits/kits/creatures/detail/creatures.hpp>
 
 namespace wits {
@@ -29,18 +30,15 @@ WITS_IMPL Result<EntityId> CreatureSystem::spawn(std::string_view species, const
   WITS_TRY(breed);
   WITS_TRY(validate("yaw", options.yaw, limits::coordinate));
   WITS_TRY(creatures_->expect_unused(options.user_id, {}));
-  EntityManager& entities = creatures_->stage.entities();
-  const Result<EntityId> entity = entities.add({.position = options.position,
-                                                .heading = direction_of_yaw(options.yaw),
-                                                .max_speed = (*breed)->species.run_speed,
-                                                .moved_by_game = options.moved_by_game,
-                                                .user_id = options.user_id,
-                                                .name = options.name});
-  WITS_TRY(entity);
-  const Result<void> enlisted = creatures_->enlist(*entity, **breed, options.is_actor);
-  if (enlisted) return *entity;
-  entities.remove(*entity);
-  return enlisted.error();
+  return detail::spawn(
+      creatures_->stage.entities(),
+      {.position = options.position,
+       .heading = direction_of_yaw(options.yaw),
+       .max_speed = (*breed)->species.run_speed,
+       .moved_by_game = options.moved_by_game,
+       .user_id = options.user_id,
+       .name = options.name},
+      [&](EntityId entity) { return creatures_->enlist(entity, **breed, options.is_actor); });
 }
 
 WITS_IMPL Result<void> CreatureSystem::add(EntityId entity, std::string_view species) {

@@ -2,6 +2,7 @@
 
 // Kinds, and how an entity becomes a soldier and stops being one.
 #include <wits/actions/walls.hpp>
+#include <wits/core/detail/spawn.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 
 namespace wits {
@@ -155,16 +156,12 @@ WITS_IMPL Result<void> SoldierSystem::admit(const soldiers::SoldierOptions& opti
 
 WITS_IMPL Result<EntityId> SoldierSystem::spawn(const soldiers::SoldierOptions& options) {
   WITS_TRY(admit(options));
-  Result<EntityId> entity = stage_.entities().add({.position = options.position,
-                                                   .heading = options.heading,
-                                                   .user_id = options.user_id,
-                                                   .name = options.name});
-  WITS_TRY(entity);
-  if (const Result<void> added = add(*entity, options); !added) {
-    stage_.entities().remove(*entity);
-    return added.error();
-  }
-  return entity;
+  return detail::spawn(stage_.entities(),
+                       {.position = options.position,
+                        .heading = options.heading,
+                        .user_id = options.user_id,
+                        .name = options.name},
+                       [&](EntityId entity) { return add(entity, options); });
 }
 
 WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::SoldierOptions& options) {
