@@ -46,7 +46,7 @@ void Archive::keyed(std::string_view key, Vector<Vec3>& value, const Limits& lim
 }
 
 void Archive::make_room(std::size_t size) {
-  WITS_ASSERT(!loading_, "the checkpoint was taken from a different kind of object");
+  WITS_ASSERT(!loading_, "the checkpoint is of another object, or of a world with other systems");
   const std::size_t used = bytes_used();
   buffer_->resize(math::larger(used + size + 64, 2 * used));
   cursor_ = buffer_->data() + used;

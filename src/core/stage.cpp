@@ -50,6 +50,7 @@ Result<void> Stage::raise(Event event) {
 }
 
 Result<void> Stage::intend(EntityId agent, Intent intent) {
+  WITS_TRY(validate("agent", agent));
   WITS_TRY(validate("intent", intent));
   intents_.push({agent, std::move(intent)});
   return {};

@@ -1,5 +1,7 @@
 #include <filesystem>
+#include <wits/actions.hpp>
 #include <wits/kits/creatures.hpp>
+#include <wits/kits/soldiers.hpp>
 #include <wits/replay/detail/player.hpp>
 
 #include "reel.hpp"
@@ -65,4 +67,37 @@ TEST_CASE("creatures play back over the game's terrain and through a change of s
     ai.define_species(ram).value();
     ai.spawn("ram", {.position = {3, 0, 3}}).value();
   });
+}
+
+TEST_CASE("soldiers play back with the factions that the game defined, before and in play") {
+  World world;
+  auto& troops = world.add_system<SoldierSystem>();
+  auto& relations = world.add_system<Relations>();
+  relations.define_group("bandits", {.hostile_to = {"army"}}).value();
+  troops.spawn({.heading = {1, 0, 0}, .faction = "bandits"}).value();
+  troops.spawn({.position = {12, 0, 0}, .heading = {-1, 0, 0}, .faction = "army"}).value();
+  check_plays_back(world, [&](std::uint64_t tick) {
+    if (tick == 100) relations.define_group("army", {.hostile_to = {"*"}}).value();
+  });
+}
+
+TEST_CASE("a set-up gives only the game's brains, and a playback puts the systems in order") {
+  const auto define = [](World& world, double seconds) {
+    return world.add_system<BrainRegistry>().define("rest", actions::Wait{.seconds = seconds});
+  };
+  World world;
+  const EntityId agent = world.add_system<CrowdSystem>().spawn({}).value();
+  define(world, 1).value();
+  world.find<BrainRegistry>()->assign(agent, "rest").value();
+  Reel reel(world, 64);
+  while (world.tick() < 30) world.step(0.05).value();
+  const Recording recording = reel.finish();
+
+  Result<Playback> playback =
+      Playback::start(recording, {.set_up = [&](World& made) { return define(made, 1); }});
+  REQUIRE_OK(playback);
+  REQUIRE_OK(playback->seek(30));
+  CHECK(playback->world().hash() == world.hash());
+  CHECK(refusal(Playback::start(recording, {.set_up = [&](World& made) { return define(made, 2); }})) ==
+        Has{"systems.brains.definitions: is not defined as it was in the game"});
 }

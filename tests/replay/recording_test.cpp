@@ -273,7 +273,7 @@ TEST_CASE("a game's own system plays back once it is set up and asks through the
     world.add_system<Relations>();
     return with_tally().set_up(world);
   };
-  CHECK(refusal(Playback::start(recording, {.set_up = with_more})) == Has{"in this order: \"tally\""});
+  CHECK(refusal(Playback::start(recording, {.set_up = with_more})) == Has{"adds \"relations\", a system"});
 }
 
 TEST_CASE("a playback names the tick at which something unrecorded got in") {

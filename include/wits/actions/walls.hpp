@@ -7,18 +7,18 @@
 namespace wits {
 
 /// Has a map's walls stop feet and sight, and muffle sound to `sound_through_walls` (0 to 1). Null is open
-/// ground. It sets the crowd's map and `PerceptionSystem`'s callbacks, which the game may then replace.
+/// ground. Callbacks that the game gives `PerceptionSystem`, before or after, count instead of the walls.
 inline Result<void> use_map(Stage& stage, const Shared<NavMap>& map, double sound_through_walls = 0.5) {
   WITS_TRY(validate("sound_through_walls", sound_through_walls, limits::fraction));
-  auto& perception = stage.add_system<PerceptionSystem>();
+  auto& walls = detail::Internals::walls(stage.add_system<PerceptionSystem>());
   auto& crowd = stage.add_system<CrowdSystem>();
   crowd.set_map(map);
-  perception.set_line_of_sight([&crowd, &entities = std::as_const(stage).entities()](const SightLine& line) {
+  walls.line_of_sight = [&crowd, &entities = std::as_const(stage).entities()](const SightLine& line) {
     return crowd.is_line_clear(entities[line.observer].position, entities[line.target].position);
-  });
-  perception.set_occlusion([&crowd, sound_through_walls](Vec3 from, Vec3 to, const NoiseEvent&) {
+  };
+  walls.occlusion = [&crowd, sound_through_walls](Vec3 from, Vec3 to, const NoiseEvent&) {
     return crowd.is_line_clear(from, to) ? 1 : sound_through_walls;
-  });
+  };
   return {};
 }
 

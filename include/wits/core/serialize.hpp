@@ -51,7 +51,7 @@ class Checkpoint {
   void restore(T& object) const {
     Archive archive(bytes());
     archive.value(object);
-    WITS_ASSERT(archive.at_end(), "the checkpoint was taken from a different kind of object");
+    WITS_ASSERT(archive.at_end(), "the checkpoint is of another object, or of a world with other systems");
   }
 
   [[nodiscard]] std::span<const std::byte> bytes() const { return {bytes_.data(), size_}; }

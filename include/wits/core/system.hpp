@@ -47,6 +47,8 @@ class System {
 
   /// What the entity is doing, in one word, or empty if this system has no say in it.
   [[nodiscard]] virtual Name activity(EntityId /*entity*/) const { return {}; }
+  /// True if it serves others' decisions, as the crowd does, so that their `activity` comes first.
+  [[nodiscard]] virtual bool only_carries_out() const { return false; }
   /// Why, as data; or null.
   [[nodiscard]] virtual Value explain(EntityId /*entity*/) const { return {}; }
   virtual void draw(DebugDraw& /*draw*/) const {}

@@ -1,10 +1,18 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <type_traits>
 #include <wits/core/detail/erased.hpp>
 #include <wits/core/stage.hpp>
 
 namespace wits {
+namespace detail {
+
+/// Without RTTI, only the signature of the function that asked has the type's name.
+std::string missing_from_context(std::string_view signature);
+
+}  // namespace detail
 
 /// What a task can reach while it runs. Without a world, make one by hand: `TaskContext{.dt = dt}`.
 struct TaskContext {
@@ -49,7 +57,7 @@ struct TaskContext {
   template <class T>
   [[nodiscard]] T& get() const {
     T* object = find<T>();
-    WITS_ASSERT(object != nullptr, "the task needs an object that its context was not given");
+    WITS_ASSERT(object != nullptr, detail::missing_from_context(WITS_SIGNATURE));
     return *object;
   }
 

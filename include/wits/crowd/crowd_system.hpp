@@ -146,6 +146,7 @@ class CrowdSystem final : public System {
   void definitions(Archive& archive) override;
   /// "idle", "planning", "moving", "link", "arrived", "unreachable" or "paused".
   [[nodiscard]] Name activity(EntityId entity) const override;
+  [[nodiscard]] bool only_carries_out() const override { return true; }
   [[nodiscard]] Value explain(EntityId entity) const override;
   /// On the layers "paths" and "steer".
   void draw(DebugDraw& draw) const override;

@@ -30,11 +30,11 @@ class PerceptionSystem final : public System {
   /// Null if there is no such definition.
   [[nodiscard]] const Senses* find_senses(std::string_view name) const;
 
-  /// True if nothing is in the way. Without it, nothing ever is.
+  /// True if nothing is in the way. Without it, only the walls of `use_map` are.
   void set_line_of_sight(Function<bool(const SightLine&)> is_clear) { line_of_sight_ = std::move(is_clear); }
   /// The light on a target, clamped to [0, 1]; 0 if not finite. Without it, all is fully lit.
   void set_light(Function<double(Vec3)> light_at) { light_at_ = std::move(light_at); }
-  /// A fraction that is not finite blocks. Without it, nothing muffles.
+  /// A fraction that is not finite blocks. Without it, only those walls muffle.
   void set_occlusion(NoiseOcclusion occlusion) { occlusion_ = std::move(occlusion); }
 
   /// Gives the entity senses: a named definition, or values that saves then hold. One that observes
@@ -116,6 +116,7 @@ class PerceptionSystem final : public System {
   void draw(DebugDraw& draw) const override;
 
  private:
+  friend struct detail::Internals;
   using Definition = detail::SensesDefinition;
   using Stored = PerceptionMemory::Stored;
 
@@ -221,6 +222,10 @@ class PerceptionSystem final : public System {
   Function<bool(const SightLine&)> line_of_sight_;
   Function<double(Vec3)> light_at_;
   NoiseOcclusion occlusion_;
+  struct {
+    Function<bool(const SightLine&)> line_of_sight;
+    NoiseOcclusion occlusion;
+  } walls_;
 
   EntityTable<Observer> observers_;
   EntityTable<PerceivableOptions> targets_;

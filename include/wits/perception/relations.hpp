@@ -104,6 +104,7 @@ class Relations final : public System {
   [[nodiscard]] std::string_view name() const override { return "relations"; }
   void forget(EntityId entity) override { members_.erase(entity); }
   void fields(Archive& archive) override;
+  void definitions(Archive& archive) override;
   [[nodiscard]] Value explain(EntityId entity) const override;
 
  private:
@@ -143,5 +144,18 @@ class Relations final : public System {
   Vector<Treaty> treaties_;  ///< in name order
   Member nobody_;
 };
+
+namespace detail {
+
+/// Two kits that share the player must agree on its group, or the first would stop reacting to it.
+inline Result<void> expect_no_other_group(const Relations& relations, EntityId entity, const Name& group) {
+  const Name& held = relations.group(entity);
+  if (held.empty() || group.empty() || held == group) return {};
+  return Error(ErrorCode::conflict, "entity",
+               concat("is in the group ", quote(held),
+                      ", and can be in only one; use that name, or leave it with Relations::set_group"));
+}
+
+}  // namespace detail
 
 }  // namespace wits

@@ -17,4 +17,8 @@ struct Sentence {
 /// a game's own system or task reports is listed by its keys.
 Vector<Sentence> describe(const World& world, const Value& reasons);
 
+/// Why the observer does or does not see, hear, smell and feel that one target. Refuses an entity with no
+/// senses.
+Result<Vector<Sentence>> describe(const World& world, EntityId observer, EntityId target);
+
 }  // namespace wits

@@ -11,8 +11,8 @@ class Player;
 }
 
 struct PlaybackOptions {
-  /// Gives a new world what a recording cannot hold: the game's own systems, in the order that the game added
-  /// them, its tasks and brains, and its navmeshes. Built-in systems that it leaves out are added after it.
+  /// Gives a new world what a recording cannot hold: the game's own systems, tasks, brains and navmeshes.
+  /// Built-in systems that it leaves out are added after it, and all are put in the game's order.
   Function<Result<void>(World&)> set_up{};
   LevelReader read_level{};              ///< as in `ScenarioOptions`, for a recording of a scenario
   const ScenarioKinds* kinds = nullptr;  ///< likewise; it must outlive the playback

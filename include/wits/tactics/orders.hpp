@@ -120,6 +120,7 @@ class OrderSystem final : public System {
   void forget(EntityId entity) override { records_.erase(entity); }
   void fields(Archive& archive) override { records_.fields(archive, "records", stage_.entities()); }
   [[nodiscard]] Name activity(EntityId entity) const override;
+  [[nodiscard]] bool only_carries_out() const override { return true; }
   [[nodiscard]] Value explain(EntityId entity) const override;
   void draw(DebugDraw& draw) const override;
 

@@ -33,7 +33,8 @@ class World : public Stage {
   /// Equal for two worlds exactly when their saves would be, barring a 64-bit collision.
   [[nodiscard]] std::uint64_t hash() const;
 
-  /// What the entity is doing, in the word of the newest system that has one.
+  /// What the entity is doing, in the word of the newest system that has one. Those that only carry out
+  /// what others decide are asked last.
   [[nodiscard]] Name activity(EntityId entity) const;
   /// Each system's reasons for what the entity is doing, by system name.
   [[nodiscard]] Value explain(EntityId entity) const;
@@ -45,7 +46,7 @@ class World : public Stage {
 
  private:
   mutable Checkpoint hashed_;
-  Vector<Name> absent_from_save_;
+  Vector<Name> unlike_save_;  ///< what the last load found of the systems themselves
 };
 
 }  // namespace wits

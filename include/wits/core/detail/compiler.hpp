@@ -4,9 +4,11 @@
 // the linker for one that the game compiled with other floating-point flags.
 #if defined(_MSC_VER) && !defined(__clang__)
 #define WITS_INLINE __forceinline
+#define WITS_SIGNATURE __FUNCSIG__
 #define WITS_PREFETCH(address) static_cast<void>(address)
 #else
 #define WITS_INLINE inline __attribute__((always_inline))
+#define WITS_SIGNATURE __PRETTY_FUNCTION__
 #define WITS_PREFETCH(address) __builtin_prefetch(address)
 #endif
 

@@ -8,6 +8,9 @@ namespace wits::detail {
 struct Internals {
   /// Null unless the world is being recorded or played back; see `ask`.
   static auto& tape(auto& stage) { return stage.tape_; }
+  static auto& systems(auto& stage) { return stage.systems_; }
+  /// What perception asks where the game has set no callback.
+  static auto& walls(auto& perception) { return perception.walls_; }
   static const auto& storage(const auto& grid) { return grid.storage_; }
   static const auto& index(const auto& recording) { return recording.index_; }
   /// Every file that the scenario was made from.

@@ -48,7 +48,11 @@ class CreatureSystem final : public System {
   /// It knows the built-in species.
   explicit CreatureSystem(Stage& stage);
 
-  /// What it is built on: for maps and ground height; noises, line of sight and wind; teams and personal
+  /// As `use_map`: walls stop feet and sight, and muffle sound. For fences, which hide nothing, set the
+  /// crowd's map instead.
+  Result<void> set_map(const Shared<NavMap>& map, double sound_through_walls = 0.5);
+
+  /// What it is built on: for ground height; noises, line of sight and wind; teams and personal
   /// feelings; food and water; and orders.
   CrowdSystem& crowd();
   PerceptionSystem& perception();
@@ -85,7 +89,8 @@ class CreatureSystem final : public System {
   /// Gives an entity a fresh mind, with its home where it stands. The species sets its body's size and
   /// speeds.
   Result<void> add(EntityId entity, std::string_view species);
-  /// Makes an entity one that creatures perceive and keep clear of, such as the player.
+  /// Makes an entity one that creatures perceive and keep clear of, such as the player. The species is its
+  /// group, so one that is in another group is refused.
   Result<void> add_actor(EntityId entity, std::string_view species);
   /// Takes the mind away and leaves the entity; not during a step. Returns false, and does nothing, if it is
   /// no creature.

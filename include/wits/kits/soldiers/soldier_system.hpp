@@ -47,7 +47,8 @@ class SoldierSystem final : public System {
   Result<EntityId> spawn(const soldiers::SoldierOptions& options);
   /// The same for an entity that exists. It keeps its name, position, heading and game id.
   Result<void> add(EntityId entity, const soldiers::SoldierOptions& options);
-  /// Lets soldiers sense, fight and mourn someone whom the game controls, such as the player.
+  /// Lets soldiers sense, fight and mourn someone whom the game controls, such as the player. One that is in
+  /// another group is refused; an empty `faction` keeps that group.
   Result<void> add_actor(EntityId entity, const Name& faction, const soldiers::Actor& actor = {});
   /// Leaves the body, and takes away the soldier or actor, so that it can be enlisted afresh. Not from
   /// inside a soldier's state.
@@ -115,6 +116,7 @@ class SoldierSystem final : public System {
   [[nodiscard]] Result<bool> is_new(const Name& name, const soldiers::Kind& kind) const;
   void add_queries(Definition& definition) const;
   [[nodiscard]] Result<void> admit(const soldiers::SoldierOptions& options) const;
+  Result<void> enlist_actor(EntityId entity, const Name& faction, const soldiers::Actor& actor);
   Result<Row*> expect_soldier(EntityId entity);
   Result<soldiers::Actor*> expect_actor(EntityId entity);
   Result<void> change_state(EntityId entity, std::string_view state);

@@ -76,6 +76,7 @@ WITS_IMPL Result<PerceptionReport> PerceptionSystem::report(EntityId observer, E
   found.smell = is_sought && body.active && senses.rate > 0
                     ? trails_.explain(target, body.position, senses.smell)
                     : SmellReport{found.sight.verdict};
+  if (is_sought && senses.smell <= 0) found.smell = {SenseVerdict::inactive};
   found.sight.angle = angle_between(body.heading, other.position - body.position);
 
   found.hearing.threshold = senses.hearing.threshold;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tuple>
+#include <wits/core/detail/definitions.hpp>
 #include <wits/perception/relations.hpp>
 
 namespace wits {
@@ -129,6 +130,13 @@ WITS_IMPL void Relations::fields(Archive& archive) {
   };
   archive.require(std::ranges::adjacent_find(treaties_, is_out_of_order) == treaties_.end(), "between_groups",
                   "must be listed once each, in name order");
+}
+
+WITS_IMPL void Relations::definitions(Archive& archive) {
+  if (!archive.is_validating()) return archive.value(groups_hash_);
+  detail::list_definitions(
+      archive, "groups", groups_, [](const GroupRelations& lists) -> const GroupRelations& { return lists; },
+      [&](const Name& named, const GroupRelations& lists) { return define_group(named, lists); });
 }
 
 WITS_IMPL Value Relations::explain(EntityId entity) const {

@@ -63,6 +63,9 @@ bool tell_choice(Teller& teller, const Value& reason);
 bool tell_movement(Teller& teller, const Value& reason);
 bool tell_soldiering(Teller& teller, const Value& reason);
 
+/// Takes a `PerceptionReport`.
+void tell_target(Teller& teller, const Value& report);
+
 /// The members that are not in `told`, so that nothing is left out when a system reports more.
 void tell_rest(Teller& teller, std::string_view heading, const Value& reason,
                std::initializer_list<std::string_view> told);

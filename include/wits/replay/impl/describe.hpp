@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <wits/perception/target_id.hpp>
+#include <wits/perception/perception_system.hpp>
 #include <wits/replay/detail/teller.hpp>
 
 namespace wits::detail {
@@ -120,6 +120,17 @@ WITS_IMPL Vector<Sentence> describe(const World& world, const Value& reasons) {
     teller.begin(system.name);
     detail::tell_any(teller, system.name, system.value);
   }
+  return teller.take();
+}
+
+WITS_IMPL Result<Vector<Sentence>> describe(const World& world, EntityId observer, EntityId target) {
+  const auto* perception = world.find<PerceptionSystem>();
+  if (perception == nullptr) return Error(ErrorCode::not_found, "observer", "has no senses");
+  const Result<PerceptionReport> report = perception->report(observer, target);
+  WITS_TRY(report);
+  detail::Teller teller(world);
+  teller.begin(perception->name());
+  detail::tell_target(teller, to_value(*report));
   return teller.take();
 }
 

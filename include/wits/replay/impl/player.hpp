@@ -73,11 +73,16 @@ WITS_IMPL Result<void> Player::add_systems(const Value& definitions) {
       return Error(ErrorCode::unknown_name, "", concat("unknown system ", quote(system.name)));
     names = systems();
   }
-  if (std::ranges::equal(names, definitions.members(), {}, {}, &Value::Member::name)) return {};
-  std::string order;
-  for (const Value::Member& system : definitions.members())
-    order += concat(order.empty() ? "" : ", ", quote(system.name));
-  return Error(ErrorCode::conflict, "set_up", "must add no systems but these, in this order: " + order);
+  for (const Name& name : names) {
+    if (definitions.find(name) == nullptr)
+      return Error(ErrorCode::conflict, "set_up",
+                   concat("adds ", quote(name), ", a system that the game did not have"));
+  }
+  // The game's order has each system after those that it needs, so it suits this world too.
+  std::ranges::sort(Internals::systems(*world_), {}, [&](const auto& added) {
+    return std::ranges::find(definitions.members(), Name(added.system->name()), &Value::Member::name);
+  });
+  return {};
 }
 
 WITS_IMPL Result<void> Player::define(std::size_t definitions, std::uint64_t tick) {
@@ -99,10 +104,12 @@ WITS_IMPL Result<void> Player::define(std::size_t definitions, std::uint64_t tic
 WITS_IMPL Result<void> Player::load(std::string_view packed, std::uint64_t hash, std::uint64_t tick) {
   const std::optional<Value> tree = unpack(packed, keys_);
   if (!tree) return refusal_at(tick, malformed());
-  if (const Result<LoadReport> loaded = load_value(*world_, *tree); !loaded)
-    return refusal_at(tick, loaded.error());
-  if (world_->hash() != hash) return mismatch(tick);
-  return {};
+  const Result<LoadReport> loaded = load_value(*world_, *tree);
+  if (!loaded) return refusal_at(tick, loaded.error());
+  if (world_->hash() == hash) return {};
+  if (loaded->changed.empty()) return mismatch(tick);
+  return refusal_at(tick, Error(ErrorCode::conflict, loaded->changed.front(),
+                                "is not defined as it was in the game; see set_up"));
 }
 
 WITS_IMPL Result<void> Player::restore(std::size_t frame) {

@@ -94,6 +94,13 @@ inline void tell_smell_and_touch(Teller& teller, const std::string& target, cons
   if (number_in(report["touch"]) > 0) teller.say("Feels ", target, " close by");
 }
 
+WITS_IMPL void tell_target(Teller& teller, const Value& report) {
+  const std::string target = teller.who(report["target"]);
+  tell_sight(teller, target, report);
+  tell_hearing(teller, target, report);
+  tell_smell_and_touch(teller, target, report);
+}
+
 inline void tell_memory(Teller& teller, const Value& record) {
   const Value& known = record["last_known"];
   const std::string awareness =
@@ -105,12 +112,7 @@ inline void tell_memory(Teller& teller, const Value& record) {
 
 WITS_IMPL bool tell_senses(Teller& teller, const Value& reason) {
   if (!reason["targets"].is_array() || !reason["memory"].is_array()) return false;
-  for (const Value& report : reason["targets"].elements()) {
-    const std::string target = teller.who(report["target"]);
-    tell_sight(teller, target, report);
-    tell_hearing(teller, target, report);
-    tell_smell_and_touch(teller, target, report);
-  }
+  for (const Value& report : reason["targets"].elements()) tell_target(teller, report);
   for (const Value& record : reason["memory"].elements()) tell_memory(teller, record);
   if (reason["memory"].elements().empty()) teller.say("Knows of nobody");
   if (const Value& noise = reason["last_heard"]["event"]; noise.is_object()) {

@@ -39,14 +39,16 @@ WITS_IMPL std::string World::save() const { return to_json(*this); }
 WITS_IMPL Result<LoadReport> World::load(std::string_view bytes, std::string_view file) {
   if (is_stepping()) return detail::refusal_during_step("load");
   Result<LoadReport> loaded = load_json(*this, bytes, {.file = file});
-  if (loaded)
-    loaded->changed.insert(loaded->changed.end(), absent_from_save_.begin(), absent_from_save_.end());
+  if (loaded) loaded->changed.insert(loaded->changed.end(), unlike_save_.begin(), unlike_save_.end());
   return loaded;
 }
 
 WITS_IMPL void World::checkpoint(Checkpoint& into) const { into.capture(*this); }
 
-WITS_IMPL void World::rewind(const Checkpoint& to) { to.restore(*this); }
+WITS_IMPL void World::rewind(const Checkpoint& to) {
+  WITS_ASSERT(!to.bytes().empty(), "the checkpoint is empty: give it to checkpoint() first");
+  to.restore(*this);
+}
 
 WITS_IMPL std::uint64_t World::hash() const {
   checkpoint(hashed_);
@@ -54,10 +56,14 @@ WITS_IMPL std::uint64_t World::hash() const {
 }
 
 WITS_IMPL Name World::activity(EntityId entity) const {
+  Name errand;
   for (std::size_t index = systems().size(); index-- > 0;) {
-    if (Name word = systems()[index].system->activity(entity); !word.empty()) return word;
+    const System& system = *systems()[index].system;
+    Name word = system.activity(entity);
+    if (!word.empty() && !system.only_carries_out()) return word;
+    if (errand.empty()) errand = std::move(word);
   }
-  return {};
+  return errand;
 }
 
 WITS_IMPL Value World::explain(EntityId entity) const {
@@ -90,16 +96,19 @@ WITS_IMPL void World::fields(Archive& archive) {
   if (archive.is_validating()) {
     for (const AddedSystem& added : systems()) saved.emplace_back(added.system->name());
     archive.field("system_names", saved, limits::name.at_most_count(1024));
-    if (archive.is_loading()) absent_from_save_.clear();
+    if (archive.is_loading()) unlike_save_.clear();
   }
+  const auto place_of = [&](const Name& name) {
+    return std::ranges::find_if(systems(),
+                                [&](const AddedSystem& added) { return name == added.system->name(); });
+  };
   for (const Name& name : saved) {
+    if (place_of(name) != systems().end()) continue;
     NearestName nearest(name);
     for (const AddedSystem& added : systems()) nearest.consider(added.system->name());
-    if (std::ranges::none_of(systems(),
-                             [&](const AddedSystem& added) { return name == added.system->name(); })) {
-      archive.refuse(ErrorCode::unknown_name, "system_names", nearest.unknown("system"));
-    }
+    archive.refuse(ErrorCode::unknown_name, "system_names", nearest.unknown("system"));
   }
+  if (!std::ranges::is_sorted(saved, {}, place_of)) unlike_save_.emplace_back("system_names");
   archive.object("systems", [&] {
     for (const AddedSystem& added : systems()) {
       const std::string_view name = added.system->name();
@@ -107,7 +116,7 @@ WITS_IMPL void World::fields(Archive& archive) {
         archive.field(name, *added.system);
       } else if (archive.ok()) {
         added.as_added.restore(*added.system);
-        absent_from_save_.emplace_back(detail::concat("systems.", name));
+        unlike_save_.emplace_back(detail::concat("systems.", name));
       }
     }
   });

@@ -1,6 +1,7 @@
 #pragma once
 
 // The calls about single creatures and places.
+#include <wits/actions/walls.hpp>
 #include <wits/core/detail/spawn.hpp>
 #include <wits/kits/creatures/detail/creatures.hpp>
 
@@ -18,6 +19,10 @@ inline Result<void> expect_need(const detail::creature::Mind& mind, std::string_
 
 WITS_IMPL CreatureSystem::CreatureSystem(Stage& stage)
     : creatures_(make_shared_object<detail::Creatures>(stage)) {}
+
+WITS_IMPL Result<void> CreatureSystem::set_map(const Shared<NavMap>& map, double sound_through_walls) {
+  return use_map(creatures_->stage, map, sound_through_walls);
+}
 
 WITS_IMPL CrowdSystem& CreatureSystem::crowd() { return creatures_->crowd; }
 WITS_IMPL PerceptionSystem& CreatureSystem::perception() { return creatures_->perception; }
@@ -50,6 +55,7 @@ WITS_IMPL Result<void> CreatureSystem::add(EntityId entity, std::string_view spe
 WITS_IMPL Result<void> CreatureSystem::add_actor(EntityId entity, std::string_view species) {
   const Result<detail::creature::Breed*> breed = creatures_->expect_breed(species);
   WITS_TRY(breed);
+  if (find(entity) == nullptr) WITS_TRY(detail::expect_no_other_group(relations(), entity, species));
   return creatures_->enlist(entity, **breed, true);
 }
 

@@ -168,7 +168,7 @@ WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::Soldi
   WITS_TRY(admit(options));
   const Definition& definition = **kinds_.find(options.kind);
   const soldiers::Kind& kind = definition.kind;
-  WITS_TRY(add_actor(entity, options.faction));
+  WITS_TRY(enlist_actor(entity, options.faction, {}));
   WITS_TRY(perception_.add_target(entity, kind.perceivable));
   if (kind.uses.senses) WITS_TRY(perception_.add_observer(entity, definition.name));
   WITS_TRY(crowd_.add(entity, {.style = kind.body.style,
@@ -201,6 +201,12 @@ WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::Soldi
 
 WITS_IMPL Result<void> SoldierSystem::add_actor(EntityId entity, const Name& faction,
                                                 const soldiers::Actor& actor) {
+  if (actors_.find(entity) == nullptr) WITS_TRY(detail::expect_no_other_group(relations_, entity, faction));
+  return enlist_actor(entity, faction, actor);
+}
+
+WITS_IMPL Result<void> SoldierSystem::enlist_actor(EntityId entity, const Name& faction,
+                                                   const soldiers::Actor& actor) {
   WITS_TRY(stage_.entities().expect(entity));
   WITS_TRY(validate("faction", faction));
   WITS_TRY(validate(actor));
