@@ -114,7 +114,7 @@ EntityId EntityManager::find_by_user_id(std::uint64_t user_id) const {
 Result<void> EntityManager::expect(EntityId id, std::string_view name) const {
   if (contains(id)) return {};
   return Error(ErrorCode::unknown_name, name,
-               id ? "entity " + describe(id) + " does not exist" : "the id is null");
+               id != EntityId{} ? "entity " + describe(id) + " does not exist" : "the id is null");
 }
 
 void EntityManager::rebuild_index() const {

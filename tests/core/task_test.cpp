@@ -150,7 +150,7 @@ TEST_CASE("a context finds the innermost object of a type and then the world's")
   Log agent_log;
   const TaskContext outer = TaskContext::of(stage, {});
   CHECK(outer.find<Log>() == nullptr);
-  CHECK(broken_assert([&] { (void)outer.get<Log>(); }) == Has{"was not given"});
+  CHECK(broken_assert([&] { (void)outer.get<Log>(); }) == Has{"::Log"});
   stage.provide(world_log);
   CHECK(outer.find<Log>() == &world_log);
   CHECK(outer.with(agent_log).find<Log>() == &agent_log);

@@ -63,7 +63,7 @@ TEST_CASE("asking about one target tells of it alone, and of no sense that the o
 
   const Vector<Sentence> sentences = describe(world, watcher, player).value();
   REQUIRE(sentences.size() == 2);
-  CHECK(sentences[0].text == "Does not see player: it is 4 m away, but a wall blocks the line of sight");
+  CHECK(sentences[0].text == "Does not see player: it is 4 m away, but a wall blocks the line of sight.");
   CHECK(sentences[1].text == Has{"Does not hear player"});
 }
 
@@ -94,4 +94,16 @@ TEST_CASE("an assert names the system that a task lacks, or the checkpoint that 
   World world;
   CHECK(broken_assert([&] { (void)TaskContext::of(world, {}).get<CrowdSystem>(); }) == Has{"CrowdSystem"});
   CHECK(broken_assert([&] { world.rewind(Checkpoint{}); }) == Has{"is empty"});
+}
+
+TEST_CASE("a callback may remove the observer or its target while they are being explained") {
+  World world;
+  const EntityId player = add_player(world);
+  const EntityId watcher = add_watcher(world, player);
+  const EntityId leaver = GENERATE(true, false) ? watcher : player;
+  REQUIRE_OK(use_map(world, two_yards()));
+  world.find<PerceptionSystem>()->set_light([&](Vec3) { return world.entities().remove(leaver), 1.0; });
+  CHECK(world.explain(watcher)["perception"]["targets"].elements().size() == 1);
+  CHECK(!world.entities().contains(leaver));
+  CHECK(refusal(validate(world)) == "accepted");
 }

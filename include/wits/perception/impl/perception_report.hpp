@@ -59,38 +59,42 @@ WITS_IMPL Result<PerceptionReport> PerceptionSystem::report(EntityId observer, E
                          .visible = sees(observer, target),
                          .memory = recall(observer, target)};
 
-  const bool is_sought = target != observer && seeks(row, target);
-  if (is_sought && body.active && other.active && senses.rate > 0) {
-    const IndexedTarget indexed = as_indexed(target, other, *targets_.find(target));
-    found.sight = test_sight(observer, body, row, indexed, other.position);
-    found.touch = detail::nearness(found.sight.distance, senses.touch_range);
-    if (indexed.footsteps > 0) found.footsteps = test_footsteps(observer, body, row, indexed, other.position);
-  } else {
-    found.sight = {.verdict = is_sought ? SenseVerdict::inactive : SenseVerdict::ignored,
-                   .distance = distance(body.position, other.position),
-                   .range = senses.sight.range,
-                   .half_angle = senses.sight.half_angle};
-    found.footsteps.verdict = found.sight.verdict;
-  }
-  // A trail outlasts its maker's going inactive.
-  found.smell = is_sought && body.active && senses.rate > 0
-                    ? trails_.explain(target, body.position, senses.smell)
-                    : SmellReport{found.sight.verdict};
-  if (is_sought && senses.smell <= 0) found.smell = {SenseVerdict::inactive};
-  found.sight.angle = angle_between(body.heading, other.position - body.position);
+  // A callback may remove either, whose rows must last until the report is made.
+  stage_.defer_removals([&] {
+    const bool is_sought = target != observer && seeks(row, target);
+    if (is_sought && body.active && other.active && senses.rate > 0) {
+      const IndexedTarget indexed = as_indexed(target, other, *targets_.find(target));
+      found.sight = test_sight(observer, body, row, indexed, other.position);
+      found.touch = detail::nearness(found.sight.distance, senses.touch_range);
+      if (indexed.footsteps > 0)
+        found.footsteps = test_footsteps(observer, body, row, indexed, other.position);
+    } else {
+      found.sight = {.verdict = is_sought ? SenseVerdict::inactive : SenseVerdict::ignored,
+                     .distance = distance(body.position, other.position),
+                     .range = senses.sight.range,
+                     .half_angle = senses.sight.half_angle};
+      found.footsteps.verdict = found.sight.verdict;
+    }
+    // A trail outlasts its maker's going inactive.
+    found.smell = is_sought && body.active && senses.rate > 0
+                      ? trails_.explain(target, body.position, senses.smell)
+                      : SmellReport{found.sight.verdict};
+    if (is_sought && senses.smell <= 0) found.smell = {SenseVerdict::inactive};
+    found.sight.angle = angle_between(body.heading, other.position - body.position);
 
-  found.hearing.threshold = senses.hearing.threshold;
-  if (!body.active || target == observer) {
-    found.hearing.verdict = body.active ? SenseVerdict::ignored : SenseVerdict::inactive;
-    return found;
-  }
-  for (const NoiseEvent& noise : recent_) {
-    if (noise.source.entity() != target) continue;
-    const HearingReport hearing = test_hearing(observer, body, row, noise);
-    if (found.noise && !detail::tells_more(hearing, found.hearing)) continue;
-    found.hearing = hearing;
-    found.noise = noise;
-  }
+    found.hearing.threshold = senses.hearing.threshold;
+    if (!body.active || target == observer) {
+      found.hearing.verdict = body.active ? SenseVerdict::ignored : SenseVerdict::inactive;
+      return;
+    }
+    for (const NoiseEvent& noise : recent_) {
+      if (noise.source.entity() != target) continue;
+      const HearingReport hearing = test_hearing(observer, body, row, noise);
+      if (found.noise && !detail::tells_more(hearing, found.hearing)) continue;
+      found.hearing = hearing;
+      found.noise = noise;
+    }
+  });
   return found;
 }
 
@@ -107,17 +111,19 @@ WITS_IMPL Value PerceptionSystem::explain(EntityId entity) const {
   });
   const std::size_t count = math::smaller(nearest.size(), detail::most_explained_targets);
   std::ranges::partial_sort(nearest, nearest.begin() + static_cast<std::ptrdiff_t>(count));
+  Vector<MemoryRecord> records;
+  row->memory.recall(stage_.now(), records);
+  Value reasons = Value::object({{"senses", row->definition->name},
+                                 {"visible", to_value(row->visible)},
+                                 {"memory", to_value(records)},
+                                 {"last_heard", to_value(last_heard(entity))}});
+  // Last, because a callback may remove the observer.
   Value reports = Value::array();
   for (const auto& [apart, target] : std::span(nearest).first(count)) {
     if (const Result<PerceptionReport> found = report(entity, target)) reports.push_back(to_value(*found));
   }
-  Vector<MemoryRecord> records;
-  row->memory.recall(stage_.now(), records);
-  return Value::object({{"senses", row->definition->name},
-                        {"visible", to_value(row->visible)},
-                        {"memory", to_value(records)},
-                        {"last_heard", to_value(last_heard(entity))},
-                        {"targets", reports}});
+  reasons.append("targets", std::move(reports));
+  return reasons;
 }
 
 WITS_IMPL void PerceptionSystem::draw(DebugDraw& draw) const {

@@ -31,7 +31,7 @@ WITS_IMPL bool OrderSystem::accepts(EntityId agent, std::uint8_t tier) const {
 WITS_IMPL Result<void> OrderSystem::give(EntityId agent, const Order& order) {
   WITS_TRY(stage_.entities().expect(agent, "agent"));
   WITS_TRY(validate("order", order));
-  if (order.target) WITS_TRY(stage_.entities().expect(order.target, "order.target"));
+  if (order.target != EntityId{}) WITS_TRY(stage_.entities().expect(order.target, "order.target"));
   if (order.target == agent) return Error(ErrorCode::invalid_value, "order.target", "is the agent itself");
   OrderRecord& record = reach(agent);
   if (record.status == OrderStatus::active && record.order == order) return {};

@@ -186,7 +186,7 @@ WITS_IMPL Result<void> SquadSystem::report_enemy(EntityId member, EntityId enemy
 }
 
 WITS_IMPL Result<void> SquadSystem::share_target(EntityId member, EntityId enemy, Vec3 position) {
-  if (enemy) WITS_TRY(stage_.entities().expect(enemy, "enemy"));
+  if (enemy != EntityId{}) WITS_TRY(stage_.entities().expect(enemy, "enemy"));
   return post({member, enemy, position, true});
 }
 

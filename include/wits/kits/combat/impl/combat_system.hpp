@@ -73,7 +73,7 @@ WITS_IMPL Result<void> CombatSystem::define_machine(const Name& name, StateChart
 
 WITS_IMPL Result<void> CombatSystem::admit(const CombatantOptions& options) const {
   WITS_TRY(validate(options));
-  if (options.target) WITS_TRY(stage_.entities().expect(options.target, "target"));
+  if (options.target != EntityId{}) WITS_TRY(stage_.entities().expect(options.target, "target"));
   if (machines_.find(options.machine) == nullptr)
     return Error(ErrorCode::unknown_name, "machine", machines_.unknown(options.machine));
   return {};
@@ -121,7 +121,7 @@ WITS_IMPL Result<void> CombatSystem::expect_combatant(EntityId entity) const {
 
 WITS_IMPL Result<void> CombatSystem::set_target(EntityId combatant, EntityId target) {
   WITS_TRY(expect_combatant(combatant));
-  if (target) WITS_TRY(stage_.entities().expect(target, "target"));
+  if (target != EntityId{}) WITS_TRY(stage_.entities().expect(target, "target"));
   Combatant& row = *combatants_.find(combatant);
   if (target && row.has_senses && !perception_.is_target(target)) WITS_TRY(perception_.add_target(target));
   row.target = target;

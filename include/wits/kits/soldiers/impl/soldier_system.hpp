@@ -158,7 +158,7 @@ WITS_IMPL Result<void> SoldierSystem::alert(EntityId soldier, Vec3 position, Ent
   const Result<Row*> row = expect_soldier(soldier);
   WITS_TRY(row);
   WITS_TRY(validate("position", position, limits::coordinate));
-  if (enemy) WITS_TRY(stage_.entities().expect(enemy, "enemy"));
+  if (enemy != EntityId{}) WITS_TRY(stage_.entities().expect(enemy, "enemy"));
   soldiers::Beliefs& knows = (*row)->soldier.knows;
   if (!knows.enemy.in_view) soldiers::set_lead(knows, soldiers::Lead::game, enemy, position, stage_.now());
   return {};
