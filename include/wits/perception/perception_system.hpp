@@ -215,6 +215,7 @@ class PerceptionSystem final : public System {
   void listen(EntityId entity, const Vehicle& body, Observer& row);
   HearingReport test_hearing(EntityId entity, const Vehicle& body, const Observer& row,
                              const NoiseEvent& noise) const;
+  void report_hearing(PerceptionReport& found, const Vehicle& body, const Observer& row) const;
 
   Stage& stage_;
   Registry<Shared<Definition>> definitions_{"senses definition"};

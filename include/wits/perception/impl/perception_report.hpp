@@ -82,20 +82,25 @@ WITS_IMPL Result<PerceptionReport> PerceptionSystem::report(EntityId observer, E
     if (is_sought && senses.smell <= 0) found.smell = {SenseVerdict::inactive};
     found.sight.angle = angle_between(body.heading, other.position - body.position);
 
-    found.hearing.threshold = senses.hearing.threshold;
-    if (!body.active || target == observer) {
-      found.hearing.verdict = body.active ? SenseVerdict::ignored : SenseVerdict::inactive;
-      return;
-    }
-    for (const NoiseEvent& noise : recent_) {
-      if (noise.source.entity() != target) continue;
-      const HearingReport hearing = test_hearing(observer, body, row, noise);
-      if (found.noise && !detail::tells_more(hearing, found.hearing)) continue;
-      found.hearing = hearing;
-      found.noise = noise;
-    }
+    report_hearing(found, body, row);
   });
   return found;
+}
+
+WITS_IMPL void PerceptionSystem::report_hearing(PerceptionReport& found, const Vehicle& body,
+                                                const Observer& row) const {
+  found.hearing.threshold = row.definition->senses.hearing.threshold;
+  if (!body.active || found.target == found.observer) {
+    found.hearing.verdict = body.active ? SenseVerdict::ignored : SenseVerdict::inactive;
+    return;
+  }
+  for (const NoiseEvent& noise : recent_) {
+    if (noise.source.entity() != found.target) continue;
+    const HearingReport hearing = test_hearing(found.observer, body, row, noise);
+    if (found.noise && !detail::tells_more(hearing, found.hearing)) continue;
+    found.hearing = hearing;
+    found.noise = noise;
+  }
 }
 
 WITS_IMPL Value PerceptionSystem::explain(EntityId entity) const {

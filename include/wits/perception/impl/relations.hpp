@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <tuple>
 #include <wits/core/detail/definitions.hpp>
 #include <wits/perception/relations.hpp>
@@ -135,7 +136,7 @@ WITS_IMPL void Relations::fields(Archive& archive) {
 WITS_IMPL void Relations::definitions(Archive& archive) {
   if (!archive.is_validating()) return archive.value(groups_hash_);
   detail::list_definitions(
-      archive, "groups", groups_, [](const GroupRelations& lists) -> const GroupRelations& { return lists; },
+      archive, "groups", groups_, std::identity{},
       [&](const Name& named, const GroupRelations& lists) { return define_group(named, lists); });
 }
 
