@@ -62,10 +62,10 @@ build() {
   cmake --build "build/matrix/$name" --target wits-tool
 }
 
-# Takes a system's name, and then as above. Only header-only packages cross, so there is no Highway and no adapter.
+# Takes a system's name, and then as above. Only header-only packages cross, so there is no Highway, and one adapter.
 cross_build() {
   build "${@:2}" -DCMAKE_SYSTEM_NAME="$1" -DCMAKE_PROJECT_wits_INCLUDE="$PWD/cmake/cross.cmake" \
-    -DCMAKE_EXE_LINKER_FLAGS=-static -DWITS_USE_HIGHWAY=OFF -DWITS_USE_UTF8PROC=OFF -DWITS_ADAPTERS= \
+    -DCMAKE_EXE_LINKER_FLAGS=-static -DWITS_USE_HIGHWAY=OFF -DWITS_USE_UTF8PROC=OFF -DWITS_ADAPTERS=obj \
     -DWITS_WARNINGS_AS_ERRORS=OFF
 }
 

@@ -34,7 +34,7 @@ void CellOrder::lay_out(Vec2 low, Vec2 high, std::size_t point_count, double row
   const double budget = 2.0 * static_cast<double>(point_count) + 64;
   const bool fits = columns * rows <= budget;
   layout_.stride = fits ? static_cast<std::uint32_t>(columns)
-                        : static_cast<std::uint32_t>(std::sqrt(budget * columns_per_height)) | 1U;
+                        : static_cast<std::uint32_t>(math::sqrt(budget * columns_per_height)) | 1U;
   const auto wanted = static_cast<std::uint32_t>(fits ? columns * rows : budget);
   layout_.mask = std::bit_ceil(math::larger(wanted, 3 * layout_.stride + spare_keys)) - 1;
   // Room for the largest table is kept, so that points which spread out do not allocate.

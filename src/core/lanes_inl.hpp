@@ -13,7 +13,7 @@ inline constexpr std::uint32_t lane_count = 1;
 WITS_LANES_INLINE Floats splat(float value) { return value; }
 WITS_LANES_INLINE Floats load(const float* from) { return *from; }
 WITS_LANES_INLINE void store(Floats value, float* to) { *to = value; }
-WITS_LANES_INLINE Floats root(Floats value) { return std::sqrt(value); }
+WITS_LANES_INLINE Floats root(Floats value) { return math::sqrt(value); }
 WITS_LANES_INLINE Floats larger(Floats a, Floats b) { return a > b ? a : b; }
 WITS_LANES_INLINE Floats smaller(Floats a, Floats b) { return a < b ? a : b; }
 WITS_LANES_INLINE Floats choose(Mask mask, Floats yes, Floats no) { return mask ? yes : no; }

@@ -147,7 +147,7 @@ double positive_pow(double base, double exponent) {
   if (exponent == 1) return base;
   if (exponent == 2) return base * base;
   if (exponent == -1) return 1 / base;
-  if (exponent == 0.5) return std::sqrt(base);
+  if (exponent == 0.5) return sqrt(base);
   const Wide logarithm = wide_log(base);
   const Wide product = exact_product(logarithm.high, exponent);
   return wide_exp({product.high, product.low + logarithm.low * exponent});
@@ -174,7 +174,7 @@ double atan2(double y, double x) {
 
 double acos(double x) {
   x = clamp(x, -1.0, 1.0);
-  return atan2(std::sqrt((1 - x) * (1 + x)), x);
+  return atan2(sqrt((1 - x) * (1 + x)), x);
 }
 
 double exp(double x) { return is_nan(x) ? not_a_number : wide_exp({x, 0}); }

@@ -22,7 +22,7 @@ double fitting_cell_size(std::span<const Vec2> points) {
   const double width = spread(0);
   const double depth = spread(1);
   const double share = 3 / static_cast<double>(points.size());
-  return std::max({std::sqrt(width * depth * share), std::max(width, depth) * share, 0.25});
+  return std::max({math::sqrt(width * depth * share), std::max(width, depth) * share, 0.25});
 }
 
 constexpr std::size_t few_points = 96;

@@ -16,7 +16,7 @@ constexpr float tolerated_overlap = 0.022F;
 constexpr float parting_rate = 4;
 constexpr float pinned_standing = 1000;
 
-float size_of(Vec2 v) { return std::sqrt(v.x * v.x + v.y * v.y); }
+float size_of(Vec2 v) { return math::sqrt(v.x * v.x + v.y * v.y); }
 float inner(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
 Vec2 flattened(Vec3 v) { return {v.x, v.z}; }
 Vec3 raised(Vec2 v) { return {v.x, 0, v.y}; }

@@ -338,7 +338,7 @@ Vec3 CrowdSystem::random_point_near(EntityId entity, Vec3 center, float range, R
         .value_or(center);
   }
   const Vec3 bearing = direction_of_yaw(random.between(0, math::two_pi));
-  const Vec3 place = center + bearing * (range * static_cast<float>(std::sqrt(random.next())));
+  const Vec3 place = center + bearing * (range * static_cast<float>(math::sqrt(random.next())));
   return is_in_world(place) && crowd_->nav.zones().is_accessible(place) ? place : center;
 }
 

@@ -179,7 +179,7 @@ class Follower {
   [[nodiscard]] float stopping_speed(float distance) const {
     const float half_step = 0.5F * braking_ * dt_;
     const float metres = math::larger(distance, 0.0F);
-    const float root = std::sqrt(2 * braking_ * metres + half_step * half_step) + half_step;
+    const float root = math::sqrt(2 * braking_ * metres + half_step * half_step) + half_step;
     return root > 0 ? math::smaller(2 * braking_ * metres / root, metres / dt_) : 0;
   }
 
@@ -197,10 +197,10 @@ class Follower {
     const float bend =
         1 - dot(unit(on_ground(corner - mover_.position)), unit(on_ground(next.position - corner)));
     float at_corner =
-        std::sqrt(mover_.acceleration * math::larger(mover_.radius, 0.1F) / math::larger(bend, 1e-6F));
+        math::sqrt(mover_.acceleration * math::larger(mover_.radius, 0.1F) / math::larger(bend, 1e-6F));
     if (next.ends_link() && next.via != LinkKind::ramp && next.via != LinkKind::jump) at_corner = 0;
     at_corner = math::larger(at_corner, 0.4F * speed_);
-    const float for_corner = std::sqrt(at_corner * at_corner + 2 * braking_ * gap);
+    const float for_corner = math::sqrt(at_corner * at_corner + 2 * braking_ * gap);
     return math::smaller(math::smaller(speed_, for_corner), stopping_speed(math::larger(left, gap)));
   }
 

@@ -72,7 +72,7 @@ void step_out(Walker& walker, Mover& mover, const NavMap* map, float dt) {
   const bool has_room =
       length(offset) < 0.02F ||
       (map != nullptr && map->is_walkable({mover.position.x, refuge.y, mover.position.z}, mover.radius));
-  const float speed = math::smaller(std::sqrt(mover.acceleration * length(offset)), length(offset) / dt);
+  const float speed = math::smaller(math::sqrt(mover.acceleration * length(offset)), length(offset) / dt);
   mover.wanted = has_room ? Vec3{} : unit(offset) * math::smaller(speed, mover.top_speed);
   mover.standing += 1;
   mover.caution = mover.turning_radius = 0;

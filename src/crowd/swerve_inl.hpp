@@ -192,7 +192,7 @@ inline void swerve_block(const CrowdView& crowd, const Block& block, std::uint32
     // In a throng it attends only to the nearest, who hide the rest anyway.
     if (const auto seen = static_cast<float>(noticed[lane].count); seen > tuning::most_noticed) {
       const float touching = 2 * passer.radius;
-      const float sight = (touching + passer.look) * std::sqrt(tuning::most_noticed / seen);
+      const float sight = (touching + passer.look) * math::sqrt(tuning::most_noticed / seen);
       looks[lane] = math::smaller(math::larger(sight - touching, touching), passer.look);
       look_round<true, false>(crowd, block[lane], looks[lane], noticed[lane]);
     }

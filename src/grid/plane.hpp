@@ -13,7 +13,7 @@ struct GridPoint {
   friend GridPoint operator-(GridPoint a, GridPoint b) { return {a.x - b.x, a.y - b.y}; }
   friend GridPoint operator*(GridPoint a, double factor) { return {a.x * factor, a.y * factor}; }
   [[nodiscard]] double squared() const { return x * x + y * y; }
-  [[nodiscard]] double length() const { return std::sqrt(squared()); }
+  [[nodiscard]] double length() const { return math::sqrt(squared()); }
 };
 
 inline GridPoint to_plane(const Grid& /*grid*/, GridCell cell) { return {cell.x + 0.5, cell.y + 0.5}; }

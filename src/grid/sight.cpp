@@ -181,7 +181,7 @@ std::optional<GridHit> raycast(const Grid& grid, Vec3 origin, Vec3 direction, fl
   const GridPoint heading{direction.x, direction.z};
   if (!is_finite(direction) || heading.squared() == 0) return {};
 
-  const double size = std::sqrt(heading.squared() + double{direction.y} * direction.y);
+  const double size = math::sqrt(heading.squared() + double{direction.y} * direction.y);
   const double cells_per_meter = heading.length() / size / grid.cell_size();
   const double reach = math::smaller<double>(max_distance, (grid.width() + grid.height()) / cells_per_meter);
   const GridPoint from = detail::to_plane(grid, origin);

@@ -22,7 +22,7 @@ struct Contact {
     const double across = off.x * way.z - off.z * way.x;
     const double depth_squared = end_radius * end_radius * way.dot(way) - across * across;
     if (closing <= 1e-12 || depth_squared <= 0) return;
-    const double fraction = math::larger((closing - std::sqrt(depth_squared)) / way.dot(way), 0.0);
+    const double fraction = math::larger((closing - math::sqrt(depth_squared)) / way.dot(way), 0.0);
     if (fraction >= first.fraction) return;
     const Place away = off + way * fraction;
     first = {fraction, away * (1 / away.length())};

@@ -13,7 +13,7 @@ struct Place {
   friend Place operator-(Place a, Place b) { return {a.x - b.x, a.z - b.z}; }
   friend Place operator*(Place a, double factor) { return {a.x * factor, a.z * factor}; }
   [[nodiscard]] double dot(Place other) const { return x * other.x + z * other.z; }
-  [[nodiscard]] double length() const { return std::sqrt(dot(*this)); }
+  [[nodiscard]] double length() const { return math::sqrt(dot(*this)); }
 };
 
 /// What a level holds at one floor of one column.

@@ -23,7 +23,7 @@ std::uint64_t GraphSearch::span(GridCell a, GridCell b) const {
   const auto across = static_cast<std::uint64_t>(std::abs(a.x - b.x));
   const auto down = static_cast<std::uint64_t>(std::abs(a.y - b.y));
   if (trip_.waypoints != nullptr) {
-    return static_cast<std::uint64_t>(std::sqrt(static_cast<double>(across * across + down * down)) *
+    return static_cast<std::uint64_t>(math::sqrt(static_cast<double>(across * across + down * down)) *
                                       straight_units);
   }
   const std::uint64_t saving = trip_.diagonal ? 2 * straight_units - diagonal_units : 0;
@@ -110,7 +110,7 @@ void GraphSearch::expand_cells(Node node, GridCell cell, Vec3 place) {
     if (cost >= record.cost) continue;
     if (const double rise = record.height - place.y; rise != 0 || !is_even_) {
       const double flat_squared = terrain.frame.size * terrain.frame.size * (move < 4 ? 1 : 2);
-      cost = so_far + in_units(std::sqrt(flat_squared + rise * rise) * record.toll);
+      cost = so_far + in_units(math::sqrt(flat_squared + rise * rise) * record.toll);
     }
     if (cost >= record.cost) continue;
     if (!terrain.map.zones().has_active() ||

@@ -33,7 +33,7 @@ std::optional<Vec3> NavMap::random_point_near(Vec3 center, float range, Random& 
   NavHit hit;
   for (int attempt = 0; attempt < tries && !hit.is_clear; ++attempt) {
     const Vec3 direction = direction_of_yaw(random.between(0, math::two_pi));
-    hit = clear_line(*start, center + direction * (range * static_cast<float>(std::sqrt(random.next()))),
+    hit = clear_line(*start, center + direction * (range * static_cast<float>(math::sqrt(random.next()))),
                      radius);
   }
   if (hit.is_clear) return hit.point;

@@ -162,7 +162,7 @@ class PlainMap final : public detail::CellMap {
         consider(-ring, -along);
       }
     }
-    return least_squared < most * most ? static_cast<float>(std::sqrt(least_squared) * grid_->cell_size())
+    return least_squared < most * most ? static_cast<float>(math::sqrt(least_squared) * grid_->cell_size())
                                        : limit;
   }
 

@@ -27,7 +27,7 @@ struct BakePlan {
   /// None if the plane is too steep, or faces down.
   [[nodiscard]] std::optional<FloorSample> floor_with(double normal_x, double normal_y,
                                                       double normal_z) const {
-    const double size = std::sqrt(normal_x * normal_x + normal_y * normal_y + normal_z * normal_z);
+    const double size = math::sqrt(normal_x * normal_x + normal_y * normal_y + normal_z * normal_z);
     if (!(normal_y > 0 && normal_y >= least_upness * size && math::is_finite(size))) return {};
     return FloorSample{.rise_x = static_cast<float>(0 - normal_x / normal_y * frame.size),
                        .rise_z = static_cast<float>(0 - normal_z / normal_y * frame.size)};

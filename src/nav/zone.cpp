@@ -27,7 +27,7 @@ Gap gap_at(const Zone& zone, const ZoneShape& shape, double x, double z) {
   const double over_z = std::abs(local_z) - zone.half_size.y;
   Gap gap = over_x >= over_z ? Gap{over_x, 1, 0} : Gap{over_z, 0, 1};
   if (over_x > 0 && over_z > 0) {
-    const double corner = std::sqrt(over_x * over_x + over_z * over_z);
+    const double corner = math::sqrt(over_x * over_x + over_z * over_z);
     gap = {corner, over_x / corner, over_z / corner};
   }
   const double out_x = local_x < 0 ? -gap.x : gap.x;

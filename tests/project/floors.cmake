@@ -1,5 +1,5 @@
-# Fails if a module's headers or sources include a module of the same or a higher floor, or if a public header
-# includes a heavy dependency. Run with -DROOT=<checkout> -P.
+# Fails if a module's headers or sources include a module of the same or a higher floor, if a public header
+# includes a heavy dependency, or if the library calls a function whose bits vary with libm. Run with -DROOT=<checkout> -P.
 cmake_minimum_required(VERSION 3.25)
 
 set(floors "core" "world,steering,grid,perception,fsm,goals,utility,tree,commands"
@@ -31,6 +31,10 @@ if(NOT files)
 endif()
 foreach(file IN LISTS files)
   module_of(${file} module)
+  file(STRINGS ${ROOT}/${file} calls REGEX "std::(sqrt|hypot|a?sin|a?cos|a?tan2?|exp|log|pow)\\(")
+  if(calls AND NOT module STREQUAL "bench" AND NOT file STREQUAL "include/wits/core/math.hpp")
+    message(SEND_ERROR "${file}: use wits::math in place of libm: ${calls}")
+  endif()
   file(STRINGS ${ROOT}/${file} lines REGEX "^#include")
   foreach(line IN LISTS lines)
     if(line MATCHES "<(wits/[^>]+)>")

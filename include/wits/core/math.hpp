@@ -6,13 +6,24 @@
 #include <limits>
 #include <wits/core/detail/compiler.hpp>
 
-/// Scalar maths with the same bits on every platform. Square root, floor and the four operations are
-/// exact under IEEE 754 and need no replacement; the functions that libm approximates are our own.
+/// Scalar maths with the same bits on every platform. Floor and the four operations are exact under
+/// IEEE 754 and need no replacement; the functions that libm approximates are our own.
 namespace wits::math {
 
 inline constexpr double pi = 3.141592653589793;
 inline constexpr double two_pi = 2 * pi;
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
+
+WITS_INLINE float sqrt(float x) { return std::sqrt(x); }
+WITS_INLINE double sqrt(double x) {
+#if defined(__MINGW32__) && defined(__SSE2__)
+  // MinGW's own rounds twice, by way of the x87, and an unoptimised build calls it.
+  __asm__("sqrtsd %0, %0" : "+x"(x));
+  return x;
+#else
+  return std::sqrt(x);
+#endif
+}
 
 /// Arguments beyond ±10⁷ stay reproducible but lose accuracy.
 double sin(double radians);

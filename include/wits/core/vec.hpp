@@ -18,7 +18,7 @@ WITS_INLINE Vec3 cross(Vec3 a, Vec3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 WITS_INLINE float length_squared(Vec3 v) { return dot(v, v); }
-WITS_INLINE float length(Vec3 v) { return std::sqrt(dot(v, v)); }
+WITS_INLINE float length(Vec3 v) { return math::sqrt(dot(v, v)); }
 WITS_INLINE float distance_squared(Vec3 a, Vec3 b) { return length_squared(a - b); }
 WITS_INLINE float distance(Vec3 a, Vec3 b) { return length(a - b); }
 
@@ -35,7 +35,7 @@ WITS_INLINE Vec3 unit(Vec3 v) {
 /// The same direction, no longer than `limit`.
 WITS_INLINE Vec3 truncate(Vec3 v, float limit) {
   const float size_squared = length_squared(v);
-  return size_squared > limit * limit ? v * (limit / std::sqrt(size_squared)) : v;
+  return size_squared > limit * limit ? v * (limit / math::sqrt(size_squared)) : v;
 }
 
 WITS_INLINE Vec3 closest_point_on_segment(Vec3 point, Vec3 from, Vec3 to) {

@@ -100,7 +100,7 @@ inline FormationOffset formation_offset(const SpawnFormation& formation, std::ui
     case SpawnPattern::line:
       return {formation.facing, radius, (slot - (count - 1) / 2) * spacing};
     case SpawnPattern::wedge: {
-      const double rank = std::floor(std::sqrt(slot));
+      const double rank = std::floor(math::sqrt(slot));
       return {formation.facing, radius + rank * spacing, (slot - rank * rank - rank) * spacing};
     }
     case SpawnPattern::scatter:
@@ -117,7 +117,7 @@ inline void try_formation_point(Vec3 origin, const FormationOffset& offset,
   const Vec3 point{static_cast<float>(origin.x + (offset.ahead * cos - offset.aside * sin)), origin.y,
                    static_cast<float>(origin.z + (offset.ahead * sin + offset.aside * cos))};
   // Measured before the rounding of sine and float, so that a ring on a limit is wholly within it.
-  const double apart = std::sqrt(offset.ahead * offset.ahead + offset.aside * offset.aside);
+  const double apart = math::sqrt(offset.ahead * offset.ahead + offset.aside * offset.aside);
   const auto is_crowded = [&] {
     for (const Vec3 taken : result.positions) {
       if (distance_squared(taken, point) < 0.01F) return true;

@@ -28,7 +28,7 @@ struct ObstacleAvoidance {
       const float clearance = radius + self.bounding_radius;
       const float chord_squared = clearance * clearance - local.x * local.x - local.y * local.y;
       if (id == context.self() || local.z <= 0 || local.z >= box_length || chord_squared <= 0) return;
-      const float half_chord = std::sqrt(chord_squared);
+      const float half_chord = math::sqrt(chord_squared);
       const float hit = local.z >= half_chord ? local.z - half_chord : local.z + half_chord;
       if (first && (hit > first_hit || (hit == first_hit && first <= id))) return;
       first = id;

@@ -21,7 +21,7 @@ struct Wander {
     Vec3 towards{bearing.x, 0, bearing.y};
     if (length_squared(towards) == 0) towards = direction_of_yaw(random.between(0, math::two_pi));
     // A random walk spreads with the square root of time, so this is the same at every frame rate.
-    const float drift = jitter * std::sqrt(context.dt() / 60);
+    const float drift = jitter * math::sqrt(context.dt() / 60);
     const auto side = static_cast<float>(random.between(-1, 1));
     const auto ahead = static_cast<float>(random.between(-1, 1));
     towards = unit(towards * radius + Vec3{side, 0, ahead} * drift);

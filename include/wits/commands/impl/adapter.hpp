@@ -94,7 +94,7 @@ WITS_IMPL GameCommand CommandAdapter::move_along(const Name& entity, Vec3 positi
   }
   const double x = along.x;
   const double y = along.y;
-  const double size = std::sqrt(x * x + y * y);
+  const double size = math::sqrt(x * x + y * y);
   if (size == 0) return GameCommand::stop(entity);
   if (speed) {
     speed = options_.to_game_speed ? options_.to_game_speed(*speed) : *speed * options_.units.units_per_meter;

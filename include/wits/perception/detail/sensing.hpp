@@ -10,7 +10,7 @@ inline double precise_distance(Vec3 a, Vec3 b) {
   const double x = double{a.x} - b.x;
   const double y = double{a.y} - b.y;
   const double z = double{a.z} - b.z;
-  return std::sqrt(x * x + y * y + z * z);
+  return math::sqrt(x * x + y * y + z * z);
 }
 
 /// A callback's answer, as a fraction.

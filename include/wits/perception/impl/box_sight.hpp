@@ -49,7 +49,7 @@ WITS_IMPL bool has_aabb_projectile_clearance_2d(Vec2 from, Vec2 to, std::span<co
   if (!detail::ends_are_finite(from, to)) return false;
   const double x = double{to.x} - from.x;
   const double y = double{to.y} - from.y;
-  const double apart = std::sqrt(x * x + y * y);
+  const double apart = math::sqrt(x * x + y * y);
   const double muzzle = std::min<double>(apart, options.muzzle_offset);
   const double impact = math::larger(muzzle, apart - options.radius - options.target_radius);
   const double whole = apart > 0 ? apart : 1;

@@ -62,7 +62,7 @@ WITS_IMPL PerceptionSystem::IndexedTarget PerceptionSystem::as_indexed(EntityId 
   const float moving = runs ? 1.25F : 1;
   const float visibility = options.visibility.value_or(
       speed_squared < detail::standing_speed * detail::standing_speed ? 0.75F : moving);
-  const float size = options.size.value_or(math::clamp(std::sqrt(body.bounding_radius / 0.4F), 0.7F, 1.4F));
+  const float size = options.size.value_or(math::clamp(math::sqrt(body.bounding_radius / 0.4F), 0.7F, 1.4F));
   const float steps = runs ? options.footsteps_run : options.footsteps_walk;
   return {entity, options.mask, options.height, size * visibility,
           speed_squared < detail::quietest_step_speed * detail::quietest_step_speed ? 0 : steps};

@@ -29,7 +29,7 @@ WITS_IMPL bool VisionCone::contains(Vec3 forward, Vec3 offset) const {
   const double x = double{forward.y} * offset.z - double{forward.z} * offset.y;
   const double y = double{forward.z} * offset.x - double{forward.x} * offset.z;
   const double z = double{forward.x} * offset.y - double{forward.y} * offset.x;
-  const double across = std::sqrt(x * x + y * y + z * z);
+  const double across = math::sqrt(x * x + y * y + z * z);
   const double scale = std::abs(along) + across;
   if (!(scale > 0) || !(sin_ * along - cos_ * across >= -slack * scale)) return false;
   return cos_ <= 0.5 || along > 0;

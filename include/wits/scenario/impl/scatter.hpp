@@ -147,7 +147,7 @@ WITS_IMPL Result<Vector<Vec3>> Scatter::places(const Level& level, std::size_t c
     const double outer = radius.value_or(math::larger(10.0F, min_radius));
     while (found.size() < count) {
       const Vec3 bearing = direction_of_yaw(random.between(0, math::two_pi));
-      const auto reach = static_cast<float>(std::sqrt(random.between(inner * inner, outer * outer)));
+      const auto reach = static_cast<float>(math::sqrt(random.between(inner * inner, outer * outer)));
       found.push_back(center.value_or(Vec3{}) + bearing * reach + Vec3{0, height, 0});
     }
     return found;

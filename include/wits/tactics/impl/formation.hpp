@@ -17,7 +17,7 @@ WITS_IMPL Vec3 slot_offset(const Formation& formation, std::uint32_t slot, std::
     case FormationShape::line:
       return spaced(aside, 0);
     case FormationShape::box: {
-      const double width = std::ceil(std::sqrt(followers));
+      const double width = std::ceil(math::sqrt(followers));
       const double row = std::floor(slot / width);
       const double in_row = math::smaller(width, followers - row * width);
       return spaced(slot - row * width - (in_row - 1) / 2, -1 - row);
@@ -28,7 +28,7 @@ WITS_IMPL Vec3 slot_offset(const Formation& formation, std::uint32_t slot, std::
       return spaced(out.x * radius, out.z * radius);
     }
     default:
-      return spaced(aside * std::sqrt(0.5), -rank * std::sqrt(0.5));
+      return spaced(aside * math::sqrt(0.5), -rank * math::sqrt(0.5));
   }
 }
 
