@@ -17,6 +17,13 @@ play() {
   "$work/$route-game/game"
 }
 
+# The same, and then the programs that use every module.
+play_every_module() {
+  local programs=$root/tests/compat/1.0
+  play "$@" -DMORE_PROGRAMS="$programs/acting.cpp;$programs/deciding.cpp;$programs/opening.cpp"
+  for program in acting deciding opening; do (cd "$programs/files" && "$work/$route-game/$program"); done
+}
+
 # Installs a build, and then moves it to $work/$route-moved.
 install_and_move() {
   cmake --install "$1" --prefix "$work/$route-first"
@@ -25,8 +32,8 @@ install_and_move() {
 
 # With Clang, in a game that uses fast-math. It takes the last commit, not the working tree.
 route_fetchcontent() {
-  play -DWITS_GIT="file://$root" -DWITS_COMMIT="$(git rev-parse HEAD)" -DCMAKE_CXX_COMPILER=clang++-19 \
-    -DCMAKE_CXX_FLAGS=-ffast-math -DGAME_OPTIONS=-O2
+  play_every_module -DWITS_GIT="file://$root" -DWITS_COMMIT="$(git rev-parse HEAD)" -DCMAKE_CXX_COMPILER=clang++-19 \
+    -DCMAKE_CXX_FLAGS=-ffast-math -DGAME_OPTIONS='-O2;-Werror'
 }
 
 # With the deciders and kits inline in a game that uses fast-math.
@@ -53,13 +60,14 @@ route_archive() {
 route_newest() {
   local prefix
   prefix=$(conda_prefix newest glm fmt nlohmann_json xxhash)
+  local -x LDFLAGS="-L$prefix/lib -Wl,-rpath,$prefix/lib"
   cmake -S . -B "$work/newest" -G Ninja -DCMAKE_PREFIX_PATH="$prefix;$(conda_prefix catch catch2=3.5.4)" -DWITS_ADAPTERS= \
-    -DWITS_BUILD_TOOL=OFF -DWITS_BUILD_EXAMPLES=OFF -DWITS_PROJECT_TESTS=OFF -DCMAKE_EXE_LINKER_FLAGS="-L$prefix/lib"
+    -DWITS_BUILD_TOOL=OFF -DWITS_BUILD_EXAMPLES=OFF -DWITS_PROJECT_TESTS=OFF
   cmake --build "$work/newest" --target test-core test-world
   "$work/newest/bin/test-world"
   LOCPATH="$work/newest/tests/locales" "$work/newest/bin/test-core"
   install_and_move "$work/newest"
-  play -DCMAKE_PREFIX_PATH="$work/newest-moved;$prefix" -DCMAKE_EXE_LINKER_FLAGS="-L$prefix/lib"
+  play -DCMAKE_PREFIX_PATH="$work/newest-moved;$prefix"
 }
 
 # These two run offline: this machine's packages stand in for the registry's.

@@ -63,7 +63,7 @@ class LevelOfDetail final : public System {
   }
 
   /// Turns a second; infinite for an entity that is not slowed.
-  [[nodiscard]] double rate_limit(EntityId entity) const {
+  [[nodiscard]] WITS_INLINE double rate_limit(EntityId entity) const {
     const EntityManager& entities = stage_.entities();
     const Vehicle* body = entities.find(entity);
     double limit = math::infinity;
@@ -83,7 +83,7 @@ class LevelOfDetail final : public System {
     if (detail == nullptr) return true;
     const double rate = detail->rate_limit(entity);
     const double dt = detail->stage_.dt();
-    if (rate == math::infinity || rate * dt >= 1) return true;
+    if (!math::is_finite(rate) || rate * dt >= 1) return true;
     constexpr std::uint32_t golden_turn = 0x9E3779B9;
     const double phase = ((entity.index + 1) * golden_turn) * 0x1p-32;
     const double now = detail->stage_.now();
@@ -109,7 +109,7 @@ class LevelOfDetail final : public System {
 
   [[nodiscard]] Value explain(EntityId entity) const override {
     const double rate = rate_limit(entity);
-    return rate == math::infinity ? Value{} : Value::object({{"rate_limit", rate}});
+    return math::is_finite(rate) ? Value::object({{"rate_limit", rate}}) : Value{};
   }
 
  private:

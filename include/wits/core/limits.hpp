@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
 #include <wits/core/math.hpp>
 
 namespace wits {
@@ -9,8 +8,8 @@ namespace wits {
 /// What one field may hold. Number limits apply to each number inside a vector, list or optional.
 /// NaN is never allowed.
 struct Limits {
-  double low = -std::numeric_limits<double>::infinity();
-  double high = std::numeric_limits<double>::infinity();
+  double low = -math::infinity;
+  double high = math::infinity;
   bool low_excluded = false;
   bool may_be_infinite = false;
   bool may_be_empty = true;  ///< for names, and for entity ids that are null
@@ -21,7 +20,8 @@ struct Limits {
 
   static constexpr Limits between(double from, double to) { return {.low = from, .high = to}; }
   static constexpr Limits at_least(double from) { return {.low = from}; }
-  static constexpr Limits above(double from, double to = std::numeric_limits<double>::infinity()) {
+  static constexpr Limits above(double from) { return {.low = from, .low_excluded = true}; }
+  static constexpr Limits above(double from, double to) {
     return {.low = from, .high = to, .low_excluded = true};
   }
 

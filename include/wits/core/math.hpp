@@ -12,7 +12,9 @@ namespace wits::math {
 
 inline constexpr double pi = 3.141592653589793;
 inline constexpr double two_pi = 2 * pi;
-inline constexpr float infinity = std::numeric_limits<float>::infinity();
+/// Made from its bits, because under fast-math Clang takes a call that gives infinity as undefined. For the
+/// same reason a function outside `impl/` that may give it is `WITS_INLINE`.
+inline constexpr float infinity = std::bit_cast<float>(0x7F800000U);
 
 WITS_INLINE float sqrt(float x) { return std::sqrt(x); }
 WITS_INLINE double sqrt(double x) {

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string_view>
 #include <wits/core/random.hpp>
@@ -37,11 +36,11 @@ struct SpawnFormation {
 };
 
 struct FormationConstraints {
-  Function<bool(Vec3)> is_walkable{};  ///< empty means everywhere
-  Function<bool(Vec3)> is_visible{};   ///< whether the player can see the point
-  bool avoid_visible = false;          ///< needs `is_visible`
-  double min_distance = 0;             ///< metres from the origin on the ground, 0 or more
-  double max_distance = std::numeric_limits<double>::infinity();  ///< metres, `min_distance` or more
+  Function<bool(Vec3)> is_walkable{};           ///< empty means everywhere
+  Function<bool(Vec3)> is_visible{};            ///< whether the player can see the point
+  bool avoid_visible = false;                   ///< needs `is_visible`
+  double min_distance = 0;                      ///< metres from the origin on the ground, 0 or more
+  double max_distance = math::infinity;         ///< metres, `min_distance` or more
   std::optional<std::uint32_t> max_attempts{};  ///< 0 to 100,000, raised to the count; empty is 12 × count
 
   void fields(Archive& archive) {

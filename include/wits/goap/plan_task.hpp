@@ -39,7 +39,7 @@ struct PlanTaskOptions {
   double retry_interval = 0.25;  ///< seconds
 
   /// These three plan again without a setback. A step that the new plan starts with is not interrupted.
-  double replan_interval = std::numeric_limits<double>::infinity();  ///< seconds
+  double replan_interval = math::infinity;  ///< seconds
   Function<bool(const TaskContext&)> should_replan{};
   Vector<Name> replan_on{};  ///< names of messages
 

@@ -9,9 +9,8 @@
 namespace wits {
 
 struct FlowFieldOptions {
-  bool diagonal = true;  ///< false allows only the four straight moves
-  double max_cost =
-      std::numeric_limits<double>::infinity();  ///< 0 or more; cells whose way costs more are left out
+  bool diagonal = true;              ///< false allows only the four straight moves
+  double max_cost = math::infinity;  ///< 0 or more; cells whose way costs more are left out
 
   friend bool operator==(const FlowFieldOptions&, const FlowFieldOptions&) = default;
 

@@ -74,7 +74,7 @@ class Grid {
     return contains(cell) && storage_.costs[storage_.slot(cell)] > 0;
   }
   /// What a straight move into the cell costs; a diagonal one costs √2 times that. Infinite if blocked.
-  [[nodiscard]] float cost(GridCell cell) const {
+  [[nodiscard]] WITS_INLINE float cost(GridCell cell) const {
     return is_walkable(cell) ? storage_.costs[storage_.slot(cell)] : math::infinity;
   }
   /// Whether all walkable cells cost the same.

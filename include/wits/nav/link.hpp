@@ -37,7 +37,7 @@ struct NavLink {
   float max_radius = math::infinity;  ///< metres; wider agents do not fit
 
   /// What crossing costs a profile; infinite if it cannot.
-  [[nodiscard]] float cost_for(const NavProfile& profile) const {
+  [[nodiscard]] WITS_INLINE float cost_for(const NavProfile& profile) const {
     const float multiplier = profile.cost_of(label.empty() ? Name(default_label(kind)) : label);
     if (locked || !enabled || profile.radius > max_radius || !math::is_finite(multiplier))
       return math::infinity;

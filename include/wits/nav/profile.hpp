@@ -17,7 +17,7 @@ struct NavProfile {
   bool obeys_restrictions = true;  ///< keep-in and keep-out zones
 
   /// The label's multiplier; infinite if it is refused.
-  [[nodiscard]] float cost_of(const Name& label) const {
+  [[nodiscard]] WITS_INLINE float cost_of(const Name& label) const {
     for (const Name& refused : refuses) {
       if (refused == label) return math::infinity;
     }

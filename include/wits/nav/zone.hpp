@@ -36,8 +36,8 @@ struct Zone {
   Name label{};
   Name tag{};  ///< for removing several at once
   bool active = true;
-  float margin = 0.625F;                                     ///< metres round a keep-out zone, 0 to 10⁶
-  double expires = std::numeric_limits<double>::infinity();  ///< seconds of game time
+  float margin = 0.625F;            ///< metres round a keep-out zone, 0 to 10⁶
+  double expires = math::infinity;  ///< seconds of game time
   /// In a `NavSystem`, the zone stays `offset` from this entity, and goes when the entity does.
   EntityId follows{};
   Vec3 offset{};

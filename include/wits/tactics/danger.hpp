@@ -15,9 +15,9 @@ struct Danger {
   Name id{};    ///< setting the same id again replaces it
   Name type{};  ///< such as "grenade", "gunfire", "explosion", "corpse", "anomaly" or "attack_sound"
   Vec3 center{};
-  float radius = 1;                                           ///< metres, above 0 and up to 10⁶
-  float threat = 1;                                           ///< 0 to 10⁶
-  double lifetime = std::numeric_limits<double>::infinity();  ///< seconds, 0 or more
+  float radius = 1;                  ///< metres, above 0 and up to 10⁶
+  float threat = 1;                  ///< 0 to 10⁶
+  double lifetime = math::infinity;  ///< seconds, 0 or more
 };
 
 /// The zone for a danger that begins at the game time `now`. Setting it checks the values.

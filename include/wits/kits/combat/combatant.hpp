@@ -93,7 +93,7 @@ struct Combatant {
   double gave_up_at = -1;  ///< evidence up to this game time has been searched out
 
   /// Metres over the ground to where it believes its target is; infinite if it has nobody in mind.
-  [[nodiscard]] float distance_from(const Vehicle& body) const {
+  [[nodiscard]] WITS_INLINE float distance_from(const Vehicle& body) const {
     return focus.position ? ground_distance(body.position, *focus.position) : math::infinity;
   }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -100,7 +99,7 @@ struct AbilityRule {
   Name creature{};  ///< empty for any
   Name ability{};   ///< the arrow that "combat" fires: "charge", "stalk", "leap", "psi_attack" or the game's
   double beyond = 1;
-  double within = std::numeric_limits<double>::infinity();
+  double within = math::infinity;
 
   void fields(Archive& archive) {
     archive.field("creature", creature);

@@ -23,7 +23,7 @@ class Self {
 
   [[nodiscard]] double health() const { return actor_.health; }
   /// Metres over the ground to the enemy's last known position; infinite with none.
-  [[nodiscard]] float enemy_distance() const {
+  [[nodiscard]] WITS_INLINE float enemy_distance() const {
     return knows.enemy.position ? ground_distance(body.position, *knows.enemy.position) : math::infinity;
   }
   [[nodiscard]] double unseen_for() const { return now - knows.seen_at; }

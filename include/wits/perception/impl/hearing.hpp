@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
 #include <wits/perception/detail/sensing.hpp>
 
 namespace wits {
@@ -84,10 +83,10 @@ WITS_IMPL double audible_range(double loudness, const HearingOptions& options) {
   const double gain = options.threshold / loudness * (1 - 1e-9);
   if (curve.model == DistanceModel::linear) {
     const double rolloff = math::smaller(curve.rolloff_factor, 1.0);
-    if (gain <= 1 - rolloff && rolloff < 1) return std::numeric_limits<double>::infinity();
+    if (gain <= 1 - rolloff && rolloff < 1) return math::infinity;
     return curve.ref_distance + (1 - gain) / rolloff * (curve.max_distance - curve.ref_distance);
   }
-  if (gain < 1e-300 || curve.rolloff_factor == 0) return std::numeric_limits<double>::infinity();
+  if (gain < 1e-300 || curve.rolloff_factor == 0) return math::infinity;
   if (curve.model == DistanceModel::inverse) {
     return curve.ref_distance * (1 + (1 / gain - 1) / curve.rolloff_factor);
   }

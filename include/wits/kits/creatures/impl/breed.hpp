@@ -131,7 +131,7 @@ inline DriveBank needs_of(const Species& species) {
 
 WITS_IMPL Breed make_breed(const Species& species, const TaskRegistry& behaviors) {
   Vector<Plan> plans;
-  UtilityOptions options{.interval = std::numeric_limits<double>::infinity(), .lean = &lean};
+  UtilityOptions options{.interval = math::infinity, .lean = &lean};
   const auto add = [&](const CreatureAction& action) {
     const auto index = static_cast<std::uint32_t>(plans.size());
     plans.push_back(plan_of(action, species));
