@@ -84,7 +84,8 @@ route_conan() {
       utf8proc/2.8.0 pugixml/1.13 zlib/1.2.13 zstd/1.5.4
   } >"$work/offline"
   "$conan" create . -pr:a "$work/offline" --no-remote
-  "$conan" install --requires 'wits/[*]' -pr:a "$work/offline" --no-remote -g CMakeToolchain -g CMakeDeps -of "$work/conan"
+  # Not from the checkout, where it would leave presets that name a folder about to be removed.
+  (cd "$work" && "$conan" install --requires 'wits/[*]' -pr:a "$work/offline" --no-remote -g CMakeToolchain -g CMakeDeps -of conan)
   play -DCMAKE_TOOLCHAIN_FILE="$work/conan/conan_toolchain.cmake" -DCMAKE_BUILD_TYPE=Release -DWITH_TILED=ON
 }
 
