@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <wits/tree/detail/build.hpp>
 
 namespace wits::detail {
@@ -18,19 +19,26 @@ class Builder {
   explicit Builder(std::span<const Named<TreeNode>> subtrees) : subtrees_(subtrees) {}
 
   Result<BuiltTree> build(const TreeNode& root) {
-    WITS_TRY(add(root, no_index, 0, 1));
+    WITS_TRY(add(root, no_index, 0, 1, 1));
     for (const std::size_t size : tree_.lane_sizes) tree_.lanes_size += size;
     tree_.hash = hash_.value();
     return std::move(tree_);
   }
 
  private:
-  /// Returns one past the last lane that the node uses.
+  using LabelCounts = std::map<std::string_view, std::uint32_t, std::less<>,
+                               Allocator<std::pair<const std::string_view, std::uint32_t>>>;
+
+  static std::string_view label(const NodeSpec& spec) {
+    return spec.name.empty() ? type_name(spec.type) : spec.name.view();
+  }
+
+  /// Returns one past the last lane that the node uses. `ordinal` counts siblings with its label, from 1.
   Result<std::uint32_t> add(const TreeNode& node, std::uint32_t parent, std::uint32_t lane,
-                            std::uint32_t depth) {
+                            std::uint32_t depth, std::uint32_t ordinal) {
     const NodeSpec& spec = *NodeAccess::spec(node);
     const auto index = static_cast<std::uint32_t>(tree_.nodes.size());
-    const Name path = path_for(spec, parent);
+    const Name path = path_for(spec, parent, ordinal);
     tree_.nodes.push_back({NodeAccess::spec(node), spec.type, parent, index + 1, lane, path});
     WITS_TRY(check_node(index, depth));
     hash_.add(path, type_name(spec.type), spec.count, spec.seconds, spec.jitter, spec.halt_first,
@@ -49,9 +57,10 @@ class Builder {
       children = {&subtrees_[*found].value, 1};
     }
     std::uint32_t lanes_end = lane;
+    LabelCounts seen;
     for (const TreeNode& child : children) {
-      const Result<std::uint32_t> used =
-          add(child, index, overlaps_children(spec.type) ? lanes_end : lane, depth + 1);
+      const Result<std::uint32_t> used = add(child, index, overlaps_children(spec.type) ? lanes_end : lane,
+                                             depth + 1, ++seen[label(*NodeAccess::spec(child))]);
       WITS_TRY(used);
       lanes_end = math::larger(lanes_end, *used);
     }
@@ -60,19 +69,11 @@ class Builder {
   }
 
   /// A name's own `/`, `#` and `\` are escaped, so that no two nodes have the same path.
-  [[nodiscard]] Name path_for(const NodeSpec& spec, std::uint32_t parent) const {
-    const auto label = [](const NodeSpec& of) {
-      return of.name.empty() ? type_name(of.type) : of.name.view();
-    };
+  [[nodiscard]] Name path_for(const NodeSpec& spec, std::uint32_t parent, std::uint32_t ordinal) const {
     std::string path = parent != no_index ? concat(tree_.nodes[parent].name, '/') : "";
     for (const char letter : label(spec)) {
       if (letter == '/' || letter == '#' || letter == '\\') path += '\\';
       path += letter;
-    }
-    std::uint32_t ordinal = 1;
-    for (std::uint32_t sibling = parent + 1; sibling < tree_.nodes.size();
-         sibling = tree_.nodes[sibling].end) {
-      if (label(*tree_.nodes[sibling].spec) == label(spec)) ++ordinal;
     }
     return ordinal > 1 ? concat(path, '#', ordinal) : path;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <wits/core/detail/authored_task.hpp>
 #include <wits/utility/utility_selector.hpp>
 
@@ -38,12 +39,11 @@ template <class ListAction>
 void list_options(Archive& archive, UtilityOptions& options, ListAction list_one) {
   archive.field("interval", options.interval, limits::duration.or_infinite());
   archive.field("once", options.once);
+  std::set<Name, std::less<>, Allocator<Name>> names;
   list_each(archive, "actions", options.actions, limits::any.required().at_most_count(4096),
             [&](UtilityAction& action) {
               list_one(action);
-              const bool is_first =
-                  &options.actions[detail::index_by_name(options.actions, action.name)] == &action;
-              if (!is_first)
+              if (archive.is_validating() && !names.insert(action.name).second)
                 archive.refuse(ErrorCode::duplicate, "name", detail::quote(action.name) + " is given twice");
             });
 }
