@@ -39,7 +39,10 @@ void AStar::grow_slots() {
 // Makes sure that `more` nodes fit, so that adding them needs no checks.
 void AStar::make_room(Index more) {
   const std::size_t wanted = std::size_t{node_count_} + more;
-  if (nodes_.size() < wanted) nodes_.resize(wanted + wanted / 2 + first_capacity);
+  if (nodes_.size() < wanted) {
+    nodes_.resize(wanted + wanted / 2 + first_capacity);
+    queue_.reserve(nodes_.size());
+  }
   if (states_.size() < wanted * words_) states_.resize((wanted + wanted / 2 + first_capacity) * words_);
   while (wanted * 2 > slots_.size()) grow_slots();
 }
@@ -75,7 +78,6 @@ void AStar::add_start() {
   std::fill(slots_.begin(), slots_.end(), none);
   slot_shift_ = 64 - first_slot_bits;
   applicable_.resize(allowed_.size());
-  queue_.reserve(first_capacity);
   make_room(1);
   add_node<0>(state_of(0), {});
 }

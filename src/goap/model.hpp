@@ -93,7 +93,7 @@ struct Test {
   [[nodiscard]] bool passes(Word held, bool present) const {
     return ((held >= low) & (held <= high) & present) != negated;
   }
-  [[nodiscard]] bool holds(const Word* state) const {
+  [[nodiscard]] WITS_INLINE bool holds(const Word* state) const {
     return passes(value.read(state), missing.read(state) == 0);
   }
 };

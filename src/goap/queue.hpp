@@ -18,34 +18,31 @@ class Queue {
     Index node = 0;
   };
 
-  void reserve(std::size_t count) {
-    heap_.reserve(count);
-    waiting_.reserve(count);
-  }
+  /// `push` does not check for room, so `count` must cover all the pushes since `clear`.
+  void reserve(std::size_t count) { entries_.resize(math::larger(count, entries_.size())); }
   void clear() {
-    heap_.clear();
-    waiting_.clear();
+    count_ = sorted_ = 0;
     frontier_ = 0;
   }
-  [[nodiscard]] bool empty() const { return heap_.empty() && waiting_.empty(); }
+  [[nodiscard]] bool empty() const { return count_ == 0; }
 
   WITS_INLINE void push(Cost total, Cost left, Index node) {
     if (total > frontier_) {
-      waiting_.push_back({total, left, node});
+      entries_[count_++] = {total, left, node};
     } else {
-      sort_in({total, left, node});
+      sort_in({total, left, node}, count_++);
     }
   }
 
   const Entry& front() {
-    if (heap_.empty()) advance_frontier();
-    return heap_.front();
+    if (sorted_ == 0) advance_frontier();
+    return entries_.front();
   }
 
   /// Drops what `front` gave.
   void pop() {
-    std::pop_heap(heap_.begin(), heap_.end(), leaves_later);
-    heap_.pop_back();
+    std::pop_heap(entries_.data(), entries_.data() + sorted_, leaves_later);
+    entries_[--sorted_] = entries_[--count_];
   }
 
  private:
@@ -54,35 +51,39 @@ class Queue {
     return a.left != b.left ? a.left > b.left : a.node > b.node;
   };
 
-  void sort_in(const Entry& entry) {
-    heap_.push_back(entry);
-    std::push_heap(heap_.begin(), heap_.end(), leaves_later);
+  // The heap grows over the first waiting entry, which moves to `vacant`. Not std::push_heap, which would
+  // stall by reading back the entry just stored.
+  WITS_INLINE void sort_in(Entry entry, std::size_t vacant) {
+    std::size_t hole = sorted_++;
+    entries_[vacant] = entries_[hole];
+    for (; hole > 0 && leaves_later(entries_[(hole - 1) / 2], entry); hole = (hole - 1) / 2)
+      entries_[hole] = entries_[(hole - 1) / 2];
+    entries_[hole] = entry;
   }
 
   // Takes the least total, and more if that is under a sixteenth of the entries, so that all the passes
   // together stay linear however varied the costs are.
   void advance_frontier() {
     frontier_ = no_way;
-    for (const Entry& entry : waiting_) frontier_ = math::smaller(frontier_, entry.total);
-    const std::size_t wanted = waiting_.size() / 16;
+    for (std::size_t at = 0; at < count_; ++at) frontier_ = math::smaller(frontier_, entries_[at].total);
     take_reached();
-    if (heap_.size() >= wanted) return;
-    const auto nth = waiting_.begin() + static_cast<std::ptrdiff_t>(wanted - heap_.size());
-    std::nth_element(waiting_.begin(), nth, waiting_.end(),
+    const std::size_t wanted = count_ / 16;
+    if (sorted_ >= wanted) return;
+    std::nth_element(entries_.data() + sorted_, entries_.data() + wanted, entries_.data() + count_,
                      [](const Entry& a, const Entry& b) { return a.total < b.total; });
-    frontier_ = nth->total;
+    frontier_ = entries_[wanted].total;
     take_reached();
   }
 
   void take_reached() {
-    std::erase_if(waiting_, [&](const Entry& entry) {
-      if (entry.total <= frontier_) sort_in(entry);
-      return entry.total <= frontier_;
-    });
+    for (std::size_t at = sorted_; at < count_; ++at) {
+      if (entries_[at].total <= frontier_) sort_in(entries_[at], at);
+    }
   }
 
-  Vector<Entry> heap_;     ///< totals up to `frontier_`
-  Vector<Entry> waiting_;  ///< totals above it
+  Vector<Entry> entries_;  ///< a heap of `sorted_` totals up to `frontier_`, and then those that wait
+  std::size_t sorted_ = 0;
+  std::size_t count_ = 0;
   Cost frontier_ = 0;
 };
 
