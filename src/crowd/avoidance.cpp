@@ -1,6 +1,7 @@
 #include "avoidance.hpp"
 
 #include <atomic>
+#include <numeric>
 
 namespace wits::detail {
 namespace {
@@ -258,10 +259,11 @@ float Avoidance::sweep(std::span<const Contact> contacts, int number) {
   // Right of way decides the first sweeps. The later ones share evenly, which settles a crush sooner.
   const bool evenly = number >= 2 * sweeps_a_round;
   const float kept = number == 0 ? 1 : 1 - slack;
-  const auto push = [](Stride& stride, Vec2 by) {
+  const auto push = [has_walls = has_walls_](Stride& stride, Vec2 by) {
     stride.move += by;
-    stride.move +=
-        stride.wall_normal * math::larger(stride.wall_limit - inner(stride.move, stride.wall_normal), 0.0F);
+    if (has_walls)
+      stride.move +=
+          stride.wall_normal * math::larger(stride.wall_limit - inner(stride.move, stride.wall_normal), 0.0F);
     stride.is_deflected = true;
     stride.is_confined = false;
   };
@@ -284,13 +286,34 @@ float Avoidance::sweep(std::span<const Contact> contacts, int number) {
   return deepest;
 }
 
+/// Each body's contacts keep their order, so a sweep gives the same bits. But neighbours in the list no
+/// longer share a body, so the processor need not finish one push before it tests the next pair.
+void Avoidance::stagger(Band& band) {
+  band.waves.resize(band.inner.size());
+  band.wave_starts.assign(band.inner.size() + 1, 0);
+  for (std::size_t at = 0; at < band.inner.size(); ++at) {
+    std::uint32_t& first = strides_[band.inner[at].first].free_wave;
+    std::uint32_t& second = strides_[band.inner[at].second].free_wave;
+    band.waves[at] = math::larger(first, second);
+    first = second = band.waves[at] + 1;
+    ++band.wave_starts[first];
+  }
+  std::partial_sum(band.wave_starts.begin(), band.wave_starts.end(), band.wave_starts.begin());
+  band.staggered.resize(band.inner.size());
+  for (std::size_t at = 0; at < band.inner.size(); ++at)
+    band.staggered[band.wave_starts[band.waves[at]]++] = band.inner[at];
+}
+
 /// Returns whether any overlap is left that is worth another go.
 bool Avoidance::separate(int round) {
   for_each_chunk(*parallel_for_, band_count_, 1, [&](std::size_t index, std::size_t /*end*/) {
     Band& band = bands_[index];
     band.deepest = 1;
-    for (int count = 0; count < sweeps_a_round && band.deepest > tolerated_overlap; ++count)
-      band.deepest = sweep(band.inner, round * sweeps_a_round + count);
+    for (int count = 0; count < sweeps_a_round && band.deepest > tolerated_overlap; ++count) {
+      if (count == 2 && band.staggered.empty()) stagger(band);
+      band.deepest =
+          sweep(band.staggered.empty() ? band.inner : band.staggered, round * sweeps_a_round + count);
+    }
   });
   float deepest = 0;
   for (const Band& band : std::span(bands_).first(band_count_))
@@ -329,7 +352,11 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
   bands_.resize(math::larger(bands_.size(), (movers.size() + band_size - 1) / band_size));
   for (Band& band : bands_) {
     // Enough for bodies that are packed as tightly as they can be.
-    band.inner.reserve(6 * math::smaller(movers.size(), band_size));
+    const std::size_t most = 6 * math::smaller(movers.size(), band_size);
+    band.inner.reserve(most);
+    band.staggered.reserve(most);
+    band.waves.reserve(most);
+    band.wave_starts.reserve(most + 1);
     band.crossing.reserve(movers.size() > band_size ? band_size : 0);
   }
   view_ = {.cells = &cells_,
@@ -352,6 +379,7 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
     kernel_(view_, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end));
     Band& band = bands_[begin / band_size];
     band.inner.clear();
+    band.staggered.clear();
     band.crossing.clear();
     list_contacts(band, begin, end);
   });

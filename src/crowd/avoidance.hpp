@@ -39,6 +39,9 @@ class Avoidance {
   struct Band {
     Vector<Contact> inner;
     Vector<Contact> crossing;
+    Vector<Contact> staggered;    ///< `inner` in a quicker order; empty until it has needed a few sweeps
+    Vector<std::uint32_t> waves;  ///< by inner contact; those of one wave share no body
+    Vector<std::uint32_t> wave_starts;
     float deepest = 0;  ///< overlap at the last sweep, as a share of the least distance
   };
 
@@ -50,6 +53,7 @@ class Avoidance {
     bool is_deflected = false;
     bool is_confined = false;  ///< `end` is where its footing lets `move` take it
     Vec3 end{};
+    std::uint32_t free_wave = 0;  ///< the first after those that have a contact of its own
   };
 
   void sort_into_cells();
@@ -60,6 +64,7 @@ class Avoidance {
   void set_off(std::size_t index);
   bool confine(std::size_t index);
   float sweep(std::span<const Contact> contacts, int number);
+  void stagger(Band& band);
   bool separate(int round);
   void finish(std::size_t index);
 

@@ -11,6 +11,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/lane_choice.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace wits::detail::HWY_NAMESPACE {
 #include "core/lanes_inl.hpp"
@@ -43,8 +45,7 @@ CrowdKernel choose_crowd_kernel([[maybe_unused]] std::uint32_t max_lanes) {
                               Target{HWY_AVX2, 8, HWY_CHOOSE_AVX2(find_swerves)},
                               Target{HWY_SSE4, 4, HWY_CHOOSE_SSE4(find_swerves)},
                               Target{HWY_NEON, 4, HWY_CHOOSE_NEON(find_swerves)}}) {
-    const bool fits = max_lanes == 0 || target.lanes <= max_lanes;
-    if (fits && target.kernel != nullptr && (hwy::SupportedTargets() & target.bit) != 0) return target.kernel;
+    if (target.kernel != nullptr && should_run(target.bit, target.lanes, max_lanes)) return target.kernel;
   }
 #endif
   return &portable::find_swerves;

@@ -85,7 +85,7 @@ struct CrowdView {
 /// neighbours in cell order, in one lane, so every width gives the same bits.
 using CrowdKernel = void (*)(const CrowdView& crowd, std::uint32_t begin, std::uint32_t end);
 
-/// The widest that this CPU runs, of at most `max_lanes`; 0 sets no limit.
+/// The widest that this CPU runs, of at most `max_lanes`; 0 asks for its quickest.
 CrowdKernel choose_crowd_kernel(std::uint32_t max_lanes);
 
 }  // namespace wits::detail

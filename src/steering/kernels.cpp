@@ -11,6 +11,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/lane_choice.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace wits::detail::HWY_NAMESPACE {
 #include "core/lanes_inl.hpp"
@@ -40,15 +42,15 @@ SteeringKernels choose_steering_kernels([[maybe_unused]] std::uint32_t max_lanes
 #ifdef WITS_HAS_HIGHWAY
   struct Target {
     std::int64_t bit;
+
+    std::uint32_t lanes;
     SteeringKernels (*kernels)(std::string_view);
   };
-  const std::int64_t supported = hwy::SupportedTargets();
   for (const Target target :
-       {Target{HWY_AVX3, HWY_CHOOSE_AVX3(kernels)}, Target{HWY_AVX2, HWY_CHOOSE_AVX2(kernels)},
-        Target{HWY_SSE4, HWY_CHOOSE_SSE4(kernels)}, Target{HWY_NEON, HWY_CHOOSE_NEON(kernels)}}) {
-    if (target.kernels == nullptr || (supported & target.bit) == 0) continue;
-    const SteeringKernels kernels = target.kernels(hwy::TargetName(target.bit));
-    if (max_lanes == 0 || kernels.lanes <= max_lanes) return kernels;
+       {Target{HWY_AVX3, 16, HWY_CHOOSE_AVX3(kernels)}, Target{HWY_AVX2, 8, HWY_CHOOSE_AVX2(kernels)},
+        Target{HWY_SSE4, 4, HWY_CHOOSE_SSE4(kernels)}, Target{HWY_NEON, 4, HWY_CHOOSE_NEON(kernels)}}) {
+    if (target.kernels != nullptr && should_run(target.bit, target.lanes, max_lanes))
+      return target.kernels(hwy::TargetName(target.bit));
   }
 #endif
   return portable::kernels("portable");

@@ -80,7 +80,7 @@ struct SteeringKernels {
   bool (*integrate)(const PageView& page, float dt);
 };
 
-/// The widest that this CPU runs, of at most `max_lanes`; 0 sets no limit.
+/// The widest that this CPU runs, of at most `max_lanes`; 0 asks for its quickest.
 SteeringKernels choose_steering_kernels(std::uint32_t max_lanes);
 
 }  // namespace wits::detail
