@@ -131,7 +131,7 @@ GridCorners::GridCorners(const Grid& grid) {
 void GridCorners::find_links(const GridStorage& storage, GridCell cell, Vector<GridCell>& found) const {
   const auto look = [&](GridCell from, std::uint32_t bit, unsigned direction, std::int32_t reach) {
     const StopLines::Run run = stops_.run_from(bit);
-    if (run.steps < (run.is_marked ? reach : 0)) found.push_back(stepped(from, direction, run.steps));
+    if (run.steps < reach && run.is_marked) found.push_back(stepped(from, direction, run.steps));
     return math::smaller(reach, run.steps);
   };
   found.clear();
@@ -144,15 +144,23 @@ void GridCorners::find_links(const GridStorage& storage, GridCell cell, Vector<G
     const unsigned down = direction_of(0, step.y);
     std::int32_t across_reach = reaches[across];
     std::int32_t down_reach = reaches[down];
-    for (GridCell at = cell; (storage.moves[storage.slot(at)] & 1U << diagonal) != 0;) {
-      at = stepped(at, diagonal);
-      const std::uint32_t across_bit = stops_.position(at, across);
+    std::uint32_t slot = storage.slot(cell);
+    std::uint32_t across_bit = stops_.position(cell, across);
+    std::uint32_t down_bit = stops_.position(cell, down);
+    const std::uint32_t slot_step = stops_.offset(step, 0);
+    const std::uint32_t across_step = stops_.offset(step, across);
+    const std::uint32_t down_step = stops_.offset(step, down);
+    for (GridCell at = cell; (storage.moves[slot] & 1U << diagonal) != 0;) {
+      at = {at.x + step.x, at.y + step.y};
+      slot += slot_step;
+      across_bit += across_step;
+      down_bit += down_step;
       if (stops_.is_marked(across_bit)) {
         found.push_back(at);
         break;
       }
       across_reach = look(at, across_bit, across, across_reach);
-      down_reach = look(at, stops_.position(at, down), down, down_reach);
+      down_reach = look(at, down_bit, down, down_reach);
     }
   }
 }

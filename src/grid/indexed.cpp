@@ -100,12 +100,13 @@ WITS_INLINE void follow(const GridIndex& index, GridWork& work, std::uint32_t pa
   for (const GridJump jump : jumps) {
     prefetch(&index.landmarks[jump.entry / 4]);
     prefetch(&work.labels[jump.entry / 4]);
-    prefetch(index.jumps_after(jump.entry).data());
+    prefetch(&index.first_jump[jump.entry]);
   }
   for (const GridJump jump : jumps) {
     const std::uint64_t price = before + uniform_prices.between(cell, unpack_cell(jump.cell));
     if (price >= work.labels[jump.entry / 4].price()) continue;
     work.labels[jump.entry / 4] = {price, 0};
+    prefetch(index.jumps_after(jump.entry).data());
     work.visit({price, jump.cell, parent, jump.entry}, estimate(index, work, jump));
   }
 }

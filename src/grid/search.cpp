@@ -66,11 +66,13 @@ void list_cells(const Vector<GridCell>& corners, std::size_t moves, Vector<GridC
   const auto line = [&](GridCell at, GridCell end) {
     const GridCell step{detail::sign_of(end.x - at.x), detail::sign_of(end.y - at.y)};
     GridCell* const last = out + math::larger(std::abs(end.x - at.x), std::abs(end.y - at.y));
+    // Both coordinates in one word. A borrow between them spoils only the excess.
+    auto word = std::bit_cast<std::uint64_t>(at);
+    const std::uint64_t stride = std::bit_cast<std::uint64_t>(GridCell{1 + step.x, 1 + step.y}) -
+                                 std::bit_cast<std::uint64_t>(GridCell{1, 1});
     do {
-      for (int lane = 0; lane < batch; ++lane) {
-        *out++ = at;
-        at = {at.x + step.x, at.y + step.y};
-      }
+      for (int lane = 0; lane < batch; ++lane, word += stride)
+        std::memcpy(static_cast<void*>(out++), &word, sizeof(word));
     } while (out < last);
     out = last;
   };
