@@ -131,7 +131,7 @@ GridCorners::GridCorners(const Grid& grid) {
 void GridCorners::find_links(const GridStorage& storage, GridCell cell, Vector<GridCell>& found) const {
   const auto look = [&](GridCell from, std::uint32_t bit, unsigned direction, std::int32_t reach) {
     const StopLines::Run run = stops_.run_from(bit);
-    if (run.steps < reach && run.is_marked) found.push_back(stepped(from, direction, run.steps));
+    if (run.steps < reach && run.marks != 0) found.push_back(stepped(from, direction, run.steps));
     return math::smaller(reach, run.steps);
   };
   found.clear();

@@ -66,7 +66,7 @@ bool is_direct(const GridStorage& storage, GridCell from, GridCell to) {
     const StopLines::Run run = storage.jumps.run_from(bit);
     bit += static_cast<std::uint32_t>(run.steps);
     if (bit > end) return true;
-    if (!run.is_marked) return false;
+    if (run.marks == 0) return false;
   }
 }
 

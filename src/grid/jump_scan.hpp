@@ -26,11 +26,11 @@ WITS_INLINE std::span<GridJump> scan_jumps(const GridStorage& storage, GridCell 
   GridJump* out = room;
   const auto keep = [&](std::uint32_t from, unsigned direction, StopLines::Run run) {
     *out = {from + static_cast<std::uint32_t>(run.steps) * pack_cell(grid_steps[direction]), direction};
-    out += run.is_marked ? 1 : 0;
+    out += run.marks;
   };
   const auto stop_at_goal = [&](GridCell from, unsigned direction, StopLines::Run& run) {
     const std::int32_t steps = std::abs(goal.x - from.x) + std::abs(goal.y - from.y);
-    if (steps < run.steps && stepped(from, direction, steps) == goal) run = {steps, true};
+    if (steps < run.steps && stepped(from, direction, steps) == goal) run = {steps, 1};
   };
   for (unsigned left = moves & straight_moves; left != 0; left &= left - 1) {
     const auto direction = static_cast<unsigned>(std::countr_zero(left));

@@ -47,12 +47,14 @@ function(wits_add_header_units target)
   target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 endfunction()
 
-# Most of the time goes on two core headers. Precompiling one for just the headers that include it hides nothing.
-foreach(base IN ITEMS stage archive)
-  wits_take_includers(wits/core/${base}.hpp includers)
-  wits_add_header_units(wits-headers-on-${base} ${includers})
-  target_precompile_headers(wits-headers-on-${base} PRIVATE <wits/core/${base}.hpp>)
+# Most of the time goes on a few headers. Precompiling one for just the headers that include it hides nothing.
+set(targets wits-headers)
+foreach(base IN ITEMS kits/soldiers/self kits/creatures/detail/mind core/stage core/archive)
+  cmake_path(GET base FILENAME name)
+  wits_take_includers(wits/${base}.hpp includers)
+  wits_add_header_units(wits-headers-on-${name} ${includers})
+  target_precompile_headers(wits-headers-on-${name} PRIVATE <wits/${base}.hpp>)
+  list(APPEND targets wits-headers-on-${name})
 endforeach()
 wits_add_header_units(wits-headers ${headers})
-wits_add_project_test("each header compiles alone" ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}
-                      --target wits-headers wits-headers-on-stage wits-headers-on-archive)
+wits_add_project_test("each header compiles alone" ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target ${targets})

@@ -25,7 +25,7 @@ class Tape;
 struct WorldOptions {
   std::uint64_t seed = 1;
   ParallelFor parallel_for{};  ///< empty keeps all work on the calling thread
-  /// The widest vector kernel to use, in floats: 1 is the portable one, and 0 the CPU's widest. Every
+  /// The widest vector kernel to use, in floats: 1 is the portable one, and 0 the CPU's quickest. Every
   /// width gives the same bits.
   std::uint32_t max_vector_lanes = 0;
 };

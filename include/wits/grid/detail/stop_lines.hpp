@@ -10,12 +10,12 @@
 namespace wits::detail {
 
 /// Where a straight run must stop: at a wall, or at a marked open cell. Each of the four straight
-/// directions has its own bits, laid out along it, so that a run reads 56 cells at a time.
+/// directions has its own bits, laid out along it, so that a run reads up to 64 cells at a time.
 class StopLines {
  public:
   struct Run {
-    std::int32_t steps = 0;  ///< to the cell that stops it
-    bool is_marked = false;  ///< or else that cell is a wall
+    std::int32_t steps = 0;   ///< to the cell that stops it
+    std::uint32_t marks = 0;  ///< 1 if that cell is marked, and 0 if it is a wall
   };
 
   /// Every cell starts as a wall.
@@ -52,15 +52,15 @@ class StopLines {
 
   [[nodiscard]] WITS_INLINE Run run_from(std::uint32_t start) const {
     static_assert(std::endian::native == std::endian::little);
-    for (std::uint32_t bit = start + 1;; bit += 56) {
-      std::uint64_t ahead = 0;
-      std::memcpy(&ahead, stops_.data() + bit / 8, sizeof ahead);
-      ahead >>= bit % 8;
-      if (ahead == 0) [[unlikely]]
-        continue;
-      bit += static_cast<std::uint32_t>(std::countr_zero(ahead));
-      return {static_cast<std::int32_t>(bit - start), is_marked(bit)};
-    }
+    // A mask from a table is quicker than a shift by a variable.
+    std::size_t byte = (start + 1) / 8;
+    std::uint64_t ahead = word_at(stops_, byte) & from_bit[(start + 1) % 8];
+    while (ahead == 0) [[unlikely]]
+      ahead = word_at(stops_, byte += 8);
+    const auto bit =
+        static_cast<std::uint32_t>(8 * byte) + static_cast<std::uint32_t>(std::countr_zero(ahead));
+    return {static_cast<std::int32_t>(bit - start),
+            (word_at(marks_, byte) & ahead & (0 - ahead)) != 0 ? 1U : 0U};
   }
 
   [[nodiscard]] bool is_marked(std::uint32_t bit) const {
@@ -74,6 +74,15 @@ class StopLines {
     std::int32_t per_x = 0;
     std::int32_t per_y = 0;
   };
+
+  static constexpr std::array<std::uint64_t, 8> from_bit{~0ULL,  ~1ULL,  ~3ULL,  ~7ULL,
+                                                         ~15ULL, ~31ULL, ~63ULL, ~127ULL};
+
+  WITS_INLINE static std::uint64_t word_at(const Vector<std::uint8_t>& bits, std::size_t byte) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bits.data() + byte, sizeof word);
+    return word;
+  }
 
   std::array<Layout, 4> layouts_{};
   Vector<std::uint8_t> stops_;
