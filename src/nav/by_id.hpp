@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <tuple>
 #include <wits/core/serialize.hpp>
 
 /// Lists of links or zones, kept in the order of their ids.
@@ -31,6 +32,33 @@ Result<std::size_t> set_by_id(Vector<Item>& items, const Item& item, std::size_t
     return Error(ErrorCode::limit_exceeded, "id", concat("the limit is ", most));
   }
   return index;
+}
+
+/// As `set_by_id` for each in turn, but all or none, and without moving the rest each time.
+template <class Item>
+Result<void> set_all_by_id(Vector<Item>& items, std::span<const Item> given, std::size_t most) {
+  Vector<const Item*> order;
+  for (const Item& item : given) {
+    if (const Result<void> valid = validate(item); !valid)
+      return valid.error().within(concat('[', order.size(), ']'));
+    order.push_back(&item);
+  }
+  std::ranges::sort(order,
+                    [](const Item* a, const Item* b) { return std::tie(a->id, a) < std::tie(b->id, b); });
+  Vector<Item> merged;
+  auto old = items.cbegin();
+  for (const Item* item : order) {
+    while (old != items.cend() && old->id <= item->id) merged.push_back(*old++);
+    if (merged.empty() || merged.back().id != item->id) {
+      merged.push_back(*item);
+    } else if (merged.back() != *item) {
+      merged.back() = *item;
+    }
+  }
+  merged.insert(merged.end(), old, items.cend());
+  if (merged.size() > most) return Error(ErrorCode::limit_exceeded, "id", concat("the limit is ", most));
+  items = std::move(merged);
+  return {};
 }
 
 /// An authored list may come in any order.

@@ -9,6 +9,10 @@ Result<void> LinkSet::set(const NavLink& link) {
   return {};
 }
 
+Result<void> LinkSet::set_all(std::span<const NavLink> links) {
+  return detail::set_all_by_id(links_, links, max_links);
+}
+
 bool LinkSet::remove(std::string_view id) {
   const NavLink* link = find(id);
   if (link != nullptr) links_.erase(links_.begin() + (link - links_.data()));

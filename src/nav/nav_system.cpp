@@ -124,6 +124,12 @@ Result<void> NavSystem::set_link(const NavLink& link) {
   return {};
 }
 
+Result<void> NavSystem::set_links(std::span<const NavLink> links) {
+  WITS_TRY(overlay_.links.set_all(links));
+  lay_overlay(NavChangeKind::link);
+  return {};
+}
+
 namespace {
 
 Error unknown_link(const LinkSet& links, std::string_view id) {
@@ -167,11 +173,32 @@ void NavSystem::note_obstacle(const Zone& zone, bool is_there) {
                             .amount = is_there ? 1.0 : 0.0});
 }
 
-Result<void> NavSystem::set_zone(Zone zone) {
-  if (zone.follows) {
-    WITS_TRY(stage_.entities().expect(zone.follows, "follows"));
-    zone.center = std::as_const(stage_).entities()[zone.follows].position + zone.offset;
+Result<void> NavSystem::center_on_followed(Zone& zone) const {
+  if (!zone.follows) return {};
+  WITS_TRY(stage_.entities().expect(zone.follows, "follows"));
+  zone.center = std::as_const(stage_).entities()[zone.follows].position + zone.offset;
+  return {};
+}
+
+Result<void> NavSystem::set_zones(std::span<const Zone> zones) {
+  Vector<Zone> placed(zones.begin(), zones.end());
+  for (std::size_t index = 0; index < placed.size(); ++index) {
+    if (const Result<void> found = center_on_followed(placed[index]); !found)
+      return found.error().within(detail::concat('[', index, ']'));
   }
+  const ZoneSet before = overlay_.zones;
+  WITS_TRY(overlay_.zones.set_all(placed));
+  for (const Zone& zone : overlay_.zones.all()) {
+    const Zone* old = before.find(zone.id);
+    if (old != nullptr && *old == zone) continue;
+    if (is_obstacle(zone) || (old != nullptr && is_obstacle(*old))) note_obstacle(zone, is_obstacle(zone));
+  }
+  lay_overlay(NavChangeKind::zone);
+  return {};
+}
+
+Result<void> NavSystem::set_zone(Zone zone) {
+  WITS_TRY(center_on_followed(zone));
   const Zone* old = zones().find(zone.id);
   if (old != nullptr && *old == zone) return {};
   const bool was_obstacle = old != nullptr && is_obstacle(*old);

@@ -195,6 +195,12 @@ Result<void> ZoneSet::set(const Zone& zone) {
   return {};
 }
 
+Result<void> ZoneSet::set_all(std::span<const Zone> zones) {
+  WITS_TRY(detail::set_all_by_id(zones_, zones, max_zones));
+  place_all();
+  return {};
+}
+
 template <class Goes>
 std::size_t ZoneSet::remove_if(Goes goes) {
   const std::size_t removed = std::erase_if(zones_, std::move(goes));

@@ -209,3 +209,36 @@ TEST_CASE("bad requests and links and zones and saves are refused by name") {
   REQUIRE_OK(nav.set_link({.id = "zip", .from = at(3, 3), .to = at(60, 3)}));
   CHECK(refusal(nav.check_link("zip")) == Has{R"(to: link "zip" has no walkable ground)"});
 }
+
+TEST_CASE("many zones and links at once are the same as one by one, and all or none") {
+  Random random(5);
+  Vector<Zone> zones;
+  Vector<NavLink> links;
+  const auto id = [&] { return Name(std::to_string(random.below(40))); };
+  const auto place = [&] { return Vec3(random.between(1, 30), 0, random.between(1, 9)); };
+  for (int count = 0; count < 60; ++count) {
+    zones.push_back({.id = id(), .kind = ZoneKind::obstacle, .center = place(), .radius = 0.3F});
+    links.push_back({.id = id(), .kind = LinkKind::jump, .from = place(), .to = place()});
+  }
+  std::array<World, 2> worlds;
+  auto& singly = worlds[0].add_system<NavSystem>();
+  auto& at_once = worlds[1].add_system<NavSystem>();
+  for (NavSystem* nav : {&singly, &at_once})
+    REQUIRE_OK(nav->set_map("default", make_nav_map(share(ledge()))));
+  for (const Zone& zone : zones) REQUIRE_OK(singly.set_zone(zone));
+  for (const NavLink& link : links) REQUIRE_OK(singly.set_link(link));
+  for (const std::size_t half : {0U, 30U}) {
+    REQUIRE_OK(at_once.set_zones(std::span(zones).subspan(half, 30)));
+    REQUIRE_OK(at_once.set_links(std::span(links).subspan(half, 30)));
+  }
+  CHECK(at_once.find_map()->content_hash() == singly.find_map()->content_hash());
+  CHECK(at_once.zones().obstacle_distance(zones.back().center, 1) == 0);
+
+  const std::uint64_t before = worlds[1].hash();
+  zones[0].id = links[0].id = "new";
+  zones[7].radius = -1;
+  links[8].id = {};
+  CHECK(refusal(at_once.set_zones(zones)) == Has{"[7].radius"});
+  CHECK(refusal(at_once.set_links(links)) == Has{"[8].id"});
+  CHECK(worlds[1].hash() == before);
+}

@@ -297,7 +297,7 @@ TEST_CASE("links zones styles and orders are read and their mistakes named") {
   }
 
   const auto refusal_of = [&](const std::string& members) { return refusal(from_members(level + members)); };
-  CHECK(refusal_of(R"("links": [)" + link + ',' + link + ']') == Has{"another has it already"});
+  CHECK(refusal_of(R"("links": [)" + link + ',' + link + ']') == Has{"element 1 repeats an earlier id"});
   CHECK(refusal_of(R"("links": [{"id": "far", "from": [1, 0, 1], "to": [40, 0, 1]}])") ==
         Has{"no walkable ground"});
   CHECK(refusal_of(R"("script": [{"tick": 1, "do": "link", "link": "gate"}])") == Has{"unknown link"});

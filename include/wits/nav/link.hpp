@@ -69,6 +69,8 @@ class LinkSet {
 
   /// Adds the link, or replaces the one with its id.
   Result<void> set(const NavLink& link);
+  /// The same for many, all or none. It takes about as long as adding one.
+  Result<void> set_all(std::span<const NavLink> links);
   /// Returns false, and does nothing, if there is no such link.
   bool remove(std::string_view id);
 

@@ -107,6 +107,8 @@ class NavSystem final : public System {
 
   /// Adds a link, or replaces the one with its id. It works whenever both of its ends have ground.
   Result<void> set_link(const NavLink& link);
+  /// The same for many, all or none. It takes about as long as adding one.
+  Result<void> set_links(std::span<const NavLink> links);
   Result<void> set_locked(std::string_view link, bool locked);
   bool remove_link(std::string_view id);
   /// Says why no map can attach the link.
@@ -115,6 +117,8 @@ class NavSystem final : public System {
 
   /// Adds a zone to every map, or replaces the one with its id.
   Result<void> set_zone(Zone zone);
+  /// The same for many, all or none. It takes about as long as adding one.
+  Result<void> set_zones(std::span<const Zone> zones);
   bool remove_zone(std::string_view id);
   std::size_t remove_zones_tagged(std::string_view tag);
   [[nodiscard]] const ZoneSet& zones() const { return overlay_.zones; }
@@ -175,6 +179,7 @@ class NavSystem final : public System {
 
   void refresh(double now);
   void follow_entities();
+  [[nodiscard]] Result<void> center_on_followed(Zone& zone) const;
   void notice_bakes();
   void lay_overlay(NavChangeKind kind);
   void note_change(const NavChange& change);

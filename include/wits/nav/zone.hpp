@@ -84,6 +84,8 @@ class ZoneSet {
 
   /// Adds the zone, or replaces the one with its id.
   Result<void> set(const Zone& zone);
+  /// The same for many, all or none. It takes about as long as adding one.
+  Result<void> set_all(std::span<const Zone> zones);
   /// Returns false, and does nothing, if there is no such zone.
   bool remove(std::string_view id);
   /// Each of these returns how many went.

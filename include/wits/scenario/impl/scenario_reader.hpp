@@ -80,7 +80,7 @@ class ScenarioReader {
     each_object(archive, "places", [&] { read_spot(archive, setup()); });
     each_object(archive, "agents", [&] { read_agent(archive); });
     read_links_and_zones(archive, setup());
-    each_object(archive, "obstacles", [&] { read_obstacle(archive); });
+    read_obstacles(archive);
     archive.object("detail", [&] { read_detail(archive); });
     each_object(archive, "script", [&] { read_script_line(archive); });
     std::ranges::sort(scenario_.system_->script, {},
@@ -285,21 +285,29 @@ class ScenarioReader {
     }
   }
 
-  void read_obstacle(Archive& archive) {
-    Vehicle body{.active = false};
-    archive.field("position", body.position, limits::coordinate.required());
-    archive.field("radius", body.bounding_radius, limits::distance.required());
-    if (!archive.ok()) return;
-    const EntityId obstacle = *world().entities().add(body);
-    world().add_system<SteeringSystem>().add_obstacle(obstacle).value();
+  void read_obstacles(Archive& archive) {
+    Vector<Zone> zones;
+    each_object(
+        archive, "obstacles",
+        [&] {
+          Vehicle body{.active = false};
+          archive.field("position", body.position, limits::coordinate.required());
+          archive.field("radius", body.bounding_radius, limits::distance.required());
+          if (!archive.ok()) return;
+          const EntityId obstacle = *world().entities().add(body);
+          world().add_system<SteeringSystem>().add_obstacle(obstacle).value();
+          if (body.bounding_radius == 0) return;
+          zones.push_back({.id = detail::concat("obstacle/", obstacle.index),
+                           .kind = ZoneKind::obstacle,
+                           .center = body.position,
+                           .radius = body.bounding_radius,
+                           .half_height = body.bounding_radius});
+        },
+        ZoneSet::max_zones);
     NavSystem* nav = world().find<NavSystem>();
-    if (nav == nullptr || body.bounding_radius == 0) return;
-    const Result<void> added = nav->set_zone({.id = detail::concat("obstacle/", obstacle.index),
-                                              .kind = ZoneKind::obstacle,
-                                              .center = body.position,
-                                              .radius = body.bounding_radius,
-                                              .half_height = body.bounding_radius});
-    if (!added) archive.refuse(added.error().code, {}, added.error().message);
+    if (nav == nullptr || !archive.ok()) return;
+    if (const Result<void> added = nav->set_zones(zones); !added)
+      archive.refuse(added.error().code, "obstacles", added.error().message);
   }
 
   void read_detail(Archive& archive) {
