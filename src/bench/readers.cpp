@@ -76,6 +76,18 @@ std::string memory_snapshot(int count) {
 
 const Format formats[] = {
     {"scenario", 500, guards, [](const std::string& bytes) { return outcome(Scenario::read(bytes)); }},
+    {"scenery", 1000,
+     [](int count) {
+       return R"({"schema": "wits-scenario", "version": 1, "agents": [{"id": "a", "kind": "nav"}], "map": {"rows": ["..."]}, "zones": [)" +
+              repeated(count, R"({{"id": "z{0}", "center": [{0}, 0, 9], "radius": 1}})") +
+              R"(], "links": [)" +
+              repeated(count, R"({{"id": "l{0}", "from": [0.5, 0, 0.5], "to": [2.5, 0, 0.5]}})") +
+              R"(], "obstacles": [)" + repeated(count, R"({{"position": [{0}, 0, 5], "radius": 0.3}})") +
+              "]}";
+     },
+     [](const std::string& bytes) { return outcome(Scenario::read(bytes)); }},
+    {"styles", 400, [](int count) { return '{' + repeated(count, R"("s{0}": {{"speed": {0}}})") + '}'; },
+     [](const std::string& bytes) { return World().add_system<CrowdSystem>().load_styles(bytes); }},
     {"save", 200, save,
      [](const std::string& bytes) {
        World world;

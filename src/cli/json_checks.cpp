@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <wits/commands.hpp>
+#include <wits/core/detail/authored.hpp>
+#include <wits/crowd.hpp>
 #include <wits/encounters.hpp>
 #include <wits/fsm.hpp>
 #include <wits/goap.hpp>
@@ -18,6 +20,10 @@
 
 namespace wits::cli {
 namespace {
+
+bool has_key(const Value& object, std::string_view key) {
+  return detail::find_authored(object, key) != nullptr;
+}
 
 Result<Value> check_scenario(const CheckedFile& file) {
   const Result<Scenario> scenario = Scenario::read(file.bytes, scenario_options(file.name));
@@ -58,17 +64,8 @@ Result<Value> check_plan_snapshot(const CheckedFile& file) {
                         {"status", to_value(snapshot->status)}});
 }
 
-/// A planning problem has no schema, and is told by its keys.
-bool looks_like_plan_problem(const Value& tree) {
-  const auto is_telling = [](const Value::Member& member) {
-    return detail::same_key(member.name, "goal") || detail::same_key(member.name, "actions");
-  };
-  return tree.find("schema") == nullptr &&
-         std::any_of(tree.members().begin(), tree.members().end(), is_telling);
-}
-
-Result<Value> check_plan_problem(const Value& tree, std::string_view file) {
-  const Result<goap::Problem> problem = goap::problem_from_value(tree, file);
+Result<Value> check_plan_problem(const CheckedFile& file) {
+  const Result<goap::Problem> problem = goap::read_problem(file.bytes, file.name);
   WITS_TRY(problem);
   return Value::object({{"kind", "problem"},
                         {"facts", problem->state.size()},
@@ -107,21 +104,11 @@ Result<Value> check_envelope(const CheckedFile& file) {
 Result<Value> check_species(const CheckedFile& file) {
   const Result<Value> tree = parse_json(file.bytes, {.file = file.name, .authored = true});
   WITS_TRY(tree);
-  const Result<Value> found = CreatureSystem::check_species(*tree, file.name);
+  const Result<Value> found = CreatureSystem::check_species_value(*tree, file.name);
   WITS_TRY(found);
   Value summary = Value::object({{"kind", "species"}});
   for (const Value::Member& member : found->members()) summary.set(member.name, member.value);
   return summary;
-}
-
-/// A species file needs no schema: it is an entry with an id, a list of those, or an object round the list.
-bool looks_like_species(const Value& tree) {
-  const auto has = [](const Value& object, std::string_view key) {
-    return std::ranges::any_of(
-        object.members(), [&](const Value::Member& member) { return detail::same_key(member.name, key); });
-  };
-  if (has(tree, "schema") || has(tree, "goal") || has(tree, "entries")) return false;
-  return has(tree, "species") || has(tree, "id") || has(tree[0], "id");
 }
 
 Result<Value> check_policy(const CheckedFile& file) {
@@ -143,19 +130,43 @@ Result<Value> check_decider(const CheckedFile& file) {
   return summary;
 }
 
-/// Neither a schedule nor an encounter table has a schema. Only a schedule's entries have places.
-Result<Value> check_entries(const Value& tree, const CheckedFile& file) {
-  const auto is_of_schedule = [](const Value::Member& member) {
-    return std::ranges::any_of(std::array{"home", "slot_selection", "position", "map_id"},
-                               [&](const char* key) { return detail::same_key(member.name, key); });
-  };
-  if (std::ranges::any_of(tree.members(), is_of_schedule) ||
-      std::ranges::any_of(tree["entries"][0].members(), is_of_schedule)) {
-    WITS_TRY(RoutineSchedule::read(file.bytes, file.name));
-    return Value::object({{"kind", "schedule"}, {"entries", tree["entries"].elements().size()}});
+Result<Value> check_schedule(const CheckedFile& file) {
+  const Result<RoutineSchedule> schedule = RoutineSchedule::read(file.bytes, file.name);
+  WITS_TRY(schedule);
+  return Value::object({{"kind", "schedule"}, {"entries", schedule->entries.size()}});
+}
+
+Result<Value> check_encounter_table(const CheckedFile& file) {
+  const Result<EncounterTable> table = EncounterTable::read(file.bytes, file.name);
+  WITS_TRY(table);
+  return Value::object({{"kind", "encounter-table"}, {"entries", table->entries().size()}});
+}
+
+Result<Value> check_styles(const CheckedFile& file) {
+  World world;
+  auto& crowd = world.add_system<CrowdSystem>();
+  const std::size_t built_in = crowd.style_names().size();
+  WITS_TRY(crowd.load_styles(file.bytes, file.name));
+  return Value::object({{"kind", "style-table"}, {"new_styles", crowd.style_names().size() - built_in}});
+}
+
+/// For the formats that may leave their schema out. Empty if the keys tell nothing.
+std::string_view schema_by_keys(const Value& tree) {
+  if (const Value* entries = detail::find_authored(tree, "entries")) {
+    const auto tells_schedule = [&](const char* key) {
+      return has_key(tree, key) || has_key((*entries)[0], key);
+    };
+    return std::ranges::any_of(std::array{"home", "slot_selection", "position", "map_id"}, tells_schedule)
+               ? RoutineSchedule::schema
+               : EncounterTable::schema;
   }
-  WITS_TRY(EncounterTable::read(file.bytes, file.name));
-  return Value::object({{"kind", "encounter-table"}, {"entries", tree["entries"].elements().size()}});
+  if (has_key(tree, "goal")) return goap::Problem::schema;
+  if (has_key(tree, "species") || has_key(tree, "id") || has_key(tree[0], "id")) return Species::schema;
+  if (has_key(tree, "actions")) return goap::Problem::schema;
+  const auto is_style = [](const Value::Member& member) {
+    return has_key(member.value, "base") || has_key(member.value, "speed");
+  };
+  return std::ranges::any_of(tree.members(), is_style) ? MoveStyle::schema : std::string_view{};
 }
 
 struct Format {
@@ -175,6 +186,10 @@ constexpr std::array formats{
     Format{BehaviorTree::schema, check_decider<BehaviorTree>},
     Format{UtilitySelector::schema, check_decider<UtilitySelector>},
     Format{Species::schema, check_species},
+    Format{MoveStyle::schema, check_styles},
+    Format{goap::Problem::schema, check_plan_problem},
+    Format{RoutineSchedule::schema, check_schedule},
+    Format{EncounterTable::schema, check_encounter_table},
     Format{PerceptionMemory::schema, check_memory_snapshot},
     Format{goap::PlanSnapshot::schema, check_plan_snapshot},
 };
@@ -185,11 +200,10 @@ Result<Value> check_json(const CheckedFile& file) {
   // Read leniently only to learn the format, whose own reader then says what it allows.
   const Result<Value> tree = parse_json(file.bytes, {.file = file.name, .authored = true});
   WITS_TRY(tree);
-  if (looks_like_species(*tree)) return check_species(file);
-  if (tree->find("format") != nullptr && tree->find("features") != nullptr) return check_policy(file);
-  if (looks_like_plan_problem(*tree)) return check_plan_problem(*tree, file.name);
-  const Value& schema = (*tree)["schema"];
-  if (schema.is_null() && tree->find("entries") != nullptr) return check_entries(*tree, file);
+  if (has_key(*tree, "format") && has_key(*tree, "features")) return check_policy(file);
+  const Value* given = detail::find_authored(*tree, "schema");
+  const std::string_view told = schema_by_keys(*tree);
+  const Value schema = given != nullptr ? *given : told.empty() ? Value{} : Value(told);
   const Value& blamed = schema.is_string() ? schema : *tree;
   const SourcePlace place{.file = std::string(file.name), .line = blamed.line(), .column = blamed.column()};
   if (!schema.is_string())

@@ -1,3 +1,4 @@
+#include <wits/core/detail/authored.hpp>
 #include <wits/core/serialize.hpp>
 
 #include "checking_backend.hpp"
@@ -144,10 +145,11 @@ class TreeReader final : public CheckingBackend {
     const auto members = node().members();
     const std::size_t likely = open_.back().next_member;
     if (likely < members.size() && members[likely].name == key) return &members[likely];
+    // The exact spelling first, because keys that are names, such as a style's, may differ only in case.
     for (const Value::Member& member : members) {
-      if (member.name == key || (options_.authored && same_key(member.name, key))) return &member;
+      if (member.name == key) return &member;
     }
-    return nullptr;
+    return options_.authored ? authored_member(node(), key) : nullptr;
   }
 
   [[nodiscard]] SourcePlace located(SourcePlace place, const Value& at) const {
@@ -179,12 +181,7 @@ class TreeReader final : public CheckingBackend {
     if (ok()) value = std::move(found);
   }
 
-  /// Spreadsheets and forms put numbers and booleans in quotes, which an authored file may do.
-  [[nodiscard]] Value unquoted() const {
-    if (!options_.authored || !node().is_string()) return node();
-    const Result<Value> inner = parse_json(node().as_string(), {.max_bytes = 64});
-    return inner && (inner->is_number() || inner->is_bool()) ? *inner : node();
-  }
+  [[nodiscard]] Value unquoted() const { return options_.authored ? detail::unquoted(node()) : node(); }
 
   double read_real() {
     if (node().is_string() && node().as_string() == "inf") return math::infinity;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <wits/core/detail/authored.hpp>
 #include <wits/core/detail/definitions.hpp>
 
 #include "crowd.hpp"
@@ -96,9 +97,11 @@ void Crowd::define_built_in_styles() {
 Result<void> Crowd::define_style(const Name& name, const MoveStyle& style) {
   WITS_TRY(validate("name", name, limits::name));
   WITS_TRY(validate(style));
-  const DefinedStyle defined{style, name, concat("style/", name)};
+  const std::uint64_t hash = hash_of(Vector<Named<MoveStyle>>{{name, style}});
+  const DefinedStyle defined{style, name, concat("style/", name), hash};
   WITS_TRY(nav.define_profile(defined.nav_profile, defined.profile));
   if (const Shared<DefinedStyle>* old = styles.find(name)) {
+    styles_hash -= (*old)->hash;
     **old = defined;
     walkers.for_each(stage.entities(), [&](EntityId entity, Walker& walker) {
       if (walker.style != old->get()) return;
@@ -108,9 +111,7 @@ Result<void> Crowd::define_style(const Name& name, const MoveStyle& style) {
   } else {
     WITS_TRY(styles.add(name, make_shared_object<DefinedStyle>(defined)));
   }
-  styles_hash = 0;
-  for (const auto& [named, each] : styles.entries())
-    styles_hash = styles_hash * 0x100000001B3U + hash_of<MoveStyle>(*each);
+  styles_hash += defined.hash;
   return {};
 }
 
@@ -146,17 +147,18 @@ Result<void> CrowdSystem::define_style(const Name& name, const MoveStyle& style)
   return crowd_->define_style(name, style);
 }
 
-void CrowdSystem::read_styles(Archive& archive) {
+void CrowdSystem::load_styles(Archive& archive) {
+  constexpr std::size_t max_styles_in_file = 4096;
   struct Derived {
     const CrowdSystem* crowd = nullptr;
-    const Vector<Named<MoveStyle>>* earlier = nullptr;
+    const Registry<Shared<MoveStyle>>* earlier = nullptr;
     MoveStyle style{};
 
     void fields(Archive& in) {
       Name base = "walker";
       in.field("base", base, limits::name);
-      const auto fresh = std::ranges::find(*earlier, base, &Named<MoveStyle>::name);
-      const MoveStyle* found = fresh != earlier->end() ? &fresh->value : crowd->find_style(base);
+      const Shared<MoveStyle>* fresh = earlier->find(base);
+      const MoveStyle* found = fresh != nullptr ? fresh->get() : crowd->find_style(base);
       if (found == nullptr)
         return in.refuse(ErrorCode::unknown_name, "base", crowd->crowd_->styles.unknown(base));
       style = *found;
@@ -169,27 +171,39 @@ void CrowdSystem::read_styles(Archive& archive) {
     }
   };
 
-  Vector<Named<MoveStyle>> read;
+  Registry<Shared<MoveStyle>> read;
   const Value* source = archive.source();
   archive.as_object([&] {
-    for (const Value::Member& member : source->members()) {
+    const Value* header = archive.source("schema");
+    const bool has_header = header != nullptr && !header->is_object();
+    if (has_header) archive.format(MoveStyle::schema, 1);
+    for (const Value::Member* member : detail::bases_first(source->members(), "walker")) {
+      const Name& name = member->name;
+      if (name == "$schema" ||
+          (has_header && (detail::same_key(name, "schema") || detail::same_key(name, "version"))))
+        continue;
+      if (read.entries().size() == max_styles_in_file)
+        return archive.refuse(ErrorCode::limit_exceeded, {},
+                              detail::concat("a file holds at most ", max_styles_in_file, " styles"));
       Derived derived{this, &read};
-      archive.field(member.name, derived);
-      archive.require(!member.name.empty(), {}, "a style needs a name");
-      if (const Result<void> valid = validate(derived.style); !valid)
-        archive.refuse(valid.error().code, member.name, valid.error().message);
-      read.push_back({member.name, std::move(derived.style)});
+      archive.field(name, derived);
+      archive.require(!name.empty(), {}, "a style needs a name");
+      Result<void> kept = validate(derived.style);
+      if (kept) kept = validate("name", name, limits::name);
+      if (kept) kept = read.add(name, make_shared_object<MoveStyle>(std::move(derived.style)));
+      if (!kept) archive.refuse(kept.error().code, name, kept.error().message);
+      if (!archive.ok()) return;
     }
   });
   if (!archive.ok()) return;
-  for (const auto& [named, style] : read) define_style(named, style).value();
+  for (const auto& [named, style] : read.entries()) define_style(named, *style).value();
 }
 
 Result<void> CrowdSystem::load_styles(std::string_view json, std::string_view file) {
   const ParseOptions options{.file = file, .authored = true};
   const Result<Value> tree = parse_json(json, options);
   WITS_TRY(tree);
-  WITS_TRY(detail::read_tree(*tree, options, [&](Archive& archive) { read_styles(archive); }));
+  WITS_TRY(detail::read_tree(*tree, options, [&](Archive& archive) { load_styles(archive); }));
   return {};
 }
 

@@ -72,7 +72,8 @@ struct Crossing {
 
 struct DefinedStyle : MoveStyle {
   Name name;
-  Name nav_profile;  ///< its profile's name in the `NavSystem`
+  Name nav_profile;        ///< its profile's name in the `NavSystem`
+  std::uint64_t hash = 0;  ///< of its name and figures
 };
 
 /// A `CrowdSystem`'s data for one agent. What each step reads comes first.

@@ -13,6 +13,7 @@ struct ProblemFile {
   Vector<Action> actions{};
 
   void fields(Archive& archive) {
+    if (archive.source("schema") != nullptr) archive.format(Problem::schema, 1);
     archive.field("state", state);
     goal.conditions_field(archive, "goal");
     archive.field("actions", actions, limits::any.required().at_most_count(250000));

@@ -11,14 +11,14 @@ using namespace wits::test;
 
 namespace {
 
-const std::string wolf_and_sheep = R"({"species": [
-  {"id": "wolf", "label": "Loup à crinière", "runSpeed": 9, "senses": {"sightRange": 30, "smell": 3},
-   "temperament": {"boldness": 0.7, "curiosity": 0.2, "aggression": 0.5, "sociability": 0.8},
-   "hunts": ["sheep", "chicken"], "fears": ["farmer"], "flocks": true},
-  {"id": "sheep", "walkSpeed": 0.9}]})";
+const std::string boar_and_sheep = R"({"species": [
+  {"id": "boar", "label": "Sanglier à crête", "runSpeed": 7, "senses": {"hearing": 1.5, "smell": 2.5},
+   "temperament": {"aggression": 0.75, "sociability": 0.25},
+   "hostileTo": ["dog", "fox"], "eats": ["acorns"], "flocks": true},
+  {"id": "sheep", "radius": 0.6}]})";
 
-const std::string retreat = R"({"name": "retreat", "behavior": "flee", "weight": 3, "considerations": [
-  {"input": "health", "curve": "logistic", "mid": 0.3, "steepness": -12}, {"input": "threat", "curve": "linear"}]})";
+const std::string limp_away = R"({"name": "limp_away", "behavior": "flee", "weight": 3, "considerations": [
+  {"input": "threat"}, {"input": "health", "curve": "logistic", "mid": 0.25, "steepness": -15}]})";
 
 std::string species_after(const std::string& file) {
   Paddock farm;
@@ -45,65 +45,65 @@ TEST_CASE("an entry with a known id changes only the keys that it gives") {
   Paddock farm;
   CHECK(farm.ai.species_ids().size() == 10);
   Species wanted = *farm.ai.find_species("sheep");
-  CHECK(farm.ai.load_species(wolf_and_sheep).value() == Vector<Name>{"wolf", "sheep"});
+  CHECK(farm.ai.load_species(boar_and_sheep).value() == Vector<Name>{"boar", "sheep"});
   REQUIRE_OK(farm.ai.load_species(R"([{"id": "sheep", "senses": {"fov": 90}, "fears": ["cat"]}])"));
-  wanted.walk_speed = 0.9F;
+  wanted.radius = 0.6F;
   wanted.senses.fov_degrees = 90;
   wanted.relations.fears = {"cat"};
   CHECK(to_json(*farm.ai.find_species("sheep")) == to_json(wanted));
 
-  const Species& wolf = *farm.ai.find_species("wolf");
-  CHECK(wolf.run_speed == 9);
-  CHECK(wolf.senses.fov_degrees == 220);
-  REQUIRE_OK(farm.ai.load_species(R"({"id": "wolf", "inputs": ["health"], "actions": [)" + retreat + "]}"));
-  REQUIRE_OK(farm.ai.load_species(R"({"id": "wolf", "radius": 0.5})"));
-  CHECK(wolf.actions.size() == 1);
+  const Species& boar = *farm.ai.find_species("boar");
+  CHECK(boar.run_speed == 7);
+  CHECK(boar.senses.fov_degrees == 220);
+  REQUIRE_OK(farm.ai.load_species(R"({"id": "boar", "inputs": ["health"], "actions": [)" + limp_away + "]}"));
+  REQUIRE_OK(farm.ai.load_species(R"({"id": "boar", "radius": 0.5})"));
+  CHECK(boar.actions.size() == 1);
 }
 
 TEST_CASE("a species file reads the same however it was typed and saved") {
-  const std::string plain = species_after(wolf_and_sheep);
-  REQUIRE(plain == Has{"Loup à crinière"});
-  CHECK(species_after("\xEF\xBB\xBF" + replaced(wolf_and_sheep, "\n", " // note\r\n")) == plain);
-  CHECK(species_after(as_utf16(wolf_and_sheep)) == plain);
-  CHECK(species_after(replaced(replaced(wolf_and_sheep, ": 9,", ": \"9\","), "0.9}", "\"0.9\",}")) == plain);
-  CHECK(species_after(replaced(wolf_and_sheep, "runSpeed", "run_speed")) == plain);
+  const std::string plain = species_after(boar_and_sheep);
+  REQUIRE(plain == Has{"Sanglier à crête"});
+  CHECK(species_after("\xEF\xBB\xBF" + replaced(boar_and_sheep, "\n", " // note\r\n")) == plain);
+  CHECK(species_after(as_utf16(boar_and_sheep)) == plain);
+  CHECK(species_after(replaced(replaced(boar_and_sheep, ": 7,", ": \"7\","), "0.6}", "\"0.6\",}")) == plain);
+  CHECK(species_after(replaced(boar_and_sheep, "runSpeed", "run_speed")) == plain);
 }
 
-TEST_CASE("KKE's samples load from YAML as they are written") {
+TEST_CASE("species load from YAML in KKE's spelling") {
 #ifdef WITS_HAS_YAML
   const std::string sample = R"(species:
-  - id: wolf
-    label: Loup à crinière
-    runSpeed: 9
-    senses: { sightRange: 30, smell: 3 }
-    temperament: { boldness: 0.7, curiosity: 0.2, aggression: 0.5, sociability: 0.8 }
-    hunts: [sheep, chicken]
-    fears: [farmer]
-    flocks: true          # a pack
-  - id: sheep
-    walkSpeed: 0.9        # only this changes
+  - id: boar
+    label: Sanglier à crête
+    runSpeed: 7
+    senses: { hearing: 1.5, smell: 2.5 }
+    temperament:
+      aggression: 0.75
+      sociability: 0.25
+    hostileTo: [dog, fox]
+    eats: [acorns]        # a kind of place
+    flocks: true
+  - { id: sheep, radius: 0.6 }
 )";
   const auto from_yaml_text = [](const std::string& text) {
     return species_after(yaml_as_json(text).value());
   };
-  const std::string plain = species_after(wolf_and_sheep);
+  const std::string plain = species_after(boar_and_sheep);
   CHECK(from_yaml_text(sample) == plain);
-  CHECK(from_yaml_text(as_utf16(replaced(replaced(sample, "\n", "\r\n"), ": 9", ": '9'"))) == plain);
+  CHECK(from_yaml_text(as_utf16(replaced(replaced(sample, "\n", "\r\n"), ": 7", ": '7'"))) == plain);
   CHECK(from_yaml_text(replaced(sample, "smell", "smel")) ==
-        Has{":5:37: species[0].senses: unknown key \"smel\""});
+        Has{":5:35: species[0].senses: unknown key \"smel\""});
 
   const std::string fighter = R"(id: knight
 actions:
-  - name: retreat
+  - name: limp_away
+    weight: 3
     behavior: flee
-    weight: 2.5
     considerations:
-      - { input: health, curve: logistic, mid: 0.3, steepness: -12 }  # low health
-      - { input: threat, curve: linear }
+      - { input: health, curve: inverse }
 )";
   CHECK(from_yaml_text(fighter) ==
         Has{":7:18: actions[0].considerations[0].input: unknown input \"health\""});
-  CHECK(from_yaml_text(fighter + "inputs: [health]\n") == Has{"\"retreat\""});
+  CHECK(from_yaml_text(fighter + "inputs: [health]\n") == Has{"\"limp_away\""});
   Paddock farm;
   REQUIRE_OK(farm.ai.declare_input("health", 1));
   REQUIRE_OK(farm.ai.load_species_value(parse_yaml(fighter).value()));
@@ -153,34 +153,35 @@ TEST_CASE("species made in code, and the object round a list, are checked too") 
   const Value mole =
       parse_json(R"({"behaviors": ["dig"], "species": {"id": "mole", "actions": [{"name": "dig"}]}})")
           .value();
-  CHECK(CreatureSystem::check_species(mole).value()["species"] == Value::array({"mole"}));
+  CHECK(CreatureSystem::check_species_value(mole).value()["species"] == Value::array({"mole"}));
   CHECK(refusal(farm.ai.load_species_value(mole)) == Has{"the game has not defined \"dig\""});
 }
 
 TEST_CASE("one that is hurt retreats from a foe that it does not fear") {
   Paddock farm;
   REQUIRE_OK(farm.ai.load_species(
-      R"({"inputs": {"health": 1}, "species": [{"id": "goose", "extraActions": [)" + retreat + "]}]}"));
+      R"({"inputs": {"health": 1}, "species": [{"id": "goose", "extraActions": [)" + limp_away + "]}]}"));
   const EntityId goose = farm.add("goose", 0, 0);
   const EntityId dog = farm.add_actor("dog", 0, 4);
   farm.run(2);
   CHECK(farm.doing(goose) == "fight");
   REQUIRE_OK(farm.ai.set_input(goose, "health", 0.05));
   farm.run(1.5);
-  CHECK(farm.doing(goose) == "retreat");
+  CHECK(farm.doing(goose) == "limp_away");
   CHECK(farm.apart(goose, dog) > 3);
 }
 
 TEST_CASE("a species with its own actions still obeys, and idles when nothing scores") {
   Paddock farm;
-  REQUIRE_OK(farm.ai.load_species(R"({"id": "knight", "inputs": ["health"], "actions": [)" + retreat + "]}"));
+  REQUIRE_OK(
+      farm.ai.load_species(R"({"id": "knight", "inputs": ["health"], "actions": [)" + limp_away + "]}"));
   const EntityId knight = farm.add("knight", 0, 0);
   farm.run(1);
   CHECK(farm.doing(knight) == "idle");
   REQUIRE_OK(farm.ai.order(knight, {.kind = OrderKind::move_to, .position = {3, 0, 0}}));
   farm.run(4);
   CHECK(farm.count("arrived", knight) == 1);
-  CHECK(farm.ai.policy("knight")->actions() == Vector<Name>{"retreat"});
+  CHECK(farm.ai.policy("knight")->actions() == Vector<Name>{"limp_away"});
 }
 
 TEST_CASE("creatures keep their state through a reload") {
@@ -218,17 +219,17 @@ TEST_CASE("creatures keep their state through a reload") {
 
 TEST_CASE("a save loads after its species has changed, unless a name has gone") {
   Paddock farm;
-  farm.ai.load_species(wolf_and_sheep).value();
-  const EntityId wolf = farm.add("wolf", 0, 0);
+  farm.ai.load_species(boar_and_sheep).value();
+  const EntityId boar = farm.add("boar", 0, 0);
   farm.run(1);
   const std::string save = farm.world.save();
 
   Paddock patched;
-  CHECK(refusal(patched.world.load(save)) == Has{"wolf"});
-  patched.ai.load_species(replaced(wolf_and_sheep, ": 9,", ": 4,")).value();
-  CHECK(patched.world.load(save).value().changed == Vector<Name>{"systems.creatures.species.wolf"});
-  CHECK(patched.world.entities()[wolf].max_speed == 4);
-  CHECK(patched.need(wolf, "hunger") == farm.need(wolf, "hunger"));
+  CHECK(refusal(patched.world.load(save)) == Has{"boar"});
+  patched.ai.load_species(replaced(boar_and_sheep, ": 7,", ": 4,")).value();
+  CHECK(patched.world.load(save).value().changed == Vector<Name>{"systems.creatures.species.boar"});
+  CHECK(patched.world.entities()[boar].max_speed == 4);
+  CHECK(patched.need(boar, "hunger") == farm.need(boar, "hunger"));
 }
 
 TEST_CASE("a model's clip is chosen by exact name, then by word, then as idle") {

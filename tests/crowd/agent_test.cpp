@@ -401,6 +401,18 @@ TEST_CASE("a sneaker keeps to the walls and a heavy keeps its line") {
   CHECK(plaza.deepest < 0.05F);
 }
 
+TEST_CASE("styles may come in any order, and a ring of bases is refused") {
+  Plaza plaza;
+  REQUIRE_OK(plaza.crowd.load_styles(
+      R"({"captain": {"base": "sentry"}, "sentry": {"mass": 3}, "walker": {"base": "walker", "speed": 1.25}})"));
+  CHECK(plaza.crowd.find_style("captain")->mass == 3);
+  CHECK(plaza.crowd.find_style("captain")->speed == 1.25F);
+  CHECK(refusal(plaza.crowd.load_styles(R"({"hen": {"base": "egg"}, "egg": {"base": "hen"}})")) ==
+        Has{"egg.base: unknown style \"hen\""});
+  REQUIRE_OK(plaza.crowd.load_styles(R"({"Cook": {"base": "cook", "speed": 1}, "cook": {"mass": 5}})"));
+  CHECK(plaza.crowd.find_style("Cook")->mass == 5);
+}
+
 TEST_CASE("styles derive from others and the catalog finds them") {
   Plaza plaza;
   REQUIRE_OK(plaza.crowd.load_styles(R"({"spy": {"base": "sneaker", "speed": 2.5, "costs": {"Door": 0.5}},

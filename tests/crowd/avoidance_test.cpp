@@ -157,7 +157,7 @@ TEST_CASE("two files cross a narrow bridge without leaving it") {
   CHECK(plaza.deepest < 0.05F);
 }
 
-TEST_CASE("nine on one spot with three to each goal all arrive") {
+TEST_CASE("nine who start in one another and share three goals all arrive") {
   Plaza plaza(two_doors());
   for (int index = 0; index < 9; ++index) plaza.send({5, 0, 10}, {25, 0, 4 + index % 3 * 6});
   plaza.run(1);

@@ -62,6 +62,12 @@ Value soldiers_schema() {
   return with_keys(json(R"({"required": ["schema", "version"]})"), keys);
 }
 
+Value styles_schema() {
+  const Value style = with_keys(schema_of<MoveStyle>(), json(R"({"base": {"type": "string"}})"));
+  const Value keys = header(MoveStyle::schema).set("$schema", json("{}"));
+  return Value::object({{"allOf", Value::array({dictionary_of(style).set("properties", keys)})}});
+}
+
 Value utility_schema() {
   Value consideration = with_keys(schema_of<Consideration>(), json(R"({"blackboard": {"type": "string"}})"));
   Value keys = json(
@@ -181,8 +187,9 @@ TEST_CASE("the JSON Schemas say what the readers take") {
   check_schema("species", species_schema());
   check_schema("soldiers", soldiers_schema());
   check_schema("utility", utility_schema());
-  check_schema("schedule", schema_of<RoutineSchedule>());
-  check_schema("encounters", schema_of<EncounterTable>());
+  check_schema("schedule", with_keys(schema_of<RoutineSchedule>(), header(RoutineSchedule::schema)));
+  check_schema("encounters", with_keys(schema_of<EncounterTable>(), header(EncounterTable::schema)));
+  check_schema("styles", styles_schema());
 }
 
 }  // namespace wits::test

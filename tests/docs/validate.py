@@ -16,6 +16,7 @@ shipped = {path: read(path).get("schema") for path in root.glob("examples/scenar
 files = {
     "scenario": [samples / "scenarios-1.json"],
     "species": [],
+    "styles": [samples / "crowd-1.json"],
     "soldiers": [samples / "soldiers-1.json"],
     "problem": [samples / "goap-1.json", *root.glob("tests/cases/goap/game-*")],
     "tree": [root / "tests/fuzz/inputs/tree/all.json"],

@@ -132,6 +132,29 @@ bool use_species(std::string_view bytes) {
   return static_cast<bool>(ids);
 }
 
+Inputs style_files() {
+  return {
+      R"({"schema": "wits-styles", "version": 1, "all": )" + to_json(MoveStyle{}) + '}',
+      R"({"van": {"base": "cart", "speed": 7}, "cart": {"base": "wheeled", "costs": {"Ramp": 2}}, "moth": {"base": "flier"}})"};
+}
+
+bool use_styles(std::string_view bytes) {
+  World world;
+  auto& crowd = world.add_system<CrowdSystem>();
+  crowd.set_map(share(*Grid::create(16, 16)));
+  if (!accepted(crowd.load_styles(bytes))) return false;
+  const Vector<Name> names = crowd.style_names();
+  for (std::size_t index = 0; index < names.size() && index < 14; ++index) {
+    const Result<EntityId> agent =
+        crowd.spawn({static_cast<float>(index + 1), 0, 2}, {.style = names[index]});
+    insist_ok(agent, "a style spawns");
+    insist_ok(crowd.go_to(*agent, {8, 0, 12}), "an agent takes an order");
+  }
+  for (int tick = 0; tick < 6; ++tick) insist_ok(world.step(0.1), "agents step");
+  insist_ok(world.load(world.save()), "a world's own save loads");
+  return true;
+}
+
 Inputs rosters() {
   Inputs all;
   for (auto& [name, bytes] : files_in(scenario_folder, ".json")) {
@@ -180,11 +203,9 @@ bool use_policy(std::string_view bytes) {
 }  // namespace
 
 std::vector<Reader> world_readers() {
-  return {{"scenario", use_scenario, scenarios},
-          {"save", use_save, saves},
-          {"species", use_species, species_files},
-          {"soldiers", use_roster, rosters},
-          {"policy", use_policy, policies}};
+  return {{"scenario", use_scenario, scenarios},   {"save", use_save, saves},
+          {"species", use_species, species_files}, {"styles", use_styles, style_files},
+          {"soldiers", use_roster, rosters},       {"policy", use_policy, policies}};
 }
 
 }  // namespace wits::fuzz

@@ -302,9 +302,9 @@ TEST_CASE("a file of kinds builds on presets and earlier kinds") {
   const Roster roster = Roster::read(R"({"schema": "wits-soldiers", "version": 1,
     "factions": {"us": {"hostileTo": ["birds"]}},
     "kinds": {
+      "Sentry": {"base": "guard", "body": {"speed": 2}, "arrows": [{"from": "idle", "name": "tired", "to": null}],},
       "guard": {"handlers": ["investigate"], "arrows": [{"name": "suspicious", "to": "investigate"}],
                 "armory": {"weapons": [{"name": "rifle", "damage": 9}, {"name": "bow", "max_range": 20}]}},
-      "Sentry": {"base": "guard", "body": {"speed": 2}, "arrows": [{"from": "idle", "name": "tired", "to": null}],},
       "boar": {"base": "mutant"}}})")
                             .value();
   Field field;

@@ -67,7 +67,7 @@ class CrowdSystem final : public System {
   /// Reads an authored object of styles by name. Each starts from its `base`, which is "walker" by default.
   Result<void> load_styles(std::string_view json, std::string_view file = {});
   /// The same for the object that `archive` stands on.
-  void read_styles(Archive& archive);
+  void load_styles(Archive& archive);
   /// Null if there is none.
   [[nodiscard]] const MoveStyle* find_style(std::string_view name) const;
   /// In order.

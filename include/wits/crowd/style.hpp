@@ -19,6 +19,8 @@ constexpr std::array<std::string_view, 4> enum_names(StyleFamily /*family*/) {
 
 /// A way of moving. The defaults are the walker's.
 struct MoveStyle {
+  static constexpr std::string_view schema = "wits-styles";
+
   StyleFamily family = StyleFamily::ground;
   float speed = 3;              ///< metres a second, 0 to 10⁶
   float acceleration = 8;       ///< metres a second squared, 0.01 to 10⁶

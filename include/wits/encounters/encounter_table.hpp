@@ -75,6 +75,8 @@ struct EncounterEntry {
 /// A checked list of what may be met. Any number of directors can use one.
 class EncounterTable {
  public:
+  static constexpr std::string_view schema = "wits-encounters";
+
   EncounterTable() = default;
 
   static Result<EncounterTable> create(Vector<EncounterEntry> entries) {
@@ -110,6 +112,7 @@ class EncounterTable {
   }
 
   void fields(Archive& archive) {
+    if (archive.source("schema") != nullptr) archive.format(schema, 1);
     archive.field("entries", entries_, limits::any.required().at_most_count(detail::max_encounter_records));
     detail::require_unique(archive, "entries", entries_, &EncounterEntry::id, "id");
     if (archive.is_loading()) build_index();

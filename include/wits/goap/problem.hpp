@@ -7,6 +7,8 @@ namespace wits::goap {
 
 /// The contents of a problem file, checked and compiled.
 struct Problem {
+  static constexpr std::string_view schema = "wits-problem";
+
   State state{};
   Goal goal{};
   Domain domain{};

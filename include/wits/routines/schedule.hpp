@@ -159,6 +159,8 @@ constexpr std::array<std::string_view, 2> enum_names(SlotSelection /*selection*/
 
 /// One kind of day. Many agents can share one.
 struct RoutineSchedule {
+  static constexpr std::string_view schema = "wits-schedule";
+
   std::optional<RoutineDestination> home{};  ///< needed by `ordered_clock`, and ignored by `state_aware`
   Vector<RoutineSlot> entries{};             ///< at most 100,000
   SlotSelection slot_selection = SlotSelection::ordered_clock;
@@ -170,6 +172,7 @@ struct RoutineSchedule {
   }
 
   void fields(Archive& archive) {
+    if (archive.source("schema") != nullptr) archive.format(schema, 1);
     archive.field("slot_selection", slot_selection);
     archive.field("arrival_radius", arrival_radius, Limits::between(0.01, 1e9));
     archive.field("home", home);

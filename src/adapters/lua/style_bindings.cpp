@@ -80,7 +80,7 @@ Answer find_style(Context& context, const Arguments& given) {
 Answer define_style(Context& context, const Arguments& given) {
   const Value styles = Value::object({{given[0].text(), given[1].value}});
   WITS_TRY(
-      read_tree(styles, {.authored = true}, [&](Archive& archive) { context.crowd->read_styles(archive); }));
+      read_tree(styles, {.authored = true}, [&](Archive& archive) { context.crowd->load_styles(archive); }));
   return find_style(context, given);
 }
 

@@ -150,7 +150,7 @@ class CreatureSystem final : public System {
   Result<void> teach(EntityId creature, std::string_view action);
   /// Trains on every example so far, and returns the share of them that it now gets right.
   Result<double> learn(std::string_view species);
-  /// Goes back to instinct, and keeps the examples.
+  /// Drops the trained policy. The examples stay, for the next `learn`.
   Result<void> unlearn(std::string_view species);
   /// Null if there is no such species.
   [[nodiscard]] const LearnedPolicy* policy(std::string_view species) const;
@@ -159,7 +159,7 @@ class CreatureSystem final : public System {
 
   /// Checks a parsed species file by itself, and gives a summary. The file must declare the game's inputs and
   /// behaviours that it uses.
-  static Result<Value> check_species(const Value& tree, std::string_view file = {});
+  static Result<Value> check_species_value(const Value& tree, std::string_view file = {});
 
   [[nodiscard]] std::string_view name() const override { return "creatures"; }
   void sense() override;

@@ -123,7 +123,7 @@ struct Kind {
   void read(Archive& archive);
 };
 
-/// A file of factions and kinds. Each kind starts from its `base`: a preset, or an earlier kind.
+/// A file of factions and kinds. Each kind starts from its `base`: a preset, or another kind.
 struct Roster {
   static constexpr std::string_view schema = "wits-soldiers";
 

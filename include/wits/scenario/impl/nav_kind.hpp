@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/core/detail/list_checks.hpp>
 #include <wits/crowd/crowd_system.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
 
@@ -7,7 +8,7 @@ namespace wits::detail {
 
 inline CrowdSystem& crowd_of(const ScenarioSetup& setup) {
   auto& crowd = setup.world.add_system<CrowdSystem>();
-  crowd.set_map(setup.level.map);
+  if (crowd.map() != setup.level.map.get()) crowd.set_map(setup.level.map);
   return crowd;
 }
 
@@ -134,30 +135,30 @@ WITS_IMPL AgentMaker read_nav_agent(Archive& archive, const ScenarioSetup& setup
 }
 
 WITS_IMPL void read_styles(Archive& archive, const ScenarioSetup& setup) {
-  archive.member("styles", limits::any, [&] { crowd_of(setup).read_styles(archive); });
+  archive.member("styles", limits::any, [&] { crowd_of(setup).load_styles(archive); });
 }
 
 WITS_IMPL void read_links_and_zones(Archive& archive, const ScenarioSetup& setup) {
-  const auto read_each = [&](std::string_view key, auto item, auto add) {
-    const auto each = [&](std::size_t /*index*/) {
-      auto read = item;
-      archive.value(read);
-      if (!archive.ok()) return;
-      crowd_of(setup);
-      if (const Result<void> added = add(*setup.world.find<NavSystem>(), read); !added)
-        archive.refuse(added.error().code, {}, added.error().message);
-    };
-    archive.list(key, 0, [](std::size_t) {}, each, limits::any.at_most_count(LinkSet::max_links));
+  Vector<NavLink> links;
+  Vector<Zone> zones;
+  archive.field("links", links, limits::any.at_most_count(LinkSet::max_links));
+  require_unique(archive, "links", links, &NavLink::id, "id");
+  archive.field("zones", zones, limits::any.at_most_count(ZoneSet::max_zones));
+  require_unique(archive, "zones", zones, &Zone::id, "id");
+  if (!archive.ok() || (links.empty() && zones.empty())) return;
+
+  crowd_of(setup);
+  NavSystem& nav = *setup.world.find<NavSystem>();
+  const auto insist = [&](std::string_view key, const Result<void>& done) {
+    if (!done) archive.refuse(done.error().code, key, done.error().message);
   };
-  const Error repeated(ErrorCode::duplicate, "id", "another has it already");
-  read_each("links", NavLink{}, [&](NavSystem& nav, const NavLink& link) -> Result<void> {
-    if (nav.links().find(link.id) != nullptr) return repeated;
-    WITS_TRY(nav.set_link(link));
-    return nav.check_link(link.id);
-  });
-  read_each("zones", Zone{}, [&](NavSystem& nav, const Zone& zone) -> Result<void> {
-    return nav.zones().find(zone.id) != nullptr ? repeated : nav.set_zone(zone);
-  });
+  insist("links", nav.set_links(links));
+  // Through the list again, so that a refusal has the link's own place.
+  const auto check = [&](std::size_t index) {
+    if (index < links.size()) insist({}, nav.check_link(links[index].id));
+  };
+  archive.list("links", 0, [](std::size_t) {}, check, limits::any.at_most_count(LinkSet::max_links));
+  insist("zones", nav.set_zones(zones));
 }
 
 WITS_IMPL void add_crowd_script_actions(Registry<ScriptReader>& script) {

@@ -175,7 +175,7 @@ WITS_IMPL Result<Vector<Name>> CreatureSystem::load_species_value(const Value& t
   return ids;
 }
 
-WITS_IMPL Result<Value> CreatureSystem::check_species(const Value& tree, std::string_view file) {
+WITS_IMPL Result<Value> CreatureSystem::check_species_value(const Value& tree, std::string_view file) {
   const Vector<Species> built_in = built_in_species();
   const auto find = [&](std::string_view id) {
     const auto found =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/core/detail/authored.hpp>
 #include <wits/kits/soldiers/soldier_system.hpp>
 
 namespace wits::soldiers {
@@ -118,7 +119,8 @@ inline void read_kinds(Archive& archive, Vector<Named<Kind>>& kinds) {
     bases.push_back({enum_names(preset)[static_cast<std::size_t>(preset)], Kind::of(preset)});
   const std::span<const Value::Member> listed = archive.source()->members();
   if (listed.size() > 1024) archive.refuse(ErrorCode::limit_exceeded, {}, "a file holds at most 1024 kinds");
-  for (const Value::Member& member : listed) {
+  for (const Value::Member* next : detail::bases_first(listed)) {
+    const Value::Member& member = *next;
     archive.object(member.name, [&] {
       archive.require(!member.name.empty(), {}, "a kind needs a name");
       if (detail::index_by_name(bases, member.name) != detail::no_index)
