@@ -104,7 +104,12 @@ class TreeBuilder {
     std::size_t offset = std::min(bytes_read - 1, parsed_.size());
     const std::size_t unread = parsed_.find_first_not_of(" \t\r\n,:", offset_);
     if (unread < offset && !cause.starts_with("invalid string")) offset = unread;
-    if (cause.starts_with("invalid literal")) {
+    if (is_decimal_comma(offset_)) {
+      offset = offset_;
+      cause = "a comma ends the number here; write a decimal point";
+    } else if (cause.starts_with("invalid literal")) {
+      // A word such as 3f was taken for a number before its letter was met.
+      if (offset > 0 && offset <= offset_) offset = parsed_.find_last_of(" \t\r\n,:[]{}\"", offset - 1) + 1;
       const std::string_view rest = parsed_.substr(offset);
       cause = "unexpected " + detail::quote(rest.substr(0, rest.find_first_of(" \t\r\n,:]}", 1))) +
               "; JSON has double-quoted text, numbers, true, false and null";
@@ -124,6 +129,14 @@ class TreeBuilder {
     Value container;
     Name key;
   };
+
+  [[nodiscard]] bool is_decimal_comma(std::size_t at) const {
+    const auto is_digit = [&](std::size_t place) {
+      return place < parsed_.size() && parsed_[place] >= '0' && parsed_[place] <= '9';
+    };
+    const bool is_in_object = !open_.empty() && open_.back().container.is_object();
+    return is_in_object && is_digit(at - 1) && is_digit(at + 1) && parsed_[at] == ',';
+  }
 
   void take_token() {
     while (is_space(parsed_[offset_]) || parsed_[offset_] == ',' || parsed_[offset_] == ':') ++offset_;

@@ -127,6 +127,8 @@ TEST_CASE("an error in an authored file gives its line and column and no default
   CHECK(authored("{\"maxHealth\": 20, \"max_health\": 30}") == Has{"\"max_health\" is given twice"});
   CHECK(authored("{\"name\": \"caf\xE9\"}") == Has{"beast.json:1:14: byte 0xE9 is not UTF-8"});
   CHECK(authored("{} /* open") == "beast.json:1:4: this comment is never closed");
+  CHECK(authored(R"({"health": 3f, "gold": 1})") == Has{"beast.json:1:12: unexpected \"3f\""});
+  CHECK(authored(R"({"health": 3,5})") == Has{"beast.json:1:13: a comma ends the number here"});
   CHECK(authored("{,}") == Has{"beast.json:1:"});
   CHECK(authored(" \n") == "beast.json:1:1: the file is empty");
   CHECK(authored(std::string(200000, '[')) ==

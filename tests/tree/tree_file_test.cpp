@@ -121,6 +121,12 @@ TEST_CASE_METHOD(Traced, "authored comparisons and writes use the blackboard") {
   CHECK(against("ammo", "3.5") == "neq lt lte ");
   CHECK(against("ammo", "2") == "neq gt gte ");
   CHECK(against("unset", "0") == "neq ");
+  CHECK(against("ammo", "\"3\"") == "eq lte gte ");
+  CHECK(holds("set", R"("key": "alert", "boolean": true)"));
+  CHECK(holds("compare", R"("key": "alert", "value": "true")"));
+  CHECK(holds("set", R"("key": "room", "text": "3")"));
+  CHECK(holds("compare", R"("key": "room", "value": "3")"));
+  CHECK_FALSE(holds("compare", R"("key": "room", "value": 3)"));
   CHECK(holds("set", R"("key": "mood", "text": "calm")"));
   CHECK(holds("compare", R"("key": "mood", "value": "calm")"));
   CHECK(holds("set", R"("key": "mood", "erase": true)"));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <wits/core/detail/authored.hpp>
 #include <wits/core/detail/authored_task.hpp>
 #include <wits/tree/detail/build.hpp>
 
@@ -13,18 +14,21 @@ constexpr std::array<std::string_view, 8> enum_names(Comparison /*comparison*/) 
   return {"is_true", "is_set", "eq", "neq", "lt", "lte", "gt", "gte"};
 }
 
-inline bool equals(const Blackboard& board, const Name& key, const Value& value) {
-  if (value.is_string()) return board.find(BlackboardKey<Name>{key}) == value.as_string();
+/// Text is compared with an entry that is text. With any other, it may be a number or a boolean in quotes.
+inline bool equals(const Blackboard& board, const Name& key, const Value& text, const Value& value) {
+  if (const auto entry = board.find(BlackboardKey<Name>{key}))
+    return text.is_string() && *entry == text.as_string();
   if (value.is_bool()) return board.find(BlackboardKey<bool>{key}) == value.as_bool();
-  return board.number(key) == value.as_number();
+  return value.is_number() && board.number(key) == value.as_number();
 }
 
 /// An unset entry fails every comparison but `neq`.
-inline bool compare(const Blackboard& board, const Name& key, Comparison op, const Value& value) {
+inline bool compare(const Blackboard& board, const Name& key, Comparison op, const Value& text,
+                    const Value& value) {
   if (op == Comparison::is_true) return board.is_true(key);
   if (op == Comparison::is_set) return board.contains(key);
   if (op == Comparison::eq || op == Comparison::neq)
-    return equals(board, key, value) == (op == Comparison::eq);
+    return equals(board, key, text, value) == (op == Comparison::eq);
   const std::optional<double> number = board.number(key);
   if (!number) return false;
   if (*number == value.as_number()) return op == Comparison::lte || op == Comparison::gte;
@@ -33,10 +37,12 @@ inline bool compare(const Blackboard& board, const Name& key, Comparison op, con
 
 inline void read_comparison(Archive& archive, NodeSpec& spec) {
   Comparison op = archive.source("value") != nullptr ? Comparison::eq : Comparison::is_true;
+  Value given;
   Value value;
   archive.field("op", op);
   if (op >= Comparison::eq) {
-    archive.field("value", value, limits::any.required());
+    archive.field("value", given, limits::any.required());
+    value = unquoted(given);
     const bool is_ordered = op >= Comparison::lt;
     if (!value.is_number() && (is_ordered || !(value.is_string() || value.is_bool()))) {
       archive.refuse(ErrorCode::wrong_type, "value",
@@ -44,10 +50,10 @@ inline void read_comparison(Archive& archive, NodeSpec& spec) {
     }
   }
   spec.operands = detail::concat(enum_names(op)[static_cast<std::size_t>(op)],
-                                 value.is_null() ? "" : detail::concat(" ", value.to_json()));
-  spec.holds = [key = spec.name, op, value](const TaskContext& context) {
+                                 value.is_null() ? "" : detail::concat(" ", given.to_json()));
+  spec.holds = [key = spec.name, op, given, value](const TaskContext& context) {
     const auto* board = context.find<Blackboard>();
-    return board != nullptr ? compare(*board, key, op, value) : op == Comparison::neq;
+    return board != nullptr ? compare(*board, key, op, given, value) : op == Comparison::neq;
   };
 }
 
