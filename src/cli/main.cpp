@@ -85,6 +85,11 @@ class Tool {
     run.add_option("--trace", run_.trace, "Write one line of JSON here after each tick");
     run.add_option("--record", run_.record, "Write a recording here, for explain and diff");
     run.add_option("--html", run_.html, "Write a replay here, to open in a browser");
+    // An unset variable in a script gives an empty name, which must not pass for leaving the option out.
+    for (const char* name : {"--map", "--load", "--save", "--trace", "--record", "--html"}) {
+      run.get_option(name)->check(
+          [](const std::string& path) { return path.empty() ? "the file's name is empty" : std::string(); });
+    }
   }
 
   void add_path() {
@@ -178,6 +183,9 @@ class Tool {
 int main(int argc, char** argv) {
   try {
     return wits::cli::Tool().main(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::fputs("wits: out of memory\n", stderr);
+    return 2;
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "wits: %s\n", failure.what());
     return 2;

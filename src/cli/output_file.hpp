@@ -8,8 +8,11 @@
 
 namespace wits::cli {
 
+/// Whether writing to one path would replace what the other names.
+bool are_one_file(const std::string& one, const std::string& other);
+
 /// A file that is written whole or not at all: the bytes go to a neighbour, which takes its place on
-/// `commit`. A pipe or a device is written directly.
+/// `commit`. A pipe, a device or standard output is written directly. A read-only file is refused.
 class OutputFile {
  public:
   static Result<std::unique_ptr<OutputFile>> open(const std::string& path);

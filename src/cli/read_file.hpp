@@ -25,9 +25,11 @@ inline Result<std::string> read_file(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) return refusal(ErrorCode::io, std::generic_category().message(errno));
 
-  const bool too_large =
-      std::filesystem::is_regular_file(status) && std::filesystem::file_size(path, failure) > max_bytes;
+  const std::uintmax_t size =
+      std::filesystem::is_regular_file(status) ? std::filesystem::file_size(path, failure) : 0;
+  const bool too_large = size > max_bytes;
   std::string bytes;
+  if (!too_large) bytes.reserve(static_cast<std::size_t>(size));
   std::array<char, 1U << 16U> block{};
   while (file && !too_large && bytes.size() <= max_bytes) {
     file.read(block.data(), block.size());
@@ -36,6 +38,8 @@ inline Result<std::string> read_file(const std::filesystem::path& path) {
   if (too_large || bytes.size() > max_bytes)
     return refusal(ErrorCode::limit_exceeded, "it is larger than 1 GiB");
   if (file.bad()) return refusal(ErrorCode::io, std::generic_category().message(errno));
+  if (bytes.starts_with("version https://git-lfs"))
+    return refusal(ErrorCode::io, "it is only a Git LFS pointer; run `git lfs pull`");
   return bytes;
 }
 

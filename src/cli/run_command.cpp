@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
+#include <vector>
 #include <wits/replay.hpp>
 #include <wits/steering/steering_system.hpp>
 
@@ -128,18 +130,23 @@ struct Outputs {
   std::unique_ptr<OutputFile> html;
 
   /// Before the run, so that a bad path costs no time.
-  Result<void> open(const RunOptions& options) {
+  Result<void> open(const RunOptions& options, const std::vector<std::string>& inputs) {
+    std::vector<std::string> earlier;
     for (const auto& [file, path] : {std::pair{&save, options.save},
                                      {&trace, options.trace},
                                      {&record, options.record},
                                      {&html, options.html}}) {
       if (path.empty()) continue;
-      std::error_code absent;
-      if (std::filesystem::equivalent(path, options.scenario, absent) ||
-          std::filesystem::equivalent(path, options.map, absent)) {
+      const auto is_it = [&output = path](const std::string& other) {
+        return !other.empty() && are_one_file(output, other);
+      };
+      if (std::ranges::any_of(inputs, is_it) || (file != &save && is_it(options.load))) {
         return Error(ErrorCode::conflict, place_in_text({}, 0, path),
                      "is an input of this run, so it is not written over");
       }
+      if (std::ranges::any_of(earlier, is_it))
+        return Error(ErrorCode::conflict, place_in_text({}, 0, path), "is named for two outputs");
+      earlier.push_back(path);
       Result<std::unique_ptr<OutputFile>> opened = OutputFile::open(path);
       WITS_TRY(opened);
       *file = std::move(*opened);
@@ -164,6 +171,11 @@ Result<Answer> run_command(const RunOptions& options) {
   WITS_TRY(bytes);
   ThreadPool pool(options.threads);
   ScenarioOptions reading = scenario_options(options.scenario);
+  std::vector<std::string> inputs{options.scenario};
+  reading.read_file = [&inputs, read = reading.read_file](std::string_view path) {
+    inputs.emplace_back(path);
+    return read(path);
+  };
   reading.seed = options.seed;
   reading.map_file = options.map;
   reading.parallel_for = pool.parallel_for();
@@ -172,7 +184,7 @@ Result<Answer> run_command(const RunOptions& options) {
   WITS_TRY(scenario);
   if (!options.load.empty()) WITS_TRY(load_save(*scenario, options.load));
   Outputs outputs;
-  WITS_TRY(outputs.open(options));
+  WITS_TRY(outputs.open(options, inputs));
 
   const World& world = scenario->world();
   const std::uint64_t ticks =

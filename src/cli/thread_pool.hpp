@@ -3,6 +3,8 @@
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <string>
+#include <system_error>
 #include <thread>
 #include <vector>
 #include <wits/core/jobs.hpp>
@@ -12,8 +14,13 @@ namespace wits::cli {
 /// Stands in for a game's job system. The calling thread works too, so `threads` counts it.
 class ThreadPool {
  public:
-  explicit ThreadPool(unsigned threads) {
-    for (unsigned index = 1; index < threads; ++index) workers_.emplace_back([this] { serve(); });
+  /// Delegates, so that the destructor ends the first threads if a later one cannot start.
+  explicit ThreadPool(unsigned threads) : ThreadPool() {
+    try {
+      for (unsigned index = 1; index < threads; ++index) workers_.emplace_back([this] { serve(); });
+    } catch (const std::system_error& failure) {
+      throw std::system_error(failure.code(), "cannot start " + std::to_string(threads) + " threads");
+    }
   }
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
@@ -39,6 +46,8 @@ class ThreadPool {
   }
 
  private:
+  ThreadPool() = default;
+
   void announce_round() {
     const std::scoped_lock lock(mutex_);
     ++round_;

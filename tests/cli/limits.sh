@@ -45,6 +45,8 @@ refuses doubling.json '4096' < <(header wits-tree; echo '"root": "t", "subtrees"
   done; echo '}}') || failed=1
 refuses utility.json '4096' < <(header wits-utility; echo "\"actions\": [$(many 5000 '{"name": "a&"}')]}") || failed=1
 refuses species.json '4096' < <(echo "{\"species\": [$(many 50000 '{"id": "s&"}')]}") || failed=1
+refuses styles.json '4096' < <(echo "{$(many 20000 '"s&": {"speed": 1}')}") || failed=1
+refuses forest.json '65536' < <(header wits-scenario; echo "\"obstacles\": [$(many 70000 '{"position": [&, 0, 0], "radius": 1}')]}") || failed=1
 refuses soldiers.json '1024' < <(header wits-soldiers; echo "\"kinds\": {$(many 2000 '"k&": {}')}}") || failed=1
 refuses table.json '100000' < <(echo "{\"entries\": [$(many 100001 '{"id": "e&", "weight": 1}')]}") || failed=1
 refuses problem.json '250000' < <(echo "{\"goal\": {}, \"actions\": [$(many 250001 '{"id": "a&"}')]}") || failed=1

@@ -36,10 +36,10 @@ class Tool {
     std::filesystem::remove_all(folder_, ignored);
   }
 
-  /// `limits` is shell commands to run first, each ending in a semicolon.
-  [[nodiscard]] Outcome run(const std::vector<std::string>& arguments, const std::string& limits = {}) const {
+  /// `first` is shell text to put before the command, such as a `ulimit` and a semicolon.
+  [[nodiscard]] Outcome run(const std::vector<std::string>& arguments, const std::string& first = {}) const {
     std::string command =
-        limits + "cd " + quoted(folder_.string()) + " && " + quoted(program_folder() + "/wits");
+        "cd " + quoted(folder_.string()) + " || exit;" + first + quoted(program_folder() + "/wits");
     for (const std::string& argument : arguments) command += ' ' + quoted(argument);
     // NOLINTNEXTLINE(bugprone-command-processor): the tests run the tool as a user's shell does.
     const int status = std::system((command + " >.out 2>.errors").c_str());

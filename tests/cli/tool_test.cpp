@@ -76,6 +76,7 @@ TEST_CASE_METHOD(Tool, "a run that is killed or out of room while it saves leave
   CHECK(file_count() == files);
   const int killed = run(again, small_files).status;
   CHECK((killed < 0 || killed > 128));
+  CHECK(file_count() == files);
   CHECK(read("a.save") == save);
   CHECK(run(again).status == 0);
   CHECK(read("a.save") != save);

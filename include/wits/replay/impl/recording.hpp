@@ -154,7 +154,8 @@ WITS_IMPL std::optional<std::size_t> RecordingIndex::frame_at(std::uint64_t tick
 namespace wits {
 
 WITS_IMPL bool looks_like_recording(std::string_view bytes) {
-  return bytes.starts_with(detail::recording_signature);
+  // Loosely, so that one which was converted as if it were text is told so.
+  return bytes.substr(0, 17).find("wits-recording") != std::string_view::npos && (bytes[0] & 0x80) != 0;
 }
 
 WITS_IMPL Result<Recording> Recording::read(std::string bytes, std::string_view file) {
@@ -163,6 +164,9 @@ WITS_IMPL Result<Recording> Recording::read(std::string bytes, std::string_view 
   index->file = file;
   if (!looks_like_recording(index->bytes))
     return index->refusal(ErrorCode::unsupported, "not a wits recording");
+  if (!index->bytes.starts_with(detail::recording_signature))
+    return index->refusal(ErrorCode::syntax,
+                          "the recording was copied as text, which changed its line ends or encoding");
   WITS_TRY(detail::read_chunks(*index));
   index->keys.freeze();
   return Recording(index);
