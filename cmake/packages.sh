@@ -24,9 +24,16 @@ install_missing() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+need_micromamba() {
+  command -v micromamba >/dev/null && return
+  echo "This needs micromamba on the path, for packages that Debian lacks." >&2
+  return 1
+}
+
 # Takes a name and packages of conda-forge. Installs them under that name, once, and prints where.
 conda_prefix() {
   local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/wits/$1
+  need_micromamba || return
   [[ -e $prefix/conda-meta/history ]] || micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "${@:2}" >&2 || return
   echo "$prefix"
 }
