@@ -129,8 +129,8 @@ TEST_CASE("a proposal has yuka-kit's JSON shape") {
     "decisionOrdinal": 8, "observationDigest": ")" +
                  sha256_hex("seen").str() + R"(",
     "proposalId": "proposal:work", "goalId": "goal:work", "goalOrdinal": 1, "utilityMicros": 900000,
-    "bindingId": "binding:work", "bindingOrdinal": 2, "proposalOrdinal": 0, "reasonCode": "WORKSTATION_AVAILABLE",
-    "targets": [{"roleId": "workstation", "roleOrdinal": 0, "targetObservationEntryId": "visible:forge"}]})")
+    "bindingId": "binding:work", "bindingOrdinal": 2, "proposalOrdinal": 0, "reasonCode": "ANVIL_FREE",
+    "targets": [{"roleId": "tool", "roleOrdinal": 0, "targetObservationEntryId": "seen:anvil"}]})")
           .value();
   CHECK(to_value(sample_proposal()) == json);
   CHECK(validate_semantic_proposal(json).value() == sample_proposal());

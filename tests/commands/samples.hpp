@@ -15,8 +15,8 @@ inline SemanticCommandProposal sample_proposal(Name id = "proposal:work") {
           .binding_id = "binding:work",
           .binding_ordinal = 2,
           .proposal_ordinal = 0,
-          .targets = {{"workstation", 0, "visible:forge"}},
-          .reason_code = "WORKSTATION_AVAILABLE"};
+          .targets = {{"tool", 0, "seen:anvil"}},
+          .reason_code = "ANVIL_FREE"};
 }
 
 inline Value changed(Value object, Name key, Value value) {

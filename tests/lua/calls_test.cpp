@@ -55,12 +55,12 @@ TEST_CASE_METHOD(Farm, "a script gives things minds, moods and feelings") {
     ai.setMood(30, "boldness", 0.25); ai.setNeed(2, "hunger", 1); ai.setInput(2, "health", 0.5)
     ai.setTeam(30, 2); ai.setTeam(9, 3); ai.feel("tom", 2, "prey")
     ai.declareInput("health", 1)
-    ai.defineSpecies{id = "wolf", runSpeed = 9, hunts = {"sheep"}, fears = {}, senses = {},
+    ai.defineSpecies{id = "lynx", hunts = {"sheep"}, radius = 0.3, fears = {}, senses = {},
                      temperament = {boldness = 1}})") == "null");
   const EntityId ewe = creatures.find_by_user_id(2);
   CHECK(world.entities()[ewe].position == Vec3{2, 0, 0});
   CHECK(*creatures.input(ewe, "health") == 0.5);
-  CHECK(creatures.find_species("wolf")->relations.hunts == Vector<Name>{"sheep"});
+  CHECK(creatures.find_species("lynx")->relations.hunts == Vector<Name>{"sheep"});
   CHECK(
       ask(R"({ai.need(2, "hunger"), ai.input(30, "boldness"), ai.attitude(30, 9), ai.attitude("tom", 2)})") ==
       R"([1,0.25,"hostile","prey"])");
@@ -84,7 +84,9 @@ TEST_CASE_METHOD(Farm, "each order is carried out, and each event is heard") {
     ai.add(dog, "dog"); ai.add(ewe, "sheep", {0, 0, 200}); ai.addActor(ball, "farmer", {10, 0, 10})
     last = {}
     ai.on("*", function(name, e) last[name .. e.who] = e end)
-    hook.Add("Arrived", "fetch", function(e) if e.thing then ai.follow(e.who, e.thing, 4) end end)
+    hook.Add("Arrived", "stay_close", function(arrival)
+      if arrival.thing ~= nil then ai.follow(dog, arrival.thing, 4) end
+    end)
     ai.goTo(dog, {10, 0, 0}, true))") == "null");
   play(5);
   CHECK(ask("{near(last.Arrived1.at, {10, 0, 0}, 1.2), last.Arrived1.thing == nil, "

@@ -248,7 +248,7 @@ TEST_CASE("a noise is heard when what gets through reaches the threshold") {
   CHECK(HearingSensor::create({.threshold = 1}, wall)->explain(origin, bang)->verdict == SenseVerdict::range);
 }
 
-TEST_CASE("a sensor lists noises by level then time then kind then source then input order") {
+TEST_CASE("a sensor lists noises loudest first, and breaks each tie by a fixed rule") {
   Vector<NoiseEvent> events{{.kind = "b", .source = "b"}, {.kind = "b", .source = "a"},
                             {.kind = "a", .source = "z"}, {.kind = "z", .time = 1},
                             {.loudness = 0.01},           {.loudness = 2, .kind = "z"}};

@@ -65,9 +65,9 @@ std::string file_with(const std::string& actions) {
 }
 
 const std::string animal = file_with(R"(
-  {"name": "retreat", "task": "flee", "parameters": {"name": "run"}, "weight": 2.5, "targets": "foes",
+  {"name": "back_off", "task": "flee", "parameters": {"name": "run"}, "weight": 2.5, "targets": "foes",
    "considerations": [
-     {"blackboard": "health", "curve": "logistic", "mid": 0.3, "steepness": -12},  // low health
+     {"blackboard": "stamina", "curve": "logistic", "mid": 0.3, "steepness": -9},  // out of breath
      {"input": "threat", "high": 10},
   ]},
   {"name": "idle", "task": null, "weight": 0.3, "minScore": 0.1},)");
@@ -224,12 +224,12 @@ TEST_CASE_METHOD(Traced, "authored actions read named inputs and the blackboard"
   Blackboard board;
   const TaskContext inner = context.with(board);
   UtilitySelector selector = *UtilitySelector::read(animal, library());
-  REQUIRE_OK(board.set(BlackboardKey<double>{"health"}, 0.9));
+  REQUIRE_OK(board.set(BlackboardKey<double>{"stamina"}, 0.9));
   selector.update(inner);
   CHECK(selector.action() == "idle");
-  REQUIRE_OK(board.set(BlackboardKey<double>{"health"}, 0.3));
+  REQUIRE_OK(board.set(BlackboardKey<double>{"stamina"}, 0.3));
   selector.update(inner);
-  CHECK(*selector.score("retreat") == Approx(2.5 * (0.25 + 0.25 * 0.75 / 2)));
+  CHECK(*selector.score("back_off") == Approx(2.5 * (0.25 + 0.25 * 0.75 / 2)));
   CHECK(trace.take() == "+run run");
   CHECK(UtilitySelector::check_json(animal)->to_json() ==
         R"({"actions":2,"tasks":["flee"],"inputs":["threat"],"targets":["foes"]})");

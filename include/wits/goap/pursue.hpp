@@ -17,7 +17,7 @@ struct PursuitOptions {
   SearchOptions search{};
   /// Called after each step, with its id and the state sensed after it.
   Function<void(const Name&, const State&)> on_step{};
-  /// Asked between steps. A running step is never interrupted.
+  /// Checked only when no step is under way.
   Function<bool()> aborted{};
 
   void fields(Archive& archive) {
@@ -41,8 +41,8 @@ struct Pursuit {
   [[nodiscard]] bool reached() const { return end == PursuitEnd::reached; }
 };
 
-/// Works towards a goal without frames, as a test driver or a bot does: senses, plans, runs only the plan's
-/// first step, and senses again, so that the world decides every move.
+/// Works towards a goal without frames, as a test driver or a bot does: it plans afresh from what it senses
+/// before each step, so nothing rests on a step having worked.
 Result<Pursuit> pursue(const Goal& goal, std::span<const PursuitStep> steps, FunctionRef<State()> sense,
                        const PursuitOptions& options = {});
 

@@ -78,7 +78,7 @@ class PerceptionMemory {
   PerceptionMemory() = default;
   static Result<PerceptionMemory> create(const MemoryOptions& options);
 
-  /// Confidence becomes the larger of the decayed value and the new one. Evidence may come out of order.
+  /// Raises what is left of the confidence to `confidence`, if that is more. Evidence may come out of order.
   Result<void> record_sighting(const TargetId& target, Vec3 position, double time, double confidence = 1);
   Result<void> record_noise(const HeardNoise& heard, const RecordNoiseOptions& options = {});
 

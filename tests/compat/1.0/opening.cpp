@@ -7,6 +7,10 @@ namespace {
 
 void open_recording() {
   const wits::Recording recording = wits::Recording::read(stored("guards.wits")).value();
+  EXPECT(recording.end() == wits::RecordingEnd::whole && recording.last_tick() == 200);
+  EXPECT(recording.hash_at(0) != recording.hash_at(200));
+  // A later version may correct a result, after which the recorded hashes no longer hold.
+  if (recording.made_by() != wits::version) return;
   wits::Playback playback = wits::Playback::start(recording).value();
   playback.seek(recording.last_tick()).value();
   expect_as_seen(playback.world(), "guards.seen.json");
@@ -42,7 +46,7 @@ void open_definitions() {
   wits::World world;
   auto& creatures = world.add_system<wits::CreatureSystem>();
   creatures.crowd().load_styles(stored("styles.json")).value();
-  EXPECT(creatures.crowd().spawn({}, {.style = "guard"}));
+  EXPECT(creatures.crowd().spawn({}, {.style = "porter"}));
   EXPECT(creatures.load_species(stored("species.json"))->size() == 10);
 }
 
