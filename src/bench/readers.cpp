@@ -79,7 +79,7 @@ const Format formats[] = {
     {"scenery", 1000,
      [](int count) {
        return R"({"schema": "wits-scenario", "version": 1, "agents": [{"id": "a", "kind": "nav"}], "map": {"rows": ["..."]}, "zones": [)" +
-              repeated(count, R"({{"id": "z{0}", "center": [{0}, 0, 9], "radius": 1}})") +
+              repeated(count, R"({{"id": "z{0}", "label": "Mud", "center": [{0}, 0, 9], "radius": 1}})") +
               R"(], "links": [)" +
               repeated(count, R"({{"id": "l{0}", "from": [0.5, 0, 0.5], "to": [2.5, 0, 0.5]}})") +
               R"(], "obstacles": [)" + repeated(count, R"({{"position": [{0}, 0, 5], "radius": 0.3}})") +
