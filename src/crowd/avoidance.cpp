@@ -163,7 +163,7 @@ void Avoidance::fill_view(std::size_t begin, std::size_t end) {
   const auto columns = view_.columns;
   const std::span<const std::uint32_t> order = cells_.order();
   for (std::size_t at = begin; at < end; ++at) {
-    prefetch(movers_[order[math::smaller(at + 8, end - 1)]]);
+    prefetch_object(movers_[order[math::smaller(at + 8, end - 1)]]);
     const Mover& mover = movers_[order[at]];
     columns[CrowdView::x][at] = mover.position.x;
     columns[CrowdView::z][at] = mover.position.z;
@@ -383,7 +383,11 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
     band.crossing.clear();
     list_contacts(band, begin, end);
   });
-  for_each_mover([&](std::size_t index) { set_off(index); });
+  for_each_mover([&](std::size_t index) {
+    const std::size_t later = sorted_at_[math::smaller(index + 8, movers.size() - 1)];
+    if (later < swerves_.size()) prefetch_object(swerves_[later]);
+    set_off(index);
+  });
 
   std::atomic<bool> is_unsettled = true;
   for (int round = 0; round < most_rounds && is_unsettled; ++round) {

@@ -17,6 +17,12 @@ float doublings(float mass) {
 
 bool is_flat(const NavMap& map) { return map.kind() == "grid" && map.bounds().low.y == map.bounds().high.y; }
 
+WITS_INLINE void prefetch_route(const NavAgent& agent) {
+  if (agent.route_index >= agent.route.size()) return;
+  const std::size_t points = math::smaller<std::size_t>(agent.route.size() - agent.route_index, 2);
+  prefetch_bytes(&agent.route[agent.route_index], points * sizeof(RoutePoint));
+}
+
 /// Keeps what a part of a step has found, and turns the body.
 void conclude(Walker& walker, Mover& mover) {
   walker.swerve = mover.swerve;
@@ -223,7 +229,8 @@ void Crowd::advance(float dt, std::uint32_t part) {
   const std::uint32_t turn = static_cast<std::uint32_t>(stage.tick()) + part;
   for_each_chunk(stage.parallel_for(), roster_.size(), agents_a_job, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
-      prefetch(*roster_[math::smaller(index + 3, end - 1)].walker);
+      prefetch_object(*roster_[math::smaller(index + 5, end - 1)].walker);
+      prefetch_route(roster_[math::smaller(index + 2, end - 1)].walker->agent);
       if (part == 0) {
         load(roster_[index], movers_[index]);
       } else if (roster_[index].walker->has_moved) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <wits/core/detail/prefetch.hpp>
 #include <wits/nav/map.hpp>
 
 namespace wits::detail {
@@ -53,13 +54,6 @@ struct Mover {
   bool has_scraped = false;  ///< a wall
   bool has_company = false;  ///< another that is going somewhere is close by
 };
-
-/// Asks for an object some turns before a pass reaches it.
-template <class T>
-WITS_INLINE void prefetch(const T& object) {
-  for (std::size_t offset = 0; offset < sizeof(T); offset += 64)
-    WITS_PREFETCH(reinterpret_cast<const char*>(&object) + offset);
-}
 
 /// Turns a level unit heading towards a level unit direction by at most `angle` radians, without
 /// trigonometry.

@@ -241,7 +241,7 @@ void Crowd::decide() {
   // With no map, nothing announces a change to the zones.
   const bool may_have_obstacles = nav.maps().empty() && nav.zones().has(ZoneKind::obstacle);
   for (std::size_t index = 0; index < roster_.size(); ++index) {
-    prefetch(*roster_[math::smaller(index + 4, roster_.size() - 1)].walker);
+    prefetch_object(*roster_[math::smaller(index + 4, roster_.size() - 1)].walker);
     const auto [entity, walker] = roster_[index];
     if (!stage.entities().contains(entity)) continue;
     if (has_links) want_doors(*walker, body_of(entity).position);

@@ -80,7 +80,7 @@ class LandmarkPlacer {
         count += price >> coarse < known >> coarse ? 1 : 0;
       }
       for (const std::uint32_t next : improved.first(count)) {
-        prefetch(links_.data() + first_link_[next]);
+        WITS_PREFETCH(links_.data() + first_link_[next]);
         open_.push(prices_[next] >> coarse, next);
       }
     }

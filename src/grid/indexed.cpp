@@ -98,15 +98,15 @@ WITS_INLINE void follow(const GridIndex& index, GridWork& work, std::uint32_t pa
   const GridCell cell = unpack_cell(work.visits[parent].cell);
   const std::uint64_t before = work.visits[parent].price;
   for (const GridJump jump : jumps) {
-    prefetch(&index.landmarks[jump.entry / 4]);
-    prefetch(&work.labels[jump.entry / 4]);
-    prefetch(&index.first_jump[jump.entry]);
+    WITS_PREFETCH(&index.landmarks[jump.entry / 4]);
+    WITS_PREFETCH(&work.labels[jump.entry / 4]);
+    WITS_PREFETCH(&index.first_jump[jump.entry]);
   }
   for (const GridJump jump : jumps) {
     const std::uint64_t price = before + uniform_prices.between(cell, unpack_cell(jump.cell));
     if (price >= work.labels[jump.entry / 4].price()) continue;
     work.labels[jump.entry / 4] = {price, 0};
-    prefetch(index.jumps_after(jump.entry).data());
+    WITS_PREFETCH(index.jumps_after(jump.entry).data());
     work.visit({price, jump.cell, parent, jump.entry}, estimate(index, work, jump));
   }
 }

@@ -32,7 +32,7 @@ bool run_jps(const Grid& grid, GridWork& work, std::uint32_t limit) {
       const std::uint64_t price = visit.price + uniform_prices.between(cell, next);
       if (price >= labels[slot].price()) continue;
       labels[slot] = {price, 0};
-      prefetch(&storage.moves[slot]);
+      WITS_PREFETCH(&storage.moves[slot]);
       work.visit({price, jump.cell, current, 4 * slot + jump.entry}, uniform_prices.between(next, goal));
     }
   }

@@ -30,12 +30,6 @@ constexpr GridCell stepped(GridCell cell, unsigned direction, int count = 1) {
   return {cell.x + grid_steps[direction].x * count, cell.y + grid_steps[direction].y * count};
 }
 
-WITS_INLINE void prefetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
-  __builtin_prefetch(address);
-#endif
-}
-
 /// A packed step can be added to a packed cell.
 inline std::uint32_t pack_cell(GridCell cell) {
   return (static_cast<std::uint32_t>(cell.y) << 16U) + static_cast<std::uint32_t>(cell.x);

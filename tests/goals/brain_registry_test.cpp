@@ -141,6 +141,30 @@ TEST_CASE_METHOD(Game, "a rate spreads agents over the steps and loses no time")
   }
 }
 
+TEST_CASE_METHOD(Game, "only in a large world are systems told whose brain is about to think") {
+  struct Hinted final : System {
+    explicit Hinted(Stage& /*stage*/) {}
+    [[nodiscard]] std::string_view name() const override { return "hinted"; }
+    void prefetch(EntityId entity) const override { hints.push_back(entity); }
+    mutable std::vector<EntityId> hints;
+  };
+  const std::vector<EntityId>& hints = world.add_system<Hinted>().hints;
+  spawn("slow", &count_turns, {.rate = 10});
+  step();
+  CHECK(hints.empty());
+
+  std::vector<EntityId> agents(3000);
+  for (EntityId& agent : agents) agent = spawn("slow", &count_turns);
+  world.entities().remove(agents[10]);
+  step();
+  std::erase_if(agents, [&](EntityId agent) {
+    return !world.entities().contains(agent) || brains.blackboard(agent)->get(turns) == 0;
+  });
+  CHECK(std::ranges::includes(agents, hints));
+  CHECK(hints.size() + 3 >= agents.size());
+  CHECK(agents.size() > 300);
+}
+
 TEST_CASE("one agent's random draws do not shift another's") {
   std::array<Game, 2> games;
   std::array<EntityId, 2> watched;

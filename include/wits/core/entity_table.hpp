@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
+#include <wits/core/detail/prefetch.hpp>
 #include <wits/core/entity_manager.hpp>
 
 namespace wits {
@@ -33,6 +34,13 @@ class EntityTable {
     return entry != nullptr && entry->generation == id.generation && entry->row ? &*entry->row : nullptr;
   }
   [[nodiscard]] const Row* find(EntityId id) const { return const_cast<EntityTable*>(this)->find(id); }
+
+  /// `find`, for a pass in id order: it also has the cache fetch a row that comes a little later.
+  [[nodiscard]] const Row* find_and_prefetch(EntityId id) const {
+    constexpr std::size_t lead = 2;
+    if (const Entry* later = entries_.find(id.index + lead)) detail::prefetch_object(*later);
+    return find(id);
+  }
 
   [[nodiscard]] std::size_t size() const { return size_; }
 

@@ -31,6 +31,10 @@ class System {
   /// Writes bodies, and settles claims in id order.
   virtual void commit() {}
 
+  /// A hint, given only in a large world, that this entity's brain is about to think: have the cache fetch
+  /// what its tasks will ask this system for.
+  virtual void prefetch(EntityId /*entity*/) const {}
+
   /// Offered each message that falls due, until one system returns true.
   virtual bool receive(const Message& /*message*/) { return false; }
 

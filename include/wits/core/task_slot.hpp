@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <wits/core/detail/prefetch.hpp>
 #include <wits/core/task.hpp>
 
 namespace wits {
@@ -68,6 +69,9 @@ class TaskSlot {
   [[nodiscard]] const T* as() const {
     return const_cast<TaskSlot*>(this)->as<T>();
   }
+
+  /// Has the cache fetch the start of the task's state.
+  void prefetch() const { detail::prefetch_bytes(memory_, math::smaller<std::size_t>(capacity_, 256)); }
 
   /// Offers memory, aligned to 16, that outlives the slot. A slot that already holds a task declines.
   void lend(std::span<std::byte> memory);

@@ -141,6 +141,7 @@ class CrowdSystem final : public System {
   void decide() override;
   void move() override;
   void commit() override;
+  void prefetch(EntityId entity) const override;
   void forget(EntityId entity) override { remove(entity); }
   void fields(Archive& archive) override;
   void definitions(Archive& archive) override;

@@ -8,6 +8,8 @@
 
 namespace wits {
 
+class LevelOfDetail;
+
 struct BrainOptions {
   /// Updates a second, above 0; infinity for every step. Agents take their turns at different times, and
   /// each update's `dt` is the time since the last.
@@ -113,6 +115,7 @@ class BrainRegistry final : public System {
   template <class Call>
   void run(EntityId entity, Agent& agent, double dt, Call call);
   void enter(EntityId entity, FunctionRef<void(TaskSlot&, const TaskContext&)> call);
+  void prefetch_after(EntityId entity, const LevelOfDetail* slowing) const;
   void change(EntityId entity, const Brain* next);
   void install(EntityId entity, Agent& agent, const Brain& brain);
   void list_agent(Archive& archive, Agent& agent, bool patched);

@@ -70,12 +70,13 @@ class Grid {
   [[nodiscard]] bool contains(GridCell cell) const {
     return cell.x >= 0 && cell.y >= 0 && cell.x < width() && cell.y < height();
   }
-  [[nodiscard]] bool is_walkable(GridCell cell) const {
-    return contains(cell) && storage_.costs[storage_.slot(cell)] > 0;
+  [[nodiscard]] WITS_INLINE bool is_walkable(GridCell cell) const {
+    return contains(cell) && storage_.jumps.is_open(storage_.slot(cell));
   }
   /// What a straight move into the cell costs; a diagonal one costs √2 times that. Infinite if blocked.
   [[nodiscard]] WITS_INLINE float cost(GridCell cell) const {
-    return is_walkable(cell) ? storage_.costs[storage_.slot(cell)] : math::infinity;
+    const float stored = contains(cell) ? storage_.costs[storage_.slot(cell)] : 0;
+    return stored > 0 ? stored : math::infinity;
   }
   /// Whether all walkable cells cost the same.
   [[nodiscard]] bool is_uniform() const { return storage_.cheapest_count == storage_.walkable_count; }

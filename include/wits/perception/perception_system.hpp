@@ -109,6 +109,7 @@ class PerceptionSystem final : public System {
 
   [[nodiscard]] std::string_view name() const override { return "perception"; }
   void sense() override;
+  void prefetch(EntityId entity) const override;
   void forget(EntityId entity) override;
   void fields(Archive& archive) override;
   void definitions(Archive& archive) override;
@@ -185,6 +186,7 @@ class PerceptionSystem final : public System {
   /// Returns whether a target may have become inactive while in sight.
   bool gather_targets();
   static IndexedTarget as_indexed(EntityId entity, const Vehicle& body, const PerceivableOptions& options);
+  static void prefetch_memory(const Observer& row);
   void look(EntityId entity, const Vehicle& body, Observer& row);
   [[nodiscard]] double reach_of(const Senses& senses) const;
   /// Adds to `stimuli_`, if any sense but smell finds the target.

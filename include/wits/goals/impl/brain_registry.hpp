@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wits/core/detail/decider.hpp>
+#include <wits/core/detail/internals.hpp>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/goals/brain_registry.hpp>
 
@@ -82,9 +83,21 @@ WITS_IMPL Result<void> BrainRegistry::set_paused(EntityId entity, bool paused) {
   return {};
 }
 
+WITS_IMPL void BrainRegistry::prefetch_after(EntityId entity, const LevelOfDetail* slowing) const {
+  const EntityId soon = stage_.entities().id_at(entity.index + 2);
+  const Agent* agent = agents_.find_and_prefetch(soon);
+  if (agent == nullptr || agent->paused || !LevelOfDetail::allows(slowing, soon)) return;
+  if (!Regulator(agent->turn).ready(stage_.now(), agent->brain->options.rate)) return;
+  agent->slot.prefetch();
+  for (const auto& added : detail::Internals::systems(stage_)) added.system->prefetch(soon);
+}
+
 WITS_IMPL void BrainRegistry::decide() {
   const LevelOfDetail* slowing = stage_.find<LevelOfDetail>();
+  // Fewer than this stay in the cache from step to step.
+  const bool is_large = agents_.size() >= 2048;
   agents_.for_each(stage_.entities(), [&](EntityId entity, Agent& agent) {
+    if (is_large) prefetch_after(entity, slowing);
     if (agent.paused || agent.slot.is_empty()) return;
     const Brain& brain = *agent.brain;
     agent.waited += stage_.dt();

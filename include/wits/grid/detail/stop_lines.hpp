@@ -66,6 +66,10 @@ class StopLines {
   [[nodiscard]] bool is_marked(std::uint32_t bit) const {
     return (unsigned{marks_[bit / 8]} >> bit % 8 & 1U) != 0;
   }
+  /// The first direction's bits lie as the grid's slots do, and take a sixteenth of the cache that costs do.
+  [[nodiscard]] WITS_INLINE bool is_open(std::uint32_t slot) const {
+    return ((unsigned{stops_[slot / 8]} ^ marks_[slot / 8]) >> slot % 8 & 1U) == 0;
+  }
   [[nodiscard]] std::size_t bytes() const { return stops_.capacity() + marks_.capacity(); }
 
  private:

@@ -29,6 +29,21 @@ inline double sharpness(const detail::SensesDefinition& definition, Vec3 forward
 
 }  // namespace detail
 
+WITS_IMPL void PerceptionSystem::prefetch(EntityId entity) const {
+  const Observer* row = observers_.find_and_prefetch(entity);
+  if (row == nullptr) return;
+  detail::prefetch_bytes(row->visible.data(), row->visible.size() * sizeof(VisibleTarget));
+  if (row->visible.empty()) prefetch_memory(*row);
+}
+
+WITS_IMPL void PerceptionSystem::prefetch_memory(const Observer& row) {
+  for (const Stored& record : row.memory.records_) {
+    WITS_PREFETCH(&record.target);
+    WITS_PREFETCH(&record.seen.time);
+    WITS_PREFETCH(&record.stimulus);
+  }
+}
+
 WITS_IMPL void PerceptionSystem::sense() {
   sensing_ = true;
   index_noises();
@@ -180,11 +195,7 @@ WITS_IMPL double PerceptionSystem::reach_of(const Senses& senses) const {
 WITS_IMPL void PerceptionSystem::look(EntityId entity, const Vehicle& body, Observer& row) {
   const Senses& senses = row.definition->senses;
   // In a large world they have left the cache since the last look, and can come back during the search.
-  for (const Stored& record : row.memory.records_) {
-    WITS_PREFETCH(&record.target);
-    WITS_PREFETCH(&record.seen.time);
-    WITS_PREFETCH(&record.stimulus);
-  }
+  prefetch_memory(row);
   stimuli_.clear();
   was_visible_.assign(row.visible.begin(), row.visible.end());
   row.visible.clear();

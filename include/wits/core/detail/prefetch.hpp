@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <wits/core/detail/compiler.hpp>
+
+namespace wits::detail {
+
+/// Asks for memory some turns before a pass reaches it. Nothing is read, so any address will do.
+WITS_INLINE void prefetch_bytes(const void* first, std::size_t size) {
+  constexpr std::size_t cache_line = 64;
+  for (std::size_t offset = 0; offset < size; offset += cache_line)
+    WITS_PREFETCH(static_cast<const char*>(first) + offset);
+}
+
+template <class T>
+WITS_INLINE void prefetch_object(const T& object) {
+  prefetch_bytes(&object, sizeof(T));
+}
+
+}  // namespace wits::detail
