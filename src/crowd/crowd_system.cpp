@@ -342,7 +342,7 @@ Vec3 CrowdSystem::random_point_near(EntityId entity, Vec3 center, float range, R
   return is_in_world(place) && crowd_->nav.zones().is_accessible(place) ? place : center;
 }
 
-void CrowdSystem::prefetch(EntityId entity) const { (void)crowd_->walkers.find_and_prefetch(entity); }
+void CrowdSystem::prefetch(EntityId entity) const { crowd_->walkers.prefetch(entity); }
 
 void CrowdSystem::decide() { crowd_->decide(); }
 void CrowdSystem::move() { crowd_->move(); }

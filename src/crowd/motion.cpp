@@ -307,7 +307,7 @@ void Crowd::commit() {
                  [&](std::size_t begin, std::size_t end) {
                    for (std::size_t index = begin; index < end; ++index) {
                      // Only the address is used, because the agent may have been removed since.
-                     WITS_PREFETCH(roster_[math::smaller(index + 6, end - 1)].walker);
+                     prefetch_bytes(roster_[math::smaller(index + 6, end - 1)].walker, sizeof(Walker));
                      Walker* walker = find(roster_[index].entity);
                      if (walker == nullptr || !std::exchange(walker->has_moved, false)) continue;
                      Mover& mover = movers_[index];

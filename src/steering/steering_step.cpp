@@ -55,7 +55,9 @@ void SteeringStep::add_rest(std::size_t page, std::uint32_t kind_of_rest) {
     Recipe& recipe = slots.recipes[place];
     if ((recipe.flags & kind_of_rest) == 0 || recipe.outcome == 0) continue;
     const auto slot = static_cast<std::uint32_t>(page * page_size + place);
-    Steered* row = steered_.find(stage_.entities().id_at(slot));
+    const EntityId entity = stage_.entities().id_at(slot);
+    steered_.prefetch(entity, 8);
+    Steered* row = steered_.find(entity);
     if (row == nullptr) continue;
     const Neighborhood& others = slots.found[place].count > 0 ? slots.found[place] : alone;
     Path* path = row->extras && row->extras->path ? &*row->extras->path : nullptr;

@@ -35,11 +35,9 @@ class EntityTable {
   }
   [[nodiscard]] const Row* find(EntityId id) const { return const_cast<EntityTable*>(this)->find(id); }
 
-  /// `find`, for a pass in id order: it also has the cache fetch a row that comes a little later.
-  [[nodiscard]] const Row* find_and_prefetch(EntityId id) const {
-    constexpr std::size_t lead = 2;
-    if (const Entry* later = entries_.find(id.index + lead)) detail::prefetch_object(*later);
-    return find(id);
+  /// Has the cache fetch the entity's row or, for a pass in id order, the one `ahead` slots after it.
+  WITS_INLINE void prefetch(EntityId id, std::size_t ahead = 0) const {
+    if (const Entry* entry = entries_.find(id.index + ahead)) detail::prefetch_object(*entry);
   }
 
   [[nodiscard]] std::size_t size() const { return size_; }

@@ -8,8 +8,10 @@ namespace wits::detail {
 /// Asks for memory some turns before a pass reaches it. Nothing is read, so any address will do.
 WITS_INLINE void prefetch_bytes(const void* first, std::size_t size) {
   constexpr std::size_t cache_line = 64;
-  for (std::size_t offset = 0; offset < size; offset += cache_line)
-    WITS_PREFETCH(static_cast<const char*>(first) + offset);
+  if (size == 0) return;
+  const char* const bytes = static_cast<const char*>(first);
+  for (std::size_t offset = 0; offset < size; offset += cache_line) WITS_PREFETCH(bytes + offset);
+  WITS_PREFETCH(bytes + size - 1);  // the first may lie part of the way along a line
 }
 
 template <class T>

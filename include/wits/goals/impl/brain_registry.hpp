@@ -85,7 +85,8 @@ WITS_IMPL Result<void> BrainRegistry::set_paused(EntityId entity, bool paused) {
 
 WITS_IMPL void BrainRegistry::prefetch_after(EntityId entity, const LevelOfDetail* slowing) const {
   const EntityId soon = stage_.entities().id_at(entity.index + 2);
-  const Agent* agent = agents_.find_and_prefetch(soon);
+  agents_.prefetch(entity, 4);
+  const Agent* agent = agents_.find(soon);
   if (agent == nullptr || agent->paused || !LevelOfDetail::allows(slowing, soon)) return;
   if (!Regulator(agent->turn).ready(stage_.now(), agent->brain->options.rate)) return;
   agent->slot.prefetch();

@@ -52,7 +52,7 @@ class CombatSystem final : public System {
   [[nodiscard]] std::span<const Attack> attacks() const;
 
   [[nodiscard]] std::string_view name() const override { return "combat"; }
-  void prefetch(EntityId entity) const override { (void)combatants_.find_and_prefetch(entity); }
+  void prefetch(EntityId entity) const override { combatants_.prefetch(entity); }
   void forget(EntityId entity) override;
   void fields(Archive& archive) override { combatants_.fields(archive, "combatants", stage_.entities()); }
   [[nodiscard]] Value explain(EntityId entity) const override;

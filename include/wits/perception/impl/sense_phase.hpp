@@ -30,7 +30,8 @@ inline double sharpness(const detail::SensesDefinition& definition, Vec3 forward
 }  // namespace detail
 
 WITS_IMPL void PerceptionSystem::prefetch(EntityId entity) const {
-  const Observer* row = observers_.find_and_prefetch(entity);
+  observers_.prefetch(entity, 2);
+  const Observer* row = observers_.find(entity);
   if (row == nullptr) return;
   detail::prefetch_bytes(row->visible.data(), row->visible.size() * sizeof(VisibleTarget));
   if (row->visible.empty()) prefetch_memory(*row);
@@ -54,6 +55,7 @@ WITS_IMPL void PerceptionSystem::sense() {
   const LevelOfDetail* slowing = stage_.find<LevelOfDetail>();
   bool targets_are_indexed = false;
   observers_.for_each(entities, [&](EntityId entity, Observer& row) {
+    observers_.prefetch(entity, 6);
     const Vehicle& body = entities[entity];
     const double rate = row.definition->senses.rate;
     if (some_went_inactive || !body.active || rate == 0) lose_inactive(entity, body, row);

@@ -14,9 +14,9 @@ struct CombatSystem::Brain {
   static auto with_beliefs(const TaskContext& context, Call call) {
     auto& combat = context.get<CombatSystem>();
     // The brain may have been given to an entity that never enlisted.
-    Combatant stand_in;
+    std::optional<Combatant> stand_in;
     Combatant* found = combat.combatants_.find(context.self);
-    Combatant& self = found != nullptr ? *found : stand_in;
+    Combatant& self = found != nullptr ? *found : stand_in.emplace();
     combat.update_beliefs(context.self, self);
     return call(context.with(self).with(self.focus));
   }
