@@ -94,6 +94,7 @@ struct Field {
     return until([&] { return state() == wanted; }, seconds);
   }
 
+  [[nodiscard]] Value plan() const { return troops.explain(me)["plan"]; }
   [[nodiscard]] std::vector<Event> events(std::string_view name, std::string_view detail = {}) const {
     std::vector<Event> found;
     for (const Event& event : log) {
