@@ -141,6 +141,36 @@ void Crowd::restyle(Walker& walker) {
   walker.plan_wait = 0;
 }
 
+namespace {
+
+/// A file's entry, which starts from its `base`: an earlier entry, or a style of the crowd's.
+struct DerivedStyle {
+  const Crowd* crowd = nullptr;
+  const Registry<Shared<MoveStyle>>* earlier = nullptr;
+  MoveStyle style{};
+
+  [[nodiscard]] const MoveStyle* find(const Name& name) const {
+    if (const Shared<MoveStyle>* fresh = earlier->find(name)) return fresh->get();
+    const Shared<DefinedStyle>* defined = crowd->styles.find(name);
+    return defined != nullptr ? defined->get() : nullptr;
+  }
+
+  void fields(Archive& archive) {
+    Name base = "walker";
+    archive.field("base", base, limits::name);
+    const MoveStyle* found = find(base);
+    if (found == nullptr) return archive.refuse(ErrorCode::unknown_name, "base", crowd->styles.unknown(base));
+    style = *found;
+    style.fields(archive);
+    // Prices add to those of the base, where a list replaces it.
+    for (const Named<float>& cost : found->profile.costs) {
+      if (std::ranges::count(style.profile.costs, cost.name, &Named<float>::name) == 0)
+        style.profile.costs.push_back(cost);
+    }
+  }
+};
+
+}  // namespace
 }  // namespace detail
 
 Result<void> CrowdSystem::define_style(const Name& name, const MoveStyle& style) {
@@ -149,28 +179,6 @@ Result<void> CrowdSystem::define_style(const Name& name, const MoveStyle& style)
 
 void CrowdSystem::load_styles(Archive& archive) {
   constexpr std::size_t max_styles_in_file = 4096;
-  struct Derived {
-    const CrowdSystem* crowd = nullptr;
-    const Registry<Shared<MoveStyle>>* earlier = nullptr;
-    MoveStyle style{};
-
-    void fields(Archive& in) {
-      Name base = "walker";
-      in.field("base", base, limits::name);
-      const Shared<MoveStyle>* fresh = earlier->find(base);
-      const MoveStyle* found = fresh != nullptr ? fresh->get() : crowd->find_style(base);
-      if (found == nullptr)
-        return in.refuse(ErrorCode::unknown_name, "base", crowd->crowd_->styles.unknown(base));
-      style = *found;
-      style.fields(in);
-      // Prices add to those of the base, where a list replaces it.
-      for (const Named<float>& cost : found->profile.costs) {
-        if (std::ranges::count(style.profile.costs, cost.name, &Named<float>::name) == 0)
-          style.profile.costs.push_back(cost);
-      }
-    }
-  };
-
   Registry<Shared<MoveStyle>> read;
   const Value* source = archive.source();
   archive.as_object([&] {
@@ -185,7 +193,7 @@ void CrowdSystem::load_styles(Archive& archive) {
       if (read.entries().size() == max_styles_in_file)
         return archive.refuse(ErrorCode::limit_exceeded, {},
                               detail::concat("a file holds at most ", max_styles_in_file, " styles"));
-      Derived derived{this, &read};
+      detail::DerivedStyle derived{crowd_.get(), &read};
       archive.field(name, derived);
       archive.require(!name.empty(), {}, "a style needs a name");
       Result<void> kept = validate(derived.style);
