@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the README's two commands on the last commit, in a new Debian 12 root that has none of our dependencies.
-# Needs root. With a folder named, that is ccache's cache in there, which saves most of half an hour.
+# Needs root. With a folder named, that is ccache's cache in there, so that a second run need not compile again.
 set -euo pipefail
 cache=${1:+$(realpath "$1")}
 cd "$(dirname "$0")/.."
