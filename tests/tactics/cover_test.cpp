@@ -218,6 +218,12 @@ TEST_CASE("cover is found along a map's walls, but not along its edge") {
   CHECK(refusal(add_wall_cover(places, *map, {.tag = ""})) == Has{"tag"});
 }
 
+TEST_CASE("a map with too much edge to search for cover is refused") {
+  Grid grid = Grid::create(1000, 1000, {.cell_size = 11}).value();
+  const Shared<NavMap> map = make_nav_map(make_shared_object<Grid>(std::move(grid)));
+  CHECK(refusal(find_wall_cover(*map)) == Has{"more than 20000 km of edges"});
+}
+
 TEST_CASE("cover is found round baked boxes and obstacles, but not at a drop") {
   Level level;
   level.floor({0, 0, 0}, {30, 0, 20}).box({4, 0, 4}, {8, 2, 5}).floor({20, 3, 4}, {26, 3, 10});

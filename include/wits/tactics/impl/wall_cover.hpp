@@ -119,11 +119,29 @@ class WallSurvey {
   Vector<float> steps_out_;  ///< metres to the nearest loophole
 };
 
+/// The metres along which a survey would try points, which is what its time follows.
+inline double length_of_edges(const NavMap& map) {
+  double metres = 0;
+  map.for_each_polygon([&](std::span<const Vec3> corners) {
+    for (std::size_t index = 0; index < corners.size(); ++index)
+      metres += ground_distance(corners[index], corners[(index + 1) % corners.size()]);
+  });
+  for (const Zone& zone : map.zones().all()) {
+    if (zone.active && zone.kind == ZoneKind::obstacle)
+      metres += 4.0 * (zone.half_size.x + zone.half_size.y) + 2 * math::pi * zone.radius;
+  }
+  return metres;
+}
+
 }  // namespace detail
 
 WITS_IMPL Result<Vector<Place>> find_wall_cover(const NavMap& map, const WallCoverOptions& options) {
   WITS_TRY(validate(options));
   if (!map.is_ready()) return Error(ErrorCode::wrong_state, "map", "is still being baked");
+  constexpr int most_kilometres = 20'000;
+  if (detail::length_of_edges(map) > most_kilometres * 1000.0)
+    return Error(ErrorCode::limit_exceeded, "map",
+                 detail::concat("has more than ", most_kilometres, " km of edges to search for wall cover"));
   detail::WallSurvey survey(map, options);
   map.for_each_polygon([&](std::span<const Vec3> corners) { survey.along_polygon(corners); });
   for (const Zone& zone : map.zones().all()) {
