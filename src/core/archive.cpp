@@ -5,6 +5,17 @@
 #include <xxhash.h>
 
 namespace wits {
+namespace {
+
+/// The library's own formats have always had both keys, so only a game's may lack them.
+bool lacks_version(const Archive& archive, std::string_view schema) {
+  const bool is_own = schema.starts_with("wits-") || schema.starts_with("wits.") ||
+                      schema.starts_with("arcade-ai-") || schema.starts_with("kke.");
+  return archive.source() != nullptr && !archive.is_authored() && !is_own &&
+         archive.source("schema") == nullptr && archive.source("version") == nullptr;
+}
+
+}  // namespace
 
 // NOLINTNEXTLINE(clang-analyzer-*): its findings are inside xxHash.
 std::uint64_t hash_bytes(std::span<const std::byte> bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
@@ -117,6 +128,7 @@ std::size_t Archive::choice(std::size_t index, std::span<const std::string_view>
 
 std::uint32_t Archive::format(std::string_view schema, std::uint32_t newest) {
   if (backend_ == nullptr) return newest;
+  if (lacks_version(*this, schema)) return 1;
   Name found = schema;
   field("schema", found, limits::any.required());
   if (found != schema) {
@@ -138,6 +150,7 @@ bool Archive::definition(std::string_view key, std::uint64_t hash) {
     raw(stored);
     return stored != hash;
   }
+  ++backend_->definitions_listed;
   const Name current = detail::to_hex(hash);
   Name stored = current;
   field(key, stored);
@@ -145,8 +158,18 @@ bool Archive::definition(std::string_view key, std::uint64_t hash) {
               stored.view().find_first_not_of("0123456789abcdef") == std::string_view::npos,
           key, "must be 16 lower-case hexadecimal digits");
   if (stored == current || !ok()) return false;
-  backend_->note_changed(place(key).path);
+  backend_->report()->changed.emplace_back(place(key).path);
   return true;
+}
+
+// A checkpoint has a mark before such state, as unlikely to be met by chance as a collision of hashes.
+bool Archive::seldom(std::string_view key, bool is_there) {
+  if (backend_ != nullptr) return loading_ ? source(key) != nullptr : is_there;
+  std::uint64_t mark = 0xF9C4'1FE8'6BD3'FA57;
+  if (loading_)
+    is_there = end_ - cursor_ >= std::ptrdiff_t{sizeof mark} && std::memcmp(cursor_, &mark, sizeof mark) == 0;
+  if (is_there) raw(mark);
+  return is_there;
 }
 
 }  // namespace wits

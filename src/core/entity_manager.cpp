@@ -166,8 +166,11 @@ Result<void> EntityManager::validate_vehicles(const ParallelFor& parallel_for) c
     const Vehicle& vehicle = vehicles_[index];
     if (!slots_[index].alive) continue;
     if (const Result<void> valid = validate(vehicle); !valid) {
-      const std::string who = vehicle.name.empty() ? describe(id_at(index)) : detail::quote(vehicle.name);
-      return valid.error().within("entities[" + who + "]");
+      std::string who = vehicle.name.empty() ? describe(id_at(index)) : detail::quote(vehicle.name);
+      if (vehicle.user_id != 0) who += detail::concat(", user_id ", vehicle.user_id);
+      Error refusal = valid.error().within("entities[" + who + "]");
+      refusal.entity = id_at(index);
+      return refusal;
     }
   }
   return {};

@@ -19,7 +19,9 @@ Error Error::within(std::string_view outer_path) const {
   const bool needs_dot = !outer_path.empty() && !place.path.empty() && place.path.front() != '[';
   SourcePlace outer = place;
   outer.path = detail::concat(outer_path, needs_dot ? "." : "", place.path);
-  return {code, std::move(outer), cause};
+  Error seen(code, std::move(outer), cause);
+  seen.entity = entity;
+  return seen;
 }
 
 Result<void>::Result(Error error) : error_(share(std::move(error))) {}

@@ -28,14 +28,14 @@ Random Stage::random_for(EntityId entity, std::string_view purpose) const {
   return Random::mixed(seed_ ^ hash_bytes(std::as_bytes(std::span(purpose))), stream);
 }
 
-void Stage::adopt(Shared<System> system) {
+void Stage::adopt(Shared<System> system, std::string_view signature) {
   WITS_ASSERT(!is_stepping(), "systems cannot be added during a step");
   for (const AddedSystem& added : systems_) {
     WITS_ASSERT(added.system->name() != system->name(), "another system has this name");
   }
-  Checkpoint as_added;
-  as_added.capture(*system);
-  systems_.push_back({std::move(system), std::move(as_added)});
+  Value as_added = to_value(*system);
+  systems_.push_back(
+      {std::move(system), std::move(as_added), detail::qualified_name(signature).starts_with("wits::")});
 }
 
 void Stage::set_service(detail::TypeKey type, void* object) {

@@ -15,7 +15,12 @@ class TreeReader final : public CheckingBackend {
     asked_.emplace_back(key);
     const Value::Member* found = find_member(key);
     if (found == nullptr) {
-      if (limits.always_needed || (!options_.authored && !limits.never_needed)) refuse_missing(key);
+      const bool is_needed = !options_.authored && !limits.never_needed;
+      if (is_needed && open_.back().is_lenient) {
+        note_misfit(key);
+      } else if (is_needed || limits.always_needed) {
+        refuse_missing(key);
+      }
       return false;
     }
     Node& parent = open_.back();
@@ -53,7 +58,8 @@ class TreeReader final : public CheckingBackend {
     for (std::size_t index = 0; index < node().members().size() && ok(); ++index) {
       const Value::Member& member = node().members()[index];
       const bool is_for_editors = options_.authored && open_.size() == 1 && member.name == "$schema";
-      if (used_[object.first_used + index] == 0 && !is_for_editors) refuse_unknown(member);
+      if (used_[object.first_used + index] != 0 || is_for_editors) continue;
+      object.is_lenient ? note_misfit(member.name) : refuse_unknown(member);
     }
     used_.resize(object.first_used);
     asked_.resize(object.first_asked);
@@ -114,7 +120,8 @@ class TreeReader final : public CheckingBackend {
     }
     return true;
   }
-  void note_changed(std::string_view definition) override { report_.changed.emplace_back(definition); }
+  LoadReport* report() override { return &report_; }
+  void set_lenient(bool lenient) override { open_.back().is_lenient = lenient; }
 
   [[nodiscard]] SourcePlace place(std::string_view key) const override {
     const Value* member = key.empty() ? nullptr : source_member(key);
@@ -132,14 +139,17 @@ class TreeReader final : public CheckingBackend {
     std::size_t first_used = 0;   ///< where this object's flags start in `used_`
     std::size_t first_asked = 0;  ///< and its keys in `asked_`
     std::size_t next_member = 0;  ///< the likeliest to be asked for next
+    bool is_lenient = false;
   };
 
   [[nodiscard]] const Value& node() const { return *open_.back().value; }
 
   bool descend(const Value& child) {
-    open_.push_back({&child});
+    open_.push_back({.value = &child, .is_lenient = open_.back().is_lenient});
     return true;
   }
+
+  void note_misfit(std::string_view key) { report_.changed.emplace_back(CheckingBackend::place(key).path); }
 
   [[nodiscard]] const Value::Member* find_member(std::string_view key) const {
     const auto members = node().members();

@@ -59,8 +59,9 @@ class TreeWriter final : public ArchiveBackend {
 
 }  // namespace
 
-Value write_tree(Visit visit) {
+Value write_tree(Visit visit, Notes notes) {
   TreeWriter writer;
+  writer.takes_notes = notes == Notes::taken;
   Archive archive(writer, false);
   visit(archive);
   return std::move(writer.current());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/core/detail/dropped_tasks.hpp>
 #include <wits/core/task_slot.hpp>
 #include <wits/goap/plan_task.hpp>
 #include <wits/goap/search.hpp>
@@ -23,6 +24,7 @@ struct PlanRun {
   TaskSlot step_slot;           ///< holds the task of `plan[step]`, or nothing
   std::uint64_t step_hash = 0;  ///< of the action whose task is in `step_slot`
   TaskSlot fallback_slot;
+  wits::detail::DroppedTasks dropped;
 
   // Working memory.
   State sensed;
@@ -47,6 +49,7 @@ struct PlanRun {
     search.cancel();
     step_slot = TaskSlot{};
     fallback_slot = TaskSlot{};
+    dropped = {};
   }
 };
 

@@ -145,21 +145,26 @@ void PlanTask::fields(Archive& archive) {
     return copy.fields(archive);
   }
   detail::PlanRun& now = run();
-  const bool patched = archive.definition("definition", definition_->hash);
+  const bool patched = archive.definition("definition", definition_->hash) && archive.is_validating();
+  now.dropped.fields(archive);
+  const auto list_goal = [&](std::string_view key, std::uint32_t& rule) {
+    if (!detail::list_by_name(archive, key, rule, definition_->goal_names, "goal", patched, limits::name)
+             .empty())
+      rule = 0;
+  };
   archive.field("status", now.status);
-  detail::list_by_name(archive, "goal", now.goal, definition_->goal_names, "goal", limits::name);
+  list_goal("goal", now.goal);
   archive.field("plan", now.plan, limits::name);
   archive.field("step", now.step, Limits::between(0, static_cast<double>(now.plan.size())));
   archive.field("replans", now.replans, patched ? limits::any : Limits::between(0, options().max_replans));
   archive.field("needs_plan", now.needs_plan);
   archive.field("since_plan", now.since_plan, Limits::between(0, 1e15));
   archive.field("failure", now.failure);
-  detail::list_by_name(archive, "searched_goal", now.searched_goal, definition_->goal_names, "goal",
-                       limits::name);
+  list_goal("searched_goal", now.searched_goal);
   now.search.use(options().actions->domain());
   archive.field("search", now.search);
-  if (archive.ok()) list_step(archive);
-  now.fallback_slot.fields(archive, "fallback", options().fallback, patched);
+  if (archive.ok()) list_step(archive, patched);
+  now.dropped.list_slot(archive, "fallback", now.fallback_slot, options().fallback, "fallback", patched);
   if (!patched) return;
   if (!options().fallback) now.fallback_slot = TaskSlot{};
   now.replans = math::smaller(now.replans, options().max_replans);
@@ -167,12 +172,25 @@ void PlanTask::fields(Archive& archive) {
   now.needs_plan = true;
 }
 
-void PlanTask::list_step(Archive& archive) {
+void PlanTask::drop_saved_plan(Archive& archive) {
+  detail::PlanRun& now = run();
+  archive.definition("action", 0);
+  now.dropped.drop(archive, "task", current_action());
+  now.step_slot = TaskSlot{};
+  now.step_hash = 0;
+  now.drop_plan();
+  now.needs_plan = true;
+}
+
+void PlanTask::list_step(Archive& archive, bool plan_is_patched) {
   detail::PlanRun& now = run();
   const ActionRegistry& actions = *options().actions;
   for (std::size_t index = 0; index < now.plan.size() && archive.is_validating(); ++index) {
-    if (actions.known(now.plan[index]) == nullptr)
-      return archive.refuse(ErrorCode::unknown_name, "plan", actions.unknown(now.plan[index]));
+    if (actions.known(now.plan[index]) != nullptr) continue;
+    // The registry is no part of the definition, so a world's undamaged save is taken at its word.
+    if (archive.is_loading() && (plan_is_patched || wits::detail::Internals::backend(archive)->trusts_keys))
+      return drop_saved_plan(archive);
+    return archive.refuse(ErrorCode::unknown_name, "plan", actions.unknown(now.plan[index]));
   }
   archive.require(now.has_ended() || now.has_step() || now.plan.empty(), "step",
                   "a plan that is to go on must have a step left");
@@ -184,9 +202,19 @@ void PlanTask::list_step(Archive& archive) {
   // The task of an action that has since been replaced is about to stop, and is not saved as the new one's.
   TaskSlot replaced;
   TaskSlot& slot = now.step_hash == hash ? now.step_slot : replaced;
-  slot.fields(archive, "task", task, patched);
+  now.dropped.list_slot(archive, "task", slot, task, current_action(), patched);
   if (patched && !task) slot = TaskSlot{};
   archive.require(task || slot.is_empty(), "task", "there is no step for it to carry out");
+}
+
+void PlanTask::for_each_task(wits::detail::TaskVisitor visit) const {
+  for (const ActionRegistry::Entry& entry : options().actions->entries_)
+    visit(entry.id(), entry.runnable->task);
+  visit("fallback", options().fallback);
+}
+
+void PlanTask::stop_dropped(const TaskContext& context) {
+  if (!run().dropped.empty()) run().dropped.stop_all(context.with(*this), PlanTask(definition_));
 }
 
 Value PlanTask::explain() const {

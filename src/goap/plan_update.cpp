@@ -224,6 +224,7 @@ class PlanTask::Update {
 };
 
 Status PlanTask::update(const TaskContext& context) {
+  stop_dropped(context);
   const detail::PlanRun& now = run();
   if (!now.has_ended()) Update(*this, context, options().expansions_per_update).perform();
   if (now.status == PlanStatus::active) return Status::running;
@@ -232,12 +233,14 @@ Status PlanTask::update(const TaskContext& context) {
 
 bool PlanTask::plan_now(const TaskContext& context) {
   WITS_ASSERT(!run().step_slot.is_busy(), "a step cannot replace its own plan: use invalidate");
+  stop_dropped(context);
   if (run().has_ended()) run().reset();
   run().search.cancel();
   return Update(*this, context, unlimited).plan_ahead();
 }
 
 void PlanTask::stop(const TaskContext& context) {
+  stop_dropped(context);
   detail::PlanRun& now = run();
   now.step_slot.stop(context.with(*this));
   now.fallback_slot.stop(context.with(*this));

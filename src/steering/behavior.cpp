@@ -51,6 +51,7 @@ void Behavior::fields(Archive& archive, const Registry<Behavior>& kinds) {
   if (ops_ == nullptr) return;
   archive.field("weight", weight_, weight_limits);
   archive.field("active", active_);
+  if (auto* const backend = detail::Internals::backend(archive)) backend->set_lenient(backend->trusts_keys);
   ops_->object.fields(object(), archive);
 }
 

@@ -144,6 +144,35 @@ TEST_CASE_METHOD(Fixture, "a task made at run time loads by its kind") {
   CHECK(second.slot.as<Countdown>()->left == 7);
 }
 
+TEST_CASE("hooks that only report are used whether or not they are const") {
+  struct Chatty {
+    int asked = 0;
+
+    static Status update(const TaskContext& /*context*/) { return Status::running; }
+    Value explain() { return ++asked; }
+    std::string activity() { return std::to_string(++asked); }
+    void fields(Archive& archive) { archive.field("asked", asked); }
+  };
+  TaskSlot slot;
+  slot.start(Chatty{}, {});
+  CHECK(slot.explain() == Value(1));
+  CHECK(slot.activity() == "2");
+}
+
+TEST_CASE("a context made by a chain of calls can be kept") {
+  Log log;
+  Random random = Random::mixed(1, 1);
+  int number = 0;
+  const auto make = [&] { return TaskContext{.dt = 2}.with(log).with(random).with(number); };
+  const TaskContext kept = make();
+  CHECK(kept.dt == 2);
+  CHECK(kept.find<Log>() == &log);
+  CHECK(kept.find<Random>() == &random);
+  CHECK(kept.find<int>() == &number);
+  CHECK(broken_assert([&] { (void)make().with(log).with(log).with(log).with(log); }) ==
+        Has{"keep the context in a variable"});
+}
+
 TEST_CASE("a context finds the innermost object of a type and then the world's") {
   Stage stage;
   Log world_log;

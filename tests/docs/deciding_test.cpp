@@ -2,7 +2,7 @@
 
 namespace {
 
-#include "core-2.inc"
+#include "core-3.inc"
 
 struct Wounded {
   double health = 1;
@@ -48,7 +48,7 @@ TEST_CASE("core.md makes a world") {
 
 TEST_CASE_METHOD(SampleGame, "core.md slows distant agents") {
   const wits::EntityId player = add();
-#include "core-3.inc"
+#include "core-4.inc"
   CHECK(detail.rate_limit(add({50, 0, 0})) == 5);
 }
 
@@ -61,7 +61,7 @@ TEST_CASE("saves.md lists fields and asks the game") {
   const wits::EntityId agent;
   const wits::EntityId target;
   const wits::Vec3 position{};
-#include "saves-2.inc"
+#include "saves-3.inc"
   CHECK(light == 0.25);
 }
 

@@ -280,7 +280,7 @@ TEST_CASE_METHOD(Traced, "the snapshot has yuka-kit's shape and restoring enters
   CHECK(trace.take() == "+c c");
 }
 
-TEST_CASE_METHOD(Traced, "a save loads under a patched chart unless its state is gone") {
+TEST_CASE_METHOD(Traced, "a save loads under a patched chart, which stops the task that it cannot resume") {
   StateMachine saved = *abc().replace("b", Probe{"b", 3}).initial("b").build();
   step(saved, 2);
   const std::string save = to_json(saved);
@@ -294,10 +294,13 @@ TEST_CASE_METHOD(Traced, "a save loads under a patched chart unless its state is
   StateMachine replaced = *abc().replace("b", *abc().build()).build();
   REQUIRE_OK(load_json(replaced, save));
   step(replaced);
-  CHECK(trace.take() == "+a a");
+  CHECK(trace.take() == "!b +a a");
 
-  StateMachine without = *StateChart().state("a").build();
-  CHECK(refusal(load_json(without, save)) == Has{"state: unknown state \"b\""});
+  StateMachine without = *StateChart().state("a", Probe{"a"}).build();
+  CHECK(load_json(without, save)->restarted.at(0).task == "b");
+  step(without);
+  CHECK(trace.take() == "!b +a a");
+  CHECK(refusal(load_value(saved, to_value(saved).set("state", "z"))) == Has{"state: unknown state \"z\""});
   CHECK(refusal(load_value(saved, to_value(saved).set("task", {}))) == Has{"exactly when"});
 }
 

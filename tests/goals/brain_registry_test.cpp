@@ -146,6 +146,7 @@ TEST_CASE_METHOD(Game, "only in a large world are systems told whose brain is ab
     explicit Hinted(Stage& /*stage*/) {}
     [[nodiscard]] std::string_view name() const override { return "hinted"; }
     void prefetch(EntityId entity) const override { hints.push_back(entity); }
+    void fields(Archive& /*archive*/) override {}
     mutable std::vector<EntityId> hints;
   };
   const std::vector<EntityId>& hints = world.add_system<Hinted>().hints;

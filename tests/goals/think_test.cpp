@@ -118,7 +118,11 @@ TEST_CASE("a composite refuses a subgoal that it could not save or hold") {
   CHECK(refusal(goal.add("probe")) == Has{"capacity is 1"});
   CHECK(refusal(CompositeGoal::create({.capacity = 0})) == Has{"capacity: must be from 1"});
   CompositeGoal other = *CompositeGoal::create({});
-  CHECK(refusal(load_json(other, to_json(goal))) == Has{"subgoals[0].name: unknown subgoal \"probe\""});
+  CHECK(load_json(other, to_json(goal)).value().changed == Vector<Name>{"definition"});
+  CHECK(other.size() == 0);
+  const Value stranger = Value::array({Value(to_value(goal)["subgoals"][0]).set("name", "stranger")});
+  CHECK(refusal(load_value(goal, to_value(goal).set("subgoals", stranger))) ==
+        Has{"subgoals[0].name: unknown subgoal \"stranger\""});
   CHECK(other.size() == 0);
 }
 
@@ -204,7 +208,7 @@ TEST_CASE("a Think with a bad evaluator is refused") {
   CHECK(refusal(Think::create({.interval = -1})) == Has{"interval"});
 }
 
-TEST_CASE_METHOD(Traced, "a Think loads under patched evaluators unless one is gone") {
+TEST_CASE_METHOD(Traced, "a Think loads under patched evaluators, even if its choice is gone") {
   Think saved = *Think::create({{{"a", fixed(1), Probe{"a", 2}}}});
   step(saved);
   Think patched = *Think::create({{{"new", fixed(2), Probe{"new"}}, {"a", fixed(1), Probe{"a", 9}, 0.25}}});
@@ -212,7 +216,11 @@ TEST_CASE_METHOD(Traced, "a Think loads under patched evaluators unless one is g
   step(patched, 2);
   CHECK(trace.take() == "+a a a -a +new new");
   CHECK(patched.score("a") == 0.25);
-  CHECK(refusal(load_json(saved, to_json(patched))) == Has{"unknown evaluator \"new\""});
+  CHECK(refusal(load_value(saved, to_value(saved).set("choice", "new"))) == Has{"unknown evaluator \"new\""});
+  trace.take();
+  CHECK(load_json(saved, to_json(patched))->restarted.at(0).task == "new");
+  step(saved);
+  CHECK(trace.take() == "!new +a a");
 }
 
 TEST_CASE("nested goals stop all they start and resume from a save at any tick") {

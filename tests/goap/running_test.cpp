@@ -446,3 +446,20 @@ TEST_CASE("pursue senses after every step and names why it stopped") {
   yield = -1;
   CHECK(run(4) == "the service is down");
 }
+
+TEST_CASE("a plan whose goal or action a patch has taken away stops its step and plans again") {
+  Companion before;
+  PlanTask running = before.make();
+  before.tick(running);
+  REQUIRE(running.current_action() == "approach");
+
+  Companion after;
+  after.actions = make_shared_object<goap::ActionRegistry>();
+  after.actions->add(after.pulse).value();
+  after.options.actions = after.actions;
+  after.options.goals = {{goap::Goal("darken").needs("targetLit", false)}};
+  PlanTask patched = after.make();
+  CHECK(load_json(patched, to_json(running)).value().restarted.at(0).task == "approach");
+  CHECK(after.tick(patched, 3) == Status::succeeded);
+  CHECK(after.game.log == "-pulse +pulse ");
+}

@@ -222,7 +222,7 @@ TEST_CASE("a tree with a mistake is refused with the path of the node") {
   CHECK(refusal(BehaviorTree::create(doubled)) == Has{"at most 4096 nodes"});
 }
 
-TEST_CASE_METHOD(Traced, "a save loads under a patched tree unless a running task is gone") {
+TEST_CASE_METHOD(Traced, "a save loads under a patched tree, which stops the tasks that it cannot resume") {
   BehaviorTree saved = tree_of(Node::sequence({leaf("a", 1), leaf("b", 2)}));
   step(saved);
   const std::string save = to_json(saved);
@@ -234,9 +234,9 @@ TEST_CASE_METHOD(Traced, "a save loads under a patched tree unless a running tas
     return trace.take();
   };
   CHECK(resumed(Node::sequence({leaf("new"), leaf("b", 9), leaf("c")})) == "b -b +c c");
-  CHECK(resumed(Node::sequence({leaf("a", 1), Node::timeout(5, leaf("b"))})) == "+a a -a +b b");
-  CHECK(resumed(Node::sequence({leaf("a"), Node::wait(1).named("b")})) == "+a a");
-  CHECK(resumed(Node::sequence({leaf("a"), leaf("c")})) == Has{"unknown node \"sequence/b\""});
+  CHECK(resumed(Node::sequence({leaf("a", 1), Node::timeout(5, leaf("b"))})) == "!b +a a -a +b b");
+  CHECK(resumed(Node::sequence({leaf("a"), Node::wait(1).named("b")})) == "!b +a a");
+  CHECK(resumed(Node::sequence({leaf("a"), leaf("c")})) == "!b +a a");
 
   std::string damaged = save;
   damaged.replace(damaged.find("running"), 7, "failed");

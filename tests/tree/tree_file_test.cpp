@@ -8,6 +8,7 @@ using namespace wits::test;
 namespace {
 
 struct Shout {
+  static constexpr bool stateless = true;
   Name word = "hey";
 
   void parameters(Archive& archive) { archive.field("word", word, limits::name); }

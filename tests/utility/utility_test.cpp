@@ -258,14 +258,20 @@ TEST_CASE("a mistake in the actions gives its place and the nearest name") {
         Has{"actions[0].cooldown"});
 }
 
-TEST_CASE_METHOD(Traced, "a save loads under patched actions unless one is gone") {
+TEST_CASE_METHOD(Traced, "a save loads under patched actions, even if the running one is gone") {
   UtilitySelector saved = selector_of({{wants("a", fixed(1), 2)}});
   step(saved);
   UtilitySelector patched = selector_of({{wants("new", fixed(0.1)), wants("a", fixed(0.5), 9)}});
-  CHECK(load_json(patched, to_json(saved))->changed.size() == 1);
+  const std::string save_of_running = to_json(saved);
+  CHECK(load_json(patched, save_of_running)->changed.size() == 1);
   step(patched);
   CHECK(trace.take() == "+a a a -a");
-  CHECK(refusal(load_json(saved, to_json(patched))) == Has{"unknown action \"new\""});
+  CHECK(refusal(load_value(saved, to_value(saved).set("action", "new"))) == Has{"unknown action \"new\""});
+  UtilitySelector without = selector_of({{wants("new", fixed(0.1))}});
+  trace.take();
+  CHECK(load_json(without, save_of_running)->restarted.at(0).task == "a");
+  step(without);
+  CHECK(trace.take() == "!a +new new");
 }
 
 TEST_CASE("a world saved in the middle of an action continues bit for bit and stops all it starts") {

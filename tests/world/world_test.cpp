@@ -97,6 +97,7 @@ TEST_CASE("a bad step or body is refused by name and changes nothing") {
   CHECK(refusal(world.raise({.name = "odd", .amount = std::nan("")})) == Has{"event.amount"});
   world.entities()[bird].velocity.x = std::nanf("");
   CHECK(refusal(world.step(0.1)) == "entities[\"bird\"].velocity[0]: must be a number, but is NaN");
+  CHECK(world.step(0.1).error().entity == bird);
   world.entities()[bird].velocity.x = 0;
   CHECK(world.hash() == before);
 

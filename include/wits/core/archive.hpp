@@ -10,6 +10,7 @@
 #include <string_view>
 #include <type_traits>
 #include <wits/core/detail/archive_backend.hpp>
+#include <wits/core/detail/internals.hpp>
 #include <wits/core/entity_id.hpp>
 #include <wits/core/text.hpp>
 
@@ -80,7 +81,7 @@ class Archive {
   }
 
   /// The `schema` and `version` keys of a stored format. Returns the version to read, from 1 to
-  /// `newest`; a migration is a branch on it.
+  /// `newest`; a migration is a branch on it. What a game saved before it listed these keys is version 1.
   std::uint32_t format(std::string_view schema, std::uint32_t newest);
 
   /// Records the hash of a map or other definition that the state was made under. Returns true when
@@ -146,6 +147,10 @@ class Archive {
     elements(count, each);
   }
 
+  /// Whether to list `key`, for state that is seldom there. While it is not, it adds nothing to a save, a
+  /// checkpoint or the hash.
+  bool seldom(std::string_view key, bool is_there);
+
   /// The current node may be null. Returns whether it is not, and the caller then visits it.
   bool present(bool has_value) {
     if (backend_ == nullptr) raw(has_value);
@@ -156,6 +161,8 @@ class Archive {
   [[nodiscard]] bool at_end() const { return cursor_ == end_; }
 
  private:
+  friend struct detail::Internals;
+
   /// Whether a checkpoint holds its bytes as they are.
   template <class T>
   static constexpr bool is_plain = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, Vec3> ||

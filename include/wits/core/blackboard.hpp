@@ -34,16 +34,27 @@ class Blackboard {
     return {};
   }
 
-  /// Empty if the entry is unset or has another type.
+  /// Empty if the entry is unset, or cannot be read as a T. A boolean, an integer and a number can each be
+  /// read as an integer or a number, as a C++ cast would have it.
   template <class T>
   [[nodiscard]] std::optional<T> find(const BlackboardKey<T>& key) const {
     const Entry* entry = entry_of(key.name);
-    if (entry == nullptr || entry->type != type_of<T>()) return std::nullopt;
-    return entry->read<T>();
+    if (entry == nullptr) return std::nullopt;
+    if (entry->type == type_of<T>()) return entry->read<T>();
+    if constexpr (std::is_same_v<T, double> || std::is_same_v<T, std::int64_t>) {
+      constexpr double most_whole = 0x1.fffffffffffffp62;
+      if (const std::optional<double> held = number(key.name)) {
+        return static_cast<T>(std::is_integral_v<T> ? math::clamp(*held, -most_whole, most_whole) : *held);
+      }
+    }
+    return std::nullopt;
   }
+  /// The key's fallback while the entry is unset. Asserts that one which is set can be read as a T.
   template <class T>
   [[nodiscard]] T get(const BlackboardKey<T>& key) const {
-    return find(key).value_or(key.fallback);
+    if (std::optional<T> found = find(key)) return *std::move(found);
+    WITS_ASSERT(!contains(key.name), wrong_type(key.name, entry_of(key.name)->type, type_of<T>()).message);
+    return key.fallback;
   }
 
   /// A boolean (as 0 or 1), an integer or a number; empty for anything else.
@@ -56,6 +67,8 @@ class Blackboard {
   bool erase(const Name& name);
   void clear() { entries_.clear(); }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  /// The name of each entry, from 0 to under `size()`, in name order.
+  [[nodiscard]] const Name& name_at(std::size_t index) const { return entries_[index].name; }
 
   /// `{"ammo": {"integer": 3}}`, in name order.
   void transfer(Archive& archive);

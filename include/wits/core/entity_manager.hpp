@@ -82,7 +82,8 @@ class EntityManager {
   void find_neighbors(EntityId id, Vector<EntityId>& found) const;
   void refresh_index() { index_is_stale_ = true; }
 
-  /// Finds the first value that the game has put out of range, such as a NaN position.
+  /// Finds the first value that the game has put out of range, such as a NaN position. The error has its
+  /// `entity`.
   [[nodiscard]] Result<void> validate_vehicles(const ParallelFor& parallel_for = {}) const;
 
   void fields(Archive& archive);

@@ -7,6 +7,8 @@
 
 namespace wits {
 
+struct TaskContext;
+
 namespace detail {
 template <class Callable, class Return, class... Args>
 Return call_erased(void* callable, Args... args) {
@@ -38,7 +40,8 @@ class FunctionRef<Return(Args...)> {
 template <class Signature>
 class Function;
 
-/// A stored callback. Copies share the one callable, so copying never allocates.
+/// A stored callback. Copies share the one callable, so copying never allocates. One that takes a
+/// `TaskContext` serves every agent and is never saved, so it cannot be a `mutable` lambda.
 template <class Return, class... Args>
 class Function<Return(Args...)> {
  public:
@@ -49,7 +52,12 @@ class Function<Return(Args...)> {
     requires(!std::is_same_v<Callable, Function> && std::is_invocable_r_v<Return, Callable&, Args...>)
   Function(Callable callable)
       : callable_(make_shared_object<Callable>(std::move(callable))),
-        call_(&detail::call_erased<Callable, Return, Args...>) {}
+        call_(&detail::call_erased<Callable, Return, Args...>) {
+    static_assert(
+        !(std::is_same_v<Args, const TaskContext&> || ...) || std::is_invocable_v<const Callable&, Args...>,
+        "a mutable lambda would be shared by all agents and never saved: keep its state in the fields "
+        "of a task, or on the blackboard");
+  }
 
   explicit operator bool() const { return callable_ != nullptr; }
 

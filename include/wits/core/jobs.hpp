@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <wits/core/detail/float_mode.hpp>
 #include <wits/core/function.hpp>
 #include <wits/core/math.hpp>
 
@@ -15,7 +16,12 @@ template <class Work>
 void for_each_chunk(const ParallelFor& parallel_for, std::size_t total, std::size_t grain, Work work) {
   const std::size_t count = (total + grain - 1) / grain;
   const auto job = [&](std::size_t chunk) { work(chunk * grain, math::smaller(total, (chunk + 1) * grain)); };
-  if (parallel_for && count > 1) return parallel_for(count, job);
+  if (parallel_for && count > 1) {
+    return parallel_for(count, [&](std::size_t chunk) {
+      const detail::StandardFloatMode mode;
+      job(chunk);
+    });
+  }
   for (std::size_t chunk = 0; chunk < count; ++chunk) job(chunk);
 }
 

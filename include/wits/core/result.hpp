@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 #include <wits/core/assert.hpp>
+#include <wits/core/entity_id.hpp>
 #include <wits/core/memory.hpp>
 
 namespace wits {
@@ -47,6 +48,7 @@ struct Error {
   SourcePlace place;
   std::string cause;
   std::string message;  ///< `file:line:column: path: cause`, less the parts that do not apply
+  EntityId entity{};    ///< the body for which a step was refused; otherwise null
 };
 
 template <class T>
@@ -59,15 +61,19 @@ class [[nodiscard]] Result<void> {
   Result() = default;
   Result(Error error);
 
-  explicit operator bool() const { return error_ == nullptr; }
+  /// Whether the call succeeded.
+  [[nodiscard]] bool has_value() const { return error_ == nullptr; }
+  explicit operator bool() const { return has_value(); }
 
   /// Asserts success, with the error's message.
   void value() const { WITS_ASSERT(!error_, error_->message); }
 
-  [[nodiscard]] const Error& error() const {
+  /// Asserts a refusal. A temporary gives a copy, so that no reference outlives it.
+  [[nodiscard]] const Error& error() const& {
     WITS_ASSERT(error_, "the result holds no error");
     return *error_;
   }
+  [[nodiscard]] Error error() const&& { return error(); }
 
  private:
   Shared<const Error> error_;
@@ -84,8 +90,15 @@ class [[nodiscard]] Result {
       : value_(std::in_place, std::forward<U>(value)) {}
   Result(Error error) : outcome_(std::move(error)) {}
 
-  explicit operator bool() const { return value_.has_value(); }
-  [[nodiscard]] const Error& error() const { return outcome_.error(); }
+  /// Whether the call succeeded.
+  [[nodiscard]] bool has_value() const { return value_.has_value(); }
+  explicit operator bool() const {
+    static_assert(!std::is_same_v<T, bool>,
+                  "a Result<bool> is no condition: ask has_value() for success, and value() for the answer");
+    return has_value();
+  }
+  [[nodiscard]] const Error& error() const& { return outcome_.error(); }
+  [[nodiscard]] Error error() const&& { return error(); }
 
   T& value() & { return held(*this); }
   const T& value() const& { return held(*this); }
@@ -110,7 +123,7 @@ class [[nodiscard]] Result {
 }  // namespace wits
 
 /// Returns the error of a refused `Result` from the enclosing function.
-#define WITS_TRY(...)                                                                   \
-  do {                                                                                  \
-    if (const auto& wits_tried = (__VA_ARGS__); !wits_tried) return wits_tried.error(); \
+#define WITS_TRY(...)                                                                               \
+  do {                                                                                              \
+    if (const auto& wits_tried = (__VA_ARGS__); !wits_tried.has_value()) return wits_tried.error(); \
   } while (false)

@@ -10,10 +10,20 @@
 /// Everything that a field list gives a type: JSON, validation, checkpoints and a hash.
 namespace wits {
 
+/// A running task that a load could not resume, because a patch changed it or took it away.
+struct Restart {
+  EntityId agent{};  ///< null unless the task was in a brain of the `BrainRegistry`
+  Name task{};       ///< the name of its node, state, goal, action or brain
+  Name path{};       ///< where it is in the save
+};
+
 /// What a successful load found.
 struct LoadReport {
-  /// The paths of the maps and definitions that differ from those the state was saved under.
+  /// The paths of the maps and definitions that differ from those the state was saved under, and of the
+  /// fields that a task or a game's system has gained or lost since.
   Vector<Name> changed{};
+  /// Each of these is stopped at its agent's next update, and its branch starts afresh.
+  Vector<Restart> restarted{};
 };
 
 /// xxHash (XXH3, 64 bits).
@@ -23,7 +33,10 @@ namespace detail {
 
 using Visit = FunctionRef<void(Archive&)>;
 
-Value write_tree(Visit visit);
+/// See `ArchiveBackend::takes_notes`.
+enum class Notes : std::uint8_t { taken, left_out };
+
+Value write_tree(Visit visit, Notes notes = Notes::taken);
 Result<LoadReport> read_tree(const Value& tree, const ParseOptions& options, Visit visit);
 Result<void> validate_in_place(Visit visit);
 

@@ -20,7 +20,33 @@ namespace wits {
 
 namespace detail {
 class Tape;
+
+template <class T>
+[[deprecated(
+    "a save or rewind would lose this system's members: list them in `void fields(wits::Archive&) override`, "
+    "or declare that it has no state with `static constexpr bool stateless = true;`")]]
+constexpr void system_lists_no_fields() {}
+
+template <class T>
+constexpr void check_system_type() {
+  static_assert(std::is_base_of_v<System, T>);
+  // A member that only hides one of System's would never be called.
+  static_assert(
+      requires(const T& system) { system.activity(EntityId{}); } ||
+          !requires(T& system) { system.activity(EntityId{}); },
+      "a system's activity() must be const, to override System's");
+  static_assert(
+      requires(const T& system) { system.explain(EntityId{}); } ||
+          !requires(T& system) { system.explain(EntityId{}); },
+      "a system's explain() must be const, to override System's");
+  // It may well hold the stage.
+  constexpr bool has_members = sizeof(T) > sizeof(System) + sizeof(void*);
+  if constexpr (has_members && !Stateless<T> &&
+                requires { requires std::is_same_v<decltype(class_of(&T::fields)), System*>; })
+    system_lists_no_fields<T>();
 }
+
+}  // namespace detail
 
 struct WorldOptions {
   std::uint64_t seed = 1;
@@ -59,17 +85,24 @@ class Stage {
   [[nodiscard]] const ParallelFor& parallel_for() const { return parallel_for_; }
   [[nodiscard]] std::uint32_t max_vector_lanes() const { return max_vector_lanes_; }
 
-  /// Makes `T(stage, args...)`. With no arguments, returns the system of that type if there is one
-  /// already, which is how a system asks for those that it needs. Not during a step.
+  /// Makes `T(stage, args...)`, or returns the system of that type if there is one already, which is how a
+  /// system asks for those that it needs. One that exists is given the arguments by its `set_options`, and
+  /// must have that call to be given any. Not during a step.
   template <class T, class... Args>
   T& add_system(Args&&... args) {
-    static_assert(std::is_base_of_v<System, T>);
+    detail::check_system_type<T>();
     if (T* existing = find<T>()) {
-      WITS_ASSERT(sizeof...(Args) == 0, "the system exists already: add it before those that need it");
+      if constexpr (sizeof...(Args) > 0 &&
+                    requires { existing->set_options(std::forward<Args>(args)...).value(); }) {
+        existing->set_options(std::forward<Args>(args)...).value();
+      } else {
+        WITS_ASSERT(sizeof...(Args) == 0,
+                    "the system exists already, and has no set_options to take the arguments");
+      }
       return *existing;
     }
     const Shared<T> system = make_shared_object<T>(*this, std::forward<Args>(args)...);
-    adopt(system);
+    adopt(system, detail::signature_of<T>());
     provide(*system);
     return *system;
   }
@@ -110,7 +143,8 @@ class Stage {
  protected:
   struct AddedSystem {
     Shared<System> system;
-    Checkpoint as_added;  ///< what a save from before this system existed loads as
+    Value as_added;  ///< what it loads as where a save is from before it, or one of its fields, existed
+    bool is_built_in = false;
   };
 
   [[nodiscard]] std::span<const AddedSystem> systems() const { return systems_; }
@@ -128,7 +162,7 @@ class Stage {
     void* object;
   };
 
-  void adopt(Shared<System> system);
+  void adopt(Shared<System> system, std::string_view signature);
   void set_service(detail::TypeKey type, void* object);
   void forget_removed();
 

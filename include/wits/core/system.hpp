@@ -41,6 +41,9 @@ class System {
   /// The entity was removed: stop its tasks and free what it held. Its body can still be read. Systems
   /// hear of it newest first, so each can still use those that it depends on.
   virtual void forget(EntityId /*entity*/) {}
+  /// A patch has removed every trace of a task that this entity was running, so its `stop` cannot be called:
+  /// free what a task may have taken for the entity, such as a lock or a trip.
+  virtual void free_holdings(EntityId /*entity*/) {}
 
   /// Everything that a step or a call can change.
   virtual void fields(Archive& /*archive*/) {}

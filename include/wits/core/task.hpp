@@ -17,7 +17,8 @@ constexpr std::array<std::string_view, 3> enum_names(Status /*status*/) {
   return {"running", "succeeded", "failed"};
 }
 
-/// A task is any copyable struct with an `update`. The other members are optional:
+/// A task is any copyable struct with an `update`. One with data members also needs `fields`, or else says
+/// `static constexpr bool stateless = true` because they never change. The other members are optional:
 ///
 ///     struct Reload {
 ///       static constexpr std::string_view kind = "reload";  // its name in a TaskRegistry
@@ -44,7 +45,14 @@ concept TaskType = requires(T& task, const TaskContext& context) {
   { task.update(context) } -> std::same_as<Status>;
 };
 
+class Task;
+
 namespace detail {
+
+class SavedTask;
+
+/// Is shown each task of a decider's definition, with its name there.
+using TaskVisitor = FunctionRef<void(const Name&, const Task&)>;
 
 struct TaskOps {
   ObjectOps object;
@@ -52,45 +60,62 @@ struct TaskOps {
   Status (*update)(void*, const TaskContext&);
   void (*stop)(void*, const TaskContext&, Status);
   bool (*receive)(void*, const TaskContext&, const Message&);
-  Value (*explain)(const void*);
+  Value (*explain)(void*);
   std::size_t (*nested_size)(const void*);
   void (*lend)(void*, std::span<std::byte>);
-  Name (*activity)(const void*);
+  Name (*activity)(void*);
   Shared<const void> (*configure)(const void*, Archive&);
+  void (*for_each_task)(const void*, TaskVisitor);
+  const char* (*signature)();
   bool reusable;
+  bool has_start;
+  bool has_stop;
 };
+
+/// Whether a pointer to a member of a task is to a function, static or not.
+template <class Pointer>
+concept HookPointer =
+    std::is_member_function_pointer_v<Pointer> || std::is_function_v<std::remove_pointer_t<Pointer>>;
 
 /// Supplies the members that T leaves out.
 template <class T>
 struct TaskAdapter {
   static constexpr bool reusable = requires { requires T::reusable; };
 
+  static constexpr bool has_start =
+      requires { &T::start; } || requires(T& task, const TaskContext& context) { task.start(context); };
+  static constexpr bool stop_takes_outcome =
+      requires(T& task, const TaskContext& context) { task.stop(context, Status::running); };
+  static constexpr bool has_stop = stop_takes_outcome || requires { &T::stop; } ||
+                                   requires(T& task, const TaskContext& context) { task.stop(context); };
+
   static T& self(void* task) { return *static_cast<T*>(task); }
 
+  // A hook with the right name is called even if its signature is wrong, so that the call does not compile.
   static void start([[maybe_unused]] void* task, [[maybe_unused]] const TaskContext& context) {
-    if constexpr (requires { &T::start; } || requires { self(task).start(context); })
-      self(task).start(context);
+    if constexpr (has_start) self(task).start(context);
   }
   static Status update(void* task, const TaskContext& context) { return self(task).update(context); }
   static void stop([[maybe_unused]] void* task, [[maybe_unused]] const TaskContext& context,
                    [[maybe_unused]] Status outcome) {
-    if constexpr (requires { self(task).stop(context, outcome); }) {
+    if constexpr (stop_takes_outcome) {
       self(task).stop(context, outcome);
-    } else if constexpr (requires { &T::stop; }) {
+    } else if constexpr (has_stop) {
       self(task).stop(context);
     }
   }
   static bool receive([[maybe_unused]] void* task, [[maybe_unused]] const TaskContext& context,
                       [[maybe_unused]] const Message& message) {
-    if constexpr (requires { &T::receive; }) {
+    if constexpr (requires { &T::receive; } || requires { self(task).receive(context, message); }) {
       return self(task).receive(context, message);
     } else {
       return false;
     }
   }
-  static Value explain([[maybe_unused]] const void* task) {
-    if constexpr (requires(const T& typed) { Value(typed.explain()); }) {
-      return static_cast<const T*>(task)->explain();
+  static Value explain([[maybe_unused]] void* task) {
+    if constexpr (
+        requires { requires HookPointer<decltype(&T::explain)>; } || requires { self(task).explain(); }) {
+      return Value(self(task).explain());
     } else {
       return {};
     }
@@ -105,21 +130,28 @@ struct TaskAdapter {
   static void lend([[maybe_unused]] void* task, [[maybe_unused]] std::span<std::byte> memory) {
     if constexpr (requires { &T::nested_size; }) self(task).lend(memory);
   }
-  static Name activity([[maybe_unused]] const void* task) {
-    if constexpr (requires(const T& typed) { Name(typed.activity()); }) {
-      return Name(static_cast<const T*>(task)->activity());
+  static Name activity([[maybe_unused]] void* task) {
+    if constexpr (
+        requires { requires HookPointer<decltype(&T::activity)>; } || requires { self(task).activity(); }) {
+      return Name(self(task).activity());
     } else {
       return object_ops<T>().kind;
     }
   }
-  static Shared<const void> configure(const void* task, [[maybe_unused]] Archive& archive) {
+  static Shared<const void> configure(const void* task, Archive& archive) {
     T copy = *static_cast<const T*>(task);
-    if constexpr (requires { copy.parameters(archive); }) {
+    if constexpr (
+        requires { requires HookPointer<decltype(&T::parameters)>; } ||
+        requires { copy.parameters(archive); }) {
       copy.parameters(archive);
-    } else if constexpr (requires { copy.fields(archive); }) {
-      copy.fields(archive);
+    } else {
+      list_fields_of<T>(&copy, archive);
     }
     return share(std::move(copy));
+  }
+  static void for_each_task([[maybe_unused]] const void* task, [[maybe_unused]] TaskVisitor visit) {
+    if constexpr (requires(const T& decider) { decider.for_each_task(visit); })
+      static_cast<const T*>(task)->for_each_task(visit);
   }
 };
 
@@ -134,9 +166,15 @@ inline constexpr TaskOps task_ops = {object_ops<T>(),
                                      &TaskAdapter<T>::lend,
                                      &TaskAdapter<T>::activity,
                                      &TaskAdapter<T>::configure,
-                                     TaskAdapter<T>::reusable};
+                                     &TaskAdapter<T>::for_each_task,
+                                     &signature_of<T>,
+                                     TaskAdapter<T>::reusable,
+                                     TaskAdapter<T>::has_start,
+                                     TaskAdapter<T>::has_stop};
 
 struct CallbackTask {
+  static constexpr bool stateless = true;
+
   Function<Status(const TaskContext&)> callback;
 
   [[nodiscard]] Status update(const TaskContext& context) const { return callback(context); }
@@ -164,6 +202,7 @@ class TaskRef {
 
  private:
   friend class TaskSlot;
+  friend class detail::SavedTask;
 
   const detail::TaskOps* ops_;
   const void* object_;
@@ -177,7 +216,7 @@ class Task {
   template <TaskType T>
   Task(T prototype) : ops_(&detail::task_ops<T>), prototype_(share(std::move(prototype))) {}
 
-  /// A task with no state of its own, from its `update`: `Status(const TaskContext&)`.
+  /// A task with no state of its own, from its `update`: `Status(const TaskContext&)`, and not `mutable`.
   template <class Update>
     requires(!TaskType<Update> && std::is_invocable_r_v<Status, Update&, const TaskContext&>)
   Task(Update update) : Task(detail::CallbackTask{std::move(update)}) {}

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -12,22 +14,42 @@ namespace detail {
 /// Without RTTI, only the signature of the function that asked has the type's name.
 std::string missing_from_context(std::string_view signature);
 
+/// The objects that one chain of `with` calls gave a context, and those of the context that it began from.
+struct GivenObjects {
+  static constexpr std::size_t capacity = 6;
+
+  struct Given {
+    TypeKey type = nullptr;
+    void* object = nullptr;
+  };
+
+  std::array<Given, capacity> given{};
+  std::size_t count = 0;
+  const GivenObjects* outer = nullptr;
+
+  /// The innermost T that `accepts` takes, or null.
+  template <class T, class Accepts>
+  [[nodiscard]] T* find(Accepts accepts) const {
+    for (const GivenObjects* link = this; link != nullptr; link = link->outer) {
+      for (std::size_t index = link->count; index-- > 0;) {
+        auto* const object = link->given[index].object;
+        if (link->given[index].type == type_key<T>() && accepts(*static_cast<T*>(object)))
+          return static_cast<T*>(object);
+      }
+    }
+    return nullptr;
+  }
+};
+
 }  // namespace detail
 
 /// What a task can reach while it runs. Without a world, make one by hand: `TaskContext{.dt = dt}`.
 struct TaskContext {
-  double dt = 0;           ///< seconds in this step
-  double now = 0;          ///< game time at the end of this step, in seconds
-  EntityId self{};         ///< the agent, if there is a world
-  Stage* stage = nullptr;  ///< the world, if there is one
-
-  /// A link in the chain that `with` builds.
-  struct Service {
-    detail::TypeKey type = nullptr;
-    void* object = nullptr;
-    const Service* outer = nullptr;
-  };
-  Service service{};
+  double dt = 0;                   ///< seconds in this step
+  double now = 0;                  ///< game time at the end of this step, in seconds
+  EntityId self{};                 ///< the agent, if there is a world
+  Stage* stage = nullptr;          ///< the world, if there is one
+  detail::GivenObjects objects{};  ///< what `with` has added
 
   /// The context for an agent in a world, at the world's present time.
   static TaskContext of(Stage& stage, EntityId agent) {
@@ -36,10 +58,18 @@ struct TaskContext {
 
   /// A context in which `find<T>()` gives `object`. It borrows both `object` and this context.
   template <class T>
-  [[nodiscard]] TaskContext with(T& object) const {
-    static_assert(!std::is_const_v<T>, "tasks may change what they are given");
+  [[nodiscard]] TaskContext with(T& object) const& {
+    TaskContext inner{.dt = dt, .now = now, .self = self, .stage = stage, .objects = {.outer = &objects}};
+    inner.add(object);
+    return inner;
+  }
+  /// A temporary is copied and not borrowed, so the result of up to six calls in a row can be kept.
+  template <class T>
+  [[nodiscard]] TaskContext with(T& object) const&& {
+    WITS_ASSERT(objects.count < objects.capacity,
+                "after six calls of with() in a row, keep the context in a variable");
     TaskContext inner = *this;
-    inner.service = {detail::type_key<T>(), &object, &service};
+    inner.add(object);
     return inner;
   }
 
@@ -47,9 +77,7 @@ struct TaskContext {
   /// provided object of that type; failing that, null.
   template <class T>
   [[nodiscard]] T* find() const {
-    for (const Service* link = &service; link != nullptr; link = link->outer) {
-      if (link->type == detail::type_key<T>()) return static_cast<T*>(link->object);
-    }
+    if (T* given = objects.find<T>([](const T&) { return true; })) return given;
     return stage != nullptr ? stage->find<T>() : nullptr;
   }
 
@@ -69,6 +97,13 @@ struct TaskContext {
 
   /// The agent's own generator if its system gave one to `with`, otherwise the world's.
   [[nodiscard]] Random& random() const { return get<Random>(); }
+
+ private:
+  template <class T>
+  void add(T& object) {
+    static_assert(!std::is_const_v<T>, "tasks may change what they are given");
+    objects.given[objects.count++] = {detail::type_key<T>(), &object};
+  }
 };
 
 }  // namespace wits

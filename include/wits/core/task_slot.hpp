@@ -8,6 +8,10 @@
 
 namespace wits {
 
+namespace detail {
+class DroppedTasks;
+}
+
 /// Runs one task at a time, and keeps the contract: each start is followed by exactly one stop. Every
 /// decider is built from these. A slot keeps its memory, so only a task larger than any before it
 /// allocates. A copy holds a copy of the task, running or not.
@@ -81,14 +85,15 @@ class TaskSlot {
   /// Lists the slot under `key`, when the owner knows which task it would be running. Loading fills a
   /// fresh copy of `task`, and calls no hook.
   void fields(Archive& archive, std::string_view key, TaskRef task);
-  /// The same for an owner whose definition may have been `patched` since the save. If it was, and the
-  /// saved state does not fit `task`, the slot is left prepared, to start afresh.
-  void fields(Archive& archive, std::string_view key, TaskRef task, bool patched);
   /// The current node is this slot, for a task chosen at run time: its `kind` is saved with it, and is
   /// looked up in `kinds` to load it.
   void transfer(Archive& archive, const TaskRegistry& kinds);
 
  private:
+  friend class Task;
+  friend class detail::DroppedTasks;
+  friend class detail::SavedTask;
+
   enum class Phase : std::uint8_t { empty, prepared, running };
 
   void hold(TaskRef task, Phase phase);
@@ -100,8 +105,12 @@ class TaskSlot {
   /// Carries out a stop that a hook asked for. Returns whether the task still runs.
   bool settle(const TaskContext& context);
   bool list_presence(Archive& archive);
-  void list_task(Archive& archive, TaskRef task);
-  static bool fits(const Value* state, TaskRef task);
+  /// Lists the task with its `kind`. Returns false if the definition is `patched` and the saved task cannot
+  /// carry on as `task`, which the slot then holds afresh.
+  bool list_with_kind(Archive& archive, TaskRef task, bool patched);
+  void list_start(Archive& archive, TaskRef task);
+  void list_state(Archive& archive);
+  void list_noted_state(Archive& archive, TaskRef task);
 
   const detail::TaskOps* ops_ = nullptr;  ///< null for an empty `Task` too
   std::byte* memory_ = nullptr;

@@ -127,6 +127,7 @@ struct BuiltChart {
   std::size_t state_size = 0;
   std::size_t global_size = 0;
   std::uint64_t hash = 0;
+  std::uint32_t initial = 0;
 };
 
 }  // namespace detail

@@ -131,6 +131,8 @@ class StateMachine {
   [[nodiscard]] Value explain() const;
   [[nodiscard]] Name activity() const { return state(); }
 
+  /// Visits each task of its definition, with the name that it has there.
+  void for_each_task(detail::TaskVisitor visit) const;
   [[nodiscard]] std::size_t nested_size() const { return built_->state_size + built_->global_size; }
   void lend(std::span<std::byte> memory) {
     state_slot_.lend(detail::take_front(memory, built_->state_size));
@@ -144,8 +146,8 @@ class StateMachine {
   /// In rising order of rank. A request replaces an earlier one of the same or a lower rank.
   enum class Request : std::uint8_t { none, arrow, forced, stop };
 
-  StateMachine(Shared<const detail::BuiltChart> built, std::uint32_t initial)
-      : built_(std::move(built)), state_(initial) {}
+  explicit StateMachine(Shared<const detail::BuiltChart> built)
+      : built_(std::move(built)), state_(built_->initial) {}
 
   /// Calls hooks and then, if no other hook is on the stack, makes the changes that they asked for.
   /// Returns false for a runaway.
@@ -153,6 +155,7 @@ class StateMachine {
   bool run(const TaskContext& context, CallHooks call_hooks) {
     const TaskContext inner = context.with(*this);
     ++depth_;
+    if (!dropped_.empty()) dropped_.stop_all(inner, StateMachine(built_));
     call_hooks(inner);
     const bool settled = depth_ > 1 || request_ == Request::none || settle(inner);
     --depth_;
@@ -193,6 +196,7 @@ class StateMachine {
   Shared<const detail::BuiltChart> built_;
   TaskSlot state_slot_;
   TaskSlot global_slot_;
+  detail::DroppedTasks dropped_;
   Name reason_;
   Name asked_reason_;
   double time_in_state_ = 0;

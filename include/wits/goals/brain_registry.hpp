@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 #include <wits/core/blackboard.hpp>
+#include <wits/core/detail/dropped_tasks.hpp>
 #include <wits/core/entity_table.hpp>
 #include <wits/core/task_slot.hpp>
 
@@ -27,7 +28,7 @@ struct BrainOptions {
 /// A brain may call anything here; a change to its own agent is made when its hook returns.
 class BrainRegistry final : public System {
  public:
-  explicit BrainRegistry(Stage& stage) : stage_(stage) {}
+  explicit BrainRegistry(Stage& stage);
 
   /// Names a brain. A world that loads a save needs the same names defined. Refuses a name that is taken.
   Result<void> define(Name name, Task brain, const BrainOptions& options = {});
@@ -102,6 +103,7 @@ class BrainRegistry final : public System {
     const Brain* brain = nullptr;
     const Brain* next = nullptr;  ///< while `changing`; null for removal
     TaskSlot slot{};
+    detail::DroppedTasks dropped{};
     Blackboard blackboard{};
     Regulator turn{};
     double waited = 0;  ///< seconds since its last update
@@ -124,6 +126,7 @@ class BrainRegistry final : public System {
   Registry<Shared<const Brain>> brains_{"brain"};
   std::uint64_t brains_hash_ = 0;
   EntityTable<Agent> agents_;
+  detail::KnownTasks known_tasks_;
 };
 
 }  // namespace wits

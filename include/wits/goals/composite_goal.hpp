@@ -54,6 +54,7 @@ class CompositeGoal {
 
   /// Interrupts the running subgoal and drops the others, which never started and so are not stopped.
   void clear(const TaskContext& context) {
+    stop_dropped(context);
     drop_waiting(context);
     if (count_ == 0) return;
     front_cleared_ = true;
@@ -67,6 +68,7 @@ class CompositeGoal {
   [[nodiscard]] std::uint32_t replans() const { return replans_; }
 
   void start(const TaskContext& context) {
+    stop_dropped(context);
     if (activated_) return;
     activated_ = true;
     if (definition_->options.activate) definition_->options.activate(context.with(*this), *this);
@@ -109,6 +111,10 @@ class CompositeGoal {
   [[nodiscard]] Value explain() const;
   [[nodiscard]] Name activity() const { return current(); }
 
+  /// Visits each task of its definition, with the name that it has there.
+  void for_each_task(detail::TaskVisitor visit) const {
+    for (const Named<Task>& subgoal : subgoals()) visit(subgoal.name, subgoal.value);
+  }
   [[nodiscard]] std::size_t nested_size() const {
     return Queue::bytes_for(capacity()) + capacity() * definition_->goal_size;
   }
@@ -144,6 +150,13 @@ class CompositeGoal {
   [[nodiscard]] Error unknown(std::string_view name) const;
   Result<void> enqueue(std::uint32_t index, TaskRef goal);
 
+  /// Whether a patched definition has room for a saved queue, and all of its subgoals.
+  [[nodiscard]] bool can_queue(const Value* saved) const;
+  void drop_saved_queue(Archive& archive);
+  void stop_dropped(const TaskContext& context) {
+    if (!dropped_.empty()) dropped_.stop_all(context.with(*this), CompositeGoal(definition_));
+  }
+
   void drop_waiting(const TaskContext& context) {
     while (count_ > 1) at(--count_).slot.stop(context);
   }
@@ -164,6 +177,7 @@ class CompositeGoal {
 
   Shared<const Definition> definition_;
   Queue queue_;
+  detail::DroppedTasks dropped_;
   std::uint32_t first_ = 0;
   std::uint32_t count_ = 0;
   std::uint32_t replans_ = 0;

@@ -52,6 +52,7 @@ class Think {
 
   Status update(const TaskContext& context) {
     WITS_ASSERT(!is_busy(), "a Think cannot be updated from inside itself");
+    stop_dropped(context);
     since_choice_ += context.dt;
     if (goal().is_empty() || rethink_ || time_reached(since_choice_, options().interval)) arbitrate(context);
     Status status = choice_ != detail::no_index ? Status::succeeded : Status::failed;
@@ -61,7 +62,10 @@ class Think {
     }
     return options().once ? status : Status::running;
   }
-  void stop(const TaskContext& context) { goal().stop(context.with(*this)); }
+  void stop(const TaskContext& context) {
+    stop_dropped(context);
+    goal().stop(context.with(*this));
+  }
   bool receive(const TaskContext& context, const Message& message) {
     return goal().receive(context.with(*this), message);
   }
@@ -105,6 +109,10 @@ class Think {
   [[nodiscard]] Value explain() const;
   [[nodiscard]] Name activity() const { return choice(); }
 
+  /// Visits each task of its definition, with the name that it has there.
+  void for_each_task(detail::TaskVisitor visit) const {
+    for (const GoalEvaluator& evaluator : options().evaluators) visit(evaluator.name, evaluator.goal);
+  }
   [[nodiscard]] std::size_t nested_size() const {
     return Standings::bytes_for(count()) + definition_->slot_count * definition_->goal_size;
   }
@@ -136,12 +144,16 @@ class Think {
   [[nodiscard]] Standing standing(std::size_t index) const {
     return index < standings_.size() ? standings_[index] : Standing{};
   }
+  void stop_dropped(const TaskContext& context) {
+    if (!dropped_.empty()) dropped_.stop_all(context.with(*this), Think(definition_));
+  }
   void adopt(std::uint32_t winner, TaskSlot* appraised, const TaskContext& inner);
 
   Shared<const Definition> definition_;
   Standings standings_;
   /// The goal, the best copy appraised so far, and the copy being appraised. Their roles rotate.
   std::array<TaskSlot, 3> slots_;
+  detail::DroppedTasks dropped_;
   double since_choice_ = 0;
   std::uint32_t choice_ = detail::no_index;
   std::uint8_t goal_slot_ = 0;

@@ -149,6 +149,8 @@ class PlanTask {
   /// With no plan, this searches to find what blocks the goal.
   [[nodiscard]] Value explain() const;
   [[nodiscard]] Name activity() const;
+  /// Visits each task of its definition, with the name that it has there.
+  void for_each_task(wits::detail::TaskVisitor visit) const;
 
  private:
   class Update;
@@ -158,7 +160,9 @@ class PlanTask {
   detail::PlanRun& run();
   [[nodiscard]] const detail::PlanRun& run() const;
   void release();
-  void list_step(Archive& archive);
+  void list_step(Archive& archive, bool plan_is_patched);
+  void drop_saved_plan(Archive& archive);
+  void stop_dropped(const TaskContext& context);
 
   Shared<const detail::PlanDefinition> definition_;
   detail::Lease<detail::PlanRun> run_;

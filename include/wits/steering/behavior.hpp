@@ -11,7 +11,9 @@
 
 namespace wits {
 
-/// A steering behaviour is a copyable struct with a `kind` and a `force`. The rest is optional:
+/// A steering behaviour is a copyable struct with a `kind` and a `force`. One with data members also needs
+/// `fields`, or else says `static constexpr bool stateless = true` because they never differ. The rest is
+/// optional:
 ///
 ///     struct Hover {
 ///       static constexpr std::string_view kind = "hover";  // its name in saves and data files

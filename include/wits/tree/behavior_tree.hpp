@@ -29,6 +29,7 @@ struct BuiltTree {
   Vector<std::size_t> lane_sizes{};
   std::size_t lanes_size = 0;
   std::uint64_t hash = 0;
+  TaskRegistry library{};  ///< of its file, which may still have a task that a patch has taken out
 };
 
 enum class NodeStatus : std::uint8_t { running, succeeded, failed, interrupted, idle };
@@ -95,6 +96,8 @@ class BehaviorTree {
   /// The name of the first running task, or else wait.
   [[nodiscard]] Name activity() const;
 
+  /// Visits each task of its definition, with the name that it has there.
+  void for_each_task(detail::TaskVisitor visit) const;
   [[nodiscard]] std::size_t nested_size() const {
     return States::bytes_for(built_->nodes.size()) + Lanes::bytes_for(built_->lane_sizes.size()) +
            built_->lanes_size;
@@ -113,7 +116,7 @@ class BehaviorTree {
   using States = detail::LentArray<detail::NodeState>;
   using Lanes = detail::LentArray<TaskSlot>;
 
-  explicit BehaviorTree(detail::BuiltTree built) : built_(share(std::move(built))) {}
+  explicit BehaviorTree(Shared<const detail::BuiltTree> built) : built_(std::move(built)) {}
 
   [[nodiscard]] const detail::BuiltTree::Node& node(std::uint32_t index) const {
     return built_->nodes[index];
@@ -129,6 +132,8 @@ class BehaviorTree {
   bool leave_hooks(const TaskContext& inner);
 
   [[nodiscard]] bool may_run(std::uint32_t index) const;
+  /// Returns false if the saved node was of another type.
+  bool list_notes(Archive& archive, std::uint32_t index, bool patched);
   void list_node(Archive& archive, std::uint32_t index, bool patched);
   void list_nodes(Archive& archive, bool patched);
   void list_unknown_nodes(Archive& archive, bool patched);
@@ -137,6 +142,7 @@ class BehaviorTree {
   Shared<const detail::BuiltTree> built_;
   States states_;
   Lanes lanes_;
+  detail::DroppedTasks dropped_;
   double clock_ = 0;
   std::uint8_t depth_ = 0;
   bool stop_asked_ = false;

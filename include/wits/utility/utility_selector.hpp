@@ -16,7 +16,7 @@ class UtilitySelector {
   static constexpr std::string_view schema = "wits-utility";
   static constexpr bool reusable = true;
 
-  static Result<UtilitySelector> create(UtilityOptions options);
+  static Result<UtilitySelector> create(UtilityOptions options) { return create(std::move(options), {}); }
   /// Reads an authored file, or one already parsed. `file` is named in errors.
   static Result<UtilitySelector> read(std::string_view bytes, const UtilityLibrary& library,
                                       std::string_view file = {});
@@ -31,6 +31,7 @@ class UtilitySelector {
   Status update(const TaskContext& context) {
     WITS_ASSERT(!choosing_ && !slot_.is_busy(), "a selector cannot be updated from inside itself");
     const TaskContext inner = context.with(*this);
+    stop_dropped(inner);
     clock_ += context.dt;
     if (action_ == detail::no_index || rethink_ || time_reached(clock_, scored_at_ + options().interval))
       choose(inner);
@@ -40,7 +41,9 @@ class UtilitySelector {
   }
   /// Interrupts the action, which starts its cooldown.
   void stop(const TaskContext& context) {
-    slot_.stop(context.with(*this));
+    const TaskContext inner = context.with(*this);
+    stop_dropped(inner);
+    slot_.stop(inner);
     note_end();
   }
   bool receive(const TaskContext& context, const Message& message) {
@@ -81,6 +84,8 @@ class UtilitySelector {
   static void parameters(Archive& /*archive*/) {}
   [[nodiscard]] Name activity() const { return action(); }
 
+  /// Visits each task of its definition, with the name that it has there.
+  void for_each_task(detail::TaskVisitor visit) const;
   [[nodiscard]] std::size_t nested_size() const {
     return Standings::bytes_for(count()) + definition_->task_size;
   }
@@ -94,6 +99,7 @@ class UtilitySelector {
     UtilityOptions options;
     std::size_t task_size = 0;
     std::uint64_t hash = 0;
+    TaskRegistry library{};  ///< of its file, which may still have a task that a patch has taken out
   };
   struct Standing {
     double score = 0;
@@ -107,6 +113,7 @@ class UtilitySelector {
   };
   using Standings = detail::LentArray<Standing>;
 
+  static Result<UtilitySelector> create(UtilityOptions options, TaskRegistry library);
   explicit UtilitySelector(Shared<const Definition> definition) : definition_(std::move(definition)) {}
 
   [[nodiscard]] std::size_t count() const { return options().actions.size(); }
@@ -114,6 +121,11 @@ class UtilitySelector {
     return index < standings_.size() ? standings_[index] : Standing{};
   }
 
+  void stop_dropped(const TaskContext& inner) {
+    if (dropped_.empty()) return;
+    dropped_.stop_all(inner, UtilitySelector(definition_));
+    if (action_ == detail::no_index) target_ = {};
+  }
   void note_end() {
     if (action_ == detail::no_index || !slot_.is_empty()) return;
     standings_[action_].cooldown.start(clock_, options().actions[action_].cooldown);
@@ -129,6 +141,7 @@ class UtilitySelector {
   Shared<const Definition> definition_;
   Standings standings_;
   TaskSlot slot_;
+  detail::DroppedTasks dropped_;
   UtilityTarget target_;
   double clock_ = 0;
   double scored_at_ = 0;

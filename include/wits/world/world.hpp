@@ -15,7 +15,8 @@ class World : public Stage {
   explicit World(WorldOptions options = {}) : Stage(std::move(options)) {}
 
   /// Sense, decide, move, commit. `dt` is 0 to 10⁶ seconds; 0 counts a tick and moves nothing. Refuses
-  /// a bad `dt`, or a vehicle that the game has put out of range, before anything changes.
+  /// a bad `dt`, or a vehicle that the game has put out of range, before anything changes. The error's
+  /// `entity` is then that vehicle. It works in the standard floating-point mode, and restores the game's.
   Result<void> step(double dt);
 
   /// The whole state as JSON. Maps, definitions and callbacks are not state. Not during a step.

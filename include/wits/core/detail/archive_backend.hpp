@@ -7,6 +7,10 @@
 #include <wits/core/limits.hpp>
 #include <wits/core/value.hpp>
 
+namespace wits {
+struct LoadReport;
+}
+
 namespace wits::detail {
 
 /// The slow side of an `Archive`: writing a tree, reading one, or validating in place. It stands on
@@ -44,12 +48,23 @@ class ArchiveBackend {
   virtual bool entity_by_name(EntityId& /*id*/) { return false; }
   /// The next name is one of these.
   virtual void note_choices(std::span<const std::string_view> /*names*/) {}
-  virtual void note_changed(std::string_view /*definition*/) {}
+  /// Null unless reading.
+  virtual LoadReport* report() { return nullptr; }
+  /// From here to the end of the current object, whether a key that is missing or unknown is reported,
+  /// rather than refused.
+  virtual void set_lenient(bool /*lenient*/) {}
 
   /// An empty key means the current node.
   [[nodiscard]] virtual SourcePlace place(std::string_view key) const = 0;
   virtual void refuse(ErrorCode code, std::string_view key, std::string cause) = 0;
   [[nodiscard]] virtual bool ok() const = 0;
+
+  /// Whether what is written carries the notes that help it to load after a patch. They are not state.
+  bool takes_notes = false;
+  /// Whether what is read is known to be undamaged, so that a key which does not fit shows a change of code.
+  bool trusts_keys = false;
+  /// How many times `Archive::definition` has been called.
+  std::size_t definitions_listed = 0;
 };
 
 }  // namespace wits::detail

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <wits/core/detail/dropped_tasks.hpp>
 #include <wits/core/task_slot.hpp>
 
 /// What the tasks that run other tasks have in common.
@@ -29,38 +30,47 @@ std::string unknown_among(const Items& items, std::string_view name, std::string
 }
 
 /// Lists an index into `items` by the item's name, and `no_index` as null if `limits` let it be empty.
-/// A refusal leaves the index as it was.
+/// A refusal leaves the index as it was. If a `patched` definition has lost the item, the index becomes
+/// `no_index`, and the name is returned.
 template <class Items>
-void list_by_name(Archive& archive, std::string_view key, std::uint32_t& index, const Items& items,
-                  std::string_view what, const Limits& limits = limits::any) {
-  if (!archive.is_validating()) return archive.field(key, index);
+Name list_by_name(Archive& archive, std::string_view key, std::uint32_t& index, const Items& items,
+                  std::string_view what, bool patched, const Limits& limits = limits::any) {
+  Name gone;
+  if (!archive.is_validating()) {
+    archive.field(key, index);
+    return gone;
+  }
   archive.member(key, limits, [&] {
     if (limits.may_be_empty && !archive.present(index != no_index)) {
       if (archive.is_loading()) index = no_index;
       return;
     }
     Name name = index < items.size() ? items[index].name : Name{};
-    archive.value(name);
+    archive.value(name, limits::name);
     if (!archive.is_loading() || !archive.ok()) return;
     const std::uint32_t found = index_by_name(items, name);
-    if (found == no_index)
+    if (found == no_index && !patched)
       return archive.refuse(ErrorCode::unknown_name, {}, unknown_among(items, name, what));
+    if (found == no_index) gone = name;
     index = found;
   });
+  return gone;
 }
 
 /// Lists one row for each of `items`, as an object keyed by their names; `list_row(index)` visits a row's
-/// fields. A `patched` definition may have items that the save lacks, whose rows are left as they are.
+/// fields. A `patched` definition may have items that the save lacks, whose rows are left as they are, and
+/// may have lost some.
 template <class Items, class ListRow>
 void list_rows(Archive& archive, std::string_view key, const Items& items, std::string_view what,
                bool patched, ListRow list_row) {
-  if (const Value* saved = archive.source(key)) {
-    for (const Value::Member& member : saved->members()) {
-      if (index_by_name(items, member.name) != no_index) continue;
-      archive.refuse(ErrorCode::unknown_name, key, unknown_among(items, member.name, what));
-    }
-  }
   archive.object(key, [&] {
+    const Value* saved = archive.source();
+    for (const Value::Member& member :
+         saved != nullptr ? saved->members() : std::span<const Value::Member>{}) {
+      if (index_by_name(items, member.name) != no_index) continue;
+      if (!patched) archive.refuse(ErrorCode::unknown_name, {}, unknown_among(items, member.name, what));
+      archive.member(member.name, limits::any, [] {});
+    }
     for (std::size_t index = 0; index < items.size(); ++index) {
       archive.object(
           items[index].name, [&] { list_row(index); }, patched ? limits::any.optional() : limits::any);

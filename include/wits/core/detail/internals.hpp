@@ -8,6 +8,8 @@ namespace wits::detail {
 struct Internals {
   /// Null unless the world is being recorded or played back; see `ask`.
   static auto& tape(auto& stage) { return stage.tape_; }
+  /// Null for a checkpoint.
+  static auto* backend(auto& archive) { return archive.backend_; }
   static auto& systems(auto& stage) { return stage.systems_; }
   /// What perception asks where the game has set no callback.
   static auto& walls(auto& perception) { return perception.walls_; }

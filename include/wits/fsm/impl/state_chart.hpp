@@ -184,7 +184,8 @@ WITS_IMPL Result<StateMachine> StateChart::build() const {
     hash.add(states_[index].name, states_[index].value.fingerprint());
   }
   built.hash = hash.value();
-  return StateMachine(share(std::move(built)), first);
+  built.initial = first;
+  return StateMachine(share(std::move(built)));
 }
 
 }  // namespace wits

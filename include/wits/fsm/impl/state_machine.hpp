@@ -41,14 +41,12 @@ WITS_IMPL Result<void> StateMachine::fire(std::string_view arrow, const TaskCont
   }
   // From outside this machine, the machines in the context are not known to enclose it.
   bool encloses = false;
-  for (const TaskContext::Service* link = &context.service; link != nullptr; link = link->outer) {
-    if (link->type != detail::type_key<StateMachine>()) continue;
-    auto* const outer = static_cast<StateMachine*>(link->object);
-    if (const Route* route = encloses ? outer->find_route(arrow) : nullptr) {
-      outer->take(*route);
-      return {};
-    }
-    encloses = encloses || outer == this;
+  const auto has_arrow = [&](const StateMachine& outer) {
+    return std::exchange(encloses, encloses || &outer == this) && outer.find_route(arrow) != nullptr;
+  };
+  if (auto* const outer = context.objects.find<StateMachine>(has_arrow)) {
+    outer->take(*outer->find_route(arrow));
+    return {};
   }
   NearestName nearest(arrow);
   for (const Route& route : built_->named[state_]) nearest.consider(chart().arrows_[route.arrow].name);
@@ -102,21 +100,37 @@ WITS_IMPL Result<void> StateMachine::runaway() const {
 
 WITS_IMPL void StateMachine::fields(Archive& archive) {
   WITS_ASSERT(depth_ == 0, "a state machine cannot be saved or loaded from inside itself");
-  const bool patched = archive.definition("definition", built_->hash);
+  const bool patched = archive.definition("definition", built_->hash) && archive.is_validating();
+  dropped_.fields(archive);
   archive.field("started", started_);
-  detail::list_by_name(archive, "state", state_, chart().states_, "state", limits::name);
-  detail::list_by_name(archive, "previous", previous_, chart().states_, "state");
+  const Name gone =
+      detail::list_by_name(archive, "state", state_, chart().states_, "state", patched, limits::name);
+  if (!gone.empty()) state_ = built_->initial;
+  detail::list_by_name(archive, "previous", previous_, chart().states_, "state", patched);
   archive.field("reason", reason_);
   archive.field("status", status_);
   archive.field("time_in_state", time_in_state_, limits::duration);
   archive.field("runaway", ran_away_);
-  state_slot_.fields(archive, "task", chart().states_[state_].value, patched);
-  global_slot_.fields(archive, "global", chart().global_, patched);
+  if (gone.empty()) {
+    dropped_.list_slot(archive, "task", state_slot_, chart().states_[state_].value, state(), patched);
+  } else {
+    dropped_.drop(archive, "task", gone);
+    state_slot_ = TaskSlot{};
+    if (started_) state_slot_.prepare(chart().states_[state_].value);
+    status_ = Status::running;
+    time_in_state_ = 0;
+  }
+  dropped_.list_slot(archive, "global", global_slot_, chart().global_, "global", patched);
   if (patched && started_ && chart().global_ && global_slot_.is_empty())
     global_slot_.prepare(chart().global_);
   archive.require(state_slot_.is_empty() != (started_ && status_ == Status::running), "task",
                   "must be given exactly when the machine is running");
   archive.require(started_ || global_slot_.is_empty(), "global", "cannot run before the machine starts");
+}
+
+WITS_IMPL void StateMachine::for_each_task(detail::TaskVisitor visit) const {
+  for (const Named<Task>& state : chart().states_) visit(state.name, state.value);
+  visit("global", chart().global_);
 }
 
 WITS_IMPL Value StateMachine::explain() const {

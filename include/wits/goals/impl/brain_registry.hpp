@@ -7,6 +7,16 @@
 
 namespace wits {
 
+WITS_IMPL BrainRegistry::BrainRegistry(Stage& stage) : stage_(stage) {
+  known_tasks_.for_each = [this](detail::TaskVisitor visit) {
+    for (const Named<Shared<const Brain>>& brain : brains_.entries()) visit(brain.name, brain.value->task);
+    const auto* const retired = stage_.find<TaskRegistry>();
+    if (retired == nullptr) return;
+    for (const Named<Task>& task : retired->entries()) visit(task.name, task.value);
+  };
+  stage_.provide(known_tasks_);
+}
+
 WITS_IMPL Result<void> BrainRegistry::define(Name name, Task brain, const BrainOptions& options) {
   WITS_TRY(validate(options));
   detail::DefinitionHash hash;
@@ -19,10 +29,11 @@ WITS_IMPL Result<void> BrainRegistry::define(Name name, Task brain, const BrainO
 
 template <class Call>
 void BrainRegistry::run(EntityId entity, Agent& agent, double dt, Call call) {
-  const TaskContext root{.dt = dt, .now = stage_.now(), .self = entity, .stage = &stage_};
-  const TaskContext with_random = root.with(agent.random);
-  const TaskContext context = with_random.with(agent.blackboard);
+  const TaskContext context = TaskContext{.dt = dt, .now = stage_.now(), .self = entity, .stage = &stage_}
+                                  .with(agent.random)
+                                  .with(agent.blackboard);
   const bool was_busy = std::exchange(agent.busy, true);
+  if (!agent.dropped.empty()) agent.dropped.stop_all(context, Task{});
   call(agent.slot, context);
   if (was_busy) return;
   if (agent.changing) agent.slot.stop(context);
@@ -143,13 +154,20 @@ WITS_IMPL void BrainRegistry::list_agent(Archive& archive, Agent& agent, bool pa
   archive.field("random", agent.random);
   archive.field("last_outcome", agent.last_outcome);
   archive.field("blackboard", agent.blackboard);
-  agent.slot.fields(archive, "task", agent.brain->task, patched);
+  agent.dropped.fields(archive);
+  agent.dropped.list_slot(archive, "task", agent.slot, agent.brain->task, name, patched);
 }
 
 WITS_IMPL void BrainRegistry::fields(Archive& archive) {
   const bool patched = archive.definition("definitions", brains_hash_);
-  agents_.fields(archive, "agents", stage_.entities(),
-                 [&](EntityId, Agent& agent) { list_agent(archive, agent, patched); });
+  agents_.fields(archive, "agents", stage_.entities(), [&](EntityId entity, Agent& agent) {
+    LoadReport* const report =
+        archive.source() != nullptr ? detail::Internals::backend(archive)->report() : nullptr;
+    std::size_t restart = report != nullptr ? report->restarted.size() : 0;
+    list_agent(archive, agent, patched);
+    while (report != nullptr && restart < report->restarted.size())
+      report->restarted[restart++].agent = entity;
+  });
 }
 
 WITS_IMPL Name BrainRegistry::activity(EntityId entity) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <wits/goals/composite_goal.hpp>
 
 namespace wits {
@@ -33,10 +35,31 @@ WITS_IMPL Result<void> CompositeGoal::enqueue(std::uint32_t index, TaskRef goal)
   return {};
 }
 
+WITS_IMPL bool CompositeGoal::can_queue(const Value* saved) const {
+  const auto is_gone = [&](const Value& entry) {
+    return entry["name"].is_string() &&
+           detail::index_by_name(subgoals(), entry["name"].as_string()) == detail::no_index;
+  };
+  return saved == nullptr ||
+         (saved->elements().size() <= capacity() && std::ranges::none_of(saved->elements(), is_gone));
+}
+
+// The rest of a queue makes no sense without one of its subgoals, so `activate` makes another.
+WITS_IMPL void CompositeGoal::drop_saved_queue(Archive& archive) {
+  archive.member("subgoals", limits::any, [&] {
+    const Value& front = (*archive.source())[std::size_t{0}];
+    if (front["name"].is_string()) dropped_.drop(archive, {}, front["name"].as_string(), front["task"]);
+  });
+  while (count_ > 0) at(--count_).slot = TaskSlot{};
+  activated_ = false;
+}
+
 WITS_IMPL void CompositeGoal::fields(Archive& archive) {
-  const bool patched = archive.definition("definition", definition_->hash);
+  const bool patched = archive.definition("definition", definition_->hash) && archive.is_validating();
+  dropped_.fields(archive);
   archive.field("activated", activated_);
   archive.field("replans", replans_);
+  if (patched && !can_queue(archive.source("subgoals"))) return drop_saved_queue(archive);
   const auto resize = [&](std::size_t count) {
     if (count > 0) queue_.make(capacity());
     while (count_ > count) at(--count_).slot = TaskSlot{};
@@ -45,9 +68,10 @@ WITS_IMPL void CompositeGoal::fields(Archive& archive) {
   const auto each = [&](std::size_t place) {
     archive.as_object([&] {
       Entry& entry = at(place);
-      detail::list_by_name(archive, "name", entry.kind, subgoals(), "subgoal", limits::name);
+      detail::list_by_name(archive, "name", entry.kind, subgoals(), "subgoal", false, limits::name);
       if (!archive.ok()) return;
-      entry.slot.fields(archive, "task", subgoals()[entry.kind].value, patched);
+      dropped_.list_slot(archive, "task", entry.slot, subgoals()[entry.kind].value,
+                         subgoals()[entry.kind].name, patched);
       archive.require(!entry.slot.is_empty(), "task", "must be given");
       archive.require(place == 0 || !entry.slot.is_running(), "task",
                       "only the first subgoal can have started");

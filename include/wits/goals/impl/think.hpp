@@ -27,6 +27,7 @@ WITS_IMPL Result<Think> Think::create(ThinkOptions options) {
 WITS_IMPL void Think::arbitrate(const TaskContext& context) {
   rethink_ = is_busy();
   if (rethink_) return;
+  stop_dropped(context);
   choosing_ = true;
   since_choice_ = 0;
   standings_.make(count());
@@ -97,8 +98,10 @@ WITS_IMPL std::optional<double> Think::score(std::string_view evaluator) const {
 
 WITS_IMPL void Think::fields(Archive& archive) {
   WITS_ASSERT(!is_busy(), "a Think cannot be saved or loaded from inside itself");
-  const bool patched = archive.definition("definition", definition_->hash);
-  detail::list_by_name(archive, "choice", choice_, options().evaluators, "evaluator");
+  const bool patched = archive.definition("definition", definition_->hash) && archive.is_validating();
+  dropped_.fields(archive);
+  const Name gone =
+      detail::list_by_name(archive, "choice", choice_, options().evaluators, "evaluator", patched);
   archive.field("since_choice", since_choice_, limits::duration);
   archive.field("rethink", rethink_);
   archive.field("last_outcome", last_outcome_);
@@ -115,8 +118,13 @@ WITS_IMPL void Think::fields(Archive& archive) {
                     });
   const TaskRef none(nullptr, nullptr);
   const bool has_task = choice_ != detail::no_index && options().evaluators[choice_].goal;
-  goal().fields(archive, "goal", has_task ? TaskRef(options().evaluators[choice_].goal) : none, patched);
-  if (patched && !has_task) goal() = TaskSlot{};
+  if (patched && !has_task) {
+    dropped_.drop(archive, "goal", gone.empty() ? choice() : gone);
+    goal() = TaskSlot{};
+  } else {
+    dropped_.list_slot(archive, "goal", goal(), has_task ? TaskRef(options().evaluators[choice_].goal) : none,
+                       choice(), patched);
+  }
   archive.require(has_task || !has_goal(), "goal", "the choice has no goal");
 }
 

@@ -159,7 +159,7 @@ namespace wits {
 WITS_IMPL Result<BehaviorTree> BehaviorTree::create(const TreeNode& root) {
   Result<detail::BuiltTree> built = detail::build_tree(root);
   WITS_TRY(built);
-  return BehaviorTree(std::move(*built));
+  return BehaviorTree(share(std::move(*built)));
 }
 
 }  // namespace wits

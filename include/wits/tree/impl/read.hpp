@@ -176,7 +176,8 @@ WITS_IMPL Result<BehaviorTree> BehaviorTree::from_value(const Value& tree, const
                                                         std::string_view file) {
   Result<detail::BuiltTree> built = detail::TreeFile(&library).read(tree, file);
   WITS_TRY(built);
-  return BehaviorTree(std::move(*built));
+  built->library = library.tasks;
+  return BehaviorTree(share(std::move(*built)));
 }
 
 WITS_IMPL Result<BehaviorTree> BehaviorTree::read(std::string_view bytes, const TreeLibrary& library,

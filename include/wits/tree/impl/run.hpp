@@ -203,12 +203,13 @@ WITS_IMPL Status BehaviorTree::update(const TaskContext& context) {
   const TaskContext inner = context.with(*this);
   const double step_began = std::exchange(clock_, clock_ + context.dt);
   ++depth_;
+  if (!dropped_.empty()) dropped_.stop_all(inner, BehaviorTree(built_));
   const Status status = Run(*this, inner, step_began).update(0);
   return leave_hooks(inner) ? Status::failed : status;
 }
 
 WITS_IMPL void BehaviorTree::stop(const TaskContext& context) {
-  if (!is_running()) return;
+  if (!is_running() && dropped_.empty()) return;
   stop_asked_ = true;
   ++depth_;
   leave_hooks(context.with(*this));
@@ -230,6 +231,7 @@ WITS_IMPL bool BehaviorTree::receive(const TaskContext& context, const Message& 
 WITS_IMPL bool BehaviorTree::leave_hooks(const TaskContext& inner) {
   const bool stops = depth_ == 1 && stop_asked_;
   if (stops) {
+    if (!dropped_.empty()) dropped_.stop_all(inner, BehaviorTree(built_));
     halt(0, inner);
     stop_asked_ = false;
   }

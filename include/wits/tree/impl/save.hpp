@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <wits/tree/detail/build.hpp>
 
 namespace wits {
@@ -13,46 +12,72 @@ WITS_IMPL bool BehaviorTree::may_run(std::uint32_t index) const {
                                                          running_child(parent) == index));
 }
 
+WITS_IMPL bool BehaviorTree::list_notes(Archive& archive, std::uint32_t index, bool patched) {
+  const detail::NodeSpec& spec = *node(index).spec;
+  const bool is_timed = spec.type == detail::NodeType::wait || spec.type == detail::NodeType::timeout ||
+                        spec.type == detail::NodeType::cooldown;
+  if (!archive.is_loading() && !detail::Internals::backend(archive)->takes_notes) return true;
+  detail::NodeType type = spec.type;
+  double seconds = spec.seconds;
+  const auto list = [&] {
+    archive.field("type", type);
+    if (is_timed || archive.is_loading())
+      archive.field("seconds", seconds, Limits::between(0, 1e15).optional());
+  };
+  archive.object("notes", list, limits::any.optional());
+  double& due = states_[index].due;
+  const bool is_counting = spec.type == detail::NodeType::cooldown ? !time_reached(clock_, due) : runs(index);
+  if (patched && is_timed && is_counting) due = math::larger(due + (spec.seconds - seconds), 0.0);
+  return type == spec.type;
+}
+
 WITS_IMPL void BehaviorTree::list_node(Archive& archive, std::uint32_t index, bool patched) {
   detail::NodeState& state = states_[index];
   archive.field("status", state.status);
   archive.field("count", state.count);
   archive.field("due", state.due, limits::duration);
+  if (archive.is_validating() && !list_notes(archive, index, patched) && patched) state = {};
   if (archive.is_validating() && runs(index) && !may_run(index)) {
     archive.require(patched, "status", "cannot be running, given its type and the nodes around it");
     state.status = detail::NodeStatus::idle;
   }
-  const bool has_task = runs(index) && node(index).type == detail::NodeType::task;
+  const detail::NodeSpec& spec = *node(index).spec;
+  const bool has_task = runs(index) && spec.type == detail::NodeType::task;
   if (patched && has_task != (archive.source("task") != nullptr)) {
-    Value dropped;
-    archive.field("task", dropped, limits::any.optional());
+    dropped_.drop(archive, "task", spec.name);
     state = {};
   } else if (has_task) {
     TaskSlot& slot = lanes_[node(index).lane];
-    slot.fields(archive, "task", node(index).spec->task, patched);
+    dropped_.list_slot(archive, "task", slot, spec.task, spec.name, patched);
     archive.require(!slot.is_empty(), "task", "must be given while the node runs");
   }
 }
 
-// After a patch, a node that has moved starts afresh. Only a running task whose name is gone is refused.
+// After a patch, a node that has moved or gone starts afresh.
 WITS_IMPL void BehaviorTree::list_unknown_nodes(Archive& archive, bool patched) {
   for (const Value::Member& saved : archive.source()->members()) {
     if (detail::index_by_name(built_->nodes, saved.name) != detail::no_index) continue;
-    const Value& name = saved.value["name"];
-    const bool has_moved = std::ranges::any_of(
-        built_->nodes, [&](const auto& known) { return name == Value(known.spec->name); });
-    if (!patched || (saved.value.find("task") != nullptr && !has_moved)) {
+    if (!patched)
       archive.refuse(ErrorCode::unknown_name, saved.name,
                      detail::unknown_among(built_->nodes, saved.name, "node"));
-    }
-    Value dropped;
-    archive.field(saved.name, dropped);
+    const Value& name = saved.value["name"];
+    archive.member(saved.name, limits::any, [&] {
+      dropped_.drop(archive, "task", name.is_string() ? name.as_string() : Name{}, saved.value["task"]);
+    });
   }
+}
+
+WITS_IMPL void BehaviorTree::for_each_task(detail::TaskVisitor visit) const {
+  for (const detail::BuiltTree::Node& known : built_->nodes) {
+    if (known.type == detail::NodeType::task) visit(known.spec->name, known.spec->task);
+  }
+  for (const Named<Task>& task : built_->library.entries()) visit(task.name, task.value);
 }
 
 WITS_IMPL void BehaviorTree::fields(Archive& archive) {
   WITS_ASSERT(depth_ == 0, "a tree cannot be saved or loaded from inside itself");
   const bool patched = archive.definition("definition", built_->hash) && archive.is_validating();
+  dropped_.fields(archive);
   archive.field("clock", clock_, limits::duration);
   if (!archive.is_loading() && states_.size() == 0) {
     BehaviorTree unstarted = *this;

@@ -134,7 +134,7 @@ WITS_IMPL Result<UtilitySelector> UtilitySelector::from_value(const Value& tree,
                                                               std::string_view file) {
   Result<UtilityOptions> options = detail::UtilityFile(&library).read(tree, file);
   WITS_TRY(options);
-  return create(std::move(*options));
+  return create(std::move(*options), library.tasks);
 }
 
 WITS_IMPL Result<UtilitySelector> UtilitySelector::read(std::string_view bytes, const UtilityLibrary& library,

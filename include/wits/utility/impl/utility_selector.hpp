@@ -31,9 +31,9 @@ void for_each_target(const UtilityAction& action, const TaskContext& context, Vi
 
 }  // namespace detail
 
-WITS_IMPL Result<UtilitySelector> UtilitySelector::create(UtilityOptions options) {
+WITS_IMPL Result<UtilitySelector> UtilitySelector::create(UtilityOptions options, TaskRegistry library) {
   WITS_TRY(validate(options));
-  Definition definition{std::move(options)};
+  Definition definition{.options = std::move(options), .library = std::move(library)};
   detail::DefinitionHash hash;
   hash.add(to_json(definition.options));
   for (const UtilityAction& action : definition.options.actions) {
@@ -143,11 +143,12 @@ WITS_IMPL std::optional<double> UtilitySelector::cooldown_left(std::string_view 
 
 WITS_IMPL void UtilitySelector::fields(Archive& archive) {
   WITS_ASSERT(!choosing_ && !slot_.is_busy(), "a selector cannot be saved or loaded from inside itself");
-  const bool patched = archive.definition("definition", definition_->hash);
+  const bool patched = archive.definition("definition", definition_->hash) && archive.is_validating();
+  dropped_.fields(archive);
   archive.field("clock", clock_, limits::duration);
   archive.field("scored_at", scored_at_, Limits::between(0, clock_));
   archive.field("rethink", rethink_);
-  detail::list_by_name(archive, "action", action_, options().actions, "action");
+  const Name gone = detail::list_by_name(archive, "action", action_, options().actions, "action", patched);
   archive.field("target", target_);
   if (archive.is_loading()) {
     standings_.make(count());
@@ -161,10 +162,23 @@ WITS_IMPL void UtilitySelector::fields(Archive& archive) {
     archive.field("weakest", row.weakest);
   });
   const TaskRef none(nullptr, nullptr);
-  slot_.fields(archive, "task", action_ != detail::no_index ? TaskRef(options().actions[action_].task) : none,
-               patched);
+  if (gone.empty()) {
+    dropped_.list_slot(archive, "task", slot_,
+                       action_ != detail::no_index ? TaskRef(options().actions[action_].task) : none,
+                       action(), patched);
+  } else {
+    dropped_.drop(archive, "task", gone);
+    slot_ = TaskSlot{};
+    // Its stop may yet ask for its target.
+    if (dropped_.empty()) target_ = {};
+  }
   archive.require(slot_.is_empty() == (action_ == detail::no_index), "task",
                   "must be given exactly when an action is");
+}
+
+WITS_IMPL void UtilitySelector::for_each_task(detail::TaskVisitor visit) const {
+  for (const UtilityAction& action : options().actions) visit(action.name, action.task);
+  for (const Named<Task>& task : definition_->library.entries()) visit(task.name, task.value);
 }
 
 WITS_IMPL Value UtilitySelector::explain() const {

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 #include <wits/core/ask.hpp>
+#include <wits/core/detail/float_mode.hpp>
 #include <wits/world/world.hpp>
 
 namespace wits {
@@ -13,10 +17,51 @@ inline Error refusal_during_step(std::string_view call) {
   return {ErrorCode::wrong_state, call, "cannot be called during a step"};
 }
 
+/// Of every key in a tree, in any order. It tells a save that has lost a key from one that never had it.
+inline std::uint64_t sum_of_keys(const Value& tree) {
+  std::uint64_t sum = 0;
+  for (const Value& element : tree.elements()) sum += sum_of_keys(element);
+  for (const Value::Member& member : tree.members())
+    sum += hash_bytes(std::as_bytes(std::span(member.name.view()))) + sum_of_keys(member.value);
+  return sum;
+}
+
+inline Value seal_of(const Value& save) { return to_hex(sum_of_keys(save["systems"])); }
+
+/// Returns the system to the state in which it was added.
+inline Result<LoadReport> reset_system(System& system, const Value& as_added) {
+  return read_tree(as_added, {}, [&](Archive& archive) {
+    Internals::backend(archive)->set_lenient(true);
+    archive.value(system);
+  });
+}
+
+/// A field that a game's system has gained since the save has the value that it had when the system was
+/// added.
+inline void load_games_system(Archive& archive, System& system, const Value& as_added) {
+  ArchiveBackend& backend = *Internals::backend(archive);
+  const auto load = [&] {
+    archive.object(system.name(), [&] {
+      backend.set_lenient(backend.trusts_keys);
+      system.fields(archive);
+    });
+  };
+  LoadReport& report = *backend.report();
+  const std::size_t changed = report.changed.size();
+  const std::size_t restarted = report.restarted.size();
+  load();
+  if (!archive.ok() || report.changed.size() == changed) return;
+  report.changed.resize(changed);
+  report.restarted.resize(restarted);
+  (void)reset_system(system, as_added);  // Whatever it refuses, the save then has its say.
+  load();
+}
+
 }  // namespace detail
 
 WITS_IMPL Result<void> World::step(double dt) {
   if (is_stepping()) return detail::refusal_during_step("step");
+  const detail::StandardFloatMode mode;
   const auto run = [&]() -> Result<void> {
     WITS_TRY(validate("dt", dt, step_limits));
     WITS_TRY(entities().validate_vehicles(parallel_for()));
@@ -34,19 +79,28 @@ WITS_IMPL Result<void> World::step(double dt) {
   return tape != nullptr ? tape->step(detail::Stepper::world, dt, run) : run();
 }
 
-WITS_IMPL std::string World::save() const { return to_json(*this); }
+WITS_IMPL std::string World::save() const {
+  const detail::StandardFloatMode mode;
+  Value save = to_value(*this);
+  return save.append("seal", detail::seal_of(save)).to_json();
+}
 
 WITS_IMPL Result<LoadReport> World::load(std::string_view bytes, std::string_view file) {
   if (is_stepping()) return detail::refusal_during_step("load");
+  const detail::StandardFloatMode mode;
   Result<LoadReport> loaded = load_json(*this, bytes, {.file = file});
   if (loaded) loaded->changed.insert(loaded->changed.end(), unlike_save_.begin(), unlike_save_.end());
   return loaded;
 }
 
-WITS_IMPL void World::checkpoint(Checkpoint& into) const { into.capture(*this); }
+WITS_IMPL void World::checkpoint(Checkpoint& into) const {
+  const detail::StandardFloatMode mode;
+  into.capture(*this);
+}
 
 WITS_IMPL void World::rewind(const Checkpoint& to) {
   WITS_ASSERT(!to.bytes().empty(), "the checkpoint is empty: give it to checkpoint() first");
+  const detail::StandardFloatMode mode;
   to.restore(*this);
 }
 
@@ -90,6 +144,11 @@ WITS_IMPL void World::definitions(Archive& archive) {
 
 WITS_IMPL void World::fields(Archive& archive) {
   archive.format(schema, detail::save_version);
+  if (const Value* save = archive.source()) {
+    Name seal;
+    archive.field("seal", seal, limits::any.optional());
+    detail::Internals::backend(archive)->trusts_keys = seal.empty() || Value(seal) == detail::seal_of(*save);
+  }
   shared_fields(archive);
   // The names tell a save from before a system was added from a save that has lost a key.
   Vector<Name> saved;
@@ -112,11 +171,15 @@ WITS_IMPL void World::fields(Archive& archive) {
   archive.object("systems", [&] {
     for (const AddedSystem& added : systems()) {
       const std::string_view name = added.system->name();
-      if (!archive.is_validating() || std::ranges::find(saved, Name(name)) != saved.end()) {
-        archive.field(name, *added.system);
-      } else if (archive.ok()) {
-        added.as_added.restore(*added.system);
+      if (archive.is_validating() && std::ranges::find(saved, Name(name)) == saved.end()) {
+        if (!archive.ok()) return;
+        if (const Result<LoadReport> reset = detail::reset_system(*added.system, added.as_added); !reset)
+          archive.refuse(reset.error().code, name, reset.error().message);
         unlike_save_.emplace_back(detail::concat("systems.", name));
+      } else if (archive.source() != nullptr && !added.is_built_in) {
+        detail::load_games_system(archive, *added.system, added.as_added);
+      } else {
+        archive.field(name, *added.system);
       }
     }
   });

@@ -7,6 +7,7 @@ namespace wits::detail::creature {
 
 struct Idle : Behavior {
   static constexpr std::string_view kind = "idle";
+  static constexpr bool stateless = true;
 
   static Status update(const TaskContext& context) {
     context.get<Turn>().stand();
@@ -202,6 +203,7 @@ struct Investigate : Behavior {
 
 struct Watch : Behavior {
   static constexpr std::string_view kind = "watch";
+  static constexpr bool stateless = true;
 
   static Status update(const TaskContext& context) {
     Turn& turn = context.get<Turn>();
@@ -213,6 +215,7 @@ struct Watch : Behavior {
 
 struct Regroup : Behavior {
   static constexpr std::string_view kind = "regroup";
+  static constexpr bool stateless = true;
 
   [[nodiscard]] Status update(const TaskContext& context) const {
     constexpr double resigned_for = 20;

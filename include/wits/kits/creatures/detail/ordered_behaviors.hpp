@@ -12,6 +12,7 @@ inline float ordered_speed(const Turn& turn, const Order& order) {
 /// Goto and interact.
 struct Errand : Behavior {
   static constexpr std::string_view kind = "errand";
+  static constexpr bool stateless = true;
 
   [[nodiscard]] Status update(const TaskContext& context) const {
     Turn& turn = context.get<Turn>();

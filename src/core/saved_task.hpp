@@ -1,0 +1,48 @@
+#pragma once
+
+#include <wits/core/task_slot.hpp>
+
+namespace wits::detail {
+
+/// A task's slot as a save has it, to be fitted to a definition that may have been patched since.
+///
+/// Beside its `state` it may have `notes`: the name of its `type`, whether it has a `stop`, and which
+/// fields were still `as_defined`.
+class SavedTask {
+ public:
+  explicit SavedTask(const Value& slot) : slot_(slot) {}
+
+  /// The notes for a task with this state. Only one that is `tunable` has fields that are as defined.
+  static Value notes_for(const Value& state, TaskRef task, bool tunable);
+
+  [[nodiscard]] bool has_started() const { return slot_["started"] == Value(true); }
+  /// Whether it may hold something that only its `stop` frees.
+  [[nodiscard]] bool needs_stop() const { return has_started() && slot_["notes"]["stop"] != Value(false); }
+  /// Whether it is known to have been of another type, where no `kind` says so.
+  [[nodiscard]] bool was_of_other_type(TaskRef task) const;
+
+  /// Loads it into a slot that holds a fresh `task`, with the new values of the fields that were as
+  /// defined, and adds what it finds to the archive's report. Returns false if it must start afresh.
+  bool resume(TaskSlot& slot, TaskRef task, Archive& archive) const;
+  /// Whether `task` has other values for the fields that were as defined.
+  [[nodiscard]] bool is_retuned(TaskRef task) const;
+
+  /// Loads it as it was, to be stopped, if it is of the type of `task`. That may be guessed from its keys
+  /// if `has_its_name`.
+  bool revive(TaskSlot& slot, TaskRef task, bool has_its_name) const;
+
+  static void for_each_task(TaskRef decider, TaskVisitor visit) {
+    if (decider.ops_ != nullptr) decider.ops_->for_each_task(decider.object_, visit);
+  }
+
+ private:
+  static Value starting_state(TaskRef task);
+  static Name type_of(TaskRef task);
+  static std::string_view kind_of(TaskRef task) { return task.ops_ != nullptr ? task.ops_->object.kind : ""; }
+  [[nodiscard]] bool is_earlier_form_of(TaskRef task, const Value& fresh) const;
+  Result<LoadReport> load(TaskSlot& slot, TaskRef task, Value state) const;
+
+  const Value& slot_;
+};
+
+}  // namespace wits::detail

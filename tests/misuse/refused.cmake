@@ -1,0 +1,28 @@
+# Compiles misuse.cpp once for each of its cases, each of which must fail with its own words, and once for none.
+set(source ${CMAKE_CURRENT_LIST_DIR}/misuse.cpp)
+list(TRANSFORM INCLUDES PREPEND -I)
+function(compile case)
+  execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -Werror=deprecated-declarations ${INCLUDES} -DCASE=${case} ${source}
+                  RESULT_VARIABLE failed ERROR_VARIABLE output)
+  # Only these lines count, because the compiler also quotes the source.
+  string(REGEX MATCHALL "error[^\n]*" errors "${output}")
+  set(failed ${failed} PARENT_SCOPE)
+  set(output "${output}" PARENT_SCOPE)
+  set(errors "${errors}" PARENT_SCOPE)
+endfunction()
+
+compile(0)
+if(failed)
+  message(FATAL_ERROR "the program fails with no misuse:\n${output}")
+endif()
+file(STRINGS ${source} cases REGEX "CASE == ")
+foreach(case IN LISTS cases)
+  string(REGEX MATCH "== ([0-9]+) +// (.*)" case "${case}")
+  set(number ${CMAKE_MATCH_1})
+  set(words "${CMAKE_MATCH_2}")
+  compile(${number})
+  string(FIND "${errors}" "${words}" at)
+  if(NOT failed OR at EQUAL -1)
+    message(SEND_ERROR "case ${number} was not refused with \"${words}\":\n${output}")
+  endif()
+endforeach()
