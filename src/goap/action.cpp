@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <utility>
 #include <wits/goap/action.hpp>
+
+#include "key_type.hpp"
 
 namespace wits::goap {
 namespace {
@@ -7,6 +10,18 @@ namespace {
 bool all_hold(std::span<const Named<Condition>> conditions, const State& state) {
   return std::all_of(conditions.begin(), conditions.end(),
                      [&](const Named<Condition>& each) { return each.value.holds(state.find(each.name)); });
+}
+
+bool is_well_formed(const Effect& effect) {
+  return effect.operation == Operation::set || effect.value.is_number();
+}
+
+/// What one effect and then another come to. They are well formed, and can share a key.
+Effect in_sequence(const Effect& first, const Effect& second) {
+  if (second.operation == Operation::set) return second;
+  const bool is_opposed =
+      (first.operation == Operation::subtract) != (second.operation == Operation::subtract);
+  return {first.operation, is_opposed ? first.value.minus(second.value) : first.value.plus(second.value)};
 }
 
 }  // namespace
@@ -31,6 +46,19 @@ void Goal::fields(Archive& archive) {
   conditions_field(archive, "conditions");
 }
 
+Action& Action::causes(Name key, Effect effect) & {
+  const Effect* first = effects_.find(key);
+  if (first == nullptr) {
+    effects_.set(std::move(key), std::move(effect));
+  } else if (is_well_formed(*first) && is_well_formed(effect) &&
+             detail::can_share_key(first->value, effect.value)) {
+    effects_.set(std::move(key), in_sequence(*first, effect));
+  } else {
+    misfit_ = {std::move(key), std::move(effect)};
+  }
+  return *this;
+}
+
 bool Action::can_run(const State& state) const { return all_hold(preconditions(), state); }
 
 void Action::apply(State& state) const {
@@ -42,6 +70,13 @@ void Action::fields(Archive& archive) {
   archive.field("cost", min_cost_, Limits::between(0, detail::largest_decimal));
   archive.field("preconditions", preconditions_);
   archive.field("effects", effects_);
+  if (archive.is_loading()) misfit_.reset();
+  if (!misfit_) return;
+  archive.refuse(
+      ErrorCode::wrong_type, "effects",
+      detail::concat(detail::quote(misfit_->name), " has ", detail::typed_text(misfit_->value.value),
+                     " after ", detail::typed_text(effects_.find(misfit_->name)->value),
+                     "; a key has one type, and only a number is added to"));
 }
 
 }  // namespace wits::goap

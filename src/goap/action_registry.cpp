@@ -27,8 +27,9 @@ Result<ActionRegistry::Receipt> ActionRegistry::contribute(const Name& source,
   }
 
   domain_ = *domain;
-  ++last_serial_;
+  Receipt receipt{++last_serial_, source};
   for (const RunnableAction& runnable : actions) {
+    receipt.ids.push_back(runnable.action.id());
     const Entry entry{share(runnable), hash_of(runnable.action) ^ runnable.task.fingerprint(), last_serial_,
                       source};
     const std::size_t at = position_of(entry.id());
@@ -38,11 +39,14 @@ Result<ActionRegistry::Receipt> ActionRegistry::contribute(const Name& source,
       entries_.insert(entries_.begin() + static_cast<std::ptrdiff_t>(at), entry);
     }
   }
-  return Receipt{last_serial_};
+  return receipt;
 }
 
-std::size_t ActionRegistry::undo(Receipt receipt) {
-  return withdraw([&](const Entry& entry) { return entry.serial == receipt.serial; });
+std::size_t ActionRegistry::undo(const Receipt& receipt) {
+  return withdraw([&](const Entry& entry) {
+    if (entry.serial != 0 && receipt.serial != 0 && entry.serial != receipt.serial) return false;
+    return entry.source == receipt.source && std::ranges::find(receipt.ids, entry.id()) != receipt.ids.end();
+  });
 }
 
 std::size_t ActionRegistry::revoke(std::string_view source) {
@@ -138,6 +142,7 @@ void ActionRegistry::transfer(Archive& archive) {
   for (Entry& entry : entries_) {
     const Name* source = listed_.find(entry.id());
     entry.source = source != nullptr ? *source : Name{};
+    entry.serial = 0;
   }
 }
 

@@ -63,6 +63,10 @@ std::string Condition::describe(std::string_view key) const {
 void Condition::transfer(Archive& archive) {
   if (archive.is_loading()) *this = {};
   if (is_bare(archive, comparison_ == Comparison::eq)) return archive.value(value_);
+  transfer_in_full(archive);
+}
+
+void Condition::transfer_in_full(Archive& archive) {
   archive.as_object([&] {
     archive.field("op", comparison_, must_be_given);
     if (comparison_ != Comparison::between) {

@@ -63,14 +63,14 @@ class TableBuilder {
     return low <= high;
   }
 
-  void list_moves(const Axis& axis, const Test* test, const Step::Change* change) {
+  void list_moves(const Axis& axis, std::span<const Test* const> tests, const Step::Change* change) {
     const Variable& variable = model_.variables[axis.variable];
     const Word top = variable.is_counter ? top_ordinal : variable.cell_count - 1;
     moves_.clear();
     for (Index band = 0; band < axis.count; ++band) {
       Word low = band == 0 ? 0 : axis.base + band * axis.width;
       Word high = band + 1 == axis.count ? top : axis.base + (band + 1) * axis.width - 1;
-      if (test != nullptr && !narrow(*test, low, high)) continue;
+      if (!std::ranges::all_of(tests, [&](const Test* test) { return narrow(*test, low, high); })) continue;
       if (change != nullptr) {
         low = change->is_move ? change->move.applied_to(low) : change->value;
         high = change->is_move ? change->move.applied_to(high) : change->value;
@@ -84,14 +84,14 @@ class TableBuilder {
   const Vector<Edge>& edges_of(std::span<const Index> tests, std::span<const Step::Change> changes) {
     product_.assign(1, {});
     for (const Axis& axis : axes_) {
-      const auto test = std::find_if(tests.begin(), tests.end(), [&](Index each) {
-        return model_.tests[each].variable == axis.variable;
-      });
+      axis_tests_.clear();
+      for (const Index test : tests) {
+        if (model_.tests[test].variable == axis.variable) axis_tests_.push_back(&model_.tests[test]);
+      }
       const auto change = std::find_if(changes.begin(), changes.end(), [&](const Step::Change& each) {
         return each.variable == axis.variable;
       });
-      list_moves(axis, test != tests.end() ? &model_.tests[*test] : nullptr,
-                 change != changes.end() ? &*change : nullptr);
+      list_moves(axis, axis_tests_, change != changes.end() ? &*change : nullptr);
       wider_.resize(product_.size() * moves_.size());
       Edge* out = wider_.data();
       for (const Edge& move : moves_) {
@@ -135,6 +135,7 @@ class TableBuilder {
   const Vector<Axis>& axes_;
   Index size_;
   Vector<Edge> edges_;
+  Vector<const Test*> axis_tests_;
   Vector<Edge> moves_;
   Vector<Edge> product_;
   Vector<Edge> wider_;

@@ -112,11 +112,10 @@ void Search::use(const Domain& domain) {
   const bool differs = domain.hash() != domain_.hash();
   domain_ = domain;
   engine_.release();
-  if (differs) restart();
+  if (differs) drop_unknown_actions();
 }
 
-void Search::restart() {
-  if (is_searching()) plan_.expanded = 0;
+void Search::drop_unknown_actions() {
   std::erase_if(options_.without, [&](const Name& id) { return domain_.find(id) == nullptr; });
 }
 
@@ -131,7 +130,9 @@ void Search::fields(Archive& archive) {
   archive.field("goal", goal_);
   archive.field("options", options_);
   archive.require(plan_.expanded <= options_.max_expansions, "plan", "has more expansions than the limit");
-  if (archive.definition("actions", domain_.hash())) restart();
+  if (!archive.definition("actions", domain_.hash())) return;
+  if (is_searching()) plan_.expanded = 0;
+  drop_unknown_actions();
 }
 
 }  // namespace wits::goap

@@ -90,7 +90,7 @@ TEST_CASE("decimals are exact and unfit numbers are refused") {
   CHECK(Fact(INT64_MAX).plus(1) == Fact(INT64_MAX));
   CHECK(Fact(-2).minus(INT64_MAX) == Fact(INT64_MIN));
   CHECK(refusal(Fact::from_number(1e16)) == Has{"must be from -9.2e15 to 9.2e15"});
-  CHECK(broken_assert([] { goap::State().set("x", std::nan("")); }) == Has{"a decimal must be"});
+  CHECK(broken_assert([] { (void)goap::State().set("x", std::nan("")); }) == Has{"a decimal must be"});
   const Fact step = Fact::from_number(1.5).value();
   CHECK(planned({{"heat", 0.0}}, Goal().needs("heat", 3.0),
                 {Action("warm").needs("heat", at_most(step)).adds("heat", step)}) == "warm warm = 2");
@@ -100,7 +100,6 @@ TEST_CASE("conditions compare and a missing key passes only other_than") {
   const Goal ready = Goal("ready")
                          .needs("has_tools", true)
                          .needs("location", "workshop")
-                         .needs("level", 4)
                          .needs("level", 5)
                          .needs("gold", at_least(100))
                          .needs("alert_level", at_most(0))
@@ -124,13 +123,12 @@ TEST_CASE("conditions compare and a missing key passes only other_than") {
   }
 }
 
-TEST_CASE("effects set and add and the last on a key wins") {
+TEST_CASE("effects set and add and subtract") {
   const Action craft = Action("craft_item")
                            .cost(2)
                            .needs("materials", at_least(5))
                            .needs("energy", at_least(50.0))
                            .sets("has_item", true)
-                           .sets("materials", 0)
                            .sets("location", "workshop")
                            .adds("items_crafted", 1)
                            .subtracts("materials", 5)

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/function.hpp>
-#include <wits/goap/condition.hpp>
+#include <wits/goap/detail/condition_set.hpp>
 #include <wits/goap/state.hpp>
 
 namespace wits::goap {
@@ -13,16 +16,22 @@ class Goal {
   Goal() = default;
   explicit Goal(Name id) : id_(std::move(id)) {}
 
-  /// A second condition on a key replaces the first.
-  Goal& needs(Name key, Condition condition) {
-    conditions_.set(std::move(key), std::move(condition));
+  /// Every condition on a key must hold; at most 64 to a key.
+  Goal& needs(Name key, Condition condition) & {
+    conditions_.add(std::move(key), std::move(condition));
     return *this;
   }
   /// Higher is tried first. The default is 0.
-  Goal& priority(int rank) {
+  Goal& priority(int rank) & {
     priority_ = rank;
     return *this;
   }
+
+  // A temporary gives a value, so that a reference to the end of a chain cannot dangle.
+  [[nodiscard]] Goal needs(Name key, Condition condition) && {
+    return std::move(needs(std::move(key), std::move(condition)));
+  }
+  [[nodiscard]] Goal priority(int rank) && { return std::move(priority(rank)); }
 
   [[nodiscard]] const Name& id() const { return id_; }
   [[nodiscard]] int priority() const { return priority_; }
@@ -38,11 +47,11 @@ class Goal {
  private:
   Name id_;
   int priority_ = 0;
-  detail::Dictionary<Condition> conditions_;
+  detail::ConditionSet conditions_;
 };
 
 /// Something that an agent can do: `Action("chop").cost(2).needs("has_axe", true).adds("wood", 3)`.
-/// A second condition, or a second effect, on a key replaces the first.
+/// Every condition on a key must hold, and the effects on a key apply in the order given.
 class Action {
  public:
   /// The cost in the state where the action starts. It must depend on nothing else.
@@ -52,29 +61,48 @@ class Action {
   explicit Action(Name id) : id_(std::move(id)) {}
 
   /// From 0 to 9.2e15, rounded to 0.001. The default is 1.
-  Action& cost(double constant) { return cost(nullptr, constant); }
+  Action& cost(double constant) & { return cost(nullptr, constant); }
   /// A search that gets less than `minimum` from the function ends with an error. The closer the
   /// minimum is to the truth, the quicker the search.
-  Action& cost(CostFunction function, double minimum = 0) {
+  Action& cost(CostFunction function, double minimum = 0) & {
     cost_function_ = std::move(function);
     min_cost_ = minimum;
     return *this;
   }
 
-  Action& needs(Name key, Condition condition) {
-    preconditions_.set(std::move(key), std::move(condition));
+  Action& needs(Name key, Condition condition) & {
+    preconditions_.add(std::move(key), std::move(condition));
     return *this;
   }
-  Action& sets(Name key, Fact value) { return causes(std::move(key), {Operation::set, std::move(value)}); }
-  Action& adds(Name key, const Numeric auto& amount) {
+  Action& sets(Name key, Fact value) & { return causes(std::move(key), {Operation::set, std::move(value)}); }
+  Action& adds(Name key, const Numeric auto& amount) & {
     return causes(std::move(key), {Operation::add, amount});
   }
-  Action& subtracts(Name key, const Numeric auto& amount) {
+  Action& subtracts(Name key, const Numeric auto& amount) & {
     return causes(std::move(key), {Operation::subtract, amount});
   }
-  Action& causes(Name key, Effect effect) {
-    effects_.set(std::move(key), std::move(effect));
-    return *this;
+  /// The effects on a key are held as the one that they come to.
+  Action& causes(Name key, Effect effect) &;
+
+  // A temporary gives a value, so that a reference to the end of a chain cannot dangle.
+  [[nodiscard]] Action cost(double constant) && { return std::move(cost(constant)); }
+  [[nodiscard]] Action cost(CostFunction function, double minimum = 0) && {
+    return std::move(cost(std::move(function), minimum));
+  }
+  [[nodiscard]] Action needs(Name key, Condition condition) && {
+    return std::move(needs(std::move(key), std::move(condition)));
+  }
+  [[nodiscard]] Action sets(Name key, Fact value) && {
+    return std::move(sets(std::move(key), std::move(value)));
+  }
+  [[nodiscard]] Action adds(Name key, const Numeric auto& amount) && {
+    return std::move(adds(std::move(key), amount));
+  }
+  [[nodiscard]] Action subtracts(Name key, const Numeric auto& amount) && {
+    return std::move(subtracts(std::move(key), amount));
+  }
+  [[nodiscard]] Action causes(Name key, Effect effect) && {
+    return std::move(causes(std::move(key), std::move(effect)));
   }
 
   [[nodiscard]] const Name& id() const { return id_; }
@@ -95,8 +123,10 @@ class Action {
   Name id_;
   double min_cost_ = 1;
   CostFunction cost_function_;
-  detail::Dictionary<Condition> preconditions_;
+  detail::ConditionSet preconditions_;
   detail::Dictionary<Effect> effects_;
+  std::optional<Named<Effect>>
+      misfit_;  ///< an effect that cannot follow its key's first, for `fields` to refuse
 };
 
 }  // namespace wits::goap

@@ -20,9 +20,18 @@ struct RunnableAction {
 /// should therefore keep one type of task.
 class ActionRegistry {
  public:
-  /// Stands for one `add` or `contribute`.
+  /// Stands for one `add` or `contribute`. After a load or a rewind, it stands for those ids from that
+  /// source.
   struct Receipt {
-    std::uint64_t serial = 0;
+    std::uint64_t serial = 0;  ///< tells it from a later one for the same ids; 0 once loaded
+    Name source{};
+    Vector<Name> ids{};
+
+    void fields(Archive& archive) {
+      archive.field("source", source);
+      archive.field("ids", ids, limits::name);
+      if (archive.is_loading()) serial = 0;
+    }
   };
 
   /// Registries that are given the same planner share its memory.
@@ -38,7 +47,7 @@ class ActionRegistry {
   }
 
   /// Each of these two returns how many actions it withdrew.
-  std::size_t undo(Receipt receipt);
+  std::size_t undo(const Receipt& receipt);
   std::size_t revoke(std::string_view source);
 
   [[nodiscard]] bool contains(std::string_view id) const;
@@ -61,8 +70,8 @@ class ActionRegistry {
   struct Entry {
     Shared<const RunnableAction> runnable;
     std::uint64_t hash = 0;
-    std::uint64_t serial = 0;
-    Name source{};  ///< empty once withdrawn
+    std::uint64_t serial = 0;  ///< of its receipt; 0 once loaded
+    Name source{};             ///< empty once withdrawn
 
     [[nodiscard]] const Name& id() const { return runnable->action.id(); }
   };

@@ -37,7 +37,10 @@ class Condition {
 
   /// Such as `gold >= 100`.
   [[nodiscard]] std::string describe(std::string_view key) const;
+  /// "Equals" is a bare value in JSON, and any other is an object with an `op`.
   void transfer(Archive& archive);
+  /// Always as an object.
+  void transfer_in_full(Archive& archive);
 
  private:
   Fact value_;

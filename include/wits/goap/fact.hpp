@@ -79,13 +79,13 @@ class Fact {
   /// Empty unless this is a string.
   [[nodiscard]] const Name& text() const { return text_; }
 
-  /// Empty if the fact is of another type, or does not fit T.
+  /// Empty if the fact is of another type, or does not fit T. Any number can be read as a `double`.
   template <class T>
   [[nodiscard]] std::optional<T> as() const {
     if constexpr (std::is_same_v<T, bool>) {
       if (type_ == FactType::boolean) return code_ != 0;
     } else if constexpr (std::is_floating_point_v<T>) {
-      if (type_ == FactType::decimal || untyped_) return static_cast<T>(to_value().as_number());
+      if (is_number()) return static_cast<T>(to_value().as_number());
     } else if constexpr (std::is_integral_v<T>) {
       if (const auto number = whole(); number && std::in_range<T>(*number)) return static_cast<T>(*number);
     } else if constexpr (detail::NamedEnum<T>) {

@@ -23,7 +23,8 @@ class Search {
   Result<void> advance(std::uint32_t expansions);
   /// Returns to the state before any `begin`.
   void cancel();
-  /// Changes the actions. If they differ, a search under way starts again.
+  /// Changes the actions. If they differ, the next `advance` makes its expansions so far again under the new
+  /// ones, so that a search ends however often they change.
   void use(const Domain& domain);
 
   [[nodiscard]] bool is_searching() const { return plan_.outcome == Outcome::searching; }
@@ -35,7 +36,7 @@ class Search {
   void fields(Archive& archive);
 
  private:
-  void restart();
+  void drop_unknown_actions();
 
   Planner planner_;
   Domain domain_;

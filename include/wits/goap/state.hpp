@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <optional>
+#include <utility>
 #include <wits/goap/detail/dictionary.hpp>
 #include <wits/goap/fact.hpp>
 
@@ -11,18 +12,29 @@ namespace wits::goap {
 class State {
  public:
   State() = default;
-  State(std::initializer_list<Named<Fact>> facts) { merge(facts); }
+  /// Asserts that no key is given twice.
+  State(std::initializer_list<Named<Fact>> facts) {
+    merge(facts);
+    WITS_ASSERT(size() == facts.size(), "a key of the state is given twice");
+  }
 
-  State& set(Name key, Fact fact) {
+  State& set(Name key, Fact fact) & {
     facts_.set(std::move(key), std::move(fact));
     return *this;
   }
 
   /// Sets every fact of another state, or of any range of key and value pairs.
   template <class Pairs>
-  State& merge(const Pairs& pairs) {
+  State& merge(const Pairs& pairs) & {
     for (const auto& [key, fact] : pairs) set(key, fact);
     return *this;
+  }
+
+  // A temporary gives a value, so that a reference to the end of a chain cannot dangle.
+  [[nodiscard]] State set(Name key, Fact fact) && { return std::move(set(std::move(key), std::move(fact))); }
+  template <class Pairs>
+  [[nodiscard]] State merge(const Pairs& pairs) && {
+    return std::move(merge(pairs));
   }
 
   /// Returns whether the key was there.
@@ -34,7 +46,7 @@ class State {
   [[nodiscard]] const Fact* find(std::string_view key) const { return facts_.find(key); }
   [[nodiscard]] bool contains(std::string_view key) const { return find(key) != nullptr; }
 
-  /// Empty if the key is missing or holds another type.
+  /// Empty if the key is missing or holds another type. An integer can be read as a `double`.
   template <class T>
   [[nodiscard]] std::optional<T> get(std::string_view key) const {
     const Fact* fact = find(key);
