@@ -8,6 +8,15 @@ namespace {
 
 using detail::GridWork;
 
+constexpr unsigned restarts_within_budget = 3;
+constexpr unsigned max_restarts = restarts_within_budget + 32;  // by then any budget is unlimited
+
+std::uint32_t budget_after(unsigned restarts, std::uint32_t budget) {
+  const unsigned doublings = restarts - math::smaller(restarts, restarts_within_budget);
+  return static_cast<std::uint32_t>(
+      math::smaller<std::uint64_t>(std::uint64_t{budget} << doublings, GridSearch::unlimited));
+}
+
 std::size_t usual_path_size(const Grid& grid) {
   return 2 * static_cast<std::size_t>(grid.width() + grid.height());
 }
@@ -131,8 +140,30 @@ void GridSearch::clear_path(PathStatus status) {
   path_ = {.status = status, .cells = std::move(path_.cells)};
 }
 
+void GridSearch::start_over() {
+  if (is_searching() && path_.expansions > 0 && restarts_ < max_restarts) ++restarts_;
+  clear_path(PathStatus::searching);
+}
+
+// The count takes no room while it is 0, so that a search that meets no edit is stored as it always was.
+void GridSearch::progress_fields(Archive& archive) {
+  if (!archive.is_validating()) {
+    auto both = static_cast<std::uint8_t>(restarts_ * 2 + (started_ ? 1 : 0));
+    archive.value(both);
+    if (!archive.is_loading()) return;
+    started_ = both % 2 != 0;
+    restarts_ = static_cast<std::uint8_t>(both / 2);
+    return;
+  }
+  archive.field("started", started_);
+  if (archive.is_loading()) restarts_ = 0;
+  if (archive.is_loading() || restarts_ > 0)
+    archive.field("restarts", restarts_, Limits::between(0, max_restarts).optional());
+}
+
 void GridSearch::start(GridCell from, GridCell to, const GridPathOptions& options) {
   started_ = true;
+  restarts_ = 0;
   request_ = {from, to, options};
   grid_hash_ = {};
   clear_path(PathStatus::searching);
@@ -149,7 +180,7 @@ const GridPath& GridSearch::resume(const Grid& grid, std::uint32_t budget) {
   const std::array hash{static_cast<std::uint32_t>(grid.hash() >> 32U),
                         static_cast<std::uint32_t>(grid.hash())};
   const auto [method, fallback] = choose_method(grid, request_.options);
-  if (hash != grid_hash_ || (is_searching() && method != path_.method)) clear_path(PathStatus::searching);
+  if (hash != grid_hash_ || (is_searching() && method != path_.method)) start_over();
   grid_hash_ = hash;
   if (!is_searching()) return path_;
   path_.method = method;
@@ -162,12 +193,16 @@ const GridPath& GridSearch::resume(const Grid& grid, std::uint32_t budget) {
   path_.reason = work.reason;
   if (!work.is_live) {
     path_.status = PathStatus::unreachable;
+    restarts_ = 0;
     return path_;
   }
-  const std::uint32_t limit = path_.expansions + math::smaller(budget, unlimited - path_.expansions);
+  const std::uint32_t limit =
+      path_.expansions + math::smaller(budget_after(restarts_, budget), unlimited - path_.expansions);
   work.is_live = !steps_of(method).run(grid, work, limit);
   path_.expansions = work.expansions;
-  if (!work.is_live) write_path(grid, work, path_);
+  if (work.is_live) return path_;
+  restarts_ = 0;
+  write_path(grid, work, path_);
   return path_;
 }
 

@@ -231,6 +231,34 @@ TEST_CASE("an edit during or after a search never leaves a stale path") {
   CHECK(hash_of(search) == hash_of(GridSearch{}));
 }
 
+TEST_CASE("a sliced search ends with a cheapest path though the grid changes before every call") {
+  for (std::size_t seed = 0; seed < 30; ++seed) {
+    CAPTURE(seed);
+    Random random = Random::mixed(4, seed);
+    Grid grid = winding_grid(40, 40);
+    const GridCell to{39, 39};
+    GridSearch search;
+    search.start({0, 0}, to, {.partial = true, .method = all_methods[seed % 3]});
+    Checkpoint checkpoint;
+    for (int call = 0; search.is_searching(); ++call) {
+      REQUIRE(call < 16);
+      const GridCell cell{1 + static_cast<int>(random.below(38)), 6 * static_cast<int>(random.below(6)) + 3};
+      grid.set_walkable(cell, !grid.is_walkable(cell)).value();
+      GridSearch loaded = from_json<GridSearch>(to_json(search)).value();
+      GridSearch rewound;
+      checkpoint.capture(search);
+      checkpoint.restore(rewound);
+      const std::uint32_t expansions = search.resume(grid, 2).expansions;
+      if (call <= 3) CHECK(expansions <= 2);
+      for (GridSearch* other : {&loaded, &rewound}) {
+        other->resume(grid, 2);
+        REQUIRE(hash_of(*other) == hash_of(search));
+      }
+    }
+    CHECK(fault_in(search.path(), grid, {0, 0}, to, true, dijkstra(grid, {0, 0}, true)).empty());
+  }
+}
+
 TEST_CASE("a damaged search is refused or runs to a true answer") {
   const Grid grid = winding_grid(20, 20);
   GridSearch search;

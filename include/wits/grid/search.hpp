@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <wits/grid/grid.hpp>
 #include <wits/grid/path.hpp>
 
@@ -44,15 +45,21 @@ class GridSearch {
   static constexpr std::uint32_t unlimited = UINT32_MAX;
 
   /// A whole search. The answer lasts until the next call.
-  const GridPath& find(const Grid& grid, GridCell from, GridCell to, const GridPathOptions& options = {}) {
+  const GridPath& find(const Grid& grid, GridCell from, GridCell to, const GridPathOptions& options = {}) & {
     start(from, to, options);
     return resume(grid);
+  }
+  /// A temporary gives its answer away.
+  GridPath find(const Grid& grid, GridCell from, GridCell to, const GridPathOptions& options = {}) && {
+    find(grid, from, to, options);
+    return std::move(path_);
   }
 
   /// Drops any search in progress and sets up another, for `resume` to run.
   void start(GridCell from, GridCell to, const GridPathOptions& options = {});
   /// Goes on for at most `budget` expansions. If the grid differs from that of the last call, the search
-  /// starts over, even one that had finished. Does nothing before `start`.
+  /// starts over, even one that had finished. So that it ends however often that happens, each time after the
+  /// third doubles its budget. Does nothing before `start`.
   const GridPath& resume(const Grid& grid, std::uint32_t budget = unlimited);
   /// Back to the state before any `start`, keeping the memory.
   void cancel();
@@ -63,7 +70,7 @@ class GridSearch {
   /// Holds the request and how far it got. The next `resume` redoes that work outside its budget, so the
   /// search ends on the same call, with the same path, as one that was never interrupted.
   void fields(Archive& archive) {
-    archive.field("started", started_);
+    progress_fields(archive);
     archive.field("from", request_.from);
     archive.field("to", request_.to);
     archive.field("options", request_.options);
@@ -74,8 +81,11 @@ class GridSearch {
 
  private:
   void clear_path(PathStatus status);
+  void start_over();
+  void progress_fields(Archive& archive);
 
   bool started_ = false;
+  std::uint8_t restarts_ = 0;  ///< times that the present search has lost its work to an edit
   detail::GridRequest request_;
   std::array<std::uint32_t, 2> grid_hash_{};  ///< in halves, which any JSON reader keeps exact
   GridPath path_;
