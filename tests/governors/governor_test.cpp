@@ -308,8 +308,7 @@ TEST_CASE("bad classes and options and observations are refused by place and cau
   };
   CHECK(seeing([](auto& seen) { seen.enemies[0].position.z = std::numeric_limits<float>::quiet_NaN(); }) ==
         "observation.enemies[0].position[2]: must be a number, but is NaN");
-  CHECK(seeing([](auto& seen) { seen.actor.max_hp = 0; }) ==
-        Has{"observation.actor.max_hp: must be above 0"});
+  CHECK(seeing([](auto& seen) { seen.actor.max_hp = -1; }) == Has{"observation.actor.max_hp: must be"});
   CHECK(seeing([](auto& seen) { seen.enemies[0].id = ""; }) ==
         "observation.enemies[0].id: must not be empty");
   CHECK(seeing([](auto& seen) { seen.interactable = GovernorObjective{}; }) ==
@@ -397,4 +396,55 @@ TEST_CASE("a warm decision allocates nothing whatever the target") {
     CHECK(count_allocations(decide_all) == 0);
     CHECK(aimed > 20);
   }
+}
+
+TEST_CASE("a slip in an ability or a ready action is refused, and the game's other names are not") {
+  GovernorObservation seen = facing(2);
+  seen.actor.abilities = {"cooking", "knight-rsuh"};
+  ClassGovernor knight = ClassGovernor::create("knight").value();
+  CHECK(refusal(knight.decide(seen)) ==
+        Has{R"(observation.actor.abilities[1]: unknown ability "knight-rsuh"; did you mean "knight-rush"?)"});
+  CHECK(refusal(knight.explain(seen)) == refusal(knight.decide(seen)));
+  CHECK(refusal(knight.decide(with_ready(facing(2), {"knightStrike"}))) == Has{R"(mean "knight_strike"?)"});
+  CHECK(ClassGovernor::create("knight", {.other_names = {"knight-rsuh"}})->decide(seen)->rule == "approach");
+  seen.actor.abilities = {"mage-area", "knight-rush", "fishing"};
+  CHECK(does("mage", seen) == "mage:bolt");
+
+  Random random("slips");
+  for (const char* name : {"knight", "hunter", "mage"}) {
+    ClassGovernor governor = ClassGovernor::create(name).value();
+    const ClassPolicy policy = class_policy(name).value();
+    for (const ClassRule& rule : policy.combat) {
+      for (int round = 0; round < 20 && !rule.ability.empty(); ++round) {
+        std::string slip = rule.ability.str();
+        const std::size_t at = random.below(static_cast<std::uint32_t>(slip.size()));
+        slip.replace(at, 1, std::array<std::string, 3>{"", "q", {slip[at], slip[at]}}[random.below(3)]);
+        seen.actor.abilities = {slip};
+        CHECK(refusal(governor.decide(seen)) == Has{"did you mean \"" + rule.ability.str()});
+      }
+    }
+  }
+}
+
+TEST_CASE("a place with no payload is aimed at by its id") {
+  const GovernorObjective well{.action = "use", .id = "well"};
+  GovernorObservation seen{.objective = well};
+  CHECK(decided("mage", seen).intent == Intent::action("use", aimed_at("well")));
+  seen.interactable = GovernorObjective{.action = "open", .id = "chest"};
+  CHECK(decided("mage", seen).intent == Intent::action("open", aimed_at("chest")));
+  seen.recovery = well;
+  seen.actor.hp = 0.1;
+  ClassGovernor governor = ClassGovernor::create("mage").value();
+  CHECK(governor.decide(seen).value() ==
+        GovernorDecision{GovernorGoal::survive, "recovery", Intent::action("use", aimed_at("well"))});
+  CHECK(count_allocations([&] { (void)governor.decide(seen); }) == 0);
+  seen.recovery->payload = 7;
+  CHECK(governor.decide(seen)->intent == Intent::action("use", 7));
+}
+
+TEST_CASE("an actor with no maximum health has none, and the dead make no group") {
+  CHECK(does("mage", {.actor = {.hp = 5, .max_hp = 0, .heal_available = true}}) == "use-heal");
+  GovernorObservation seen = facing(6);
+  seen.enemies.resize(3, {.id = "corpse", .hp = 0});
+  CHECK(does("mage", seen) == "mage:bolt");
 }

@@ -4,6 +4,7 @@
 #include <wits/goals/think.hpp>
 #include <wits/governors/classes.hpp>
 #include <wits/governors/detail/deliberation.hpp>
+#include <wits/governors/detail/name_check.hpp>
 
 namespace wits {
 
@@ -18,10 +19,11 @@ class ClassGovernor {
 
   [[nodiscard]] const Name& class_name() const { return definition_->policy.name; }
 
-  /// Refuses an observation that holds NaN or is out of range.
+  /// Refuses an observation that holds NaN, is out of range, or misspells one of the policy's abilities or
+  /// actions.
   Result<GovernorDecision> decide(const GovernorObservation& observation) {
-    WITS_TRY(detail::check_observation(observation));
-    detail::Deliberation deliberation(definition_->policy, definition_->options, actions_, observation,
+    WITS_TRY(check(observation));
+    detail::Deliberation deliberation(definition_->policy, definition_->options, payloads_, observation,
                                       nullptr);
     return deliberation.pursue(arbitrate(deliberation));
   }
@@ -37,8 +39,14 @@ class ClassGovernor {
 
   static constexpr auto goal_names = enum_names(GovernorGoal{});
 
-  explicit ClassGovernor(Shared<const Definition> definition)
-      : definition_(std::move(definition)), actions_(definition_->policy.actions), think_(make_think()) {}
+  explicit ClassGovernor(Shared<const Definition> definition);
+
+  Result<void> check(const GovernorObservation& seen) {
+    WITS_TRY(detail::check_observation(seen));
+    WITS_TRY(abilities_.check(seen.actor.abilities, "abilities", "ability"));
+    if (!seen.actor.ready_actions) return {};
+    return ready_actions_.check(*seen.actor.ready_actions, "ready_actions", "action");
+  }
 
   /// A goal that applies scores its urgency, and any other scores 0.
   static Think make_think();
@@ -51,7 +59,9 @@ class ClassGovernor {
   }
 
   Shared<const Definition> definition_;
-  Vector<ClassAction> actions_;  ///< each payload still holds its last target, to save allocating another
+  detail::GovernorPayloads payloads_;
+  detail::GovernorNameCheck abilities_;
+  detail::GovernorNameCheck ready_actions_;
   Think think_;
 };
 

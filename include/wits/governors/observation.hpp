@@ -11,7 +11,7 @@ namespace wits {
 struct GovernorActor {
   Vec3 position{};  ///< metres
   double hp = 1;
-  double max_hp = 1;               ///< above 0
+  double max_hp = 1;               ///< 0 or more; at 0 its health counts as 0
   double resource = 0;             ///< mana, stamina or the like
   bool heal_available = false;     ///< it carries something to heal with
   bool guarding = false;           ///< its guard is up
@@ -31,7 +31,7 @@ struct GovernorActor {
   void fields(Archive& archive) {
     archive.field("position", position, limits::coordinate);
     archive.field("hp", hp);
-    archive.field("max_hp", max_hp, Limits::above(0));
+    archive.field("max_hp", max_hp, Limits::at_least(0));
     archive.field("resource", resource);
     archive.field("heal_available", heal_available);
     archive.field("guarding", guarding);
@@ -66,10 +66,11 @@ struct GovernorEnemy {
 struct GovernorObjective {
   Vec3 position{};                 ///< metres
   Name action{};                   ///< the game's action; without one, the actor stops on arrival
-  Value payload{};                 ///< sent as it is
+  Value payload{};                 ///< sent as it is; left out, it is `{"targetId": id}`
   std::optional<float> radius{};   ///< metres within which it can be used; left out, `interaction_radius`
   std::optional<Vec3> waypoint{};  ///< the next point on the game's path there; left out, go straight
   bool ready = true;               ///< whether the game would accept the action now
+  Name id{};  ///< the game's name for it; with neither this nor a payload, the action has none
 
   void fields(Archive& archive) {
     archive.field("position", position, limits::coordinate);
@@ -78,6 +79,7 @@ struct GovernorObjective {
     archive.field("radius", radius, limits::distance);
     archive.field("waypoint", waypoint, limits::coordinate);
     archive.field("ready", ready);
+    archive.field("id", id, limits::any.optional());
   }
 };
 
@@ -122,7 +124,7 @@ inline Result<void> check_observation(const GovernorObservation& seen) {
     return is_sound_body(enemy) && !enemy.id.empty();
   };
   const bool sound =
-      is_sound_body(seen.actor) && seen.actor.max_hp > 0 && math::is_finite(seen.actor.resource) &&
+      is_sound_body(seen.actor) && seen.actor.max_hp >= 0 && math::is_finite(seen.actor.resource) &&
       std::all_of(seen.enemies.begin(), seen.enemies.end(), is_sound_enemy) && is_sound(seen.recovery) &&
       is_sound(seen.interactable) && is_sound(seen.objective) &&
       (!seen.interactable || !seen.interactable->action.empty()) &&

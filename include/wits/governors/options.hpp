@@ -13,6 +13,8 @@ struct ClassGovernorOptions {
   float interaction_radius = 1.25F;  ///< metres, 0 to 10⁹, for objectives that give no radius
   float interaction_clearance = 8;   ///< metres, 0 to 10⁹: a nearer enemy makes interaction unsafe
   std::uint32_t group_size = 3;      ///< enemies that make a group, 1 or more
+  /// The game's own abilities and actions that are no slips, though they are spelt much like the policy's.
+  Vector<Name> other_names{};
 
   void fields(Archive& archive) {
     archive.field("actions", actions);
@@ -21,6 +23,7 @@ struct ClassGovernorOptions {
     archive.field("interaction_radius", interaction_radius, limits::distance);
     archive.field("interaction_clearance", interaction_clearance, limits::distance);
     archive.field("group_size", group_size, Limits::at_least(1));
+    archive.field("other_names", other_names, limits::name.optional());
   }
 };
 

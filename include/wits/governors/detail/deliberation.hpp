@@ -8,15 +8,26 @@
 
 namespace wits::detail {
 
+/// Each payload still holds its last target, to save allocating another.
+struct GovernorPayloads {
+  Vector<ClassAction> actions{};
+  Value of_place{};
+
+  /// A payload is copied only if it changes while an earlier intent still shares it.
+  static const Value& aimed(Value& payload, const Name& target) {
+    return payload["targetId"] != target ? payload.set("targetId", target) : payload;
+  }
+};
+
 /// One decision of a governor: which goals apply, and what the chosen one does.
 class Deliberation {
  public:
-  /// Aiming an action writes to its payload in `actions`. `trace` may be null.
-  Deliberation(const ClassPolicy& policy, const ClassGovernorOptions& options, std::span<ClassAction> actions,
+  /// Aiming an action writes to `payloads`. `trace` may be null.
+  Deliberation(const ClassPolicy& policy, const ClassGovernorOptions& options, GovernorPayloads& payloads,
                const GovernorObservation& seen, Vector<Named<RuleVerdict>>* trace)
       : policy_(policy),
         options_(options),
-        actions_(actions),
+        payloads_(payloads),
         seen_(seen),
         actor_(seen.actor),
         trace_(trace) {
@@ -29,7 +40,7 @@ class Deliberation {
     }
   }
 
-  [[nodiscard]] double health() const { return actor_.hp / actor_.max_hp; }
+  [[nodiscard]] double health() const { return actor_.max_hp > 0 ? actor_.hp / actor_.max_hp : 0; }
   [[nodiscard]] const GovernorEnemy* target() const { return target_.enemy; }
 
   [[nodiscard]] bool applies(GovernorGoal goal) const {
@@ -98,8 +109,10 @@ class Deliberation {
   void go_and_use(const Name& rule, const GovernorObjective& place) {
     if (!has_reached(place)) return choose(rule, Intent::move_to(place.waypoint.value_or(place.position)));
     if (place.action.empty()) return choose(rule, Intent::stop());
-    if (place.ready) return choose(rule, Intent::action(place.action, place.payload));
-    settle(rule, RuleVerdict::not_ready, Intent::wait("action-not-ready"));
+    if (!place.ready) return settle(rule, RuleVerdict::not_ready, Intent::wait("action-not-ready"));
+    const bool is_aimed = place.payload.is_null() && !place.id.empty();
+    choose(rule, Intent::action(place.action, is_aimed ? GovernorPayloads::aimed(payloads_.of_place, place.id)
+                                                       : place.payload));
   }
 
   bool try_heal() {
@@ -133,14 +146,12 @@ class Deliberation {
       found_unready_ = true;
       return pass_over(rule, RuleVerdict::not_ready);
     }
-    ClassAction& action = *std::find_if(actions_.begin(), actions_.end(),
+    ClassAction& action = *std::find_if(payloads_.actions.begin(), payloads_.actions.end(),
                                         [&](const ClassAction& each) { return each.name == name; });
     Value& payload = action.binding.payload;
     if (action.aimed && enemy == nullptr && rule != "heal")
       return pass_over(rule, RuleVerdict::condition_unmet);
-    // A payload is copied only if it changes while an earlier intent still shares it.
-    if (action.aimed && enemy != nullptr && payload["targetId"] != enemy->id)
-      payload.set("targetId", enemy->id);
+    if (action.aimed && enemy != nullptr) GovernorPayloads::aimed(payload, enemy->id);
     choose(rule, Intent::action(action.binding.action, payload));
     return true;
   }
@@ -167,7 +178,7 @@ class Deliberation {
 
   const ClassPolicy& policy_;
   const ClassGovernorOptions& options_;
-  std::span<ClassAction> actions_;
+  GovernorPayloads& payloads_;
   const GovernorObservation& seen_;
   const GovernorActor& actor_;
   Vector<Named<RuleVerdict>>* trace_;

@@ -45,7 +45,30 @@ inline Result<void> bind_actions(Vector<ClassAction>& actions, const Vector<Name
   return {};
 }
 
+inline Vector<Name> abilities_in(const ClassPolicy& policy) {
+  Vector<Name> names;
+  for (const Vector<ClassRule>* rules : {&policy.defense, &policy.combat}) {
+    for (const ClassRule& rule : *rules) {
+      if (!rule.ability.empty()) names.push_back(rule.ability);
+    }
+  }
+  return names;
+}
+
+inline Vector<Name> action_names_in(const ClassPolicy& policy) {
+  Vector<Name> names;
+  for (const ClassAction& action : policy.actions) names.push_back(action.name);
+  return names;
+}
+
 }  // namespace detail
+
+WITS_IMPL ClassGovernor::ClassGovernor(Shared<const Definition> definition)
+    : definition_(std::move(definition)),
+      payloads_{definition_->policy.actions},
+      abilities_(detail::abilities_in(definition_->policy), definition_->options.other_names),
+      ready_actions_(detail::action_names_in(definition_->policy), definition_->options.other_names),
+      think_(make_think()) {}
 
 WITS_IMPL Result<void> detail::validate_observation(const GovernorObservation& seen) {
   return validate("observation", seen);
@@ -70,10 +93,10 @@ WITS_IMPL Result<ClassGovernor> ClassGovernor::create(std::string_view class_nam
 }
 
 WITS_IMPL Result<GovernorExplanation> ClassGovernor::explain(const GovernorObservation& observation) const {
-  WITS_TRY(detail::check_observation(observation));
   ClassGovernor copy = *this;
+  WITS_TRY(copy.check(observation));
   GovernorExplanation why{.class_name = class_name()};
-  detail::Deliberation deliberation(definition_->policy, definition_->options, copy.actions_, observation,
+  detail::Deliberation deliberation(definition_->policy, definition_->options, copy.payloads_, observation,
                                     &why.rules);
   why.decision = deliberation.pursue(copy.arbitrate(deliberation));
   why.health = math::clamp(deliberation.health(), 0.0, 1.0);
