@@ -193,3 +193,16 @@ TEST_CASE("deciding allocates nothing") {
   };
   CHECK(count_allocations(live_three_days) == 0);
 }
+
+TEST_CASE("an agent that is never reset holds a month of records") {
+  RoutineAgent agent = smith();
+  REQUIRE_OK(agent.restore({{"the game's own key"}}));
+  for (std::uint32_t day = 0; day < 400; ++day) {
+    REQUIRE_OK(agent.acknowledge(*agent.decide(at_forge(day)), true));
+    REQUIRE(agent.decide(at_forge(day))->step == RoutineStep::dwell);
+  }
+  CHECK(agent.snapshot().completed_activities.size() == 33);
+  CHECK((agent.has_completed(368, "forge-shift") && !agent.has_completed(367, "forge-shift")));
+  REQUIRE_OK(agent.acknowledge(*agent.decide(at_forge(1)), true));
+  CHECK(to_json(agent) == snapshot_of(R"("1:forge-shift","the game's own key")"));
+}

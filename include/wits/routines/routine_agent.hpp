@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <wits/core/intent.hpp>
 #include <wits/routines/selection.hpp>
@@ -81,6 +83,9 @@ using RoutineTransitionMapper =
 /// Follows a schedule, and remembers which activities it has done on which day.
 class RoutineAgent {
  public:
+  /// How many days before or after an accepted activity the records of others are kept.
+  static constexpr std::uint32_t days_remembered = 31;
+
   /// Has no schedule, but can be loaded into and then given one.
   RoutineAgent() = default;
 
@@ -139,13 +144,14 @@ class RoutineAgent {
     return report;
   }
 
-  /// Marks an accepted activity as done for its day; any other decision is ignored. Refuses a new one
-  /// when 100,000 are held, until `reset_day` makes room.
+  /// Marks an accepted activity as done for its day; any other decision is ignored. It forgets the days that
+  /// are more than `days_remembered` away, and refuses a new activity if 100,000 are still held.
   Result<void> acknowledge(const RoutineDecision& decision, bool accepted) {
     if (!accepted || decision.step != RoutineStep::activity) return {};
     WITS_TRY(validate("decision.target.id", decision.target.id, limits::name));
     if (has_completed(decision.day, decision.target.id)) return {};
     Vector<Name>& done = state_.completed_activities;
+    std::erase_if(done, [&](const Name& key) { return is_far_from(decision.day, key); });
     if (done.size() >= RoutineAgentSnapshot::max_activities) {
       return Error(ErrorCode::limit_exceeded, "decision",
                    detail::concat("the limit is ", done.size(), " completed activities: call reset_day"));
@@ -189,6 +195,15 @@ class RoutineAgent {
 
  private:
   static bool is_before(std::string_view a, std::string_view b) { return detail::utf16_less(a, b); }
+
+  /// False for a key that names no day, which a snapshot may hold.
+  static bool is_far_from(std::uint32_t day, std::string_view key) {
+    std::uint32_t own = 0;
+    const char* const end = key.data() + key.size();
+    const auto [stop, error] = std::from_chars(&key.front(), end, own);
+    if (error != std::errc{} || stop == end || *stop != ':') return false;
+    return math::larger(own, day) - math::smaller(own, day) > days_remembered;
+  }
 
   void sort_activities() {
     std::sort(state_.completed_activities.begin(), state_.completed_activities.end(), is_before);
