@@ -1,6 +1,6 @@
 #include <wits/perception.hpp>
 
-#include "support/test.hpp"
+#include "scene.hpp"
 
 using namespace wits;
 using namespace wits::test;
@@ -208,4 +208,31 @@ TEST_CASE("every memory snapshot written is accepted back") {
       REQUIRE(memory.size() <= memory.options().capacity);
     }
   }
+}
+
+TEST_CASE_METHOD(PerceptionScene, "after a touch, a snapshot is dated by the newest sighting or noise") {
+  Senses senses = keen;
+  senses.touch_range = 2;
+  const EntityId guard = add_guard({}, senses);
+  const EntityId hero = add_hero({0, 0, 5});
+  step(0.5);
+  const double seen_at = perception.recall(guard, hero)->last_seen->time;
+  body(hero).position = {0, 0, -0.5F};
+  for (int look = 0; look < 4; ++look) step(0.5);
+  REQUIRE(perception.recall(guard, hero)->last_known.sense == Sense::touch);
+
+  const Value record = perception.memory(guard)->snapshot()["records"][0];
+  CHECK(record["lastSensedTime"] == Value(seen_at));
+  CHECK(record["lastSeen"]["time"] == Value(seen_at));
+  CHECK(record["confidence"] == Value(1));
+}
+
+TEST_CASE("a snapshot dated after its evidence opens, and goes out with the same decay") {
+  const auto memory = from_json<PerceptionMemory>(
+      damaged(R"("confidence":1,"lastSensedTime":2)", R"("confidence":0.25,"lastSensedTime":10)"));
+  REQUIRE_OK(memory);
+  const Value record = memory->snapshot()["records"][1];
+  CHECK((record["lastSensedTime"] == Value(2) && record["confidence"] == Value(0.5)));
+  CHECK(PerceptionMemory::restore(memory->snapshot())->get("rat", 18)->confidence ==
+        memory->get("rat", 18)->confidence);
 }

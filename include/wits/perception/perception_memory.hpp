@@ -99,7 +99,8 @@ class PerceptionMemory {
   [[nodiscard]] std::size_t size() const { return records_.size(); }
   [[nodiscard]] const MemoryOptions& options() const { return options_; }
 
-  /// yuka-kit's JSON, which has no place for awareness, touch or smell.
+  /// yuka-kit's JSON, which has no place for awareness, touch or smell. Each record is dated by its newest
+  /// sighting or noise, and one with neither is left out.
   [[nodiscard]] Value snapshot() const { return to_value(*this); }
   static Result<PerceptionMemory> restore(const Value& snapshot) {
     return from_value<PerceptionMemory>(snapshot);
@@ -159,6 +160,9 @@ class PerceptionMemory {
   Stored& note_noise(const TargetId& target, const HeardNoise& heard, double confidence);
   Stored& note_trace(const TargetId& target, Sense sense, Vec3 position, double time, double confidence);
   void evict();
+  /// Moves the record's time back to its newest sighting or noise, with the confidence that decays to its
+  /// own.
+  void backdate(Stored& stored) const;
   /// Lists the records alone, for an owner that keeps the options elsewhere.
   void record_fields(Archive& archive, std::string_view key, std::size_t most, bool as_snapshot);
 

@@ -62,6 +62,15 @@ WITS_IMPL void PerceptionMemory::Stored::fields(Archive& archive, bool as_snapsh
   archive.require(!was_heard || heard.time <= last_sensed_time, "lastHeard", "is later than lastSensedTime");
 }
 
+WITS_IMPL void PerceptionMemory::backdate(Stored& stored) const {
+  const bool is_sighting = stored.was_seen && (!stored.was_heard || stored.seen.time >= stored.heard.time);
+  const double newest = is_sighting ? stored.seen.time : stored.heard.time;
+  const double share_left = decayed(1, newest, stored.last_sensed_time);
+  if (stored.confidence > 0)
+    stored.confidence = stored.confidence < share_left ? stored.confidence / share_left : 1;
+  stored.last_sensed_time = newest;
+}
+
 // JSON is written in the order of the ids as text, which for entities is not id order.
 WITS_IMPL void PerceptionMemory::record_fields(Archive& archive, std::string_view key, std::size_t most,
                                                bool as_snapshot) {
@@ -76,8 +85,10 @@ WITS_IMPL void PerceptionMemory::record_fields(Archive& archive, std::string_vie
   if (!archive.is_validating()) return list(records_);
   if (!archive.is_loading()) {
     Vector<Stored> listed = records_;
-    if (as_snapshot)
+    if (as_snapshot) {
       std::erase_if(listed, [](const Stored& stored) { return !stored.was_seen && !stored.was_heard; });
+      for (Stored& stored : listed) backdate(stored);
+    }
     std::ranges::sort(listed, [](const Stored& a, const Stored& b) {
       return detail::utf16_less(a.target.text(), b.target.text());
     });
