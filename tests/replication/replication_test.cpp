@@ -306,3 +306,23 @@ TEST_CASE("a steady exchange allocates nothing") {
   CHECK(allocations == 0);
   CHECK(guest.crowd.stats().remote == 20);
 }
+
+TEST_CASE("a style that the receiver lacks is reported once, and taken up when it is defined") {
+  Network network;
+  Peer& host = network.join(1);
+  Peer& guest = network.join(2);
+  const MoveStyle ogre = *host.crowd.find_style("heavy");
+  REQUIRE_OK(host.crowd.define_style("ogre", ogre));
+  const NetId agent = host.spawn({}, {.style = "ogre", .map = "cave"});
+  network.run(1);
+  REQUIRE_OK(host.crowd.set_paused(host.net.entity(agent), true));
+  network.run(1);
+  CHECK(guest.story(agent, "style_missing") == "style_missing:ogre ");
+  CHECK(guest.net.stats().refused == 1);
+  CHECK((guest.state(agent).options.paused && guest.state(agent).options.map == "cave"));
+
+  REQUIRE_OK(guest.crowd.define_style("ogre", ogre));
+  network.run(1);
+  CHECK(guest.state(agent).options.style == "ogre");
+  CHECK(guest.story(agent, "style_missing") == "style_missing:ogre ");
+}

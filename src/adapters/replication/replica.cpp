@@ -1,4 +1,6 @@
 // How an agent that another peer moves appears in this world.
+#include <utility>
+
 #include "session.hpp"
 
 namespace wits::detail::net {
@@ -11,16 +13,27 @@ Vec3 kept_in_world(Vec3 point) {
 
 }  // namespace
 
+/// An agent whose style this peer lacks is still worth having, as a walker. The game is told once.
+void Session::stand_in_for_style(SharedAgent& agent, Name& style) {
+  if (crowd_.find_style(style) != nullptr) {
+    agent.missing_style = {};
+    return;
+  }
+  if (std::exchange(agent.missing_style, style) != style) {
+    ++stats_.refused;
+    announce("style_missing", agent.entity, agent.owner, style);
+  }
+  style = NavAgentOptions{}.style;
+}
+
 bool Session::assign(SharedAgent& agent, bool is_remote) {
   assigned_ = agent.state.nav;
   assigned_.options.remote = is_remote;
   assigned_.followed = resolve(agent.state.followed);
+  stand_in_for_style(agent, assigned_.options.style);
   if (!crowd_.assign(agent.entity, assigned_)) {
-    // This peer lacks the style or the map. The agent is still worth having, as a plain walker.
     ++stats_.refused;
-    assigned_.options.style = NavAgentOptions{}.style;
-    assigned_.options.map = {};
-    if (!crowd_.assign(agent.entity, assigned_)) return false;
+    return false;
   }
   copy_build(agent.state.body, stage_.entities()[agent.entity]);
   return true;
@@ -47,10 +60,11 @@ void Session::show(SharedAgent& agent) {
   assign(agent, true);
 }
 
-/// Only its authority can remove an agent, and whom it follows may have come since.
+/// Only its authority can remove an agent, and its style, or whom it follows, may have come since.
 void Session::show_again(SharedAgent& agent) {
   const NavAgent* shown = is_in_crowd(agent) ? crowd_.find(agent.entity) : nullptr;
   if (shown == nullptr || !shown->options.remote ||
+      (!agent.missing_style.empty() && crowd_.find_style(agent.missing_style) != nullptr) ||
       (agent.state.followed && !shown->followed && resolve(agent.state.followed)))
     show(agent);
 }

@@ -31,8 +31,9 @@ struct SharedAgent {
   PeerId left_by = 0;     ///< an orphan's last owner, or the heir who has not spoken
   double orphaned_at = 0;
 
-  Motion motion{};    ///< the latest, on this peer's clock
-  Vec3 correction{};  ///< from the predicted position to the drawn one
+  Motion motion{};       ///< the latest, on this peer's clock
+  Vec3 correction{};     ///< from the predicted position to the drawn one
+  Name missing_style{};  ///< its style, for as long as this peer has none of that name
   /// Events raised here for its authority since the last step, which must not be sent back.
   std::uint32_t echoes = 0;
   std::array<Wish, 3> wishes{};  ///< an order, a style and a pause
@@ -148,6 +149,7 @@ class Session {
   void show(SharedAgent& agent);
   void show_again(SharedAgent& agent);
   bool assign(SharedAgent& agent, bool is_remote);
+  void stand_in_for_style(SharedAgent& agent, Name& style);
   [[nodiscard]] Vec3 predict(const SharedAgent& agent, double time) const;
   void correct(SharedAgent& agent, Motion motion, const Link& link);
   void glide(SharedAgent& agent, double dt, float fading);
