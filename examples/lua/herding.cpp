@@ -9,8 +9,8 @@
 
 namespace {
 
-/// Whether the script's `update` said within five minutes that it was done.
-wits::Result<bool> play(lua_State* state, const char* path, std::uint64_t seed) {
+/// Fails unless the script's `update` says within five minutes that it is done.
+wits::Result<void> play(lua_State* state, const char* path, std::uint64_t seed) {
   std::ifstream file(path, std::ios::binary);
   if (!file) return wits::Error(wits::ErrorCode::io, path, "cannot be read");
 
@@ -23,9 +23,9 @@ wits::Result<bool> play(lua_State* state, const char* path, std::uint64_t seed) 
     WITS_TRY(lua->fire_events());
     const wits::Result<wits::Value> is_done = lua->call("update", {world.now()});
     WITS_TRY(is_done);
-    if (*is_done == wits::Value(true)) return true;
+    if (*is_done == wits::Value(true)) return {};
   }
-  return false;
+  return wits::Error(wits::ErrorCode::limit_exceeded, path, "time ran out");
 }
 
 }  // namespace
@@ -37,10 +37,10 @@ int main(int argc, char** argv) {
   }
   lua_State* state = luaL_newstate();
   luaL_openlibs(state);
-  const wits::Result<bool> finished =
+  const wits::Result<void> finished =
       play(state, argv[1], argc > 2 ? std::strtoull(argv[2], nullptr, 10) : 1);
   lua_close(state);
-  if (finished && *finished) return 0;
-  std::fprintf(stderr, "%s\n", finished ? "time ran out" : finished.error().message.c_str());
+  if (finished) return 0;
+  std::fprintf(stderr, "%s\n", finished.error().message.c_str());
   return 1;
 }

@@ -26,6 +26,14 @@ struct Ration {
     ration.has_refused = true;
     return nullptr;
   }
+
+  lua_State* new_state() {
+#if LUA_VERSION_NUM >= 505
+    return lua_newstate(&allocate, this, 0);
+#else
+    return lua_newstate(&allocate, this);
+#endif
+  }
 };
 
 /// How many more of wits's blocks there are after `work` than before.
@@ -129,13 +137,13 @@ TEST_CASE_METHOD(Host, "the game's vector may be a userdata") {
 
 TEST_CASE_METHOD(Host, "a listener that fails, leaves or removes things does not disturb the rest") {
   REQUIRE(run(R"(ai.add(1, "sheep", {0, 0, 0}); ai.add(2, "sheep", {3, 0, 0}); log = ""
-    hook.Add("Heard", "bad", function(e) return e.nothing.here end)
+    hook.Add("Heard", "bad", function(e) return e.by.here end)
     first = ai.on("Heard", function(e) log = log .. "a" .. e.who; first:Disconnect(); first:Disconnect(); ai.remove(2)
       ai.on("Heard", function(e) log = log .. "c" .. e.who end) end)
     ai.on("Heard", function(e) log = log .. "b" .. e.who; coroutine.yield() end)
     ai.noise{0, 0, 0})") == "null");
   REQUIRE_OK(world.step(0.1));
-  CHECK(refusal(bridge.fire_events()) == "game.lua:2: attempt to index a nil value (field 'nothing')");
+  CHECK(refusal(bridge.fire_events()) == "game.lua:2: attempt to index a nil value (field 'by')");
   CHECK(ask("log") == "\"a1b1b2c2\"");
 }
 
@@ -181,11 +189,12 @@ TEST_CASE("Lua may run out of memory at any allocation, and nothing leaks or bre
     World world;
     for (std::int64_t allowed = 0; !has_finished; ++allowed) {
       Ration ration;
-      const OwnedState state = open_state(lua_newstate(&Ration::allocate, &ration));
+      const OwnedState state = open_state(ration.new_state());
       ration.allowed = allowed;
       Result<LuaBridge> bridge = LuaBridge::bind(state.get(), world);
       const bool worked = bridge && bridge->run(R"(ai.add(1, "sheep", {0, 0, 0}); ai.noise{0, 0, 1}
         pcall(ai.defineSpecies, {id = "a species with a name too long to be held in place", x = {{}, print}})
+        pcall(function() return nav.addAgent(2, {position = {9, 0, 9}}).aFieldThatNoAgentHasEverHad end)
         ai.on("Heard", function(e) return nav.style("heavy"), ai.describe(e.who) end))") &&
                           world.step(0.1) && bridge->fire_events();
       has_finished = !ration.has_refused;

@@ -32,8 +32,8 @@ struct LuaOptions {
   std::optional<NavBounds> level_bounds{};  ///< for a bake from rays that gives no box
 };
 
-/// Lets the scripts in the game's own Lua 5.4 state command a world. It must not outlive the world. Either it
-/// or the state may go first: afterwards, each call to the other is an error.
+/// Lets the scripts in the game's own Lua 5.4 or 5.5 state command a world. It must not outlive the world.
+/// Either it or the state may go first: afterwards, each call to the other is an error.
 class LuaBridge {
  public:
   /// Adds the systems that the tables need, and fills the tables. Not during a step.

@@ -68,8 +68,9 @@ Result<std::size_t> choose(std::string_view what, std::string_view word,
   return Error(ErrorCode::unknown_name, "", nearest.unknown(what));
 }
 
-void Things::set_last_event(const Stage& stage, EntityId entity, std::string_view event) {
-  if (!id_of(stage, entity).is_null()) met_[entity.index].last_event = event;
+AgentNotes& Things::notes_on(const Stage& stage, EntityId entity) {
+  id_of(stage, entity);
+  return met_[entity.index].notes;
 }
 
 EntityId Things::find(const Stage& stage, const Value& thing) {
@@ -143,6 +144,8 @@ Result<void> check_argument(Context& context, const Parameter& parameter, Argume
       return expect_type(value.is_object() || value.is_array(), value, "a table");
     case Type::function:
       return expect_type(false, value, "a function");
+    case Type::any:
+      break;
   }
   return {};
 }
@@ -172,6 +175,7 @@ std::string_view name_of(Owner owner, const LuaOptions& options) {
 }
 
 std::string full_name(const Binding& binding, const LuaOptions& options) {
+  if (binding.name.empty()) return std::string(name_of(binding.owner, options));
   return concat(name_of(binding.owner, options), is_class(binding.owner) ? ':' : '.', binding.name);
 }
 

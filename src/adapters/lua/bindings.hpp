@@ -13,6 +13,23 @@ class CreatureSystem;
 /// What scripts can call and hear. A binding takes and gives `Value`s, and so never meets Lua's `longjmp`.
 namespace wits::detail::lua {
 
+/// What navKit keeps in an agent's fields and the crowd does not.
+struct AgentNotes {
+  // For the orders that it does not have now.
+  Vec3 target{};
+  float arrive_distance = TripOptions{}.tolerance;
+  float follow_distance = 2;
+  // Of the nav events that have been fired about it.
+  std::int64_t event_count = 0;
+  std::string_view last_event{};
+  Name last_reason{};
+  Name last_kind{};
+
+  float& distance_for(MoveOrder order) {
+    return order == MoveOrder::follow ? follow_distance : arrive_distance;
+  }
+};
+
 /// How a script names an entity: by its `user_id` or its name. One with no `user_id` has a negative handle.
 class Things {
  public:
@@ -21,19 +38,14 @@ class Things {
   /// Null for no entity. It knows one that has been removed if a script has met it.
   Value id_of(const Stage& stage, EntityId entity);
 
-  /// The name of the last nav event that was fired about it. It is not copied.
-  void set_last_event(const Stage& stage, EntityId entity, std::string_view event);
-  [[nodiscard]] std::string_view last_event(EntityId entity) const {
-    return entity.index < met_.size() && met_[entity.index].generation == entity.generation
-               ? met_[entity.index].last_event
-               : "";
-  }
+  /// For an entity that exists. Valid until the next call about another.
+  AgentNotes& notes_on(const Stage& stage, EntityId entity);
 
  private:
   struct Met {
     std::uint32_t generation = 0;
     std::int64_t id = 0;
-    std::string_view last_event{};
+    AgentNotes notes{};
   };
 
   EntityId find_by_id(const Stage& stage, std::int64_t id);
@@ -82,6 +94,7 @@ struct Context {
 
   [[nodiscard]] const EntityManager& entities() const { return stage->entities(); }
   Value id_of(EntityId entity) { return things.id_of(*stage, entity); }
+  AgentNotes& notes_on(EntityId entity) { return things.notes_on(*stage, entity); }
 };
 
 enum class Type : std::uint8_t {
@@ -97,6 +110,7 @@ enum class Type : std::uint8_t {
   text,
   table,
   function,
+  any,
 };
 
 /// A table of options, by the defaults of its keys.
@@ -178,6 +192,25 @@ struct EventBinding {
   std::span<const EventField> fields;
 };
 
+struct AgentField {
+  std::string_view name{};
+  std::string_view type{};  ///< as the language server writes it
+  Value (*read)(Context& context, EntityId agent) = nullptr;
+  /// Null for a field that cannot be assigned.
+  Result<void> (*write)(Context& context, EntityId agent, std::string_view field,
+                        const Value& value) = nullptr;
+  std::string_view lacking{};  ///< for one of navKit's that cannot be read either: what replaces it
+};
+
+/// navKit's `debugDraw`. The game decides when to draw, so `on` is `automatic`.
+enum class DebugDrawing : std::uint8_t { automatic, on, off };
+constexpr std::array<std::string_view, 3> enum_names(DebugDrawing /*drawing*/) {
+  return {"auto", "on", "off"};
+}
+
+std::span<const AgentField> agent_fields();
+/// The first reads a field and the second assigns one. They have no names.
+std::span<const Binding, 2> agent_accessors();
 std::span<const Binding> creature_bindings();
 std::span<const Binding> map_bindings();
 std::span<const Binding> agent_bindings();
@@ -204,8 +237,15 @@ Vector<Fired> gather_events(Context& context);
 
 // What bindings give back.
 
-/// An object with this member becomes one of that class.
-inline constexpr std::string_view class_key = "__class";
+/// An object with one of these members becomes a handle or a record of that class; see `classes.hpp`.
+inline constexpr std::string_view handle_key = "__handle";
+inline constexpr std::string_view record_key = "__record";
+inline bool is_class_key(std::string_view key) { return key == handle_key || key == record_key; }
+/// Every record of a class must have the same keys, if only as null.
+inline Value record(std::string_view class_name, Value object) {
+  object.append(record_key, class_name);
+  return object;
+}
 
 inline Value point_value(Vec3 point) {
   return Value::object({{"x", point.x}, {"y", point.y}, {"z", point.z}});
@@ -220,11 +260,23 @@ Answer answer(const Result<T>& result) {
 Name camel_case(std::string_view snake_case);
 /// Only the object's own keys change.
 Value with_camel_keys(const Value& object);
+/// "walk", or the kind of link.
+Name way_to(const RoutePoint& corner);
 Value route_value(std::span<const RoutePoint> route);
 Result<const MoveStyle*> style_named(const Context& context, std::string_view name);
 Value map_info(std::string_view name, const NavMap& map);
 /// "idle", "planning", "moving", "link", "arrived", "unreachable" or "paused".
 Value agent_status(const Context& context, EntityId agent);
+Value agent_state(Context& context, EntityId entity);
+
+/// Refuses an agent that another peer moves, whose next word would undo any change.
+Result<void> expect_own_agent(const Context& context, EntityId agent);
+/// These three use the agent's order if that is `go_to`, or the one given, and otherwise its notes.
+Vec3 target_of(Context& context, EntityId agent);
+float distance_for(Context& context, EntityId agent, MoveOrder order);
+Result<void> set_distance(Context& context, EntityId agent, MoveOrder order, float metres);
+/// In navKit, a speed, radius or turn rate of 0 is the style's own.
+Argument with_zeros_unset(const Argument& given);
 
 /// Changes the fields that a table of options gives, and leaves the rest.
 template <class Options>

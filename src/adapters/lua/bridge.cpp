@@ -76,6 +76,11 @@ void fire(Context& context, const Fired& event, FunctionRef<void(const Result<vo
 
 Result<LuaBridge> LuaBridge::bind(lua_State* state, Stage& stage, LuaOptions options) {
   if (state == nullptr) return Error(ErrorCode::invalid_value, "state", "must not be null");
+  if (lua_version(state) != LUA_VERSION_NUM) {
+    return Error(ErrorCode::unsupported, "state",
+                 detail::concat("wits was built with the headers of Lua ", LUA_VERSION_NUM,
+                                ", but is linked to Lua ", lua_version(state)));
+  }
   if (stage.is_stepping()) return Error(ErrorCode::wrong_state, "bind", "cannot be called during a step");
   if (options.ai_table == options.nav_table)
     return Error(ErrorCode::invalid_value, "nav_table", "must differ from ai_table");

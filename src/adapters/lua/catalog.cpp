@@ -4,9 +4,10 @@ namespace wits {
 namespace detail::lua {
 namespace {
 
-constexpr std::array<std::string_view, 12> type_names{
+constexpr std::array<std::string_view, 13> type_names{
     "wits.Thing", "wits.Thing", "wits.Thing", "wits.Map|string", "wits.Point", "wits.Thing|wits.Point",
-    "number",     "integer",    "boolean",    "string",          "table",      "function"};
+    "number",     "integer",    "boolean",    "string",          "table",      "function",
+    "any"};
 
 std::string type_of(const Parameter& parameter) {
   if (parameter.shape != nullptr) return concat("wits.", parameter.shape->name);
@@ -56,6 +57,10 @@ std::string_view type_of_default(const Value& value) {
 std::string event_class(const Value& event) { return concat("wits.event.", text_in(event, "name")); }
 
 void annotate_classes(std::string& out, const Value& catalog) {
+  out += "\n---@class wits.Agent\n---@field id integer\n";
+  for (const Value& field : catalog["agent_fields"].elements())
+    out += concat("---@field ", text_in(field, "name"), ' ', text_in(field, "type"), '\n');
+  out += "local Agent = {}\n";
   for (const Value::Member& shape : catalog["options"].members()) {
     out += concat("\n---@class ", shape.name, '\n');
     for (const auto& [key, value] : shape.value.members())
@@ -100,10 +105,6 @@ constexpr std::string_view annotations_start = R"(---@meta wits
 ---@field kind string
 local Map = {}
 
----@class wits.Agent
----@field id integer
-local Agent = {}
-
 ---@class wits.Connection
 local Connection = {}
 )";
@@ -129,11 +130,18 @@ Value lua_catalog(const LuaOptions& options) {
   for (const lua::EventBinding& event : lua::event_bindings()) {
     if (!lua::name_of(event.owner, options).empty()) events.push_back(lua::describe(event, options));
   }
+  Value agent_fields = Value::array();
+  for (const lua::AgentField& field : lua::agent_fields()) {
+    if (field.read == nullptr || options.nav_table.empty()) continue;
+    agent_fields.push_back(
+        Value::object({{"name", field.name}, {"type", field.type}, {"assignable", field.write != nullptr}}));
+  }
   return Value::object({{"schema", "wits-lua-catalog"},
                         {"version", 1},
                         {"functions", functions},
                         {"events", events},
-                        {"options", shapes}});
+                        {"options", shapes},
+                        {"agent_fields", agent_fields}});
 }
 
 std::string lua_annotations(const LuaOptions& options) {

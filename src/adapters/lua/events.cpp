@@ -107,6 +107,16 @@ void count_event(Context& context, const Fired& event) {
   context.recent_events.push_back(event);
 }
 
+void note_event(AgentNotes& notes, const Fired& event) {
+  const auto text = [&](std::string_view key) {
+    return event.payload[key].is_string() ? event.payload[key].as_string() : Name{};
+  };
+  ++notes.event_count;
+  notes.last_event = event.name;
+  notes.last_reason = text("reason");
+  notes.last_kind = text("kind");
+}
+
 template <Owner owner>
 Answer connect(Context& context, const Arguments& given) {
   const auto function = static_cast<int>(given[1].number());
@@ -115,7 +125,7 @@ Answer connect(Context& context, const Arguments& given) {
     return Error(ErrorCode::limit_exceeded, "", concat("the limit is ", max_listeners, " listeners"));
   }
   context.listeners.push_back({++context.last_serial, function, owner, given[0].text()});
-  return Value::object({{class_key, "Connection"}, {"serial", context.last_serial}});
+  return Value::object({{handle_key, "Connection"}, {"serial", context.last_serial}});
 }
 
 Answer disconnect(Context& context, const Arguments& given) {
@@ -135,7 +145,7 @@ Answer event_counts(Context& context, const Arguments& /*given*/) {
   Value recent = Value::array();
   for (const Fired& event : context.recent_events)
     recent.push_back(Value(event.payload).set("event", event.name));
-  return Value::object({{"counts", counts}, {"recent", recent}});
+  return record("EventCounts", Value::object({{"counts", record("Counts", counts)}, {"recent", recent}}));
 }
 
 constexpr std::string_view listen_summary =
@@ -188,10 +198,10 @@ Vector<Fired> gather_events(Context& context) {
       if (event.name != binding.raised_as || !concerns(context, binding, event)) continue;
       Value payload = Value::object();
       for (const EventField& field : binding.fields) payload.append(field.name, field.read(context, event));
-      fired.push_back({binding.owner, binding.name, std::move(payload)});
+      fired.push_back({binding.owner, binding.name, record("Event", std::move(payload))});
       if (binding.owner != Owner::nav) continue;
       count_event(context, fired.back());
-      context.things.set_last_event(*context.stage, event.agent, binding.name);
+      if (binding.fields.front().read == agent_of) note_event(context.notes_on(event.agent), fired.back());
     }
   }
   return fired;

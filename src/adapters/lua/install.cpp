@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include "classes.hpp"
+
 namespace wits::detail::lua {
 namespace {
 
@@ -66,22 +68,12 @@ bool answer_call(lua_State* state) {
   const Result<void> pushed =
       result ? protect(state, 0, 1, [&] { push_value(state, *context, *result); }) : result.error();
   if (pushed) return true;
-  const SourcePlace place = script_place(state);
-  const Error& error = pushed.error();
-  const std::string message =
-      concat(place.line > 0 ? concat(place.file, ':', place.line, ": ") : "",
-             context ? full_name(binding, context->options) : std::string(binding.name), ": ",
-             error.place.path.empty() ? "" : error.place.path + ": ", error.cause);
-  if (!protect(state, 0, 1, [&] { lua_pushlstring(state, message.data(), message.size()); }))
-    lua_pushnil(state);
+  push_refusal(state, context ? full_name(binding, context->options) : std::string(binding.name),
+               pushed.error());
   return false;
 }
 
-int call_binding(lua_State* state) {
-  if (answer_call(state)) return 1;
-  if (lua_isnil(state, -1)) lua_pushliteral(state, "not enough memory");
-  return lua_error(state);
-}
+int call_binding(lua_State* state) { return answer_call(state) ? 1 : raise_refusal(state); }
 
 int release_anchor(lua_State* state) {
   Anchor& anchor = *static_cast<Anchor*>(lua_touserdata(state, 1));
@@ -114,23 +106,45 @@ void push_anchor(lua_State* state, const Anchor& context) {
 }
 
 void push_owner(lua_State* state, int anchor, Owner owner, std::string_view name) {
-  if (is_class(owner)) {
-    lua_getiuservalue(state, anchor, 1);
-    push_subtable(state, name);
-    return push_subtable(state, "__index");
-  }
+  if (is_class(owner)) return push_members(state, anchor, name);
   lua_pushglobaltable(state);
   push_subtable(state, name);
 }
 
-void install_binding(lua_State* state, int anchor, const Binding& binding, std::string_view owner) {
-  push_owner(state, anchor, binding.owner, owner);
-  lua_pushlstring(state, binding.name.data(), binding.name.size());
+void push_binding(lua_State* state, int anchor, const Binding& binding) {
   lua_pushvalue(state, anchor);
   lua_pushlightuserdata(state, const_cast<Binding*>(&binding));
   lua_pushcclosure(state, call_binding, 2);
+}
+
+void install_binding(lua_State* state, int anchor, const Binding& binding, std::string_view owner) {
+  push_owner(state, anchor, binding.owner, owner);
+  push_text(state, binding.name);
+  push_binding(state, anchor, binding);
   lua_rawset(state, -3);
   lua_settop(state, anchor);
+}
+
+void install_field(lua_State* state, int anchor, std::string_view class_name, std::string_view field) {
+  push_members(state, anchor, class_name);
+  push_text(state, field);
+  lua_pushboolean(state, 1);
+  lua_rawset(state, -3);
+  lua_settop(state, anchor);
+}
+
+void install_fields(lua_State* state, int anchor) {
+  install_field(state, anchor, "Map", "name");
+  install_field(state, anchor, "Map", "kind");
+  install_field(state, anchor, "Agent", "id");
+  for (const AgentField& field : agent_fields()) install_field(state, anchor, "Agent", field.name);
+  for (const Binding& accessor : agent_accessors()) push_binding(state, anchor, accessor);
+  set_accessors(state, anchor, "Agent");
+  // All events are of one class, since one listener may hear them all.
+  install_field(state, anchor, "Event", "event");
+  for (const EventBinding& event : event_bindings()) {
+    for (const EventField& field : event.fields) install_field(state, anchor, "Event", field.name);
+  }
 }
 
 }  // namespace
@@ -150,6 +164,7 @@ Result<void> install(lua_State* state, const Shared<Context>& context) {
         if (!owner.empty()) install_binding(state, anchor, binding, owner);
       }
     }
+    install_fields(state, anchor);
     for (const Value::Member& constant : constants.members()) {
       push_owner(state, anchor, Owner::nav, options.nav_table);
       lua_pushlstring(state, constant.name.view().data(), constant.name.view().size());

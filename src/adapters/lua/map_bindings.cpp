@@ -69,7 +69,7 @@ Value map_object(const Context& context, std::string_view name) {
   const NavMap* map = context.nav->find_map(name);
   for (const auto& [named, each] : context.nav->maps()) {
     if (each.get() == map)
-      return Value::object({{class_key, "Map"}, {"name", named}, {"kind", camel_case(map->kind())}});
+      return Value::object({{handle_key, "Map"}, {"name", named}, {"kind", camel_case(map->kind())}});
   }
   return {};
 }
@@ -159,13 +159,15 @@ Answer find_path_on(Context& context, const Name& own_map, Vec3 from, Vec3 to, c
   if (!(*map)->is_ready()) return Error(ErrorCode::wrong_state, "", "the map is still being baked");
   WITS_TRY(context.search.start(from, to, table->profile, table->options));
   const NavPath& path = context.search.resume(**map);
-  return Value::object({{"status", path.status == PathStatus::found ? Value("ok") : to_value(path.status)},
-                        {"reason", path.reason == PathReason::none ? Value{} : to_value(path.reason)},
-                        {"points", route_value(path.points)},
-                        {"length", path.length},
-                        {"cost", path.cost},
-                        {"expanded", path.expansions},
-                        {"map", name}});
+  return record(
+      "Path",
+      Value::object({{"status", path.status == PathStatus::found ? Value("ok") : to_value(path.status)},
+                     {"reason", path.reason == PathReason::none ? Value{} : to_value(path.reason)},
+                     {"points", route_value(path.points)},
+                     {"length", path.length},
+                     {"cost", path.cost},
+                     {"expanded", path.expansions},
+                     {"map", name}}));
 }
 
 /// Runs a query at a point, on the named map or the one there.
@@ -219,7 +221,7 @@ Answer update_link(Context& context, const Arguments& given) {
 Answer list_links(Context& context, const Arguments& /*given*/) {
   Value links = Value::array();
   for (const NavLink& link : context.nav->links().all()) {
-    links.push_back(with_camel_keys(to_value(link))
+    links.push_back(record("Link", with_camel_keys(to_value(link)))
                         .set("from", point_value(link.from))
                         .set("to", point_value(link.to))
                         .set("maxRadius", link.max_radius));
@@ -331,18 +333,22 @@ constexpr std::array map_table{
 std::span<const Binding> map_bindings() { return map_table; }
 
 Value map_info(std::string_view name, const NavMap& map) {
-  return Value::object({{"name", name},
-                        {"kind", camel_case(map.kind())},
-                        {"min", point_value(map.bounds().low)},
-                        {"max", point_value(map.bounds().high)},
-                        {"ready", map.is_ready()}});
+  return record("MapInfo", Value::object({{"name", name},
+                                          {"kind", camel_case(map.kind())},
+                                          {"min", point_value(map.bounds().low)},
+                                          {"max", point_value(map.bounds().high)},
+                                          {"ready", map.is_ready()}}));
+}
+
+Name way_to(const RoutePoint& corner) {
+  return corner.ends_link() ? to_value(corner.via).as_string() : Name("walk");
 }
 
 Value route_value(std::span<const RoutePoint> route) {
   Value points = Value::array();
   for (const RoutePoint& corner : route) {
-    points.push_back(point_value(corner.position)
-                         .append("via", corner.ends_link() ? to_value(corner.via) : Value("walk"))
+    points.push_back(record("RoutePoint", point_value(corner.position))
+                         .append("via", way_to(corner))
                          .append("link", name_or_nil(corner.link)));
   }
   return points;

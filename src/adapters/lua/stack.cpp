@@ -3,18 +3,14 @@
 #include <algorithm>
 #include <charconv>
 
+#include "classes.hpp"
+
 namespace wits::detail::lua {
 namespace {
 
 constexpr std::size_t max_table_depth = 32;
 constexpr std::size_t max_table_values = std::size_t{1} << 22U;
 constexpr std::array<const char*, 3> axes{"x", "y", "z"};
-
-std::string_view text_at(lua_State* state, int index) {
-  std::size_t size = 0;
-  const char* text = lua_tolstring(state, index, &size);
-  return {text, size};
-}
 
 bool find_script_line(lua_State* state, lua_Debug& frame) {
   for (int level = 0; lua_getstack(state, level, &frame) != 0; ++level) {
@@ -153,9 +149,11 @@ bool read_point(lua_State* state, ValueBuilder& builder) {
     if (luaL_getmetafield(state, -1, "__index") == LUA_TNIL) return false;
     lua_pop(state, 1);
   }
+  const bool is_record = has_class(state);
   std::array<double, 3> point{};
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    const bool is_number = lua_getfield(state, -1, axes[axis]) == LUA_TNUMBER;
+    lua_pushstring(state, axes[axis]);
+    const bool is_number = (is_record ? lua_rawget(state, -2) : lua_gettable(state, -2)) == LUA_TNUMBER;
     point[axis] = lua_tonumber(state, -1);
     lua_pop(state, 1);
     if (!is_number) return false;
@@ -195,6 +193,13 @@ void read_table(lua_State* state, ValueBuilder& builder) {
   builder.close();
 }
 
+void read_handle(lua_State* state, ValueBuilder& builder) {
+  if (lua_type(state, -1) != LUA_TUSERDATA || lua_getiuservalue(state, -1, 1) != LUA_TTABLE)
+    luaL_error(state, "the handle is damaged");
+  read_table(state, builder);
+  lua_pop(state, 1);
+}
+
 void read_top(lua_State* state, ValueBuilder& builder) {
   if (builder.count() > max_table_values) luaL_error(state, "the table holds too many values");
   const int type = lua_type(state, -1);
@@ -203,6 +208,7 @@ void read_top(lua_State* state, ValueBuilder& builder) {
   if (type == LUA_TSTRING) return builder.add(read_text(state, -1));
   if (lua_isinteger(state, -1) != 0) return builder.add(std::int64_t{lua_tointeger(state, -1)});
   if (type == LUA_TNUMBER) return builder.add(double{lua_tonumber(state, -1)});
+  if (type != LUA_TTABLE && has_class(state)) return read_handle(state, builder);
   if (read_point(state, builder)) return;
   if (type != LUA_TTABLE) luaL_error(state, "a %s has no meaning here", lua_typename(state, type));
   read_table(state, builder);
@@ -214,18 +220,6 @@ bool is_point(const Value& value) {
   });
 }
 
-void push_text(lua_State* state, std::string_view text) { lua_pushlstring(state, text.data(), text.size()); }
-
-void set_class(lua_State* state, const Context& context, std::string_view name) {
-  const int object = lua_gettop(state);
-  if (lua_rawgeti(state, LUA_REGISTRYINDEX, context.anchor) == LUA_TUSERDATA &&
-      lua_getiuservalue(state, -1, 1) == LUA_TTABLE) {
-    push_text(state, name);
-    if (lua_rawget(state, -2) == LUA_TTABLE) lua_setmetatable(state, object);
-  }
-  lua_settop(state, object);
-}
-
 void push_object(lua_State* state, const Context& context, const Value& object) {
   if (is_point(object) && push_global(state, context.options.vector_function)) {
     for (const Value::Member& axis : object.members()) lua_pushnumber(state, axis.value.as_number());
@@ -233,14 +227,12 @@ void push_object(lua_State* state, const Context& context, const Value& object) 
   }
   lua_createtable(state, 0, static_cast<int>(object.members().size()));
   for (const Value::Member& member : object.members()) {
-    if (member.name == class_key && member.value.is_string()) {
-      set_class(state, context, member.value.as_string());
-      continue;
-    }
+    if (is_class_key(member.name)) continue;
     push_text(state, member.name);
     push_value(state, context, member.value);
     lua_rawset(state, -3);
   }
+  give_class(state, context, object);
 }
 
 }  // namespace
@@ -297,10 +289,23 @@ Result<void> protect(lua_State* state, int taken, int kept, FunctionRef<void()> 
   return outcome;
 }
 
-SourcePlace script_place(lua_State* state) {
+std::string_view text_at(lua_State* state, int index) {
+  std::size_t size = 0;
+  const char* text = lua_tolstring(state, index, &size);
+  return {text, size};
+}
+
+void push_refusal(lua_State* state, std::string_view what, const Error& error) {
   lua_Debug frame{};
-  if (!find_script_line(state, frame)) return {};
-  return {.file = std::string(file_of(frame)), .line = static_cast<std::uint32_t>(frame.currentline)};
+  const std::string message =
+      concat(find_script_line(state, frame) ? concat(file_of(frame), ':', frame.currentline, ": ") : "", what,
+             ": ", error.place.path.empty() ? "" : error.place.path + ": ", error.cause);
+  if (!protect(state, 0, 1, [&] { push_text(state, message); })) lua_pushnil(state);
+}
+
+int raise_refusal(lua_State* state) {
+  if (lua_isnil(state, -1)) lua_pushliteral(state, "not enough memory");
+  return lua_error(state);
 }
 
 Result<Value> read_value(lua_State* state, int index) {

@@ -28,7 +28,10 @@ constexpr Shape query_shape{"Query", defaults_of<QueryTable>};
 constexpr Shape style_shape{"Style", [] { return to_value(MoveStyle{}).set("base", "walker"); }};
 
 Value style_value(const Name& id, const MoveStyle& style) {
-  return with_camel_keys(to_value(style)).set("kind", "style").set("id", id).set("turnRate", style.turn_rate);
+  return record("Style", with_camel_keys(to_value(style)))
+      .set("kind", "style")
+      .set("id", id)
+      .set("turnRate", style.turn_rate);
 }
 
 Value entries_matching(const CrowdSystem& crowd, CatalogQuery query) {
@@ -37,9 +40,10 @@ Value entries_matching(const CrowdSystem& crowd, CatalogQuery query) {
   }
   Value entries = Value::array();
   for (const CatalogEntry& entry : catalog(crowd, query)) {
-    entries.push_back(entry.kind == CatalogKind::style
-                          ? style_value(entry.id, *crowd.find_style(entry.id))
-                          : to_value(entry).set("id", camel_case(entry.id)).set("family", {}));
+    entries.push_back(
+        entry.kind == CatalogKind::style
+            ? style_value(entry.id, *crowd.find_style(entry.id))
+            : record("Kind", to_value(entry)).set("id", camel_case(entry.id)).set("family", {}));
   }
   return entries;
 }
@@ -58,12 +62,12 @@ Value nav_event_list() {
 }
 
 Answer whole_catalog(Context& context, const Arguments& given) {
-  return Value::object({{"styles", *entries_of_kind<CatalogKind::style>(context, given)},
-                        {"maps", *entries_of_kind<CatalogKind::map>(context, given)},
-                        {"links", *entries_of_kind<CatalogKind::link>(context, given)},
-                        {"entries", entries_matching(*context.crowd, {})},
-                        {"events", nav_event_list()},
-                        {"version", version}});
+  return record("Catalog", Value::object({{"styles", *entries_of_kind<CatalogKind::style>(context, given)},
+                                          {"maps", *entries_of_kind<CatalogKind::map>(context, given)},
+                                          {"links", *entries_of_kind<CatalogKind::link>(context, given)},
+                                          {"entries", entries_matching(*context.crowd, {})},
+                                          {"events", nav_event_list()},
+                                          {"version", version}}));
 }
 
 Answer find_entries(Context& context, const Arguments& given) {
