@@ -198,3 +198,13 @@ TEST_CASE("a scenario runs the same from YAML as from JSON") {
   const auto bad = yaml_as_json("schema: wits-scenario\nversion: 1\nagents:\n  - id: a\n    kind: gaurd\n");
   CHECK(refusal(Scenario::read(*bad, {.file = "a.yaml"})) == Has{"a.yaml:5:11: agents[0].kind: unknown"});
 }
+
+TEST_CASE("the line breaks of YAML 1.1 end a line, unless they are escaped") {
+  CHECK(as_json("a: 1\u2028b: 2\u2029c: 3\xC2\x85"
+                "d: 4") == R"({"a":1,"b":2,"c":3,"d":4})");
+  const Value text =
+      "a\u2028b\u2029c\xC2\x85"
+      "d";
+  CHECK(parse_yaml(R"("a\u2028b\u2029c\u0085d")").value() == text);
+  CHECK(parse_yaml(to_yaml(text)).value() == text);
+}

@@ -6,8 +6,8 @@
 
 namespace wits {
 
-/// Parses one YAML 1.2 document, in any encoding that `decode_text` takes, under the limits of `options`.
-/// Each value knows its line and column.
+/// Parses one YAML document, in any encoding that `decode_text` takes, under the limits of `options`. The
+/// syntax is YAML 1.1's, and scalars mean what 1.2's core schema says. Each value knows its line and column.
 Result<Value> parse_yaml(std::string_view bytes, const ParseOptions& options = {});
 
 /// Reads a new object, as `from_json` does.
