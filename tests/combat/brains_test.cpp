@@ -353,3 +353,33 @@ TEST_CASE("warm decisions allocate nothing") {
   fight();
   CHECK(count_allocations(fight) == 0);
 }
+
+TEST_CASE("a decision gives its distance, and each move has the agent's speed") {
+  TacticalCombatAgent archer = *TacticalCombatAgent::create(
+      {.tactic = CombatTactic::ranged, .attack_range = 10, .retreat_health = 0.2, .move_speed = 2.5});
+  BossTacticalOptions options = armed_boss();
+  options.move_speed = 2.5;
+  BossTacticalAgent boss = *BossTacticalAgent::create(options);
+  Random random("speeds");
+  int moves = 0;
+  for (int turn = 0; turn < 200; ++turn) {
+    const CombatObservation seen = random_observation(random, 1 - turn / 200.0);
+    const auto check = [&](const auto& decision) {
+      CHECK(decision.distance == (seen.target ? std::optional(seen.target->x) : std::nullopt));
+      if (decision.intent.kind != IntentKind::move_to && decision.intent.kind != IntentKind::move_away)
+        return;
+      CHECK(decision.intent.speed == 2.5);
+      ++moves;
+    };
+    check(*archer.decide(seen));
+    check(*boss.decide(seen));
+  }
+  CHECK(moves > 100);
+  CHECK(refusal(TacticalCombatAgent::create({.move_speed = -1})) == Has{"move_speed"});
+}
+
+TEST_CASE("an evaluator's share given as a percentage asserts") {
+  CHECK(broken_assert([] { survival_evaluator({.threshold = 30}); }) ==
+        Has{"threshold: must be from 0 to 1"});
+  CHECK(broken_assert([] { aggression_evaluator({.level = 70}); }) == Has{"level: must be from 0 to 1"});
+}

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <map>
 #include <wits/encounters.hpp>
+#include <wits/world.hpp>
 
 #include "support/test.hpp"
 
@@ -263,4 +264,29 @@ TEST_CASE("a warm director allocates nothing") {
   walk();
   walk();
   CHECK(count_allocations(walk) == 0);
+}
+
+TEST_CASE("a small seed rolls as yuka-kit's does, and one that a world derives rolls fairly") {
+  const EncounterTable table = *EncounterTable::create({{.id = "wolves"}});
+  const auto first = [&](Random random) {
+    return *EncounterDirector::create(random)->consider({.map_id = "wood"}, table);
+  };
+  const EncounterDecision lucky = first(Random(1));
+  CHECK(lucky.roll == 270369 / 4294967296.0);
+  CHECK(lucky.plan->formation_seed == 2647435461U);
+
+  int won = 0;
+  for (std::uint64_t seed = 0; seed < 500; ++seed) {
+    const World world({.seed = seed % 100});
+    won += first(world.random_for({static_cast<std::uint32_t>(seed / 100), 1}, "encounters")).plan ? 1 : 0;
+  }
+  CHECK((won > 20 && won < 60));  // 40 are expected, give or take 6
+}
+
+TEST_CASE("a table may give a formation's facing under yuka-kit's key") {
+  const auto read = [](const std::string& keys) {
+    return EncounterTable::read(R"({"entries": [{"id": "a", "formation": {)" + keys + "}}]}");
+  };
+  CHECK(read(R"("facingRadians": 1.5)")->entries()[0].formation.facing == 1.5);
+  CHECK(refusal(read(R"("facingRadians": 1.5, "facing": 2)")) == Has{"unknown key \"facing\""});
 }

@@ -275,3 +275,8 @@ TEST_CASE("an escape ends just outside the zone, and leads back into a keep-in z
   REQUIRE_OK(zones.set({.id = "camp", .kind = ZoneKind::keep_in, .center = {500, 0, 0}, .radius = 10}));
   CHECK(escape_point(zones, {}).value() == Near{{490.5F, 0, 0}, 0.1F});
 }
+
+TEST_CASE("critical health asks for the closest cover, however many enemies there are") {
+  CHECK(recommend_cover({.health = 0.15, .enemies = 3}) == CoverType::closest);
+  CHECK(recommend_cover({.health = 0.15, .enemies = 3}, {.critical_health = 0}) == CoverType::safe);
+}

@@ -31,7 +31,8 @@ struct SpawnFormation {
     archive.field("count", count, Limits::between(0, 1024));
     archive.field("radius", radius, Limits::between(0, 1e6));
     archive.field("spacing", spacing, Limits::between(0, 1e6));
-    archive.field("facing", facing, Limits::between(-1e6, 1e6));
+    const bool is_yuka_kit_key = archive.is_authored() && archive.source("facing_radians") != nullptr;
+    archive.field(is_yuka_kit_key ? "facing_radians" : "facing", facing, Limits::between(-1e6, 1e6));
   }
 };
 

@@ -52,6 +52,8 @@ struct CoverSituation {
   bool has_ammo = true;
 };
 
+/// The first that applies: `safe` with no ammunition, `closest` at critical health, `farthest` when
+/// demoralized, `safe` when outnumbered, `ambush` when healthy, and otherwise `balanced`.
 constexpr CoverType recommend_cover(const CoverSituation& situation, const CoverOptions& options = {}) {
   if (!situation.has_ammo) return CoverType::safe;
   if (situation.health <= options.critical_health) return CoverType::closest;

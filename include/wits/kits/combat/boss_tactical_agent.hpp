@@ -11,12 +11,13 @@ namespace wits {
 struct BossTacticalOptions {
   BossBrainOptions brain{};
   float melee_range = 2;
-  float preferred_range = 8;          ///< the radius of its orbit; a barrage backs away inside 0.7 of it
-  float ranged_range = 14;            ///< a barrage closes in from beyond this
-  std::int32_t orbit_sign = 1;        ///< 1 orbits from +x towards +z, and -1 the other way
-  CombatIntentMaker melee_intent{};   ///< empty gives the action "attack"
-  CombatIntentMaker ranged_intent{};  ///< with none, it never fires
-  CombatIntentMaker summon_intent{};  ///< with none, it only retreats
+  float preferred_range = 8;           ///< the radius of its orbit; a barrage backs away inside 0.7 of it
+  float ranged_range = 14;             ///< a barrage closes in from beyond this
+  std::int32_t orbit_sign = 1;         ///< 1 orbits from +x towards +z, and -1 the other way
+  CombatIntentMaker melee_intent{};    ///< empty gives the action "attack"
+  CombatIntentMaker ranged_intent{};   ///< with none, it never fires
+  CombatIntentMaker summon_intent{};   ///< with none, it only retreats
+  std::optional<double> move_speed{};  ///< put in each move, 0 to 10⁶; empty leaves the speed to the game
 
   /// The brain's keys stand beside the others.
   void fields(Archive& archive) {
@@ -33,11 +34,13 @@ struct BossDecision {
   std::optional<BossBehavior> behavior{};  ///< empty with nobody to fight
   std::uint32_t phase = 0;                 ///< from 0
   Intent intent{};
+  std::optional<float> distance{};  ///< metres to the target over the ground; empty with no target
 
   void fields(Archive& archive) {
     archive.field("behavior", behavior);
     archive.field("phase", phase);
     archive.field("intent", intent);
+    archive.field("distance", distance, limits::any.optional());
   }
 };
 

@@ -4,7 +4,8 @@
 #include <wits/kits/combat/combat_observation.hpp>
 
 /// Evaluators for a `Think`, which score what `observe_combat` gives. They have no goal until the game
-/// sets one. Distances are in three dimensions, and with no target those that need one score 0.
+/// sets one. Distances are in three dimensions, and with no target those that need one score 0. A level or
+/// threshold out of range asserts.
 namespace wits {
 
 /// "chase": 0.1 under 2 m, 0.7 under 15 m, and 0.3 beyond.

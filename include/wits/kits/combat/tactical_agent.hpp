@@ -52,10 +52,12 @@ struct TacticalCombatOptions {
   /// An ambush springs on an engaged target within this. Empty means half of `detection_range`, or
   /// `attack_range` if that is more.
   std::optional<float> ambush_range{};
-  double retreat_health = 0;          ///< it flees at or under this share, 0 (never) to 1
-  CombatIntentMaker attack_intent{};  ///< empty gives the action "attack"
-  CombatIntentMaker charge_intent{};  ///< empty gives the action "charge"
+  double retreat_health = 0;           ///< it flees at or under this share, 0 (never) to 1
+  CombatIntentMaker attack_intent{};   ///< empty gives the action "attack"
+  CombatIntentMaker charge_intent{};   ///< empty gives the action "charge"
+  std::optional<double> move_speed{};  ///< put in each move, 0 to 10⁶; empty leaves the speed to the game
 
+  /// All that a data file may set, which is neither the intents nor their speed.
   void fields(Archive& archive) {
     archive.field("tactic", tactic);
     archive.field("detection_range", detection_range, limits::distance);
@@ -69,10 +71,12 @@ struct TacticalCombatOptions {
 struct TacticalDecision {
   TacticalBehavior behavior = TacticalBehavior::dormant;
   Intent intent{};
+  std::optional<float> distance{};  ///< metres to the target over the ground; empty with no target
 
   void fields(Archive& archive) {
     archive.field("behavior", behavior);
     archive.field("intent", intent);
+    archive.field("distance", distance, limits::any.optional());
   }
 };
 

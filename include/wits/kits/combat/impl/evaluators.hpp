@@ -17,6 +17,7 @@ inline GoalEvaluator scored_by_distance(Name name, double bias, double (*score)(
 }
 
 inline GoalEvaluator scored_by_wounds(Name name, SurvivalOptions options) {
+  validate("threshold", options.threshold, limits::fraction).value();
   const double bias = options.bias;
   auto desirability = [given = std::move(options)](const TaskContext& context) {
     const double health = given.health ? given.health(context) : observe_combat(context).health;
@@ -97,6 +98,7 @@ WITS_IMPL GoalEvaluator flee_evaluator(double bias) {
 }
 
 WITS_IMPL GoalEvaluator aggression_evaluator(AggressionOptions options) {
+  validate("level", options.level, limits::fraction).value();
   const double bias = options.bias;
   auto desirability = [given = std::move(options)](const TaskContext& context) {
     const bool has_target =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <wits/kits/combat/boss_tactical_agent.hpp>
 
 namespace wits {
@@ -10,12 +11,17 @@ inline constexpr auto tactical_behavior_names = enum_names(TacticalBehavior{});
 /// The share of its preferred range inside which one that shoots backs away.
 inline constexpr float too_close_share = 0.7F;
 
+inline std::optional<float> gap_to_target(const CombatObservation& seen) {
+  if (!seen.target) return std::nullopt;
+  return ground_distance(seen.position, *seen.target);
+}
+
 /// One observation, in the terms of one agent's options.
 struct TacticalSituation {
   const TacticalCombatOptions& options;
   const CombatObservation& seen;
   bool sprung = false;
-  float gap = seen.target ? ground_distance(seen.position, *seen.target) : math::infinity;
+  float gap = gap_to_target(seen).value_or(math::infinity);
 
   [[nodiscard]] bool is_engaged() const {
     return seen.target && (seen.alerted || (seen.target_visible && gap <= options.detection_range));
@@ -89,6 +95,7 @@ WITS_IMPL Intent detail::TargetedAction::make(const CombatIntentMaker& maker, st
 
 WITS_IMPL Result<TacticalCombatAgent> TacticalCombatAgent::create(TacticalCombatOptions options) {
   WITS_TRY(validate(options));
+  WITS_TRY(validate("move_speed", options.move_speed, limits::speed));
   return TacticalCombatAgent(share(std::move(options)), detail::tactical_think());
 }
 
@@ -104,7 +111,7 @@ WITS_IMPL Result<TacticalDecision> TacticalCombatAgent::decide(const CombatObser
   const std::uint32_t index = detail::index_by_name(think_.options().evaluators, think_.choice());
   const TacticalBehavior chosen =
       index != detail::no_index ? static_cast<TacticalBehavior>(index) : TacticalBehavior::hold;
-  return TacticalDecision{chosen, intent_for(chosen)};
+  return TacticalDecision{chosen, intent_for(chosen), detail::gap_to_target(seen_)};
 }
 
 WITS_IMPL Intent TacticalCombatAgent::intent_for(TacticalBehavior behavior) {
@@ -113,13 +120,13 @@ WITS_IMPL Intent TacticalCombatAgent::intent_for(TacticalBehavior behavior) {
   switch (behavior) {
     case TacticalBehavior::flee:
     case TacticalBehavior::retreat:
-      return Intent::move_away(*seen_.target);
+      return Intent::move_away(*seen_.target, options().move_speed);
     case TacticalBehavior::charge:
       return action_.make(options().charge_intent, "charge", seen_);
     case TacticalBehavior::attack:
       return action_.make(options().attack_intent, "attack", seen_);
     case TacticalBehavior::approach:
-      return Intent::move_to(*seen_.target);
+      return Intent::move_to(*seen_.target, options().move_speed);
     default:
       return Intent::wait("combat-hold");
   }
@@ -143,6 +150,7 @@ WITS_IMPL Value TacticalCombatAgent::explain() const {
 
 WITS_IMPL Result<BossTacticalAgent> BossTacticalAgent::create(BossTacticalOptions options) {
   WITS_TRY(validate(options));
+  WITS_TRY(validate("move_speed", options.move_speed, limits::speed));
   const Result<BossBrain> brain = BossBrain::create(options.brain);
   WITS_TRY(brain);
   return BossTacticalAgent(share(std::move(options)), *brain);
@@ -154,8 +162,9 @@ WITS_IMPL Result<BossDecision> BossTacticalAgent::decide(const CombatObservation
   seen_ = observation;
   brain_.update(context.with(seen_));
   const std::optional<BossBehavior> behavior = brain_.active_behavior();
-  if (!behavior || !seen_.target) return BossDecision{{}, brain_.phase(), Intent::wait("target-unseen")};
-  return BossDecision{behavior, brain_.phase(), intent_for(*behavior)};
+  const std::optional<float> gap = detail::gap_to_target(seen_);
+  if (!behavior || !gap) return BossDecision{{}, brain_.phase(), Intent::wait("target-unseen"), gap};
+  return BossDecision{behavior, brain_.phase(), intent_for(*behavior), gap};
 }
 
 WITS_IMPL Intent BossTacticalAgent::intent_for(BossBehavior behavior) {
@@ -164,13 +173,14 @@ WITS_IMPL Intent BossTacticalAgent::intent_for(BossBehavior behavior) {
   const float gap = ground_distance(seen_.position, target);
   switch (behavior) {
     case BossBehavior::circle_strafe:
-      return Intent::move_to(detail::next_orbit_point(seen_, given));
+      return Intent::move_to(detail::next_orbit_point(seen_, given), given.move_speed);
     case BossBehavior::retreat_and_summon:
       return seen_.summon_ready && given.summon_intent ? given.summon_intent(seen_)
-                                                       : Intent::move_away(target);
+                                                       : Intent::move_away(target, given.move_speed);
     case BossBehavior::ranged_barrage:
-      if (gap < detail::too_close_share * given.preferred_range) return Intent::move_away(target);
-      if (gap > given.ranged_range) return Intent::move_to(target);
+      if (gap < detail::too_close_share * given.preferred_range)
+        return Intent::move_away(target, given.move_speed);
+      if (gap > given.ranged_range) return Intent::move_to(target, given.move_speed);
       return seen_.ranged_ready && given.ranged_intent ? given.ranged_intent(seen_)
                                                        : Intent::wait("boss-ranged-cooldown");
     case BossBehavior::aggressive_chase:
@@ -179,7 +189,7 @@ WITS_IMPL Intent BossTacticalAgent::intent_for(BossBehavior behavior) {
   }
   if (gap <= given.melee_range && seen_.attack_ready)
     return action_.make(given.melee_intent, "attack", seen_);
-  return Intent::move_to(target);
+  return Intent::move_to(target, given.move_speed);
 }
 
 WITS_IMPL void BossTacticalAgent::fields(Archive& archive) {
