@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <vector>
@@ -178,6 +179,8 @@ Result<Answer> run_command(const RunOptions& options) {
   };
   reading.seed = options.seed;
   reading.map_file = options.map;
+  // From a save, whose tick is not known yet, `--ticks` may reach any tick.
+  if (options.ticks) reading.last_tick = options.load.empty() ? *options.ticks : UINT64_MAX;
   reading.parallel_for = pool.parallel_for();
   reading.max_vector_lanes = options.lanes;
   Result<Scenario> scenario = Scenario::read(*bytes, reading);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <wits/core/detail/layers.hpp>
+#include <wits/core/detail/name_book.hpp>
 #include <wits/crowd/crowd_system.hpp>
 #include <wits/steering/steering_system.hpp>
 
@@ -11,6 +13,8 @@ namespace wits::detail {
 inline float radius_of(const Vehicle& body) {
   return math::smaller(body.bounding_radius, static_cast<float>(NavProfile::radius_limits.high));
 }
+
+using StyleSet = OrderedMap<Name, MoveStyle>;
 
 /// A body that the game moves.
 struct Bystander {
@@ -77,6 +81,8 @@ class Crowd {
   SteeringSystem& steering;
   Registry<Shared<DefinedStyle>> styles{"style"};
   std::uint64_t styles_hash = 0;
+  Shared<NameBook> names = NameBook::of(stage);
+  Layers<StyleSet> style_layers;
   Function<float(float x, float z)> ground_height;
 
   CrowdOptions options;

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <array>
 #include <wits/core/detail/authored.hpp>
 #include <wits/core/detail/definitions.hpp>
+#include <wits/crowd/detail/names.hpp>
 
 #include "crowd.hpp"
 
@@ -92,6 +94,12 @@ void Crowd::define_built_in_styles() {
           .description = "Prefers ladders and jumps to a walk, and is quick on both.",
           .tags = {"parkour", "monkey", "spider", "agile", "acrobat", "vertical"},
           .color = 0xF277B5});
+
+  constexpr std::array<std::string_view, 9> labels{"Ramp", "Stairs", "Ladder",  "Jump", "Teleport",
+                                                   "Door", "Danger", "Exposed", "Cover"};
+  NameList built_in;
+  built_in.define(NameKind::label, labels);
+  names->enter(built_in, "crowd");
 }
 
 Result<void> Crowd::define_style(const Name& name, const MoveStyle& style) {
@@ -143,80 +151,112 @@ void Crowd::restyle(Walker& walker) {
 
 namespace {
 
-/// A file's entry, which starts from its `base`: an earlier entry, or a style of the crowd's.
-struct DerivedStyle {
-  const Crowd* crowd = nullptr;
-  const Registry<Shared<MoveStyle>>* earlier = nullptr;
-  MoveStyle style{};
-
-  [[nodiscard]] const MoveStyle* find(const Name& name) const {
-    if (const Shared<MoveStyle>* fresh = earlier->find(name)) return fresh->get();
-    const Shared<DefinedStyle>* defined = crowd->styles.find(name);
-    return defined != nullptr ? defined->get() : nullptr;
+/// Reads one entry of a file, which starts from its `base`.
+void read_derived_style(Archive& archive, const Name& name, StyleSet& styles) {
+  Name base = "walker";
+  archive.field("base", base, limits::name);
+  const auto found = styles.find(base);
+  if (found == styles.end()) {
+    NearestName nearest(base);
+    for (const auto& known : styles) nearest.consider(known.first);
+    return archive.refuse(ErrorCode::unknown_name, "base", nearest.unknown("style"));
   }
+  MoveStyle style = found->second;
+  style.fields(archive);
+  // Prices add to those of the base, where a list replaces it.
+  for (const Named<float>& cost : found->second.profile.costs) {
+    if (std::ranges::count(style.profile.costs, cost.name, &Named<float>::name) == 0)
+      style.profile.costs.push_back(cost);
+  }
+  Result<void> valid = validate(style);
+  if (valid) valid = validate("name", name, limits::name);
+  if (!valid) return archive.refuse(valid.error().code, {}, valid.error().message);
+  styles[name] = std::move(style);
+}
 
-  void fields(Archive& archive) {
-    Name base = "walker";
-    archive.field("base", base, limits::name);
-    const MoveStyle* found = find(base);
-    if (found == nullptr) return archive.refuse(ErrorCode::unknown_name, "base", crowd->styles.unknown(base));
-    style = *found;
-    style.fields(archive);
-    // Prices add to those of the base, where a list replaces it.
-    for (const Named<float>& cost : found->profile.costs) {
-      if (std::ranges::count(style.profile.costs, cost.name, &Named<float>::name) == 0)
-        style.profile.costs.push_back(cost);
+void read_style_table(Archive& archive, StyleSet& styles) {
+  constexpr std::size_t max_styles_in_file = 4096;
+  const Value* header = archive.source("schema");
+  const bool has_header = header != nullptr && !header->is_object();
+  if (has_header) archive.format(MoveStyle::schema, 1);
+  std::size_t count = 0;
+  for (const Value::Member* member : bases_first(archive.source()->members(), "walker")) {
+    const Name& name = member->name;
+    if (name == "$schema" || (has_header && (same_key(name, "schema") || same_key(name, "version"))))
+      continue;
+    if (same_key(name, "names") && member->value.is_array()) {
+      Vector<Name> meant;
+      list_declared_names(archive, meant);
+    } else if (++count > max_styles_in_file) {
+      return archive.refuse(ErrorCode::limit_exceeded, {},
+                            concat("a file holds at most ", max_styles_in_file, " styles"));
+    } else {
+      archive.require(!name.empty(), {}, "a style needs a name");
+      archive.object(name, [&] { read_derived_style(archive, name, styles); });
     }
   }
-};
+}
+
+Result<void> load_style_file(Crowd& crowd, const Value& tree, const Name& file) {
+  StyleSet present;
+  for (const auto& [name, style] : crowd.styles.entries()) present.emplace(name, *style);
+  const auto change = [tree, file](StyleSet& styles) -> Result<void> {
+    WITS_TRY(read_tree(tree, {.file = file, .authored = true}, [&](Archive& archive) {
+      archive.as_object([&] { read_style_table(archive, styles); });
+    }));
+    return {};
+  };
+  const Result<StyleSet> next = crowd.style_layers.with_file(file, change, present);
+  WITS_TRY(next);
+  NameList names;
+  note_styles(names, Trail(&tree, file));
+  const Name last = tree.members().empty() ? Name{} : tree.members().back().name;
+  WITS_TRY(crowd.names->admit(names, file.empty() ? concat("style/", last) : concat("styles/", file)));
+  crowd.style_layers.keep_file(file, change, present);
+  for (const auto& [name, style] : *next) {
+    const auto old = present.find(name);
+    if (old == present.end() || hash_of(old->second) != hash_of(style))
+      crowd.define_style(name, style).value();
+  }
+  return {};
+}
 
 }  // namespace
+
 }  // namespace detail
 
 Result<void> CrowdSystem::define_style(const Name& name, const MoveStyle& style) {
+  WITS_TRY(validate("name", name, limits::name));
+  WITS_TRY(validate(style));
+  const Value listing = to_value(style.profile);
+  detail::NameList labels;
+  labels.note(detail::Trail(&listing), detail::style_label_names);
+  WITS_TRY(crowd_->names->admit(labels, detail::concat("style/", name)));
+  crowd_->style_layers.keep_call(name, [name, style](detail::StyleSet& styles) -> Result<void> {
+    styles[name] = style;
+    return {};
+  });
   return crowd_->define_style(name, style);
 }
 
-void CrowdSystem::load_styles(Archive& archive) {
-  constexpr std::size_t max_styles_in_file = 4096;
-  Registry<Shared<MoveStyle>> read;
-  const Value* source = archive.source();
-  archive.as_object([&] {
-    const Value* header = archive.source("schema");
-    const bool has_header = header != nullptr && !header->is_object();
-    if (has_header) archive.format(MoveStyle::schema, 1);
-    for (const Value::Member* member : detail::bases_first(source->members(), "walker")) {
-      const Name& name = member->name;
-      if (name == "$schema" ||
-          (has_header && (detail::same_key(name, "schema") || detail::same_key(name, "version"))))
-        continue;
-      if (read.entries().size() == max_styles_in_file)
-        return archive.refuse(ErrorCode::limit_exceeded, {},
-                              detail::concat("a file holds at most ", max_styles_in_file, " styles"));
-      detail::DerivedStyle derived{crowd_.get(), &read};
-      archive.field(name, derived);
-      archive.require(!name.empty(), {}, "a style needs a name");
-      Result<void> kept = validate(derived.style);
-      if (kept) kept = validate("name", name, limits::name);
-      if (kept) kept = read.add(name, make_shared_object<MoveStyle>(std::move(derived.style)));
-      if (!kept) archive.refuse(kept.error().code, name, kept.error().message);
-      if (!archive.ok()) return;
-    }
-  });
-  if (!archive.ok()) return;
-  for (const auto& [named, style] : read.entries()) define_style(named, *style).value();
+Result<void> CrowdSystem::load_styles(std::string_view json, std::string_view file) {
+  const Result<Value> tree = parse_json(json, {.file = file, .authored = true});
+  WITS_TRY(tree);
+  return load_styles_value(*tree, file);
 }
 
-Result<void> CrowdSystem::load_styles(std::string_view json, std::string_view file) {
-  const ParseOptions options{.file = file, .authored = true};
-  const Result<Value> tree = parse_json(json, options);
-  WITS_TRY(tree);
-  WITS_TRY(detail::read_tree(*tree, options, [&](Archive& archive) { load_styles(archive); }));
-  return {};
+void CrowdSystem::load_styles(Archive& archive) {
+  const Result<void> loaded = load_styles_value(*archive.source());
+  if (!loaded) archive.refuse(loaded.error().code, loaded.error().place.path, loaded.error().cause);
+}
+
+Result<void> CrowdSystem::load_styles_value(const Value& tree, std::string_view file) {
+  return detail::load_style_file(*crowd_, tree, file);
 }
 
 void CrowdSystem::definitions(Archive& archive) {
   if (!archive.is_validating()) return archive.value(crowd_->styles_hash);
+  if (archive.is_loading()) crowd_->names->close();
   detail::list_definitions(
       archive, "styles", crowd_->styles,
       [](const Shared<detail::DefinedStyle>& style) -> const MoveStyle& { return *style; },

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <wits/core/names.hpp>
 #include <wits/crowd/agent.hpp>
 #include <wits/crowd/style.hpp>
 #include <wits/nav/nav_system.hpp>
@@ -65,7 +66,10 @@ class CrowdSystem final : public System {
   /// Defining a name again replaces it, for the agents that have it too. To derive a style, copy one.
   Result<void> define_style(const Name& name, const MoveStyle& style);
   /// Reads an authored object of styles by name. Each starts from its `base`, which is "walker" by default.
+  /// A file that is loaded again under the same name replaces what it gave before.
   Result<void> load_styles(std::string_view json, std::string_view file = {});
+  /// The same for a parsed file.
+  Result<void> load_styles_value(const Value& tree, std::string_view file = {});
   /// The same for the object that `archive` stands on.
   void load_styles(Archive& archive);
   /// Null if there is none.

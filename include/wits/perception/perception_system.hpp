@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 #include <wits/core/entity_table.hpp>
+#include <wits/core/names.hpp>
 #include <wits/core/registry.hpp>
 #include <wits/core/stage.hpp>
 #include <wits/perception/senses.hpp>
@@ -23,7 +24,7 @@ struct SensesDefinition;
 /// change who observes or is perceivable.
 class PerceptionSystem final : public System {
  public:
-  explicit PerceptionSystem(Stage& stage) : stage_(stage) {}
+  explicit PerceptionSystem(Stage& stage);
 
   /// Names a definition for `add_observer` and for saves. Defining a name again changes its observers.
   Result<void> define_senses(const Name& name, const Senses& senses);
@@ -220,6 +221,7 @@ class PerceptionSystem final : public System {
   void report_hearing(PerceptionReport& found, const Vehicle& body, const Observer& row) const;
 
   Stage& stage_;
+  Shared<detail::NameBook> names_;
   Registry<Shared<Definition>> definitions_{"senses definition"};
   Shared<Definition> last_unnamed_;
   Function<bool(const SightLine&)> line_of_sight_;

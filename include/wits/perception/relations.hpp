@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 #include <wits/core/entity_table.hpp>
+#include <wits/core/names.hpp>
 #include <wits/core/registry.hpp>
 #include <wits/core/stage.hpp>
 
@@ -67,10 +68,11 @@ struct GroupRelations {
   }
 };
 
-/// Who is friend, foe or food to whom: species, factions, teams and personal feelings.
+/// Who is friend, foe or food to whom: species, factions, teams and personal feelings. A call refuses
+/// a group that is a near miss of one that a definition names; see `declare_name`.
 class Relations final : public System {
  public:
-  explicit Relations(Stage& stage) : stage_(stage) {}
+  explicit Relations(Stage& stage);
 
   /// Gives a group its lists, or new ones. They are a definition, so a save holds only their hash.
   Result<void> define_group(const Name& group, GroupRelations relations);
@@ -133,11 +135,13 @@ class Relations final : public System {
     const Member* found = members_.find(entity);
     return found != nullptr ? *found : nobody_;
   }
+  [[nodiscard]] Result<void> check_group(const Name& group, std::string_view argument) const;
   Member& enrol(EntityId entity);
   [[nodiscard]] std::size_t treaty_position(const Name& group, const Name& other) const;
   [[nodiscard]] const Treaty* find_treaty(const Name& group, const Name& other) const;
 
   Stage& stage_;
+  Shared<detail::NameBook> names_;
   Registry<GroupRelations> groups_{"group"};
   std::uint64_t groups_hash_ = 0;
   EntityTable<Member> members_;

@@ -14,7 +14,12 @@
 #include <wits/scenario/impl/guard_kind.hpp>
 #include <wits/scenario/impl/level.hpp>
 #include <wits/scenario/impl/nav_kind.hpp>
+#include <wits/scenario/impl/outcomes.hpp>
 #include <wits/scenario/impl/referee.hpp>
+#include <wits/scenario/impl/review.hpp>
+#include <wits/scenario/impl/review_expectations.hpp>
+#include <wits/scenario/impl/review_names.hpp>
+#include <wits/scenario/impl/review_positions.hpp>
 #include <wits/scenario/impl/scatter.hpp>
 #include <wits/scenario/impl/scenario.hpp>
 #include <wits/scenario/impl/scenario_kinds.hpp>

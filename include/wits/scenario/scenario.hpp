@@ -20,6 +20,8 @@ struct ScenarioOptions {
   ParallelFor parallel_for{};            ///< as in `WorldOptions`
   std::uint32_t max_vector_lanes = 0;    ///< as in `WorldOptions`
   std::uint32_t max_agents = 1000000;    ///< a file with more is refused; at most `Scenario::max_agents`
+  /// How far it will be run, if that is beyond its `ticks`. A script line or `expect` after both is refused.
+  std::uint64_t last_tick = 0;
 };
 
 enum class ExpectationStatus : std::uint8_t { undecided, met, failed };
@@ -73,8 +75,12 @@ class Scenario {
   friend struct detail::Internals;
 
   Scenario() = default;
-  static Result<Scenario> build(std::string_view bytes, const ScenarioOptions& options);
+  /// A recording's scenario is not reviewed, so that it plays whatever a later release would refuse.
+  enum class Review : std::uint8_t { wanted, skipped };
 
+  static Result<Scenario> build(std::string_view bytes, const ScenarioOptions& options, Review review);
+  static Result<Scenario> read_keeping_source(std::string_view bytes, const ScenarioOptions& options,
+                                              Review review);
   static Result<Scenario> from_source(const Value& source, ScenarioOptions options);
 
   Shared<Level> level_;

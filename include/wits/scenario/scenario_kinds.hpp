@@ -31,6 +31,12 @@ using AgentReader = Function<AgentMaker(Archive& archive, const ScenarioSetup& s
 using ScriptAction = Function<Result<void>()>;
 using ScriptReader = Function<ScriptAction(Archive& archive, const ScenarioSetup& setup)>;
 
+/// What an agent kind, a script action or a task can bring about, for a scenario to `expect`.
+struct ScenarioOutcomes {
+  Vector<Name> events{};
+  Vector<Name> states{};  ///< as `Scenario::state` gives them
+};
+
 /// All that a scenario file can name. A game adds its own beside the built-in ones.
 class ScenarioKinds {
  public:
@@ -40,6 +46,9 @@ class ScenarioKinds {
   Registry<AgentReader> agents{"agent kind"};      ///< an agent's `kind`
   Registry<ScriptReader> script{"script action"};  ///< a script line's `do`
   TaskRegistry tasks;                              ///< a scripted agent's `do`
+  /// By the name of any of those three. In a scenario that uses one with no entry here, an `expect` is
+  /// refused only for a near miss.
+  Registry<ScenarioOutcomes> outcomes{"kind, action or task"};
 };
 
 }  // namespace wits

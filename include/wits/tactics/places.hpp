@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
+#include <wits/core/names.hpp>
 #include <wits/core/stage.hpp>
 #include <wits/tactics/detail/lock_table.hpp>
 
@@ -40,6 +42,29 @@ struct Place {
   }
 };
 
+/// What `PlaceRegistry::lock` answers. As a condition, it is true only if the lock is held.
+class [[nodiscard]] LockResult {
+ public:
+  explicit LockResult(bool is_held) : is_held_(is_held) {}
+  LockResult(Error error) : request_(std::move(error)) {}
+
+  explicit operator bool() const { return is_held_; }
+  /// Whether the request was bad, as opposed to the place being full.
+  [[nodiscard]] bool is_refused() const { return !request_; }
+  /// False if the place is full. Asserts, with the error's message, if the request was refused.
+  bool value() const {  // NOLINT(modernize-use-nodiscard): it may be called only to assert.
+    request_.value();
+    return is_held_;
+  }
+  bool operator*() const { return value(); }
+  /// Why the lock is not held; the code is `conflict` if the place is full.
+  [[nodiscard]] const Error& error() const;
+
+ private:
+  bool is_held_ = false;
+  Result<void> request_;
+};
+
 /// Places, and timed locks on them. Alone, it needs `update` once a frame; in a world, add a
 /// `PlaceSystem`. An empty `kind` in a query means any. The first query after a place is added, moved or
 /// removed rebuilds an index; other queries are thread-safe.
@@ -50,6 +75,7 @@ class PlaceRegistry {
 
   PlaceRegistry() = default;
 
+  /// In a world, this and `set` refuse a kind that is a near miss of one that a definition names.
   Result<PlaceId> add(const Place& spot);
   /// Replaces a place and keeps its locks. Refuses a capacity below their number.
   Result<void> set(PlaceId place, const Place& spot);
@@ -78,7 +104,7 @@ class PlaceRegistry {
   /// not count. Afterwards `holds` has the answer. A holder's claim renews its lock.
   Result<void> claim(PlaceId place, EntityId holder, double lifetime = default_lifetime);
   /// Takes or renews a lock at once. False if the place is full.
-  Result<bool> lock(PlaceId place, EntityId holder, double lifetime = default_lifetime);
+  LockResult lock(PlaceId place, EntityId holder, double lifetime = default_lifetime);
   /// Starts the lifetime afresh. False, with nothing changed, if the lock is not held or the lifetime is bad.
   bool renew(PlaceId place, EntityId holder, double lifetime = default_lifetime);
   /// Gives up a lock and any claim, and returns whether there was one. During a step, others see the room
@@ -106,7 +132,7 @@ class PlaceRegistry {
   [[nodiscard]] Value explain(EntityId holder) const;
 
  protected:
-  explicit PlaceRegistry(Stage& stage) : stage_(&stage) {}
+  explicit PlaceRegistry(Stage& stage);
 
   void begin_step();
   void settle();
@@ -140,7 +166,8 @@ class PlaceRegistry {
   void lock_fields(Archive& archive);
 
   Stage* stage_ = nullptr;
-  double now_ = 0;  ///< without a stage
+  Shared<detail::NameBook> names_;  ///< null without a stage
+  double now_ = 0;                  ///< without a stage
   std::uint32_t last_id_ = 0;
   Vector<Entry> entries_;  ///< in id order
   detail::LockTable locks_;

@@ -23,6 +23,8 @@ constexpr std::array<std::string_view, 5> enum_names(BossBehavior /*behavior*/) 
 }
 
 struct BossAttack {
+  static constexpr std::array<std::string_view, 3> shaping_types{"melee", "ranged", "summon"};
+
   Name type{};  ///< not empty; "melee", "ranged" and "summon" shape the brain, and others are the game's
 
   void fields(Archive& archive) { archive.field("type", type, limits::name.required()); }
@@ -47,6 +49,7 @@ struct BossBrainOptions {
   double interval = 0;
   Vector<Named<Task>> goals{};                  ///< what runs for a behaviour, by its name
   Vector<BossPhaseCallback> on_phase_change{};  ///< each is called once for a change, in order
+  Vector<Name> names{};  ///< types of attack that are meant, though each is a near miss of one of the three
 
   void fields(Archive& archive);
 };

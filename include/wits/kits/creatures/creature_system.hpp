@@ -66,7 +66,8 @@ class CreatureSystem final : public System {
   /// Adds a species, or replaces the one with its id.
   Result<void> define_species(const Species& species);
   /// Reads an authored file: one entry, a list, or `{"species": [...]}`. An entry with a known id changes
-  /// only the keys that it gives. Returns the ids. `file` is named in errors.
+  /// only the keys that it gives. Returns the ids. `file` is named in errors, and a file that is loaded again
+  /// under the same name replaces what it gave before.
   Result<Vector<Name>> load_species(std::string_view json, std::string_view file = {});
   /// The same for a parsed file or a script's table.
   Result<Vector<Name>> load_species_value(const Value& tree, std::string_view file = {});
@@ -76,7 +77,7 @@ class CreatureSystem final : public System {
   [[nodiscard]] const Species* find_species(std::string_view id) const;
   /// In order.
   [[nodiscard]] Vector<Name> species_ids() const;
-  /// Lets species read an input that the game sets. It reads `start`, within ±10⁶, until then.
+  /// Names an input that the game sets. It reads `start`, within ±10⁶, until then.
   Result<void> declare_input(const Name& input, double start = 0);
   /// Lets species name one of the game's tasks as a `behavior`. Its context has the creature's `Random`, and
   /// as its `Focus` whatever the creature is most concerned with.
@@ -128,8 +129,8 @@ class CreatureSystem final : public System {
   [[nodiscard]] Result<double> need(EntityId creature, std::string_view need) const;
   /// "boldness", "curiosity", "aggression" or "sociability". None goes back to the species' temperament.
   Result<void> set_mood(EntityId creature, std::string_view mood, std::optional<double> level);
-  /// Any name, up to `Species::max_inputs` for each creature; within ±10⁶. It hides a need, mood or built-in
-  /// input of that name, until none takes it away.
+  /// Any name but a near miss of a known input, up to `Species::max_inputs` for each creature; within ±10⁶.
+  /// It hides a need, mood or built-in input of that name, until none takes it away.
   Result<void> set_input(EntityId creature, const Name& input, std::optional<double> value);
   /// What a consideration would read now.
   [[nodiscard]] Result<double> input(EntityId creature, std::string_view input) const;
@@ -157,8 +158,8 @@ class CreatureSystem final : public System {
   /// Refuses a policy whose features or actions are not exactly the species' own.
   Result<void> set_policy(std::string_view species, LearnedPolicy policy);
 
-  /// Checks a parsed species file by itself, and gives a summary. The file must declare the game's inputs and
-  /// behaviours that it uses.
+  /// Checks a parsed species file by itself, and gives a summary. The file must declare the game's behaviours
+  /// that it uses.
   static Result<Value> check_species_value(const Value& tree, std::string_view file = {});
 
   [[nodiscard]] std::string_view name() const override { return "creatures"; }

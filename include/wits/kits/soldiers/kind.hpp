@@ -129,6 +129,7 @@ struct Roster {
 
   Vector<Named<GroupRelations>> factions{};
   Vector<Named<Kind>> kinds{};
+  Vector<Name> names{};  ///< that are meant, though each is a near miss of another
 
   /// Reads an authored file.
   static Result<Roster> read(std::string_view bytes, std::string_view file = {});

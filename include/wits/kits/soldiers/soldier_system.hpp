@@ -113,7 +113,10 @@ class SoldierSystem final : public System {
     Vec3 bearing{};  ///< of its share of a search
   };
 
-  [[nodiscard]] Result<bool> is_new(const Name& name, const soldiers::Kind& kind) const;
+  /// Refuses a name that a different kind has.
+  [[nodiscard]] Result<void> expect_free(const Name& name, const soldiers::Kind& kind) const;
+  [[nodiscard]] Result<void> check_names(const soldiers::SoldierOptions& options,
+                                         const soldiers::Kind& kind) const;
   void add_queries(Definition& definition) const;
   [[nodiscard]] Result<void> admit(const soldiers::SoldierOptions& options) const;
   Result<void> enlist_actor(EntityId entity, const Name& faction, const soldiers::Actor& actor);
@@ -126,6 +129,7 @@ class SoldierSystem final : public System {
   void list_row(Archive& archive, EntityId entity, Row& row);
 
   Stage& stage_;
+  Shared<detail::NameBook> names_;
   PerceptionSystem& perception_;
   Relations& relations_;
   PlaceSystem& places_;

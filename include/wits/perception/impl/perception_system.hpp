@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <wits/core/detail/definitions.hpp>
+#include <wits/core/detail/name_book.hpp>
 #include <wits/perception/detail/sensing.hpp>
 #include <wits/perception/perception_system.hpp>
 
@@ -22,6 +23,9 @@ WITS_IMPL bool PerceptionSystem::seeks(const Observer& row, EntityId target) con
   const PerceivableOptions* options = targets_.find(target);
   return options != nullptr && (options->mask & row.options.looks_for) != 0;
 }
+
+WITS_IMPL PerceptionSystem::PerceptionSystem(Stage& stage)
+    : stage_(stage), names_(detail::NameBook::of(stage)) {}
 
 WITS_IMPL Result<void> PerceptionSystem::define_senses(const Name& name, const Senses& senses) {
   WITS_TRY(can_change("define_senses"));
@@ -143,6 +147,7 @@ WITS_IMPL void PerceptionSystem::forget(EntityId entity) {
 WITS_IMPL Result<void> PerceptionSystem::make_noise(NoiseEvent noise) {
   noise.time = stage_.now();
   WITS_TRY(detail::validate_noise(noise));
+  WITS_TRY(names_->check(detail::NameKind::noise, noise.kind, "kind"));
   // One that is removed during this step may still make its last noise.
   if (noise.source.entity() && !stage_.is_stepping()) {
     WITS_TRY(stage_.entities().expect(noise.source.entity(), "source"));

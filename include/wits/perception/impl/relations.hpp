@@ -3,6 +3,7 @@
 #include <functional>
 #include <tuple>
 #include <wits/core/detail/definitions.hpp>
+#include <wits/perception/detail/group_names.hpp>
 #include <wits/perception/relations.hpp>
 
 namespace wits {
@@ -14,9 +15,23 @@ inline std::uint64_t hash_of_group(const Name& name, const GroupRelations& relat
 
 }  // namespace detail
 
+WITS_IMPL Relations::Relations(Stage& stage) : stage_(stage), names_(detail::NameBook::of(stage)) {}
+
+WITS_IMPL Result<void> Relations::check_group(const Name& group, std::string_view argument) const {
+  return groups_.find(group) != nullptr ? Result<void>{}
+                                        : names_->check(detail::NameKind::group, group, argument);
+}
+
 WITS_IMPL Result<void> Relations::define_group(const Name& group, GroupRelations relations) {
   WITS_TRY(validate("group", group, limits::name));
   WITS_TRY(validate(relations));
+  const Value lists = to_value(relations);
+  detail::NameList names;
+  names.note(group, detail::NameKind::group, detail::NameRole::defines);
+  detail::note_group_lists(names, detail::Trail(&lists));
+  WITS_TRY(names_->admit(names, detail::concat("group/", group), [&](detail::NameList& in_play) {
+    detail::note_groups_in_play(in_play, *this, stage_.entities());
+  }));
   // A sum, so that the order of definition does not count.
   if (const GroupRelations* old = groups_.find(group)) groups_hash_ -= detail::hash_of_group(group, *old);
   groups_hash_ += detail::hash_of_group(group, relations);
@@ -32,6 +47,7 @@ WITS_IMPL Relations::Member& Relations::enrol(EntityId entity) {
 WITS_IMPL Result<void> Relations::set_group(EntityId entity, const Name& group) {
   WITS_TRY(stage_.entities().expect(entity));
   WITS_TRY(validate("group", group));
+  WITS_TRY(check_group(group, "group"));
   enrol(entity).group = group;
   return {};
 }
@@ -74,6 +90,8 @@ WITS_IMPL Result<void> Relations::set_group_attitude(const Name& group, const Na
   WITS_TRY(validate("group", group, limits::name));
   WITS_TRY(validate("other", other, limits::name));
   WITS_TRY(validate("attitude", attitude));
+  WITS_TRY(check_group(group, "group"));
+  WITS_TRY(check_group(other, "other"));
   auto at = treaties_.begin() + static_cast<std::ptrdiff_t>(treaty_position(group, other));
   if (find_treaty(group, other) != nullptr) at = treaties_.erase(at);
   if (attitude) treaties_.insert(at, {group, other, *attitude});
@@ -135,6 +153,7 @@ WITS_IMPL void Relations::fields(Archive& archive) {
 
 WITS_IMPL void Relations::definitions(Archive& archive) {
   if (!archive.is_validating()) return archive.value(groups_hash_);
+  if (archive.is_loading()) names_->close();
   detail::list_definitions(
       archive, "groups", groups_, std::identity{},
       [&](const Name& named, const GroupRelations& lists) { return define_group(named, lists); });

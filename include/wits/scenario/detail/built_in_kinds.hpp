@@ -21,9 +21,11 @@ void add_soldier_script_actions(Registry<ScriptReader>& script);
 void add_built_in_script_actions(Registry<ScriptReader>& script);
 void add_crowd_script_actions(Registry<ScriptReader>& script);
 void add_creature_script_actions(Registry<ScriptReader>& script);
+/// For all that `kinds` holds so far.
+void add_built_in_outcomes(ScenarioKinds& kinds);
 
 /// Keys of the scenario itself.
-void read_styles(Archive& archive, const ScenarioSetup& setup);
+Result<void> read_styles(const Value& tree, const ScenarioSetup& setup);
 void read_links_and_zones(Archive& archive, const ScenarioSetup& setup);
 /// `tree` is a species file, or the same within the scenario.
 Result<void> read_species(const Value& tree, std::string_view file, const ScenarioSetup& setup);

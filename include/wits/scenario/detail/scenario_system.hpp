@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <wits/core/detail/name_book.hpp>
 #include <wits/scenario/detail/expectation.hpp>
 
 namespace wits::detail {
@@ -15,7 +16,7 @@ class ScenarioSystem final : public System {
     SourcePlace place{};
   };
 
-  explicit ScenarioSystem(Stage& stage) : entities_(stage.entities()) {}
+  explicit ScenarioSystem(Stage& stage) : entities_(stage.entities()), names_(NameBook::of(stage)) {}
 
   [[nodiscard]] std::string_view name() const override { return "scenario"; }
 
@@ -53,6 +54,7 @@ class ScenarioSystem final : public System {
 
  private:
   const EntityManager& entities_;
+  Shared<NameBook> names_;
 };
 
 }  // namespace wits::detail

@@ -22,6 +22,10 @@ inline FighterMind read_fighter_mind(Archive& archive) {
   if (!archive.ok()) return {};
   if (preset) return {.preset = *Think::create(preset_options(*preset))};
   if (boss) {
+    // The scenario's review judges these, with its own `names`.
+    for (const BossPhase& phase : boss->brain.phases) {
+      for (const BossAttack& attack : phase.attacks) boss->brain.names.push_back(attack.type);
+    }
     boss->ranged_intent = plain_action("shoot");
     boss->summon_intent = plain_action("summon");
     return {.boss = *BossTacticalAgent::create(*boss)};

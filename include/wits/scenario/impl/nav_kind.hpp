@@ -134,8 +134,9 @@ WITS_IMPL AgentMaker read_nav_agent(Archive& archive, const ScenarioSetup& setup
   };
 }
 
-WITS_IMPL void read_styles(Archive& archive, const ScenarioSetup& setup) {
-  archive.member("styles", limits::any, [&] { crowd_of(setup).load_styles(archive); });
+WITS_IMPL Result<void> read_styles(const Value& tree, const ScenarioSetup& setup) {
+  const Result<void> loaded = crowd_of(setup).load_styles_value(tree, setup.file);
+  return loaded ? loaded : loaded.error().within("styles");
 }
 
 WITS_IMPL void read_links_and_zones(Archive& archive, const ScenarioSetup& setup) {

@@ -23,6 +23,7 @@ WITS_IMPL ScenarioKinds::ScenarioKinds() {
   detail::add_creature_script_actions(script);
   detail::add_soldier_script_actions(script);
   actions::register_all(tasks).value();
+  detail::add_built_in_outcomes(*this);
 }
 
 WITS_IMPL detail::WalkerBody detail::WalkerBody::read(Archive& archive) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/nav/nav_system.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
+#include <wits/scenario/detail/review.hpp>
 #include <wits/scenario/detail/scatter.hpp>
 #include <wits/scenario/detail/scenario_system.hpp>
 #include <wits/steering/steering_system.hpp>
@@ -37,7 +39,7 @@ class ScenarioReader {
   explicit ScenarioReader(const ScenarioOptions& options, const ScenarioKinds& kinds)
       : options_(options), kinds_(kinds) {}
 
-  Result<Scenario> read(std::string_view bytes) {
+  Result<Scenario> read(std::string_view bytes, Scenario::Review review) {
     const ParseOptions parsing{.file = options_.file,
                                .authored = true,
                                .max_bytes = Scenario::max_bytes,
@@ -48,7 +50,15 @@ class ScenarioReader {
     const Result<LoadReport> read = detail::read_tree(*tree, parsing, visit);
     WITS_TRY(in_other_file_);
     WITS_TRY(read);
-
+    pause_.reset();
+    if (review == Scenario::Review::skipped) {
+      NameBook::of(world())->close();
+    } else {
+      const Trail root(&*tree, options_.file);
+      const auto find_agents = [this](const Value& id) { return *find_range(id); };
+      WITS_TRY(ScenarioReview(root, setup(), find_agents)
+                   .run(math::larger(scenario_.ticks_, options_.last_tick), options_.map_file.empty()));
+    }
     return std::move(scenario_);
   }
 
@@ -63,6 +73,8 @@ class ScenarioReader {
     Name ignored;
     archive.field("title", scenario_.title_);
     archive.field("description", ignored);
+    Vector<Name> meant;
+    list_declared_names(archive, meant);
     std::uint64_t seed = 1;
     archive.field("seed", seed);
     archive.field("dt", scenario_.dt_, Limits::above(0, step_limits.high));
@@ -74,8 +86,10 @@ class ScenarioReader {
     scenario_.world_ = make_shared_object<World>(
         WorldOptions{options_.seed.value_or(seed), options_.parallel_for, options_.max_vector_lanes});
     scenario_.system_ = &world().add_system<detail::ScenarioSystem>();
+    // The review judges all of the names together, so that their order does not count.
+    pause_.emplace(*NameBook::of(world()));
     each_element(archive, "agents", [&] { declare(archive); }, Scenario::max_agents);
-    read_styles(archive, setup());
+    archive.member("styles", limits::any, [&] { insist(archive, read_styles(*archive.source(), setup())); });
     archive.member("species", limits::any, [&] { load_species(archive); });
     each_object(archive, "places", [&] { read_spot(archive, setup()); });
     each_object(archive, "agents", [&] { read_agent(archive); });
@@ -97,6 +111,13 @@ class ScenarioReader {
   static void each_object(Archive& archive, std::string_view key, Each each,
                           std::size_t most = Scenario::max_agents) {
     each_element(archive, key, [&] { archive.as_object(each); }, most);
+  }
+
+  /// For a refusal that has a place of its own, which may be in another file.
+  void insist(Archive& archive, const Result<void>& done) {
+    if (done) return;
+    in_other_file_ = done;
+    archive.refuse(done.error().code, {}, done.error().cause);
   }
 
   void read_map(Archive& archive) {
@@ -141,8 +162,7 @@ class ScenarioReader {
     if (level) {
       *scenario_.level_ = std::move(*level);
     } else {
-      in_other_file_ = level.error();
-      archive.refuse(level.error().code, {}, level.error().cause);
+      insist(archive, level.error());
     }
   }
 
@@ -159,8 +179,7 @@ class ScenarioReader {
         return archive.refuse(bytes.error().code, {}, detail::concat(file, ": ", bytes.error().cause));
       tree = parse_json(*bytes, {.file = file, .authored = true});
     }
-    in_other_file_ = tree ? read_species(*tree, file, setup()) : tree.error();
-    if (!in_other_file_) archive.refuse(in_other_file_.error().code, {}, in_other_file_.error().cause);
+    insist(archive, tree ? read_species(*tree, file, setup()) : tree.error());
   }
 
   /// Makes every agent's entity before any is read, so that one may name another that comes later.
@@ -359,6 +378,7 @@ class ScenarioReader {
   const ScenarioOptions& options_;
   const ScenarioKinds& kinds_;
   Scenario scenario_;
+  std::optional<NameBook::Pause> pause_;
   std::map<Name, AgentRange, std::less<>, Allocator<std::pair<const Name, AgentRange>>> ranges_;
   Result<void> in_other_file_;
 };
@@ -369,9 +389,10 @@ WITS_IMPL std::string ScenarioSetup::path_of(std::string_view relative) const {
   return detail::beside(file, relative);
 }
 
-WITS_IMPL Result<Scenario> Scenario::build(std::string_view bytes, const ScenarioOptions& options) {
-  if (options.kinds != nullptr) return detail::ScenarioReader(options, *options.kinds).read(bytes);
-  return detail::ScenarioReader(options, ScenarioKinds()).read(bytes);
+WITS_IMPL Result<Scenario> Scenario::build(std::string_view bytes, const ScenarioOptions& options,
+                                           Review review) {
+  if (options.kinds != nullptr) return detail::ScenarioReader(options, *options.kinds).read(bytes, review);
+  return detail::ScenarioReader(options, ScenarioKinds()).read(bytes, review);
 }
 
 }  // namespace wits

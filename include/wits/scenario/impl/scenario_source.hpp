@@ -5,16 +5,22 @@
 namespace wits {
 
 WITS_IMPL Result<Scenario> Scenario::read(std::string_view bytes, const ScenarioOptions& options) {
+  return read_keeping_source(bytes, options, Review::wanted);
+}
+
+WITS_IMPL Result<Scenario> Scenario::read_keeping_source(std::string_view bytes,
+                                                         const ScenarioOptions& options, Review review) {
   const auto files = make_shared_object<Value>(Value::object());
   ScenarioOptions keeping = options;
   if (options.read_file) {
-    keeping.read_file = [files, read_file = options.read_file](std::string_view path) {
+    keeping.read_file = [files, read_file = options.read_file](std::string_view path) -> Result<std::string> {
+      if (const Value* kept = files->find(path)) return kept->as_string().str();
       Result<std::string> file = read_file(path);
       if (file) files->set(path, *file);
       return file;
     };
   }
-  Result<Scenario> scenario = build(bytes, keeping);
+  Result<Scenario> scenario = build(bytes, keeping, review);
   if (!scenario) return scenario;
   scenario->source_ = Value::object({{"file", options.file},
                                      {"bytes", bytes},
@@ -35,7 +41,7 @@ WITS_IMPL Result<Scenario> Scenario::from_source(const Value& source, ScenarioOp
     if (files[path].is_string()) return files[path].as_string().str();
     return Error(ErrorCode::not_found, place_in_text({}, 0, path), "the recording does not hold this file");
   };
-  return read(text("bytes"), options);
+  return read_keeping_source(text("bytes"), options, Review::skipped);
 }
 
 }  // namespace wits

@@ -1,6 +1,7 @@
 #pragma once
 
 // The agent kinds "soldier" and "intruder", and the script's lines about them.
+#include <wits/kits/soldiers/detail/names.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
 #include <wits/scenario/detail/referee.hpp>
 #include <wits/tactics/wall_cover.hpp>
@@ -28,7 +29,7 @@ inline Result<void> load_roster(const ScenarioSetup& setup, const Name& file) {
   const std::string path = setup.path_of(file);
   const Result<std::string> bytes = setup.read_file(path);
   if (!bytes) return Error(bytes.error().code, "", concat(path, ": ", bytes.error().cause));
-  const Result<soldiers::Roster> roster = soldiers::Roster::read(*bytes, path);
+  const Result<soldiers::Roster> roster = read_roster(*bytes, path, *NameBook::of(setup.world));
   WITS_TRY(roster);
   return setup.world.find<SoldierSystem>()->define_roster(*roster);
 }

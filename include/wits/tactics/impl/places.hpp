@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <wits/core/detail/name_book.hpp>
 #include <wits/tactics/places.hpp>
 
 namespace wits {
@@ -31,8 +32,20 @@ WITS_IMPL PlaceRegistry::Entry* PlaceRegistry::entry_of(PlaceId place) {
   return const_cast<Entry*>(std::as_const(*this).entry_of(place));
 }
 
+WITS_IMPL const Error& LockResult::error() const {
+  static const Error full(ErrorCode::conflict, "place", "is full");
+  return is_held_ || is_refused() ? request_.error() : full;
+}
+
+WITS_IMPL PlaceRegistry::PlaceRegistry(Stage& stage) : stage_(&stage), names_(detail::NameBook::of(stage)) {
+  detail::NameList built_in;
+  built_in.note(Place{}.kind, detail::NameKind::place);
+  names_->enter(built_in, "places");
+}
+
 WITS_IMPL Result<PlaceId> PlaceRegistry::add(const Place& spot) {
   WITS_TRY(validate(spot));
+  if (names_) WITS_TRY(names_->check(detail::NameKind::place, spot.kind, "kind"));
   if (entries_.size() >= max_places || last_id_ == UINT32_MAX)
     return Error(ErrorCode::limit_exceeded, "places", "the registry has no room for another");
   entries_.push_back({PlaceId{++last_id_}, spot});
@@ -44,6 +57,8 @@ WITS_IMPL Result<void> PlaceRegistry::set(PlaceId place, const Place& spot) {
   Entry* entry = entry_of(place);
   if (entry == nullptr) return detail::no_such_place(place);
   WITS_TRY(validate(spot));
+  if (names_ && spot.kind != entry->spot.kind)
+    WITS_TRY(names_->check(detail::NameKind::place, spot.kind, "kind"));
   if (spot.capacity < entry->taken)
     return Error(ErrorCode::conflict, "capacity", detail::concat("the place has ", entry->taken, " locks"));
   index_is_stale_ = index_is_stale_ || spot.position != entry->spot.position || spot.radius > widest_;
@@ -151,10 +166,10 @@ WITS_IMPL Result<void> PlaceRegistry::claim(PlaceId place, EntityId holder, doub
   return {};
 }
 
-WITS_IMPL Result<bool> PlaceRegistry::lock(PlaceId place, EntityId holder, double lifetime) {
+WITS_IMPL LockResult PlaceRegistry::lock(PlaceId place, EntityId holder, double lifetime) {
   WITS_TRY(check_request(place, holder, lifetime));
   Entry& entry = *entry_of(place);
-  return has_room(entry, holder) && take(entry, locks_.reach(place.number, holder), lifetime);
+  return LockResult(has_room(entry, holder) && take(entry, locks_.reach(place.number, holder), lifetime));
 }
 
 WITS_IMPL bool PlaceRegistry::take(Entry& entry, detail::Lock& lock, double lifetime) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <wits/core/detail/name_book.hpp>
 #include <wits/kits/combat/boss_brain.hpp>
 
 namespace wits {
@@ -57,6 +58,17 @@ inline Vector<GoalEvaluator> boss_evaluators(const Vector<BossPhase>& phases) {
   return evaluators;
 }
 
+inline Result<void> check_attack_types(const BossBrainOptions& options) {
+  const Value phases = to_value(options.phases);
+  NameList names;
+  names.define(NameKind::attack, BossAttack::shaping_types);
+  names.declare(options.names);
+  Trail(&phases, {}, "phases").each("*/attacks/*/type", [&](const Trail& at) {
+    names.note(at, NameKind::attack);
+  });
+  return NameBook().admit(names, {});
+}
+
 }  // namespace detail
 
 WITS_IMPL void BossBrainOptions::fields(Archive& archive) {
@@ -75,6 +87,7 @@ WITS_IMPL void BossBrainOptions::fields(Archive& archive) {
 
 WITS_IMPL Result<BossBrain> BossBrain::create(BossBrainOptions options) {
   WITS_TRY(validate(options));
+  WITS_TRY(detail::check_attack_types(options));
   Vector<GoalEvaluator> evaluators = detail::boss_evaluators(options.phases);
   for (const auto& [name, goal] : options.goals) {
     const std::uint32_t index = detail::index_by_name(evaluators, name);

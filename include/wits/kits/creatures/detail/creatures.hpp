@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/core/detail/layers.hpp>
 #include <wits/kits/creatures/detail/species_file.hpp>
 #include <wits/kits/creatures/detail/turn.hpp>
 
@@ -16,6 +17,9 @@ class Creatures : public creature::Habitat {
   // definitions.cpp
   [[nodiscard]] creature::Vocabulary vocabulary() const;
   [[nodiscard]] Result<void> can_define() const;
+  [[nodiscard]] creature::SpeciesSet present_species() const;
+  /// Judges and enters the names of a species file, or of the same as data.
+  Result<void> admit_names(const Trail& file, const Name& origin);
   /// The species must have passed the vocabulary's check.
   void install(const Species& species);
   void set_declared_inputs(Vector<Named<double>> inputs);
@@ -50,6 +54,8 @@ class Creatures : public creature::Habitat {
 
   Registry<Shared<Breed>> breeds{"species"};
   TaskRegistry behaviors;
+  Shared<NameBook> names;
+  Layers<creature::SpeciesSet> layers;
   std::uint64_t definitions_hash = 0;
 
  private:

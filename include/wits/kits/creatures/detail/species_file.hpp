@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/core/detail/name_book.hpp>
 #include <wits/kits/creatures/detail/breed.hpp>
 
 namespace wits::detail::creature {
@@ -11,22 +12,29 @@ struct Vocabulary {
 
   /// Adds an input, or gives it a new starting value.
   Result<void> declare(const Named<double>& input);
-  /// Every input that the species' considerations may read.
+  /// The inputs that are built in or declared for the species.
   [[nodiscard]] Vector<Name> inputs_of(const Species& species) const;
-  /// Refuses a value out of range, and a name that stands for nothing.
+  /// Refuses a value out of range, and a need or behaviour that there is not.
   [[nodiscard]] Result<void> check_names(const Species& species) const;
 };
 
-struct SpeciesFile {
-  Vector<Species> species{};  ///< each once, in the order first met
-  Vocabulary vocabulary{};    ///< with what the file declares
+/// All that species files change.
+struct SpeciesSet {
+  Vector<Species> species{};  ///< each once
+  Vocabulary vocabulary{};
+
+  /// Adds a species, or replaces the one with its id.
+  void set(const Species& one);
 };
 
-/// `find` gives the species with that id, or else one with nearly that id, or null. Unless `takes_on_trust`,
-/// each behaviour that the file expects of the game must be in the vocabulary.
-Result<SpeciesFile> read_species_file(const Value& tree, std::string_view file, Vocabulary vocabulary,
-                                      FunctionRef<const Species*(std::string_view id)> find,
-                                      bool takes_on_trust);
+/// Applies a file to the species and inputs of `onto`, and returns the ids that it gives. Unless
+/// `takes_on_trust`, each behaviour that the file expects of the game must be in the vocabulary.
+Result<Vector<Name>> read_species_file(const Value& tree, std::string_view file, SpeciesSet& onto,
+                                       bool takes_on_trust);
+
+/// `file` is a species file in any of its forms.
+void note_species(NameList& names, const Trail& file);
+void enter_creature_names(NameBook& book);
 
 /// The species must have passed `Vocabulary::check`.
 Breed make_breed(const Species& species, const TaskRegistry& behaviors);

@@ -4,6 +4,7 @@
 #include <wits/core/detail/authored_task.hpp>
 #include <wits/kits/creatures/detail/creatures.hpp>
 #include <wits/kits/creatures/presets.hpp>
+#include <wits/perception/detail/group_names.hpp>
 
 namespace wits {
 namespace detail {
@@ -38,7 +39,8 @@ inline Value state_for(const UtilitySelector& selector, const creature::Breed& n
   return state.set("actions", std::move(kept));
 }
 
-WITS_IMPL Creatures::Creatures(Stage& world) : Habitat(world) {
+WITS_IMPL Creatures::Creatures(Stage& world) : Habitat(world), names(NameBook::of(world)) {
+  creature::enter_creature_names(*names);
   for (const Species& species : built_in_species()) install(species);
 }
 
@@ -51,6 +53,24 @@ WITS_IMPL creature::Vocabulary Creatures::vocabulary() const {
 WITS_IMPL Result<void> Creatures::can_define() const {
   if (stage.is_stepping()) return Error(ErrorCode::wrong_state, "species", "cannot be changed during a step");
   return {};
+}
+
+WITS_IMPL creature::SpeciesSet Creatures::present_species() const {
+  creature::SpeciesSet present{.vocabulary = vocabulary()};
+  for (const Named<Shared<Breed>>& breed : breeds.entries()) present.species.push_back(breed.value->species);
+  return present;
+}
+
+WITS_IMPL Result<void> Creatures::admit_names(const Trail& file, const Name& origin) {
+  NameList listed;
+  creature::note_species(listed, file);
+  return names->admit(listed, origin, [&](NameList& in_play) {
+    note_groups_in_play(in_play, relations, entities());
+    places.for_each([&](PlaceId, const Place& spot) { in_play.note(spot.kind, NameKind::place); });
+    minds.for_each(entities(), [&](EntityId, const Mind& mind) {
+      for (const Named<double>& input : mind.inputs) in_play.note(input.name, NameKind::input);
+    });
+  });
 }
 
 WITS_IMPL Creatures::Breed* Creatures::find_breed(std::string_view id) const {
@@ -80,7 +100,10 @@ WITS_IMPL void Creatures::install(const Species& species) {
   if (breed != nullptr && breed->hash == hash_of(species)) return;
   Breed next = creature::make_breed(species, behaviors);
   perception.define_senses(next.senses, senses_of(species)).value();
-  relations.define_group(species.id, relations_of(species)).value();
+  {
+    const NameBook::Pause pause(*names);
+    relations.define_group(species.id, relations_of(species)).value();
+  }
   if (breed == nullptr) {
     breeds.add(species.id, make_shared_object<Breed>(std::move(next))).value();
     return rehash();
@@ -145,6 +168,13 @@ WITS_IMPL void Creatures::fit_body(EntityId entity, const Mind& mind) {
 WITS_IMPL Result<void> CreatureSystem::define_species(const Species& species) {
   WITS_TRY(creatures_->can_define());
   WITS_TRY(creatures_->vocabulary().check_names(species));
+  const Value listing = to_value(species);
+  const Name origin = detail::concat("species/", species.id);
+  WITS_TRY(creatures_->admit_names(detail::Trail(&listing), origin));
+  creatures_->layers.keep_call(origin, [species](detail::creature::SpeciesSet& set) -> Result<void> {
+    set.set(species);
+    return {};
+  });
   creatures_->install(Species(species));
   return {};
 }
@@ -157,50 +187,55 @@ WITS_IMPL Result<Vector<Name>> CreatureSystem::load_species(std::string_view jso
 
 WITS_IMPL Result<Vector<Name>> CreatureSystem::load_species_value(const Value& tree, std::string_view file) {
   WITS_TRY(creatures_->can_define());
-  const auto find = [&](std::string_view id) -> const Species* {
-    if (const Species* exact = find_species(id)) return exact;
-    for (const auto& breed : creatures_->breeds.entries()) {
-      if (detail::same_key(breed.name, id)) return &breed.value->species;
-    }
-    return nullptr;
+  const detail::creature::SpeciesSet present = creatures_->present_species();
+  const auto ids = make_shared_object<Vector<Name>>();
+  const auto change = [tree, ids, name = Name(file), behaviors = present.vocabulary.behaviors](
+                          detail::creature::SpeciesSet& set) -> Result<void> {
+    set.vocabulary.behaviors = behaviors;
+    Result<Vector<Name>> read = detail::creature::read_species_file(tree, name, set, false);
+    WITS_TRY(read);
+    *ids = std::move(*read);
+    return {};
   };
-  const auto read = detail::creature::read_species_file(tree, file, creatures_->vocabulary(), find, false);
-  WITS_TRY(read);
-  creatures_->set_declared_inputs(read->vocabulary.inputs);
-  Vector<Name> ids;
-  for (const Species& species : read->species) {
-    creatures_->install(species);
-    ids.push_back(species.id);
-  }
-  return ids;
+  const Result<detail::creature::SpeciesSet> next = creatures_->layers.with_file(file, change, present);
+  WITS_TRY(next);
+  const Name origin = file.empty() ? detail::concat("patch/", ids->empty() ? Name{} : ids->front())
+                                   : detail::concat("file/", file);
+  WITS_TRY(creatures_->admit_names(detail::Trail(&tree, file), origin));
+  creatures_->layers.keep_file(file, change, present);
+  creatures_->set_declared_inputs(next->vocabulary.inputs);
+  for (const Species& species : next->species) creatures_->install(species);
+  return *ids;
 }
 
 WITS_IMPL Result<Value> CreatureSystem::check_species_value(const Value& tree, std::string_view file) {
-  const Vector<Species> built_in = built_in_species();
-  const auto find = [&](std::string_view id) {
-    const auto found =
-        std::ranges::find_if(built_in, [&](const Species& known) { return detail::same_key(known.id, id); });
-    return found != built_in.end() ? &*found : nullptr;
-  };
-  const auto read = detail::creature::read_species_file(tree, file, {}, find, true);
-  WITS_TRY(read);
-  Vector<Name> ids;
-  for (const Species& species : read->species) ids.push_back(species.id);
-  return Value::object({{"species", to_value(ids)},
-                        {"inputs", to_value(read->vocabulary.inputs)},
-                        {"behaviors", detail::name_set(read->vocabulary.behaviors)},
-                        {"hash", detail::to_hex(hash_of(read->species))}});
+  detail::creature::SpeciesSet set{built_in_species()};
+  const Result<Vector<Name>> ids = detail::creature::read_species_file(tree, file, set, true);
+  WITS_TRY(ids);
+  detail::NameBook book;
+  detail::creature::enter_creature_names(book);
+  detail::NameList names;
+  detail::creature::note_species(names, detail::Trail(&tree, file));
+  WITS_TRY(book.admit(names, {}));
+  Vector<Species> given;
+  for (const Name& id : *ids) given.push_back(*std::ranges::find(set.species, id, &Species::id));
+  return Value::object({{"species", to_value(*ids)},
+                        {"inputs", to_value(set.vocabulary.inputs)},
+                        {"behaviors", detail::name_set(set.vocabulary.behaviors)},
+                        {"hash", detail::to_hex(hash_of(given))}});
 }
 
 WITS_IMPL std::string CreatureSystem::save_species() const {
   Value species = Value::array();
   for (const auto& breed : creatures_->breeds.entries()) species.push_back(to_value(breed.value->species));
-  return Value::object({{"schema", Species::schema},
-                        {"version", 1},
-                        {"inputs", to_value(creatures_->declared_inputs)},
-                        {"behaviors", to_value(creatures_->vocabulary().behaviors)},
-                        {"species", std::move(species)}})
-      .to_json(2);
+  Value file = Value::object({{"schema", Species::schema},
+                              {"version", 1},
+                              {"inputs", to_value(creatures_->declared_inputs)},
+                              {"behaviors", to_value(creatures_->vocabulary().behaviors)},
+                              {"species", std::move(species)}});
+  const detail::NameSet& meant = creatures_->names->declared();
+  if (!meant.empty()) file.set("names", to_value(Vector<Name>(meant.begin(), meant.end())));
+  return file.to_json(2);
 }
 
 WITS_IMPL void CreatureSystem::definitions(Archive& archive) {
@@ -213,6 +248,7 @@ WITS_IMPL void CreatureSystem::definitions(Archive& archive) {
   detail::list_declared_inputs(archive, inputs);
   archive.field("species", all, limits::any.at_most_count(65536));
   if (!archive.is_loading() || !archive.ok()) return;
+  creatures_->names->close();
   creatures_->set_declared_inputs(std::move(inputs));
   for (const Species& species : all) {
     if (const Result<void> defined = define_species(species); !defined)
@@ -234,6 +270,12 @@ WITS_IMPL Vector<Name> CreatureSystem::species_ids() const {
 WITS_IMPL Result<void> CreatureSystem::declare_input(const Name& input, double start) {
   detail::creature::Vocabulary vocabulary = creatures_->vocabulary();
   WITS_TRY(vocabulary.declare({input, start}));
+  const Value listing = Value::object({{"inputs", Value::array({input})}});
+  const Name origin = detail::concat("input/", input);
+  WITS_TRY(creatures_->admit_names(detail::Trail(&listing), origin));
+  creatures_->layers.keep_call(origin, [input, start](detail::creature::SpeciesSet& set) {
+    return set.vocabulary.declare({input, start});
+  });
   creatures_->set_declared_inputs(std::move(vocabulary.inputs));
   return {};
 }

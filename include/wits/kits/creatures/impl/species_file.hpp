@@ -1,7 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <wits/kits/creatures/detail/species_file.hpp>
+#include <wits/kits/creatures/presets.hpp>
+#include <wits/perception/detail/group_names.hpp>
 
 namespace wits::detail::creature {
 
@@ -9,32 +12,10 @@ inline bool is_among(std::span<const Name> names, const Name& name) {
   return std::ranges::find(names, name) != names.end();
 }
 
-/// Follows a path through a species and through the entry that it was read from, as far as that goes.
-struct Trail {
-  const Value* node = nullptr;
-  std::string path{};
-
-  [[nodiscard]] Trail key(std::string_view name) const {
-    Trail next{node, concat(path, path.empty() ? "" : ".", name)};
-    if (node == nullptr) return next;
-    for (const Value::Member& member : node->members()) {
-      if (same_key(member.name, name)) next.node = &member.value;
-    }
-    return next;
-  }
-  [[nodiscard]] Trail element(std::size_t index) const {
-    const bool has_it = node != nullptr && index < node->elements().size();
-    return {has_it ? &(*node)[index] : node, concat(path, '[', index, ']')};
-  }
-};
-
 class NameChecker {
  public:
-  NameChecker(const Vocabulary& vocabulary, const Species& species, std::string_view file)
-      : species_(species),
-        file_(file),
-        inputs_(vocabulary.inputs_of(species)),
-        behaviors_(vocabulary.behaviors) {
+  NameChecker(const Vocabulary& vocabulary, const Species& species)
+      : species_(species), behaviors_(vocabulary.behaviors) {
     behaviors_.insert(behaviors_.end(), behavior_names.begin(), behavior_names.end());
   }
 
@@ -44,13 +25,8 @@ class NameChecker {
   }
 
  private:
-  [[nodiscard]] Error refusal(const Trail& at, std::string cause) const {
-    SourcePlace place{at.path, std::string(file_)};
-    if (at.node != nullptr) {
-      place.line = at.node->line();
-      place.column = at.node->column();
-    }
-    return {ErrorCode::unknown_name, std::move(place), std::move(cause)};
+  static Error refusal(const Trail& at, std::string cause) {
+    return {ErrorCode::unknown_name, at.place(), std::move(cause)};
   }
 
   [[nodiscard]] Result<void> check_list(const Vector<CreatureAction>& actions, const Trail& list) const {
@@ -69,29 +45,18 @@ class NameChecker {
       return refusal(at, "the behavior \"visit\" must be given a \"need\"");
     if (!action.need.empty() && index_by_name(species_.needs, action.need) == no_index)
       return refusal(at.key("need"), unknown_among(species_.needs, action.need, "need"));
-    for (std::size_t index = 0; index < action.considerations.size(); ++index) {
-      const Name& input = action.considerations[index].input;
-      if (Input::named(input).source != Source::declared || is_among(inputs_, input)) continue;
-      return refusal(
-          at.key("considerations").element(index).key("input"),
-          unknown_in(inputs_, input, "input") + " (one that the game sets is declared under \"inputs\")");
-    }
     return {};
   }
 
   const Species& species_;
-  std::string_view file_;
-  Vector<Name> inputs_;
   Vector<Name> behaviors_;
 };
 
 class SpeciesReader {
  public:
-  SpeciesReader(Vocabulary vocabulary, FunctionRef<const Species*(std::string_view)> find,
-                bool takes_on_trust)
-      : read_{.vocabulary = std::move(vocabulary)}, find_(find), takes_on_trust_(takes_on_trust) {}
+  SpeciesReader(SpeciesSet& onto, bool takes_on_trust) : read_(onto), takes_on_trust_(takes_on_trust) {}
 
-  Result<SpeciesFile> read(const Value& tree, std::string_view file) {
+  Result<Vector<Name>> read(const Value& tree, std::string_view file) {
     const Result<LoadReport> listed =
         read_tree(tree, {.file = file, .authored = true}, [&](Archive& archive) {
           if (!is_wrapped(archive)) return read_entries(archive);
@@ -99,7 +64,7 @@ class SpeciesReader {
         });
     WITS_TRY(misnamed_);
     WITS_TRY(listed);
-    return std::move(read_);
+    return std::move(ids_);
   }
 
  private:
@@ -117,6 +82,8 @@ class SpeciesReader {
     if (archive.source("schema") != nullptr) archive.format(Species::schema, 1);
     Name ignored;
     archive.field("description", ignored);
+    Vector<Name> meant;
+    list_declared_names(archive, meant);
 
     Vector<Named<double>> inputs;
     list_declared_inputs(archive, inputs);
@@ -147,24 +114,22 @@ class SpeciesReader {
     const Value* given = archive.source("id");
     const Name id = given != nullptr && given->is_string() ? given->as_string() : Name{};
     auto entry = std::ranges::find(read_.species, id, &Species::id);
-    if (entry == read_.species.end()) {
-      const Species* known = find_(id);
-      // It would otherwise define a second species, and silently patch nothing.
-      if (known != nullptr && known->id != id)
-        return archive.refuse(
-            ErrorCode::conflict, "id",
-            concat(quote(id), " differs from ", quote(known->id), " only in case or separators"));
-      entry = read_.species.insert(entry, known != nullptr ? *known : Species{});
-    }
-    archive.value(*entry);
+    if (entry == read_.species.end()) entry = read_.species.emplace(entry);
+    if (!is_among(ids_, id)) ids_.push_back(id);
+    archive.as_object([&] {
+      Vector<Name> meant;
+      entry->fields(archive);
+      list_declared_names(archive, meant);
+    });
     if (!archive.ok()) return;
     const SourcePlace place = archive.place();
-    misnamed_ = NameChecker(read_.vocabulary, *entry, place.file).check_names({archive.source(), place.path});
+    misnamed_ =
+        NameChecker(read_.vocabulary, *entry).check_names(Trail(archive.source(), place.file, place.path));
     if (!misnamed_) archive.refuse(misnamed_.error().code, {}, {});
   }
 
-  SpeciesFile read_;
-  FunctionRef<const Species*(std::string_view)> find_;
+  SpeciesSet& read_;
+  Vector<Name> ids_;
   bool takes_on_trust_;
   Result<void> misnamed_;
 };
@@ -200,14 +165,64 @@ WITS_IMPL Vector<Name> Vocabulary::inputs_of(const Species& species) const {
 
 WITS_IMPL Result<void> Vocabulary::check_names(const Species& species) const {
   WITS_TRY(validate(species));
-  return NameChecker(*this, species, {}).check_names({});
+  return NameChecker(*this, species).check_names(Trail(nullptr));
 }
 
-WITS_IMPL Result<SpeciesFile> read_species_file(const Value& tree, std::string_view file,
-                                                Vocabulary vocabulary,
-                                                FunctionRef<const Species*(std::string_view id)> find,
-                                                bool takes_on_trust) {
-  return SpeciesReader(std::move(vocabulary), find, takes_on_trust).read(tree, file);
+WITS_IMPL void SpeciesSet::set(const Species& one) {
+  const auto known = std::ranges::find(species, one.id, &Species::id);
+  (known != species.end() ? *known : species.emplace_back()) = one;
+}
+
+WITS_IMPL Result<Vector<Name>> read_species_file(const Value& tree, std::string_view file, SpeciesSet& onto,
+                                                 bool takes_on_trust) {
+  return SpeciesReader(onto, takes_on_trust).read(tree, file);
+}
+
+inline constexpr std::array declared_input_names{NameRule{"inputs/*", NameKind::input, NameRole::adds},
+                                                 NameRule{"inputs/@", NameKind::input, NameRole::adds}};
+inline constexpr std::array species_names{NameRule{"id", NameKind::group, NameRole::adds},
+                                          NameRule{"eats/*", NameKind::place},
+                                          NameRule{"drinks/*", NameKind::place},
+                                          NameRule{"needs/*/name", NameKind::input, NameRole::adds},
+                                          NameRule{"actions/*/name", NameKind::action, NameRole::defines},
+                                          NameRule{"extra_actions/*/name", NameKind::action, NameRole::adds}};
+
+inline void note_one_species(NameList& names, const Trail& entry) {
+  names.declare(entry);
+  names.note(entry, species_names);
+  names.note(entry, declared_input_names);
+  note_group_lists(names, entry);
+  for (const char* actions : {"actions/*", "extra_actions/*"}) {
+    entry.each(actions, [&](const Trail& action) {
+      action.each("places/*", [&](const Trail& at) { names.note(at, NameKind::place); });
+      action.each("considerations/*/input", [&](const Trail& at) {
+        // The built-in ones are taken in any case and style.
+        if (Input::named(at.text()).source == Source::declared) names.note(at, NameKind::input);
+      });
+    });
+  }
+}
+
+WITS_IMPL void note_species(NameList& names, const Trail& file) {
+  if (file.value().is_array())
+    return file.each("*", [&](const Trail& entry) { note_one_species(names, entry); });
+  if (!file.key("id").value().is_null()) return note_one_species(names, file);
+  names.declare(file);
+  names.note(file, declared_input_names);
+  file.each("species", [&](const Trail& entries) { note_species(names, entries); });
+}
+
+WITS_IMPL void enter_creature_names(NameBook& book) {
+  NameList names;
+  names.define(NameKind::input, source_names);
+  names.define(NameKind::input, order_inputs);
+  for (const Species& species : built_in_species()) {
+    const Value listing = to_value(species);
+    note_species(names, Trail(&listing));
+    for (const CreatureAction& action : default_actions(species))
+      names.note(action.name, NameKind::action, NameRole::defines);
+  }
+  book.enter(names, "creatures");
 }
 
 }  // namespace wits::detail::creature

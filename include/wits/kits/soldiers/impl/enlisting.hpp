@@ -4,6 +4,7 @@
 #include <wits/actions/walls.hpp>
 #include <wits/core/detail/spawn.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
+#include <wits/kits/soldiers/detail/names.hpp>
 
 namespace wits {
 namespace detail {
@@ -46,6 +47,7 @@ inline soldiers::Inventory inventory_of(const soldiers::Armory& armory, const so
 
 WITS_IMPL SoldierSystem::SoldierSystem(Stage& stage)
     : stage_(stage),
+      names_(detail::NameBook::of(stage)),
       perception_(stage.add_system<PerceptionSystem>()),
       relations_(stage.add_system<Relations>()),
       places_(stage.add_system<PlaceSystem>()),
@@ -54,6 +56,8 @@ WITS_IMPL SoldierSystem::SoldierSystem(Stage& stage)
       brains_(stage.add_system<BrainRegistry>()),
       crowd_(stage.add_system<CrowdSystem>()),
       nav_(stage.add_system<NavSystem>()) {
+  detail::enter_soldier_names(*names_);
+  const detail::NameBook::Pause pause(*names_);
   for (const soldiers::Preset preset :
        {soldiers::Preset::human, soldiers::Preset::monster, soldiers::Preset::mutant})
     define_kind(soldiers::word_of(preset), soldiers::Kind::of(preset)).value();
@@ -63,18 +67,16 @@ WITS_IMPL Result<void> SoldierSystem::set_map(const Shared<NavMap>& map, double 
   return use_map(stage_, map, sound_through_walls);
 }
 
-WITS_IMPL Result<bool> SoldierSystem::is_new(const Name& name, const soldiers::Kind& kind) const {
+WITS_IMPL Result<void> SoldierSystem::expect_free(const Name& name, const soldiers::Kind& kind) const {
   WITS_TRY(validate("name", name, limits::name));
   const Shared<const Definition>* known = kinds_.find(name);
-  if (known == nullptr) return true;
-  if ((*known)->hash == hash_of(kind)) return false;
+  if (known == nullptr || (*known)->hash == hash_of(kind)) return {};
   return Error(ErrorCode::duplicate, "name", "another kind is defined as " + detail::quote(name));
 }
 
 WITS_IMPL Result<void> SoldierSystem::define_kind(const Name& name, const soldiers::Kind& kind) {
-  const Result<bool> is_needed = is_new(name, kind);
-  WITS_TRY(is_needed);
-  if (!*is_needed) return {};
+  WITS_TRY(expect_free(name, kind));
+  if (find_kind(name) != nullptr) return {};
   Result<StateChart> chart = soldiers::soldier_chart(kind);
   WITS_TRY(chart);
   return define_kind(name, kind, std::move(*chart));
@@ -91,6 +93,12 @@ WITS_IMPL Result<void> SoldierSystem::define_kind(const Name& name, const soldie
   WITS_TRY(machine);
   if (detail::index_by_name(chart.states(), "dead") == detail::no_index)
     return Error(ErrorCode::invalid_value, "chart", "needs the state \"dead\"");
+  if (names_->is_open()) {
+    const Value figures = to_value(kind);
+    detail::NameList names;
+    names.note(detail::Trail(&figures), detail::soldier_kind_names);
+    WITS_TRY(names_->admit(names, shared_name));
+  }
 
   const auto definition = make_shared_object<Definition>(
       Definition{shared_name, kind, hash_of(kind), *machine, DriveBank::create(kind.conditions).value()});
@@ -111,12 +119,27 @@ WITS_IMPL Result<void> SoldierSystem::define_roster(const soldiers::Roster& rost
   }
   Registry<bool> listed("kind");
   for (const auto& [name, kind] : roster.kinds) {
-    WITS_TRY(is_new(name, kind));
+    WITS_TRY(expect_free(name, kind));
     WITS_TRY(listed.add(name, true));
     const Result<StateChart> chart = soldiers::soldier_chart(kind);
     WITS_TRY(chart);
     WITS_TRY(chart->build());
   }
+  if (names_->is_open()) {
+    const Value listing = Value::object({{"factions", to_value(roster.factions)},
+                                         {"kinds", to_value(roster.kinds)},
+                                         {"names", to_value(roster.names)}});
+    detail::NameList names;
+    detail::note_roster(names, detail::Trail(&listing));
+    // A roster is known by its first entry, so that an edited one replaces it.
+    const Name first = !roster.kinds.empty()      ? roster.kinds[0].name
+                       : !roster.factions.empty() ? roster.factions[0].name
+                                                  : "";
+    WITS_TRY(names_->admit(names, detail::concat("roster/", first), [&](detail::NameList& in_play) {
+      detail::note_groups_in_play(in_play, relations_, stage_.entities());
+    }));
+  }
+  const detail::NameBook::Pause pause(*names_);
   for (const auto& [name, relations] : roster.factions) WITS_TRY(relations_.define_group(name, relations));
   for (const auto& [name, kind] : roster.kinds) WITS_TRY(define_kind(name, kind));
   return {};
@@ -130,6 +153,19 @@ WITS_IMPL const soldiers::Kind* SoldierSystem::find_kind(std::string_view name) 
 WITS_IMPL Result<void> SoldierSystem::expect_kind(std::string_view name) const {
   if (kinds_.find(name) != nullptr) return {};
   return Error(ErrorCode::unknown_name, "kind", kinds_.unknown(name));
+}
+
+WITS_IMPL Result<void> SoldierSystem::check_names(const soldiers::SoldierOptions& options,
+                                                  const soldiers::Kind& kind) const {
+  WITS_TRY(names_->check(detail::NameKind::group, options.faction, "faction"));
+  if (kind.preset == soldiers::Preset::mutant) {
+    WITS_TRY(names_->check(detail::NameKind::creature,
+                           options.creature.empty() ? options.kind : options.creature, "creature"));
+  }
+  if (options.squad.empty() || squads_.find(options.squad) != nullptr) return {};
+  for (const Squad& squad : squads_.squads())
+    WITS_TRY(names_->check_against(detail::NameKind::squad, options.squad, squad.name, "squad"));
+  return {};
 }
 
 WITS_IMPL Result<void> SoldierSystem::admit(const soldiers::SoldierOptions& options) const {
@@ -151,7 +187,7 @@ WITS_IMPL Result<void> SoldierSystem::admit(const soldiers::SoldierOptions& opti
   if (crowd_.find_style(definition.kind.body.style) == nullptr)
     return Error(ErrorCode::unknown_name, "body.style",
                  "the crowd has no style " + detail::quote(definition.kind.body.style));
-  return {};
+  return check_names(options, definition.kind);
 }
 
 WITS_IMPL Result<EntityId> SoldierSystem::spawn(const soldiers::SoldierOptions& options) {
@@ -201,6 +237,7 @@ WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::Soldi
 
 WITS_IMPL Result<void> SoldierSystem::add_actor(EntityId entity, const Name& faction,
                                                 const soldiers::Actor& actor) {
+  WITS_TRY(names_->check(detail::NameKind::group, faction, "faction"));
   if (actors_.find(entity) == nullptr) WITS_TRY(detail::expect_no_other_group(relations_, entity, faction));
   return enlist_actor(entity, faction, actor);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wits/core/detail/authored.hpp>
+#include <wits/kits/soldiers/detail/names.hpp>
 #include <wits/kits/soldiers/soldier_system.hpp>
 
 namespace wits::soldiers {
@@ -95,24 +96,6 @@ namespace detail {
 
 using namespace wits::detail;
 
-/// A list may name a group that the file does not define, unless that looks like a slip for one that it does.
-inline void refuse_misspelt_factions(Archive& archive, const Vector<Named<GroupRelations>>& factions) {
-  constexpr std::size_t most_compared = 256;
-  if (factions.size() > most_compared) return;
-  for (const auto& [faction, lists] : factions) {
-    for (const Vector<Name>* list : {&lists.friends, &lists.hunts, &lists.hostile_to, &lists.fears}) {
-      for (const Name& other : *list) {
-        if (other == "*" || index_by_name(factions, other) != no_index) continue;
-        NearestName nearest(other);
-        for (const auto& known : factions) nearest.consider(known.name);
-        if (!nearest.is_close()) continue;
-        const std::string cause = nearest.unknown("faction") + " If not, add it to the factions";
-        return archive.object("factions", [&] { archive.refuse(ErrorCode::unknown_name, faction, cause); });
-      }
-    }
-  }
-}
-
 inline void read_kinds(Archive& archive, Vector<Named<Kind>>& kinds) {
   Vector<Named<Kind>> bases;
   for (const Preset preset : {Preset::human, Preset::monster, Preset::mutant})
@@ -141,24 +124,37 @@ inline void read_kinds(Archive& archive, Vector<Named<Kind>>& kinds) {
 }  // namespace detail
 
 WITS_IMPL Result<Roster> Roster::read(std::string_view bytes, std::string_view file) {
+  detail::NameBook book;
+  detail::enter_soldier_names(book);
+  return detail::read_roster(bytes, file, book);
+}
+
+}  // namespace wits::soldiers
+
+namespace wits::detail {
+
+WITS_IMPL Result<soldiers::Roster> read_roster(std::string_view bytes, std::string_view file,
+                                               NameBook& book) {
   const ParseOptions parsing{.file = file, .authored = true, .max_bytes = std::size_t{16} << 20U};
   const Result<Value> tree = parse_json(bytes, parsing);
   WITS_TRY(tree);
-  Roster roster;
-  WITS_TRY(detail::read_tree(*tree, parsing, [&](Archive& archive) {
+  soldiers::Roster roster;
+  WITS_TRY(read_tree(*tree, parsing, [&](Archive& archive) {
     archive.as_object([&] {
-      archive.format(schema, 1);
+      archive.format(soldiers::Roster::schema, 1);
       Name ignored;
-
       archive.field("description", ignored);
       archive.field("factions", roster.factions, limits::any.at_most_count(4096));
       for (const auto& faction : roster.factions)
         archive.require(!faction.name.empty(), "factions", "a faction needs a name");
-      detail::refuse_misspelt_factions(archive, roster.factions);
-      archive.object("kinds", [&] { detail::read_kinds(archive, roster.kinds); });
+      list_declared_names(archive, roster.names);
+      archive.object("kinds", [&] { soldiers::detail::read_kinds(archive, roster.kinds); });
     });
   }));
+  NameList names;
+  note_roster(names, Trail(&*tree, file));
+  WITS_TRY(book.admit(names, file));
   return roster;
 }
 
-}  // namespace wits::soldiers
+}  // namespace wits::detail

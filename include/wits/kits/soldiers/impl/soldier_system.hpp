@@ -2,6 +2,7 @@
 
 // What the game tells its soldiers, and what they show it.
 #include <wits/core/detail/definitions.hpp>
+#include <wits/core/detail/name_book.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 
 namespace wits {
@@ -194,6 +195,7 @@ WITS_IMPL Result<void> SoldierSystem::adjust_condition(EntityId soldier, std::st
   const Result<Row*> row = expect_soldier(soldier);
   WITS_TRY(row);
   if (!(*row)->definition->kind.uses.conditions) return validate("amount", amount);
+  WITS_TRY(names_->check(detail::NameKind::condition, name, "name"));
   DriveBank& conditions = (*row)->soldier.conditions;
   return amount < 0 ? conditions.lower(name, -amount) : conditions.raise(name, amount);
 }

@@ -1,0 +1,181 @@
+#pragma once
+
+// Whether a scenario can bring about what it expects.
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <wits/kits/combat/combat_system.hpp>
+#include <wits/kits/creatures/creature_system.hpp>
+#include <wits/kits/creatures/presets.hpp>
+#include <wits/kits/soldiers/soldier_system.hpp>
+#include <wits/scenario/detail/review.hpp>
+
+namespace wits::detail {
+
+struct ScenarioReview::Outcomes {
+  NameSet events{};
+  NameSet states{};
+  bool is_open = false;  ///< something of the game's is in play that does not say what it brings about
+
+  [[nodiscard]] const NameSet& of(NameKind kind) const { return kind == NameKind::event ? events : states; }
+};
+
+/// Keys too, since some are names.
+inline void for_each_text(const Value& tree, FunctionRef<void(const Name&)> visit) {
+  if (tree.is_string()) visit(tree.as_string());
+  for (const Value& element : tree.elements()) for_each_text(element, visit);
+  for (const Value::Member& member : tree.members()) {
+    visit(member.name);
+    for_each_text(member.value, visit);
+  }
+}
+
+/// The words that the library itself puts in an event's `detail`.
+inline Vector<Name> built_in_details() {
+  Vector<Name> words{
+      "attack",          "shoot",          "melee",        "charge",        "leap",       "psi",
+      "grenade",         "script",         "medkit",       "meal",          "pistol",     "shotgun",
+      "rifle",           "sniper",         "noise",        "footstep",      "gunfire",    "explosion",
+      "cover",           "taken",          "stuck",        "target_gone",   "new_target", "target_moved",
+      "blocked",         "obstacle_moved", "link_changed", "style_changed", "map_baked",  "retry",
+      "route_continues", "faded",          "unsensed",     "crowded",       "removed",    "replaced",
+      "cleared"};
+  const auto add = [&](auto... of) {
+    (std::ranges::for_each(enum_names(of), [&](std::string_view word) { words.emplace_back(word); }), ...);
+  };
+  add(LinkKind{}, PathReason{}, Sense{}, SenseVerdict{}, OrderKind{}, SquadCommand{}, PackLevel{},
+      soldiers::Voice{}, soldiers::MoraleState{});
+  for (int phase = 2; phase <= 64; ++phase) words.emplace_back(concat("phase-", phase));
+  return words;
+}
+
+WITS_IMPL void ScenarioReview::add_outcomes(Outcomes& outcomes, const Name& source) const {
+  const ScenarioOutcomes* listed = setup_.kinds.outcomes.find(source);
+  outcomes.is_open = outcomes.is_open || listed == nullptr;
+  if (listed == nullptr) return;
+  outcomes.events.insert(listed->events.begin(), listed->events.end());
+  outcomes.states.insert(listed->states.begin(), listed->states.end());
+}
+
+WITS_IMPL void ScenarioReview::add_states(NameSet& states, const Entry& entry) const {
+  const World& world = setup_.world;
+  const EntityId agent = first_of(entry);
+  const StateMachine* machine = nullptr;
+  if (auto* brains = world.find<BrainRegistry>()) machine = brains->find<StateMachine>(agent);
+  if (const auto* combat = world.find<CombatSystem>(); combat != nullptr && machine == nullptr)
+    machine = combat->machine(agent);
+  if (const auto* troops = world.find<SoldierSystem>(); troops != nullptr && machine == nullptr)
+    machine = troops->machine(agent);
+  if (machine != nullptr) {
+    for (const auto& state : machine->chart().states()) states.insert(state.name);
+  }
+  for (const char* pattern : {"schedule/home/action", "schedule/entries/*/action"})
+    entry.at.each(pattern, [&](const Trail& at) { states.insert(at.text()); });
+
+  const auto* creatures = world.find<CreatureSystem>();
+  const Creature* creature = creatures != nullptr ? creatures->find(agent) : nullptr;
+  if (creature == nullptr || creature->is_actor) return;
+  for (const Name& action : creatures->policy(creature->species)->actions()) states.insert(action);
+  for (const CreatureAction& action : order_actions()) states.insert(action.name);
+}
+
+WITS_IMPL void ScenarioReview::add_outcomes(Outcomes& outcomes, const Entry& entry) const {
+  add_outcomes(outcomes, entry.kind);
+  add_states(outcomes.states, entry);
+  const auto* perception = setup_.world.find<PerceptionSystem>();
+  if (perception != nullptr && perception->senses_of(first_of(entry)) != nullptr)
+    outcomes.events.insert({"spotted", "lost", "heard"});
+  for_each_text(entry.at.key("steps").value(), [&](const Name& text) {
+    if (setup_.kinds.tasks.find(text) != nullptr) add_outcomes(outcomes, text);
+  });
+}
+
+/// What may happen to any agent: the doing of maps, of script lines, and of the game's own kinds and tasks.
+WITS_IMPL ScenarioReview::Outcomes ScenarioReview::outcomes_for_all() const {
+  Outcomes shared;
+  if (setup_.world.find<NavSystem>() != nullptr) shared.events.insert({"baked", "obstacle_moved"});
+  root_.each("script/*/do", [&](const Trail& action) { add_outcomes(shared, action.text()); });
+  const ScenarioKinds built_in;
+  const auto add_games_own = [&](const Name& source) {
+    if (built_in.outcomes.find(source) == nullptr) add_outcomes(shared, source);
+  };
+  for (const Entry& entry : entries_) {
+    add_games_own(entry.kind);
+    for_each_text(entry.at.key("steps").value(), [&](const Name& text) {
+      if (setup_.kinds.tasks.find(text) != nullptr) add_games_own(text);
+    });
+  }
+  return shared;
+}
+
+WITS_IMPL Result<void> ScenarioReview::check_outcome(const Trail& at, NameKind kind, const Outcomes& own,
+                                                     const Outcomes& shared, std::string_view whose) const {
+  const Name name = at.text();
+  if (name.empty() || own.of(kind).contains(name) || shared.of(kind).contains(name) ||
+      book_.is_declared(name))
+    return {};
+  std::string listed;
+  for (const NameSet* possible : {&own.of(kind), &shared.of(kind)}) {
+    for (const Name& known : *possible) {
+      if (is_near_miss(name, known)) return near_miss_error(kind, name, at.place(), known);
+      if (listed.size() < 600 && !known.empty())
+        listed += concat(listed.empty() ? "; there may be " : ", ", quote(known));
+    }
+  }
+  if (shared.is_open) return {};
+  return Error(ErrorCode::unknown_name, at.place(),
+               concat(whose, kind == NameKind::event ? " can raise the event " : " can be in the state ",
+                      quote(name), listed, ". If the game brings it about, list it under \"names\""));
+}
+
+/// A detail is open-ended, so one is refused only as a near miss of a word that is about.
+WITS_IMPL Result<void> ScenarioReview::check_details(const Outcomes& all) const {
+  NearNames details;
+  Vector<SourcePlace> places;
+  root_.each("expect/*/detail", [&](const Trail& at) {
+    if (details.add(NameKind::detail, at.text()) == places.size()) places.push_back(at.place());
+  });
+  if (places.empty()) return {};
+  NameSet words = all.states;
+  const auto add = [&](const Name& word) { words.insert(word); };
+  std::ranges::for_each(built_in_details(), add);
+  for (const auto& [path, tree] : files_) for_each_text(tree, add);
+  for (const Value::Member& member : root_.value().members()) {
+    if (!same_key(member.name, "expect")) for_each_text(member.value, add);
+  }
+  const auto is_unknown = [&](std::uint32_t number) {
+    return !words.contains(details[number]) && !book_.is_declared(details[number]);
+  };
+  for (const Name& word : words) {
+    if (const std::optional<std::uint32_t> missed = details.find_near(NameKind::detail, word, is_unknown))
+      return near_miss_error(NameKind::detail, details[*missed], places[*missed], word);
+  }
+  return {};
+}
+
+WITS_IMPL Result<void> ScenarioReview::check_expectations() const {
+  if (root_.key("expect").value().elements().empty()) return {};
+  const Outcomes shared = outcomes_for_all();
+  Outcomes all;
+  for (const Entry& entry : entries_) add_outcomes(all, entry);
+  WITS_TRY(check_each(root_, "expect/*", [&](const Trail& line) -> Result<void> {
+    const Trail agent = line.key("agent");
+    Outcomes narrowed;
+    std::string whose = "nothing in this scenario";
+    if (!agent.value().is_null()) {
+      const Entry* entry = entry_of(agent);
+      if (entry == nullptr) return Error(ErrorCode::invalid_value, agent.place(), "the group has no members");
+      add_outcomes(narrowed, *entry);
+      whose = concat("no agent of the entry ", quote(entry->range.id));
+    }
+    const Outcomes& own = agent.value().is_null() ? all : narrowed;
+    const Name event = line.key("event").text();
+    WITS_TRY(check_outcome(line.key("event"), NameKind::event, own, shared, whose));
+    const bool tells_state = event == "state_changed" || event == "action_changed" || event == "activity";
+    return check_outcome(line.key(tells_state ? "detail" : "state"), NameKind::state, own, shared, whose);
+  }));
+  return check_details(all);
+}
+
+}  // namespace wits::detail

@@ -1,0 +1,109 @@
+#pragma once
+
+// Where a scenario keeps open-ended names.
+#include <array>
+#include <string>
+#include <wits/crowd/detail/names.hpp>
+#include <wits/kits/combat/boss_brain.hpp>
+#include <wits/kits/creatures/detail/species_file.hpp>
+#include <wits/kits/soldiers/detail/names.hpp>
+#include <wits/kits/soldiers/soldier_system.hpp>
+#include <wits/scenario/detail/review.hpp>
+
+namespace wits::detail {
+
+inline constexpr std::array scenario_names{NameRule{"places/*/kind", NameKind::place, NameRole::bears},
+                                           NameRule{"links/*/label", NameKind::label, NameRole::bears},
+                                           NameRule{"zones/*/label", NameKind::label, NameRole::bears}};
+
+/// By an agent's `kind`, or a script line's `do`.
+struct ScenarioNameRule {
+  std::string_view owner;
+  NameRule rule;
+};
+
+inline constexpr std::array agent_names{
+    ScenarioNameRule{"nav", {"group", NameKind::flock}},
+    ScenarioNameRule{"creature", {"inputs/@", NameKind::input}},
+    ScenarioNameRule{"soldier", {"faction", NameKind::group, NameRole::bears}},
+    ScenarioNameRule{"soldier", {"squad", NameKind::squad}},
+    ScenarioNameRule{"soldier", {"creature", NameKind::creature}},
+    ScenarioNameRule{"intruder", {"faction", NameKind::group, NameRole::bears}},
+    ScenarioNameRule{"fighter", {"team", NameKind::team}},
+    ScenarioNameRule{"fighter", {"boss/phases/*/attacks/*/type", NameKind::attack}},
+    ScenarioNameRule{"traveller", {"team", NameKind::team}},
+    ScenarioNameRule{"traveller", {"boss/phases/*/attacks/*/type", NameKind::attack}},
+    ScenarioNameRule{"traveller", {"map_id", NameKind::map}},
+    ScenarioNameRule{"traveller", {"tags/*", NameKind::tag, NameRole::bears}},
+    ScenarioNameRule{"traveller", {"encounters/entries/*/maps/*", NameKind::map}},
+    ScenarioNameRule{"traveller", {"encounters/entries/*/required_tags/*", NameKind::tag}},
+    ScenarioNameRule{"traveller", {"encounters/entries/*/forbidden_tags/*", NameKind::tag}},
+    ScenarioNameRule{"villager", {"map_id", NameKind::map}},
+    ScenarioNameRule{"villager", {"cues/*", NameKind::cue, NameRole::bears}},
+    ScenarioNameRule{"villager", {"phase_id", NameKind::phase, NameRole::bears}},
+    ScenarioNameRule{"villager", {"schedule/home/map_id", NameKind::map}},
+    ScenarioNameRule{"villager", {"schedule/home/action", NameKind::state}},
+    ScenarioNameRule{"villager", {"schedule/entries/*/map_id", NameKind::map}},
+    ScenarioNameRule{"villager", {"schedule/entries/*/action", NameKind::state}},
+    ScenarioNameRule{"villager", {"schedule/entries/*/when/required_cue_ids/*", NameKind::cue}},
+    ScenarioNameRule{"villager", {"schedule/entries/*/when/forbidden_cue_ids/*", NameKind::cue}},
+    ScenarioNameRule{"villager", {"schedule/entries/*/when/phase_id", NameKind::phase}},
+    ScenarioNameRule{"villager", {"schedule/entries/*/when/phase_ids/*", NameKind::phase}}};
+
+inline constexpr std::array script_names{
+    ScenarioNameRule{"noise", {"kind", NameKind::noise}},
+    ScenarioNameRule{"feel", {"inputs/@", NameKind::input}},
+    ScenarioNameRule{"zone", {"label", NameKind::label, NameRole::bears}}};
+
+inline void note_owned(NameList& names, const Trail& at, const Name& owner,
+                       std::span<const ScenarioNameRule> rules) {
+  for (const ScenarioNameRule& owned : rules) {
+    if (owned.owner == owner) names.note(at, std::span(&owned.rule, 1));
+  }
+}
+
+WITS_IMPL void ScenarioReview::note_file(const Name& relative, FunctionRef<void(const Trail&)> note) {
+  const std::string path = setup_.path_of(relative);
+  if (relative.empty() || !setup_.read_file || files_.contains(Name(path))) return;
+  // Building the scenario has read it already.
+  const Result<std::string> bytes = setup_.read_file(path);
+  const Result<Value> tree = bytes ? parse_json(*bytes, {.authored = true}) : bytes.error();
+  if (tree) note(Trail(&files_.emplace(path, *tree).first->second, path));
+}
+
+WITS_IMPL void ScenarioReview::note_agent(NameList& names, const Entry& entry) const {
+  const auto lacks = [&](std::string_view key) { return entry.at.key(key).value().is_null(); };
+  note_owned(names, entry.at, entry.kind, agent_names);
+  if (entry.is({"fighter", "traveller"}) && lacks("team"))
+    names.note("monsters", NameKind::team, NameRole::defines);
+  if (entry.is({"villager", "traveller"}) && lacks("map_id"))
+    names.note("world", NameKind::map, NameRole::defines);
+  const auto* troops = setup_.world.find<SoldierSystem>();
+  const soldiers::Soldier* soldier = troops != nullptr ? troops->find(first_of(entry)) : nullptr;
+  if (soldier == nullptr || !entry.is({"soldier"})) return;
+  if (lacks("creature") && troops->find_kind(soldier->kind)->preset == soldiers::Preset::mutant)
+    names.note(entry.at.key("type"), NameKind::creature);
+}
+
+WITS_IMPL Result<void> ScenarioReview::check_names() {
+  NameList names;
+  names.declare(root_);
+  names.define(NameKind::attack, BossAttack::shaping_types);
+  note_styles(names, root_.key("styles"));
+  const Trail species = root_.key("species");
+  creature::note_species(names, species);
+  note_file(species.text(), [&](const Trail& file) { creature::note_species(names, file); });
+  names.note(root_, scenario_names);
+  for (const Entry& entry : entries_) {
+    if (entry.is({"soldier"})) {
+      note_file(entry.at.key("file").text(), [&](const Trail& file) { note_roster(names, file); });
+      names.note(entry.at.key("figures"), soldier_kind_names);
+    }
+    note_agent(names, entry);
+  }
+  root_.each("script/*",
+             [&](const Trail& line) { note_owned(names, line, line.key("do").text(), script_names); });
+  return book_.admit(names, "scenario");
+}
+
+}  // namespace wits::detail
