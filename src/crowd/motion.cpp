@@ -5,9 +5,9 @@
 namespace wits::detail {
 namespace {
 
-/// A longer step is taken in parts, and what is left after the most parts is dropped.
+/// A longer step is taken in parts, which grow once there are the most of them.
 constexpr double longest_part = 0.0501;  // seconds
-constexpr double most_parts = 40;
+constexpr double most_parts = 1200;
 constexpr std::size_t agents_a_job = 512;
 
 /// Near enough to log₂, and the same everywhere.
@@ -287,9 +287,9 @@ void Crowd::move() {
                        .is_settled = length(velocity) <= 0.25F * radius_of(body)});
   });
 
-  const double parts = std::ceil(stage.dt() / longest_part);
+  const double parts = math::smaller(std::ceil(stage.dt() / longest_part), most_parts);
   const auto dt = static_cast<float>(stage.dt() / parts);
-  for (std::uint32_t part = 0; part < math::smaller(parts, most_parts); ++part) advance(dt, part);
+  for (std::uint32_t part = 0; part < parts; ++part) advance(dt, part);
 
   const bool may_have_terrain = ground_height || Internals::tape(stage) != nullptr;
   for (std::size_t index = 0; may_have_terrain && index < roster_.size(); ++index) {

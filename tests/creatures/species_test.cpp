@@ -101,8 +101,9 @@ actions:
     considerations:
       - { input: health, curve: inverse }
 )";
-  CHECK(from_yaml_text(fighter) ==
-        Has{":7:18: actions[0].considerations[0].input: unknown input \"health\""});
+  CHECK(from_yaml_text(fighter) == Has{"\"limp_away\""});
+  CHECK(from_yaml_text(replaced(fighter, "health", "helth") + "inputs: [health]\n") ==
+        Has{":7:18: actions[0].considerations[0].input: unknown input \"helth\""});
   CHECK(from_yaml_text(fighter + "inputs: [health]\n") == Has{"\"limp_away\""});
   Paddock farm;
   REQUIRE_OK(farm.ai.declare_input("health", 1));
@@ -146,7 +147,7 @@ TEST_CASE("species made in code, and the object round a list, are checked too") 
   CHECK(refusal(farm.ai.define_species({.id = "yak", .actions = {{.name = "dig"}}})) ==
         Has{"actions[0].name: unknown"});
   CHECK(refusal(farm.ai.load_species(R"({"speceis": []})")) == Has{"did you mean \"species\"?"});
-  CHECK(refusal(farm.ai.load_species(R"({"id": "Sheep"})")) == Has{"differs from \"sheep\" only in case"});
+  CHECK(refusal(farm.ai.load_species(R"({"id": "Sheep"})")) == Has{"\"Sheep\"; did you mean \"sheep\""});
   CHECK(refusal(farm.ai.load_species("3")) == Has{"must be an array"});
   CHECK(refusal(farm.ai.spawn("shep")) == "species: unknown species \"shep\"; did you mean \"sheep\"?");
 

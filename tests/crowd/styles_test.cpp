@@ -107,3 +107,33 @@ TEST_CASE("styles derive from others and the catalog finds them") {
   REQUIRE_OK(plaza.crowd.define_style("spy", {.speed = 7}));
   CHECK(plaza[agent].max_speed == 7);
 }
+
+TEST_CASE("a file of styles that is loaded again gives what a fresh start does") {
+  const auto start = [](Plaza& plaza, const char* first) {
+    REQUIRE_OK(plaza.crowd.load_styles(first, "first.json"));
+    REQUIRE_OK(plaza.crowd.load_styles(R"({"porter": {"mass": 3}})", "second.json"));
+  };
+  const char* edited = R"({"walker": {"height": 2}})";
+  Plaza live;
+  start(live, R"({"walker": {"speed": 5, "costs": {"Door": 2}}, "runner": {"base": "runner", "speed": 9}})");
+  REQUIRE_OK(live.crowd.load_styles(edited, "first.json"));
+  Plaza fresh;
+  start(fresh, edited);
+  CHECK(live.crowd.find_style("porter")->speed == 3);
+  CHECK(live.world.save() == fresh.world.save());
+}
+
+TEST_CASE("a file of styles may declare a label that is a near miss") {
+  Plaza plaza;
+  CHECK(refusal(plaza.crowd.load_styles(R"({"a": {"refuses": ["ladder"]}})", "s.json")) ==
+        Has{R"(s.json:1:20: a.refuses[0]: unknown label "ladder"; did you mean "Ladder")"});
+  REQUIRE_OK(plaza.crowd.load_styles(R"({"names": ["ladder"], "a": {"refuses": ["ladder"]}})"));
+}
+
+TEST_CASE("a long step drops no time") {
+  const double seconds = GENERATE(10.0, 200.0);
+  Plaza plaza;
+  const EntityId walker = plaza.send({}, {1000, 0, 0});
+  REQUIRE_OK(plaza.world.step(seconds));
+  CHECK(plaza.world.entities()[walker].position.x == Approx(3 * seconds).margin(1));
+}

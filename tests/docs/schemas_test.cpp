@@ -30,6 +30,8 @@ Value with_keys(Value schema, const Value& keys) {
   return schema.set("type", "object").set("additionalProperties", false).set("properties", properties);
 }
 
+Value declared_names() { return list_of(json(R"({"type": "string"})")); }
+
 Value header(std::string_view name) {
   return Value::object({{"schema", Value::object({{"const", name}})}, {"version", json(R"({"const": 1})")}});
 }
@@ -42,10 +44,11 @@ std::vector<std::string> names_in(const Registry<T>& registry) {
 }
 
 Value species_schema() {
-  const Value species = schema_of<Species>();
+  const Value species = with_keys(schema_of<Species>(), Value::object({{"names", declared_names()}}));
   const Value entry = json(R"({"$ref": "#/definitions/species"})");
   Value keys = header(Species::schema);
   keys.set("$schema", json("{}")).set("description", json(R"({"type": "string"})"));
+  keys.set("names", declared_names());
   keys.set("inputs", species["properties"]["inputs"])
       .set("behaviors", list_of(json(R"({"type": "string"})")));
   keys.set("species", Value::object({{"anyOf", Value::array({entry, list_of(entry)})}}));
@@ -56,6 +59,7 @@ Value species_schema() {
 Value soldiers_schema() {
   Value keys = header(soldiers::Roster::schema);
   keys.set("description", json(R"({"type": "string"})"))
+      .set("names", declared_names())
       .set("factions", dictionary_of(schema_of<GroupRelations>()));
   keys.set("kinds",
            dictionary_of(with_keys(schema_of<soldiers::Kind>(), json(R"({"base": {"type": "string"}})"))));
@@ -64,7 +68,7 @@ Value soldiers_schema() {
 
 Value styles_schema() {
   const Value style = with_keys(schema_of<MoveStyle>(), json(R"({"base": {"type": "string"}})"));
-  const Value keys = header(MoveStyle::schema).set("$schema", json("{}"));
+  const Value keys = header(MoveStyle::schema).set("$schema", json("{}")).set("names", declared_names());
   return Value::object({{"allOf", Value::array({dictionary_of(style).set("properties", keys)})}});
 }
 
@@ -80,7 +84,7 @@ Value utility_schema() {
 class ScenarioSchema {
  public:
   Value make() const {
-    Value keys = header(Scenario::schema);
+    Value keys = header(Scenario::schema).set("names", declared_names());
     const Value rest = json(R"({
       "title": {"type": "string"}, "description": {"type": "string"}, "seed": {"type": "integer", "minimum": 0},
       "dt": {"type": "number", "exclusiveMinimum": 0}, "ticks": {"type": "integer", "minimum": 0},

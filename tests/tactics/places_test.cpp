@@ -215,3 +215,18 @@ TEST_CASE("a follower keeps to its own side, and out of the leader's way") {
   CHECK_FALSE(is_in_the_way(leader, {0, 0, -0.5F}));
   CHECK_FALSE(is_in_the_way(leader, follow_point({.distance = 0}, leader, {})));
 }
+
+TEST_CASE("a lock is true only if it is held") {
+  Yard yard;
+  CHECK(yard.places.lock(yard.wall, yard.a));
+  const LockResult full = yard.places.lock(yard.wall, yard.b);
+  CHECK_FALSE(full);
+  CHECK_FALSE(*full);
+  CHECK_FALSE(full.is_refused());
+  CHECK(full.error().code == ErrorCode::conflict);
+  const LockResult bad = yard.places.lock(yard.wall, yard.b, -1);
+  CHECK_FALSE(bad);
+  CHECK(bad.is_refused());
+  CHECK(bad.error().message == Has{"lifetime"});
+  CHECK(broken_assert([&] { bad.value(); }) == Has{"lifetime"});
+}

@@ -73,7 +73,7 @@ WITS_IMPL Result<void> ScenarioReview::check_positions() {
                            "steps/*/target", "schedule/home/position", "schedule/entries/*/position"},
                           Ground::on_the_map));
     // A target off the map is reported as "unreachable".
-    WITS_TRY(check_points(entry.at, {"target", "safe/*/position"}, Ground::anywhere));
+    WITS_TRY(check_points(entry.at, {"target", "watch", "safe/*/position"}, Ground::anywhere));
   }
   WITS_TRY(check_points(root_, {"places/*/position"}, Ground::on_the_map));
   if (setup_.level.grid) WITS_TRY(check_points(root_, {"zones/*/center"}, Ground::anywhere));
