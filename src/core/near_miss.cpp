@@ -22,7 +22,7 @@ constexpr std::string_view everyday_words =
     "bear"
     " beast beat bed bee beef beer beet bell belt bench berry bird bite black blast block blood bloom blow "
     "blue"
-    " boa boar board boat bold bolt bomb bone book boom boot boss bow bowl brain brass bread break breed "
+    " boar board boat bold bolt bomb bone book boom boot boss bow bowl brain brass bread break breed "
     "brick"
     " brood brook broom brown brush buck bug bull bunk burn bush cage cake calf call camp cape car card carp"
     " cart castle cat catch cattle cave chain chair chant charm chat cheer chest chick city clam clan clang"
@@ -131,7 +131,8 @@ class Spelling {
   std::uint64_t marks_ = 0xCBF29CE484222325U;
 };
 
-std::size_t shared_start(Letters a, Letters b) {
+template <class Text>
+std::size_t shared_start(Text a, Text b) {
   return static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
 }
 
@@ -149,12 +150,14 @@ std::pair<Letters, Letters> differing_words(const Spelling& one, const Spelling&
   return {a.substr(start, a.size() - start - end), b.substr(start, b.size() - start - end)};
 }
 
-bool starts_swapped(Letters a, Letters b) {
+template <class Text>
+bool starts_swapped(Text a, Text b) {
   return a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0];
 }
 
 /// A slip adds, drops or changes a letter, or swaps two neighbours.
-bool is_within_slips(Letters a, Letters b, std::size_t slips) {
+template <class Text>
+bool is_within_slips(Text a, Text b, std::size_t slips) {
   const std::size_t same = shared_start(a, b);
   a.remove_prefix(same);
   b.remove_prefix(same);
@@ -229,15 +232,18 @@ std::optional<std::uint32_t> NearNames::find(NameKind kind, const Name& name) co
 
 std::optional<std::uint32_t> NearNames::find_near(NameKind kind, std::string_view name,
                                                   FunctionRef<bool(std::uint32_t)> counts) const {
-  std::optional<std::uint32_t> lowest;
+  // The slips between them as they are typed, and then the number.
+  std::optional<std::pair<std::size_t, std::uint32_t>> nearest;
   Spelling(name).for_each_shortening(kind, [&](std::uint64_t hash) {
     for (auto [at, end] = shortened_.equal_range(hash); at != end; ++at) {
-      const std::uint32_t number = at->second;
-      if (number >= lowest.value_or(UINT32_MAX) || names_[number].first != kind) continue;
-      if (counts(number) && is_near_miss(name, names_[number].second)) lowest = number;
+      const auto& [known_kind, known] = names_[at->second];
+      if (known_kind != kind || !counts(at->second) || !is_near_miss(name, known)) continue;
+      std::pair<std::size_t, std::uint32_t> found{1, at->second};
+      while (found.first < 3 && !is_within_slips(name, known.view(), found.first)) ++found.first;
+      nearest = (std::min)(found, nearest.value_or(found));
     }
   });
-  return lowest;
+  return nearest ? std::optional(nearest->second) : std::nullopt;
 }
 
 }  // namespace detail

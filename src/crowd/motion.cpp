@@ -5,7 +5,7 @@
 namespace wits::detail {
 namespace {
 
-/// A longer step is taken in parts, which grow once there are the most of them.
+/// A longer step is taken in parts, and what is left after the most parts in as many longer ones.
 constexpr double longest_part = 0.0501;  // seconds
 constexpr double most_parts = 1200;
 constexpr std::size_t agents_a_job = 512;
@@ -287,9 +287,15 @@ void Crowd::move() {
                        .is_settled = length(velocity) <= 0.25F * radius_of(body)});
   });
 
-  const double parts = math::smaller(std::ceil(stage.dt() / longest_part), most_parts);
-  const auto dt = static_cast<float>(stage.dt() / parts);
-  for (std::uint32_t part = 0; part < parts; ++part) advance(dt, part);
+  std::uint32_t part = 0;
+  const auto advance_by = [&](double seconds) {
+    const double parts = math::smaller(std::ceil(seconds / longest_part), most_parts);
+    for (const double end = part + parts; part < end; ++part)
+      advance(static_cast<float>(seconds / parts), part);
+  };
+  const double in_short_parts = math::smaller(stage.dt(), most_parts * longest_part);
+  advance_by(in_short_parts);
+  if (stage.dt() - in_short_parts >= 1e-9) advance_by(stage.dt() - in_short_parts);
 
   const bool may_have_terrain = ground_height || Internals::tape(stage) != nullptr;
   for (std::size_t index = 0; may_have_terrain && index < roster_.size(); ++index) {

@@ -34,16 +34,32 @@ Result<Scenario> read_from(const std::string& path, ShippedFiles& files) {
   return Scenario::read(*options.read_file(path), options);
 }
 
-/// Every string, keys too, but for prose and paths.
+/// The keys that an author invents, as opposed to those of the format.
+void find_invented_keys(const Value& tree, std::set<std::string>& keys) {
+  const std::set<std::string> holders{"factions", "kinds", "styles", "costs", "noises", "needs", "inputs"};
+  for (const Value& element : tree.elements()) find_invented_keys(element, keys);
+  for (const Value::Member& member : tree.members()) {
+    for (const Value::Member& inner : member.value.members()) {
+      if (holders.contains(member.name.str())) keys.insert(inner.name.str());
+    }
+    find_invented_keys(member.value, keys);
+  }
+}
+
+/// Every string but for prose, paths and the format's keys.
 std::vector<NameInFile> names_in_files(const ShippedFiles& files) {
   std::vector<NameInFile> names;
   for (const auto& [file, text] : files) {
+    if (!file.ends_with(".json")) continue;
+    std::set<std::string> invented;
+    find_invented_keys(parse_json(text, {.authored = true}).value(), invented);
     std::string key;
-    for (std::size_t open = text.find('"'); file.ends_with(".json") && open != std::string::npos;) {
+    for (std::size_t open = text.find('"'); open != std::string::npos;) {
       const std::size_t close = text.find('"', open + 1);
       const std::string name = text.substr(open + 1, close - open - 1);
       const bool is_key = text[close + 1] == ':';
-      if (name.size() > 2 && name.find_first_of(" .") == std::string::npos && (is_key || key != "title"))
+      if (name.size() > 2 && name.find_first_of(" .") == std::string::npos &&
+          (is_key ? invented.contains(name) : key != "title"))
         names.push_back({file, open + 1, name, is_key ? "" : key});
       if (is_key) key = name;
       open = text.find('"', close + 1);
@@ -104,13 +120,13 @@ std::vector<std::string> shipped_scenarios() {
 void slip_names(const std::string& path, std::uint32_t seed, std::uint32_t share, std::uint64_t ticks) {
   ShippedFiles files;
   Scenario original = read_from(path, files).value();
-  const std::string events = events_of(original, ticks);
+  std::string events;
   Random random = Random::mixed(seed, 0);
   std::multiset<std::string> tried;
   int refused = 0;
   for (const NameInFile& name : names_in_files(files)) {
     const std::string id = name.file + name.key + ':' + name.text;
-    if (random.below(share) != 0 || tried.count(id) == (name.key.empty() ? 1U : 2U)) continue;
+    if (random.below(share) != 0 || tried.count(id) == 2) continue;
     tried.insert(id);
     const std::string slip = slipped(name.text, random);
     ShippedFiles edited = files;
@@ -122,8 +138,9 @@ void slip_names(const std::string& path, std::uint32_t seed, std::uint32_t share
       CHECK(scenario.error().message == Has{'"' + name.text});
       CHECK(scenario.error().place.line > 0);
       ++refused;
-    } else if (name.key != "id" && !(name.key.empty() && detail::same_key(slip, name.text) && ticks > 400)) {
+    } else if (name.key != "id") {
       // An id that nothing refers to is free, and seeds where its agents are scattered.
+      if (events.empty()) events = events_of(original, ticks);
       CHECK((events_of(*scenario, ticks, slip, name.text) == events));
     }
   }
@@ -133,7 +150,7 @@ void slip_names(const std::string& path, std::uint32_t seed, std::uint32_t share
 }  // namespace
 
 TEST_CASE("a slip in a shipped file is refused with the intended name, or changes no event") {
-  for (const std::string& path : shipped_scenarios()) slip_names(path, 1, 12, 40);
+  for (const std::string& path : shipped_scenarios()) slip_names(path, 1, 8, 20);
 }
 
 TEST_CASE("so is a slip of every name in the shipped files", "[slow]") {

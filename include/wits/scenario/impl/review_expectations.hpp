@@ -144,12 +144,19 @@ WITS_IMPL Result<void> ScenarioReview::check_details(const Outcomes& all) const 
   for (const Value::Member& member : root_.value().members()) {
     if (!same_key(member.name, "expect")) for_each_text(member.value, add);
   }
+  // A scenario may have very many words, so only those that are near a detail are indexed.
   const auto is_unknown = [&](std::uint32_t number) {
     return !words.contains(details[number]) && !book_.is_declared(details[number]);
   };
+  NearNames candidates;
   for (const Name& word : words) {
-    if (const std::optional<std::uint32_t> missed = details.find_near(NameKind::detail, word, is_unknown))
-      return near_miss_error(NameKind::detail, details[*missed], places[*missed], word);
+    if (details.find_near(NameKind::detail, word, is_unknown)) candidates.add(NameKind::detail, word);
+  }
+  for (std::uint32_t number = 0; number < places.size(); ++number) {
+    const std::optional<std::uint32_t> missed = candidates.find_near(
+        NameKind::detail, details[number], [&](std::uint32_t) { return is_unknown(number); });
+    if (missed)
+      return near_miss_error(NameKind::detail, details[number], places[number], candidates[*missed]);
   }
   return {};
 }
