@@ -34,6 +34,12 @@ Result<Scenario> read_from(const std::string& path, ShippedFiles& files) {
   return Scenario::read(*options.read_file(path), options);
 }
 
+/// Whether it has three small letters in a row. A shorter word has only siblings.
+bool has_word(const std::string& name) {
+  const auto is_small = [](char letter, bool) { return letter >= 'a' && letter <= 'z'; };
+  return std::search_n(name.begin(), name.end(), 3, true, is_small) != name.end();
+}
+
 /// The keys that an author invents, as opposed to those of the format.
 void find_invented_keys(const Value& tree, std::set<std::string>& keys) {
   const std::set<std::string> holders{"factions", "kinds", "styles", "costs", "noises", "needs", "inputs"};
@@ -58,7 +64,7 @@ std::vector<NameInFile> names_in_files(const ShippedFiles& files) {
       const std::size_t close = text.find('"', open + 1);
       const std::string name = text.substr(open + 1, close - open - 1);
       const bool is_key = text[close + 1] == ':';
-      if (name.size() > 2 && name.find_first_of(" .") == std::string::npos &&
+      if (has_word(name) && name.find_first_of(" .") == std::string::npos &&
           (is_key ? invented.contains(name) : key != "title"))
         names.push_back({file, open + 1, name, is_key ? "" : key});
       if (is_key) key = name;

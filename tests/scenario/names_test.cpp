@@ -33,6 +33,7 @@ TEST_CASE("a near miss differs in case, in separators, or by a letter or two") {
                                                                       {"odg", "dog"},
                                                                       {"dogg", "dog"},
                                                                       {"dogs", "dog"},
+                                                                      {"reed", "red"},
                                                                       {"wlf", "wolf"},
                                                                       {"bleu", "blue"},
                                                                       {"blie", "blue"},
