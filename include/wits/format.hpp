@@ -3,7 +3,9 @@
 // For games that use fmt. No other public header includes it.
 #include <fmt/format.h>
 
+#include <string>
 #include <wits/core/entity_id.hpp>
+#include <wits/core/text.hpp>
 #include <wits/core/value.hpp>
 
 namespace wits::detail {
@@ -11,7 +13,7 @@ namespace wits::detail {
 inline std::string printed(const Name& name) { return name.str(); }
 inline std::string printed(const Error& error) { return error.message; }
 inline std::string printed(const Value& value) { return value.to_json(); }
-inline std::string printed(Vec3 v) { return fmt::format("({}, {}, {})", v.x, v.y, v.z); }
+inline std::string printed(Vec3 v) { return concat('(', v.x, ", ", v.y, ", ", v.z, ')'); }
 inline std::string printed(EntityId id) {
   return id ? fmt::format("#{}.{}", id.index, id.generation) : "null";
 }

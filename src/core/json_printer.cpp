@@ -1,4 +1,9 @@
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
 #include <wits/core/text.hpp>
 #include <wits/core/value.hpp>
 

@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
 #include <wits/core/math.hpp>
 #include <wits/core/text.hpp>
 
@@ -130,11 +133,6 @@ std::string NearestName::unknown(std::string_view what) const {
 
 namespace detail {
 
-void append_number(std::string& out, double value) { fmt::format_to(std::back_inserter(out), "{}", value); }
-void append_number(std::string& out, float value) { fmt::format_to(std::back_inserter(out), "{}", value); }
-void append_number(std::string& out, std::int64_t value) { out += fmt::format_int(value).c_str(); }
-void append_number(std::string& out, std::uint64_t value) { out += fmt::format_int(value).c_str(); }
-
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 80;
   std::string out = "\"";
@@ -149,10 +147,6 @@ std::string quote(std::string_view text) {
   }
   return out + (text.empty() ? "\"" : "...\"");
 }
-
-std::string to_fixed(double value, int decimals) { return fmt::format("{:.{}f}", value, decimals); }
-
-std::string to_hex(std::uint64_t value) { return fmt::format("{:016x}", value); }
 
 char32_t take_code_point(std::string_view& text) {
   const char32_t lead = static_cast<unsigned char>(text.front());
