@@ -1,6 +1,10 @@
 // Each function reduces its argument to a small interval and sums a Taylor series there, in a fixed
 // order of IEEE operations. The series run until the next term is below half a unit in the last place.
 #include <array>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <wits/core/math.hpp>
 #include <wits/core/vec.hpp>
 
@@ -202,6 +206,11 @@ double wrap_angle(double radians) {
 }  // namespace wits::math
 
 namespace wits {
+
+bool detail::WITS_GLM_SETTINGS() noexcept { return true; }
+bool detail::build_wits_and_this_file_alike_in_GLM_FORCE_SIZE_T_LENGTH(glm::length_t /*length*/) noexcept {
+  return true;
+}
 
 double angle_between(Vec3 a, Vec3 b) {
   a = unit(a);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <wits/core/detail/glm_settings.hpp>
 #include <wits/core/math.hpp>
 
 namespace wits {
