@@ -9,7 +9,11 @@ macro(wits_require package target source tag)
   if(NOT TARGET ${target})
     FetchContent_Declare(${package} GIT_REPOSITORY https://github.com/${source}.git GIT_TAG ${tag}
                          GIT_SHALLOW ON SYSTEM ${ARGN})
+    # What is downloaded is linked into the game, which may be a shared library.
+    set(wits_own_pic ${CMAKE_POSITION_INDEPENDENT_CODE})
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
     FetchContent_MakeAvailable(${package})
+    set(CMAKE_POSITION_INDEPENDENT_CODE ${wits_own_pic})
   endif()
 endmacro()
 
@@ -20,7 +24,7 @@ set(JSON_Install ${WITS_INSTALL})
 set(GLM_BUILD_LIBRARY OFF)
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 wits_require(glm glm::glm g-truc/glm 1.0.1)
-wits_require(fmt fmt::fmt fmtlib/fmt 11.0.2)
+wits_require(fmt fmt::fmt fmtlib/fmt 12.2.0)
 wits_require(nlohmann_json nlohmann_json::nlohmann_json nlohmann/json v3.11.3)
 
 # xxHash is used as one header, and Debian gives it no CMake package.

@@ -3,6 +3,14 @@ if(WIN32)
   set(wits_linkage STATIC)
 endif()
 
+# The flag that stops a compiler from fusing a multiply and an add. Microsoft's own does not fuse under /fp:precise,
+# but Clang does, and takes this spelling as clang-cl too.
+if(MSVC)
+  set(wits_no_fusing "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -ffp-contract=off>")
+else()
+  set(wits_no_fusing $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+endif()
+
 # What wits and each compiled adapter have in common.
 function(wits_set_library_options target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
@@ -11,9 +19,9 @@ function(wits_set_library_options target)
   wits_set_warnings(${target})
   # The library's own arithmetic stays exact whatever flags the game has set for its whole build.
   if(MSVC)
-    target_compile_options(${target} PRIVATE /fp:precise)
+    target_compile_options(${target} PRIVATE /fp:precise ${wits_no_fusing})
   else()
-    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+    target_compile_options(${target} PRIVATE -fno-fast-math ${wits_no_fusing} -fno-math-errno
                                              $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   endif()
 endfunction()
@@ -53,6 +61,13 @@ function(wits_merge_sources variable)
     set(merged ${into}/UnifiedSource-${folder}${arg_NAME}.cpp)
     file(CONFIGURE OUTPUT ${merged} CONTENT "${lines_of_${folder}}")
     list(APPEND units ${merged})
+  endforeach()
+  # The sanitizers take over twice as long to compile optimised code, so their build optimises only the inner loops.
+  foreach(unit IN LISTS units)
+    string(REGEX MATCH "(/UnifiedSource-([^/]+)|/([^/]+)/kernels)\\.cpp$" found ${unit})
+    if(found AND NOT arg_TESTS AND "${CMAKE_MATCH_2}${CMAKE_MATCH_3}" IN_LIST WITS_HOT_FOLDERS)
+      set_property(SOURCE ${unit} APPEND PROPERTY COMPILE_OPTIONS -O1)
+    endif()
   endforeach()
   set(${variable} ${units} PARENT_SCOPE)
 endfunction()

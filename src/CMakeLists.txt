@@ -10,8 +10,12 @@ target_include_directories(wits PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/i
 target_link_libraries(wits PUBLIC glm::glm fmt::fmt nlohmann_json::nlohmann_json
                            PRIVATE $<BUILD_INTERFACE:wits_xxhash>)
 wits_set_library_options(wits)
-if(WITS_STRICT_FLOAT AND NOT MSVC)
-  target_compile_options(wits INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+if(WITS_STRICT_FLOAT)
+  target_compile_options(wits INTERFACE ${wits_no_fusing})
+endif()
+# The headers are UTF-8. Read in an East Asian code page, a comment could swallow the line after it.
+if(MSVC)
+  target_compile_options(wits INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/utf-8>)
 endif()
 
 if(WITS_INLINE_MODULES)

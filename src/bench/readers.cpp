@@ -1,5 +1,5 @@
 // Whether each reader's time and memory grow in proportion to its input.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <wits/wits.hpp>
 

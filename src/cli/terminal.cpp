@@ -1,6 +1,13 @@
 #include "terminal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #ifdef _WIN32
 #include <io.h>

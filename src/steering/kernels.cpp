@@ -1,5 +1,8 @@
 #include "steering/kernels.hpp"
 
+#include <cstdint>
+#include <string_view>
+
 #ifdef WITS_HAS_HIGHWAY
 
 // Highway includes this file again for each target. Those whose vectors have no fixed size are left out.
