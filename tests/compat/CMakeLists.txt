@@ -1,5 +1,5 @@
 # Each folder holds what one release promised: programs that must build and pass, and files that must open.
-# Nothing in one is ever edited, and its SHA256SUMS holds that. A new release adds a folder.
+# A program may follow an upgrade step. The files are never edited, and SHA256SUMS holds that. A new release adds a folder.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 set(has_adapters TRUE)
 foreach(adapter IN LISTS wits_adapters)
@@ -15,7 +15,7 @@ foreach(program IN LISTS programs)
   if(has_adapters OR NOT name STREQUAL adapters)
     add_executable(${target} ${program})
     target_link_libraries(${target} PRIVATE wits::wits)
-    target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
     if(name STREQUAL adapters)
       wits_link_adapters(${target} ${wits_adapters})
     endif()
@@ -23,5 +23,5 @@ foreach(program IN LISTS programs)
   wits_add_script_test("compat: ${program} still works" "TARGET;${target}" "every adapter" ${CMAKE_COMMAND} -E chdir
                        ${CMAKE_CURRENT_SOURCE_DIR}/${release}/files $<TARGET_FILE:${target}>)
 endforeach()
-wits_add_script_test("compat: nothing that a release promised is edited" TRUE "" ${CMAKE_COMMAND}
+wits_add_script_test("compat: no file that a release stored is edited" TRUE "" ${CMAKE_COMMAND}
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/unedited.cmake)
