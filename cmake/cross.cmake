@@ -1,9 +1,14 @@
-# Lets matrix.sh build the tool for another platform from this machine's header-only packages. Their folder also
-# holds this machine's C library, so the compiler is shown only links to them.
+# Lets matrix.sh build the tool for another platform or standard library from header-only packages: those in the prefix
+# WITS_PINNED if it is set, and otherwise this machine's. That folder also holds this machine's C library, so the
+# compiler is shown only links to them.
 set(linked_headers ${CMAKE_BINARY_DIR}/host_headers)
 file(MAKE_DIRECTORY ${linked_headers})
 foreach(name glm fmt nlohmann CLI xxhash.h tiny_obj_loader.h)
-  file(CREATE_LINK /usr/include/${name} ${linked_headers}/${name} SYMBOLIC)
+  set(original ${WITS_PINNED}/include/${name})
+  if(NOT EXISTS ${original})
+    set(original /usr/include/${name})
+  endif()
+  file(CREATE_LINK ${original} ${linked_headers}/${name} SYMBOLIC)
 endforeach()
 foreach(target glm::glm fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11 xxHash::xxhash)
   add_library(${target} INTERFACE IMPORTED GLOBAL)
@@ -13,5 +18,5 @@ target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 
 # The gallery's level is an OBJ file, and this package's header holds its source too.
 file(CONFIGURE OUTPUT tinyobjloader.cpp CONTENT "#define TINYOBJLOADER_IMPLEMENTATION\n#include <tiny_obj_loader.h>\n")
-add_library(tinyobjloader STATIC ${CMAKE_BINARY_DIR}/tinyobjloader.cpp)
+add_library(tinyobjloader STATIC ${CMAKE_CURRENT_BINARY_DIR}/tinyobjloader.cpp)
 target_include_directories(tinyobjloader SYSTEM PUBLIC ${linked_headers})

@@ -3,30 +3,35 @@
 # build/release. With --fix first, it reformats rather than complains, and skips clang-tidy.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source cmake/tidy.sh
 
 format_flags=(--dry-run --Werror)
 if [[ ${1:-} == --fix ]]; then
   format_flags=(-i)
   shift
 fi
-mapfile -t files < <(find "${@:-.}" -path ./build -prune -o \( -name '*.hpp' -o -name '*.cpp' \) -print | sed 's|^\./||' | sort)
+mapfile -t files < <(sources_in "$@")
 clang-format-19 "${format_flags[@]}" "${files[@]}"
 [[ ${format_flags[0]} == -i ]] && exit
 
+# This unit includes every module. Nothing is precompiled for it, so it checks the headers that the others skip.
+export every_header=tests/project/consumer/macros.cpp
+printf '%s\n' "${files[@]}" >"$precompiled/chosen"
+
 # A unit that passed is not checked again until it, a file of ours that it includes, or the set-up changes.
-export passed=${XDG_CACHE_HOME:-$HOME/.cache}/wits-tidy
-export chosen=$(printf '%s\n' "${files[@]}")
-mkdir -p "$passed"
 tidy() {
-  local inputs key
-  mapfile -t inputs < <(clang++-19 -std=c++20 -MM -MG -nostdinc -Iinclude -Isrc -Itests "$1" 2>/dev/null |
-    tr ' ' '\n' | grep -E '^(include|src|tests|examples)/')
-  printf '%s\n' "${inputs[@]}" | grep '\.cpp$' | grep -qxFf <(echo "$chosen") || return 0
-  key=$({ clang-tidy-22 --version; cat .clang-tidy tests/.clang-tidy cmake/warnings.cmake "${inputs[@]}"; } | sha256sum)
-  [[ -e $passed/${key%% *} ]] && return
-  clang-tidy-22 -p build/release --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-c2y-extensions \
-    --extra-arg=-fno-caret-diagnostics "$1" && touch "$passed/${key%% *}"
+  local inputs stamp flags
+  mapfile -t inputs < <(inputs_of "$1")
+  printf '%s\n' "${inputs[@]}" | grep '\.cpp$' | grep -qxFf "$precompiled/chosen" || return 0
+  stamp=$(stamp_of .clang-tidy tests/.clang-tidy "${inputs[@]}")
+  [[ -e $stamp ]] && return
+  [[ $1 == "$every_header" ]] && inputs=()
+  mapfile -t flags < <(flags_for "${inputs[@]}")
+  clang-tidy-22 -p "$build" --quiet "${flags[@]/#/--extra-arg=}" "$1" && touch "$stamp"
 }
-export -f tidy
-sed -n "s|^ *\"file\": \"$PWD/\(.*\)\",\?$|\1|p" build/release/compile_commands.json | sort -u |
-  xargs -r -n 1 -P "${WITS_JOBS:-$(nproc)}" bash -c 'tidy "$1"' tidy
+sed -n "s|^ *\"file\": \"$PWD/\(.*\)\",\?$|\1|p" "$build/compile_commands.json" | sort -u >"$precompiled/units"
+if ! grep -qxF $every_header "$precompiled/units"; then
+  echo "lint.sh: $build lacks $every_header; configure it with the tests and WITS_PROJECT_TESTS" >&2
+  exit 1
+fi
+on_each tidy <"$precompiled/units"

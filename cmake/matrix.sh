@@ -2,11 +2,12 @@
 # Builds the tool in other ways, and checks that each gives the release build's bits on every shipped scenario.
 #   matrix.sh            every build, and then each route of packaging.sh
 #   matrix.sh NAME...    only those
-#   matrix.sh quick      widths and threads, and one scenario on AArch64
+# WITS_REFERENCE names another tool to take as the release build.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source cmake/packages.sh
 
-reference=build/release/bin/wits
+reference=${WITS_REFERENCE:-build/release/bin/wits}
 scratch=build/matrix/scratch
 mapfile -t scenarios < <(grep -l wits-scenario examples/scenarios/*.json)
 mkdir -p $scratch
@@ -44,7 +45,7 @@ check_crossing() {
   for scenario in "${scenarios[@]}"; do
     wanted=$(value_of hash $reference run "$scenario" --record $scratch/release.wits)
     half=$(($(value_of tick $reference run "$scenario") / 2))
-    expect_hash "a whole run" "$@" run "$scenario" --threads 2 --record $scratch/other.wits
+    expect_hash "a whole run" "$@" run "$scenario" --threads "$threads" --record $scratch/other.wits
     $reference diff $scratch/release.wits $scratch/other.wits >$scratch/diff || fail "$(cat $scratch/diff)"
     expect_hash "its recording, played by the release build" $reference check $scratch/other.wits
     $reference run "$scenario" --ticks $half --save $scratch/release.json >/dev/null
@@ -64,14 +65,14 @@ build() {
 
 # Takes a system's name, and then as above. Only header-only packages cross, so there is no Highway, and one adapter.
 cross_build() {
-  build "${@:2}" -DCMAKE_SYSTEM_NAME="$1" -DCMAKE_PROJECT_wits_INCLUDE="$PWD/cmake/cross.cmake" \
+  build "$2" "$3" -DCMAKE_SYSTEM_NAME="$1" -DCMAKE_PROJECT_wits_INCLUDE="$PWD/cmake/cross.cmake" \
     -DCMAKE_EXE_LINKER_FLAGS=-static -DWITS_USE_HIGHWAY=OFF -DWITS_USE_UTF8PROC=OFF -DWITS_ADAPTERS=obj \
-    -DWITS_WARNINGS_AS_ERRORS=OFF
+    -DWITS_WARNINGS_AS_ERRORS=OFF "${@:4}"
 }
 
 check() {
   name=$1
-  local tool=build/matrix/$name/bin/wits
+  local tool=build/matrix/$name/bin/wits threads=2 prefix
   case $name in
     release)
       check_widths $reference
@@ -86,6 +87,18 @@ check() {
     aarch64-clang) cross_build Linux clang++-19 '-O0 --target=aarch64-linux-gnu' ;;
     aarch64-gcc) cross_build Linux aarch64-linux-gnu-g++ '-O1 -fexpensive-optimizations' ;;
     windows) cross_build Windows x86_64-w64-mingw32-g++-posix '-O0 -Wa,-mbig-obj' ;;
+    clang-libc++)
+      prefix=$(pinned_prefix)
+      # Debian pairs these headers with an older shared libc++.
+      build clang++-22 '-O0 -stdlib=libc++' -DCMAKE_PROJECT_wits_INCLUDE="$PWD/cmake/cross.cmake" -DWITS_PINNED="$prefix" \
+        -DCMAKE_EXE_LINKER_FLAGS=-static-libstdc++
+      ;;
+    wasm)
+      prefix=$(conda_prefix emscripten emscripten=4.0.9)
+      local -x PATH=$PATH:$prefix/bin
+      cross_build Emscripten em++ -O0 --toolchain "$(dirname "$(realpath "$prefix/bin/em++")")/cmake/Modules/Platform/Emscripten.cmake" \
+        -DCMAKE_EXE_LINKER_FLAGS='-sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB'
+      ;;
     *)
       grep -qxF "$name" < <(cmake/packaging.sh --list) || { echo "matrix.sh: there is no check named $name" >&2 && exit 2; }
       cmake/packaging.sh "$name"
@@ -98,6 +111,10 @@ check() {
       check_crossing env WINEPREFIX="$PWD/build/matrix/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml=' \
         wine "$tool.exe"
       ;;
+    wasm)
+      threads=1
+      check_crossing node "$tool.js"
+      ;;
     *-native)
       check_widths "$tool"
       check_crossing "$tool"
@@ -106,12 +123,6 @@ check() {
   esac
 }
 
-if [[ ${1:-} == quick ]]; then
-  check release
-  scenarios=(examples/scenarios/guards.json)
-  check aarch64-clang
-else
-  (($# > 0)) || set -- release gcc-O0 gcc-native clang-O0 clang-native thread-sanitizer aarch64-gcc aarch64-clang \
-    windows $(cmake/packaging.sh --list)
-  for each in "$@"; do check "$each"; done
-fi
+(($# > 0)) || set -- release gcc-O0 gcc-native clang-O0 clang-native clang-libc++ thread-sanitizer aarch64-gcc \
+  aarch64-clang windows wasm $(cmake/packaging.sh --list)
+for each in "$@"; do check "$each"; done

@@ -6,9 +6,11 @@ build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-
 # The locale test compiles a German locale from these sources, and another holds files against the JSON Schemas.
 test_packages=(locales python3-jsonschema)
 sandbox_packages=(pkgconf libsdl2-dev libimgui-dev libstb-dev)
-ci_packages=(clang-19 clang-format-19 clang-tidy-22 libclang-rt-19-dev lld-19 node-typescript nodejs
-  chromium fonts-dejavu-core xvfb xdotool "${sandbox_packages[@]}" g++-aarch64-linux-gnu qemu-user)
-matrix_packages=(clang-19 libclang-rt-19-dev g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
+lint_packages=(clang-format-19 clang-22 clang-tidy-22)
+ci_packages=(clang-19 "${lint_packages[@]}" libclang-rt-19-dev lld-19 node-typescript nodejs
+  chromium fonts-dejavu-core xvfb xdotool "${sandbox_packages[@]}")
+matrix_packages=(clang-19 libclang-rt-19-dev "${lint_packages[@]}" clang-tools-22 libc++-22-dev libc++abi-22-dev nodejs
+  g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 
 # Elsewhere than Debian and Ubuntu it does nothing, and CMake downloads the libraries that it cannot find.
 install_missing() {
@@ -36,6 +38,14 @@ conda_prefix() {
   need_micromamba || return
   [[ -e $prefix/conda-meta/history ]] || micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "${@:2}" >&2 || return
   echo "$prefix"
+}
+
+# The versions that dependencies.cmake would download.
+pinned_prefix() {
+  local pins
+  mapfile -t pins < <(sed -nE 's/^wits_require\((\w+) .* v?([0-9.]+)\)$/\L\1=\2/p; s/.*xxHash.git GIT_TAG v([0-9.]+).*/xxhash=\1/p' \
+    cmake/dependencies.cmake src/cli/CMakeLists.txt)
+  conda_prefix "pinned-$(cksum <<<"${pins[*]}" | cut -d ' ' -f 1)" "${pins[@]}"
 }
 
 # Debian has no EnTT. Without micromamba this does nothing, and the adapter needs a copy that CMake can find.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Gets wits into a game outside the checkout, by each slow route or by those named, and runs the game. Needs the
-# release build. Libraries are built unoptimised here, to save time. ctest has add_subdirectory and find_package.
+# Gets wits into a game outside the checkout, by each slow route or by those named, and runs the game; a few routes only
+# compile. Needs the release build. Libraries are built unoptimised here, to save time. ctest has find_package.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source cmake/packages.sh
@@ -28,6 +28,12 @@ play_every_module() {
 install_and_move() {
   cmake --install "$1" --prefix "$work/$route-first"
   mv "$work/$route-first" "$work/$route-moved"
+}
+
+# The barest set-up that a game may have: no optional package, exceptions or RTTI.
+route_subdirectory() {
+  local optional=({hwy,utf8proc,pugixml,ZLIB,zstd,tinyobjloader,recastnavigation,yaml,Lua,EnTT}=ON)
+  play -DWITS_SOURCE="$root" -DCMAKE_CXX_FLAGS='-fno-exceptions -fno-rtti' "${optional[@]/#/-DCMAKE_DISABLE_FIND_PACKAGE_}"
 }
 
 # With Clang, in a game that uses fast-math. It takes the last commit, not the working tree.
@@ -116,6 +122,22 @@ route_windows-macros() {
   ln -s /usr/include/glm "$work/headers"
   x86_64-w64-mingw32-g++-posix -std=c++20 -fsyntax-only -Iinclude -I"$work/headers" -DWITS_INLINE_MODULES "$work/consumer/macros.cpp"
 }
+
+# It has no standard library here, so it compiles one sum, which must be fused only without wits's flags.
+route_clang-cl() {
+  cmake -S tests/project/flags -B "$work/cl" -G Ninja -DWITS_SOURCE="$root" -DWITS_ADAPTERS= -DCMAKE_SYSTEM_NAME=Windows \
+    -DCMAKE_CXX_COMPILER=clang-cl-22 -DCMAKE_CXX_COMPILER_WORKS=ON -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS=/arch:AVX2 -DCMAKE_PROJECT_wits_INCLUDE="$root/cmake/cross.cmake" \
+    -DWITS_USE_HIGHWAY=OFF -DWITS_USE_UTF8PROC=OFF
+  cmake --build "$work/cl" --target sum-alone sum-game sum-library
+  for use in alone:vfmadd game:vmulss library:vmulss; do
+    objdump -d "$work/cl/CMakeFiles/sum-${use%:*}.dir/sum.cpp.obj" | grep "${use#*:}"
+  done
+}
+
+route_headers() { cmake --build build/release --target wits-headers; }
+
+route_includes() { cmake/includes.sh; }
 
 route_workflow() { "$(conda_prefix actionlint actionlint)/bin/actionlint"; }
 

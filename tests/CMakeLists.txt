@@ -6,7 +6,7 @@ include(Catch)
 find_package(Threads REQUIRED)
 
 # Catch2's macros make large functions, which take minutes to optimise fully.
-set(quick_compile $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:$<IF:$<CONFIG:Release>,-Og,-O0>>)
+set(quick_compile $<$<NOT:$<BOOL:${MSVC}>>:$<IF:$<CONFIG:Release>,-Og,-O0>>)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(wits-test-support OBJECT ${support_sources})
@@ -47,7 +47,7 @@ option(WITS_PROJECT_TESTS "Test the manual, the examples, the packaging and the 
 # Adds a test with the label "project". If `condition` is false, it is skipped for want of `needs`.
 function(wits_add_script_test name condition needs)
   if(${condition})
-    add_test(NAME ${name} COMMAND ${ARGN})
+    add_test(NAME ${name} COMMAND ${ARGN} COMMAND_EXPAND_LISTS)
   else()
     add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "WITS_SKIPPED: it needs ${needs}")
   endif()

@@ -8,19 +8,25 @@ wits_add_project_test("modules include only lower floors" ${CMAKE_COMMAND} -DROO
 
 include(headers.cmake)
 
-set(routes subdirectory)
 if(WITS_INSTALL)
-  list(APPEND routes installed)
+  wits_add_project_test("a game builds by the installed route" ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
+                        -DCOMPILER=${CMAKE_CXX_COMPILER} -DHAS_TOOL=${WITS_BUILD_TOOL} -DIS_MSVC=${MSVC}
+                        -DHAS_TILED=$<TARGET_EXISTS:wits::tiled> -P ${CMAKE_CURRENT_SOURCE_DIR}/installed.cmake)
 endif()
-foreach(route IN LISTS routes)
-  wits_add_project_test("a game builds by the ${route} route" ${CMAKE_COMMAND} -DROUTE=${route} -DROOT=${PROJECT_SOURCE_DIR}
-                        -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DHAS_TOOL=${WITS_BUILD_TOOL}
-                        -DHAS_TILED=$<TARGET_EXISTS:wits::tiled>
-                        -DLAUNCHER=$<$<BOOL:${WITS_CCACHE}>:${WITS_CCACHE}> -P ${CMAKE_CURRENT_SOURCE_DIR}/consume.cmake)
-endforeach()
+
+wits_add_script_test("project: a game that is a shared library links a downloaded fmt" LINUX Linux ${CMAKE_CTEST_COMMAND}
+                     --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/flags ${CMAKE_CURRENT_BINARY_DIR}/flags
+                     --build-generator ${CMAKE_GENERATOR} --build-target plugin
+                     --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DWITS_SOURCE=${PROJECT_SOURCE_DIR}
+                     -DWITS_ADAPTERS= -DCMAKE_DISABLE_FIND_PACKAGE_fmt=ON
+                     -DFETCHCONTENT_SOURCE_DIR_FMT=${CMAKE_CURRENT_SOURCE_DIR}/flags/fmt)
+
+set(glm_folders $<TARGET_PROPERTY:glm::glm,INTERFACE_INCLUDE_DIRECTORIES>)
+wits_add_script_test("project: a game with other glm settings works or does not link" LINUX Linux
+                     ${CMAKE_CURRENT_SOURCE_DIR}/glm_settings.sh ${CMAKE_CXX_COMPILER} -I$<JOIN:${glm_folders},$<SEMICOLON>-I>)
 
 # The game is also a target here, so that it is linted.
-add_library(wits-consumer OBJECT EXCLUDE_FROM_ALL consumer/game.cpp consumer/macros.cpp)
+add_library(wits-consumer OBJECT EXCLUDE_FROM_ALL consumer/game.cpp consumer/macros.cpp consumer/vectors.cpp)
 target_link_libraries(wits-consumer PRIVATE wits::wits)
 wits_link_adapters(wits-consumer tiled)
 

@@ -1,4 +1,4 @@
-# Each header compiles alone. The units are built only by that test, and never optimised: they only have to parse.
+# The target wits-headers compiles each header alone, for the matrix. Its units are never optimised: they only have to parse.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/*.hpp)
 # Definitions are slow to parse, and are checked apart only where sources are built apart.
 if(WITS_MERGE_SOURCES)
@@ -44,17 +44,17 @@ function(wits_add_header_units target)
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF OPTIMIZE_DEPENDENCIES ON)
   target_link_libraries(${target} PRIVATE wits::wits)
   wits_link_adapters(${target} ${wits_adapters})
-  target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 endfunction()
 
 # Most of the time goes on a few headers. Precompiling one for just the headers that include it hides nothing.
-set(targets wits-headers)
+add_custom_target(wits-headers)
 foreach(base IN ITEMS kits/soldiers/self kits/creatures/detail/mind core/stage core/archive)
   cmake_path(GET base FILENAME name)
   wits_take_includers(wits/${base}.hpp includers)
   wits_add_header_units(wits-headers-on-${name} ${includers})
   target_precompile_headers(wits-headers-on-${name} PRIVATE <wits/${base}.hpp>)
-  list(APPEND targets wits-headers-on-${name})
+  add_dependencies(wits-headers wits-headers-on-${name})
 endforeach()
-wits_add_header_units(wits-headers ${headers})
-wits_add_project_test("each header compiles alone" ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target ${targets})
+wits_add_header_units(wits-headers-rest ${headers})
+add_dependencies(wits-headers wits-headers-rest)
