@@ -46,4 +46,10 @@ inline bool has_outer_key(std::string_view text, std::initializer_list<std::stri
   return false;
 }
 
+/// The same for a whole file in any encoding. Editors sort their keys, so the first of these may come last.
+inline bool is_json_with_key(std::string_view bytes, std::initializer_list<std::string_view> keys) {
+  const std::string first = ascii_start(bytes, 1);
+  return (first == "{" || first == "/") && has_outer_key(ascii_start(bytes, bytes.size()), keys);
+}
+
 }  // namespace wits::detail

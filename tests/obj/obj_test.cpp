@@ -59,6 +59,23 @@ TEST_CASE("a square is read however it is written") {
   }
 }
 
+TEST_CASE("a number gives the float nearest to it however it is spelled") {
+  Random random = Random::mixed(5, 0);
+  for (int round = 0; round < 500; ++round) {
+    const auto x = static_cast<float>(random.between(-1, 1) * math::pow(10.0, random.between(-6, 8)));
+    const std::string plain = detail::concat(std::abs(x));
+    // A plus sign takes the way that every number takes under libc++.
+    const std::string spelled = "+00" + plain;
+    const Result<TriangleMesh> mesh = read_obj(detail::concat(
+        "v ", x, ' ', spelled, " +", plain.substr(plain.starts_with("0.") ? 1 : 0), "\nf 1 1 1"));
+    REQUIRE_OK(mesh);
+    REQUIRE(mesh->vertices[0] == Vec3{x, std::abs(x), std::abs(x)});
+  }
+  CHECK(read_obj("v 1e-999 +5. +.5e1\nf 1 1 1")->vertices[0] == Vec3{0, 5, 5});
+  for (const std::string word : {"+-1", "++1", "+", "+.", "+1e", "+1e+", "+1..2", "+1x", "+inf"})
+    CHECK(refusal(read_obj("v 0 0 " + word)) == Has{"1:7: expected a number"});
+}
+
 TEST_CASE("a z-up level in centimetres agrees with the unit converter and still faces up") {
   const Result<ObjOptions> options =
       from_json<ObjOptions>(R"({"up": "z", "scale": 0.01})", {.authored = true});
@@ -123,14 +140,13 @@ TEST_CASE("bad numbers and indices are refused with their place") {
   CHECK(fault("f 1 2 3", {.max_bytes = 9}) == Has{"max_bytes is 9"});
 }
 
-TEST_CASE("glTF is refused by name") {
+TEST_CASE("glTF is sent to its own reader") {
   for (const std::string& file :
        {std::string(R"( {"nodes": [{"mesh": 0, "scale": [10, 10, 10]}], "asset": {"version": "2.0"}})"),
         std::string("glTF\2\0\0\0\x80\0\0\0", 12)}) {
     CHECK(looks_like_gltf(file));
     CHECK_FALSE(looks_like_obj(file));
-    CHECK(refusal(read_obj(file, "a.obj")) ==
-          "a.obj:1:1: this is glTF, which is not supported; export the level as OBJ");
+    CHECK(refusal(read_obj(file, "a.obj")) == "a.obj:1:1: this is glTF, which read_gltf reads");
   }
   for (const char* other :
        {"", "# notes", "type octile", "version 1", "<map/>", R"({"map": {"asset": 1}})"}) {
@@ -173,7 +189,7 @@ TEST_CASE("the sample levels have the vertices and triangles that their lines gi
       std::istringstream words(line);
       if (!(words >> word)) continue;
       if (Vec3 point; word == "v" && words >> point.x >> point.y >> point.z) {
-        if (distance(mesh->vertices.at(vertices++), point) > 1e-3F) FAIL(line);
+        if (mesh->vertices.at(vertices++) != point) FAIL(line);
       } else if (word == "f") {
         triangles +=
             static_cast<std::size_t>(std::distance(std::istream_iterator<std::string>(words), {})) - 2;

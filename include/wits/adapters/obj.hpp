@@ -37,7 +37,7 @@ Result<TriangleMesh> read_obj(std::string_view bytes, std::string_view file = {}
 
 /// Judges by the first statement alone, so that a damaged file still reaches its own reader.
 bool looks_like_obj(std::string_view bytes);
-/// Text or binary. `read_obj` refuses both by name.
+/// Text or binary. `wits::gltf` has this too.
 bool looks_like_gltf(std::string_view bytes);
 
 }  // namespace wits

@@ -1,3 +1,3 @@
-wits_find_optional(tinyobjloader TARGETS tinyobjloader::tinyobjloader tinyobjloader PACKAGE tinyobjloader
-                   HEADER tiny_obj_loader.h LIBRARY tinyobjloader)
-wits_add_adapter(obj PRIVATE tinyobjloader)
+include(../shared.cmake)
+wits_add_adapter(obj)
+wits_use_shared_folders(files)
