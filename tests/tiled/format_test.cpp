@@ -154,9 +154,10 @@ TEST_CASE("other files do not look like a Tiled map") {
 }
 
 TEST_CASE("other orientations are refused by name") {
-  for (const std::string name : {"hexagonal", "isometric", "staggered"}) {
+  for (const std::string name : {"hexagonal", "oblique", "staggered"}) {
     const Result<TiledMap> map = read_tiled("<map\n  orientation=\"" + name + "\"/>", "a.tmx");
-    CHECK(refusal(map) == "a.tmx:2:16: the map is \"" + name + "\", and only orthogonal maps are supported");
+    CHECK(refusal(map) ==
+          "a.tmx:2:16: the map is \"" + name + "\", and only orthogonal and isometric maps are supported");
     CHECK(map.error().code == ErrorCode::unsupported);
   }
 }
@@ -263,7 +264,7 @@ TEST_CASE("the sample maps give the counts in their README", "[cases]") {
       CHECK(looks_like_tiled(bytes));
       const Result<TiledMap> map =
           read_tiled(bytes, path, {}, [](std::string_view file) { return cli::read_file(file); });
-      if (listed.orientation != "orthogonal") {
+      if (listed.orientation != "orthogonal" && listed.orientation != "isometric") {
         CHECK(refusal(map) == Has{'"' + listed.orientation + '"'});
         continue;
       }

@@ -9,19 +9,8 @@ namespace {
 
 using Names = Vector<Name>;
 
-std::string tile(int id, const std::string& body) {
-  return detail::concat("<tile id=\"", id, "\">", body, "</tile>");
-}
-std::string tileset(const std::string& body, const std::string& attributes = "") {
-  return "<tileset firstgid=\"1\" " + attributes + ">" + body + "</tileset>";
-}
 std::string walls(int width, int height, const std::string& objects) {
   return picture(read_tiled(tmx(width, height, object_layer("Collision", objects))));
-}
-std::string names_of(const Vector<TiledObject>& objects) {
-  std::string names;
-  for (const TiledObject& object : objects) names += object.name.str() + ";";
-  return names;
 }
 
 }  // namespace
@@ -199,6 +188,40 @@ lines</property><property name="f" type="class">)" +
                                                   property("g", "int", "1") + "</property></properties>"));
   REQUIRE_OK(map);
   CHECK(map->properties.to_json() == R"({"a":"5 & 6","b":-5,"c":0.5,"d":true,"e":"two\nlines","f":{"g":1}})");
+}
+
+TEST_CASE("list properties are arrays of their items in XML and JSON") {
+  const Result<TiledMap> xml = read_tiled(tmx(1, 1,
+                                              R"(<properties><property name="a" type="list">
+      <item type="int" value="3"/><item>two
+lines</item><item type="list"><item type="float" value=".5"/></item><item type="bool" value="false"/></property>
+      <property name="b" type="list"/><property name="c" type="class"><properties><property name="d" type="list">
+      <item type="class" propertytype="Loot">)" + property("e", "int", "1") +
+                                                  R"(</item></property></properties></property>
+      </properties>)"));
+  const Result<TiledMap> json =
+      read_tiled(R"({"width": 1, "height": 1, "tilewidth": 8, "tileheight": 8, "properties": [
+      {"name": "a", "type": "list", "value": [{"type": "int", "value": 3}, {"type": "string", "value": "two\nlines"},
+        {"type": "list", "value": [{"type": "float", "value": 0.5}]}, {"type": "bool", "value": false}]},
+      {"name": "b", "type": "list", "value": []},
+      {"name": "c", "type": "class", "value": {"d": [{"type": "class", "propertytype": "Loot", "value": {"e": 1}}]}}]})");
+  for (const Result<TiledMap>* map : {&xml, &json}) {
+    REQUIRE_OK(*map);
+    CHECK((*map)->properties.to_json() == R"({"a":[3,"two\nlines",[0.5],false],"b":[],"c":{"d":[{"e":1}]}})");
+  }
+}
+
+TEST_CASE("a tile that keeps its aspect is fitted into the middle of its box") {
+  const std::string shaped = tile(1, R"(<objectgroup><object width="16" height="16"/></objectgroup>)");
+  const auto laid = [&](const std::string& mode, const std::string& layer, const std::string& object) {
+    return picture(
+        read_tiled(tmx(5, 3, tileset(shaped, "fillmode=\"" + mode + '"') + object_layer(layer, object))));
+  };
+  const std::string wide = R"(<object gid="1" y="16" width="80" height="16"/>)";
+  CHECK(laid("stretch", "walls", wide) == "#####/...../.....");
+  CHECK(laid("preserve-aspect-fit", "walls", wide) == "..#../...../.....");
+  CHECK(laid("preserve-aspect-fit", "things", R"(<object gid="2" y="48" width="16" height="48"/>)") ==
+        "...../#..../.....");
 }
 
 TEST_CASE("the JSON of Tiled 1.1 is read") {

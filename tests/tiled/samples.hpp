@@ -1,7 +1,8 @@
 #pragma once
 
-#include <map>
+#include <support/memory_files.hpp>
 #include <support/test.hpp>
+#include <support/tile_picture.hpp>
 #include <wits/adapters/tiled.hpp>
 
 namespace wits::test {
@@ -26,33 +27,21 @@ inline std::string property(const std::string& name, const std::string& type, co
          "\"/></properties>";
 }
 
-/// Rows with `/` between: `#` is blocked, `.` costs 1, and a digit costs that much.
-inline std::string picture(const Result<TiledMap>& map) {
-  if (!map) return map.error().message;
-  std::string rows;
-  for (int y = 0; y < map->grid.height(); ++y) {
-    if (y > 0) rows += '/';
-    for (int x = 0; x < map->grid.width(); ++x) {
-      const float cost = map->grid.cost({x, y});
-      rows += !map->grid.is_walkable({x, y}) ? "#" : cost == 1 ? "." : detail::concat(cost);
-    }
-  }
-  return rows;
+inline std::string tile(int id, const std::string& body) {
+  return detail::concat("<tile id=\"", id, "\">", body, "</tile>");
 }
 
-/// Files in memory, and the paths that were asked for.
-struct Files {
-  std::map<std::string, std::string> contents{};
-  std::vector<std::string> asked{};
+inline std::string tileset(const std::string& body, const std::string& attributes = "") {
+  return "<tileset firstgid=\"1\" " + attributes + ">" + body + "</tileset>";
+}
 
-  FileResolver resolver() {
-    return [this](std::string_view path) -> Result<std::string> {
-      asked.emplace_back(path);
-      const auto found = contents.find(std::string(path));
-      if (found == contents.end()) return Error(ErrorCode::io, SourcePlace{}, "no such file");
-      return found->second;
-    };
-  }
-};
+/// A layer whose tiles are `tile_at(x, y)`.
+template <class TileAt>
+std::string drawn_layer(const std::string& name, int width, int height, TileAt tile_at) {
+  std::string tiles;
+  for (int cell = 0; cell < width * height; ++cell)
+    tiles += detail::concat(+tile_at(cell % width, cell / width), ',');
+  return csv_layer(name, tiles);
+}
 
 }  // namespace wits::test

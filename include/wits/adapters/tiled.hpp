@@ -6,8 +6,11 @@
 #include <string_view>
 #include <wits/core/serialize.hpp>
 #include <wits/grid/grid.hpp>
+#include <wits/grid/path.hpp>
+#include <wits/scenario/level.hpp>
 
-/// Orthogonal maps of the Tiled editor, as XML (`.tmx`) or JSON (`.tmj`). Link `wits::tiled`.
+/// Orthogonal and isometric maps of the Tiled editor, as XML (`.tmx`) or JSON (`.tmj`). Link `wits::tiled`.
+/// `wits::ldtk` gives the same `TiledMap`, and has all of this but `read_tiled` and `looks_like_tiled`.
 namespace wits {
 
 /// Names match whatever their letter case, spaces, `_` and `-`. A list that is not given stands for the usual
@@ -17,7 +20,7 @@ struct TiledOptions {
 
   float cell_size = 1;  ///< metres in a tile, 0.001 to 10⁶
   Vec3 origin{};        ///< metres: where the top left corner of tile (0, 0) lies
-  /// Layers or groups, by name, path or class, whose every tile and object is a wall.
+  /// Layers or groups, by name, path or class, whose tiles and objects are walls.
   Names wall_layers{};
   /// Properties that make a wall of a tile, tileset, object or layer, and classes of tiles and objects.
   Names wall_properties{};
@@ -119,9 +122,24 @@ struct TiledObject {
   }
 };
 
+/// Walls that run along the borders between tiles. Each blocks only the step across it.
+struct TiledFences {
+  static constexpr std::uint8_t left = 1;
+  static constexpr std::uint8_t top = 2;
+
+  Grid ground{};                 ///< the map without its fences; it has no cells if there are none
+  Vector<std::uint8_t> sides{};  ///< for each cell of `ground`, row by row: `left`, `top`, both or 0
+
+  [[nodiscard]] bool empty() const { return sides.empty(); }
+  /// Whether one step, straight or diagonal, leads between two cells of `ground` and touches no wall or
+  /// fence.
+  [[nodiscard]] bool allows(GridCell from, GridCell to) const;
+};
+
 /// Every list is in file order, with groups flattened.
 struct TiledMap {
-  /// Tile (x, y) covers x to x + 1 and z = y to y + 1, times `cell_size`, from the options' `origin`.
+  /// Tile (x, y) covers x to x + 1 and z = y to y + 1, times `cell_size`, from the options' `origin`. A
+  /// grid has no walls between its cells, so here each fence takes one of the two cells beside it.
   Grid grid{};
   GridCell first_tile{};  ///< the tile that is the grid's cell (0, 0); it can be negative in an infinite map
   Vec2 tile_pixels{};
@@ -131,6 +149,11 @@ struct TiledMap {
   Vector<TiledObject> objects{};
   Vector<TiledObject> spawns{};
   Vector<TiledObject> routes{};
+  bool isometric = false;
+  TiledFences fences{};
+  Vector<Name> notes{};  ///< for the level's designer: what the reader had to infer, or did not find
+  /// A refusal if the map has no floor, or has no walls although it is more than one full layer of ground.
+  Result<void> usable{};
 
   /// Between Tiled's coordinates and the grid's. Either may lie outside the map.
   [[nodiscard]] GridCell cell_of(GridCell tile) const;
@@ -142,6 +165,14 @@ struct TiledMap {
   /// The route that the object's `route` or `patrol` property gives, by reference or by name; or null.
   [[nodiscard]] const TiledObject* route_of(const TiledObject& object) const;
 };
+
+/// As `find_path` on the map's grid, and in its cells, but a fence takes no cell. With fences it is always
+/// A*.
+GridPath find_path(const TiledMap& map, GridCell from, GridCell to, const GridPathOptions& options = {});
+
+/// The map for agents to move on, with its named objects as points and routes. Refused unless it is `usable`.
+/// With fences, and up to 466,033 tiles, each tile is six by six cells, and the level's `grid` is null.
+Result<Level> make_level(const TiledMap& map);
 
 /// `file` is named in errors. `resolve` is asked once for each external tileset and template, by its path
 /// joined to the folder of `file`.

@@ -1,5 +1,7 @@
 #include "assets.hpp"
 
+#include <adapters/tiles/words.hpp>
+
 namespace wits::detail::tiled {
 namespace {
 
@@ -12,12 +14,12 @@ Value merged(const Source& source, const Value& at, Value base, const Value& own
   return base;
 }
 
-Point anchor_of(const Source& source, const Value& tileset) {
+Point anchor_of(const Source& source, const Value& tileset, Point usual) {
   constexpr std::array<std::string_view, 9> names{"topleft", "top",        "topright", "left",       "center",
                                                   "right",   "bottomleft", "bottom",   "bottomright"};
   constexpr std::array<double, 3> fractions{0, 0.5, 1};
   const Name alignment = source.text(tileset, "objectalignment");
-  if (alignment.empty() || alignment == "unspecified") return {0, 1};
+  if (alignment.empty() || alignment == "unspecified") return usual;
   NearestName nearest(alignment);
   for (std::size_t index = 0; index < names.size(); ++index) {
     if (alignment == names[index]) return {fractions[index % 3], fractions[index / 3]};
@@ -75,9 +77,9 @@ std::uint32_t read_stored_tile(const Source& source, const Value& object) {
 
 }  // namespace
 
-Assets::Assets(const Source& map, Rules& rules) : map_(map), rules_(rules) {
-  plain_.size = {map.number(map.root(), "tilewidth", std::nullopt, 1, 1e6),
-                 map.number(map.root(), "tileheight", std::nullopt, 1, 1e6)};
+Assets::Assets(const Source& map, Rules& rules, const Projection& projection) : map_(map), rules_(rules) {
+  plain_.size = projection.tile;
+  if (projection.isometric) plain_.anchor = {0.5, 1};
   for (const Value& reference : map.list(map.root(), "tilesets")) {
     const std::uint32_t first_id = read_id(map, reference, "firstgid", 1);
     Tileset& set = tileset(map, reference);
@@ -101,8 +103,8 @@ const Tile& Assets::tile(std::uint32_t id) const {
 
 Assets::Tileset& Assets::tileset(const Source& source, const Value& reference) {
   const bool is_embedded = source.text(reference, "source").empty();
-  const auto [entry, is_new] = tilesets_.try_emplace(is_embedded ? concat("//:", tilesets_.size())
-                                                                 : source.path_of(reference, "source"));
+  const auto [entry, is_new] = tilesets_.try_emplace(
+      is_embedded ? concat("//:", tilesets_.size()) : source.path_to(source.text(reference, "source")));
   if (!is_new) return entry->second;
   entry->second.plain = plain_;
   if (is_embedded) {
@@ -118,13 +120,21 @@ void Assets::read_tileset(const Source& source, const Value& node, Tileset& into
   plain.size = {source.number(node, "tilewidth", plain.size[0], 0),
                 source.number(node, "tileheight", plain.size[1], 0)};
   plain.offset = {source.number(node["tileoffset"], "x", 0), source.number(node["tileoffset"], "y", 0)};
-  plain.anchor = anchor_of(source, node);
+  plain.anchor = anchor_of(source, node, plain.anchor);
   plain.fills_cell = source.text(node, "tilerendersize") == "grid";
+  plain.keeps_aspect = source.text(node, "fillmode") == "preserve-aspect-fit";
+  if (const Value& grid = node["grid"]; source.text(grid, "orientation") == "isometric") {
+    plain.editor = {{source.number(grid, "width", std::nullopt, 1, 1e6),
+                     source.number(grid, "height", std::nullopt, 1, 1e6)},
+                    true};
+  }
   plain.effect = rules_.effect_of(source, source.properties(node), source.text(node, "class"));
 
   const auto tile_with = [&](const Value& holder) -> Tile& {
     return into.tiles.try_emplace(read_id(source, holder, "id", 0), plain).first->second;
   };
+  if (const Name name = source.text(node, "name"); is_usual_wall(name) && !is_scenery_wall(name))
+    into.tiles.try_emplace(0, plain).first->second.is_first_mark = true;
   if (!node["tiles"].is_object()) {
     for (const Value& entry : source.list(node, "tiles")) read_tile(source, entry, tile_with(entry));
   }
@@ -156,7 +166,11 @@ void Assets::read_tile(const Source& source, const Value& node, Tile& tile) {
     overlay_geometry(source, object, shape);
     // A point there marks a spot, such as where a shot starts.
     if (shape.shape == TiledShape::point || !source.ok()) continue;
-    tile.shapes.push_back(Tile::shape_in(shape.outline(), {}, {1 / tile.size[0], 1 / tile.size[1]}, 0));
+    Outline drawn = shape.outline(tile.editor);
+    // An isometric editor shows the tile standing on one cell, from whose top corner it measures.
+    for (Point& point : tile.editor.isometric ? std::span(drawn.points) : std::span<Point>())
+      point = {point[0] + tile.editor.tile[0] / 2, point[1] + tile.size[1] - tile.editor.tile[1]};
+    tile.shapes.push_back(Tile::shape_in(std::move(drawn), {}, {1 / tile.size[0], 1 / tile.size[1]}, 0));
     source.spend(object, tile.shapes.back().points.size());
   }
 }
@@ -171,7 +185,7 @@ void Assets::overlay(const Source& source, const Value& node, ObjectDraft& draft
 }
 
 const ObjectDraft& Assets::object_template(const Value& node) {
-  const auto [entry, is_new] = templates_.try_emplace(map_.path_of(node, "template"));
+  const auto [entry, is_new] = templates_.try_emplace(map_.path_to(map_.text(node, "template")));
   ObjectDraft& draft = entry->second;
   const std::optional<Source> file = is_new ? map_.open(node, "template", "template") : std::nullopt;
   if (!file) return draft;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <adapters/tiles/rules.hpp>
 #include <map>
 
-#include "canvas.hpp"
+#include "projection.hpp"
+#include "source.hpp"
 
 namespace wits::detail::tiled {
 
@@ -11,11 +13,14 @@ struct Tile {
   Name type{};
   Value properties{};
   Effect effect{};
-  Point size{};              ///< pixels
-  Point offset{};            ///< pixels that it is drawn from its place
-  Point anchor{0, 1};        ///< the point of a tile object that its x and y give, as fractions of its size
-  bool fills_cell = false;   ///< whether a tile layer scales it to the grid
-  Vector<Outline> shapes{};  ///< collision shapes, as fractions of its size
+  Point size{};                ///< pixels
+  Point offset{};              ///< pixels that it is drawn from its place
+  Point anchor{0, 1};          ///< the point of a tile object that its x and y give, as fractions of its size
+  bool fills_cell = false;     ///< whether a tile layer scales it to the grid
+  bool keeps_aspect = false;   ///< whether it is fitted into a tile object's box, and not stretched
+  bool is_first_mark = false;  ///< as in `TileMeaning`
+  Projection editor{};         ///< how the collision editor shows it
+  Vector<Outline> shapes{};    ///< collision shapes, as fractions of its size
 
   /// A collision shape, for the tile drawn in a box with the flip bits of `stored`.
   [[nodiscard]] static Outline shape_in(Outline shape, Point corner, Point box, std::uint32_t stored);
@@ -37,16 +42,16 @@ struct ObjectDraft {
   Value properties{};
   Effect effect{};
 
-  /// In its layer's pixels.
-  [[nodiscard]] Outline outline() const;
+  /// In its layer's screen pixels. A tile on an isometric map gives the ground that it stands on.
+  [[nodiscard]] Outline outline(const Projection& projection) const;
   /// The same for the collision shapes of its tile.
-  [[nodiscard]] Vector<Outline> tile_shapes() const;
+  [[nodiscard]] Vector<Outline> tile_shapes(const Projection& projection) const;
 };
 
 /// The tilesets and templates of one map. Each file is read once.
 class Assets {
  public:
-  Assets(const Source& map, Rules& rules);
+  Assets(const Source& map, Rules& rules, const Projection& projection);
 
   /// The tile with this global id. One that no tileset describes is plain.
   [[nodiscard]] const Tile& tile(std::uint32_t id) const;

@@ -31,23 +31,58 @@ Vector<Point> rounded_box(Point size, Point radius) {
   return points;
 }
 
-/// The top left corner of an object's box, from its x and y and before it is turned.
-Point corner_of(const ObjectDraft& object) {
-  if (object.tile == nullptr) return {};
-  const auto along = [&](std::size_t axis) {
-    const double scale = object.tile->size[axis] > 0 ? object.size[axis] / object.tile->size[axis] : 1;
-    return object.tile->offset[axis] * scale - object.tile->anchor[axis] * object.size[axis];
+struct Box {
+  Point corner{};  ///< the top left one
+  Point size{};
+};
+
+/// What an object fills, from its x and y and before it is turned.
+Box box_of(const ObjectDraft& object) {
+  Box box{.size = object.size};
+  if (object.tile == nullptr) return box;
+  const Tile& tile = *object.tile;
+  const auto stretch = [&](std::size_t axis) {
+    return tile.size[axis] > 0 ? object.size[axis] / tile.size[axis] : 1;
   };
-  return {along(0), along(1)};
+  for (const std::size_t axis : {0U, 1U}) {
+    const bool is_fitted = tile.keeps_aspect && tile.size[0] > 0 && tile.size[1] > 0;
+    const double scale = is_fitted ? math::smaller(stretch(0), stretch(1)) : stretch(axis);
+    if (is_fitted) box.size[axis] = tile.size[axis] * scale;
+    box.corner[axis] = tile.offset[axis] * scale - tile.anchor[axis] * object.size[axis] +
+                       (object.size[axis] - box.size[axis]) / 2;
+  }
+  return box;
 }
 
-Outline placed(Outline outline, const ObjectDraft& object) {
+/// Takes screen pixels from the object's x and y. Tiled turns an object on the screen, and not on the ground.
+Outline placed(Outline outline, const ObjectDraft& object, const Projection& projection) {
   const auto [cosine, sine] = direction(object.degrees);
-  for (Point& point : outline.points) {
-    point = {object.at[0] + point[0] * cosine - point[1] * sine,
-             object.at[1] + point[0] * sine + point[1] * cosine};
-  }
+  const Point at = projection.to_screen(object.at);
+  for (Point& point : outline.points)
+    point = {at[0] + point[0] * cosine - point[1] * sine, at[1] + point[0] * sine + point[1] * cosine};
   return outline;
+}
+
+/// The diamond at the foot of a picture.
+Outline footprint(const Box& box, const Projection& projection) {
+  const double depth = box.size[0] * projection.tile[1] / projection.tile[0];
+  return Tile::shape_in({{{0.5, 0}, {1, 0.5}, {0.5, 1}, {0, 0.5}}, true},
+                        {box.corner[0], box.corner[1] + box.size[1] - depth}, {box.size[0], depth}, 0);
+}
+
+/// In the pixels of its file, from its x and y.
+Outline own_outline(const ObjectDraft& object) {
+  const auto [width, height] = object.size;
+  if (object.shape == TiledShape::point) return {{Point{}}, false};
+  if (object.shape == TiledShape::polygon || object.shape == TiledShape::polyline)
+    return {object.points, object.shape == TiledShape::polygon};
+  if (object.shape == TiledShape::ellipse) return {rounded_box(object.size, {width / 2, height / 2}), true};
+  if (object.shape == TiledShape::capsule) {
+    const double radius = math::smaller(width, height) / 2;
+    return {rounded_box(object.size, {radius, radius}), true};
+  }
+  const Box box = box_of(object);
+  return Tile::shape_in({{{0, 0}, {1, 0}, {1, 1}, {0, 1}}, true}, box.corner, box.size, 0);
 }
 
 }  // namespace
@@ -62,24 +97,20 @@ Outline Tile::shape_in(Outline shape, Point corner, Point box, std::uint32_t sto
   return shape;
 }
 
-Outline ObjectDraft::outline() const {
-  if (shape == TiledShape::point) return {{at}, false};
-  if (shape == TiledShape::polygon || shape == TiledShape::polyline)
-    return placed({points, shape == TiledShape::polygon}, *this);
-  if (shape == TiledShape::ellipse)
-    return placed({rounded_box(size, {size[0] / 2, size[1] / 2}), true}, *this);
-  if (shape == TiledShape::capsule) {
-    const double radius = math::smaller(size[0], size[1]) / 2;
-    return placed({rounded_box(size, {radius, radius}), true}, *this);
-  }
-  return placed(Tile::shape_in({{{0, 0}, {1, 0}, {1, 1}, {0, 1}}, true}, corner_of(*this), size, 0), *this);
+Outline ObjectDraft::outline(const Projection& projection) const {
+  if (tile != nullptr && projection.isometric)
+    return placed(footprint(box_of(*this), projection), *this, projection);
+  Outline drawn = own_outline(*this);
+  for (Point& point : drawn.points) point = projection.to_screen(point);
+  return placed(std::move(drawn), *this, projection);
 }
 
-Vector<Outline> ObjectDraft::tile_shapes() const {
+Vector<Outline> ObjectDraft::tile_shapes(const Projection& projection) const {
   Vector<Outline> shapes;
   if (tile == nullptr) return shapes;
+  const Box box = box_of(*this);
   for (const Outline& own : tile->shapes)
-    shapes.push_back(placed(Tile::shape_in(own, corner_of(*this), size, stored_tile), *this));
+    shapes.push_back(placed(Tile::shape_in(own, box.corner, box.size, stored_tile), *this, projection));
   return shapes;
 }
 

@@ -29,14 +29,17 @@ struct ChildRule {
 };
 
 // The first that fits applies. As Tiled asks of readers, other elements are passed over.
-constexpr std::array<ChildRule, 23> child_rules{{
+constexpr std::array<ChildRule, 26> child_rules{{
     {"", "properties", Join::merge, ""},
     {"properties", "property", Join::list, "properties"},
+    {"property", "item", Join::list, "value"},
+    {"item", "item", Join::list, "value"},
     {"map", "tileset", Join::list, "tilesets"},
     {"template", "tileset", Join::single, "tileset"},
     {"template", "object", Join::single, "object"},
     {"tileset", "tile", Join::list, "tiles"},
     {"tileset", "tileoffset", Join::single, "tileoffset"},
+    {"tileset", "grid", Join::single, "grid"},
     {"tile", "image", Join::single, "image"},
     {"tile", "objectgroup", Join::single, "objectgroup"},
     {"", "layer", Join::layer, "layers"},
@@ -135,7 +138,7 @@ class TreeBuilder {
     Value content(text);
     content.set_origin(text_start.line(), text_start.column());
     if (name == "data" || name == "chunk") add(object, "data", content);
-    if (name == "property") object.set("value", content);
+    if (name == "property" || name == "item") object.set("value", content);
   }
 
   void join(Value& object, Vector<Value::Member>& lists, const ChildRule& rule, pugi::xml_node child,

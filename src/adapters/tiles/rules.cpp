@@ -2,53 +2,10 @@
 
 #include <algorithm>
 
+#include "words.hpp"
+
 namespace wits::detail::tiled {
 namespace {
-
-using Words = std::initializer_list<std::string_view>;
-
-/// In lower case, without spaces, `_` and `-`.
-std::string folded(std::string_view name) {
-  std::string word;
-  for (const char letter : name) {
-    if (letter == '\xA0' && word.ends_with('\xC2')) {  // A no-break space.
-      word.pop_back();
-      continue;
-    }
-    if (letter == ' ' || letter == '_' || letter == '-') continue;
-    word += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + ('a' - 'A')) : letter;
-  }
-  return word;
-}
-
-bool is_one_of(std::string_view word, Words words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-/// "Walls", "isSolid" and "Collision Layer 2" all are; "Wall shadows" is not.
-bool is_usual_wall(std::string_view name) {
-  const std::string whole = folded(name);
-  std::string_view word = std::string_view(whole).substr(0, whole.find_last_not_of("0123456789") + 1);
-  if (word.starts_with("is")) word.remove_prefix(2);
-  for (const std::string_view suffix : {"layer", "s"}) {
-    if (word.ends_with(suffix)) word.remove_suffix(suffix.size());
-  }
-  return is_one_of(word, {"wall", "collision", "collide", "collider", "collidable", "obstacle", "solid",
-                          "blocked", "blocking", "impassable"});
-}
-
-bool mentions(Words names, Words words) {
-  return std::any_of(names.begin(), names.end(), [&](std::string_view name) {
-    const std::string text = folded(name);
-    return std::any_of(words.begin(), words.end(),
-                       [&](std::string_view word) { return text.find(word) != std::string::npos; });
-  });
-}
-
-bool is_usual_spawn(Words names) {
-  return mentions(names, {"spawn", "playerstart"}) && !mentions(names, {"despawn", "nospawn"});
-}
-bool is_usual_route(Words names) { return mentions(names, {"patrol", "route"}); }
 
 bool is_true(const Value& value) {
   if (value.is_bool()) return value.as_bool();
@@ -56,7 +13,7 @@ bool is_true(const Value& value) {
          !(value.is_string() && is_one_of(folded(value.as_string()), {"false", "no", "none", "off"}));
 }
 
-std::optional<float> cost_of(const Source& source, const Value::Member& property) {
+std::optional<float> cost_of(const Document& source, const Value::Member& property) {
   if (property.value == Value("")) return std::nullopt;
   const double cost = to_number(property.value).value_or(-1);
   if (cost == 0 || (cost >= 0.001 && cost <= Grid::max_cost)) return static_cast<float>(cost);
@@ -105,7 +62,7 @@ const Rules::Wanted* Rules::match(std::string_view option, Words names) {
   return matched;
 }
 
-Effect Rules::effect_of(const Source& source, const Value& properties, const Name& type) {
+Effect Rules::effect_of(const Document& source, const Value& properties, const Name& type) {
   const auto marks_wall = [&](std::string_view name) {
     return options_.wall_properties ? match("wall_properties", {name}) != nullptr : is_usual_wall(name);
   };
@@ -122,14 +79,30 @@ Effect Rules::effect_of(const Source& source, const Value& properties, const Nam
   return effect;
 }
 
-LayerRole Rules::role_of(const Source& source, const Value& layer, const Name& path, const Value& properties,
+Effect Rules::effect_of_value(const Name& name, const Name& group) {
+  Effect effect;
+  if (options_.wall_properties ? match("wall_properties", {name, group}) != nullptr
+                               : sort_of(name) == Sort::wall || is_usual_wall(group))
+    effect.wall = true;
+  if (const Wanted* priced = match("layer_costs", {name, group})) {
+    effect.cost = priced->cost;
+    effect.wall = false;
+  }
+  return effect;
+}
+
+LayerRole Rules::role_of(const Document& source, const LayerNames& layer, const Value& properties,
                          const LayerRole& group) {
-  const Name name = source.text(layer, "name");
-  const Name type = source.text(layer, "class");
-  const Words names = {path, name, type};
+  const Words names = {layer.path, layer.name, layer.type};
   LayerRole role = group;
-  if (!options_.wall_layers && (is_usual_wall(name) || is_usual_wall(type))) role.effect.wall = true;
-  role.effect = effect_of(source, properties, {}).over(role.effect);
+  if (!options_.wall_layers && (is_usual_wall(layer.name) || is_usual_wall(layer.type))) {
+    role.may_be_backdrop = (group.may_be_backdrop || !group.effect.wall) && is_scenery_wall(layer.name) &&
+                           !is_usual_wall(layer.type);
+    role.effect.wall = true;
+  }
+  const Effect said = effect_of(source, properties, {});
+  role.may_be_backdrop &= !said.wall;
+  role.effect = said.over(role.effect);
   if (match("wall_layers", names) != nullptr) role.effect.wall = true;
   if (const Wanted* priced = match("layer_costs", names)) role.effect.cost = priced->cost;
   role.is_floor |= match("floor_layers", names) != nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "source.hpp"
+#include <adapters/files/document.hpp>
+#include <wits/adapters/tiled.hpp>
 
 namespace wits::detail::tiled {
 
@@ -18,9 +19,16 @@ struct Effect {
 /// What a layer means, its groups included.
 struct LayerRole {
   Effect effect{};
+  bool may_be_backdrop = false;  ///< it is walls only because it is called "wall"
   bool is_floor = false;
   bool holds_spawns = false;
   bool holds_routes = false;
+};
+
+struct LayerNames {
+  Name path{};
+  Name name{};
+  Name type{};
 };
 
 /// The options, and the usual names that stand in for those not given. It notes which names the map has.
@@ -28,8 +36,12 @@ class Rules {
  public:
   explicit Rules(const TiledOptions& options);
 
-  Effect effect_of(const Source& source, const Value& properties, const Name& type);
-  LayerRole role_of(const Source& source, const Value& layer, const Name& path, const Value& properties,
+  [[nodiscard]] const TiledOptions& options() const { return options_; }
+
+  Effect effect_of(const Document& source, const Value& properties, const Name& type);
+  /// Of one of the values that LDtk paints cells with, by its name and its group's.
+  Effect effect_of_value(const Name& name, const Name& group);
+  LayerRole role_of(const Document& source, const LayerNames& layer, const Value& properties,
                     const LayerRole& group);
   bool is_spawn(const TiledObject& object, const LayerRole& layer);
   bool is_route(const TiledObject& object, const LayerRole& layer);

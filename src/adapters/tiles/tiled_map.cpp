@@ -1,5 +1,7 @@
-#include <adapters/sniff.hpp>
+#include <algorithm>
 #include <wits/adapters/tiled.hpp>
+
+#include "fences.hpp"
 
 namespace wits {
 namespace {
@@ -12,18 +14,6 @@ template <class Item, class Fits>
 const Item* first_that(const Vector<Item>& items, Fits fits) {
   const auto found = std::find_if(items.begin(), items.end(), fits);
   return found != items.end() ? &*found : nullptr;
-}
-
-/// The name of the outermost element, less any namespace prefix.
-std::string_view outer_element(std::string_view xml) {
-  for (std::size_t at = 0; at < xml.size(); at = xml.find('<', at)) {
-    const std::string_view tag = xml.substr(++at);
-    if (tag.starts_with("!--")) at = xml.find("-->", at);
-    if (tag.starts_with('!') || tag.starts_with('?')) continue;
-    const std::string_view name = tag.substr(0, tag.find_first_of(" \t\r\n/>"));
-    return name.substr(name.find(':') + 1);
-  }
-  return {};
 }
 
 }  // namespace
@@ -68,14 +58,22 @@ const TiledObject* TiledMap::route_of(const TiledObject& object) const {
   return nullptr;
 }
 
-bool looks_like_tiled(std::string_view bytes) {
-  constexpr std::size_t longest_prologue = 1U << 16U;
-  const std::string start = detail::ascii_start(bytes, longest_prologue);
-  if (start.starts_with('<')) return outer_element(start) == "map";
-  if (!start.starts_with('{') && !start.starts_with('/')) return false;
-  // Tiled sorts its keys, so the first of these can follow all the tiles.
-  return detail::has_outer_key(detail::ascii_start(bytes, bytes.size()),
-                               {"infinite", "orientation", "tilesets", "renderorder"});
+Result<Level> make_level(const TiledMap& map) {
+  WITS_TRY(map.usable);
+  Level level;
+  if (std::optional<Grid> fine = detail::tiled::fine_grid(map.fences)) {
+    level.map = make_nav_map(share(std::move(*fine)));
+  } else {
+    level = Level::of(map.grid);
+  }
+  for (const Vector<TiledObject>* objects : {&map.spawns, &map.objects}) {
+    for (const TiledObject& object : *objects) {
+      if (!object.name.empty()) level.points.push_back({object.name, object.position});
+      if (!object.name.empty() && object.points.size() > 1)
+        level.routes.push_back({object.name, object.points});
+    }
+  }
+  return level;
 }
 
 }  // namespace wits
