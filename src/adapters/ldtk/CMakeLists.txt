@@ -1,0 +1,3 @@
+include(../shared.cmake)
+wits_add_adapter(ldtk)
+wits_use_shared_folders(files tiles)
