@@ -11,7 +11,7 @@ file(GLOB bench_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(wits-bench EXCLUDE_FROM_ALL ${bench_sources})
 target_include_directories(wits-bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(wits-bench PRIVATE wits::wits Boost::headers CLI11::CLI11 Threads::Threads)
-wits_link_adapters(wits-bench obj recast tiled yaml)
+wits_link_adapters(wits-bench gltf ldtk obj recast tiled yaml)
 # Detour is the nav suite's baseline.
 target_link_libraries(wits-bench PRIVATE $<TARGET_NAME_IF_EXISTS:wits::uses_detour>)
 # DetourCrowd is the crowd suite's.

@@ -5,6 +5,12 @@
 
 #include "bench.hpp"
 
+#ifdef WITS_HAS_GLTF
+#include <wits/adapters/gltf.hpp>
+#endif
+#ifdef WITS_HAS_LDTK
+#include <wits/adapters/ldtk.hpp>
+#endif
 #ifdef WITS_HAS_OBJ
 #include <wits/adapters/obj.hpp>
 #endif
@@ -158,6 +164,41 @@ const Format formats[] = {
            rows, repeated(rows, row.c_str()), repeated(rows, R"(<object id="{0}" x="1" y="{0}"/>)", ""));
      },
      [](const std::string& bytes) { return outcome(read_tiled(bytes)); }},
+#endif
+#ifdef WITS_HAS_LDTK
+    {"ldtk", 128,
+     [](int rows) {
+       const std::string row = repeated(64, "0,0,1,0");
+       return fmt::format(
+           R"({{"levels": [{{"pxWid": 2048, "pxHei": {0}, "layerInstances": [)"
+           R"({{"__identifier": "Things", "__type": "Entities", "__gridSize": 8, "entityInstances": [{1}]}},)"
+           R"({{"__identifier": "Walls", "__type": "IntGrid", "__gridSize": 8, "__cWid": 256, "__cHei": {2},)"
+           R"("intGridCsv": [{3}]}}]}}]}})",
+           rows * 8, repeated(rows, R"({{"__identifier": "Mob", "px": [0, {0}]}})"), rows,
+           repeated(rows, row.c_str()));
+     },
+     [](const std::string& bytes) { return outcome(read_ldtk(bytes)); }},
+#endif
+#ifdef WITS_HAS_GLTF
+    // Each node has a mesh, an accessor and 30 vertices of its own, all at the origin.
+    {"gltf", 500,
+     [](int nodes) {
+       const int bytes = (nodes + 1) * 360;
+       std::string accessors;
+       for (int index = 0; index <= nodes; ++index) {
+         accessors += fmt::format(
+             R"({{"type": "VEC3", "componentType": 5126, "count": 30, "bufferView": 0, "byteOffset": {}}},)",
+             index * 360);
+       }
+       return fmt::format(
+           R"({{"asset": {{"version": "2.0"}}, "nodes": [{0}], "meshes": [{{"primitives": []}}, {1}], "accessors": [{2}],)"
+           R"("bufferViews": [{{"buffer": 0, "byteLength": {3}}}],)"
+           R"("buffers": [{{"byteLength": {3}, "uri": "data:application/octet-stream;base64,{4}"}}]}})",
+           repeated(nodes, R"({{"mesh": {0}, "translation": [{0}, 0, 0]}})"),
+           repeated(nodes, R"({{"primitives": [{{"attributes": {{"POSITION": {0}}}}}]}})"), accessors, bytes,
+           std::string(static_cast<std::size_t>(bytes) / 3 * 4, 'A'));
+     },
+     [](const std::string& bytes) { return outcome(read_gltf(bytes)); }},
 #endif
 #ifdef WITS_HAS_OBJ
     {"obj", 10000,

@@ -23,7 +23,7 @@ file(GLOB level_sources CONFIGURE_DEPENDS *levels.cpp)
 add_library(wits-levels STATIC ${level_sources})
 target_include_directories(wits-levels PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(wits-levels PUBLIC wits::wits)
-wits_link_adapters(wits-levels tiled obj recast yaml)
+wits_link_adapters(wits-levels tiled ldtk obj gltf recast yaml)
 wits_set_warnings(wits-levels)
 
 file(GLOB tool_sources CONFIGURE_DEPENDS *.cpp)

@@ -37,6 +37,17 @@ refuses bomb.tmx 'more' < <(echo '<map orientation="orthogonal" width="2" height
 refuses deep.tmx 'limit of 100' < <(echo '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
   many 100000 '<group>' ' '; many 100000 '<\/group>' ' '; echo '</map>') || failed=1
 refuses far.obj 'no vertex' < <(printf 'v 0 0 0\nf 1 1 2000000000\n') || failed=1
+gltf() { echo "{\"asset\": {\"version\": \"2.0\"}, \"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],
+  \"accessors\": [{\"type\": \"VEC3\", \"componentType\": 5126, \"count\": $1}], \"nodes\": [$2]}"; }
+refuses vast.gltf 'max_triangles' < <(gltf 3000000000 '{"mesh": 0}') || failed=1
+refuses copies.gltf 'max_triangles' < <(gltf 30000 "$(many 2000 '{"mesh": 0}')") || failed=1
+refuses ring.gltf 'cycle' < <(gltf 3 "$(many 20000 '{"children": [&]}'), {\"children\": [0]}") || failed=1
+refuses short.glb 'cut short' < <(printf 'glTF\2\0\0\0\377\377\377\377') || failed=1
+ldtk() { echo "{\"jsonVersion\": \"1.5.3\", \"levels\": [$1]}"; }
+refuses wide.ldtk '65535 a side' < <(ldtk '{"pxWid": 900000000, "pxHei": 900000000, "layerInstances": []}') || failed=1
+refuses world.ldtk '4096' < <(ldtk "$(many 5000 '{"worldX": &, "pxWid": 1, "pxHei": 1, "layerInstances": []}')") || failed=1
+refuses layers.ldtk 'max_tiles' < <(ldtk "{\"pxWid\": 4000, \"pxHei\": 4000,
+  \"layerInstances\": [$(many 1000 '{"__type": "Tiles", "__gridSize": 1}')]}") || failed=1
 refuses tree.json '4096' < <(header wits-tree; echo "\"root\": {\"type\": \"sequence\", \"children\": [$(many 5000 '"t&"')]}}") || failed=1
 refuses doubling.json '4096' < <(header wits-tree; echo '"root": "t", "subtrees": {"s0": "t"'
   for n in $(seq 30); do

@@ -1,6 +1,13 @@
 // The readers of maps and levels.
+#include <support/gltf_writer.hpp>
 #include <wits/grid.hpp>
 #include <wits/nav.hpp>
+#ifdef WITS_HAS_GLTF
+#include <wits/adapters/gltf.hpp>
+#endif
+#ifdef WITS_HAS_LDTK
+#include <wits/adapters/ldtk.hpp>
+#endif
 #ifdef WITS_HAS_OBJ
 #include <wits/adapters/obj.hpp>
 #endif
@@ -64,29 +71,49 @@ bool use_scen(std::string_view bytes) {
   return true;
 }
 
-#ifdef WITS_HAS_TILED
-/// External tilesets and templates follow the map, after a form feed.
-bool use_tiled(std::string_view bytes) {
+#if defined(WITS_HAS_TILED) || defined(WITS_HAS_LDTK)
+const TiledOptions small_maps{.max_cells = 1U << 16U, .max_tiles = 1U << 20U};
+
+/// The file that a map names follows the map, after a form feed.
+template <class Options, class Read>
+bool use_tiles(std::string_view bytes, const Options& options, Read read) {
   const std::size_t end = bytes.find('\f');
   const auto external = [&](std::string_view) -> Result<std::string> {
     return std::string(bytes.substr(end + 1));
   };
-  Result<TiledMap> map =
-      read_tiled(bytes.substr(0, end), "level", {.max_cells = 1U << 16U, .max_tiles = 1U << 20U}, external);
+  Result<TiledMap> map = read(bytes.substr(0, end), "level", options, external);
   if (!accepted(map)) return false;
   for (const TiledObject& object : map->objects) {
     insist_ok(validate(object), "an object is valid");
     (void)map->route_of(object);
   }
+  const GridCell corner{map->grid.width() - 1, map->grid.height() - 1};
+  const GridPath path = find_path(*map, {0, 0}, corner);
+  insist_ok(validate(path), "a path is valid");
+  insist(path.status == PathStatus::found || !map->grid.are_connected({0, 0}, corner),
+         "the grid crosses no fence");
+  if (const Result<Level> level = make_level(*map); accepted(level) && !level->grid) walk_about(*level->map);
   walk_about(std::move(map->grid));
   return true;
 }
 #endif
 
-#ifdef WITS_HAS_OBJ
-bool use_obj(std::string_view bytes) {
-  const Result<TriangleMesh> mesh = read_obj(bytes);
+#ifdef WITS_HAS_TILED
+bool use_tiled(std::string_view bytes) { return use_tiles(bytes, small_maps, read_tiled); }
+#endif
+
+#ifdef WITS_HAS_LDTK
+bool use_ldtk(std::string_view bytes) { return use_tiles(bytes, LdtkOptions{.map = small_maps}, read_ldtk); }
+#endif
+
+#if defined(WITS_HAS_OBJ) || defined(WITS_HAS_GLTF)
+bool use_mesh(const Result<TriangleMesh>& mesh) {
   if (!accepted(mesh)) return false;
+  for (const auto& triangle : mesh->triangles) {
+    for (const std::uint32_t corner : triangle)
+      insist(corner < mesh->vertices.size() && is_in_world(mesh->vertices[corner]),
+             "a corner is in the world");
+  }
   const auto map =
       bake_nav_map(*mesh, {.kind = NavMapKind::multi_level, .bounds = NavBounds{{-2, -4, -2}, {12, 8, 12}}});
   if (accepted(map)) walk_about(**map);
@@ -97,6 +124,44 @@ bool use_obj(std::string_view bytes) {
   if (accepted(navmesh)) walk_about(**navmesh);
 #endif
   return true;
+}
+#endif
+
+#ifdef WITS_HAS_OBJ
+bool use_obj(std::string_view bytes) { return use_mesh(read_obj(bytes)); }
+#endif
+
+#ifdef WITS_HAS_GLTF
+test::GltfWriter gltf_parts() {
+  test::GltfWriter writer = test::gltf_floor();
+  writer.vectors({0, 0, 0, 2, 0, 0});
+  writer.vectors({0, 0, 0, 1, 0, 1, 0, 0}, 4);
+  writer.accessor(
+      "VEC3", 5126, 4,
+      R"(, "sparse": {"count": 2, "indices": {"componentType": 5123, "bufferView": 1}, "values": {"bufferView": 2}})");
+  writer.accessor("VEC3", 5120, 4,
+                  R"(, "normalized": true)" +
+                      test::GltfWriter::in_view(writer.view(
+                          std::vector<std::int8_t>{0, 0, 0, 0, 0, 0, 127, 0, 127, 0, 0, 0, 127, 0, 127, 0},
+                          R"(, "byteStride": 4)")));
+  return writer;
+}
+
+Inputs gltf_files() {
+  const std::string body =
+      R"("scene": 0, "scenes": [{"nodes": [0]}], "extensionsRequired": ["KHR_mesh_quantization"], "nodes": [
+    {"children": [1, 2], "translation": [1, 0, 1], "rotation": [0, 0, 0, 1], "scale": [2, 1, 2]},
+    {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 2, "ROTATION": 3}}}},
+    {"mesh": 1, "matrix": [-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 4, 0, 0, 1]}], "meshes": [
+    {"weights": [0.5], "primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "targets": [{"POSITION": 4}]}]},
+    {"primitives": [{"attributes": {"POSITION": 5}, "mode": 5}, {"attributes": {"POSITION": 0}, "mode": 6}]}])";
+  return {gltf_parts().embedded(body), gltf_parts().binary(body), gltf_parts().json(body, "a%20b.bin")};
+}
+
+bool use_gltf(std::string_view bytes) {
+  const auto buffer = [](std::string_view) -> Result<std::string> { return gltf_parts().buffer; };
+  return use_mesh(
+      read_gltf(bytes, "level", {.mesh = {.max_vertices = 1U << 12U, .max_triangles = 1U << 12U}}, buffer));
 }
 #endif
 
@@ -130,6 +195,12 @@ std::vector<Reader> map_readers() {
   std::vector<Reader> readers{{"map", use_map}, {"scen", use_scen}};
 #ifdef WITS_HAS_TILED
   readers.push_back({"tiled", use_tiled});
+#endif
+#ifdef WITS_HAS_LDTK
+  readers.push_back({"ldtk", use_ldtk});
+#endif
+#ifdef WITS_HAS_GLTF
+  readers.push_back({"gltf", use_gltf, gltf_files});
 #endif
 #ifdef WITS_HAS_OBJ
   readers.push_back({"obj", use_obj});

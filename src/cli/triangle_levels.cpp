@@ -1,0 +1,41 @@
+#include "triangle_levels.hpp"
+
+#ifdef WITS_HAS_OBJ
+
+#include "read_file.hpp"
+
+namespace wits::cli {
+namespace {
+
+bool is_gltf(std::string_view bytes, std::string_view file) {
+  if (looks_like_gltf(bytes)) return true;
+  return (has_extension(file, ".gltf") || has_extension(file, ".glb")) && !looks_like_obj(bytes);
+}
+
+}  // namespace
+
+Result<TriangleMesh> read_triangles(const LevelSource& source, const GltfOptions& options) {
+  if (is_gltf(source.bytes, source.file)) {
+#ifdef WITS_HAS_GLTF
+    return read_gltf(source.bytes, source.file, options, source.read_file);
+#else
+    return missing_adapter("gltf", source.file);
+#endif
+  }
+  if (options.scene.empty()) return read_obj(source.bytes, source.file, options.mesh);
+  return Error(ErrorCode::unsupported, place_in_text({}, 0, source.file),
+               "the option scene is for glTF, and this is OBJ");
+}
+
+Result<Value> summarise_triangles(std::string_view bytes, std::string_view file) {
+  const Result<TriangleMesh> mesh =
+      read_triangles({.bytes = bytes, .file = file, .read_file = scenario_options({}).read_file}, {});
+  WITS_TRY(mesh);
+  return Value::object({{"kind", is_gltf(bytes, file) ? "gltf" : "obj"},
+                        {"vertices", mesh->vertices.size()},
+                        {"triangles", mesh->triangles.size()}});
+}
+
+}  // namespace wits::cli
+
+#endif
