@@ -17,6 +17,7 @@ TEST_CASE("real levels agree with Detour's answers", "[cases]") {
         INFO(name.str() << " in tiles of " << tile_cells);
         NavMeshOptions options = bench::level_options(reference["settings"]);
         options.tile_cells = tile_cells;
+        options.method = NavMeshMethod::plain_recast;
         const Shared<NavMesh> map = bake_navmesh(level, options).value();
         double length = 0;
         double wanted = 0;
@@ -33,6 +34,16 @@ TEST_CASE("real levels agree with Detour's answers", "[cases]") {
         }
         CHECK(wanted > 0);
         CHECK(length == Approx(wanted).epsilon(0.03));
+      }
+      NavMeshOptions fitted = bench::level_options(reference["settings"]);
+      fitted.method = NavMeshMethod::fitted;
+      fitted.tile_cells = 64;
+      const Shared<NavMesh> map = bake_navmesh(level, fitted).value();
+      for (const bench::LevelTrip& trip : bench::level_trips(queries)) {
+        INFO(name.str() << ", fitted: " << to_json(trip.start) << " to " << to_json(trip.goal));
+        const NavPath path = map->find_path(trip.start, trip.goal);
+        CHECK(legs_are_clear(*map, path));
+        if (trip.is_complete) CHECK(path.status == PathStatus::found);
       }
     }
   }

@@ -29,6 +29,11 @@ inline Shared<NavMesh> baked(const TriangleMesh& level, NavMeshOptions options =
   return bake_navmesh(level, options).value();
 }
 
+inline bool reaches(const NavMap& map, Vec3 start, Vec3 goal) {
+  const NavPath path = map.find_path(start, goal);
+  return path.status == PathStatus::found && std::abs(path.points.back().position.y - goal.y) < 0.5F;
+}
+
 inline bool legs_are_clear(const NavMap& map, const NavPath& path, float radius = 0) {
   for (std::size_t leg = 1; leg < path.points.size(); ++leg) {
     const RoutePoint& end = path.points[leg];

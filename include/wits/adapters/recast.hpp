@@ -1,25 +1,36 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
-#include <wits/nav/map.hpp>
-#include <wits/nav/triangle_mesh.hpp>
+#include <wits/nav/bake.hpp>
 
 class dtNavMesh;  // NOLINT(readability-identifier-naming): Detour's name.
 
 /// Navmeshes that Recast bakes, or that the game already holds in Detour. Link `wits::recast`.
 namespace wits {
 
+/// How triangles become a navmesh.
+enum class NavMeshMethod : std::uint8_t {
+  fitted,        ///< by Recast, keeping every stair and gap that the agent fits
+  plain_recast,  ///< by Recast's stages as its own demo runs them, which closes narrow places
+  ready_made,    ///< they are a navmesh already, and are taken as they are
+};
+constexpr std::array<std::string_view, 3> enum_names(NavMeshMethod /*method*/) {
+  return {"fitted", "plain_recast", "ready_made"};
+}
+
+/// The agent's four figures default to those of `bake_nav_map`.
 struct NavMeshOptions {
-  float agent_radius = 0.4F;               ///< metres, 0 to 100, and at most 100 cells
-  float agent_height = 1.8F;               ///< metres, 3 to 255 cell heights
-  float max_climb = 0.4F;                  ///< metres, from 0 to below `agent_height`
-  float max_slope = 0.7853982F;            ///< radians, above 0 and up to 1.57
-  float cell_size = 0.2F;                  ///< metres, 0.001 to 100
-  float cell_height = 0.1F;                ///< metres, 0.001 to 100
+  float agent_radius = NavBakeOptions{}.agent_radius;  ///< metres, 0 to 100, and at most 100 cells
+  float agent_height = NavBakeOptions{}.agent_height;  ///< metres, 3 to 255 cell heights
+  float max_climb = NavBakeOptions{}.max_step;         ///< metres, from 0 to below `agent_height`
+  float max_slope = NavBakeOptions{}.max_slope;        ///< radians, above 0 and up to 1.57
+  float cell_size = 0.2F;                              ///< metres, 0.001 to 100
+  float cell_height = 0.1F;                            ///< metres, 0.001 to 100
   std::uint32_t tile_cells = 64;           ///< along a tile's side, 8 to 4,096; 0 bakes the level as one tile
   std::uint32_t min_region_cells = 8;      ///< smaller islands are dropped; 0 to 10⁶
   std::uint32_t merge_region_cells = 400;  ///< smaller regions join their neighbours; 0 to 10⁶
@@ -36,6 +47,7 @@ struct NavMeshOptions {
   std::uint16_t exclude_flags = 0;
   /// Cells kept from walls beyond the radius, 0 to 16. With none, Recast's outlines cut a little off corners.
   std::uint32_t margin_cells = 0;
+  NavMeshMethod method = NavMeshMethod::fitted;
 
   void fields(Archive& archive);
 };

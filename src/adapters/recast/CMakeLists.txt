@@ -4,7 +4,9 @@ wits_find_optional(detour TARGETS RecastNavigation::Detour Detour PACKAGE recast
                    HEADER_FOLDERS recastnavigation LIBRARY Detour)
 wits_add_adapter(recast PRIVATE recast detour)
 
-# The tests and the benchmark call Detour themselves.
-if(TARGET wits::uses_detour)
-  set_target_properties(wits::uses_detour PROPERTIES IMPORTED_GLOBAL ON)
-endif()
+# The tests and the benchmark call Recast and Detour themselves.
+foreach(library IN ITEMS recast detour)
+  if(TARGET wits::uses_${library})
+    set_target_properties(wits::uses_${library} PROPERTIES IMPORTED_GLOBAL ON)
+  endif()
+endforeach()

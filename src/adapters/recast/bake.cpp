@@ -1,165 +1,50 @@
 #include "bake.hpp"
 
-#include <DetourNavMeshBuilder.h>
-#include <Recast.h>
+#include "polygons.hpp"
+#include "solids.hpp"
+#include "voxels.hpp"
 
 namespace wits {
 
-void NavMeshOptions::fields(Archive& archive) {
+void detail::navmesh::list_first_options(Archive& archive, NavMeshOptions& options) {
   constexpr Limits cell = Limits::between(0.001F, 100);
-  archive.field("agent_radius", agent_radius, Limits::between(0, 100));
-  archive.field("agent_height", agent_height, Limits::above(0, 1000));
-  archive.field("max_climb", max_climb, Limits::between(0, 1000));
-  archive.field("max_slope", max_slope, Limits::above(0, 1.57F));
-  archive.field("cell_size", cell_size, cell);
-  archive.field("cell_height", cell_height, cell);
-  archive.field("tile_cells", tile_cells, Limits::between(0, 4096));
-  archive.field("min_region_cells", min_region_cells, Limits::between(0, 1e6));
-  archive.field("merge_region_cells", merge_region_cells, Limits::between(0, 1e6));
-  archive.field("max_edge_length", max_edge_length, Limits::between(0, 1e4));
-  archive.field("max_edge_error", max_edge_error, Limits::between(0, 100));
-  archive.field("detail_spacing", detail_spacing, Limits::between(0, 1e4));
-  archive.field("detail_error", detail_error, Limits::between(0, 100));
-  archive.field("tiles_per_update", tiles_per_update);
-  archive.field("area_labels", area_labels, limits::any.at_most_count(64));
-  archive.field("include_flags", include_flags);
-  archive.field("exclude_flags", exclude_flags);
-  archive.field("margin_cells", margin_cells, Limits::between(0, 16));
-  archive.require(tile_cells == 0 || tile_cells >= 8, "tile_cells", "must be 0, or at least 8");
-  archive.require(agent_radius <= 100 * cell_size, "agent_radius", "must be at most 100 times `cell_size`");
-  archive.require(agent_height >= 2.999F * cell_height && agent_height <= 255 * cell_height, "agent_height",
-                  "must be 3 to 255 times `cell_height`");
-  archive.require(max_climb < agent_height, "max_climb", "must be less than `agent_height`");
-  archive.require(detail_spacing == 0 || detail_spacing >= cell_size, "detail_spacing",
-                  "must be 0, or at least `cell_size`");
+  archive.field("agent_radius", options.agent_radius, Limits::between(0, 100));
+  archive.field("agent_height", options.agent_height, Limits::above(0, 1000));
+  archive.field("max_climb", options.max_climb, Limits::between(0, 1000));
+  archive.field("max_slope", options.max_slope, Limits::above(0, 1.57F));
+  archive.field("cell_size", options.cell_size, cell);
+  archive.field("cell_height", options.cell_height, cell);
+  archive.field("tile_cells", options.tile_cells, Limits::between(0, 4096));
+  archive.field("min_region_cells", options.min_region_cells, Limits::between(0, 1e6));
+  archive.field("merge_region_cells", options.merge_region_cells, Limits::between(0, 1e6));
+  archive.field("max_edge_length", options.max_edge_length, Limits::between(0, 1e4));
+  archive.field("max_edge_error", options.max_edge_error, Limits::between(0, 100));
+  archive.field("detail_spacing", options.detail_spacing, Limits::between(0, 1e4));
+  archive.field("detail_error", options.detail_error, Limits::between(0, 100));
+  archive.field("tiles_per_update", options.tiles_per_update);
+  archive.field("area_labels", options.area_labels, limits::any.at_most_count(64));
+  archive.field("include_flags", options.include_flags);
+  archive.field("exclude_flags", options.exclude_flags);
+  archive.field("margin_cells", options.margin_cells, Limits::between(0, 16));
+  archive.require(options.tile_cells == 0 || options.tile_cells >= 8, "tile_cells",
+                  "must be 0, or at least 8");
+  archive.require(options.agent_radius <= 100 * options.cell_size, "agent_radius",
+                  "must be at most 100 times `cell_size`");
+  archive.require(options.agent_height >= 2.999F * options.cell_height &&
+                      options.agent_height <= 255 * options.cell_height,
+                  "agent_height", "must be 3 to 255 times `cell_height`");
+  archive.require(options.max_climb < options.agent_height, "max_climb", "must be less than `agent_height`");
+  archive.require(options.detail_spacing == 0 || options.detail_spacing >= options.cell_size,
+                  "detail_spacing", "must be 0, or at least `cell_size`");
+}
+
+void NavMeshOptions::fields(Archive& archive) {
+  detail::navmesh::list_first_options(archive, *this);
+  archive.field("method", method);
 }
 
 namespace detail::navmesh {
 namespace {
-
-// Both forgive the rounding in a size that is meant as a whole number of cells.
-int cells_to_cover(float metres, float cell) { return static_cast<int>(std::ceil(metres / cell - 1e-4F)); }
-int cells_within(float metres, float cell) { return static_cast<int>(std::floor(metres / cell + 1e-4F)); }
-
-int eroded_cells(const NavMeshOptions& options) {
-  return cells_to_cover(options.agent_radius, options.cell_size) + static_cast<int>(options.margin_cells);
-}
-
-/// Cells round a tile that are baked with it, so that its edges match its neighbours'.
-int border_cells(const NavMeshOptions& options) {
-  return options.tile_cells == 0 ? 0 : eroded_cells(options) + 3;
-}
-
-/// Recast's stages for one tile. It keeps Recast's last complaint.
-class TileBake final : public rcContext {
- public:
-  TileBake(const NavMeshOptions& options, const NavBounds& box)
-      : options_(options),
-        box_(box),
-        height_(cells_to_cover(options.agent_height, options.cell_height)),
-        climb_(cells_within(options.max_climb, options.cell_height)) {}
-
-  bool rasterize(const NavMeshLevel& level, std::span<const std::uint32_t> triangles) {
-    int width = static_cast<int>(options_.tile_cells) + 2 * border_cells(options_);
-    int depth = width;
-    if (options_.tile_cells == 0)
-      rcCalcGridSize(&box_.low.x, &box_.high.x, options_.cell_size, &width, &depth);
-    if (!rcCreateHeightfield(this, solid_, math::larger(width, 1), math::larger(depth, 1), &box_.low.x,
-                             &box_.high.x, options_.cell_size, options_.cell_height))
-      return false;
-    const auto degrees = static_cast<float>(options_.max_slope * 180 / math::pi);
-    for (const std::uint32_t triangle : triangles) {
-      constexpr std::array<int, 3> order{0, 1, 2};
-      std::array<float, 9> corners{};
-      for (std::size_t corner = 0; corner < 3; ++corner)
-        std::memcpy(&corners[corner * 3], &level.mesh->vertices[level.mesh->triangles[triangle][corner]],
-                    sizeof(Vec3));
-      unsigned char area = RC_NULL_AREA;
-      rcMarkWalkableTriangles(this, degrees, corners.data(), 3, order.data(), 1, &area);
-      // Recast keeps 0 for what cannot be walked.
-      if (area != RC_NULL_AREA)
-        area = static_cast<unsigned char>(level.areas.empty() ? 1 : level.areas[triangle] + 1);
-      if (!rcRasterizeTriangles(this, corners.data(), &area, 1, solid_, climb_)) return false;
-    }
-    rcFilterLowHangingWalkableObstacles(this, climb_, solid_);
-    rcFilterLedgeSpans(this, height_, climb_, solid_);
-    rcFilterWalkableLowHeightSpans(this, height_, solid_);
-    return true;
-  }
-
-  bool make_polygons() {
-    if (rcGetHeightFieldSpanCount(this, solid_) == 0) return true;
-    rcCompactHeightfield open;
-    rcContourSet contours;
-    return heights_ != nullptr && rcBuildCompactHeightfield(this, height_, climb_, solid_, open) &&
-           rcErodeWalkableArea(this, eroded_cells(options_), open) && rcBuildDistanceField(this, open) &&
-           rcBuildRegions(this, open, border_cells(options_), static_cast<int>(options_.min_region_cells),
-                          static_cast<int>(options_.merge_region_cells)) &&
-           rcBuildContours(this, open, options_.max_edge_error,
-                           cells_within(options_.max_edge_length, options_.cell_size), contours) &&
-           (contours.nconts == 0 || (rcBuildPolyMesh(this, contours, most_corners, polygons_) &&
-                                     rcBuildPolyMeshDetail(this, polygons_, open, options_.detail_spacing,
-                                                           options_.detail_error, *heights_)));
-  }
-
-  bool write(NavTile tile, std::string& data) {
-    if (polygons_.npolys == 0) return true;
-    // Detour gives a neighbour 15 bits.
-    if (polygons_.npolys >= 0x8000) return false;
-    for (int index = 0; index < polygons_.npolys; ++index) {
-      polygons_.flags[index] = 1;
-      --polygons_.areas[index];
-    }
-    dtNavMeshCreateParams params{};
-    params.verts = polygons_.verts;
-    params.vertCount = polygons_.nverts;
-    params.polys = polygons_.polys;
-    params.polyFlags = polygons_.flags;
-    params.polyAreas = polygons_.areas;
-    params.polyCount = polygons_.npolys;
-    params.nvp = polygons_.nvp;
-    params.detailMeshes = heights_->meshes;
-    params.detailVerts = heights_->verts;
-    params.detailVertsCount = heights_->nverts;
-    params.detailTris = heights_->tris;
-    params.detailTriCount = heights_->ntris;
-    params.tileX = tile.x;
-    params.tileY = tile.z;
-    rcVcopy(params.bmin, polygons_.bmin);
-    rcVcopy(params.bmax, polygons_.bmax);
-    params.walkableHeight = options_.agent_height;
-    params.walkableRadius = options_.agent_radius;
-    params.walkableClimb = options_.max_climb;
-    params.cs = options_.cell_size;
-    params.ch = options_.cell_height;
-    params.buildBvTree = true;
-    unsigned char* bytes = nullptr;
-    int size = 0;
-    if (!dtCreateNavMeshData(&params, &bytes, &size)) return false;
-    data.assign(reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(size));
-    dtFree(bytes);
-    return true;
-  }
-
-  [[nodiscard]] const std::string& complaint() const { return complaint_; }
-
- private:
-  static constexpr int most_corners = 6;
-
-  void doLog(const rcLogCategory category, const char* message, const int /*length*/) override {
-    if (category == RC_LOG_ERROR) complaint_ = message;
-  }
-
-  const NavMeshOptions& options_;
-  NavBounds box_;
-  int height_;
-  int climb_;
-  rcHeightfield solid_;
-  rcPolyMesh polygons_;
-  std::unique_ptr<rcPolyMeshDetail, decltype(&rcFreePolyMeshDetail)> heights_{rcAllocPolyMeshDetail(),
-                                                                              rcFreePolyMeshDetail};
-  std::string complaint_ = "too many polygons for one tile; lower `tile_cells`";
-};
 
 Result<void> check_level(const NavMeshLevel& level) {
   if (!level.mesh) return Error(ErrorCode::invalid_value, "mesh", "must not be null");
@@ -180,10 +65,76 @@ Result<void> check_level(const NavMeshLevel& level) {
   return {};
 }
 
+bool crosses(const NavBounds& box, Vec3 from, Vec3 to) {
+  NavBounds extent{from, from};
+  extent.include(to);
+  if (!extent.overlaps(box)) return false;
+  const auto [least, most] =
+      std::minmax({turn(from, to, box.low), turn(from, to, {box.low.x, 0, box.high.z}),
+                   turn(from, to, box.high), turn(from, to, {box.high.x, 0, box.low.z})});
+  return least <= 0 && most >= 0;
+}
+
+/// Whether the box has no wall, no slope too steep, no edge of a floor and no change of area.
+bool is_open_ground(std::span<const Face> faces, const NavBounds& box, float max_slope) {
+  using Side = std::array<float, 6>;
+  Vector<Side> forwards;
+  Vector<Side> backwards;
+  const auto least_upright = static_cast<float>(math::cos(max_slope));
+  for (const Face& face : faces) {
+    const std::array<Vec3, 3>& corners = face.corners;
+    const Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    if (face.area != faces.front().area || normal.y <= least_upright * length(normal)) return false;
+    Vec3 from = corners.back();
+    for (const Vec3 to : corners) {
+      if (crosses(box, from, to)) {
+        forwards.push_back({from.x, from.y, from.z, to.x, to.y, to.z});
+        backwards.push_back({to.x, to.y, to.z, from.x, from.y, from.z});
+      }
+      from = to;
+    }
+  }
+  std::ranges::sort(forwards);
+  std::ranges::sort(backwards);
+  return forwards == backwards;
+}
+
+bool lies_over(const Face& face, Vec3 point) {
+  const auto& [a, b, c] = face.corners;
+  return turn(a, b, point) >= 0 && turn(b, c, point) >= 0 && turn(c, a, point) >= 0;
+}
+
+/// `box` is the tile with its border, and from the lowest of the faces to the highest.
+Result<std::string> bake_faces(std::span<const Face> faces, NavTile tile, const NavBounds& box,
+                               const NavMeshOptions& options) {
+  if (options.method == NavMeshMethod::ready_made) return write_faces(faces, tile, options);
+  const bool is_open = options.method == NavMeshMethod::fitted && options.tile_cells != 0 &&
+                       is_open_ground(faces, box, options.max_slope);
+  if (is_open && box.low.y == box.high.y) {
+    // With no edge in the box, the floor covers all of it or none.
+    const Vec3 middle = between(box.low, box.high, 0.5F);
+    if (std::ranges::any_of(faces, [&](const Face& face) { return lies_over(face, middle); }))
+      return write_square(box.low.y, faces.front().area, tile, options);
+  }
+  return bake_voxels(faces, tile, box, options, is_open);
+}
+
 }  // namespace
 
 Tiling tiling_of(const NavMeshOptions& options) {
   return {{}, Vec2{static_cast<float>(options.tile_cells) * options.cell_size}};
+}
+
+float rim_of(const NavMeshOptions& options, bool is_adopted, const Tile& tile) {
+  if (!is_adopted && options.method == NavMeshMethod::ready_made) return tile.radius;
+  const bool is_fitted = !is_adopted && options.method == NavMeshMethod::fitted;
+  const float error = (is_adopted ? NavMeshOptions{} : options).max_edge_error;
+  const float cell = is_fitted ? options.cell_size / static_cast<float>(splits_of(options)) : tile.cell;
+  // The radius is rounded to cells, a wall fills the cell that it touches, and an outline strays.
+  const float stray = cell * (1.5F + error);
+  const float margin = is_adopted ? 0 : static_cast<float>(options.margin_cells) * options.cell_size;
+  // A mesh that was not baked may state any cell.
+  return tile.radius + margin + (is_adopted ? math::smaller(stray, 1.5F * tile.radius) : stray);
 }
 
 NavBounds Baker::box_of(std::uint32_t triangle) const {
@@ -206,10 +157,8 @@ Result<void> Baker::check_size() const {
     if (reach > 0x1p20F * options_.cell_size)
       return refuse("reaches more than 1,048,576 cells from the origin; move it, or raise `cell_size`");
   }
-  if (size.y / options_.cell_height > RC_SPAN_MAX_HEIGHT - 4)
-    return refuse("is more than 8,187 cells tall; raise `cell_height`");
-  if (options_.tile_cells == 0 && math::larger(size.x, size.z) > 4096 * options_.cell_size)
-    return refuse("is more than 4,096 cells wide, which is too much for one tile; set `tile_cells`");
+  if (options_.tile_cells == 0 && math::larger(size.x, size.z) > most_cells_across * options_.cell_size)
+    return refuse("is more than 4,096 cells wide, which is too much for one tile; set `tile_cells` to 64");
   const auto [first, last] = reach_of(bounds_);
   if ((last.x - first.x + 1.0) * (last.z - first.z + 1.0) > 0x1p20)
     return refuse("covers more than 1,048,576 tiles; raise `tile_cells` or `cell_size`");
@@ -227,6 +176,7 @@ Result<Baker> Baker::make(NavMeshLevel level, const NavMeshOptions& options) {
     baker.bounds_.include(box.high);
   }
   WITS_TRY(baker.check_size());
+  if (options.method == NavMeshMethod::fitted) baker.is_closed_ = find_closed_surfaces(*baker.level_.mesh);
   const auto [first, last] = baker.reach_of(baker.bounds_);
   baker.first_row_ = first.z;
   baker.rows_.resize(static_cast<std::size_t>(std::int64_t{last.z} - first.z) + 1);
@@ -239,34 +189,32 @@ Result<Baker> Baker::make(NavMeshLevel level, const NavMeshOptions& options) {
 }
 
 Result<std::string> Baker::bake(NavTile tile) const {
-  std::string data;
   const auto row = static_cast<std::size_t>(std::int64_t{tile.z} - first_row_);
-  if (row >= rows_.size()) return data;
+  if (row >= rows_.size()) return std::string();
   NavBounds box = bounds_;
   if (options_.tile_cells != 0) {
     const float size = tiling_of(options_).size.x;
     box = grown({Vec3{tile.x, 0, tile.z} * size, Vec3{tile.x + 1, 0, tile.z + 1} * size},
                 static_cast<float>(border_cells(options_)) * options_.cell_size);
   }
-  Vector<std::uint32_t> triangles;
-  float low = math::infinity;
-  float high = -math::infinity;
+  Vector<Face> faces;
+  box.low.y = math::infinity;
+  box.high.y = -math::infinity;
   for (const std::uint32_t triangle : rows_[row]) {
     const NavBounds extent = box_of(triangle);
     if (!extent.overlaps(box)) continue;
-    triangles.push_back(triangle);
-    low = math::smaller(low, extent.low.y);
-    high = math::larger(high, extent.high.y);
+    const auto& [a, b, c] = level_.mesh->triangles[triangle];
+    const Vector<Vec3>& vertices = level_.mesh->vertices;
+    faces.push_back({{vertices[a], vertices[b], vertices[c]},
+                     level_.areas.empty() ? std::uint8_t{0} : level_.areas[triangle],
+                     !is_closed_.empty() && is_closed_[triangle] != 0});
+    box.low.y = math::smaller(box.low.y, extent.low.y);
+    box.high.y = math::larger(box.high.y, extent.high.y);
   }
-  if (triangles.empty()) return data;
-  if (options_.tile_cells != 0) {
-    // Every tile rounds heights to the same steps.
-    box.low.y = math::smaller(std::floor(low / options_.cell_height) * options_.cell_height, low);
-    box.high.y = high + options_.cell_height;
-  }
-  TileBake stages(options_, box);
-  if (stages.rasterize(level_, triangles) && stages.make_polygons() && stages.write(tile, data)) return data;
-  return Error(ErrorCode::limit_exceeded, concat("tile (", tile.x, ", ", tile.z, ")"), stages.complaint());
+  if (faces.empty()) return std::string();
+  Result<std::string> baked = bake_faces(faces, tile, box, options_);
+  if (baked) return baked;
+  return baked.error().within(concat("tile (", tile.x, ", ", tile.z, ")"));
 }
 
 }  // namespace detail::navmesh

@@ -7,7 +7,13 @@ namespace wits::detail::navmesh {
 /// Tiles start from the world's origin, so that they stay where they are when the level grows.
 Tiling tiling_of(const NavMeshOptions& options);
 
-/// Runs Recast over a level, one tile at a time.
+/// The options that version 1 of a save has, which is all but the method.
+void list_first_options(Archive& archive, NavMeshOptions& options);
+
+/// What `Tile::rim` is for a tile of such a map.
+float rim_of(const NavMeshOptions& options, bool is_adopted, const Tile& tile);
+
+/// Makes a level's tiles, one at a time.
 class Baker {
  public:
   /// Refuses a level that is malformed, or too large for the options.
@@ -29,6 +35,7 @@ class Baker {
   NavMeshLevel level_;
   NavMeshOptions options_;
   NavBounds bounds_;
+  Vector<std::uint8_t> is_closed_;  ///< for each triangle; empty unless the bake is fitted
   std::int32_t first_row_ = 0;
   Vector<Vector<std::uint32_t>> rows_;  ///< the triangles that reach each row of tiles
 };

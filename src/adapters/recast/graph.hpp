@@ -47,6 +47,9 @@ class Graph {
   [[nodiscard]] std::span<const Owned<Tile>> tiles() const { return tiles_; }
   [[nodiscard]] std::span<const Owned<Tile>> tiles_in(NavTile column) const;
   [[nodiscard]] std::span<const Hop> hops() const { return hops_; }  ///< by their first node
+  /// The tiles' off-mesh connections, in the order of their ids, which differ.
+  [[nodiscard]] std::span<const NavLink> own_links() const { return own_links_; }
+  [[nodiscard]] float widest_rim() const { return widest_rim_; }
   [[nodiscard]] const NavBounds& bounds() const { return bounds_; }
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
   [[nodiscard]] std::uint32_t node_count() const { return node_count_; }
@@ -68,13 +71,8 @@ class Graph {
       const Tile& tile = **at++;
       if (!tile.box.overlaps(area)) continue;
       const Layer& layer = tile.layer(view);
-      layer.for_each_bucket(tile.box, area, [&](std::uint32_t bucket) {
-        for (std::uint32_t entry = bucket == 0 ? 0 : layer.bucket_ends[bucket - 1];
-             entry < layer.bucket_ends[bucket]; ++entry) {
-          const std::uint32_t index = layer.bucketed[entry];
-          if (layer.cells[index].box.overlaps(area)) visit(CellRef{&tile, index}, layer.cells[index]);
-        }
-      });
+      layer.for_each_cell(tile.box, area,
+                          [&](std::uint32_t index) { visit(CellRef{&tile, index}, layer.cells[index]); });
     }
   }
 
@@ -87,14 +85,18 @@ class Graph {
   void join_ground(Tile& tile) const;
   void join_border(Tile& tile, const Cell& cell, std::uint32_t side, std::uint32_t facing) const;
   void measure();
-  void attach(const NavLink& link);
+  void gather_connections();
+  void attach(const NavLink& link, float radius);
 
   Tiling tiling_;
   Vector<Owned<Tile>> tiles_;  ///< by key
   Vector<Hop> hops_;
+  Vector<NavLink> own_links_;
+  Vector<float> own_radii_;  ///< of each of those
   Cutter cutter_;
   NavBounds bounds_;
   float overhang_ = 0;  ///< metres by which any tile's polygons leave its column
+  float widest_rim_ = 0;
   std::uint64_t hash_ = 0;
   std::uint64_t revision_ = 0;
   std::uint32_t node_count_ = 0;
@@ -112,6 +114,11 @@ float distance_squared_to(const NavBounds& box, Vec3 point);
 std::optional<Place> floor_under(const Graph& graph, View view, Vec3 point, SpotTest accepts = any_spot);
 std::optional<Place> nearest_spot(const Graph& graph, View view, Vec3 point, float max_distance,
                                   SpotTest accepts = any_spot);
+
+/// Whether the point is on the floor that the bake left between this place, the nearest to it, and a wall.
+bool is_on_rim(const Graph& graph, View view, const Place& edge, Vec3 point);
+/// As `floor_under`, but a point on the rim of an upper storey gives that storey's edge, not the floor below.
+std::optional<Place> storey_of(const Graph& graph, View view, Vec3 point, SpotTest accepts = any_spot);
 
 /// How far a straight walk gets.
 struct Trace {

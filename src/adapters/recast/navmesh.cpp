@@ -131,6 +131,12 @@ class TiledMesh final : public NavMesh {
     Result<TileSet> set = read_save(bytes, file);
     WITS_TRY(set);
     set->setup.options.tiles_per_update = setup_.options.tiles_per_update;
+    if (set->setup.is_first_version) {
+      // The defaults of these were others then, so the same program must not be refused for them.
+      set->setup.options.method = setup_.options.method;
+      set->setup.options.max_climb = setup_.options.max_climb;
+      set->setup.options.max_slope = setup_.options.max_slope;
+    }
     if (hash_of(set->setup) != hash_of(setup_))
       return Error(ErrorCode::conflict, SourcePlace{.path = "options", .file = std::string(file)},
                    "these tiles are of a map with other options or another tiling");
@@ -191,6 +197,10 @@ class TiledMesh final : public NavMesh {
     std::erase_if(incoming, [&](const Owned<Tile>& tile) {
       return !std::ranges::binary_search(changed, column_of(tile));
     });
+    for (const Owned<Tile>& tile : incoming) {
+      tile->rim = rim_of(setup_.options, setup_.is_adopted, *tile);
+      tile->is_ready_made = !setup_.is_adopted && setup_.options.method == NavMeshMethod::ready_made;
+    }
     graph_.replace(changed, std::move(incoming));
     graph_.settle(links());
     ++changes_;

@@ -104,20 +104,20 @@ class GraphSearcher final : public NavSearcher {
     return start.has_value();
   }
 
-  /// The mesh stops a radius short of walls, so a goal counts as reached once the agent's disc covers it.
+  /// The mesh stops short of walls, so a goal on the floor between counts as reached from the mesh's edge.
   bool place_goal() {
     const auto may_stand = [&](Place& spot) { return price_of(spot.cell) < math::infinity; };
     const Vec3 goal = query_->to;
     const float snap = query_->options.snap_distance;
-    end_ = floor_under(graph_, View::cut, goal, may_stand);
-    if (end_ && std::abs(end_->at.y - goal.y) <= snap) {
+    end_ = storey_of(graph_, View::cut, goal, may_stand);
+    if (end_ && std::abs(end_->at.y - goal.y) <= snap && ground_distance(end_->at, goal) == 0) {
       aim_ = end_->at;
       return true;
     }
     end_ = nearest_spot(graph_, View::cut, goal, math::infinity, may_stand);
     aim_ = end_ ? end_->at : goal;
     if (end_ && std::abs(aim_.y - goal.y) <= snap && zones_.is_accessible(goal) &&
-        ground_distance(aim_, goal) <= end_->cell.tile->radius + tolerance_at(goal)) {
+        is_on_rim(graph_, View::cut, *end_, goal)) {
       const std::optional<Place> barred = floor_under(graph_, View::cut, goal);
       if (!barred || std::abs(barred->at.y - aim_.y) > barred->cell.tile->step() ||
           price_of(barred->cell) < math::infinity)

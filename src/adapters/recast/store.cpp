@@ -74,8 +74,13 @@ Result<TileSet> read_blocks(std::string_view bytes) {
 }  // namespace
 
 void Setup::fields(Archive& archive) {
-  archive.format("wits.navmesh", 1);
-  archive.field("options", options);
+  if (archive.format("wits.navmesh", 2) == 1) {
+    archive.object("options", [&] { list_first_options(archive, options); });
+    options.method = NavMeshMethod::plain_recast;
+    is_first_version = true;
+  } else {
+    archive.field("options", options);
+  }
   archive.field("origin", tiling.origin, limits::coordinate);
   archive.field("tile_size", tiling.size, limits::distance);
   archive.field("is_adopted", is_adopted);

@@ -10,6 +10,7 @@ struct Setup {
   NavMeshOptions options;
   Tiling tiling;
   bool is_adopted = false;
+  bool is_first_version = false;  ///< it was read from a save of version 1
 
   void fields(Archive& archive);
 };

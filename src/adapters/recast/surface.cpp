@@ -136,12 +136,30 @@ Place end_of(const Trace& trace, Vec3 from, Vec3 to) {
   return {trace.cell, closest_in(View::ground, trace.cell, between(from, to, trace.fraction))};
 }
 
+/// A walk that ends just past a portal counts as ending before it. That is nothing to a stride, but it would
+/// make a wall of every portal for short steps, and far from the origin, where floats are coarse.
+Place end_of_step(const Graph& graph, const Trace& trace, Vec3 from, Vec3 to) {
+  Place end = end_of(trace, from, to);
+  float missed = ground_distance(end.at, to);
+  if (trace.fraction < 1 || missed <= math::smaller(1.5e-3F, ground_distance(from, to) / 4)) return end;
+  graph.for_each_cell(View::ground, grown({to, to}, missed), [&](CellRef place, const Cell& /*cell*/) {
+    const Vec3 at = closest_in(View::ground, place, to);
+    if (ground_distance(at, to) >= missed || std::abs(at.y - end.at.y) > place.tile->step()) return;
+    missed = ground_distance(at, to);
+    end = {place, at};
+  });
+  return end;
+}
+
 bool is_in_portal(std::span<const Portal> portals, std::uint32_t side, Vec3 point) {
   return std::ranges::any_of(portals, [&](const Portal& portal) {
     return portal.side == side && ground_distance(closest_from_above(portal.left, portal.right, point),
                                                   point) <= tolerance_at(point);
   });
 }
+
+/// How many times farther from the mesh the floor reaches in a corner than along a wall.
+constexpr float corner_reach = 1.5F;
 
 }  // namespace
 
@@ -212,6 +230,37 @@ std::optional<Place> nearest_spot(const Graph& graph, View view, Vec3 point, flo
   return best;
 }
 
+bool is_on_rim(const Graph& graph, View view, const Place& edge, Vec3 point) {
+  const Tile& tile = *edge.cell.tile;
+  const float reach = tile.rim + tolerance_at(point);
+  const float gap = ground_distance(edge.at, point);
+  if (gap <= reach || gap > corner_reach * reach) return gap <= reach;
+  // In a corner, the point is on the rim of an edge that ends near here.
+  const float nearby = reach - tile.radius;
+  bool is_in_corner = false;
+  graph.for_each_cell(view, grown({edge.at, edge.at}, nearby), [&](CellRef place, const Cell& cell) {
+    const std::span<const Corner> corners = place.tile->layer(view).corners_of(cell);
+    for (std::size_t side = 0; side < corners.size(); ++side) {
+      const Vec3 wall =
+          closest_from_above(corners[side].at, corners[(side + 1) % corners.size()].at, edge.at);
+      const float beyond = -corners[side].depth_of(point);
+      is_in_corner = is_in_corner || (!corners[side].is_open && beyond > 0 && beyond <= reach &&
+                                      ground_distance(wall, edge.at) <= nearby &&
+                                      std::abs(wall.y - edge.at.y) <= tile.step());
+    }
+  });
+  return is_in_corner;
+}
+
+std::optional<Place> storey_of(const Graph& graph, View view, Vec3 point, SpotTest accepts) {
+  const std::optional<Place> floor = floor_under(graph, view, point, accepts);
+  if (!floor || point.y - floor->at.y <= Zone::headroom) return floor;
+  const std::optional<Place> edge = nearest_spot(
+      graph, view, point, corner_reach * graph.widest_rim() + floor->cell.tile->step(),
+      [&](Place& spot) { return std::abs(spot.at.y - point.y) <= spot.cell.tile->step() && accepts(spot); });
+  return edge && is_on_rim(graph, view, *edge, point) ? edge : floor;
+}
+
 Trace trace_line(View view, const Place& from, Vec3 to, FunctionRef<bool(CellRef)> may_enter) {
   LineWalk walk(view, from.at, to);
   return walk.run(from.cell, may_enter);
@@ -224,14 +273,14 @@ NavHit line_on(const Graph& graph, Vec3 from, Vec3 to) {
   const Place end = end_of(trace, from, to);
   if (!trace.is_clear && trace.fraction == 1) {
     // A goal in the air belongs to the floor that it would fall to.
-    const std::optional<Place> floor = floor_under(graph, View::ground, to);
+    const std::optional<Place> floor = storey_of(graph, View::ground, to);
     trace.is_clear = floor && std::abs(floor->at.y - end.at.y) <= end.cell.tile->step();
   }
   return {trace.is_clear, trace.fraction, end.at, trace.normal};
 }
 
 Vec3 slide_on(const Graph& graph, Vec3 from, Vec3 to) {
-  std::optional<Place> spot = floor_under(graph, View::ground, from);
+  std::optional<Place> spot = storey_of(graph, View::ground, from);
   if (!spot) spot = nearest_spot(graph, View::ground, from, math::infinity);
   if (!spot || !is_in_world(to)) return spot ? spot->at : from;
   const Vec3 wanted = on_ground(to - spot->at);
@@ -239,7 +288,7 @@ Vec3 slide_on(const Graph& graph, Vec3 from, Vec3 to) {
   Vec3 move = wanted;
   for (int contact = 0; contact < most_contacts && dot(move, wanted) > 0; ++contact) {
     const Trace trace = trace_line(View::ground, *spot, spot->at + move, any_cell);
-    spot = end_of(trace, spot->at, spot->at + move);
+    spot = end_of_step(graph, trace, spot->at, spot->at + move);
     move *= 1 - trace.fraction;
     move -= trace.normal * dot(move, trace.normal);
   }

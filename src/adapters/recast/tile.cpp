@@ -77,6 +77,7 @@ class TileReader {
     tile_->key = {{header.x, header.y}, header.layer};
     tile_->radius = header.walkableRadius;
     tile_->climb = header.walkableClimb;
+    tile_->cell = header.bvQuantFactor > 0.01F ? 1 / header.bvQuantFactor : 100;
     return {};
   }
 
@@ -169,7 +170,7 @@ class TileReader {
                        .label = label_of(polygon),
                        .snap_distance = math::smaller(connection.rad + tile_->climb, 100.0F)};
     WITS_TRY(validate("connections", link));
-    if (counts(polygon)) tile_->links.push_back(link);
+    if (counts(polygon)) tile_->connections.push_back({link, connection.rad});
     return {};
   }
 

@@ -12,6 +12,9 @@ inline float tolerance_at(Vec3 point) {
   return 1e-3F + math::larger(std::abs(point.x), std::abs(point.z)) * 0x1p-21F;
 }
 
+/// Metres between two edges that still lie on one line, as in Detour.
+inline constexpr float seam = 0.01F;
+
 /// Positive if the three run the way that a cell's corners do, seen from above.
 inline float turn(Vec3 a, Vec3 b, Vec3 c) { return (c.x - a.x) * (b.z - a.z) - (b.x - a.x) * (c.z - a.z); }
 
@@ -116,6 +119,17 @@ struct Layer {
       for (std::uint32_t x = first_x; x <= last_x; ++x) visit(z * buckets_across + x);
     }
   }
+
+  /// Calls `visit` with the index of each cell whose box overlaps `area` from above, some more than once.
+  template <class Visit>
+  void for_each_cell(const NavBounds& box, const NavBounds& area, Visit visit) const {
+    for_each_bucket(box, area, [&](std::uint32_t bucket) {
+      for (std::uint32_t entry = bucket == 0 ? 0 : bucket_ends[bucket - 1]; entry < bucket_ends[bucket];
+           ++entry) {
+        if (cells[bucketed[entry]].box.overlaps(area)) visit(bucketed[entry]);
+      }
+    });
+  }
 };
 
 /// The polygons as they were baked, or as zones have cut them.
@@ -135,6 +149,12 @@ struct Border {
   std::uint32_t facing = 0;  ///< Detour's: 0 is +x, 2 is +z, 4 is -x and 6 is -z
 };
 
+/// One of Detour's off-mesh connections.
+struct Connection {
+  NavLink link;
+  float radius = 0;  ///< metres, seen from above, that an end may be from the ground
+};
+
 struct Tile {
   TileKey key;
   std::string data;  ///< Detour's, as it is before being linked
@@ -142,13 +162,16 @@ struct Tile {
   NavBounds box;
   float radius = 0;
   float climb = 0;
+  float cell = 0;  ///< metres, of the bake that made it
+  float rim = 0;   ///< the most metres of floor between the polygons and a straight wall or drop
+  bool is_ready_made = false;
 
   Layer ground;
   Vector<std::uint16_t> neighbours;  ///< Detour's, for each corner of `ground`
   Vector<Border> borders;
   Vector<std::array<Vec3, 3>> triangles;  ///< the heights within polygons
   Vector<std::uint32_t> first_triangle;   ///< for each polygon, and one past the last
-  Vector<NavLink> links;                  ///< Detour's off-mesh connections
+  Vector<Connection> connections;
   Vector<Mark> marks;
   std::size_t ground_marks = 0;
 

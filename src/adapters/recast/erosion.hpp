@@ -1,0 +1,21 @@
+#pragma once
+
+#include <Recast.h>
+
+#include <wits/core/function.hpp>
+#include <wits/core/vec.hpp>
+
+namespace wits::detail::navmesh {
+
+/// Takes the floor within `radius` cells of walls and drops out of `open`. Recast's own erosion rounds
+/// against the agent on both sides of a passage, and so closes many that it fits; this rounds in its favour
+/// there. With `has_border`, the floor is taken to go on beyond the field.
+void erode_to_fit(const rcHeightfield& solid, rcCompactHeightfield& open, float radius, bool has_border);
+
+/// Takes each separate floor out of `open` if a point over it, at half the agent's height, is in a solid.
+void remove_buried_floors(rcCompactHeightfield& open, FunctionRef<bool(Vec3)> is_in_solid);
+
+/// How many separate floors the regions of `open` make, its border aside.
+int count_floors(const rcCompactHeightfield& open);
+
+}  // namespace wits::detail::navmesh
