@@ -110,11 +110,16 @@ class Tool {
     const auto add_bake_option = [&](const std::string& key, const char* help) {
       path.add_option("--" + key, path_.bake_options[key], help);
     };
-    add_bake_option("kind", "OBJ: multi_level (the default), navmesh, grid or waypoint");
+    add_bake_option("kind",
+                    "OBJ: multi_level (the default), navmesh, plain_recast, grid or waypoint; or ready_made, "
+                    "for triangles that are a navmesh already");
     add_bake_option("radius", "OBJ: the agent's radius in metres");
     add_bake_option("height", "OBJ: the agent's height in metres");
     add_bake_option("max-step", "OBJ: the highest step in metres");
     add_bake_option("max-slope", "OBJ: the steepest slope in radians");
+    add_bake_option("cell-height", "Navmesh: metres in a cell's height");
+    add_bake_option("tile-cells", "Navmesh: cells along a tile's side; 0 bakes one tile");
+    add_bake_option("margin-cells", "Navmesh: cells kept from walls beyond the radius");
     add_bake_option("up", "OBJ: the file's up axis, y or z");
     add_bake_option("scale", "OBJ: metres in one of the file's units");
   }

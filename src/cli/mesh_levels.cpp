@@ -11,20 +11,24 @@
 namespace wits::cli {
 namespace {
 
-enum class MeshKind : std::uint8_t { grid, waypoint, multi_level, navmesh };
-constexpr std::array<std::string_view, 4> enum_names(MeshKind /*kind*/) {
-  return {"grid", "waypoint", "multi_level", "navmesh"};
+enum class MeshKind : std::uint8_t { grid, waypoint, multi_level, navmesh, plain_recast, ready_made };
+constexpr std::array<std::string_view, 6> enum_names(MeshKind /*kind*/) {
+  return {"grid", "waypoint", "multi_level", "navmesh", "plain_recast", "ready_made"};
 }
 
-/// But for the radius, the defaults are those of Recast's own demo, which most people will have tried a level
-/// in.
+/// What is not given is the library's default.
 struct MeshOptions {
   MeshKind kind = MeshKind::multi_level;
-  float radius = NavProfile{}.radius;
-  float height = 2;
-  float max_step = 0.9F;
-  float max_slope = static_cast<float>(math::radians(45));
+  float radius = NavBakeOptions{}.agent_radius;
+  float height = NavBakeOptions{}.agent_height;
+  float max_step = NavBakeOptions{}.max_step;
+  float max_slope = NavBakeOptions{}.max_slope;
+  std::optional<float> cell_height{};
+  std::optional<std::uint32_t> tile_cells{};
+  std::optional<std::uint32_t> margin_cells{};
   ObjOptions file{};
+
+  [[nodiscard]] bool is_navmesh() const { return kind >= MeshKind::navmesh; }
 
   void fields(Archive& archive) {
     archive.field("kind", kind);
@@ -32,37 +36,73 @@ struct MeshOptions {
     archive.field("height", height, Limits::above(0));
     archive.field("max_step", max_step, Limits::at_least(0));
     archive.field("max_slope", max_slope, Limits::between(0, 1.5));
+    const auto navmesh_field = [&](std::string_view key, auto& value) {
+      archive.field(key, value);
+      archive.require(!value || is_navmesh(), key, "is only for a navmesh; set `kind` to navmesh");
+    };
+    navmesh_field("cell_height", cell_height);
+    navmesh_field("tile_cells", tile_cells);
+    navmesh_field("margin_cells", margin_cells);
     file.fields(archive);
   }
 };
 
-Result<Shared<NavMap>> bake(TriangleMesh mesh, const MeshOptions& options, float cell_size) {
-  if (options.kind != MeshKind::navmesh) {
+#ifdef WITS_HAS_RECAST
+NavMeshOptions navmesh_options(const MeshOptions& given, const LevelSource& source) {
+  NavMeshOptions options{.agent_radius = given.radius,
+                         .agent_height = given.height,
+                         .max_climb = given.max_step,
+                         .max_slope = given.max_slope};
+  options.cell_size = source.cell_size.value_or(options.cell_size);
+  options.tile_cells = given.tile_cells.value_or(options.tile_cells);
+  options.margin_cells = given.margin_cells.value_or(options.margin_cells);
+  // These give way only where they would not suit what was given.
+  options.cell_height =
+      given.cell_height.value_or(math::clamp(options.cell_height, given.height / 250, given.height / 3));
+  options.detail_spacing = math::larger(options.detail_spacing, options.cell_size);
+  if (given.kind == MeshKind::plain_recast) options.method = NavMeshMethod::plain_recast;
+  if (given.kind == MeshKind::ready_made) options.method = NavMeshMethod::ready_made;
+  return options;
+}
+#endif
+
+Result<Shared<NavMap>> bake(TriangleMesh mesh, const MeshOptions& options, const LevelSource& source) {
+  if (!options.is_navmesh()) {
     const NavMapKind kind = *from_value<NavMapKind>(to_value(options.kind));
     return bake_nav_map(std::move(mesh), {.kind = kind,
-                                          .cell_size = cell_size,
+                                          .cell_size = source.cell_size,
                                           .agent_radius = options.radius,
                                           .agent_height = options.height,
                                           .max_step = options.max_step,
                                           .max_slope = options.max_slope});
   }
 #ifdef WITS_HAS_RECAST
-  const float cell_height = cell_size * 2 / 3;
-  const Result<Shared<NavMesh>> baked = bake_navmesh(std::move(mesh), {.agent_radius = options.radius,
-                                                                       .agent_height = options.height,
-                                                                       .max_climb = options.max_step,
-                                                                       .max_slope = options.max_slope,
-                                                                       .cell_size = cell_size,
-                                                                       .cell_height = cell_height,
-                                                                       .tile_cells = 0,
-                                                                       .min_region_cells = 64,
-                                                                       .detail_spacing = 6 * cell_size,
-                                                                       .detail_error = cell_height});
+  const Result<Shared<NavMesh>> baked = bake_navmesh(std::move(mesh), navmesh_options(options, source));
   WITS_TRY(baked);
   return *baked;
 #else
   return missing_adapter("recast", {});
 #endif
+}
+
+/// Turns the library's names for options into those that the user can write: a scenario's keys, or flags.
+std::string in_users_words(std::string text, bool is_scenario) {
+  constexpr std::array<std::array<std::string_view, 3>, 9> names{{
+      {"max_step", "map.options.max_step", "--max-step"},
+      {"max_climb", "map.options.max_step", "--max-step"},
+      {"max_slope", "map.options.max_slope", "--max-slope"},
+      {"agent_radius", "map.options.radius", "--radius"},
+      {"agent_height", "map.options.height", "--height"},
+      {"cell_size", "map.cell_size", "--cell-size"},
+      {"cell_height", "map.options.cell_height", "--cell-height"},
+      {"tile_cells", "map.options.tile_cells", "--tile-cells"},
+      {"margin_cells", "map.options.margin_cells", "--margin-cells"},
+  }};
+  for (const auto& [own, key, flag] : names) {
+    if (const std::size_t at = text.find(own); at != std::string::npos)
+      text.replace(at, own.size(), is_scenario ? key : flag);
+  }
+  return text;
 }
 
 /// Null if the bytes are no saved navmesh.
@@ -95,11 +135,12 @@ Result<Level> read_mesh_level(const LevelSource& source) {
   if (*saved) return Level{.map = *saved};
   Result<TriangleMesh> mesh = read_obj(source.bytes, source.file, options->file);
   WITS_TRY(mesh);
-  const Result<Shared<NavMap>> map = bake(std::move(*mesh), *options, source.cell_size.value_or(0.3F));
+  const Result<Shared<NavMap>> map = bake(std::move(*mesh), *options, source);
   if (map) return Level{.map = *map};
   SourcePlace place = place_in_text({}, 0, source.file);
-  place.path = map.error().place.path;
-  return Error(map.error().code, place, map.error().cause);
+  const bool is_scenario = !source.options_file.empty();
+  place.path = in_users_words(map.error().place.path, is_scenario);
+  return Error(map.error().code, place, in_users_words(map.error().cause, is_scenario));
 }
 
 Result<Value> summarise_mesh(std::string_view bytes, std::string_view file) {
