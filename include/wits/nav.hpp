@@ -6,3 +6,4 @@
 #include <wits/nav/nav_system.hpp>
 #include <wits/nav/search.hpp>
 #include <wits/nav/triangle_mesh.hpp>
+#include <wits/nav/triangle_tree.hpp>

@@ -123,7 +123,7 @@ Result<Grid> Grid::from_rows(std::span<const std::string_view> rows, const GridP
       const char letter = rows[y][x];
       const bool is_digit = letter >= '1' && letter <= '9';
       costs.push_back(is_digit ? static_cast<float>(letter - '0')
-                               : detail::moving_ai_cost(letter == '#' ? '@' : letter));
+                               : detail::moving_ai_cost(letter == '#' || letter == '~' ? '@' : letter));
       if (costs.back() >= 0) continue;
       return Error(ErrorCode::syntax, concat("rows[", y, "][", x, ']'),
                    concat("unknown cell ", detail::quote(rows[y].substr(x, 1)),
@@ -134,7 +134,14 @@ Result<Grid> Grid::from_rows(std::span<const std::string_view> rows, const GridP
                    concat("has ", rows[y].size(), " cells, but the first row has ", width));
     }
   }
-  return from_costs(width, height, costs, placement);
+  Result<Grid> grid = from_costs(width, height, costs, placement);
+  WITS_TRY(grid);
+  for (std::size_t y = 0; y < rows.size(); ++y) {
+    for (std::size_t x = rows[y].find('~'); x != std::string_view::npos; x = rows[y].find('~', x + 1))
+      WITS_TRY(grid->set_see_through({static_cast<std::int32_t>(x), static_cast<std::int32_t>(y)}, true));
+  }
+  grid->changes_ = 0;
+  return grid;
 }
 
 Result<void> Grid::check_inside(GridCell cell) const {
@@ -154,6 +161,17 @@ Result<void> Grid::set_cost(GridCell cell, float cost) {
   WITS_TRY(check_inside(cell));
   WITS_TRY(validate("cost", cost, cost_limits));
   write(cell, is_walkable(cell) ? cost : -cost);
+  return {};
+}
+
+Result<void> Grid::set_see_through(GridCell cell, bool see_through) {
+  WITS_TRY(check_inside(cell));
+  if (is_see_through(cell) == see_through) return {};
+  const std::uint32_t slot = storage_.slot(cell);
+  storage_.see_through.resize(storage_.costs.size());
+  storage_.see_through[slot] = see_through ? 1 : 0;
+  marks_hash_ ^= cell_hash(slot, 0);
+  ++changes_;
   return {};
 }
 

@@ -174,6 +174,47 @@ bool line_of_sight(const Grid& grid, GridCell from, GridCell to, float radius) {
 void smooth_path(const Grid& grid, Vector<GridCell>& cells, float radius) { smooth(grid, cells, radius); }
 void smooth_path(const Grid& grid, Vector<Vec3>& points, float radius) { smooth(grid, points, radius); }
 
+bool is_visible(const Grid& grid, Vec3 from, Vec3 to) {
+  if (to.x < from.x || (to.x == from.x && to.z < from.z)) std::swap(from, to);
+  return !cast_sight(grid, from, to);
+}
+
+std::optional<GridHit> cast_sight(const Grid& grid, Vec3 from, Vec3 to) {
+  const GridHit at_once{.point = from, .cell = grid.cell_at(from)};
+  const GridPoint start = detail::to_plane(grid, from);
+  const bool is_near =
+      start.x >= -1 && start.y >= -1 && start.x <= grid.width() + 1 && start.y <= grid.height() + 1;
+  if (!is_near || !is_in_world(to)) return at_once;
+  const auto stops_sight = [&](GridCell cell) {
+    return !grid.is_walkable(cell) && !grid.is_see_through(cell);
+  };
+  GridPoint end = detail::to_plane(grid, to);
+  const double whole = (end - start).length();
+  // Beyond this the line has left the grid, and its cells might have no numbers.
+  const double cells = math::smaller(whole, grid.width() + grid.height() + 4.0);
+  if (cells < whole) end = start + (end - start) * (cells / whole);
+  const double slack = detail::rounding_slack(grid);
+  const double skin = slack + 1e-4;
+  bool starts_in_wall = stops_sight(at_once.cell);
+  std::optional<GridHit> hit;
+  trace(start, end, slack, [&](const Crossing& crossing) {
+    const double gone = crossing.fraction * cells;
+    if (gone <= skin) {
+      if (!crossing.is_graze) starts_in_wall = stops_sight(crossing.cell);
+      return true;
+    }
+    if (starts_in_wall || cells - gone <= skin) return false;
+    if (!stops_sight(crossing.cell)) return true;
+    const auto share = static_cast<float>(gone / whole);
+    hit = {
+        distance(from, to) * share,
+        detail::to_world(grid, start + (end - start) * crossing.fraction, from.y + (to.y - from.y) * share),
+        unit(Vec3{-crossing.step.x, 0, -crossing.step.y}), crossing.cell};
+    return false;
+  });
+  return starts_in_wall ? at_once : hit;
+}
+
 std::optional<GridHit> raycast(const Grid& grid, Vec3 origin, Vec3 direction, float max_distance) {
   if (!(max_distance >= 0)) return {};
   if (const GridCell first = grid.cell_at(origin); !grid.is_walkable(first))

@@ -1,125 +1,131 @@
-#include "baked_map.hpp"
+#include "areas.hpp"
+#include "box_tree.hpp"
+#include "ray_level.hpp"
 
 namespace wits {
 namespace detail {
-
-BakedMap::BakedMap(BakePlan plan, MakeSampler make_sampler)
-    : plan_(std::move(plan)),
-      make_sampler_(std::move(make_sampler)),
-      slack_(plan_.frame.slack() / plan_.frame.size),
-      knee_((plan_.options.max_step + plan_.options.agent_height) / 2) {
-  surface_.floors.frame = plan_.frame;
-  surface_.floors.starts.resize(
-      static_cast<std::size_t>(plan_.frame.width) * static_cast<std::size_t>(plan_.frame.depth) + 1);
-}
-
-Result<void> BakedMap::rebake(const NavBounds& area) {
-  WITS_TRY(validate("area", area));
-  if (!area.overlaps(plan_.bounds)) return {};
-  // A face on the area's edge can fill the column beyond it.
-  const Vec3 rim{static_cast<float>(plan_.frame.size)};
-  Vector<CellRect> areas = waiting_areas_;
-  areas.push_back({plan_.frame.nearest_cell(area.low - rim), plan_.frame.nearest_cell(area.high + rim)});
-  const Result<Shared<Sampler>> sampler = make_sampler_(plan_, areas);
-  WITS_TRY(sampler);
-  waiting_areas_ = std::move(areas);
-  waiting_sampler_ = *sampler;
-  if (plan_.options.spread == 0) update();
-  return {};
-}
-
-bool BakedMap::update() {
-  if (!job_ && waiting_sampler_)
-    job_.emplace(plan_, floors_, std::exchange(waiting_areas_, {}), std::exchange(waiting_sampler_, {}));
-  if (job_ && job_->run(plan_.options.spread > 0 ? plan_.options.spread : UINT64_MAX)) {
-    const std::uint64_t before = hash();
-    surface_ = job_->take();
-    job_.reset();
-    if (changes_ == 0 || hash() != before) ++changes_;
-  }
-  return job_ || waiting_sampler_;
-}
-
-}  // namespace detail
-
 namespace {
 
-using detail::BakedMap;
-using detail::BakePlan;
+/// Holds every floor that triangles in this box can make.
+NavBounds with_headroom(NavBounds box, const NavBakeOptions& options) {
+  box.low.y -= options.max_step;
+  box.high.y += options.agent_height;
+  return box;
+}
 
-Result<BakePlan> plan_bake(const NavBakeOptions& options, const NavBounds& bounds) {
-  const double size = options.cell_size.value_or(options.kind == NavMapKind::waypoint ? 1 : 0.5F);
-  const auto columns = [&](float low, float high) {
-    return math::larger(std::ceil((double{high} - low) / size - 1e-3), 1.0);
-  };
-  const double width = columns(bounds.low.x, bounds.high.x);
-  const double depth = columns(bounds.low.z, bounds.high.z);
-  if (width > Grid::max_side || depth > Grid::max_side || width * depth > 0x1p24) {
-    return Error(ErrorCode::limit_exceeded, "cell_size",
-                 detail::concat("the bounds need ", width, " by ", depth, " columns; the limits are ",
-                                Grid::max_side, " a side and 16777216 in all"));
+/// The mesh has triangles.
+NavBounds box_of(const TriangleMesh& mesh) {
+  const Vec3 first = mesh.vertices[mesh.triangles[0][0]];
+  NavBounds box{first, first};
+  for (const auto& corners : mesh.triangles) {
+    for (const std::uint32_t corner : corners) box.include(mesh.vertices[corner]);
   }
-  double farthest = 0;
-  for (int axis = 0; axis < 3; axis += 2)
-    farthest = math::larger<double>(farthest, math::larger(-bounds.low[axis], bounds.high[axis]));
-  if (farthest > size * 0x1p18) {
-    return Error(
-        ErrorCode::limit_exceeded, "bounds",
-        detail::concat("reach ", farthest, " m from the origin, where floats are too coarse for cells of ",
-                       static_cast<float>(size), " m"));
-  }
-  return BakePlan{
-      options,
-      bounds,
-      {bounds.low.x, bounds.low.z, size, static_cast<std::int32_t>(width), static_cast<std::int32_t>(depth)},
-      math::cos(options.max_slope) - 1e-6};
+  return box;
 }
 
 }  // namespace
 
-Result<Shared<NavMap>> detail::bake_from(const NavBakeOptions& options, const NavBounds& bounds,
-                                         BakedMap::MakeSampler make_sampler) {
-  Result<BakePlan> plan = plan_bake(options, bounds);
+BakedMap::BakedMap(BakePlan plan)
+    : first_plan_(std::move(plan)),
+      knee_((first_plan_.options.max_step + first_plan_.options.agent_height) / 2) {
+  show(nullptr);
+}
+
+Result<Shared<NavMap>> BakedMap::from_mesh(MarkedMesh level, Shared<const TriangleMesh> source,
+                                           const NavBakeOptions& options) {
+  WITS_TRY(validate(options));
+  WITS_TRY(check_mesh(level.mesh));
+  if (!options.bounds && level.mesh.triangles.empty())
+    return Error(ErrorCode::invalid_value, "bounds", "must be given for a mesh with no triangles");
+  Result<BakePlan> plan =
+      plan_bake(options, options.bounds ? *options.bounds : with_headroom(box_of(level.mesh), options));
   WITS_TRY(plan);
-  Shared<NavMap> map = make_shared_object<BakedMap>(std::move(*plan), std::move(make_sampler));
-  WITS_TRY(map->rebake(bounds));
-  return map;
+  const Shared<BakedMap> map = make_shared_object<BakedMap>(std::move(*plan));
+  const Result<Shared<MeshLevel>> kept =
+      MeshLevel::create(*map, *map, std::move(level), std::move(source), hash_of(options));
+  WITS_TRY(kept);
+  map->mesh_level_ = kept->get();
+  map->keep_level(*kept);
+  return Shared<NavMap>(map);
+}
+
+Result<Shared<NavMap>> BakedMap::from_rays(const LevelRays& rays, const NavBakeOptions& options,
+                                           const std::optional<ColumnChange>& first, bool asks_game) {
+  if (!options.bounds) return Error(ErrorCode::missing_key, "bounds", "must be given for a bake from rays");
+  Result<BakePlan> plan = plan_bake(options, *options.bounds);
+  WITS_TRY(plan);
+  const Shared<BakedMap> map = make_shared_object<BakedMap>(std::move(*plan));
+  const Shared<RayLevel> kept = make_shared_object<RayLevel>(*map, rays, asks_game);
+  map->ray_level_ = kept.get();
+  map->keep_level(kept);
+  kept->start(first);
+  return Shared<NavMap>(map);
+}
+
+/// Bounds that the game did not give grow with the level, and never shrink below the first.
+Result<BakePlan> BakedMap::plan_holding(const NavBounds& triangles) const {
+  if (first_plan_.options.bounds) return first_plan_;
+  NavBounds grown = first_plan_.bounds;
+  grown.include(with_headroom(triangles, first_plan_.options));
+  return plan_bake(first_plan_.options, grown);
+}
+
+Result<std::uint32_t> BakedMap::updates_for(std::span<const NavBounds> areas) const {
+  const Result<BakePlan> plan = areas.empty() ? first_plan_ : plan_holding(box_round(areas));
+  WITS_TRY(plan);
+  return ColumnJob::updates_for(*plan,
+                                columns_in(*plan, plan->frame == first_plan_.frame ? areas : areas.first(0)));
+}
+
+Result<Shared<SurfaceJob>> BakedMap::begin_bake(BakeOrder order) const {
+  const TriangleMesh& mesh = order.level->mesh;
+  const Result<BakePlan> plan = mesh.triangles.empty() ? first_plan_ : plan_holding(box_of(mesh));
+  WITS_TRY(plan);
+  Shared<const BakedSurface> old = std::static_pointer_cast<const BakedSurface>(order.old_surface);
+  if (old && old->plan.frame == plan->frame && !order.areas.empty()) {
+    add_regrouped_shells(order.old_level->mesh, mesh, order.areas);
+  } else {
+    old = blank_surface(*plan);
+    order.areas.clear();
+  }
+  const Vector<CellRect> columns = columns_in(*plan, order.areas);
+  return Shared<SurfaceJob>(make_shared_object<ColumnJob>(
+      *plan, std::move(old), columns,
+      [&](const BakePlan& kept) { return make_mesh_sampler(mesh, kept, columns); }));
+}
+
+void BakedMap::show(const Shared<const Surface>& surface) {
+  const std::uint64_t before = surface_ ? surface_->hash : 0;
+  surface_ = surface ? std::static_pointer_cast<const BakedSurface>(surface) : blank_surface(first_plan_);
+  floors_ = &surface_->floors;
+  plan_ = surface_->plan;
+  waypoints_ = surface_->waypoints;
+  slack_ = plan_.frame.slack() / plan_.frame.size;
+  if (surface_->hash != before) ++changes_;
+}
+
+std::optional<RayHit> BakedMap::surface_ray(Vec3 from, Vec3 to, bool any) const {
+  return ray_level_ != nullptr && ray_level_->can_cast() ? ray_level_->cast(from, to)
+                                                         : NavMap::surface_ray(from, to, any);
+}
+
+}  // namespace detail
+
+Result<Shared<NavMap>> bake_nav_map(TriangleMesh mesh, const NavBakeOptions& options) {
+  return detail::BakedMap::from_mesh({std::move(mesh)}, nullptr, options);
 }
 
 Result<Shared<NavMap>> bake_nav_map(Shared<const TriangleMesh> mesh, const NavBakeOptions& options) {
-  WITS_TRY(validate(options));
   if (!mesh) return Error(ErrorCode::invalid_value, "mesh", "must not be null");
-  WITS_TRY(detail::check_mesh(*mesh));
-  std::optional<NavBounds> bounds = options.bounds;
-  if (!bounds && mesh->triangles.empty())
-    return Error(ErrorCode::invalid_value, "bounds", "must be given for a mesh with no triangles");
-  if (!bounds) {
-    const Vec3 first = mesh->vertices[mesh->triangles[0][0]];
-    bounds = {first, first};
-    for (const auto& corners : mesh->triangles) {
-      for (const std::uint32_t corner : corners) bounds->include(mesh->vertices[corner]);
-    }
-    bounds->low.y -= options.max_step;
-    bounds->high.y += options.agent_height;
-  }
-  return detail::bake_from(
-      options, *bounds,
-      [mesh = std::move(mesh)](const BakePlan& plan,
-                               std::span<const detail::CellRect> areas) -> Result<Shared<detail::Sampler>> {
-        WITS_TRY(detail::check_mesh(*mesh));
-        return detail::make_mesh_sampler(*mesh, plan, areas);
-      });
+  detail::MarkedMesh copy{*mesh};
+  return detail::BakedMap::from_mesh(std::move(copy), std::move(mesh), options);
 }
 
 Result<Shared<NavMap>> bake_nav_map(const LevelRays& level, const NavBakeOptions& options) {
   WITS_TRY(validate(options));
   if (!level.raycast && !level.terrain)
     return Error(ErrorCode::invalid_value, "level", "needs a raycast or a terrain");
-  if (!options.bounds) return Error(ErrorCode::missing_key, "bounds", "must be given for a bake from rays");
-  return detail::bake_from(options, *options.bounds,
-                           [level](const BakePlan& plan, std::span<const detail::CellRect>) {
-                             return detail::make_ray_sampler(level, plan);
-                           });
+  return detail::BakedMap::from_rays(level, options, {}, true);
 }
 
 }  // namespace wits

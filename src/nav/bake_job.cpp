@@ -9,10 +9,16 @@ namespace {
 /// Copying or measuring this many columns counts as reading one from the level.
 constexpr std::uint64_t light_work = 8;
 
+std::size_t passes_of(const BakePlan& plan) { return plan.options.kind == NavMapKind::waypoint ? 3 : 2; }
+std::uint64_t light_row(const BakePlan& plan) {
+  return static_cast<std::uint64_t>(plan.frame.width) / light_work + 1;
+}
+
 }  // namespace
 
 BakeJob::BakeJob(const BakePlan& plan, const Floors& old, Vector<CellRect> areas, Shared<Sampler> sampler)
     : plan_(plan), old_(old), areas_(std::move(areas)), sampler_(std::move(sampler)) {
+  made_.plan = plan;
   floors_.frame = plan.frame;
   floors_.starts.reserve(old.starts.size());
   floors_.starts.push_back(0);
@@ -31,20 +37,33 @@ BakeJob::BakeJob(const BakePlan& plan, const Floors& old, Vector<CellRect> areas
   made_.waypoints.starts.push_back(0);
 }
 
-bool BakeJob::run(std::uint64_t budget) {
+void BakeJob::for_each_row(const BakePlan& plan, std::span<const CellRect> areas,
+                           FunctionRef<void(std::uint64_t)> visit) {
+  for (std::size_t pass = 0; pass < passes_of(plan); ++pass) {
+    for (std::int32_t row = 0; row < plan.frame.depth; ++row) {
+      std::int32_t read = 0;
+      for (const CellRect& area : areas) {
+        if (pass == 0 && area.is_within({area.low.x, row}, 0)) read += area.high.x - area.low.x + 1;
+      }
+      visit(static_cast<std::uint64_t>(math::smaller(read, plan.frame.width)) + light_row(plan));
+    }
+  }
+}
+
+std::uint64_t BakeJob::run(std::uint64_t budget) {
   constexpr std::array passes{&BakeJob::read_row, &BakeJob::measure_row, &BakeJob::place_waypoints};
-  const std::size_t pass_count = plan_.options.kind == NavMapKind::waypoint ? 3 : 2;
-  for (std::uint64_t spent = 0; pass_ < pass_count && spent < budget;) {
+  std::uint64_t spent = 0;
+  while (pass_ < passes_of(plan_) && spent < budget) {
     nearby_areas_.clear();
     for (const CellRect& area : areas_) {
       if (area.is_within({area.low.x, row_}, Floors::kept_clearance + 1)) nearby_areas_.push_back(area);
     }
-    spent += (this->*passes[pass_])() + static_cast<std::uint64_t>(plan_.frame.width) / light_work + 1;
+    spent += (this->*passes[pass_])() + light_row(plan_);
     if (++row_ < plan_.frame.depth) continue;
     row_ = 0;
     ++pass_;
   }
-  return pass_ == pass_count;
+  return spent;
 }
 
 bool BakeJob::is_near_change(GridCell cell, std::int32_t reach) const {

@@ -1,14 +1,22 @@
 #pragma once
 
+#include <wits/nav/detail/level.hpp>
+
 #include "sampler.hpp"
 
 namespace wits::detail {
 
 /// All that a bake makes.
-struct BakedSurface {
+struct BakedSurface final : Surface {
+  BakePlan plan;
   Floors floors;
   WaypointNetwork waypoints;
   std::uint64_t hash = 0;
+
+  [[nodiscard]] std::size_t bytes() const override {
+    return floors.nodes.capacity() * sizeof(Floor) +
+           (floors.starts.size() + waypoints.nodes.size()) * sizeof(Node);
+  }
 };
 
 /// Makes a new surface row by row. It reads the level in the given areas, and elsewhere copies the old
@@ -18,8 +26,12 @@ class BakeJob {
   /// The plan and the old surface must stay as they are until the job ends.
   BakeJob(const BakePlan& plan, const Floors& old, Vector<CellRect> areas, Shared<Sampler> sampler);
 
-  /// Works on about `budget` columns. Returns whether the surface is finished.
-  bool run(std::uint64_t budget);
+  /// Visits the work, in columns, of each row of each pass of such a job.
+  static void for_each_row(const BakePlan& plan, std::span<const CellRect> areas,
+                           FunctionRef<void(std::uint64_t)> visit);
+
+  /// Works on about `budget` columns, or to the end, and returns how many.
+  std::uint64_t run(std::uint64_t budget);
   BakedSurface take() { return std::move(made_); }
 
  private:

@@ -4,13 +4,13 @@ namespace wits::detail {
 
 NodeRange BakedMap::column_at(Place spot) const {
   if (!(spot.x >= 0 && spot.z >= 0 && spot.x < plan_.frame.width && spot.z < plan_.frame.depth)) return {};
-  return floors_.in({static_cast<std::int32_t>(spot.x), static_cast<std::int32_t>(spot.z)});
+  return floors_->in({static_cast<std::int32_t>(spot.x), static_cast<std::int32_t>(spot.z)});
 }
 
 Node BakedMap::node_at(Place spot, float feet) const {
   const NodeRange column = column_at(spot);
   for (Node node = column.end; node-- > column.first;) {
-    if (floors_.height_at(node, spot) <= feet + knee_) return node;
+    if (floors_->height_at(node, spot) <= feet + knee_) return node;
   }
   return no_node;
 }
@@ -23,8 +23,8 @@ double BakedMap::in_cells(float radius) const {
 std::array<Node, 8> BakedMap::neighbours(Node node) const {
   std::array<Node, 8> around{};
   for (std::size_t side = 0; side < 4; ++side) {
-    around[side] = floors_.nodes[node].next[side];
-    around[4 + side] = floors_.diagonal(node, side);
+    around[side] = floors_->nodes[node].next[side];
+    around[4 + side] = floors_->diagonal(node, side);
   }
   return around;
 }
@@ -32,16 +32,16 @@ std::array<Node, 8> BakedMap::neighbours(Node node) const {
 /// Below every floor, the lowest is the answer.
 std::optional<float> BakedMap::height(Vec3 point) const {
   const Place spot = spot_of(point);
-  if (const Node node = node_at(spot, point.y); node != no_node) return floors_.height_at(node, spot);
+  if (const Node node = node_at(spot, point.y); node != no_node) return floors_->height_at(node, spot);
   const NodeRange column = column_at(spot);
-  return column.first < column.end ? std::optional(floors_.height_at(column.first, spot)) : std::nullopt;
+  return column.first < column.end ? std::optional(floors_->height_at(column.first, spot)) : std::nullopt;
 }
 
 float BakedMap::surface_clearance(Vec3 point, float limit) const {
   const Place spot = spot_of(point);
   const Node node = node_at(spot, point.y);
   if (node == no_node) return 0;
-  const std::optional<Place> away = floors_.from_wall(node, spot, limit / plan_.frame.size);
+  const std::optional<Place> away = floors_->from_wall(node, spot, limit / plan_.frame.size);
   return away ? static_cast<float>(away->length() * plan_.frame.size) : limit;
 }
 
@@ -52,15 +52,15 @@ NavHit BakedMap::surface_line(Vec3 from, Vec3 to, float radius) const {
   const Place start = spot_of(from);
   const Node node = node_at(start, from.y);
   if (node == no_node || !is_in_world(to)) return {.point = from};
-  if (size > 0 && floors_.nodes[node].clearance < size + Floors::half_diagonal &&
-      floors_.from_wall(node, start, size))
+  if (size > 0 && floors_->nodes[node].clearance < size + Floors::half_diagonal &&
+      floors_->from_wall(node, start, size))
     return {.point = point_of(node, start)};
 
   const Place end = spot_of(to);
-  Sweep swept = floors_.sweep(node, start, end - start, math::larger(size, hair), 0);
+  Sweep swept = floors_->sweep(node, start, end - start, math::larger(size, hair), 0);
   if (!swept.has_hit()) {
     const Node meant = node_at(end, to.y);
-    const float reached = floors_.height_at(swept.node, end);
+    const float reached = floors_->height_at(swept.node, end);
     const bool is_same_floor = meant == no_node || meant == swept.node || meant == node_at(end, reached);
     return {is_same_floor, 1, {to.x, reached, to.z}};
   }
@@ -68,7 +68,7 @@ NavHit BakedMap::surface_line(Vec3 from, Vec3 to, float radius) const {
   const double back = slack_ / math::larger(-(end - start).dot(swept.normal), slack_);
   const double fraction = math::larger(swept.fraction - back, 0.0);
   const Place way = (end - start) * fraction;
-  const Node last = floors_.trace(node, start, way, [](Node, double, double) { return true; }).node;
+  const Node last = floors_->trace(node, start, way, [](Node, double, double) { return true; }).node;
   return {false, static_cast<float>(fraction), point_of(last, start + way),
           Vec3{swept.normal.x, 0, swept.normal.z}};
 }
@@ -87,17 +87,17 @@ Vec3 BakedMap::surface_slide(Vec3 from, Vec3 to, float radius) const {
     return node != no_node ? place_of(node, {}) : from;
   }
   const Place way = is_in_world(to) ? spot_of(to) - start : Place{};
-  const double spare = floors_.nodes[node].clearance - size - Floors::half_diagonal;
+  const double spare = floors_->nodes[node].clearance - size - Floors::half_diagonal;
   if (spare > 0 && way.dot(way) < spare * spare && is_in_world(to)) {
-    node = floors_.trace(node, start, way, [](Node, double, double) { return true; }).node;
-    return {to.x, floors_.height_at(node, start + way), to.z};
+    node = floors_->trace(node, start, way, [](Node, double, double) { return true; }).node;
+    return {to.x, floors_->height_at(node, start + way), to.z};
   }
   const Node first = node;
-  const Place slid = floors_.slide(node, start, way, size, slack_ / 2);
+  const Place slid = floors_->slide(node, start, way, size, slack_ / 2);
   const Vec3 end = point_of(node, slid);
   // Rounding would let a disc that presses into a wedge creep deeper with each step.
-  const bool loses_room =
-      floors_.from_wall(node, spot_of(end), size - slack_) && !floors_.from_wall(first, start, size - slack_);
+  const bool loses_room = floors_->from_wall(node, spot_of(end), size - slack_) &&
+                          !floors_->from_wall(first, start, size - slack_);
   return loses_room ? point_of(first, start) : end;
 }
 
@@ -110,10 +110,10 @@ void BakedMap::follow_ground(Vec3 from, Vec3 to, FunctionRef<void(Vec3)> visit) 
   const double end_share = 0.25 / way.length();
   double worst = ground_tolerance;
   std::optional<Vec3> split;
-  floors_.trace(first, start, way, [&](Node node, double entered, double left) {
+  floors_->trace(first, start, way, [&](Node node, double entered, double left) {
     const double share = (entered + left) / 2;
     const double stray =
-        std::abs(floors_.height_at(node, start + way * share) - (from.y + (to.y - from.y) * share));
+        std::abs(floors_->height_at(node, start + way * share) - (from.y + (to.y - from.y) * share));
     if (stray > worst && share > end_share && share < 1 - end_share) {
       worst = stray;
       split = point_of(node, start + way * share);
@@ -130,17 +130,17 @@ void BakedMap::follow_ground(Vec3 from, Vec3 to, FunctionRef<void(Vec3)> visit) 
 void BakedMap::for_each_polygon(FunctionRef<void(std::span<const Vec3>)> visit) const {
   const auto runs_on = [&](Node node, Node next) {
     if (node == no_node || next == no_node) return false;
-    const FloorSample& one = floors_.nodes[node].sample;
-    const FloorSample& other = floors_.nodes[next].sample;
+    const FloorSample& one = floors_->nodes[node].sample;
+    const FloorSample& other = floors_->nodes[next].sample;
     return std::abs(one.height + one.rise_x - other.height) + std::abs(one.rise_x - other.rise_x) +
                std::abs(one.rise_z - other.rise_z) <
            1e-3F;
   };
-  for (Node first = 0; first < floors_.nodes.size(); ++first) {
-    if (runs_on(floors_.nodes[first].next[2], first)) continue;
+  for (Node first = 0; first < floors_->nodes.size(); ++first) {
+    if (runs_on(floors_->nodes[first].next[2], first)) continue;
     Node last = first;
-    while (runs_on(last, floors_.nodes[last].next[0])) last = floors_.nodes[last].next[0];
-    const auto corner = [&](Node node, Place in) { return point_of(node, floors_.corner_of(node) + in); };
+    while (runs_on(last, floors_->nodes[last].next[0])) last = floors_->nodes[last].next[0];
+    const auto corner = [&](Node node, Place in) { return point_of(node, floors_->corner_of(node) + in); };
     visit(
         std::array{corner(first, {0, 0}), corner(first, {0, 1}), corner(last, {1, 1}), corner(last, {1, 0})});
   }
@@ -148,18 +148,18 @@ void BakedMap::for_each_polygon(FunctionRef<void(std::span<const Vec3>)> visit) 
 
 /// The edges of the floors: green on the ground, blue above it, and amber beside a gap that is too narrow.
 void BakedMap::draw(DebugDraw& draw) const {
-  for (Node node = 0; node < floors_.nodes.size(); ++node) {
+  for (Node node = 0; node < floors_->nodes.size(); ++node) {
     for (std::size_t side = 0; side < 4; ++side) {
-      if (floors_.nodes[node].next[side] != no_node) continue;
+      if (floors_->nodes[node].next[side] != no_node) continue;
       int width = 1;
       const double needed = 2 * in_cells(plan_.options.agent_radius);
-      for (Node at = node; width < needed && (at = floors_.nodes[at].next[(side + 2) % 4]) != no_node;)
+      for (Node at = node; width < needed && (at = floors_->nodes[at].next[(side + 2) % 4]) != no_node;)
         ++width;
-      const std::uint32_t color = width < needed                            ? 0xFFB224
-                                  : floors_.in(cell_of(node)).first == node ? 0x46A758
-                                                                            : 0x3E8EDE;
+      const std::uint32_t color = width < needed                             ? 0xFFB224
+                                  : floors_->in(cell_of(node)).first == node ? 0x46A758
+                                                                             : 0x3E8EDE;
       const Place out{0.5 * cell_moves[side].x, 0.5 * cell_moves[side].y};
-      const Place middle = floors_.center_of(node) + out;
+      const Place middle = floors_->center_of(node) + out;
       draw.line(point_of(node, middle + Place{out.z, out.x}), point_of(node, middle - Place{out.z, out.x}),
                 {"map", color});
     }

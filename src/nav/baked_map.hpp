@@ -1,51 +1,59 @@
 #pragma once
 
-#include "bake_job.hpp"
+#include "column_job.hpp"
 
 namespace wits::detail {
 
-/// A grid, waypoint or multi-level map. During a rebake, queries see the surface from before it.
-class BakedMap final : public CellMap {
- public:
-  using MakeSampler = Function<Result<Shared<Sampler>>(const BakePlan&, std::span<const CellRect>)>;
+class RayLevel;
+struct ColumnChange;
 
-  /// It is not ready until a `rebake` of all its bounds has ended.
-  BakedMap(BakePlan plan, MakeSampler make_sampler);
+/// A grid, waypoint or multi-level map. During a rebake, queries see the surface from before it.
+class BakedMap final : public CellMap, public SurfaceBaker {
+ public:
+  static Result<Shared<NavMap>> from_mesh(MarkedMesh level, Shared<const TriangleMesh> source,
+                                          const NavBakeOptions& options);
+  /// The options must be valid. `first` is what the first bake found, if that is known.
+  static Result<Shared<NavMap>> from_rays(const LevelRays& rays, const NavBakeOptions& options,
+                                          const std::optional<ColumnChange>& first, bool asks_game);
+  explicit BakedMap(BakePlan plan);
+
+  [[nodiscard]] const BakePlan& plan() const { return plan_; }
+  [[nodiscard]] Result<std::uint32_t> updates_for(std::span<const NavBounds> areas) const override;
+  [[nodiscard]] Result<Shared<SurfaceJob>> begin_bake(BakeOrder order) const override;
+  void show(const Shared<const Surface>& surface) override;
 
   [[nodiscard]] std::string_view kind() const override {
     return enum_names(NavMapKind{})[static_cast<std::size_t>(plan_.options.kind)];
   }
   [[nodiscard]] NavBounds bounds() const override { return plan_.bounds; }
-  [[nodiscard]] std::uint64_t hash() const override { return surface_.hash; }
+  [[nodiscard]] std::uint64_t hash() const override { return surface_->hash; }
   [[nodiscard]] std::uint64_t surface_changes() const override { return changes_; }
-  [[nodiscard]] bool is_ready() const override { return changes_ > 0; }
-  bool update() override;
-  Result<void> rebake(const NavBounds& area) override;
 
   [[nodiscard]] CellFrame frame() const override { return plan_.frame; }
-  [[nodiscard]] std::size_t node_count() const override { return floors_.nodes.size(); }
-  [[nodiscard]] NodeRange nodes_in(GridCell cell) const override { return floors_.in(cell); }
+  [[nodiscard]] std::size_t node_count() const override { return floors_->nodes.size(); }
+  [[nodiscard]] NodeRange nodes_in(GridCell cell) const override { return floors_->in(cell); }
   [[nodiscard]] GridCell cell_of(Node node) const override {
-    return {floors_.nodes[node].x, floors_.nodes[node].z};
+    return {floors_->nodes[node].x, floors_->nodes[node].z};
   }
   [[nodiscard]] float floor_of(Node node, double inset) const override {
-    return floors_.height_at(node, floors_.corner_of(node) + Place{inset, inset});
+    return floors_->height_at(node, floors_->corner_of(node) + Place{inset, inset});
   }
   [[nodiscard]] std::array<Node, 8> neighbours(Node node) const override;
   [[nodiscard]] bool are_joined(Node a, Node b) const override {
-    return floors_.nodes[a].region == floors_.nodes[b].region;
+    return floors_->nodes[a].region == floors_->nodes[b].region;
   }
   [[nodiscard]] float room_at(Node node, bool on_corner, float limit) const override {
-    return floors_.room_at(node, on_corner, limit);
+    return floors_->room_at(node, on_corner, limit);
   }
   [[nodiscard]] const WaypointNetwork* waypoints() const override {
-    return surface_.waypoints.starts.empty() ? nullptr : &surface_.waypoints;
+    return waypoints_.starts.empty() ? nullptr : &waypoints_;
   }
 
   [[nodiscard]] std::optional<float> height(Vec3 point) const override;
   [[nodiscard]] float surface_clearance(Vec3 point, float limit) const override;
   [[nodiscard]] NavHit surface_line(Vec3 from, Vec3 to, float radius) const override;
   [[nodiscard]] Vec3 surface_slide(Vec3 from, Vec3 to, float radius) const override;
+  [[nodiscard]] std::optional<RayHit> surface_ray(Vec3 from, Vec3 to, bool any) const override;
   void follow_ground(Vec3 from, Vec3 to, FunctionRef<void(Vec3)> visit) const override;
 
   void for_each_polygon(FunctionRef<void(std::span<const Vec3>)> visit) const override;
@@ -58,7 +66,7 @@ class BakedMap final : public CellMap {
             (point.z - plan_.frame.origin_z) / plan_.frame.size};
   }
   [[nodiscard]] Vec3 point_of(Node node, Place spot) const {
-    return {plan_.frame.origin_x + spot.x * plan_.frame.size, floors_.height_at(node, spot),
+    return {plan_.frame.origin_x + spot.x * plan_.frame.size, floors_->height_at(node, spot),
             plan_.frame.origin_z + spot.z * plan_.frame.size};
   }
   /// None outside the frame, and for NaN.
@@ -66,22 +74,21 @@ class BakedMap final : public CellMap {
   /// The highest floor that is not above the knees of someone at this height.
   [[nodiscard]] Node node_at(Place spot, float feet) const;
   [[nodiscard]] double in_cells(float radius) const;
+  [[nodiscard]] Result<BakePlan> plan_holding(const NavBounds& triangles) const;
   void draw_waypoints(DebugDraw& draw) const;
 
-  BakePlan plan_;
-  MakeSampler make_sampler_;
-  double slack_;  ///< cells
-  float knee_;    ///< metres
-  BakedSurface surface_;
-  const Floors& floors_ = surface_.floors;
+  BakePlan first_plan_;
+  float knee_;                             ///< metres
+  const MeshLevel* mesh_level_ = nullptr;  ///< one of these two is the level
+  const RayLevel* ray_level_ = nullptr;
+  Shared<const BakedSurface> surface_;
   std::uint64_t changes_ = 0;
-  std::optional<BakeJob> job_;
-  Vector<CellRect> waiting_areas_;  ///< reported while the job ran
-  Shared<Sampler> waiting_sampler_;
-};
 
-/// The options must be valid.
-Result<Shared<NavMap>> bake_from(const NavBakeOptions& options, const NavBounds& bounds,
-                                 BakedMap::MakeSampler make_sampler);
+  // These come from the surface.
+  BakePlan plan_;
+  const Floors* floors_ = nullptr;
+  WaypointNetwork waypoints_;  ///< a copy, because a search points at it for as long as the hash is the same
+  double slack_ = 0;           ///< cells
+};
 
 }  // namespace wits::detail

@@ -1,92 +1,82 @@
-#include "baked_map.hpp"
+// A baked map travels as its triangles, or as what the game's rays answered, and is baked again from that.
 #include "carried_maps.hpp"
+#include "ray_level.hpp"
 
-// A baked map travels as what the level answered, and is baked again from that. So whatever a recording
-// holds, the map is one that a bake can make.
 namespace wits::detail {
 namespace {
 
-/// A floor's height, `rise_x` and `rise_z`; and then which floor it joins, counted from 1, in the column
-/// towards -x and in that towards -z.
-constexpr std::size_t numbers_in_floor = 5;
-
-struct CarriedBake {
+struct CarriedMesh {
   NavBakeOptions options;
-  Vector<Vector<float>> columns;  ///< row by row
+  MarkedMesh level;
+
+  void fields(Archive& archive) {
+    archive.field("options", options);
+    archive.field("level", level);
+  }
+};
+
+struct CarriedRays {
+  NavBakeOptions options;
+  std::optional<ColumnChange> columns;  ///< none while the first bake is being spread
+
+  void fields(Archive& archive) {
+    archive.field("options", options);
+    archive.field("columns", columns);
+    archive.require(options.bounds.has_value(), "options", "must have bounds");
+  }
+};
+
+/// The first form of `CarriedRays`, which both kinds had. It lists every column, and its floors no ceiling.
+struct CarriedColumns {
+  NavBakeOptions options;
+  Vector<Vector<float>> columns;
 
   void fields(Archive& archive) {
     archive.field("options", options);
     archive.field("columns", columns, Limits::between(-1e10, 1e10));
-    archive.require(options.bounds.has_value(), "options", "must have bounds");
-    for (const Vector<float>& column : columns) {
-      archive.require(column.size() % numbers_in_floor == 0, "columns", "must hold whole floors");
-      for (std::size_t at = numbers_in_floor; at < column.size(); at += numbers_in_floor)
-        archive.require(column[at - numbers_in_floor] <= column[at], "columns", "must be lowest first");
+  }
+
+  [[nodiscard]] CarriedRays migrated() const {
+    CarriedRays rays{options, ColumnChange{}};
+    for (std::uint32_t column = 0; column < columns.size(); ++column) {
+      Vector<float> floors;
+      for (const float number : columns[column]) {
+        if (floors.size() % ColumnFloors::numbers_in_floor == 3) floors.push_back(ColumnFloors::no_ceiling);
+        floors.push_back(number);
+      }
+      rays.columns->columns.push_back({column, std::move(floors)});
     }
+    return rays;
   }
-};
-
-class CarriedSampler final : public Sampler {
- public:
-  CarriedSampler(Shared<const CarriedBake> carried, CellFrame frame)
-      : carried_(std::move(carried)), frame_(frame) {}
-
-  void sample(GridCell cell, Vector<FloorSample>& floors) override {
-    const std::span<const float> numbers = column(cell);
-    for (std::size_t at = 0; at < numbers.size(); at += numbers_in_floor)
-      floors.push_back({numbers[at], numbers[at + 1], numbers[at + 2]});
-  }
-
-  bool is_walled(Vec3 from, Vec3 to) override {
-    const GridCell here = frame_.nearest_cell(from);
-    const GridCell there = frame_.nearest_cell(to);
-    const std::span<const float> ours = column(here);
-    const std::span<const float> theirs = column(there);
-    for (std::size_t at = 0; at < ours.size(); at += numbers_in_floor) {
-      const double joined = (ours[at + (there.x < here.x ? 3 : 4)] - 1.0) * numbers_in_floor;
-      if (ours[at] == from.y && joined >= 0 && joined < static_cast<double>(theirs.size()))
-        return theirs[static_cast<std::size_t>(joined)] != to.y;
-    }
-    return true;
-  }
-
- private:
-  [[nodiscard]] std::span<const float> column(GridCell cell) const {
-    const std::size_t index = static_cast<std::size_t>(cell.y) * static_cast<std::size_t>(frame_.width) +
-                              static_cast<std::size_t>(cell.x);
-    return index < carried_->columns.size() ? carried_->columns[index] : std::span<const float>();
-  }
-
-  Shared<const CarriedBake> carried_;
-  CellFrame frame_;
 };
 
 }  // namespace
 
 Value BakedMap::contents() const {
-  if (!is_ready()) return {};
-  CarriedBake carried{plan_.options, Vector<Vector<float>>(floors_.starts.size() - 1)};
-  carried.options.bounds = plan_.bounds;
-  carried.options.spread = 0;
-  for (const Floor& floor : floors_.nodes) {
-    Vector<float>& column =
-        carried.columns[std::size_t{floor.z} * static_cast<std::size_t>(plan_.frame.width) + floor.x];
-    column.insert(column.end(), {floor.sample.height, floor.sample.rise_x, floor.sample.rise_z});
-    for (const Node joined : {floor.next[2], floor.next[3]})
-      column.push_back(
-          joined == no_node ? 0 : static_cast<float>(joined - floors_.in(cell_of(joined)).first + 1));
-  }
-  return Value::object({{"bake", to_value(carried)}});
+  if (mesh_level_ != nullptr)
+    return Value::object({{"mesh", to_value(CarriedMesh{first_plan_.options, mesh_level_->first_mesh()})}});
+  const CarriedRays carried{first_plan_.options, ray_level_->first_columns()};
+  return Value::object({{"rays", to_value(carried)}});
 }
 
-Result<Shared<NavMap>> rebuild_bake(const Value& contents) {
-  Result<CarriedBake> read = from_value<CarriedBake>(contents);
-  WITS_TRY(read);
-  const Shared<const CarriedBake> carried = share(std::move(*read));
-  return bake_from(carried->options, *carried->options.bounds,
-                   [carried](const BakePlan& plan, std::span<const CellRect>) {
-                     return Shared<Sampler>(make_shared_object<CarriedSampler>(carried, plan.frame));
-                   });
+Result<Shared<NavMap>> rebuild_mesh(const Value& contents) {
+  Result<CarriedMesh> carried = from_value<CarriedMesh>(contents);
+  WITS_TRY(carried);
+  return BakedMap::from_mesh(std::move(carried->level), nullptr, carried->options);
+}
+
+Result<Shared<NavMap>> rebuild_rays(const Value& contents) {
+  const Result<CarriedRays> carried = from_value<CarriedRays>(contents);
+  WITS_TRY(carried);
+  return BakedMap::from_rays({}, carried->options, carried->columns, true);
+}
+
+Result<Shared<NavMap>> rebuild_columns(const Value& contents) {
+  const Result<CarriedColumns> carried = from_value<CarriedColumns>(contents);
+  WITS_TRY(carried);
+  const CarriedRays rays = carried->migrated();
+  WITS_TRY(validate(rays));
+  return BakedMap::from_rays({}, rays.options, rays.columns, false);
 }
 
 }  // namespace wits::detail

@@ -27,6 +27,8 @@ struct CellFrame {
   std::int32_t width = 0;
   std::int32_t depth = 0;
 
+  friend bool operator==(const CellFrame&, const CellFrame&) = default;
+
   [[nodiscard]] bool contains(GridCell cell) const {
     return cell.x >= 0 && cell.y >= 0 && cell.x < width && cell.y < depth;
   }

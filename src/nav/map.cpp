@@ -1,7 +1,5 @@
 #include <wits/nav/search.hpp>
 
-#include "by_id.hpp"
-
 namespace wits {
 
 NavPath NavMap::find_path(Vec3 from, Vec3 to, const NavProfile& profile,
@@ -91,34 +89,6 @@ Vec3 NavMap::slide_past_obstacles(Vec3 from, Vec3 to, float radius) const {
   return from;
 }
 
-std::span<const NavBounds> NavMap::apply(const NavOverlay& overlay, std::string_view map_name) {
-  offered_links_.clear();
-  for (const NavLink& link : overlay.links.all()) {
-    if (link.map.empty() || link.map == map_name) offered_links_.push_back(link);
-  }
-  changed_areas_.clear();
-  const auto note = [&](const NavBounds& area) {
-    if (changed_areas_.empty() || changed_areas_.back() != area) changed_areas_.push_back(area);
-  };
-  detail::for_each_difference<NavLink>(links().all(), offered_links_, [&](const NavLink& link) {
-    NavBounds area{link.from, link.from};
-    area.include(link.to);
-    note({area.low - Vec3{link.snap_distance}, area.high + Vec3{link.snap_distance}});
-  });
-  detail::for_each_difference(zones().all(), overlay.zones.all(), [&](const Zone& zone) {
-    note(zone.kind == ZoneKind::keep_in ? bounds() : zone.bounds());
-  });
-  if (changed_areas_.empty()) return {};
-
-  overlay_.links.links_ = offered_links_;
-  overlay_.zones = overlay.zones;
-  hashed_.capture(overlay_);
-  overlay_hash_ = links().all().empty() && zones().all().empty() ? 0 : hashed_.hash();
-  ++overlay_changes_;
-  overlay_changed(changed_areas_);
-  return changed_areas_;
-}
-
 Result<void> NavMap::check_link(const NavLink& link, float radius) const {
   for (const auto& [key, end] : {std::pair{"from", link.from}, std::pair{"to", link.to}}) {
     if (nearest_point(end, radius, link.snap_distance)) continue;
@@ -127,10 +97,6 @@ Result<void> NavMap::check_link(const NavLink& link, float radius) const {
                                 link.snap_distance, " m of ", to_json(end)));
   }
   return {};
-}
-
-Result<void> NavMap::rebake(const NavBounds& /*area*/) {
-  return Error(ErrorCode::unsupported, "rebake", "this map has no level to bake from");
 }
 
 NavSearcher& NavSearch::searcher_for(const NavMap& map) {

@@ -2,6 +2,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "areas.hpp"
 #include "sampler.hpp"
 
 namespace wits::detail {
@@ -253,18 +254,36 @@ class MeshSampler final : public Sampler {
 
 }  // namespace
 
-Result<void> check_mesh(const TriangleMesh& mesh) {
-  for (std::size_t index = 0; index < mesh.vertices.size(); ++index) {
-    if (!is_in_world(mesh.vertices[index]))
-      return validate(concat("vertices[", index, "]"), mesh.vertices[index], limits::coordinate);
+void add_regrouped_shells(const TriangleMesh& before, const TriangleMesh& after, Vector<NavBounds>& areas) {
+  TriangleMesh both = before;
+  both.vertices.insert(both.vertices.end(), after.vertices.begin(), after.vertices.end());
+  const Vector<std::uint32_t> old_shells = find_shells(both);
+  const Vector<std::uint32_t> new_shells = find_shells(after);
+  // A part is the triangles that share a shell both before and after.
+  using Shells = std::array<std::uint32_t, 2>;
+  Vector<std::pair<Shells, std::uint32_t>> order;
+  for (std::uint32_t index = 0; index < after.triangles.size(); ++index) {
+    const std::uint32_t corner = after.triangles[index][0];
+    order.push_back({{old_shells[before.vertices.size() + corner], new_shells[corner]}, index});
   }
-  for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
-    const std::uint32_t highest = std::ranges::max(mesh.triangles[index]);
-    if (highest < mesh.vertices.size()) continue;
-    return Error(ErrorCode::invalid_value, concat("triangles[", index, "]"),
-                 concat("uses vertex ", highest, ", but there are ", mesh.vertices.size()));
+  std::ranges::sort(order);
+  Vector<std::pair<Shells, NavBounds>> parts;
+  for (const auto& [shells, index] : order) {
+    const auto& [a, b, c] = after.triangles[index];
+    const NavBounds box = box_round(after.vertices[a], after.vertices[b], after.vertices[c]);
+    if (parts.empty() || parts.back().first != shells) parts.emplace_back(shells, box);
+    parts.back().second.include(box);
   }
-  return {};
+  // Of any two parts that were joined or parted, it is enough to bake the smaller again.
+  std::ranges::sort(parts, {}, [](const auto& part) {
+    return std::pair(-ground_distance(part.second.low, part.second.high), part.first);
+  });
+  std::array<Vector<bool>, 2> is_met{Vector<bool>(old_shells.size()), Vector<bool>(new_shells.size())};
+  for (const auto& [shells, box] : parts) {
+    if (is_met[0][shells[0]] || is_met[1][shells[1]]) add_area(areas, box);
+    is_met[0][shells[0]] = true;
+    is_met[1][shells[1]] = true;
+  }
 }
 
 Shared<Sampler> make_mesh_sampler(const TriangleMesh& mesh, const BakePlan& plan,

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tuple>
 #include <wits/core/detail/definitions.hpp>
+#include <wits/nav/detail/level.hpp>
 #include <wits/nav/nav_system.hpp>
 
 #include "carried_maps.hpp"
@@ -47,6 +48,7 @@ Result<void> NavSystem::set_map(const Name& name, Shared<NavMap> map) {
   added.apply(overlay_, kept);
   const auto at = std::ranges::lower_bound(seen_, kept, {}, &SeenMap::name);
   if (at == seen_.end() || at->name != kept) seen_.insert(at, {kept});
+  take_storeys();
   return {};
 }
 
@@ -56,7 +58,9 @@ bool NavSystem::remove_map(std::string_view name) {
   if (map == nullptr) return false;
   note_change({NavChangeKind::baked, gone, (*map)->bounds()});
   std::erase_if(seen_, [&](const SeenMap& seen) { return seen.name == gone; });
-  return maps_.remove(gone);
+  maps_.remove(gone);
+  take_storeys();
+  return true;
 }
 
 const NavMap* NavSystem::find_map(std::string_view name) const {
@@ -102,8 +106,7 @@ void NavSystem::note_change(const NavChange& change) {
   if (coming_changes_.size() >= most_changes) {
     for (NavChange& earlier : coming_changes_) {
       if (earlier.kind != change.kind || earlier.map != change.map) continue;
-      earlier.area.include(change.area.low);
-      earlier.area.include(change.area.high);
+      earlier.area.include(change.area);
       return;
     }
   }
@@ -115,6 +118,18 @@ void NavSystem::lay_overlay(NavChangeKind kind) {
     for (const NavBounds& area : map->apply(overlay_, named)) {
       if (area.overlaps(map->bounds())) note_change({kind, named, area});
     }
+  }
+  take_storeys();
+}
+
+/// A zone with no height has the storey that the map at its centre gave it.
+void NavSystem::take_storeys() {
+  for (std::size_t index = 0; index < zones().all().size(); ++index) {
+    const Zone& zone = zones().all()[index];
+    if (math::is_finite(zone.half_height)) continue;
+    const NavMap* map = maps().empty() ? nullptr : find_map(map_at(zone.center));
+    const Zone* laid = map != nullptr ? map->zones().find(zone.id) : nullptr;
+    overlay_.zones.set_heights(index, laid != nullptr ? map->zones().heights(*laid) : ZoneHeights{});
   }
 }
 
@@ -257,11 +272,20 @@ void NavSystem::notice_bakes() {
     const auto& [named, map] = maps()[index];
     if (index == seen_.size() || seen_[index].name != named)
       seen_.insert(seen_.begin() + static_cast<std::ptrdiff_t>(index), {named});
+    detail::KeptLevel* level = map->kept_level_.get();
+    if (level != nullptr) level->stage = &stage_;
     map->update();
-    if (!map->is_ready() || seen_[index].hash == detail::split_hash(map->hash())) continue;
+    if (level != nullptr) level->stage = nullptr;
+    map->catch_up();
+    if (!map->is_ready()) continue;
+    const std::optional<NavBounds> news =
+        level != nullptr ? level->take_news(seen_[index].hash) : std::nullopt;
+    const bool is_new = seen_[index].hash != detail::split_hash(map->hash());
+    if (!is_new && !news) continue;
     seen_[index].hash = detail::split_hash(map->hash());
-    note_change({NavChangeKind::baked, named, map->bounds()});
-    coming_events_.push_back({.name = "baked", .detail = named});
+    note_change({NavChangeKind::baked, named, news.value_or(map->bounds())});
+    if (is_new) coming_events_.push_back({.name = "baked", .detail = named});
+    take_storeys();
   }
 }
 
@@ -283,18 +307,43 @@ void NavSystem::update(double now) {
   move();
 }
 
+void NavSystem::seen_fields(Archive& archive, SeenMap& seen) {
+  const auto level_of = [&]() -> detail::KeptLevel* {
+    const Shared<NavMap>* map = maps_.find(seen.name);
+    if (map == nullptr || !(*map)->kept_level_) return nullptr;
+    (*map)->kept_level_->catch_up();
+    return (*map)->kept_level_.get();
+  };
+  const detail::KeptLevel* held = archive.is_loading() ? nullptr : level_of();
+  bool has_level = held != nullptr ? held->has_state() : archive.source("level") != nullptr;
+  if (!archive.is_validating()) {
+    // No map has an empty name, so a checkpoint says with one that a level follows.
+    Name first = has_level ? Name{} : seen.name;
+    archive.value(first);
+    has_level = first.empty();
+    if (!has_level) seen.name = std::move(first);
+  }
+  if (archive.is_validating() || has_level) archive.field("name", seen.name, limits::name);
+  archive.field("announced", seen.hash);
+  const NavMap* map = seen.name.empty() ? nullptr : find_map(seen.name);
+  if (map == nullptr && archive.is_loading() && archive.is_validating())
+    archive.refuse(ErrorCode::unknown_name, "name", maps_.unknown(seen.name));
+  detail::KeptLevel* level = archive.ok() ? level_of() : nullptr;
+  if (level != nullptr && has_level) {
+    archive.field("level", *level);
+  } else if (level != nullptr && archive.is_loading()) {
+    const Value* saved = archive.source("hash");
+    level->load_unchanged(saved != nullptr && *saved == Value(detail::to_hex(map->hash())));
+  }
+  archive.definition("hash", map != nullptr ? map->hash() : 0);
+}
+
 void NavSystem::map_fields(Archive& archive) {
   const auto each = [&](std::size_t index) {
-    SeenMap& seen = seen_[index];
     archive.as_object([&] {
-      archive.field("name", seen.name, limits::name);
-      archive.field("announced", seen.hash);
-      const Shared<NavMap>* map = maps_.find(seen.name);
-      if (map == nullptr && archive.is_loading() && archive.is_validating())
-        archive.refuse(ErrorCode::unknown_name, "name", maps_.unknown(seen.name));
-      archive.require(index == 0 || seen_[index - 1].name < seen.name, "name",
+      seen_fields(archive, seen_[index]);
+      archive.require(index == 0 || seen_[index - 1].name < seen_[index].name, "name",
                       "maps must be listed once each, in name order");
-      archive.definition("hash", map != nullptr ? (*map)->hash() : 0);
     });
   };
   archive.list("maps", seen_.size(), [&](std::size_t count) { seen_.resize(count); }, each);
@@ -304,9 +353,16 @@ void NavSystem::definitions(Archive& archive) {
   detail::list_definitions(
       archive, "profiles", profiles_, [](const Profile& held) -> const NavProfile& { return held.profile; },
       [&](const Name& named, const NavProfile& profile) { return define_profile(named, profile); });
+  const auto first_hash = [](const NavMap& map) {
+    return map.kept_level_ ? map.kept_level_->first_hash() : map.hash();
+  };
+  const auto is_carried = [&](const NavMap& map, std::uint64_t hash) {
+    // Recordings of 1.0 know a map by its surface.
+    return first_hash(map) == hash || (map.hash() == hash && !map.kept_level_->has_state());
+  };
   const auto define_map = [&](const Name& named, const CarriedMap& carried) -> Result<void> {
     const Shared<NavMap>* held = maps_.find(named);
-    if (held != nullptr && (*held)->hash() == carried.hash) return {};
+    if (held != nullptr && is_carried(**held, carried.hash)) return {};
     if (carried.contents.is_null()) {
       return Error(ErrorCode::not_found, "",
                    detail::concat("the map ", detail::quote(named),
@@ -317,8 +373,8 @@ void NavSystem::definitions(Archive& archive) {
     return set_map(named, std::move(*map));
   };
   detail::list_definitions(
-      archive, "maps", maps_, [](const Shared<NavMap>& map) { return CarriedMap{map->hash(), map.get()}; },
-      define_map);
+      archive, "maps", maps_,
+      [&](const Shared<NavMap>& map) { return CarriedMap{first_hash(*map), map.get()}; }, define_map);
   for (std::size_t index = maps().size(); archive.is_loading() && archive.ok() && index-- > 0;) {
     if (archive.source("maps")->find(maps()[index].name) == nullptr) remove_map(maps()[index].name);
   }

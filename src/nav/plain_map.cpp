@@ -1,23 +1,26 @@
 #include <wits/grid/geometry.hpp>
 
-#include "carried_maps.hpp"
 #include "cell_map.hpp"
+#include "grid_level.hpp"
 
 namespace wits {
 namespace {
 
 using detail::Node;
 
-/// Reads the grid at each query and keeps nothing, so an edit never leaves it stale.
+/// Reads the grid at each query, so an edit never leaves it stale.
 class PlainMap final : public detail::CellMap {
  public:
-  explicit PlainMap(Shared<const Grid> grid) : grid_(std::move(grid)) {}
+  explicit PlainMap(Shared<const Grid> grid)
+      : edits_(make_shared_object<detail::GridLevel>(*this, std::move(grid))), grid_(edits_->grid()) {
+    keep_level(edits_);
+  }
 
   [[nodiscard]] std::string_view kind() const override { return "grid"; }
   [[nodiscard]] std::uint64_t hash() const override { return grid_->hash(); }
-  [[nodiscard]] std::uint64_t surface_changes() const override { return grid_->changes(); }
+  [[nodiscard]] std::uint64_t surface_changes() const override { return edits_->changes(); }
   [[nodiscard]] const Grid* plain_grid() const override { return grid_.get(); }
-  [[nodiscard]] Value contents() const override { return detail::carry_grid(*grid_); }
+  [[nodiscard]] Value contents() const override { return edits_->contents(); }
 
   [[nodiscard]] NavBounds bounds() const override {
     return {grid_->placement().origin, frame().point_in({grid_->width(), grid_->height()}, 0, level())};
@@ -90,6 +93,12 @@ class PlainMap final : public detail::CellMap {
       (line_of_sight(*grid_, at(clear), at(middle), radius) ? clear : blocked) = middle;
     }
     return {false, clear, at(clear), radius == 0 && ray ? ray->normal : away_from_walls(at(clear), radius)};
+  }
+
+  [[nodiscard]] std::optional<RayHit> surface_ray(Vec3 from, Vec3 to, bool any) const override {
+    if (any) return wits::is_visible(*grid_, from, to) ? std::nullopt : std::optional(RayHit{});
+    const std::optional<GridHit> hit = cast_sight(*grid_, from, to);
+    return hit ? std::optional(RayHit{hit->distance, hit->point, hit->normal}) : std::nullopt;
   }
 
   [[nodiscard]] Vec3 surface_slide(Vec3 from, Vec3 to, float radius) const override {
@@ -176,7 +185,8 @@ class PlainMap final : public detail::CellMap {
     return unit({rise({step, 0, 0}), 0, rise({0, 0, step})});
   }
 
-  Shared<const Grid> grid_;
+  Shared<detail::GridLevel> edits_;
+  const Shared<const Grid>& grid_;
 };
 
 }  // namespace

@@ -215,6 +215,7 @@ void NavSystem::fields(Archive& archive) {
   if (!archive.is_loading() || !archive.ok()) return;
   rebuild_queue();
   for (const auto& [named, map] : maps()) map->apply(overlay_, named);
+  take_storeys();
 }
 
 Value NavSystem::explain(EntityId entity) const {

@@ -7,6 +7,48 @@ namespace {
 
 constexpr Vec3 up{0, 1, 0};
 
+/// Passes through excluded colliders, and takes a senseless answer for a miss.
+std::optional<LevelHit> cast_past_excluded(const LevelRays& level, const BakePlan& plan, Vec3 origin,
+                                           Vec3 direction, float reach, float skin) {
+  constexpr int most_passes = 1024;
+  float gone = 0;
+  for (int pass = 0; pass < most_passes && level.raycast && gone < reach; ++pass) {
+    std::optional<LevelHit> hit = level.raycast(origin + direction * gone, direction, reach - gone);
+    if (!hit || !(hit->distance >= 0 && hit->distance <= reach - gone)) break;
+    const float step = hit->distance > 0 ? skin : 5 * skin;
+    hit->distance += gone;
+    if (std::ranges::find(plan.options.exclude, hit->collider) == plan.options.exclude.end()) return hit;
+    gone = hit->distance + step;
+  }
+  return {};
+}
+
+/// The first place, of two to a cell, where a ray is under the game's terrain.
+std::optional<float> distance_to_terrain(const LevelRays& level, const BakePlan& plan, Vec3 origin,
+                                         Vec3 direction, float reach, float skin) {
+  constexpr double most_strides = 4096;
+  constexpr int halvings = 12;
+  const auto is_under = [&](float gone) {
+    const Vec3 at = origin + direction * gone;
+    return at.y + skin < level.terrain(at.x, at.z).value_or(-math::infinity);
+  };
+  const int strides = 1 + static_cast<int>(math::smaller(2 * reach / plan.frame.size, most_strides));
+  float clear = 0;
+  for (int stride = 0; stride <= strides; ++stride) {
+    float under = reach * static_cast<float>(stride) / static_cast<float>(strides);
+    if (!is_under(under)) {
+      clear = under;
+      continue;
+    }
+    for (int halving = 0; halving < halvings; ++halving) {
+      const float middle = (clear + under) / 2;
+      (is_under(middle) ? under : clear) = middle;
+    }
+    return under;
+  }
+  return {};
+}
+
 class RaySampler final : public Sampler {
  public:
   RaySampler(LevelRays level, const BakePlan& plan)
@@ -58,19 +100,8 @@ class RaySampler final : public Sampler {
   }
 
  private:
-  /// Passes through excluded colliders, and takes a senseless answer for a miss.
   [[nodiscard]] std::optional<LevelHit> cast(Vec3 origin, Vec3 direction, float reach) const {
-    constexpr int most_passes = 1024;
-    float gone = 0;
-    for (int pass = 0; pass < most_passes && level_.raycast && gone < reach; ++pass) {
-      std::optional<LevelHit> hit = level_.raycast(origin + direction * gone, direction, reach - gone);
-      if (!hit || !(hit->distance >= 0 && hit->distance <= reach - gone)) break;
-      const float step = hit->distance > 0 ? skin_ : 5 * skin_;
-      hit->distance += gone;
-      if (std::ranges::find(plan_.options.exclude, hit->collider) == plan_.options.exclude.end()) return hit;
-      gone = hit->distance + step;
-    }
-    return {};
+    return cast_past_excluded(level_, plan_, origin, direction, reach, skin_);
   }
 
   /// `known` is the surface that the downward ray met before this floor.
@@ -105,6 +136,26 @@ class RaySampler final : public Sampler {
 
 Shared<Sampler> make_ray_sampler(const LevelRays& level, const BakePlan& plan) {
   return make_shared_object<RaySampler>(level, plan);
+}
+
+std::optional<RayHit> cast_in_level(const LevelRays& level, const BakePlan& plan, Vec3 from, Vec3 to) {
+  const float skin = 0.01F + math::larger(length(from), length(to)) * 0x1p-20F;
+  const Vec3 direction = unit(to - from);
+  const Vec3 origin = from + direction * skin;
+  float reach = distance(from, to) - 2 * skin;
+  if (!(reach > 0)) return {};
+  std::optional<Vec3> normal;
+  if (const std::optional<LevelHit> hit = cast_past_excluded(level, plan, origin, direction, reach, skin)) {
+    reach = hit->distance;
+    normal = is_in_world(hit->normal) ? unit(hit->normal) : Vec3{};
+  }
+  if (const auto ground =
+          level.terrain ? distance_to_terrain(level, plan, origin, direction, reach, skin) : std::nullopt) {
+    reach = *ground;
+    normal = Vec3{};
+  }
+  if (!normal) return {};
+  return RayHit{skin + reach, origin + direction * reach, *normal};
 }
 
 }  // namespace wits::detail

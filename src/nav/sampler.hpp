@@ -45,10 +45,14 @@ class Sampler {
   virtual bool is_walled(Vec3 /*from*/, Vec3 /*to*/) { return false; }
 };
 
-Result<void> check_mesh(const TriangleMesh& mesh);
+/// Whether a floor is inside a solid depends on which triangles hang together, so joining or parting them can
+/// change floors that are far away. This adds those places to the areas of a change.
+void add_regrouped_shells(const TriangleMesh& before, const TriangleMesh& after, Vector<NavBounds>& areas);
 /// Copies what it needs of a checked mesh for these columns. The plan must outlive it.
 Shared<Sampler> make_mesh_sampler(const TriangleMesh& mesh, const BakePlan& plan,
                                   std::span<const CellRect> areas);
 Shared<Sampler> make_ray_sampler(const LevelRays& level, const BakePlan& plan);
+/// What the game's level puts between two points. An end may be on a surface.
+std::optional<RayHit> cast_in_level(const LevelRays& level, const BakePlan& plan, Vec3 from, Vec3 to);
 
 }  // namespace wits::detail

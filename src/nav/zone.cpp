@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <bit>
+#include <iterator>
 #include <wits/core/time.hpp>
 #include <wits/nav/zone.hpp>
 
@@ -155,10 +157,8 @@ void ZoneSet::place(std::size_t index) {
       .sine = math::sin(zone.yaw),
       .cosine = math::cos(zone.yaw),
       .reach = double{zone.radius} + (zone.kind == ZoneKind::keep_out ? zone.margin : 0),
-      .bottom = double{zone.center.y} - zone.half_height - Zone::headroom,
-      .top = double{zone.center.y} + zone.half_height +
-             (zone.kind == ZoneKind::obstacle ? 0 : marking_thickness),
       .label = zone.label.empty() && zone.kind == ZoneKind::danger ? Name("Danger") : zone.label};
+  set_heights(index, {double{zone.center.y} - zone.half_height, double{zone.center.y} + zone.half_height});
   Strips& strips = strips_[index / 64];
   const std::uint64_t bit = std::uint64_t{1} << (index % 64);
   const bool is_everywhere = zone.active && zone.kind == ZoneKind::keep_in;
@@ -169,6 +169,22 @@ void ZoneSet::place(std::size_t index) {
   for_each_strip(box.low.x - slack, box.high.x + slack, [&](std::size_t strip) { strips[strip] |= bit; });
   for_each_strip(box.low.z - slack, box.high.z + slack,
                  [&](std::size_t strip) { strips[64 + strip] |= bit; });
+}
+
+void ZoneSet::set_heights(std::size_t index, ZoneHeights heights) {
+  shapes_[index].body = heights;
+  shapes_[index].bottom = heights.underside - Zone::headroom;
+  shapes_[index].top = heights.top + (zones_[index].kind == ZoneKind::obstacle ? 0 : marking_thickness);
+}
+
+void ZoneSet::merge(const ZoneSet& given, std::span<const Zone> extra) {
+  if (extra.empty()) {
+    *this = given;
+    return;
+  }
+  zones_.clear();
+  std::ranges::merge(given.zones_, extra, std::back_inserter(zones_), {}, &Zone::id, &Zone::id);
+  place_all();
 }
 
 void ZoneSet::place_all() {
@@ -321,6 +337,25 @@ std::optional<ZoneHit> ZoneSet::sweep(Vec3 from, Vec3 to, float radius, bool may
     if (zone.kind != ZoneKind::obstacle) return;
     const std::optional<ZoneHit> hit = first_contact(zone, shape, from, to, radius, may_leave);
     if (hit && (!first || hit->fraction < first->fraction)) first = hit;
+  });
+  return first;
+}
+
+std::optional<RayHit> ZoneSet::cast_ray(Vec3 from, Vec3 to) const {
+  if (!has(ZoneKind::obstacle)) return {};
+  std::optional<RayHit> first;
+  for_each_near(from, to, 0, [&](const Zone& zone, const ZoneShape& shape) {
+    if (zone.kind != ZoneKind::obstacle) return;
+    const double skin = slack_at(from);
+    const ZoneShape body{shape.sine, shape.cosine, shape.reach, shape.body.underside - skin,
+                         shape.body.top - skin};
+    if (zone.follows && (gap_to(zone, body, from) < -skin || gap_to(zone, body, to) < -skin)) return;
+    const std::optional<ZoneHit> hit = first_contact(zone, body, from, to, 0, false);
+    if (!hit || (first && first->distance <= distance(from, to) * hit->fraction)) return;
+    const Vec3 point = from + (to - from) * hit->fraction;
+    const bool is_by_lid = hit->fraction > 0 && gap_at(zone, body, point.x, point.z).metres < -4 * skin;
+    first = {distance(from, to) * hit->fraction, point,
+             is_by_lid ? Vec3{0, to.y < from.y ? 1 : -1, 0} : hit->normal};
   });
   return first;
 }

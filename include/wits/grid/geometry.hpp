@@ -24,6 +24,12 @@ struct GridHit {
 std::optional<GridHit> raycast(const Grid& grid, Vec3 origin, Vec3 direction,
                                float max_distance = math::infinity);
 
+/// Whether no cell that stops sight lies between two places: one that is outside the grid, or is blocked and
+/// not see-through. An end may be on a wall's face. The answer is the same in both directions.
+bool is_visible(const Grid& grid, Vec3 from, Vec3 to);
+/// The first cell on the way that stops sight.
+std::optional<GridHit> cast_sight(const Grid& grid, Vec3 from, Vec3 to);
+
 /// The walkable cell whose centre is nearest; none if the grid has no walkable cell.
 std::optional<GridCell> nearest_walkable(const Grid& grid, GridCell cell);
 std::optional<GridCell> nearest_walkable(const Grid& grid, Vec3 position);

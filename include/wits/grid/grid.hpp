@@ -39,7 +39,8 @@ class Grid {
   /// One cost for each cell, row by row. 0 or infinity is a blocked cell.
   static Result<Grid> from_costs(std::int64_t width, std::int64_t height, std::span<const float> costs,
                                  const GridPlacement& placement = {});
-  /// `.`, `G` and `S` cost 1, and the digits 1 to 9 cost that much. `#`, `@`, `O`, `T` and `W` are blocked.
+  /// `.`, `G` and `S` cost 1, and the digits 1 to 9 cost that much. `#`, `@`, `O`, `T` and `W` are blocked,
+  /// and `~` is blocked but see-through.
   static Result<Grid> from_rows(std::span<const std::string_view> rows, const GridPlacement& placement = {});
   static Result<Grid> from_rows(std::initializer_list<std::string_view> rows,
                                 const GridPlacement& placement = {}) {
@@ -78,6 +79,10 @@ class Grid {
     const float stored = contains(cell) ? storage_.costs[storage_.slot(cell)] : 0;
     return stored > 0 ? stored : math::infinity;
   }
+  /// Whether the cell is marked to let sight through while it is blocked, as water or a fence does.
+  [[nodiscard]] bool is_see_through(GridCell cell) const {
+    return !storage_.see_through.empty() && contains(cell) && storage_.see_through[storage_.slot(cell)] != 0;
+  }
   /// Whether all walkable cells cost the same.
   [[nodiscard]] bool is_uniform() const { return storage_.cheapest_count == storage_.walkable_count; }
   /// Whether a path joins two cells. Takes constant time.
@@ -90,6 +95,8 @@ class Grid {
   Result<void> set_walkable(GridCell cell, bool walkable);
   /// From `min_cost` to `max_cost`. A blocked cell stays blocked.
   Result<void> set_cost(GridCell cell, float cost);
+  /// A cell keeps the mark while it is walkable.
+  Result<void> set_see_through(GridCell cell, bool see_through);
   /// Refuses a place so far out that floats could not tell the cells apart.
   Result<void> set_placement(const GridPlacement& placement);
 
@@ -100,8 +107,8 @@ class Grid {
 
   /// Goes up with each edit that changes something.
   [[nodiscard]] std::uint64_t changes() const { return changes_; }
-  /// Of the size, placement, walls and costs, however they came about. Takes constant time.
-  [[nodiscard]] std::uint64_t hash() const { return frame_hash_ + cells_hash_; }
+  /// Of the size, placement, walls, marks and costs, however they came about. Takes constant time.
+  [[nodiscard]] std::uint64_t hash() const { return frame_hash_ + cells_hash_ + marks_hash_; }
 
   [[nodiscard]] const GridPlacement& placement() const { return placement_; }
   [[nodiscard]] float cell_size() const { return placement_.cell_size; }
@@ -124,6 +131,7 @@ class Grid {
   std::uint64_t changes_ = 0;
   std::uint64_t frame_hash_ = 0;
   std::uint64_t cells_hash_ = 0;
+  std::uint64_t marks_hash_ = 0;
 };
 
 }  // namespace wits

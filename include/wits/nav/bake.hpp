@@ -59,15 +59,15 @@ struct LevelRays {
   Function<std::optional<LevelHit>(Vec3 origin, Vec3 direction, float max_distance)> raycast{};
   /// The height of ground that has no collider, if there is any at this x and z.
   Function<std::optional<float>(float x, float z)> terrain{};
+  /// A number that is equal only while the colliders and the terrain are. With it, a `rebake` that is played
+  /// again after a rewind casts no rays.
+  Function<std::uint64_t()> version{};
 };
 
-/// Each of these keeps its level, and reads it again for `NavMap::rebake`. A level with no floor yet is
-/// no error. The limit is 2²⁴ columns.
+/// A level with no floor yet is no error. The limit is 2²⁴ columns. Triangles are copied, and a shared mesh
+/// is copied again by each `NavMap::rebake`. The raycast also answers the map's rays.
+Result<Shared<NavMap>> bake_nav_map(TriangleMesh mesh, const NavBakeOptions& options = {});
 Result<Shared<NavMap>> bake_nav_map(Shared<const TriangleMesh> mesh, const NavBakeOptions& options = {});
 Result<Shared<NavMap>> bake_nav_map(const LevelRays& level, const NavBakeOptions& options);
-
-inline Result<Shared<NavMap>> bake_nav_map(TriangleMesh mesh, const NavBakeOptions& options = {}) {
-  return bake_nav_map(share(std::move(mesh)), options);
-}
 
 }  // namespace wits

@@ -27,6 +27,11 @@ struct NavBounds {
     }
   }
 
+  void include(const NavBounds& other) {
+    include(other.low);
+    include(other.high);
+  }
+
   friend bool operator==(const NavBounds&, const NavBounds&) = default;
 
   void fields(Archive& archive) {

@@ -27,7 +27,7 @@ struct NavLink {
   Vec3 from{};
   Vec3 to{};
   bool bidirectional = true;
-  bool locked = false;  ///< it is there, but no path uses it
+  bool locked = false;  ///< no path uses it, and a door stops feet and sight
   bool enabled = true;  ///< false is as if it were not there
   /// In metres of plain ground, 0 to 10⁶. Unset, it is the link's length, or 1 for a teleporter.
   std::optional<float> cost{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -9,11 +10,16 @@
 #include <wits/core/serialize.hpp>
 #include <wits/grid/grid.hpp>
 #include <wits/nav/path.hpp>
+#include <wits/nav/triangle_tree.hpp>
 #include <wits/nav/zone.hpp>
 
 namespace wits {
 
-/// What a game lays over its maps while it runs. Unlike their geometry, this is state.
+namespace detail {
+class KeptLevel;
+}
+
+/// What a game lays over its maps while it runs.
 struct NavOverlay {
   LinkSet links{};
   ZoneSet zones{};
@@ -60,12 +66,15 @@ class NavMap {
   /// Such as "grid", "waypoint", "multi_level" or "navmesh".
   [[nodiscard]] virtual std::string_view kind() const = 0;
   [[nodiscard]] virtual NavBounds bounds() const = 0;
-  /// Of the geometry, however it came about. Takes constant time.
+  /// Of the walkable surface, however it came about. Takes constant time.
   [[nodiscard]] virtual std::uint64_t hash() const = 0;
   /// The same with the links and zones. State that must resume bit for bit keeps this, not `changes`.
   [[nodiscard]] std::uint64_t content_hash() const { return hash() + overlay_hash_; }
   /// Goes up whenever the geometry, a link or a zone changes, by a load too.
   [[nodiscard]] std::uint64_t changes() const { return surface_changes() + overlay_changes_; }
+  /// Holds all that has changed, by a rewind too, since `changes` gave this number; none if nothing has. It
+  /// is the whole map where that is no longer known. For caches: state follows `NavSystem::changes`.
+  [[nodiscard]] std::optional<NavBounds> changed_since(std::uint64_t count) const;
 
   /// One whole search. For many, or to slice one, keep a `NavSearch`, whose `find` this is.
   [[nodiscard]] NavPath find_path(Vec3 from, Vec3 to, const NavProfile& profile = {},
@@ -97,19 +106,34 @@ class NavMap {
     return has_obstacles() ? slide_past_obstacles(from, to, radius) : surface_slide(from, to, radius);
   }
 
+  /// Whether nothing hides one point from the other: no part of the level, obstacle zone or locked door.
+  /// These are eyes and targets, not feet. Inside a step, ask the `NavSystem`, so that recordings play.
+  [[nodiscard]] bool is_visible(Vec3 from, Vec3 to) const;
+  /// The first thing that does.
+  [[nodiscard]] std::optional<RayHit> cast_ray(Vec3 from, Vec3 to) const;
+  /// The level's triangles as they are now; null if it has none. Valid until the level changes.
+  [[nodiscard]] const TriangleTree* triangles() const;
+
   /// Copies the zones, and the links that name this map or none. Returns the areas where they differ from
   /// before, valid until the next call. A `NavSystem` does this for its maps.
   std::span<const NavBounds> apply(const NavOverlay& overlay, std::string_view map_name = {});
   [[nodiscard]] const LinkSet& links() const { return overlay_.links; }
+  /// With an obstacle across the doorway of each locked door.
   [[nodiscard]] const ZoneSet& zones() const { return overlay_.zones; }
   /// Says which end of the link has no walkable ground within its snap distance.
   [[nodiscard]] Result<void> check_link(const NavLink& link, float radius = 0) const;
 
   /// False until a bake that is spread over frames has ended.
-  [[nodiscard]] virtual bool is_ready() const { return true; }
+  [[nodiscard]] virtual bool is_ready() const;
   /// Does one frame's share of any baking, and returns whether more remains. A `NavSystem` calls it.
-  virtual bool update() { return false; }
-  /// Reports that the level has changed in an area. A kind with no level to read refuses.
+  virtual bool update();
+  /// Makes the level that of this mesh, and bakes again where it differs. `areas` is for a navmesh: empty,
+  /// or a number for each triangle. A map that was not made from triangles refuses.
+  Result<void> change_level(const TriangleMesh& mesh, std::span<const std::uint8_t> areas = {});
+  /// The same for a map that was made from a grid.
+  Result<void> change_level(const Grid& grid);
+  /// The same from what the map was made of, which the game has changed: its raycast in this area, or the
+  /// whole of its shared mesh or grid. A kind with no level to read refuses.
   virtual Result<void> rebake(const NavBounds& area);
 
   /// Covers the walkable surface with convex polygons, for a viewer to fill.
@@ -117,7 +141,7 @@ class NavMap {
   /// Lines on the layer "map": by default, the outlines of those polygons.
   virtual void draw(DebugDraw& draw) const;
 
-  /// The geometry as data, from which a playback rebuilds the map; null for a kind that cannot give it.
+  /// The level as it was first made, from which a playback rebuilds the map; null if the kind cannot give it.
   [[nodiscard]] virtual Value contents() const { return {}; }
 
   /// The searcher refers to this map.
@@ -137,11 +161,32 @@ class NavMap {
   [[nodiscard]] virtual Vec3 surface_slide(Vec3 from, Vec3 to, float radius) const = 0;
   /// Visits, in order, the points between the ends of a clear walk that keep its legs near the floor.
   virtual void follow_ground(Vec3 /*from*/, Vec3 /*to*/, FunctionRef<void(Vec3)> /*visit*/) const {}
+  /// What stops sight; with `any`, it need not be the first. Both ends are in the world. By default that is
+  /// the level's triangles, or with none only the floors, because a wall cannot be told from a low rail.
+  [[nodiscard]] virtual std::optional<RayHit> surface_ray(Vec3 from, Vec3 to, bool any) const;
   /// `links()` or `zones()` now differ in these areas.
   virtual void overlay_changed(std::span<const NavBounds> /*areas*/) {}
 
+  /// For wits's own kinds: puts the changes to their level into checkpoints, saves and recordings.
+  void keep_level(Shared<detail::KeptLevel> level) { kept_level_ = std::move(level); }
+
  private:
   friend class NavSearch;
+  friend class NavSystem;
+  friend class detail::KeptLevel;
+
+  struct LoggedChange {
+    std::uint64_t count = 0;  ///< `changes()` after it
+    NavBounds area{};
+  };
+
+  /// Follows what was done to the surface behind the map's back.
+  void catch_up();
+  void note_level_change(const NavBounds& area);
+  void log_change(const NavBounds& area);
+  /// Fits `given_` to the surface, and makes that the overlay.
+  std::span<const NavBounds> lay_given(bool is_new_surface);
+  [[nodiscard]] std::optional<Zone> leaf_of(const NavLink& door) const;
 
   [[nodiscard]] bool has_obstacles() const { return zones().has(ZoneKind::obstacle); }
   [[nodiscard]] std::optional<ZoneHit> obstacle_on_walk(Vec3 from, Vec3 to, float radius) const;
@@ -150,13 +195,20 @@ class NavMap {
   NavOverlay overlay_;
   std::uint64_t overlay_hash_ = 0;
   std::uint64_t overlay_changes_ = 0;
-  Vector<NavLink> offered_links_;
+  NavOverlay given_;
+  ZoneSet fitted_zones_;
+  Vector<Zone> door_leaves_;
+  Shared<detail::KeptLevel> kept_level_;
+  std::array<LoggedChange, 32> change_log_{};  ///< a ring
+  std::size_t logged_ = 0;
+  std::uint64_t logged_surface_ = 0;  ///< `surface_changes()` when the surface was last logged
   Vector<NavBounds> changed_areas_;
   Checkpoint hashed_;
   Shared<const char> identity_ = share('\0');  ///< tells a search when this map is gone
 };
 
-/// A flat map over a grid, with the grid's costs. It follows edits made to the grid between queries.
+/// A flat map over a grid, with the grid's costs. It follows edits made to the grid between queries, and a
+/// world's rewinds and loads edit the grid in turn. So a grid that the game edits serves one world.
 Shared<NavMap> make_nav_map(Shared<const Grid> grid);
 
 /// Draws links on the layer "links", and zones on "zones".

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <wits/core/entity_table.hpp>
 #include <wits/core/registry.hpp>
 #include <wits/core/stage.hpp>
@@ -96,6 +97,10 @@ class NavSystem final : public System {
   bool remove_map(std::string_view name);
   /// Null if there is none. With no name: the only map, or else the one called "default".
   [[nodiscard]] const NavMap* find_map(std::string_view name = {}) const;
+  /// The same, to change its level.
+  [[nodiscard]] NavMap* find_map(std::string_view name = {}) {
+    return const_cast<NavMap*>(std::as_const(*this).find_map(name));
+  }
   /// The name of the smallest map that holds the point, or else of the nearest; empty if there are none.
   [[nodiscard]] Name map_at(Vec3 point) const;
   [[nodiscard]] std::span<const Named<Shared<NavMap>>> maps() const { return maps_.entries(); }
@@ -122,6 +127,11 @@ class NavSystem final : public System {
   bool remove_zone(std::string_view id);
   std::size_t remove_zones_tagged(std::string_view tag);
   [[nodiscard]] const ZoneSet& zones() const { return overlay_.zones; }
+
+  /// As on `NavMap`, for the default map or else the one at `from`; with no map, only obstacle zones hide
+  /// anything. A recording keeps what the game's raycast answers, so call these on the thread that steps.
+  [[nodiscard]] bool is_visible(Vec3 from, Vec3 to) const;
+  [[nodiscard]] std::optional<RayHit> cast_ray(Vec3 from, Vec3 to) const;
 
   /// What changed between the sense phase before last and the last one.
   [[nodiscard]] std::span<const NavChange> changes() const { return changes_; }
@@ -181,6 +191,8 @@ class NavSystem final : public System {
   void follow_entities();
   [[nodiscard]] Result<void> center_on_followed(Zone& zone) const;
   void notice_bakes();
+  [[nodiscard]] const NavMap* map_for_ray(Vec3 from) const;
+  void take_storeys();
   void lay_overlay(NavChangeKind kind);
   void note_change(const NavChange& change);
   void note_obstacle(const Zone& zone, bool is_there);
@@ -195,6 +207,7 @@ class NavSystem final : public System {
   void end_search();
   void rebuild_queue();
   void map_fields(Archive& archive);
+  void seen_fields(Archive& archive, SeenMap& seen);
   void profile_fields(Archive& archive);
   void client_fields(Archive& archive, EntityId agent, Client& client);
 
@@ -222,6 +235,8 @@ class NavSystem final : public System {
   std::size_t waiting_ = 0;
   NavSearch direct_search_;
   NavProfile scratch_profile_;
+  Function<std::optional<RayHit>(const NavMap*, Vec3, Vec3)> cast_on_ =
+      [](const NavMap* map, Vec3 from, Vec3 to) { return map->cast_ray(from, to); };
 };
 
 }  // namespace wits

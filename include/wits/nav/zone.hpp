@@ -7,6 +7,7 @@
 #include <string_view>
 #include <wits/nav/bounds.hpp>
 #include <wits/nav/profile.hpp>
+#include <wits/nav/triangle_tree.hpp>
 
 namespace wits {
 
@@ -31,7 +32,7 @@ struct Zone {
   Vec3 center{};
   float radius = 0;                    ///< metres, 0 to 10⁶
   Vec2 half_size{};                    ///< metres along its own x and z, 0 to 10⁶
-  float half_height = math::infinity;  ///< metres; infinite acts on every floor
+  float half_height = math::infinity;  ///< metres; infinite fills the storey that the centre is on
   float yaw = 0;                       ///< radians
   Name label{};
   Name tag{};  ///< for removing several at once
@@ -63,6 +64,14 @@ struct ZoneHit {
   Vec3 normal{};       ///< level, and out of the obstacle
 };
 
+/// The heights that a zone fills, in metres. Either may be infinite.
+struct ZoneHeights {
+  double underside = -math::infinity;
+  double top = math::infinity;
+
+  friend bool operator==(const ZoneHeights&, const ZoneHeights&) = default;
+};
+
 namespace detail {
 
 /// A zone, ready for queries.
@@ -73,6 +82,7 @@ struct ZoneShape {
   double bottom = 0;
   double top = 0;
   Name label{};
+  ZoneHeights body{};
 };
 
 }  // namespace detail
@@ -96,6 +106,11 @@ class ZoneSet {
   /// Null if there is none. Valid until the next change.
   [[nodiscard]] const Zone* find(std::string_view id) const;
   [[nodiscard]] std::span<const Zone> all() const { return zones_; }
+  /// For a zone that `find` or `all` gave. One with no `half_height` gets the limits of its storey from the
+  /// map or the `NavSystem` that holds this set.
+  [[nodiscard]] ZoneHeights heights(const Zone& zone) const {
+    return shapes_[static_cast<std::size_t>(&zone - zones_.data())].body;
+  }
   /// Whether any active zone is of this kind.
   [[nodiscard]] bool has(ZoneKind kind) const { return (kinds_ >> static_cast<unsigned>(kind) & 1U) != 0; }
   [[nodiscard]] bool has_active() const { return kinds_ != 0; }
@@ -125,9 +140,16 @@ class ZoneSet {
   /// A disc that starts in an obstacle hits it at once, unless it `may_leave` and is getting no deeper.
   [[nodiscard]] std::optional<ZoneHit> sweep(Vec3 from, Vec3 to, float radius, bool may_leave = false) const;
 
+  /// The first obstacle that a ray passes through. One that follows an entity and holds either end is that
+  /// entity's own body, and hides nothing.
+  [[nodiscard]] std::optional<RayHit> cast_ray(Vec3 from, Vec3 to) const;
+
   void transfer(Archive& archive);
 
  private:
+  friend class NavMap;
+  friend class NavSystem;
+
   /// For 64 zones, which of them touch each of 64 repeating strips across x, and then across z.
   using Strips = std::array<std::uint64_t, 128>;
 
@@ -137,6 +159,9 @@ class ZoneSet {
   std::size_t remove_if(Goes goes);
   void place(std::size_t index);
   void place_all();
+  void set_heights(std::size_t index, ZoneHeights heights);
+  /// Becomes the zones of `given` and of `extra`, which is in id order.
+  void merge(const ZoneSet& given, std::span<const Zone> extra);
   void note_kinds();
 
   Vector<Zone> zones_;

@@ -34,16 +34,28 @@ class GridRegions {
 
 struct GridIndex;
 
+/// Counts the maps over one grid, each of which holds `token`. A copy of the grid has a count of its own.
+struct GridUsers {
+  GridUsers() = default;
+  GridUsers(const GridUsers& /*other*/) {}
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): nothing is copied.
+  GridUsers& operator=(const GridUsers& /*other*/) { return *this; }
+
+  Shared<const char> token = share('\0');
+};
+
 /// What searches read. Cells are kept row by row in slots, inside a border of blocked cells.
 struct GridStorage {
   std::int32_t width = 0;
   std::int32_t height = 0;
   std::uint32_t stride = 0;
-  Vector<float> costs;         ///< negated while a cell is blocked
-  Vector<std::uint8_t> moves;  ///< a bit for each direction that can be taken from a cell
-  StopLines jumps;             ///< marks the cells where a shortest path may leave a straight line
+  Vector<float> costs;               ///< negated while a cell is blocked
+  Vector<std::uint8_t> moves;        ///< a bit for each direction that can be taken from a cell
+  Vector<std::uint8_t> see_through;  ///< 1 where a cell is so marked; empty until one is
+  StopLines jumps;                   ///< marks the cells where a shortest path may leave a straight line
   GridRegions regions;
   Shared<const GridIndex> index;
+  GridUsers users;
 
   std::uint32_t walkable_count = 0;
   std::uint32_t cheapest_count = 0;

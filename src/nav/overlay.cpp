@@ -1,0 +1,154 @@
+// Fits the game's links and zones to a map: zones to their storeys, and locked doors to their doorways.
+#include <algorithm>
+#include <wits/nav/map.hpp>
+
+#include "areas.hpp"
+#include "by_id.hpp"
+
+namespace wits {
+namespace {
+
+/// Metres. Floors that are nearer than this, one over the other, are one storey.
+constexpr float least_storey = 1.5F;
+
+std::optional<float> floor_above(const NavMap& map, Vec3 feet) {
+  const float lowest = feet.y + least_storey;
+  std::optional<float> found = map.height({feet.x, map.bounds().high.y + least_storey, feet.z});
+  if (!found || *found < lowest) return {};
+  constexpr int most_probes = 64;
+  for (int probe = 1; probe <= most_probes; ++probe) {
+    const float from = feet.y + least_storey * static_cast<float>(probe);
+    const std::optional<float> floor = map.height({feet.x, from, feet.z});
+    if (floor && *floor >= lowest) return floor;
+  }
+  return found;
+}
+
+/// A zone ends only where one floor lies over another, so on a hill it still reaches up and down the slope.
+ZoneHeights storey_of(const NavMap& map, const Zone& zone) {
+  constexpr float slab = 0.5F;
+  constexpr int spacing = 3;  // samples on each side of the centre
+  const NavBounds whole = map.bounds();
+  const NavBounds box = zone.bounds();
+  ZoneHeights heights;
+  if (whole.high.y - whole.low.y < least_storey || !whole.overlaps(box)) return heights;
+  const std::optional<float> under_center = map.height(zone.center);
+  const float floor = under_center.value_or(zone.center.y);
+  const auto look_at = [&](float x, float z) {
+    const std::optional<float> own = map.height({x, floor, z});
+    if (!own) return;
+    if (const std::optional<float> above = floor_above(map, {x, math::larger(*own, floor), z}))
+      heights.top = math::smaller<double>(heights.top, *above - slab);
+    const std::optional<float> below = map.height({x, *own - least_storey, z});
+    if (below && *below < math::smaller(*own, floor) - least_storey) heights.underside = floor;
+  };
+  const auto across = [&](int axis, int index) {
+    const float low = math::larger(box.low[axis], whole.low[axis]);
+    const float high = math::smaller(box.high[axis], whole.high[axis]);
+    return low + (high - low) * static_cast<float>(index + spacing) / (2 * spacing);
+  };
+  look_at(zone.center.x, zone.center.z);
+  for (int row = -spacing; row <= spacing; ++row) {
+    for (int column = -spacing; column <= spacing; ++column) look_at(across(0, column), across(2, row));
+  }
+  return heights;
+}
+
+}  // namespace
+
+/// A thin obstacle from wall to wall, where the link's way is narrowest. None where the level shuts the
+/// doorway itself, or there are no walls for a door to stand between.
+std::optional<Zone> NavMap::leaf_of(const NavLink& door) const {
+  constexpr float widest_half = 8;
+  constexpr float into_walls = 0.6F;  // A baked floor ends short of the real wall.
+  constexpr float door_height = 2.5F;
+  constexpr int sections = 8;  // on each side of the middle
+  const Vec3 way = on_ground(door.to - door.from);
+  if (door.kind != LinkKind::door || !door.locked || !door.enabled || length_squared(way) == 0) return {};
+  const Vec3 chest{0, 1, 0};
+  const bool is_walked = surface_is_clear(door.from, door.to, 0);
+  const bool is_seen =
+      triangles() != nullptr ? triangles()->is_visible(door.from + chest, door.to + chest) : false;
+  const Vec3 side = local_frame(unit(way)).side;
+  std::optional<Zone> leaf;
+  bool is_shut = false;
+  for (int turn = 0; turn <= 2 * sections; ++turn) {
+    const int section = turn % 2 == 0 ? turn / 2 : -(turn + 1) / 2;
+    Vec3 middle =
+        door.from + (door.to - door.from) * (0.5F + static_cast<float>(section) / (2 * sections + 2));
+    const std::optional<float> floor = height(middle);
+    if (!floor && !is_seen) is_shut = true;
+    middle.y = floor.value_or(middle.y);
+    const NavHit left = surface_line(middle, middle + side * widest_half, 0);
+    const NavHit right = surface_line(middle, middle - side * widest_half, 0);
+    const float half = (left.fraction + right.fraction) * widest_half / 2 + into_walls;
+    if (left.fraction == 1 || right.fraction == 1 || (leaf && half > leaf->half_size.x - 0.01F)) continue;
+    leaf = Zone{.kind = ZoneKind::obstacle,
+                .center = middle + side * ((left.fraction - right.fraction) * widest_half / 2),
+                .half_size = {half, 0.05F},
+                .yaw = static_cast<float>(yaw_of(way))};
+  }
+  if (!leaf || (is_shut && !is_walked)) return {};
+  leaf->id = detail::concat("door ", door.id.view());
+  const double room = storey_of(*this, *leaf).top - leaf->center.y;
+  leaf->half_height = static_cast<float>(math::smaller<double>(room, door_height)) / 2;
+  leaf->center.y += leaf->half_height;
+  return leaf;
+}
+
+std::span<const NavBounds> NavMap::apply(const NavOverlay& overlay, std::string_view map_name) {
+  catch_up();
+  given_.links.links_.clear();
+  for (const NavLink& link : overlay.links.all()) {
+    if (link.map.empty() || link.map == map_name) given_.links.links_.push_back(link);
+  }
+  if (!std::ranges::equal(given_.zones.all(), overlay.zones.all())) {
+    given_.zones = overlay.zones;
+  } else if (given_.links.links_ == overlay_.links.links_) {
+    return {};
+  }
+  return lay_given(false);
+}
+
+std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
+  changed_areas_.clear();
+  const auto note = [&](const NavBounds& area) {
+    if (changed_areas_.empty() || changed_areas_.back() != area) changed_areas_.push_back(area);
+  };
+  detail::for_each_difference(links().all(), given_.links.all(), [&](const NavLink& link) {
+    NavBounds area{link.from, link.from};
+    area.include(link.to);
+    note({area.low - Vec3{link.snap_distance}, area.high + Vec3{link.snap_distance}});
+  });
+  if (is_new_surface || !changed_areas_.empty()) {
+    door_leaves_.clear();
+    for (const NavLink& link : given_.links.all()) {
+      if (std::optional<Zone> leaf = leaf_of(link)) door_leaves_.push_back(std::move(*leaf));
+    }
+  }
+  fitted_zones_.merge(given_.zones, door_leaves_);
+  detail::for_each_difference(zones().all(), fitted_zones_.all(), [&](const Zone& zone) {
+    note(zone.kind == ZoneKind::keep_in ? bounds() : zone.bounds());
+  });
+  for (std::size_t index = 0; index < fitted_zones_.all().size(); ++index) {
+    const Zone& zone = fitted_zones_.all()[index];
+    if (math::is_finite(zone.half_height) || zone.kind == ZoneKind::keep_in) continue;
+    const Zone* old = zones().find(zone.id);
+    const bool is_same = old != nullptr && *old == zone;
+    const ZoneHeights storey = is_same && !is_new_surface ? zones().heights(*old) : storey_of(*this, zone);
+    fitted_zones_.set_heights(index, storey);
+    if (is_same && storey != zones().heights(*old)) note(zone.bounds());
+  }
+  if (changed_areas_.empty()) return {};
+
+  overlay_.links = given_.links;
+  overlay_.zones = fitted_zones_;
+  hashed_.capture(overlay_);
+  overlay_hash_ = links().all().empty() && zones().all().empty() ? 0 : hashed_.hash();
+  ++overlay_changes_;
+  log_change(detail::box_round(changed_areas_));
+  overlay_changed(changed_areas_);
+  return changed_areas_;
+}
+
+}  // namespace wits
