@@ -268,7 +268,7 @@ TEST_CASE("bad levels and options are refused by name") {
   CHECK(refusal(bake_nav_map(TriangleMesh{{{0, math::infinity, 0}}, {}})) == Has{"vertices[0]"});
   CHECK(refusal(bake_nav_map(LevelRays{}, {.bounds = site})) == Has{"needs a raycast"});
   CHECK(refusal(bake_nav_map(ground().rays(), {})) == Has{"bounds"});
-  CHECK(refusal(map_of({"."})->rebake(site)) == Has{"no level"});
+  CHECK(refusal(map_of({"."})->change_level(mesh)) == Has{"not made from triangles"});
 
   const auto nonsense = [](Vec3, Vec3, float) { return LevelHit{std::nanf("")}; };
   const Shared<NavMap> empty = bake_nav_map(LevelRays{nonsense}, {.bounds = site}).value();

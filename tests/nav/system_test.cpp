@@ -175,6 +175,11 @@ TEST_CASE("changes are published for one step with their events") {
   const std::string save = world.save();
   REQUIRE_OK(grid->set_walkable({3, 10}, true));
   CHECK((*nav.find_path(down))->length == 10);
+  CHECK(world.load(save)->changed.empty());
+  CHECK_FALSE(grid->is_walkable({3, 10}));
+  // Another map is a patch, and not a change to undo.
+  REQUIRE_OK(grid->set_walkable({3, 10}, true));
+  REQUIRE_OK(nav.set_map("level", make_nav_map(share(*grid))));
   CHECK(world.load(save)->changed == Vector<Name>{"systems.nav.maps[0].hash"});
   CHECK(step() == R"("link""baked" baked:level)");
 }
