@@ -23,6 +23,49 @@ NavBounds box_of(const TriangleMesh& mesh) {
   return box;
 }
 
+std::optional<NavBounds> area_unlike(const BakedSurface& one, const BakedSurface& other) {
+  const CellFrame& frame = other.plan.frame;
+  NavBounds whole = one.plan.bounds;
+  whole.include(other.plan.bounds);
+  const auto is_wider = [&](const NavBounds& box) {
+    return !box.covers(whole.low) || !box.covers(whole.high);
+  };
+  if (is_wider(one.plan.bounds) || is_wider(other.plan.bounds)) return whole;
+  const auto is_alike = [](const Floor& a, const Floor& b) {
+    return a.x == b.x && a.sample.height == b.sample.height && a.sample.rise_x == b.sample.rise_x &&
+           a.sample.rise_z == b.sample.rise_z;
+  };
+  std::optional<NavBounds> area;
+  const auto note = [&](const Floor& floor) {
+    const GridCell cell{floor.x, floor.z};
+    const NavBounds box{frame.point_in(cell, -0.5, floor.sample.height),
+                        frame.point_in(cell, 1.5, floor.sample.height)};
+    if (!area) area = box;
+    area->include(box);
+  };
+  for (std::int32_t z = 0; z < frame.depth; ++z) {
+    const auto row_of = [&](const Floors& floors) {
+      const Node first = floors.in({0, z}).first;
+      return std::span(floors.nodes).subspan(first, floors.in({frame.width - 1, z}).end - first);
+    };
+    std::span<const Floor> ours = row_of(one.floors);
+    std::span<const Floor> theirs = row_of(other.floors);
+    while (!ours.empty() || !theirs.empty()) {
+      if (!ours.empty() && !theirs.empty() && is_alike(ours.front(), theirs.front())) {
+        ours = ours.subspan(1);
+        theirs = theirs.subspan(1);
+        continue;
+      }
+      const auto rank = [](const Floor& floor) { return std::pair(floor.x, floor.sample.height); };
+      auto& first =
+          theirs.empty() || (!ours.empty() && rank(ours.front()) < rank(theirs.front())) ? ours : theirs;
+      note(first.front());
+      first = first.subspan(1);
+    }
+  }
+  return area;
+}
+
 }  // namespace
 
 BakedMap::BakedMap(BakePlan plan)
@@ -94,14 +137,16 @@ Result<Shared<SurfaceJob>> BakedMap::begin_bake(BakeOrder order) const {
       [&](const BakePlan& kept) { return make_mesh_sampler(mesh, kept, columns); }));
 }
 
-void BakedMap::show(const Shared<const Surface>& surface) {
-  const std::uint64_t before = surface_ ? surface_->hash : 0;
+std::optional<NavBounds> BakedMap::show(const Shared<const Surface>& surface) {
+  const Shared<const BakedSurface> old = surface_;
   surface_ = surface ? std::static_pointer_cast<const BakedSurface>(surface) : blank_surface(first_plan_);
   floors_ = &surface_->floors;
   plan_ = surface_->plan;
   waypoints_ = surface_->waypoints;
   slack_ = plan_.frame.slack() / plan_.frame.size;
-  if (surface_->hash != before) ++changes_;
+  if (!old || old->hash == surface_->hash) return {};
+  ++changes_;
+  return area_unlike(*old, *surface_);
 }
 
 std::optional<RayHit> BakedMap::surface_ray(Vec3 from, Vec3 to, bool any) const {

@@ -20,7 +20,7 @@ class BakedMap final : public CellMap, public SurfaceBaker {
   [[nodiscard]] const BakePlan& plan() const { return plan_; }
   [[nodiscard]] Result<std::uint32_t> updates_for(std::span<const NavBounds> areas) const override;
   [[nodiscard]] Result<Shared<SurfaceJob>> begin_bake(BakeOrder order) const override;
-  void show(const Shared<const Surface>& surface) override;
+  std::optional<NavBounds> show(const Shared<const Surface>& surface) override;
 
   [[nodiscard]] std::string_view kind() const override {
     return enum_names(NavMapKind{})[static_cast<std::size_t>(plan_.options.kind)];

@@ -219,15 +219,13 @@ void MeshLevel::show(const Held& version, const Shared<const Surface>& surface, 
   const Held old = std::exchange(shown_, version);
   if (old && version && old->hash == version->hash && surface == surface_) return;
   const std::uint64_t old_hash = map_.hash();
-  const NavBounds old_bounds = map_.bounds();
   surface_ = surface;
-  baker_.show(surface_);
+  const std::optional<NavBounds> floors = baker_.show(surface_);
   if (version == first_) unchanged_hash_ = map_.hash();
   Vector<NavBounds> areas =
       old && version ? areas_between(old->change, version->change) : Vector<NavBounds>{};
-  // A kind may lay its cells out anew when its bounds move.
-  const bool has_moved = on_ground(old_bounds.low) != on_ground(map_.bounds().low);
-  if (areas.empty() || has_moved) areas = {old_bounds, map_.bounds()};
+  if (areas.empty()) areas.push_back(map_.bounds());
+  if (floors) areas.push_back(*floors);
   if (is_news && old) add_news(box_round(areas), old_hash);
   tell_map(box_round(areas));
 }

@@ -11,6 +11,9 @@ namespace {
 /// Metres. Floors that are nearer than this, one over the other, are one storey.
 constexpr float least_storey = 1.5F;
 
+/// Metres from a door's link within which its walls must be.
+constexpr float widest_half = 8;
+
 std::optional<float> floor_above(const NavMap& map, Vec3 feet) {
   const float lowest = feet.y + least_storey;
   std::optional<float> found = map.height({feet.x, map.bounds().high.y + least_storey, feet.z});
@@ -59,7 +62,6 @@ ZoneHeights storey_of(const NavMap& map, const Zone& zone) {
 /// A thin obstacle from wall to wall, where the link's way is narrowest. None where the level shuts the
 /// doorway itself, or there are no walls for a door to stand between.
 std::optional<Zone> NavMap::leaf_of(const NavLink& door) const {
-  constexpr float widest_half = 8;
   constexpr float into_walls = 0.6F;  // A baked floor ends short of the real wall.
   constexpr float door_height = 2.5F;
   constexpr int sections = 8;  // on each side of the middle
@@ -120,7 +122,14 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
     area.include(link.to);
     note({area.low - Vec3{link.snap_distance}, area.high + Vec3{link.snap_distance}});
   });
-  if (is_new_surface || !changed_areas_.empty()) {
+  const auto is_on_new_surface = [&](const NavBounds& box) {
+    return is_new_surface && change_log_[(logged_ - 1) % change_log_.size()].area.overlaps(box);
+  };
+  const auto needs_new_leaf = [&](const NavLink& link) {
+    const Vec3 reach{distance(link.from, link.to) + 2 * widest_half};
+    return link.locked && is_on_new_surface({link.from - reach, link.from + reach});
+  };
+  if (!changed_areas_.empty() || std::ranges::any_of(links().all(), needs_new_leaf)) {
     door_leaves_.clear();
     for (const NavLink& link : given_.links.all()) {
       if (std::optional<Zone> leaf = leaf_of(link)) door_leaves_.push_back(std::move(*leaf));
@@ -135,7 +144,9 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
     if (math::is_finite(zone.half_height) || zone.kind == ZoneKind::keep_in) continue;
     const Zone* old = zones().find(zone.id);
     const bool is_same = old != nullptr && *old == zone;
-    const ZoneHeights storey = is_same && !is_new_surface ? zones().heights(*old) : storey_of(*this, zone);
+    const ZoneHeights storey = is_same && !(is_new_surface && is_on_new_surface(zone.bounds()))
+                                   ? zones().heights(*old)
+                                   : storey_of(*this, zone);
     fitted_zones_.set_heights(index, storey);
     if (is_same && storey != zones().heights(*old)) note(zone.bounds());
   }

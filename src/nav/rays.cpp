@@ -60,7 +60,10 @@ std::optional<RayHit> NavMap::cast_ray(Vec3 from, Vec3 to) const {
 
 const NavMap* NavSystem::map_for_ray(Vec3 from) const {
   const NavMap* map = find_map();
-  return map != nullptr || maps().empty() ? map : find_map(map_at(from));
+  if (map == nullptr && !maps().empty()) map = find_map(map_at(from));
+  // Senses may run before this system does, and a locked door must fit a grid that was edited since.
+  if (map != nullptr) const_cast<NavMap*>(map)->catch_up();
+  return map;
 }
 
 bool NavSystem::is_visible(Vec3 from, Vec3 to) const {

@@ -46,7 +46,8 @@ class SurfaceBaker {
   /// The job leaves the map alone, and makes the surface that a bake of the whole level would.
   [[nodiscard]] virtual Result<Shared<SurfaceJob>> begin_bake(BakeOrder order) const = 0;
   /// Has queries use one of this baker's surfaces, or none. `surface_changes` goes up if the hash changes.
-  virtual void show(const Shared<const Surface>& surface) = 0;
+  /// Returns a box round every floor that differs from before, if any does.
+  virtual std::optional<NavBounds> show(const Shared<const Surface>& surface) = 0;
 };
 
 /// A triangle by value, as a change holds it.
