@@ -22,7 +22,7 @@ int main() {
   while (arrivals < 2 && world.now() < 20) {
     world.step(1.0 / 60).value();
     for (const wits::Event& event : world.events()) {
-      if (event.name != "arrived") continue;
+      if (event.name != wits::event_names::arrived) continue;
       std::printf("agent %u arrived after %.1f s\n", event.agent.index, world.now());
       ++arrivals;
     }

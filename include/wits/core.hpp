@@ -9,6 +9,7 @@
 #include <wits/core/entity_manager.hpp>
 #include <wits/core/entity_table.hpp>
 #include <wits/core/event.hpp>
+#include <wits/core/event_names.hpp>
 #include <wits/core/function.hpp>
 #include <wits/core/intent.hpp>
 #include <wits/core/jobs.hpp>
@@ -17,12 +18,14 @@
 #include <wits/core/math.hpp>
 #include <wits/core/memory.hpp>
 #include <wits/core/name.hpp>
+#include <wits/core/names.hpp>
 #include <wits/core/random.hpp>
 #include <wits/core/registry.hpp>
 #include <wits/core/result.hpp>
 #include <wits/core/serialize.hpp>
 #include <wits/core/spatial_index.hpp>
 #include <wits/core/stage.hpp>
+#include <wits/core/state_names.hpp>
 #include <wits/core/system.hpp>
 #include <wits/core/task.hpp>
 #include <wits/core/task_context.hpp>

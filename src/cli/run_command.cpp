@@ -86,6 +86,11 @@ Result<void> load_save(Scenario& scenario, const std::string& path) {
     print(stderr, fmt::format("{}: note: saved under other definitions ({} differ, first {})\n", path,
                               report->changed.size(), report->changed.front().view()));
   }
+  if (!report->restarted.empty()) {
+    const Restart& first = report->restarted.front();
+    print(stderr, fmt::format("{}: note: {} running task(s) start afresh, first {} at {}\n", path,
+                              report->restarted.size(), detail::quote(first.task), first.path.view()));
+  }
   return {};
 }
 

@@ -153,7 +153,9 @@ Result<void> CrowdSystem::add(EntityId entity, const NavAgentOptions& options) {
   if (is_restyled || now.radius != old.radius || now.map != old.map) Crowd::restyle(*walker);
   if (is_restyled && !now.remote)
     crowd.raise(entity, *walker, crowd.counts.style_changed,
-                {.name = "style_changed", .position = crowd.body_of(entity).position, .detail = now.style});
+                {.name = event_names::style_changed,
+                 .position = crowd.body_of(entity).position,
+                 .detail = now.style});
   return {};
 }
 
@@ -343,6 +345,12 @@ Vec3 CrowdSystem::random_point_near(EntityId entity, Vec3 center, float range, R
 }
 
 void CrowdSystem::prefetch(EntityId entity) const { crowd_->walkers.prefetch(entity); }
+
+void CrowdSystem::free_holdings(EntityId entity) {
+  if (find(entity) == nullptr || !crowd_->stage.entities().contains(entity)) return;
+  face(entity, {}).value();
+  stop(entity);
+}
 
 void CrowdSystem::decide() { crowd_->decide(); }
 void CrowdSystem::move() { crowd_->move(); }

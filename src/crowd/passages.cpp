@@ -191,12 +191,14 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   agent.link_progress = 0;
   walker.head_for(agent.route_index + 1);
   raise(member.entity, walker, counts.link_started,
-        {.name = "link_started", .position = mover.position, .detail = name_of(link->kind)});
+        {.name = event_names::link_started, .position = mover.position, .detail = name_of(link->kind)});
 }
 
 void Crowd::leave_link(EntityId entity, Walker& walker) {
   raise(entity, walker, counts.link_finished,
-        {.name = "link_finished", .position = walker.crossing.exit, .detail = name_of(walker.crossing.kind)});
+        {.name = event_names::link_finished,
+         .position = walker.crossing.exit,
+         .detail = name_of(walker.crossing.kind)});
   walker.passage = Passage::none;
   walker.agent.link = {};
   walker.agent.link_progress = 0;

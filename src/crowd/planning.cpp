@@ -73,10 +73,10 @@ void Crowd::announce(EntityId entity, Walker& walker, Vec3 position) {
   if (!walker.has_orders) return;
   if (walker.agent.status == TripStatus::arrived) {
     raise(entity, walker, counts.arrived,
-          {.name = "arrived", .position = position, .detail = walker.agent.reason});
+          {.name = event_names::arrived, .position = position, .detail = walker.agent.reason});
   } else if (!std::exchange(walker.has_reported, true)) {
     raise(entity, walker, counts.unreachable,
-          {.name = "unreachable", .position = position, .detail = walker.agent.reason});
+          {.name = event_names::unreachable, .position = position, .detail = walker.agent.reason});
   }
 }
 
@@ -320,10 +320,10 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
     walker.least_left = Walker::unmeasured;
 
   raise(entity, walker, counts.replanned,
-        {.name = "replanned", .position = body.position, .detail = name_of(walker.asked_for)});
+        {.name = event_names::replanned, .position = body.position, .detail = name_of(walker.asked_for)});
   if (is_short && is_newest && walker.has_orders && !std::exchange(walker.has_reported, true))
     raise(entity, walker, counts.unreachable,
-          {.name = "unreachable", .position = body.position, .detail = reason});
+          {.name = event_names::unreachable, .position = body.position, .detail = reason});
 }
 
 }  // namespace wits::detail

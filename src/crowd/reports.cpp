@@ -89,12 +89,12 @@ CrowdStats CrowdSystem::stats() const {
 Name CrowdSystem::activity(EntityId entity) const {
   const NavAgent* agent = find(entity);
   if (agent == nullptr || agent->options.quiet) return {};
-  if (agent->options.paused) return "paused";
-  if (!agent->link.empty()) return "link";
+  if (agent->options.paused) return state_names::paused;
+  if (!agent->link.empty()) return state_names::link;
   if (agent->status == TripStatus::under_way)
-    return agent->route.empty() && is_planning(entity) ? "planning" : "moving";
+    return agent->route.empty() && is_planning(entity) ? state_names::planning : state_names::moving;
   if (agent->has_goal()) return detail::name_of(agent->status);
-  return agent->order == MoveOrder::stop ? "idle" : "moving";
+  return agent->order == MoveOrder::stop ? state_names::idle : state_names::moving;
 }
 
 Value CrowdSystem::explain(EntityId entity) const {

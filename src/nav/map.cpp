@@ -120,6 +120,7 @@ Result<void> NavSearch::start(Vec3 from, Vec3 to, const NavProfile& profile, con
   query_.profile = profile;
   query_.options = options;
   map_hash_ = {};
+  restarts_ = 0;
   path_.reset(PathStatus::searching);
   work_.live = nullptr;
   return {};
@@ -129,11 +130,17 @@ void NavSearch::cancel() {
   const NavQuery blank;
   query_ = blank;
   map_hash_ = {};
+  restarts_ = 0;
   path_.reset();
   work_.live = nullptr;
 }
 
 const NavPath& NavSearch::resume(const NavMap& map, std::uint32_t budget) {
+  if (map.is_ready() && is_stale(map)) restarts_ = math::smaller(restarts_ + 1, most_restarts);
+  return advance(map, restarts_ == most_restarts ? unlimited : budget);
+}
+
+const NavPath& NavSearch::advance(const NavMap& map, std::uint32_t budget) {
   if (!is_searching() || !map.is_ready()) return path_;
   NavSearcher& searcher = searcher_for(map);
   if (const detail::SplitHash hash = detail::split_hash(map.content_hash()); hash != map_hash_) {

@@ -284,7 +284,7 @@ void NavSystem::notice_bakes() {
     if (!is_new && !news) continue;
     seen_[index].hash = detail::split_hash(map->hash());
     note_change({NavChangeKind::baked, named, news.value_or(map->bounds())});
-    if (is_new) coming_events_.push_back({.name = "baked", .detail = named});
+    if (is_new) coming_events_.push_back({.name = event_names::baked, .detail = named});
     take_storeys();
   }
 }

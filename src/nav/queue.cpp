@@ -131,7 +131,7 @@ void NavSystem::serve() {
     const std::uint32_t before = restarts ? 0 : search_.path().expansions;
     const auto budget = static_cast<std::uint32_t>(math::larger<std::int64_t>(credit_, 0));
     const std::uint32_t after =
-        search_.resume(**map, restarts_ == most_restarts ? NavSearch::unlimited : budget).expansions;
+        search_.advance(**map, restarts_ == most_restarts ? NavSearch::unlimited : budget).expansions;
     const std::uint32_t spent = after - math::smaller(before, after);
     credit_ -= spent;
     count(stats_.expansions, spent);

@@ -118,7 +118,7 @@ void SteeringStep::report_bad_forces(std::size_t page) {
     if (row == nullptr) continue;
     const auto place = static_cast<std::size_t>(recipes_[slot].outcome - 2);
     (void)stage_.raise(
-        {.name = "bad_force",
+        {.name = event_names::bad_force,
          .agent = id,
          .position = stage_.entities()[id].position,
          .detail = place < row->behaviors.size() ? row->behaviors[place].kind() : std::string_view{}});

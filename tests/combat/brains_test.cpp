@@ -232,6 +232,12 @@ TEST_CASE("a boss has only the behaviours that its attacks allow") {
   CHECK_FALSE(boss.think().bias("retreat-and-summon"));
 }
 
+TEST_CASE("a boss with no attacks in its first phase fights as a brawler") {
+  const BossTacticalOptions plain{.brain = {.phases = {{1, {}}}}};
+  CHECK(BossBrain::create(plain.brain)->think().bias("aggressive-chase") == 0.9);
+  CHECK(boss_intent(plain, foe_at(1)) == aimed("attack"));
+}
+
 TEST_CASE("tactical behaviours follow their order of precedence") {
   using enum TacticalBehavior;
   const Vec3 near_by{1, 0, 0};

@@ -25,8 +25,11 @@ set(glm_folders $<TARGET_PROPERTY:glm::glm,INTERFACE_INCLUDE_DIRECTORIES>)
 wits_add_script_test("project: a game with other glm settings works or does not link" LINUX Linux
                      ${CMAKE_CURRENT_SOURCE_DIR}/glm_settings.sh ${CMAKE_CXX_COMPILER} -I$<JOIN:${glm_folders},$<SEMICOLON>-I>)
 
+wits_add_script_test("project: misuse does not compile" "NOT;MSVC" "GCC or Clang" ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER}
+                     -DINCLUDES=$<JOIN:${PROJECT_SOURCE_DIR}/include$<SEMICOLON>${glm_folders},|> -P ${CMAKE_CURRENT_SOURCE_DIR}/refused.cmake)
+
 # The game is also a target here, so that it is linted.
-add_library(wits-consumer OBJECT EXCLUDE_FROM_ALL consumer/game.cpp consumer/macros.cpp consumer/vectors.cpp)
+add_library(wits-consumer OBJECT EXCLUDE_FROM_ALL consumer/game.cpp consumer/macros.cpp consumer/vectors.cpp misuse.cpp)
 target_link_libraries(wits-consumer PRIVATE wits::wits)
 wits_link_adapters(wits-consumer tiled)
 

@@ -352,3 +352,22 @@ TEST_CASE("a saved bank loads by name under changed drives") {
   CHECK(patched.level("hunger") == Approx(0.49));
   CHECK(refusal(load_json(bank, R"({"hunger": -1})")) == Has{"hunger"});
 }
+
+TEST_CASE_METHOD(
+    Traced, "an input that is a slip for a blackboard entry is refused, and one that is only unset is 0") {
+  Blackboard board;
+  board.set(BlackboardKey<double>{"hunger"}, 1).value();
+  board.set(BlackboardKey<Name>{"mood"}, "calm").value();
+  const auto outcome = [&](const Name& input, const TaskContext& given) {
+    UtilitySelector selector = selector_of({{{"eat", Probe{"eat"}, {{input}}}}});
+    const Status status = selector.update(given);
+    CHECK((status == Status::failed) == !selector.mistake());
+    return refusal(selector.mistake());
+  };
+  CHECK(outcome("hunger", context.with(board)) == "accepted");
+  CHECK(outcome("thirst", context.with(board)) == "accepted");
+  CHECK(outcome("hungr", context.with(board)) ==
+        R"(inputs["hungr"]: is not on the blackboard; did you mean "hunger"?)");
+  CHECK(outcome("mood", context.with(board)) == Has{"is not a number"});
+  CHECK(outcome("hunger", context) == Has{"has no blackboard"});
+}

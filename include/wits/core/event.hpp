@@ -1,12 +1,14 @@
 #pragma once
 
 #include <wits/core/archive.hpp>
+#include <wits/core/event_names.hpp>
+#include <wits/core/state_names.hpp>
 
 namespace wits {
 
 /// Something that happened in a step, for the game to read afterwards.
 struct Event {
-  Name name{};       ///< such as "spotted" or "arrived"
+  Name name{};       ///< one of `event_names`, or the game's own
   EntityId agent{};  ///< whom it happened to
   EntityId other{};  ///< the other party, if there is one
   Vec3 position{};   ///< metres

@@ -43,7 +43,10 @@ class Name {
   [[nodiscard]] std::string_view view() const {
     return is_long() ? long_view() : std::string_view(bytes_.data(), static_cast<std::size_t>(bytes_.back()));
   }
-  operator std::string_view() const { return view(); }
+  operator std::string_view() const& { return view(); }
+  /// A view of a temporary would dangle. Keep the `Name` in a variable or, to pass it to a call, use
+  /// `view()`.
+  operator std::string_view() const&& = delete;
   [[nodiscard]] std::string str() const { return std::string(view()); }
   [[nodiscard]] bool empty() const { return bytes_.back() == 0; }
 

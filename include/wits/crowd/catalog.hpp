@@ -54,8 +54,9 @@ struct CatalogQuery {
 
 /// The events of a world with a crowd.
 inline constexpr std::array<std::string_view, 8> crowd_events{
-    "arrived",       "unreachable",   "replanned", "link_started",
-    "link_finished", "style_changed", "baked",     "obstacle_moved"};
+    event_names::arrived,      event_names::unreachable,   event_names::replanned,
+    event_names::link_started, event_names::link_finished, event_names::style_changed,
+    event_names::baked,        event_names::obstacle_moved};
 
 /// The crowd's styles by name, and then the kinds of map and of link.
 Vector<CatalogEntry> catalog(const CrowdSystem& crowd, const CatalogQuery& query = {});

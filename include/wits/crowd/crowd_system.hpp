@@ -147,6 +147,7 @@ class CrowdSystem final : public System {
   void commit() override;
   void prefetch(EntityId entity) const override;
   void forget(EntityId entity) override { remove(entity); }
+  void free_holdings(EntityId entity) override;
   void fields(Archive& archive) override;
   void definitions(Archive& archive) override;
   /// "idle", "planning", "moving", "link", "arrived", "unreachable" or "paused".

@@ -39,7 +39,8 @@ class NavSearch {
   /// Drops any search in progress and sets up another, for `resume` to run.
   Result<void> start(Vec3 from, Vec3 to, const NavProfile& profile = {}, const NavPathOptions& options = {});
   /// Goes on for at most `budget` expansions. If the map's content differs from that of the last call,
-  /// the search starts over. Does nothing once it has ended, or while the map is not ready.
+  /// the search starts over, and the third time that it does, it runs to its end. Does nothing once it has
+  /// ended, or while the map is not ready.
   const NavPath& resume(const NavMap& map, std::uint32_t budget = unlimited);
   /// Back to the state before any `start`, keeping the memory.
   void cancel();
@@ -59,9 +60,16 @@ class NavSearch {
     archive.field("map_hash", map_hash_);
     archive.field("path", path_);
     if (archive.is_loading()) work_.live = nullptr;
+    if (archive.is_loading()) restarts_ = 0;
+    if (archive.seldom("restarts", restarts_ > 0))
+      archive.field("restarts", restarts_, Limits::between(0, most_restarts));
   }
 
  private:
+  friend class NavSystem;
+
+  static constexpr std::uint32_t most_restarts = 3;
+
   /// Memory that can be worked out again, so a copy starts without it.
   struct Work {
     struct Bound {
@@ -82,10 +90,13 @@ class NavSearch {
   };
 
   NavSearcher& searcher_for(const NavMap& map);
+  /// As `resume`, but always within the budget.
+  const NavPath& advance(const NavMap& map, std::uint32_t budget);
 
   NavQuery query_;
   detail::SplitHash map_hash_{};
   NavPath path_;
+  std::uint32_t restarts_ = 0;
   Work work_;
 };
 

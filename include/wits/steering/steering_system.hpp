@@ -89,6 +89,9 @@ class SteeringSystem final : public System {
   /// Raises "bad_force" for a vehicle with a behaviour whose force was not finite, and so was left out.
   void commit() override;
   void forget(EntityId entity) override;
+  void free_holdings(EntityId entity) override {
+    remove_if(entity, [](const Behavior& behavior) { return behavior.is_directional(); });
+  }
   void fields(Archive& archive) override;
   /// Each behaviour's parameters, the force that it asks for now, and how much of that fits the budget.
   [[nodiscard]] Value explain(EntityId entity) const override;

@@ -190,6 +190,7 @@ class PlaceSystem final : public System, public PlaceRegistry {
   void sense() override { begin_step(); }
   void commit() override { settle(); }
   void forget(EntityId entity) override { release_all(entity); }
+  void free_holdings(EntityId entity) override { release_all(entity); }
   void fields(Archive& archive) override { PlaceRegistry::fields(archive); }
   [[nodiscard]] Value explain(EntityId entity) const override { return PlaceRegistry::explain(entity); }
   void draw(DebugDraw& draw) const override { draw_places(draw); }

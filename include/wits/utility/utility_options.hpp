@@ -39,7 +39,7 @@ class UtilityInput : public Function<double(const TaskContext&, const UtilityTar
 /// One reason for or against an action.
 struct Consideration {
   Name input{};
-  /// If empty, the input is the entry of that name in the context's blackboard, or 0.
+  /// If empty, the input is the entry of that name in the context's blackboard, or 0 while that is unset.
   UtilityInput read{};
   ResponseCurve curve{};
   double low = 0;   ///< the input that the curve sees as 0

@@ -27,7 +27,8 @@ class UtilitySelector {
   static Result<Value> check_json(std::string_view bytes, std::string_view file = {});
   static Result<Value> check_value(const Value& tree, std::string_view file = {});
 
-  /// Scores the actions if that is due, and updates the winner. With no winner it idles.
+  /// Scores the actions if that is due, and updates the winner. With no winner it idles, and with a
+  /// `mistake` it fails.
   Status update(const TaskContext& context) {
     WITS_ASSERT(!choosing_ && !slot_.is_busy(), "a selector cannot be updated from inside itself");
     const TaskContext inner = context.with(*this);
@@ -37,7 +38,7 @@ class UtilitySelector {
       choose(inner);
     const Status status = slot_.update(inner);
     note_end();
-    return options().once ? status : Status::running;
+    return options().once || !mistake_ ? status : Status::running;
   }
   /// Interrupts the action, which starts its cooldown.
   void stop(const TaskContext& context) {
@@ -70,6 +71,9 @@ class UtilitySelector {
   [[nodiscard]] std::optional<double> score(std::string_view action) const;
   /// Seconds until the action can win again. Empty for an unknown name.
   [[nodiscard]] std::optional<double> cooldown_left(std::string_view action) const;
+  /// An error if the last scoring met an input that cannot be read, such as a near miss of a blackboard
+  /// entry.
+  [[nodiscard]] const Result<void>& mistake() const { return mistake_; }
   /// Copy and edit these to make a variant.
   [[nodiscard]] const UtilityOptions& options() const { return definition_->options; }
 
@@ -134,8 +138,9 @@ class UtilitySelector {
   }
   /// Appends each consideration to `details`, if given.
   Scored score_target(std::uint32_t index, const UtilityTarget& target, const TaskContext& inner,
-                      Value* details) const;
+                      Value* details);
   Scored score_action(std::uint32_t index, const TaskContext& inner);
+  void give_up(const TaskContext& inner);
   void choose(const TaskContext& inner);
 
   Shared<const Definition> definition_;
@@ -143,6 +148,7 @@ class UtilitySelector {
   TaskSlot slot_;
   detail::DroppedTasks dropped_;
   UtilityTarget target_;
+  Result<void> mistake_;  ///< found again by each scoring, and so not state
   double clock_ = 0;
   double scored_at_ = 0;
   std::uint32_t action_ = detail::no_index;

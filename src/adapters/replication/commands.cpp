@@ -64,7 +64,7 @@ void Session::send_wishes(SharedAgent& agent) {
     if (wish.sent.serial == 0 || agent.owner == 0 || wish.sent_to == agent.owner) continue;
     if (owns(agent)) {
       if (!carry_out(agent.entity, wish.sent.command))
-        announce("command_refused", agent.entity, agent.owner, word_for(wish.sent.command));
+        announce(event_names::command_refused, agent.entity, agent.owner, word_for(wish.sent.command));
       wish = {};
     } else {
       link_to(agent.owner)->write().command(wish.sent);
@@ -92,7 +92,8 @@ void Session::read_receipt(Link& link, MessageReader& reader) {
   if (!reader.ok() || agent == nullptr) return;
   for (Wish& wish : agent->wishes) {
     if (wish.sent_to != link.peer || wish.sent.serial != answered.serial) continue;
-    if (is_refused) announce("command_refused", agent->entity, link.peer, word_for(wish.sent.command));
+    if (is_refused)
+      announce(event_names::command_refused, agent->entity, link.peer, word_for(wish.sent.command));
     wish = {};
   }
 }

@@ -50,7 +50,7 @@ void Session::take(SharedAgent& agent) {
   if (!is_in_crowd(agent)) show(agent);
   if (!is_in_crowd(agent) || !assign(agent, false)) return orphan(agent, agent.left_by, 0);
   begin_owning(agent);
-  announce("authority_changed", agent.entity, agent.owner);
+  announce(event_names::authority_changed, agent.entity, agent.owner);
   send_wishes(agent);
 }
 
@@ -65,7 +65,7 @@ void Session::grant(SharedAgent& agent, Link& link, std::uint32_t slot) {
   agent.state = standing.offer.state;
   correct(agent, standing.offer.motion, link);
   show(agent);
-  if (!is_new) announce("authority_changed", agent.entity, agent.owner);
+  if (!is_new) announce(event_names::authority_changed, agent.entity, agent.owner);
   for (const WireEvent& event : standing.held) repeat_event(agent, event);
   standing.held.clear();
   send_wishes(agent);
@@ -86,7 +86,7 @@ void Session::withdraw(Link& link, std::uint32_t slot, PeerId heir) {
     std::erase_if(agent.rivals, [&](const Rival& rival) { return rival.peer == link.peer; });
   } else if (heir == 0) {
     const EntityId entity = agent.entity;
-    announce("agent_left", entity, link.peer);
+    announce(event_names::agent_left, entity, link.peer);
     erase(agent);
     stage_.entities().remove(entity);
   } else if (heir == options_.peer) {

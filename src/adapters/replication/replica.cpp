@@ -21,7 +21,7 @@ void Session::stand_in_for_style(SharedAgent& agent, Name& style) {
   }
   if (std::exchange(agent.missing_style, style) != style) {
     ++stats_.refused;
-    announce("style_missing", agent.entity, agent.owner, style);
+    announce(event_names::style_missing, agent.entity, agent.owner, style);
   }
   style = NavAgentOptions{}.style;
 }
@@ -55,7 +55,7 @@ void Session::show(SharedAgent& agent) {
     agent.correction = {};
     entities[entity].heading = body.heading;
     glide(agent, 0, 0);
-    announce("agent_joined", entity, agent.owner);
+    announce(event_names::agent_joined, entity, agent.owner);
   }
   assign(agent, true);
 }

@@ -102,7 +102,7 @@ bool Session::disconnect(PeerId peer) {
     if (agent->heir == peer) agent->heir = 0;
     if (agent->owner == peer) orphan(*agent, peer, 0);
   }
-  announce("peer_left", {}, peer);
+  announce(event_names::peer_left, {}, peer);
   return true;
 }
 

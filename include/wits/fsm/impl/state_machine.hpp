@@ -85,7 +85,7 @@ WITS_IMPL bool StateMachine::settle(const TaskContext& inner) {
   }
   request_ = Request::none;
   if (ran_away_ && inner.stage != nullptr) {
-    inner.stage->raise({.name = "state-runaway", .agent = inner.self, .detail = state()}).value();
+    inner.stage->raise({.name = event_names::state_runaway, .agent = inner.self, .detail = state()}).value();
   }
   return !ran_away_;
 }

@@ -36,8 +36,12 @@ inline StateChart combat_chart() {
   });
 
   StateChart chart("combat");
-  chart.state("patrol", PatrolState{}).state("chase", ChaseState{}).state("attack", AttackState{});
-  chart.state("search", SearchState{}).state("flee", FleeState{}).state("dead", DeadState{});
+  chart.state(state_names::patrol, PatrolState{})
+      .state(state_names::chase, ChaseState{})
+      .state(state_names::attack, AttackState{});
+  chart.state(state_names::search, SearchState{})
+      .state(state_names::flee, FleeState{})
+      .state(state_names::dead, DeadState{});
   chart.arrow("patrol", "detected", "chase", detected).arrow("patrol", "suspicious", "search", suspicious);
   chart.arrow("chase", "in_range", "attack", in_range).arrow("chase", "too_far", "patrol", too_far);
   chart.arrow("chase", "out_of_sight", "search", out_of_sight).on_failure("chase", "patrol");

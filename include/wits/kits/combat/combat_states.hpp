@@ -101,7 +101,7 @@ struct SearchState {
     if (!time_reached(searched_for, self.rules.search_time)) return roam.update(context);
     self.gave_up_at = context.now;
     (void)context.stage->raise(
-        {.name = "gave_up", .agent = context.self, .other = self.focus.entity, .position = place});
+        {.name = event_names::gave_up, .agent = context.self, .other = self.focus.entity, .position = place});
     return Status::succeeded;
   }
 

@@ -75,7 +75,7 @@ WITS_IMPL void PerceptionSystem::weigh(EntityId entity, const Vehicle& body, Obs
       const Awareness known = PerceptionMemory::awareness_in(record);
       const std::string_view sense = enum_names(known.sense)[static_cast<std::size_t>(known.sense)];
       stage_
-          .raise({"spotted", entity, known.target, known.position, sense,
+          .raise({event_names::spotted, entity, known.target, known.position, sense,
                   distance(body.position, known.position)})
           .value();
     }
@@ -87,7 +87,7 @@ WITS_IMPL void PerceptionSystem::weigh(EntityId entity, const Vehicle& body, Obs
 WITS_IMPL void PerceptionSystem::lose_awareness(EntityId observer, Stored& record, std::string_view reason) {
   if (!std::exchange(record.spotted, false)) return;
   const Awareness known = PerceptionMemory::awareness_in(record);
-  stage_.raise({"lost", observer, known.target, known.position, reason}).value();
+  stage_.raise({event_names::lost, observer, known.target, known.position, reason}).value();
 }
 
 // Those that the observer fears, hunts or wonders about stay first, so that a herd does not crowd out a wolf.

@@ -108,7 +108,7 @@ WITS_IMPL bool PerceptionSystem::gather_targets() {
 WITS_IMPL void PerceptionSystem::lose(EntityId observer, const Observer& row, const VisibleTarget& target,
                                       std::string_view reason) {
   if (row.definition->senses.awareness) return;
-  stage_.raise({"lost", observer, target.entity, target.position, reason}).value();
+  stage_.raise({event_names::lost, observer, target.entity, target.position, reason}).value();
 }
 
 WITS_IMPL void PerceptionSystem::lose_inactive(EntityId entity, const Vehicle& body, Observer& row) {
@@ -220,7 +220,8 @@ WITS_IMPL void PerceptionSystem::look(EntityId entity, const Vehicle& body, Obse
     if (report.verdict == SenseVerdict::sensed) {
       row.visible.push_back({target.entity, position});
       if (!was_visible && !senses.awareness)
-        stage_.raise({"spotted", entity, target.entity, position, "sight", report.distance}).value();
+        stage_.raise({event_names::spotted, entity, target.entity, position, "sight", report.distance})
+            .value();
     } else if (was_visible) {
       lose(entity, row, *earlier, detail::word_for(report.verdict));
     }
@@ -322,7 +323,9 @@ WITS_IMPL void PerceptionSystem::listen(EntityId entity, const Vehicle& body, Ob
   row.last_heard = heard_.front();
   for (const HeardNoise& heard : heard_) {
     const NoiseEvent& noise = heard.event;
-    stage_.raise({"heard", entity, noise.source.entity(), noise.position, noise.kind, heard.perceived})
+    stage_
+        .raise(
+            {event_names::heard, entity, noise.source.entity(), noise.position, noise.kind, heard.perceived})
         .value();
   }
   // Quietest first, so that of two noises made at once by one source the louder is kept.

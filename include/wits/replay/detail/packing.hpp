@@ -37,7 +37,7 @@ class KeyTable {
   bool is_frozen_ = false;
 };
 
-/// Appends what `to_value` would give.
+/// Appends what `to_value` would give, less its notes.
 void pack_fields(ByteWriter& out, KeyTable& keys, Visit visit);
 /// Appends a value with all its bits, NaN included.
 void pack_value(ByteWriter& out, KeyTable& keys, const Value& value);

@@ -78,7 +78,7 @@ struct Side {
     Player player(index, options);
     const std::size_t number = index->timeline[place];
     if (!(parting == Parting::input ? player.go_to_input(number) : player.go_to(number))) return std::nullopt;
-    return to_value(player.world());
+    return write_tree(visit_of(player.world()), Notes::left_out);
   }
 };
 

@@ -48,7 +48,7 @@ WITS_IMPL void FightSystem::spawn(const Shared<const FighterEntry>& entry, Spawn
         {.position = place, .heading = center.position - place, .name = concat(entry->id, '#', ++spawned_)});
     if (!made || !enlist(*made, entry)) continue;
     fighters_.find(*made)->owner = owner;
-    (void)stage_.raise({"spawned", owner, *made, place, entry->id});
+    (void)stage_.raise({event_names::spawned, owner, *made, place, entry->id});
   }
 }
 
@@ -78,7 +78,7 @@ WITS_IMPL EntityId FightSystem::nearest_foe(EntityId entity, const Fighter& figh
 WITS_IMPL void FightSystem::sense() {
   fighters_.for_each(stage_.entities(), [&](EntityId entity, Fighter& fighter) {
     const EntityId foe = nearest_foe(entity, fighter);
-    if (foe && !fighter.target) tell("spotted", entity, foe);
+    if (foe && !fighter.target) tell(event_names::spotted, entity, foe);
     fighter.target = foe;
   });
 }
@@ -109,7 +109,7 @@ WITS_IMPL Intent FightSystem::think(EntityId entity, Fighter& fighter, CombatObs
   if (mind.tactics) {
     const bool was_sprung = mind.tactics->is_sprung();
     const TacticalDecision decision = *mind.tactics->decide(seen);
-    if (mind.tactics->is_sprung() && !was_sprung) tell("ambush", entity, fighter.target);
+    if (mind.tactics->is_sprung() && !was_sprung) tell(event_names::ambush, entity, fighter.target);
     const bool is_dashing =
         decision.behavior == TacticalBehavior::approach && !fighter.dash.ready(stage_.now());
     fighter.state =
@@ -119,7 +119,7 @@ WITS_IMPL Intent FightSystem::think(EntityId entity, Fighter& fighter, CombatObs
   const std::uint32_t before = mind.boss->brain().phase();
   const BossDecision decision = *mind.boss->decide(seen, context);
   if (decision.phase != before)
-    tell("phase_changed", entity, {}, concat("phase-", decision.phase + 1), seen.health);
+    tell(event_names::phase_changed, entity, {}, concat("phase-", decision.phase + 1), seen.health);
   fighter.state = decision.behavior ? mind.boss->brain().activity() : Name("dormant");
   return decision.intent;
 }
@@ -129,7 +129,7 @@ WITS_IMPL void FightSystem::pass_time(EntityId entity, Fighter& fighter) {
   const Vector<Vec3>& route = fighter.entry->route;
   const Vec3 here = body_of(entity).position;
   if (fighter.next_waypoint < route.size() && ground_distance(here, route[fighter.next_waypoint]) <= 1) {
-    if (++fighter.next_waypoint == route.size()) tell("arrived", entity);
+    if (++fighter.next_waypoint == route.size()) tell(event_names::arrived, entity);
   }
   if (fighter.next_waypoint < route.size()) {
     fighter.state = "travel";
@@ -175,7 +175,7 @@ WITS_IMPL void FightSystem::strike(EntityId entity, Fighter& fighter, const Name
   Fighter* victim = fighters_.find(fighter.target);
   if (victim == nullptr || !victim->is_alive()) return;
   victim->hit_points = math::larger(victim->hit_points - fighter.entry->damage, 0.0);
-  tell("hit", entity, fighter.target, action, fighter.entry->damage);
+  tell(event_names::hit, entity, fighter.target, action, fighter.entry->damage);
   if (victim->is_alive()) return;
   victim->state = "dead";
   victim->pause.start(stage_.now(), corpse_seconds);
@@ -183,7 +183,7 @@ WITS_IMPL void FightSystem::strike(EntityId entity, Fighter& fighter, const Name
   Vehicle& body = stage_.entities()[fighter.target];
   body.velocity = {};
   body.active = false;
-  tell("died", fighter.target);
+  tell(event_names::died, fighter.target);
 }
 
 WITS_IMPL void FightSystem::act(EntityId entity, const Name& action) {

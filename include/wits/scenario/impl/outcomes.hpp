@@ -9,8 +9,9 @@
 namespace wits::detail {
 
 inline ScenarioOutcomes fighter_outcomes() {
-  ScenarioOutcomes fighter{.events = {"spotted", "ambush", "charge", "summon", "spawned", "phase_changed",
-                                      "hit", "died", "arrived"},
+  ScenarioOutcomes fighter{.events = {event_names::spotted, event_names::ambush, event_names::charge,
+                                      event_names::summon, event_names::spawned, event_names::phase_changed,
+                                      event_names::hit, event_names::died, event_names::arrived},
                            .states = {"travel", "dead"}};
   for (const std::string_view state : enum_names(TacticalBehavior{})) fighter.states.emplace_back(state);
   for (const std::string_view state : enum_names(BossBehavior{})) fighter.states.emplace_back(state);
@@ -26,32 +27,54 @@ WITS_IMPL void add_built_in_outcomes(ScenarioKinds& kinds) {
     if (kinds.outcomes.find(source) == nullptr) kinds.outcomes.add(source, std::move(outcomes)).value();
   };
   const auto obeying = [](Vector<Name> events) {
-    events.insert(events.end(), {"order_given", "order_done", "order_failed", "order_cancelled",
-                                 "place_locked", "place_denied", "place_lapsed"});
+    events.insert(events.end(), {event_names::order_given, event_names::order_done, event_names::order_failed,
+                                 event_names::order_cancelled, event_names::place_locked,
+                                 event_names::place_denied, event_names::place_lapsed});
     return events;
   };
-  add("vehicle", {.events = {"bad_force"}, .states = {"moving", "idle"}});
-  add("nav",
-      {.events = {"arrived", "unreachable", "replanned", "link_started", "link_finished", "style_changed"},
-       .states = {"idle", "planning", "moving", "link", "arrived", "unreachable", "paused"}});
-  add("guard", {.events = {"state_changed", "attack", "gave_up", "bad_force", "state-runaway"}});
-  add("scripted", {.events = {"state-runaway"}});
-  add("actor", {.events = {"state-runaway"}});
-  add("intruder", {.events = {"hurt", "died", "state-runaway"}, .states = {"moving", "idle"}});
-  add("attack", {.events = {"attack"}});
-  add("creature", {.events = obeying({"scared", "calmed", "attack", "arrived", "action_changed"}),
+  add("vehicle", {.events = {event_names::bad_force}, .states = {"moving", "idle"}});
+  add("nav", {.events = {event_names::arrived, event_names::unreachable, event_names::replanned,
+                         event_names::link_started, event_names::link_finished, event_names::style_changed},
+              .states = {"idle", "planning", "moving", "link", "arrived", "unreachable", "paused"}});
+  add("guard", {.events = {event_names::state_changed, event_names::attack, event_names::gave_up,
+                           event_names::bad_force, event_names::state_runaway}});
+  add("scripted", {.events = {event_names::state_runaway}});
+  add("actor", {.events = {event_names::state_runaway}});
+  add("intruder", {.events = {event_names::hurt, event_names::died, event_names::state_runaway},
+                   .states = {"moving", "idle"}});
+  add("attack", {.events = {event_names::attack}});
+  add("creature", {.events = obeying({event_names::scared, event_names::calmed, event_names::attack,
+                                      event_names::arrived, event_names::action_changed}),
                    .states = {"idle", "paused"}});
-  add("soldier",
-      {.events = obeying({"state_changed", "shot",       "reloading",    "melee_hit",  "grenade_thrown",
-                          "exploded",      "hurt",       "healed",       "died",       "body_found",
-                          "ate",           "helped",     "searching",    "stood_down", "psi_started",
-                          "opacity",       "morale",     "voice",        "animation",  "squad_command",
-                          "squad_leader",  "pack_alert", "state-runaway"})});
-  add("villager", {.events = {"slot_changed", "activity", "transferred", "unscheduled"},
+  add("soldier", {.events = obeying({event_names::state_changed,
+                                     event_names::shot,
+                                     event_names::reloading,
+                                     event_names::melee_hit,
+                                     event_names::grenade_thrown,
+                                     event_names::exploded,
+                                     event_names::hurt,
+                                     event_names::healed,
+                                     event_names::died,
+                                     event_names::body_found,
+                                     event_names::ate,
+                                     event_names::helped,
+                                     event_names::searching,
+                                     event_names::stood_down,
+                                     event_names::psi_started,
+                                     event_names::opacity,
+                                     event_names::morale,
+                                     event_names::voice,
+                                     event_names::animation,
+                                     event_names::squad_command,
+                                     event_names::squad_leader,
+                                     event_names::pack_alert,
+                                     event_names::state_runaway})});
+  add("villager", {.events = {event_names::slot_changed, event_names::activity, event_names::transferred,
+                              event_names::unscheduled},
                    .states = {"dwell", "travel", "unscheduled"}});
   ScenarioOutcomes fighter = fighter_outcomes();
   add("fighter", fighter);
-  fighter.events.insert(fighter.events.end(), {"encounter", "encounter_ended"});
+  fighter.events.insert(fighter.events.end(), {event_names::encounter, event_names::encounter_ended});
   add("traveller", fighter);
   for (const auto& action : kinds.script.entries()) add(action.name, {});
   for (const auto& task : kinds.tasks.entries()) add(task.name, {});

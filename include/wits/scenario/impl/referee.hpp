@@ -14,7 +14,8 @@ WITS_IMPL void Referee::hurt(EntityId victim, EntityId attacker, double damage, 
   const Toughness* toughness = toughness_.find(victim);
   if (actor == nullptr || toughness == nullptr || actor->is_dead()) return;
   const double left = actor->health - damage / toughness->hit_points;
-  (void)stage_.raise({"hurt", victim, attacker, stage_.entities()[victim].position, cause, damage});
+  (void)stage_.raise(
+      {event_names::hurt, victim, attacker, stage_.entities()[victim].position, cause, damage});
   (void)soldiers_.report_hit(victim, attacker, left > 1e-9 ? left : 0);
   if (!actor->is_dead() || soldiers_.find(victim) != nullptr) return;
   stage_.find<BrainRegistry>()->remove(victim);
@@ -49,7 +50,7 @@ WITS_IMPL double Referee::chance_of(const Event& shot) const {
 
 WITS_IMPL void Referee::explode(const Grenade& grenade) {
   constexpr float heard_over = 30;  // metres
-  (void)stage_.raise({"exploded", grenade.thrower, {}, grenade.position, {}, grenade.radius});
+  (void)stage_.raise({event_names::exploded, grenade.thrower, {}, grenade.position, {}, grenade.radius});
   (void)stage_.find<PerceptionSystem>()->make_noise(
       {.position = grenade.position, .kind = "explosion", .range = heard_over});
   stage_.entities().find_near(grenade.position, grenade.radius, nearby_);
@@ -64,9 +65,11 @@ WITS_IMPL void Referee::explode(const Grenade& grenade) {
 WITS_IMPL void Referee::sense() {
   for (const Event& event : stage_.events()) {
     if (event.amount < 0) continue;
-    if (event.name == "melee_hit" || (event.name == "shot" && random_.next() < chance_of(event)))
+    if (event.name == event_names::melee_hit ||
+        (event.name == event_names::shot && random_.next() < chance_of(event)))
       hurt(event.other, event.agent, event.amount, event.detail);
-    const soldiers::Soldier* thrower = event.name == "grenade_thrown" ? soldiers_.find(event.agent) : nullptr;
+    const soldiers::Soldier* thrower =
+        event.name == event_names::grenade_thrown ? soldiers_.find(event.agent) : nullptr;
     if (thrower == nullptr) continue;
     const soldiers::GrenadeOptions& grenade = soldiers_.find_kind(thrower->kind)->grenade;
     grenades_.push_back({event.agent, event.position, grenade.radius, math::smaller(event.amount, 1e9),
@@ -95,7 +98,7 @@ WITS_IMPL void Referee::fields(Archive& archive) {
 WITS_IMPL void Referee::draw(DebugDraw& draw) const {
   for (const Event& event : stage_.events()) {
     const Vehicle* body = std::as_const(stage_).entities().find(event.agent);
-    if (body != nullptr && event.name == "shot")
+    if (body != nullptr && event.name == event_names::shot)
       draw.line(body->position, event.position, {"shots", 0xFFF3B0, 1, event.agent});
   }
 }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <wits/core/ask.hpp>
+#include <wits/core/detail/float_mode.hpp>
 #include <wits/scenario/detail/scenario_system.hpp>
 
 namespace wits {
 
 WITS_IMPL Result<void> Scenario::step() {
   using Line = detail::ScenarioSystem::ScriptLine;
+  const detail::StandardFloatMode mode;
   const auto run = [&]() -> Result<void> {
     for (const Line& line : std::ranges::equal_range(system_->script, world_->tick() + 1, {}, &Line::tick)) {
       if (const Result<void> done = line.action(); !done)

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <wits/core/detail/float_mode.hpp>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/nav/nav_system.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
@@ -391,6 +392,7 @@ WITS_IMPL std::string ScenarioSetup::path_of(std::string_view relative) const {
 
 WITS_IMPL Result<Scenario> Scenario::build(std::string_view bytes, const ScenarioOptions& options,
                                            Review review) {
+  const detail::StandardFloatMode mode;
   if (options.kinds != nullptr) return detail::ScenarioReader(options, *options.kinds).read(bytes, review);
   return detail::ScenarioReader(options, ScenarioKinds()).read(bytes, review);
 }

@@ -57,7 +57,8 @@ class TravelSystem final : public System {
       if (!body.active) return;
       if (traveller.is_beset && !has_foes(entity)) {
         traveller.is_beset = false;
-        (void)stage_.raise({.name = "encounter_ended", .agent = entity, .position = body.position});
+        (void)stage_.raise(
+            {.name = event_names::encounter_ended, .agent = entity, .position = body.position});
       }
       traveller.walked += static_cast<double>(length(body.velocity)) * stage_.dt();
       if (traveller.walked < traveller.entry->stride) return;
@@ -133,7 +134,8 @@ class TravelSystem final : public System {
     if (!decision->plan) return;
     const SpawnPlan& plan = *decision->plan;
     traveller.is_beset = true;
-    (void)stage_.raise({.name = "encounter", .agent = entity, .position = here, .detail = plan.encounter_id});
+    (void)stage_.raise(
+        {.name = event_names::encounter, .agent = entity, .position = here, .detail = plan.encounter_id});
     fights_.spawn(*fights_.entries.find(plan.payload.as_string()), plan.formation, plan.formation_seed,
                   entity);
   }

@@ -57,7 +57,7 @@ class VillageSystem final : public System {
         villager.agent.reset_day(std::exchange(villager.day, observation.day));
       const Result<RoutineDecision> decision = villager.agent.decide(observation);
       if (decision) return follow(entity, villager, *decision);
-      if (villager.state != "unscheduled") tell("unscheduled", entity, decision.error().message);
+      if (villager.state != "unscheduled") tell(event_names::unscheduled, entity, decision.error().message);
       villager.state = "unscheduled";
       villager.slot = {};
       crowd_.stop(entity);
@@ -120,7 +120,8 @@ class VillageSystem final : public System {
 
   void follow(EntityId entity, Villager& villager, const RoutineDecision& decision) {
     const RoutineTarget& target = decision.target;
-    if (std::exchange(villager.slot, target.id) != target.id) tell("slot_changed", entity, target.id);
+    if (std::exchange(villager.slot, target.id) != target.id)
+      tell(event_names::slot_changed, entity, target.id);
     if (decision.step == RoutineStep::travel) {
       villager.state = "travel";
       (void)crowd_.go_to(entity, target.position,
@@ -134,9 +135,9 @@ class VillageSystem final : public System {
       body.position = target.position;
       body.velocity = {};
       villager.map_id = target.map_id;
-      tell("transferred", entity, target.map_id);
+      tell(event_names::transferred, entity, target.map_id);
     } else if (decision.step == RoutineStep::activity && villager.agent.acknowledge(decision, true)) {
-      tell("activity", entity, target.action);
+      tell(event_names::activity, entity, target.action);
     }
   }
 

@@ -41,7 +41,7 @@ WITS_IMPL Result<void> OrderSystem::give(EntityId agent, const Order& order) {
     return Error(ErrorCode::conflict, "order.tier", "the standing order has a higher tier");
   cancel(agent, "replaced");
   record = {.order = order, .status = OrderStatus::active, .serial = record.serial + 1};
-  announce("order_given", agent, record.order, detail::order_word(order.kind));
+  announce(event_names::order_given, agent, record.order, detail::order_word(order.kind));
   return {};
 }
 
@@ -58,9 +58,10 @@ WITS_IMPL bool OrderSystem::end(EntityId agent, OrderStatus status, const Name& 
   record.status = status;
   record.reason = reason;
   if (status == OrderStatus::succeeded) {
-    announce("order_done", agent, record.order, detail::order_word(record.order.kind));
+    announce(event_names::order_done, agent, record.order, detail::order_word(record.order.kind));
   } else {
-    announce(status == OrderStatus::failed ? "order_failed" : "order_cancelled", agent, record.order, reason);
+    announce(status == OrderStatus::failed ? event_names::order_failed : event_names::order_cancelled, agent,
+             record.order, reason);
   }
   return true;
 }

@@ -176,7 +176,7 @@ WITS_IMPL bool PlaceRegistry::take(Entry& entry, detail::Lock& lock, double life
   if (!has_room(entry, lock.holder)) return false;
   if (!lock.takes_room()) {
     ++entry.taken;
-    announce("place_locked", lock);
+    announce(event_names::place_locked, lock);
   }
   lock = {.holder = lock.holder, .place = lock.place, .is_held = true, .expires = now() + lifetime};
   return true;
@@ -267,7 +267,7 @@ WITS_IMPL void PlaceRegistry::drop_lapsed() {
     return (body != nullptr && !body->active) || (lock.is_held && time_reached(now(), lock.expires));
   });
   for (const detail::Lock& lapsed : in_order_) {
-    if (lapsed.is_held) announce("place_lapsed", lapsed);
+    if (lapsed.is_held) announce(event_names::place_lapsed, lapsed);
     give_up(*locks_.find(lapsed.place, lapsed.holder));
   }
 }
@@ -288,7 +288,7 @@ WITS_IMPL void PlaceRegistry::settle() {
     detail::Lock& lock = *locks_.find(claim.place, claim.holder);
     const bool is_gone = stage_ != nullptr && !stage_->entities().contains(claim.holder);
     if (!is_gone && take(*entry_of({claim.place}), lock, claim.claimed)) continue;
-    if (!is_gone) announce("place_denied", claim);
+    if (!is_gone) announce(event_names::place_denied, claim);
     locks_.erase(lock);
   }
 }

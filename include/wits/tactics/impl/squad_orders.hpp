@@ -175,7 +175,8 @@ WITS_IMPL void SquadSystem::adopt(Squad& squad, const SquadAssessment& assessmen
   squad.command = assessment.command;
   squad.commanded_at = stage_.now();
   regroup(squad);
-  announce("squad_command", squad, enum_names(squad.command)[static_cast<std::size_t>(squad.command)]);
+  announce(event_names::squad_command, squad,
+           enum_names(squad.command)[static_cast<std::size_t>(squad.command)]);
 }
 
 WITS_IMPL void SquadSystem::assess(Squad& squad) {

@@ -133,7 +133,7 @@ WITS_IMPL bool SquadSystem::leave(EntityId member) {
   std::erase_if(squad->members, [&](const SquadMember& listed) { return listed.entity == member; });
   squad_index_.erase(member);
   if (has_led || squad->command == SquadCommand::follow) regroup(*squad);
-  if (has_led) announce("squad_leader", *squad, squad->name);
+  if (has_led) announce(event_names::squad_leader, *squad, squad->name);
   return true;
 }
 
@@ -144,7 +144,7 @@ WITS_IMPL Result<void> SquadSystem::set_leader(EntityId member) {
   const auto promoted = std::ranges::find(squad->members, member, &SquadMember::entity);
   std::rotate(squad->members.begin(), promoted, promoted + 1);
   regroup(*squad);
-  announce("squad_leader", *squad, squad->name);
+  announce(event_names::squad_leader, *squad, squad->name);
   return {};
 }
 
@@ -220,7 +220,7 @@ WITS_IMPL void SquadSystem::apply(const Report& report) {
 WITS_IMPL void SquadSystem::note_level(Squad& squad) {
   const PackLevel level = squad.alert.level(stage_.now());
   if (std::exchange(squad.level, level) != level)
-    announce("pack_alert", squad, enum_names(level)[static_cast<std::size_t>(level)]);
+    announce(event_names::pack_alert, squad, enum_names(level)[static_cast<std::size_t>(level)]);
 }
 
 WITS_IMPL void SquadSystem::announce(std::string_view what, const Squad& squad, std::string_view detail) {

@@ -2,6 +2,7 @@
 
 #include <tuple>
 #include <wits/core/blackboard.hpp>
+#include <wits/core/names.hpp>
 #include <wits/utility/utility_selector.hpp>
 
 namespace wits {
@@ -14,11 +15,30 @@ inline bool can_be_saved(const UtilityTarget& target) {
          math::is_finite(target.position.z) && (target.entity || target.entity.index == 0);
 }
 
+/// Why an input that has no `read`, and no number on the board, never will have one. It may also just be
+/// unset.
+inline Result<void> check_unset_input(const Name& input, const Blackboard* board) {
+  const auto refusal = [&](std::string cause) {
+    return Error(ErrorCode::unknown_name, concat("inputs[", quote(input), ']'), std::move(cause));
+  };
+  if (board == nullptr) return refusal("has no read function, and the context has no blackboard");
+  if (board->contains(input)) return refusal("its entry on the blackboard is not a number");
+  for (std::size_t index = 0; index < board->size(); ++index) {
+    if (is_near_miss(input, board->name_at(index)))
+      return refusal(concat("is not on the blackboard; did you mean ", quote(board->name_at(index)), '?'));
+  }
+  return {};
+}
+
 inline double read_input(const Consideration& consideration, const TaskContext& context,
-                         const UtilityTarget& target) {
+                         const UtilityTarget& target, Result<void>& mistake) {
   if (consideration.read) return consideration.read(context, target);
   const auto* board = context.find<Blackboard>();
-  return board != nullptr ? board->number(consideration.input).value_or(0) : 0;
+  if (const std::optional<double> number =
+          board != nullptr ? board->number(consideration.input) : std::nullopt)
+    return *number;
+  if (mistake) mistake = check_unset_input(consideration.input, board);
+  return 0;
 }
 
 template <class Visit>
@@ -46,14 +66,13 @@ WITS_IMPL Result<UtilitySelector> UtilitySelector::create(UtilityOptions options
 
 WITS_IMPL UtilitySelector::Scored UtilitySelector::score_target(std::uint32_t index,
                                                                 const UtilityTarget& target,
-                                                                const TaskContext& inner,
-                                                                Value* details) const {
+                                                                const TaskContext& inner, Value* details) {
   const UtilityAction& action = options().actions[index];
   Scored scored{.target = target};
   double product = 1;
   double lowest = 1;
   for (const Consideration& consideration : action.considerations) {
-    const double input = detail::read_input(consideration, inner, target);
+    const double input = detail::read_input(consideration, inner, target, mistake_);
     const double factor =
         consideration.curve((input - consideration.low) / (consideration.high - consideration.low));
     product *= factor;
@@ -96,9 +115,18 @@ WITS_IMPL UtilitySelector::Scored UtilitySelector::score_action(std::uint32_t in
   return best;
 }
 
+WITS_IMPL void UtilitySelector::give_up(const TaskContext& inner) {
+  slot_.stop(inner);
+  note_end();
+  if (inner.stage != nullptr)
+    (void)inner.stage->raise(
+        {.name = event_names::unknown_input, .agent = inner.self, .detail = mistake_.error().message});
+}
+
 WITS_IMPL void UtilitySelector::choose(const TaskContext& inner) {
   if (standings_.make(count())) slot_.reserve(definition_->task_size);
   choosing_ = true;
+  mistake_ = {};
   rethink_ = false;
   scored_at_ = clock_;
   const Vector<UtilityAction>& actions = options().actions;
@@ -116,6 +144,7 @@ WITS_IMPL void UtilitySelector::choose(const TaskContext& inner) {
     }
   }
   choosing_ = false;
+  if (!mistake_) return give_up(inner);
 
   if (action_ != detail::no_index) {
     const bool is_outranked = winner != detail::no_index && actions[winner].tier > actions[action_].tier;
@@ -145,6 +174,7 @@ WITS_IMPL void UtilitySelector::fields(Archive& archive) {
   WITS_ASSERT(!choosing_ && !slot_.is_busy(), "a selector cannot be saved or loaded from inside itself");
   const bool patched = archive.definition("definition", definition_->hash) && archive.is_validating();
   dropped_.fields(archive);
+  if (archive.is_loading()) mistake_ = {};
   archive.field("clock", clock_, limits::duration);
   archive.field("scored_at", scored_at_, Limits::between(0, clock_));
   archive.field("rethink", rethink_);
@@ -194,11 +224,13 @@ WITS_IMPL Value UtilitySelector::explain() const {
       {{"action", action_ != detail::no_index ? Value(action()) : Value{}}, {"actions", actions}});
   if (action_ != detail::no_index && options().actions[action_].targets)
     why.append("target", to_value(target_));
+  if (!mistake_) why.append("error", mistake_.error().message);
   if (Value task = slot_.explain(); !task.is_null()) why.append("task", std::move(task));
   return why;
 }
 
 WITS_IMPL Value UtilitySelector::breakdown(const TaskContext& context) {
+  const Result<void> mistake = mistake_;
   const TaskContext inner = context.with(*this);
   Value actions = Value::object();
   for (std::uint32_t index = 0; index < count(); ++index) {
@@ -213,6 +245,7 @@ WITS_IMPL Value UtilitySelector::breakdown(const TaskContext& context) {
     });
     actions.append(action.name, std::move(targets));
   }
+  mistake_ = mistake;
   return actions;
 }
 

@@ -49,7 +49,7 @@ inline Vector<GoalEvaluator> boss_evaluators(const Vector<BossPhase>& phases) {
     return std::ranges::any_of(phases, [&](const BossPhase& phase) { return count_in(phase, type) > 0; });
   };
   const auto melee = count_in(phases.front(), "melee");
-  const bool is_brawler = melee > 0 && 2 * melee >= std::ssize(phases.front().attacks);
+  const bool is_brawler = 2 * melee >= std::ssize(phases.front().attacks);
   Vector<GoalEvaluator> evaluators{boss_evaluator(BossBehavior::circle_strafe, 0.7),
                                    boss_evaluator(BossBehavior::aggressive_chase, is_brawler ? 0.9 : 0.6)};
   if (has("summon")) evaluators.push_back(boss_evaluator(BossBehavior::retreat_and_summon, 0.8));

@@ -57,7 +57,7 @@ WITS_IMPL Result<void> CombatSystem::set_map(const Shared<NavMap>& map, double s
 
 WITS_IMPL Result<void> CombatSystem::define_machine(const Name& name, StateChart chart) {
   chart.listen([](const TaskContext& context, const Transition& transition) {
-    (void)context.stage->raise({.name = "state_changed",
+    (void)context.stage->raise({.name = event_names::state_changed,
                                 .agent = context.self,
                                 .other = context.get<Focus>().entity,
                                 .position = context.body().position,

@@ -27,7 +27,7 @@ struct Errand : Behavior {
                   : math::clamp(order->distance, 0.1F, 1.0F);
     const Status trip = turn.go(context, *goal.position, ordered_speed(turn, *order), tolerance);
     if (trip == Status::succeeded) {
-      turn.raise("arrived", goal.entity, *goal.position,
+      turn.raise(event_names::arrived, goal.entity, *goal.position,
                  enum_names(order->kind)[static_cast<std::size_t>(order->kind)]);
       turn.world.orders.finish(turn.self);
     } else if (trip == Status::failed) {

@@ -23,7 +23,7 @@ struct Bolt : Behavior {
     first_dash.start(context.now, dash_seconds);
     Turn& turn = context.get<Turn>();
     const Focus danger = find_danger(context, turn);
-    turn.raise("scared", danger.entity, danger.position.value_or(turn.body.position));
+    turn.raise(event_names::scared, danger.entity, danger.position.value_or(turn.body.position));
   }
 
   Status update(const TaskContext& context) {
@@ -51,7 +51,7 @@ struct Bolt : Behavior {
   static void stop(const TaskContext& context) {
     Behavior::stop(context);
     const Turn& turn = context.get<Turn>();
-    turn.raise("calmed", {}, turn.body.position);
+    turn.raise(event_names::calmed, {}, turn.body.position);
   }
 
   void fields(Archive& archive) {

@@ -195,7 +195,7 @@ WITS_IMPL void Creatures::act(EntityId entity, Mind& mind, bool may_think) {
   const Name action = mind.selector->action();
   if (!action.empty() && action != mind.shown.action) {
     mind.shown.action = action;
-    turn.raise("action_changed", mind.shown.focus, turn.body.position, action);
+    turn.raise(event_names::action_changed, mind.shown.focus, turn.body.position, action);
   }
   const std::uint32_t plan =
       behaviors.entries().empty() ? no_index : index_by_name(mind.breed->plans, action);

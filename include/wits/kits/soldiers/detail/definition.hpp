@@ -82,7 +82,8 @@ inline void drop_lead(Beliefs& knows) {
 inline void speak(Stage& stage, EntityId entity, Soldier& soldier, const Kind& kind, Voice line) {
   if (!kind.uses.voice || !soldier.voice.can_say(line, stage.now())) return;
   soldier.voice.mark(line, stage.now(), kind.voice);
-  (void)stage.raise({"voice", entity, {}, std::as_const(stage).entities()[entity].position, word_of(line)});
+  (void)stage.raise(
+      {event_names::voice, entity, {}, std::as_const(stage).entities()[entity].position, word_of(line)});
 }
 
 }  // namespace soldiers

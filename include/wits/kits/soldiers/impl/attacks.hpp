@@ -51,7 +51,7 @@ WITS_IMPL bool Self::shoot(EntityId target, Vec3 position, double interval) cons
   const bool fires = slot.loaded > 0;
   double wait = math::larger(1 / weapon.rate, interval);
   if (fires) {
-    announce("shot", target, position, weapon.name, weapon.damage);
+    announce(event_names::shot, target, position, weapon.name, weapon.damage);
     if (kind.combat.gunfire_range > 0) {
       (void)system_.perception_.make_noise(
           {.position = body.position, .kind = "gunfire", .source = id, .range = kind.combat.gunfire_range});
@@ -62,7 +62,7 @@ WITS_IMPL bool Self::shoot(EntityId target, Vec3 position, double interval) cons
     slot.loaded = math::smaller(slot.spare, weapon.magazine);
     slot.spare -= slot.loaded;
     wait = math::larger(wait, weapon.reload_time);
-    announce("reloading", {}, {}, weapon.name, weapon.reload_time);
+    announce(event_names::reloading, {}, {}, weapon.name, weapon.reload_time);
     say(Voice::reload);
   }
   soldier.next.attack.start(now, wait);
@@ -92,7 +92,7 @@ WITS_IMPL bool Self::strike(EntityId victim, const Name& how, double multiplier,
       !system_.crowd_.is_line_clear(body.position, target->position)) {
     return false;
   }
-  announce("melee_hit", victim, target->position, how, kind.combat.melee_damage * multiplier);
+  announce(event_names::melee_hit, victim, target->position, how, kind.combat.melee_damage * multiplier);
   soldier.next.attack.start(now, kind.combat.melee_interval);
   return true;
 }
@@ -104,7 +104,8 @@ WITS_IMPL void Self::psi_blast() const {
   for (const EntityId other : system_.nearby_) {
     if (living(other) == nullptr) continue;
     if (other != knows.enemy.entity && !is_enemy(system_.relations_.attitude(id, other))) continue;
-    announce("melee_hit", other, entities[other].position, "psi", kind.combat.melee_damage * kind.psi.damage);
+    announce(event_names::melee_hit, other, entities[other].position, "psi",
+             kind.combat.melee_damage * kind.psi.damage);
   }
 }
 
@@ -122,7 +123,7 @@ WITS_IMPL void Self::throw_grenade() const {
   if (soldier.inventory.grenades == 0 || !knows.enemy.position) return;
   const GrenadeOptions& grenade = kind.grenade;
   const Name zone = detail::grenade_id(id, --soldier.inventory.grenades);
-  announce("grenade_thrown", knows.enemy.entity, knows.enemy.position, "grenade", grenade.damage);
+  announce(event_names::grenade_thrown, knows.enemy.entity, knows.enemy.position, "grenade", grenade.damage);
   say(Voice::grenade_throw);
   if (grenade.radius <= 0) return;
   (void)system_.nav_.set_zone(
@@ -132,7 +133,7 @@ WITS_IMPL void Self::throw_grenade() const {
 WITS_IMPL void Self::heal(double amount, const Name& how) const {
   const double before = actor_.health;
   actor_.health = math::smaller(before + amount, 1.0);
-  announce("healed", {}, {}, how, actor_.health - before);
+  announce(event_names::healed, {}, {}, how, actor_.health - before);
 }
 
 WITS_IMPL void Self::use_medkit() const {
@@ -159,7 +160,7 @@ WITS_IMPL EntityId Self::find_meal() const {
 WITS_IMPL void Self::eat(EntityId corpse) const {
   Actor* meal = system_.actors_.find(corpse);
   if (meal == nullptr || !meal->is_dead() || meal->food == 0) return;
-  announce("ate", corpse);
+  announce(event_names::ate, corpse);
   heal(std::exchange(meal->food, 0), "meal");
   system_.shift_morale(id, *system_.soldiers_.find(id), kind.eat_corpse.morale);
 }

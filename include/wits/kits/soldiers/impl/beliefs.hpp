@@ -152,7 +152,7 @@ class SoldierSystem::Senser {
     if (now_ - knows_.seen_at < kind_.search.intel_age) return;
     knows_.found_body = true;
     suspect(kind_.suspicion.body, seen.position);
-    (void)system_.stage_.raise({"body_found", id_, seen.entity, seen.position});
+    (void)system_.stage_.raise({event_names::body_found, id_, seen.entity, seen.position});
   }
 
   void notice_glimpses() {

@@ -64,13 +64,18 @@ class ChartMaker {
   explicit ChartMaker(const Kind& kind) : kind_(kind) {}
 
   Result<StateChart> make(std::optional<goap::PlanTask> plan) {
-    chart_.state("idle", IdleState{}).state("patrol", PatrolState{}).state("dead", DeadState{});
-    chart_.state("camp", RestState{}).state("sleep", RestState{{}, true});
-    chart_.state("alert", AlertState{}).state("search", SearchState{}).state("flee", FleeState{});
-    chart_.state("combat", kind_.is_monster() ? Task(MeleeState{}) : Task(CombatState{std::move(plan)}));
-    chart_.state("take_cover", TakeCoverState{}).state("retreat", RetreatState{});
-    chart_.state("grenade", GrenadeState{}).state("evade_grenade", EvadeGrenadeState{});
-    chart_.state("wounded", WoundedState{});
+    chart_.state(state_names::idle, IdleState{})
+        .state(state_names::patrol, PatrolState{})
+        .state(state_names::dead, DeadState{});
+    chart_.state(state_names::camp, RestState{}).state(state_names::sleep, RestState{{}, true});
+    chart_.state(state_names::alert, AlertState{})
+        .state(state_names::search, SearchState{})
+        .state(state_names::flee, FleeState{});
+    chart_.state(state_names::combat,
+                 kind_.is_monster() ? Task(MeleeState{}) : Task(CombatState{std::move(plan)}));
+    chart_.state(state_names::take_cover, TakeCoverState{}).state(state_names::retreat, RetreatState{});
+    chart_.state(state_names::grenade, GrenadeState{}).state(state_names::evade_grenade, EvadeGrenadeState{});
+    chart_.state(state_names::wounded, WoundedState{});
     add_calm();
     add_wary();
     kind_.is_monster() ? add_melee() : add_combat();
@@ -227,8 +232,8 @@ class ChartMaker {
   }
 
   void add_abilities() {
-    chart_.state("charge", ChargeState{}).state("stalk", StalkState{});
-    chart_.state("leap", LeapState{}).state("psi_attack", PsiAttackState{});
+    chart_.state(state_names::charge, ChargeState{}).state(state_names::stalk, StalkState{});
+    chart_.state(state_names::leap, LeapState{}).state(state_names::psi_attack, PsiAttackState{});
     for (const AbilityRule& rule : kind_.abilities) {
       if (&*std::ranges::find(kind_.abilities, rule.ability, &AbilityRule::ability) != &rule) continue;
       arrow({"combat"}, rule.ability, rule.ability, [ability = rule.ability](const Self& self) {
@@ -279,14 +284,14 @@ class ChartMaker {
       exits("eat_corpse", {"eaten", "no_corpse"}, "idle");
     }
     if (kind_.has(Handler::kill_wounded)) {
-      chart_.state("kill_wounded", KillWoundedState{});
+      chart_.state(state_names::kill_wounded, KillWoundedState{});
       add_dodge({"kill_wounded"});
       arrow({"kill_wounded"}, "panicked", "flee", is_afraid);
       exits("kill_wounded", {"timed_out", "fight_on"}, "combat");
       exits("kill_wounded", {"all_clear"}, "search");
     }
     if (kind_.has(Handler::combat_transition)) {
-      chart_.state("combat_transition", CombatTransitionState{});
+      chart_.state(state_names::combat_transition, CombatTransitionState{});
       arrow({"combat_transition"}, "no_enemy", "idle", has_no_lead);
       add_rules("combat_transition");
     }

@@ -21,7 +21,7 @@ inline void after_soldier_transition(const TaskContext& context, const Transitio
     (void)context.get<OrderSystem>().set_veto(self.id, refuses ? transition.to : Name{});
   if (transition.to != "idle" && transition.to != "patrol") self.soldier.settled_for.reset();
   self.soldier.animation.finish();
-  self.announce("state_changed", self.knows.enemy.entity, {}, transition.to);
+  self.announce(event_names::state_changed, self.knows.enemy.entity, {}, transition.to);
 }
 
 inline Result<void> check_loadout(const soldiers::Armory& armory, const soldiers::Loadout& loadout) {

@@ -101,7 +101,7 @@ WITS_IMPL void Self::say(Voice line) const { speak(system_.stage_, id, soldier, 
 
 WITS_IMPL void Self::set_opacity(double opacity) const {
   if (!(opacity >= 0 && opacity <= 1) || std::exchange(soldier.opacity, opacity) == opacity) return;
-  announce("opacity", {}, {}, {}, opacity);
+  announce(event_names::opacity, {}, {}, {}, opacity);
 }
 
 WITS_IMPL void Self::take_lead(Lead lead, EntityId enemy, Vec3 position) const {
@@ -119,7 +119,7 @@ WITS_IMPL bool Self::follow_suspicion() const {
 
 WITS_IMPL void Self::stand_down() const {
   if (knows.enemy.in_view || !knows.enemy.position || machine_.previous_state().empty()) return;
-  announce("stood_down", knows.enemy.entity);
+  announce(event_names::stood_down, knows.enemy.entity);
   drop_lead(knows);
   knows.gave_up_at = now;
   soldier.suspicion.clear();

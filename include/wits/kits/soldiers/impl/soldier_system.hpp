@@ -62,7 +62,7 @@ WITS_IMPL void SoldierSystem::shift_morale(EntityId entity, Row& row, double amo
   soldier.morale.adjust(amount);
   const soldiers::MoraleState nerve = soldier.morale.state(kind.morale);
   if (std::exchange(soldier.nerve, nerve) == nerve) return;
-  (void)stage_.raise({"morale",
+  (void)stage_.raise({event_names::morale,
                       entity,
                       {},
                       std::as_const(stage_).entities()[entity].position,
@@ -108,7 +108,7 @@ WITS_IMPL Result<void> SoldierSystem::kill(EntityId actor, EntityId killer) {
   mourn(actor, killer);
   report_death(stage_, actor);
   Vehicle& body = stage_.entities()[actor];
-  (void)stage_.raise({"died", actor, killer, body.position});
+  (void)stage_.raise({event_names::died, actor, killer, body.position});
   Row* row = soldiers_.find(actor);
   if (row == nullptr) return {};
   soldiers::speak(stage_, actor, row->soldier, row->definition->kind, soldiers::Voice::death);
@@ -226,7 +226,7 @@ WITS_IMPL void SoldierSystem::commit() {
         kind.animation.request(held->state(), weapon.empty() ? "unarmed" : weapon.view(),
                                soldier.direction.resolve(way, kind.animation.turn_tolerance));
     if (soldier.animation.request(wanted, stage_.now(), kind.animation.priorities))
-      (void)stage_.raise({"animation", entity, {}, body.position, wanted.key, wanted.frame_rate});
+      (void)stage_.raise({event_names::animation, entity, {}, body.position, wanted.key, wanted.frame_rate});
   });
 }
 

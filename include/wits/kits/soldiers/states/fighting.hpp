@@ -165,7 +165,7 @@ struct HelpWoundedState {
       return time_reached(time, figures.walk_limit) ? self.fire("timed_out") : Status::running;
     self.face(patient.position);
     if (!time_reached(time, *arrived_after + figures.time)) return Status::running;
-    self.announce("helped", std::exchange(ally, {}));
+    self.announce(event_names::helped, std::exchange(ally, {}));
     return self.fire("helped");
   }
 

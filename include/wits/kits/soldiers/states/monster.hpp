@@ -103,7 +103,7 @@ struct LeapState : Ability {
 struct PsiAttackState : Ability {
   void start(const TaskContext& context) {
     Ability::start(context);
-    context.get<Self>().announce("psi_started", victim, point);
+    context.get<Self>().announce(event_names::psi_started, victim, point);
   }
   static Status update(const TaskContext& context) {
     const auto& self = context.get<Self>();

@@ -73,7 +73,7 @@ struct SearchState : Drill {
   void walk_on(const TaskContext& context, const Self& self) {
     if (!place) {
       place = self.search_place(leg);
-      if (place) self.announce("searching", self.knows.enemy.entity, place, {}, leg);
+      if (place) self.announce(event_names::searching, self.knows.enemy.entity, place, {}, leg);
     }
     if (self.advance_on(place.value_or(*center), self.kind.search.pace) == Status::running) return;
     is_looking = true;

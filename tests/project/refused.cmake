@@ -1,5 +1,6 @@
 # Compiles misuse.cpp once for each of its cases, each of which must fail with its own words, and once for none.
 set(source ${CMAKE_CURRENT_LIST_DIR}/misuse.cpp)
+string(REPLACE "|" ";" INCLUDES "${INCLUDES}")
 list(TRANSFORM INCLUDES PREPEND -I)
 function(compile case)
   execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -Werror=deprecated-declarations ${INCLUDES} -DCASE=${case} ${source}

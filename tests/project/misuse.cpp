@@ -3,6 +3,10 @@
 #include <wits/core/event_names.hpp>
 #include <wits/core/task.hpp>
 
+#ifndef CASE
+#define CASE 0
+#endif
+
 using wits::Status;
 using wits::TaskContext;
 
