@@ -75,12 +75,12 @@ bool crosses(const NavBounds& box, Vec3 from, Vec3 to) {
   return least <= 0 && most >= 0;
 }
 
-/// Whether the box has no wall, no slope too steep, no edge of a floor and no change of area.
-bool is_open_ground(std::span<const Face> faces, const NavBounds& box, float max_slope) {
+/// Whether the box has no wall or cliff, no edge of a floor and no change of area.
+bool is_open_ground(std::span<const Face> faces, const NavBounds& box) {
   using Side = std::array<float, 6>;
   Vector<Side> forwards;
   Vector<Side> backwards;
-  const auto least_upright = static_cast<float>(math::cos(max_slope));
+  constexpr float least_upright = 0.25F;  // the cosine of about 75°
   for (const Face& face : faces) {
     const std::array<Vec3, 3>& corners = face.corners;
     const Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
@@ -108,8 +108,8 @@ bool lies_over(const Face& face, Vec3 point) {
 Result<std::string> bake_faces(std::span<const Face> faces, NavTile tile, const NavBounds& box,
                                const NavMeshOptions& options) {
   if (options.method == NavMeshMethod::ready_made) return write_faces(faces, tile, options);
-  const bool is_open = options.method == NavMeshMethod::fitted && options.tile_cells != 0 &&
-                       is_open_ground(faces, box, options.max_slope);
+  const bool is_open =
+      options.method == NavMeshMethod::fitted && options.tile_cells != 0 && is_open_ground(faces, box);
   if (is_open && box.low.y == box.high.y) {
     // With no edge in the box, the floor covers all of it or none.
     const Vec3 middle = between(box.low, box.high, 0.5F);
@@ -127,11 +127,9 @@ Tiling tiling_of(const NavMeshOptions& options) {
 
 float rim_of(const NavMeshOptions& options, bool is_adopted, const Tile& tile) {
   if (!is_adopted && options.method == NavMeshMethod::ready_made) return tile.radius;
-  const bool is_fitted = !is_adopted && options.method == NavMeshMethod::fitted;
   const float error = (is_adopted ? NavMeshOptions{} : options).max_edge_error;
-  const float cell = is_fitted ? options.cell_size / static_cast<float>(splits_of(options)) : tile.cell;
   // The radius is rounded to cells, a wall fills the cell that it touches, and an outline strays.
-  const float stray = cell * (1.5F + error);
+  const float stray = tile.cell * (1.5F + error);
   const float margin = is_adopted ? 0 : static_cast<float>(options.margin_cells) * options.cell_size;
   // A mesh that was not baked may state any cell.
   return tile.radius + margin + (is_adopted ? math::smaller(stray, 1.5F * tile.radius) : stray);

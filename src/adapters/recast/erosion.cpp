@@ -59,6 +59,38 @@ void for_each_floor(const rcCompactHeightfield& open, Counts counts, Visit visit
   });
 }
 
+constexpr int no_island = -1;
+constexpr int many_islands = -2;
+
+int joined(int one, int other) {
+  if (one == no_island || other == no_island) return one == no_island ? other : one;
+  return one == other ? one : many_islands;
+}
+
+/// For each region, a number for the set of connected polygons that was made from it.
+Vector<int> islands_of_regions(const rcPolyMesh& mesh) {
+  const auto corners = static_cast<std::size_t>(mesh.nvp);
+  Vector<int> islands;
+  Vector<std::uint8_t> is_seen(static_cast<std::size_t>(mesh.npolys));
+  Vector<std::size_t> waiting;
+  const auto take = [&](std::size_t polygon) {
+    if (polygon < is_seen.size() && std::exchange(is_seen[polygon], 1) == 0) waiting.push_back(polygon);
+  };
+  for (std::size_t first = 0; first < is_seen.size(); ++first) {
+    take(first);
+    while (!waiting.empty()) {
+      const std::size_t polygon = waiting.back();
+      waiting.pop_back();
+      const std::size_t region = mesh.regs[polygon];
+      if (region >= islands.size()) islands.resize(region + 1, no_island);
+      islands[region] = joined(islands[region], static_cast<int>(first));
+      for (const std::uint16_t neighbour : std::span(mesh.polys + (2 * polygon + 1) * corners, corners))
+        take(neighbour);
+    }
+  }
+  return islands;
+}
+
 class Erosion {
  public:
   Erosion(const rcHeightfield& solid, rcCompactHeightfield& open, float radius)
@@ -185,14 +217,23 @@ void remove_buried_floors(rcCompactHeightfield& open, FunctionRef<bool(Vec3)> is
   });
 }
 
-int count_floors(const rcCompactHeightfield& open) {
+bool keeps_floors_whole(const rcCompactHeightfield& open, const rcPolyMesh& mesh) {
+  const Vector<int> islands = islands_of_regions(mesh);
   const auto has_region = [&](Voxel voxel) {
     const unsigned region = open.spans[voxel.index].reg;
     return region != 0 && (region & RC_BORDER_REG) == 0;
   };
-  int count = 0;
-  for_each_floor(open, has_region, [&](std::span<const Voxel> /*floor*/) { ++count; });
-  return count;
+  bool is_whole = true;
+  for_each_floor(open, has_region, [&](std::span<const Voxel> floor) {
+    constexpr std::size_t few_cells = 32;
+    int found = no_island;
+    for (const Voxel voxel : floor) {
+      const std::size_t region = open.spans[voxel.index].reg;
+      if (region < islands.size()) found = joined(found, islands[region]);
+    }
+    is_whole = is_whole && found != many_islands && (found != no_island || floor.size() <= few_cells);
+  });
+  return is_whole;
 }
 
 }  // namespace wits::detail::navmesh

@@ -15,7 +15,8 @@ void erode_to_fit(const rcHeightfield& solid, rcCompactHeightfield& open, float 
 /// Takes each separate floor out of `open` if a point over it, at half the agent's height, is in a solid.
 void remove_buried_floors(rcCompactHeightfield& open, FunctionRef<bool(Vec3)> is_in_solid);
 
-/// How many separate floors the regions of `open` make, its border aside.
-int count_floors(const rcCompactHeightfield& open);
+/// Whether the polygons that were made from the regions of `open` cover each separate floor in one piece. A
+/// floor of a few cells may be lost.
+bool keeps_floors_whole(const rcCompactHeightfield& open, const rcPolyMesh& mesh);
 
 }  // namespace wits::detail::navmesh

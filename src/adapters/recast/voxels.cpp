@@ -21,26 +21,6 @@ int eroded_cells(const NavMeshOptions& options) {
   return cells_to_cover(options.agent_radius, options.cell_size) + static_cast<int>(options.margin_cells);
 }
 
-/// How many separate floors the polygons make.
-int count_islands(const rcPolyMesh& mesh) {
-  Vector<std::uint8_t> is_seen(static_cast<std::size_t>(mesh.npolys));
-  Vector<std::size_t> waiting;
-  const auto take = [&](std::size_t polygon) {
-    if (polygon < is_seen.size() && std::exchange(is_seen[polygon], 1) == 0) waiting.push_back(polygon);
-  };
-  int count = 0;
-  for (std::size_t first = 0; first < is_seen.size(); ++first) {
-    take(first);
-    count += waiting.empty() ? 0 : 1;
-    while (!waiting.empty()) {
-      const std::span neighbours(mesh.polys + (2 * waiting.back() + 1) * most_corners, most_corners);
-      waiting.pop_back();
-      for (const std::uint16_t neighbour : neighbours) take(neighbour);
-    }
-  }
-  return count;
-}
-
 /// The columns that a tile is baked in.
 struct VoxelGrid {
   NavBounds box;
@@ -134,7 +114,7 @@ class TileBake final : public rcContext {
   /// can cut a narrow way in two. Monotone regions and tighter outlines are for those tiles.
   bool make_polygons() {
     const auto is_spoiled = [&] {
-      return is_fitted_ && (has_complained_ || count_islands(*polygons_) != count_floors(open_));
+      return is_fitted_ && (has_complained_ || !keeps_floors_whole(open_, *polygons_));
     };
     const float error = options_.max_edge_error;
     bool is_made = outline(rcBuildRegions, error);
@@ -192,12 +172,13 @@ class TileBake final : public rcContext {
   std::string complaint_ = "out of memory";
 };
 
-}  // namespace
-
+/// Into how many a bake splits each side of a cell, away from open ground.
 int splits_of(const NavMeshOptions& options) {
   const bool is_fine = options.cell_size <= math::larger(options.agent_radius / 4, 0.05F);
   return options.method == NavMeshMethod::fitted && !is_fine ? 2 : 1;
 }
+
+}  // namespace
 
 int border_cells(const NavMeshOptions& options) {
   if (options.tile_cells == 0 || options.method == NavMeshMethod::ready_made) return 0;

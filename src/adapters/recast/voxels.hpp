@@ -7,9 +7,6 @@ namespace wits::detail::navmesh {
 
 inline constexpr float most_cells_across = 4096;
 
-/// Into how many a bake splits each side of a cell, away from open ground.
-int splits_of(const NavMeshOptions& options);
-
 /// Cells round a tile that are baked with it, so that its edges match its neighbours'.
 int border_cells(const NavMeshOptions& options);
 
