@@ -103,6 +103,12 @@ add_subdirectory(fuzz)
 # These tests hand over meshes that Detour itself has built.
 if(TARGET test-recast)
   target_link_libraries(test-recast PRIVATE wits::uses_detour)
+  wits_find_optional(tile_cache TARGETS RecastNavigation::DetourTileCache DetourTileCache PACKAGE recastnavigation
+                     HEADER DetourTileCache.h HEADER_FOLDERS recastnavigation LIBRARY DetourTileCache)
+  if(TARGET wits::uses_tile_cache)
+    target_link_libraries(test-recast PRIVATE wits::uses_recast wits::uses_tile_cache)
+    target_compile_definitions(test-recast PRIVATE WITS_HAS_TILE_CACHE)
+  endif()
 endif()
 
 if(NOT WITS_PROJECT_TESTS)

@@ -19,7 +19,8 @@ inline NavMeshOptions level_options(const Value& settings) {
           .max_edge_length = number("maxEdgeLength"),
           .max_edge_error = number("maxEdgeError"),
           .detail_spacing = number("detailSampleDistance"),
-          .detail_error = number("detailMaxError")};
+          .detail_error = number("detailMaxError"),
+          .method = NavMeshMethod::plain_recast};
 }
 
 struct LevelTrip {

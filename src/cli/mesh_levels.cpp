@@ -47,12 +47,28 @@ struct MeshOptions {
   }
 };
 
+/// The defaults under which wits 1.0 baked the level of a scenario that it recorded.
+struct FirstMeshOptions : MeshOptions {
+  FirstMeshOptions()
+      : MeshOptions{.height = 2, .max_step = 0.9F, .max_slope = static_cast<float>(math::radians(45))} {}
+};
+constexpr float first_cell_size = 0.3F;
+
 #ifdef WITS_HAS_RECAST
 NavMeshOptions navmesh_options(const MeshOptions& given, const LevelSource& source) {
   NavMeshOptions options{.agent_radius = given.radius,
                          .agent_height = given.height,
                          .max_climb = given.max_step,
                          .max_slope = given.max_slope};
+  if (source.is_from_1_0_recording) {
+    options.cell_size = source.cell_size.value_or(first_cell_size);
+    options.cell_height = options.detail_error = options.cell_size * 2 / 3;
+    options.tile_cells = 0;
+    options.min_region_cells = 64;
+    options.detail_spacing = 6 * options.cell_size;
+    options.method = NavMeshMethod::plain_recast;
+    return options;
+  }
   options.cell_size = source.cell_size.value_or(options.cell_size);
   options.tile_cells = given.tile_cells.value_or(options.tile_cells);
   options.margin_cells = given.margin_cells.value_or(options.margin_cells);
@@ -69,8 +85,10 @@ NavMeshOptions navmesh_options(const MeshOptions& given, const LevelSource& sour
 Result<Shared<NavMap>> bake(TriangleMesh mesh, const MeshOptions& options, const LevelSource& source) {
   if (!options.is_navmesh()) {
     const NavMapKind kind = *from_value<NavMapKind>(to_value(options.kind));
+    std::optional<float> cell_size = source.cell_size;
+    if (source.is_from_1_0_recording) cell_size = cell_size.value_or(first_cell_size);
     return bake_nav_map(std::move(mesh), {.kind = kind,
-                                          .cell_size = source.cell_size,
+                                          .cell_size = cell_size,
                                           .agent_radius = options.radius,
                                           .agent_height = options.height,
                                           .max_step = options.max_step,
@@ -128,8 +146,9 @@ bool is_mesh(std::string_view bytes) {
 }
 
 Result<Level> read_mesh_level(const LevelSource& source) {
-  const Result<MeshOptions> options = map_options<MeshOptions>(source);
+  Result<MeshOptions> options = map_options<MeshOptions>(source);
   WITS_TRY(options);
+  if (source.is_from_1_0_recording) *options = map_options<FirstMeshOptions>(source).value();
   const Result<Shared<NavMap>> saved = saved_navmesh(source.bytes, source.file);
   WITS_TRY(saved);
   if (*saved) return Level{.map = *saved};

@@ -112,6 +112,13 @@ class Crowd {
     float slowest = math::infinity;                             ///< metres a second
   };
 
+  /// A link as one agent takes it. The pointers are null if it is gone.
+  struct LinkUse {
+    const NavLink* link = nullptr;
+    LinkTraffic* traffic = nullptr;
+    std::size_t side = 0;
+  };
+
   void refresh_roster();
 
   // planning.cpp
@@ -130,7 +137,7 @@ class Crowd {
   void want_doors(const Walker& walker, Vec3 position);
   void swing_doors(float dt);
   void run_passages(float dt);
-  LinkTraffic* traffic_on(const Name& link, Vec3 entrance, Vec3 exit, std::size_t& side);
+  LinkUse use_of(const Walker& walker, const Name& link, Vec3 entrance, Vec3 exit);
   void try_to_enter(const Member& member, Mover& mover, float dt);
   void cross(const Member& member, Mover& mover, float dt);
   void fly(const Member& member, Mover& mover, float dt) const;
@@ -155,7 +162,7 @@ class Crowd {
   Vector<Member> swarming_;
   Vector<Swarm> swarms_;  ///< in name order
   Vector<std::uint32_t> in_passage_;
-  Vector<LinkTraffic> traffic_;
+  Vector<LinkTraffic> traffic_;  ///< on the game's links, and then on each map's own
   const NavMap* only_map_ = nullptr;
   bool only_map_is_flat_ = false;
   bool has_planned_motion_ = false;

@@ -47,7 +47,8 @@ class Follower {
 
     Vec3 wanted = gap > 0 ? offset * (speed_for(gap) / gap) : Vec3{};
     if (!walker_.is_on_last_leg() && !walker_.nears_link() && gap < length(wanted) * dt_)
-      wanted = round_corner(offset, length(wanted));
+      wanted =
+          is_caught_on(point(agent_.route_index), gap) ? offset / dt_ : round_corner(offset, length(wanted));
     if (mover_.footing.obstacles != nullptr) wanted = skirt_obstacles(wanted, gap);
     if (mover_.turning_radius > 0) manoeuvre(offset, gap);
     mover_.horizon = gap + walker_.tail;
@@ -141,6 +142,13 @@ class Follower {
     return (gap <= reach || is_past) && can_walk_to(next);
   }
 
+  /// A navmesh's corners are sharp, so one that turns a little early can be left facing the wall.
+  [[nodiscard]] bool is_caught_on(Vec3 corner, float gap) const {
+    return walker_.stalled > 0.25F && gap > at_least_rounding(0, corner) && map_ != nullptr &&
+           map_->kind() == "navmesh" && agent_.order != MoveOrder::follow_route &&
+           !can_walk_to(point(agent_.route_index + 1));
+  }
+
   void pass_corners() {
     if (agent_.route.empty()) return;
     const bool is_planned = map_ != nullptr && agent_.order != MoveOrder::follow_route;
@@ -152,7 +160,8 @@ class Follower {
     while (!walker_.is_on_last_leg() && !walker_.nears_link()) {
       const Vec3 corner = point(agent_.route_index);
       const float gap = ground_distance(mover_.position, corner);
-      const bool is_on_it = gap <= at_least_rounding(reach, corner) && is_level_with(corner);
+      const bool is_on_it =
+          gap <= at_least_rounding(reach, corner) && is_level_with(corner) && !is_caught_on(corner, gap);
       const bool is_close = is_planned && gap <= 2 * mover_.radius && !walker_.has_company;
       if (!is_on_it && !((looks || is_close) && may_cut(corner, point(agent_.route_index + 1), gap))) break;
       walker_.head_for(agent_.route_index + 1);

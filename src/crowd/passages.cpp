@@ -155,11 +155,21 @@ void Crowd::swing_doors(float dt) {
   });
 }
 
-Crowd::LinkTraffic* Crowd::traffic_on(const Name& link, Vec3 entrance, Vec3 exit, std::size_t& side) {
-  const NavLink* found = nav.links().find(link);
-  if (found == nullptr) return nullptr;
-  side = dot(exit - entrance, found->to - found->from) > 0 ? 1 : 0;
-  return &traffic_[static_cast<std::size_t>(found - nav.links().all().data())];
+Crowd::LinkUse Crowd::use_of(const Walker& walker, const Name& link, Vec3 entrance, Vec3 exit) {
+  const auto use = [&](const NavLink& found, std::span<const NavLink> among, std::size_t first) {
+    return LinkUse{&found, &traffic_[first + static_cast<std::size_t>(&found - among.data())],
+                   dot(exit - entrance, found.to - found.from) > 0 ? 1U : 0U};
+  };
+  if (const NavLink* laid = nav.links().find(link)) return use(*laid, nav.links().all(), 0);
+  const NavMap* walked = map_of(walker, entrance);
+  std::size_t first = nav.links().all().size();
+  for (const auto& [name, map] : nav.maps()) {
+    const std::span<const NavLink> own = map->own_links();
+    const auto at = std::ranges::lower_bound(own, link, {}, &NavLink::id);
+    if (map.get() == walked && at != own.end() && at->id == link) return use(*at, own, first);
+    first += own.size();
+  }
+  return {};
 }
 
 /// A link takes one way at a time, in single file.
@@ -168,9 +178,7 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   NavAgent& agent = walker.agent;
   const Vec3 entrance = agent.route[agent.route_index].position;
   const RoutePoint& next = agent.route[agent.route_index + 1];
-  std::size_t side = 0;
-  LinkTraffic* traffic = traffic_on(next.link, entrance, next.position, side);
-  const NavLink* link = nav.links().find(next.link);
+  const auto [link, traffic, side] = use_of(walker, next.link, entrance, next.position);
   const float waited = std::exchange(walker.crossing.seconds, walker.crossing.seconds + dt);
   if (traffic == nullptr || link->locked || !link->enabled) {
     if (walker.asked_for == Replan::none) walker.plan_now = Replan::link_changed;
@@ -281,13 +289,15 @@ void Crowd::fly(const Member& member, Mover& mover, float dt) const {
 
 void Crowd::run_passages(float dt) {
   if (in_passage_.empty()) return;
-  traffic_.assign(nav.links().all().size(), {});
+  std::size_t link_count = nav.links().all().size();
+  for (const auto& [name, map] : nav.maps()) link_count += map->own_links().size();
+  traffic_.assign(link_count, {});
   for (const std::uint32_t index : in_passage_) {
     const Walker& walker = *roster_[index].walker;
     const NavAgent& agent = walker.agent;
-    std::size_t side = 0;
     if (walker.passage == Passage::crossing) {
-      LinkTraffic* traffic = traffic_on(agent.link, walker.crossing.entrance, walker.crossing.exit, side);
+      const auto [link, traffic, side] =
+          use_of(walker, agent.link, walker.crossing.entrance, walker.crossing.exit);
       const Mover& mover = movers_[index];
       // Only walks are shared, and not with one that has stopped.
       const float room = is_walked(walker.crossing.kind) && !agent.options.paused
@@ -299,8 +309,8 @@ void Crowd::run_passages(float dt) {
           traffic->slowest, math::smaller(mover.top_speed * agent.trip.pace, walker.crossing.speed_limit));
     } else if (walker.passage == Passage::queueing && !agent.options.paused) {
       const RoutePoint& next = agent.route[agent.route_index + 1];
-      LinkTraffic* traffic =
-          traffic_on(next.link, agent.route[agent.route_index].position, next.position, side);
+      const auto [link, traffic, side] =
+          use_of(walker, next.link, agent.route[agent.route_index].position, next.position);
       if (traffic != nullptr)
         traffic->longest_wait[side] = math::larger(traffic->longest_wait[side], walker.crossing.seconds);
     }

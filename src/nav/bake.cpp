@@ -80,12 +80,18 @@ Result<Shared<NavMap>> BakedMap::from_mesh(MarkedMesh level, Shared<const Triang
   WITS_TRY(check_mesh(level.mesh));
   if (!options.bounds && level.mesh.triangles.empty())
     return Error(ErrorCode::invalid_value, "bounds", "must be given for a mesh with no triangles");
-  Result<BakePlan> plan =
-      plan_bake(options, options.bounds ? *options.bounds : with_headroom(box_of(level.mesh), options));
+  const NavBounds bounds = options.bounds ? *options.bounds : with_headroom(box_of(level.mesh), options);
+  NavBakeOptions settled = options;
+  if (options.kind == NavMapKind::multi_level && !options.cell_size) {
+    // Coarser cells close ordinary doors and stairs, so they are only for a level too large for these.
+    settled.cell_size = 0.25F;
+    if (!plan_bake(settled, bounds)) settled.cell_size.reset();
+  }
+  Result<BakePlan> plan = plan_bake(settled, bounds);
   WITS_TRY(plan);
   const Shared<BakedMap> map = make_shared_object<BakedMap>(std::move(*plan));
   const Result<Shared<MeshLevel>> kept =
-      MeshLevel::create(*map, *map, std::move(level), std::move(source), hash_of(options));
+      MeshLevel::create(*map, *map, std::move(level), std::move(source), hash_of(settled));
   WITS_TRY(kept);
   map->mesh_level_ = kept->get();
   map->keep_level(*kept);

@@ -78,3 +78,19 @@ TEST_CASE_METHOD(Tool, "path and run take a ready-made navmesh as it is") {
       "agents": [{"id": "ann", "kind": "nav", "position": [1, 0, 0.1], "target": [15.1, 2, 9]}])"));
   CHECK(run({"run", "s.json", "--json"}).json()["events"]["arrived"] == Value(1));
 }
+
+TEST_CASE_METHOD(Tool, "recordings of scenarios on meshes play under the defaults that they were made with") {
+  const std::string kind = GENERATE("multi_level", "navmesh");
+  const std::string levels = source_folder() + "/tests/recast/levels/";
+  const Outcome first = run({"check", levels + "1.0-" + kind + ".wits", "--json"});
+  if (first.errors == Has{"built without"}) return skip(first.errors);
+  CHECK(first.json()["last_tick"] == Value(120));
+  CHECK(first.json()["unplayed"].is_null());
+
+  write("level.obj", read_file(levels + "goal-near-wall.obj"));
+  write("s.json",
+        scenario_on(R"({"file": "level.obj", "options": {"kind": ")" + kind + R"("}})", R"(, "ticks": 20,
+      "agents": [{"id": "ann", "kind": "nav", "position": [3, 0, 3], "target": [17, 0, 3]}])"));
+  REQUIRE(run({"run", "s.json", "--record", "now.wits"}).status == 0);
+  CHECK(run({"check", "now.wits", "--json"}).json()["unplayed"].is_null());
+}

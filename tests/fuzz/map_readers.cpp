@@ -122,6 +122,8 @@ bool use_mesh(const Result<TriangleMesh>& mesh) {
   if (std::ranges::any_of(mesh->vertices, [](Vec3 vertex) { return length(vertex) > 100; })) return true;
   const auto navmesh = bake_navmesh(*mesh, {.cell_size = 0.4F});
   if (accepted(navmesh)) walk_about(**navmesh);
+  const auto ready_made = bake_navmesh(*mesh, {.method = NavMeshMethod::ready_made});
+  if (accepted(ready_made)) walk_about(**ready_made);
 #endif
   return true;
 }

@@ -278,3 +278,29 @@ TEST_CASE("off-mesh connections with no ids are told apart, and need ground with
   CHECK(ids[0].view() == Has{"detour:0:"});
   CHECK(map->find_path({21, 0, 3}, {1, 0, 3}).reason == PathReason::disconnected);
 }
+
+TEST_CASE("crowd agents cross off-mesh connections both ways, and resume from a save in mid-air") {
+  Connections connections;
+  connections.add({5, 0, 1}, {9, 0, 1}, true);
+  connections.add({13, 0, 5}, {17, 0, 5}, true);
+  const auto map = adopted_islands(connections);
+  World world;
+  World resumed;
+  auto& crowd = world.add_system<CrowdSystem>();
+  crowd.set_map(map);
+  resumed.add_system<CrowdSystem>().set_map(read_navmesh(map->save()).value());
+  for (const float z : {1.0F, 3.0F, 5.0F}) {
+    REQUIRE_OK(crowd.go_to(crowd.spawn({2, 0, z}).value(), {21, 0, z}));
+    REQUIRE_OK(crowd.go_to(crowd.spawn({19, 0, z}).value(), {1, 0, z}));
+  }
+  for (int tick = 0; tick < 200 && crowd.stats().on_links == 0; ++tick) REQUIRE_OK(world.step(0.05));
+  REQUIRE(crowd.stats().on_links > 0);
+  REQUIRE_OK(resumed.load(world.save()));
+  for (int tick = 0; tick < 700; ++tick) {
+    world.step(0.05).value();
+    resumed.step(0.05).value();
+  }
+  CHECK(crowd.stats().arrived == 6);
+  CHECK(crowd.stats().link_finished == 12);
+  CHECK(resumed.hash() == world.hash());
+}

@@ -17,7 +17,6 @@ TEST_CASE("real levels agree with Detour's answers", "[cases]") {
         INFO(name.str() << " in tiles of " << tile_cells);
         NavMeshOptions options = bench::level_options(reference["settings"]);
         options.tile_cells = tile_cells;
-        options.method = NavMeshMethod::plain_recast;
         const Shared<NavMesh> map = bake_navmesh(level, options).value();
         double length = 0;
         double wanted = 0;

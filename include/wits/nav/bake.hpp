@@ -21,10 +21,11 @@ constexpr std::array<std::string_view, 3> enum_names(NavMapKind /*kind*/) {
 struct NavBakeOptions {
   NavMapKind kind = NavMapKind::grid;
   std::optional<NavBounds> bounds{};  ///< unset is all of the triangles; a bake from rays needs it
-  std::optional<float> cell_size{};   ///< metres, 0.01 to 100; unset is 0.5, or 1 for waypoints
-  float agent_radius = 0.4F;          ///< metres, 0 to 1,000; only places waypoints and tints drawings
-  float agent_height = 1.8F;          ///< metres of headroom that a floor needs, 0.05 to 1,000
-  float max_step = 0.45F;             ///< metres, from 0 to under `agent_height`
+  /// Metres, 0.01 to 100. Unset is 0.5, or 1 for waypoints, or 0.25 for `multi_level` from triangles.
+  std::optional<float> cell_size{};
+  float agent_radius = 0.4F;  ///< metres, 0 to 1,000; only places waypoints and tints drawings
+  float agent_height = 1.8F;  ///< metres of headroom that a floor needs, 0.05 to 1,000
+  float max_step = 0.45F;     ///< metres, from 0 to under `agent_height`
   float max_slope = static_cast<float>(math::radians(42));  ///< radians, 0 to 1.5
   float spacing = 3.5F;                                     ///< metres between waypoints, 0.01 to 1,000
   Vector<std::uint64_t> exclude{};                          ///< colliders that rays pass through

@@ -118,6 +118,9 @@ class NavMap {
   /// before, valid until the next call. A `NavSystem` does this for its maps.
   std::span<const NavBounds> apply(const NavOverlay& overlay, std::string_view map_name = {});
   [[nodiscard]] const LinkSet& links() const { return overlay_.links; }
+  /// Links that are part of the geometry, such as a Detour mesh's off-mesh connections, in the order of their
+  /// ids. Valid until the geometry changes.
+  [[nodiscard]] virtual std::span<const NavLink> own_links() const { return {}; }
   /// With an obstacle across the doorway of each locked door.
   [[nodiscard]] const ZoneSet& zones() const { return overlay_.zones; }
   /// Says which end of the link has no walkable ground within its snap distance.

@@ -24,10 +24,11 @@ struct Level {
 struct LevelSource {
   std::string_view bytes{};
   std::string_view file{};
-  std::optional<float> cell_size{};  ///< metres
-  Value options{};                   ///< the scenario's `map.options`, for a reader that takes any
-  std::string_view options_file{};   ///< the scenario, for errors in `options`
-  FileResolver read_file{};          ///< for the files that the map names
+  std::optional<float> cell_size{};    ///< metres
+  Value options{};                     ///< the scenario's `map.options`, for a reader that takes any
+  std::string_view options_file{};     ///< the scenario, for errors in `options`
+  FileResolver read_file{};            ///< for the files that the map names
+  bool is_from_1_0_recording = false;  ///< if so, what `options` leaves out must be as it was in wits 1.0
 };
 
 using LevelReader = Function<Result<Level>(const LevelSource&)>;

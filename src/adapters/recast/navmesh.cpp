@@ -58,6 +58,7 @@ class TiledMesh final : public NavMesh {
   [[nodiscard]] Result<void> bake_status() const override { return status_; }
   [[nodiscard]] NavTile tile_at(Vec3 point) const override { return setup_.tiling.tile_at(point); }
   [[nodiscard]] Vector<NavTile> tiles() const override { return columns_of(graph_.tiles()); }
+  [[nodiscard]] std::span<const NavLink> own_links() const override { return graph_.own_links(); }
   [[nodiscard]] Shared<NavSearcher> make_searcher() const override {
     return make_graph_searcher(graph_, zones());
   }

@@ -26,7 +26,8 @@ WITS_IMPL Result<Scenario> Scenario::read_keeping_source(std::string_view bytes,
                                      {"bytes", bytes},
                                      {"seed", to_value(options.seed)},
                                      {"map_file", options.map_file},
-                                     {"files", *files}});
+                                     {"files", *files},
+                                     {"level_defaults", 2}});
   return scenario;
 }
 
@@ -41,6 +42,12 @@ WITS_IMPL Result<Scenario> Scenario::from_source(const Value& source, ScenarioOp
     if (files[path].is_string()) return files[path].as_string().str();
     return Error(ErrorCode::not_found, place_in_text({}, 0, path), "the recording does not hold this file");
   };
+  if (options.read_level && source["level_defaults"].is_null()) {
+    options.read_level = [read_level = options.read_level](LevelSource level) {
+      level.is_from_1_0_recording = true;
+      return read_level(level);
+    };
+  }
   return read_keeping_source(text("bytes"), options, Review::skipped);
 }
 
