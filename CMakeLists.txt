@@ -16,6 +16,7 @@ option(WITS_INLINE_MODULES "Define the deciders and kits inline in their headers
 option(WITS_MERGE_SOURCES "Compile each folder of src/ as one file, which is much quicker" ON)
 option(WITS_WARNINGS_AS_ERRORS "Fail on a warning in wits's own targets" OFF)
 set(WITS_ADAPTERS auto CACHE STRING "The adapters that must be built; auto adds each one whose packages are found")
+set(WITS_COLD_FOLDERS "" CACHE STRING "Merged folders of src/ to leave unoptimised, with GCC or Clang")
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -26,6 +26,7 @@ stamp_of() {
 
 # Prints the flags for a file with these inputs. Most of a file's time goes on headers that nearly all include, so the
 # largest of those among its inputs is precompiled, as a system header, which clang-tidy does not check again.
+# Each must be one that <wits/wits.hpp> includes, since lint.sh checks them there.
 flags_for() {
   local base pch flags=(-O0 -fPIC -fno-math-errno -ffp-contract=off -DNDEBUG -Wno-unknown-warning-option -Wno-c2y-extensions
     -Qunused-arguments -fno-caret-diagnostics)

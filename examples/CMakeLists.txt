@@ -7,6 +7,8 @@ foreach(source IN LISTS example_sources)
   wits_set_warnings(example-${name})
   if(source MATCHES "/tutorials/[^/]*$")
     list(APPEND tutorials ${name})
+    # These end in a moment, so optimising them would only slow the build.
+    target_compile_options(example-${name} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
   endif()
 endforeach()
 
