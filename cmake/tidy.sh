@@ -16,7 +16,7 @@ sources_in() {
 # Prints a file, and the files of ours that it includes.
 inputs_of() {
   clang++-22 -std=c++20 -xc++ -MM -MG -nostdinc -D__clang_analyzer__ -Iinclude -Isrc -Itests "$1" 2>/dev/null |
-    tr ' ' '\n' | sed "s|^$PWD/||" | grep -E '^(include|src|tests|examples)/'
+    tr ' ' '\n' | grep -E '^(include|src|tests|examples)/'
 }
 
 # Takes files. Prints the file whose existence says that they passed as they now are.
