@@ -16,7 +16,7 @@ sources_in() {
 # Prints a file, and the files of ours that it includes.
 inputs_of() {
   clang++-22 -std=c++20 -xc++ -MM -MG -nostdinc -D__clang_analyzer__ -Iinclude -Isrc -Itests "$1" 2>/dev/null |
-    tr ' ' '\n' | sed "s|^$PWD/||" | grep -E '^(include|src|tests|examples)/'
+    tr ' ' '\n' | grep -E '^(include|src|tests|examples)/'
 }
 
 # Takes files. Prints the file whose existence says that they passed as they now are.
@@ -26,6 +26,7 @@ stamp_of() {
 
 # Prints the flags for a file with these inputs. Most of a file's time goes on headers that nearly all include, so the
 # largest of those among its inputs is precompiled, as a system header, which clang-tidy does not check again.
+# Each must be one that <wits/wits.hpp> includes, since lint.sh checks them there.
 flags_for() {
   local base pch flags=(-O0 -fPIC -fno-math-errno -ffp-contract=off -DNDEBUG -Wno-unknown-warning-option -Wno-c2y-extensions
     -Qunused-arguments -fno-caret-diagnostics)
