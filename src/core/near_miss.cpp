@@ -41,7 +41,7 @@ constexpr std::string_view everyday_words =
     " pen pet pier pig pike pillager pine pit plain plane plant pond pony pool port post pray prey prince"
     " princess pup rage raid raider rail rain ram ramp ranger rat raven reaper reaver red reef rest rice"
     " rider ring river road roar rock roof rook room roost root rope rose rover sage sail salt sand scout"
-    " scream sea seal seat seed seer settler shade shark shed sheep shell ship shoot shop shore short shot"
+    " scream sea seal seat seed seer settler shade shark shed sheep shell ship shop shore short shot"
     " shout skin skink skunk slam slave sleep slime slug smell snack snail snake snap snare snarl snore"
     " snort snork song soul speak spear spell spider splash spring sprint sprite squad squeak squeal squid"
     " stable stack staff stag stair stalk stall star steam steed steel steer step stoat stomp stone stop"

@@ -68,7 +68,7 @@ class NearNames {
   /// A name that is here already keeps its number.
   std::uint32_t add(NameKind kind, const Name& name);
   [[nodiscard]] std::optional<std::uint32_t> find(NameKind kind, const Name& name) const;
-  /// The lowest number that `counts` takes among the near misses. Allocates nothing.
+  /// The nearest of the near misses that `counts` takes. Allocates nothing.
   [[nodiscard]] std::optional<std::uint32_t> find_near(NameKind kind, std::string_view name,
                                                        FunctionRef<bool(std::uint32_t)> counts) const;
   [[nodiscard]] const Name& operator[](std::uint32_t number) const { return names_[number].second; }
