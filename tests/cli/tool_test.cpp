@@ -83,7 +83,8 @@ TEST_CASE_METHOD(Tool, "a run that is killed or out of room while it saves leave
 }
 
 TEST_CASE_METHOD(Tool, "a failed expectation exits with 1 and bad usage with 2") {
-  write("s.json", scenario_with("\n\"expect\": [{\"event\": \"attack\"}]"));
+  write("s.json", scenario_with(R"("agents": [{"id": "g", "kind": "guard"}],)"
+                                "\n\"expect\": [{\"event\": \"attack\"}]"));
   const Outcome failed = run({"run", "s.json", "--json"});
   CHECK(failed.status == 1);
   CHECK(failed.json()["expect"][0]["status"] == Value("failed"));
@@ -96,10 +97,9 @@ TEST_CASE_METHOD(Tool, "a failed expectation exits with 1 and bad usage with 2")
 }
 
 TEST_CASE_METHOD(Tool, "names from a file stay text in the replay and on the terminal") {
-  write(
-      "s.json",
-      scenario_with(
-          R"("title": "<!--", "agents": [{"id": "</script><b>"}], "expect": [{"state": "\u001b[2J", "at_most": 0}])"));
+  write("s.json",
+        scenario_with(R"("title": "<!--", "agents": [{"id": "</script><b>"}], "names": ["\u001b[2J"],)"
+                      R"("expect": [{"state": "\u001b[2J", "at_most": 0}])"));
   const Outcome outcome = run({"run", "s.json", "--html", "s.html"});
   REQUIRE(outcome.status == 0);
   CHECK(outcome.out.find('\x1b') == std::string::npos);
