@@ -166,7 +166,7 @@ WITS_IMPL Result<void> ScenarioReview::check_expectations() const {
   const Outcomes shared = outcomes_for_all();
   Outcomes all;
   for (const Entry& entry : entries_) add_outcomes(all, entry);
-  WITS_TRY(check_each(root_, "expect/*", [&](const Trail& line) -> Result<void> {
+  const auto check_line = [&](const Trail& line) -> Result<void> {
     const Trail agent = line.key("agent");
     Outcomes narrowed;
     std::string whose = "nothing in this scenario";
@@ -181,7 +181,8 @@ WITS_IMPL Result<void> ScenarioReview::check_expectations() const {
     WITS_TRY(check_outcome(line.key("event"), NameKind::event, own, shared, whose));
     const bool tells_state = event == "state_changed" || event == "action_changed" || event == "activity";
     return check_outcome(line.key(tells_state ? "detail" : "state"), NameKind::state, own, shared, whose);
-  }));
+  };
+  WITS_TRY(check_each(root_, "expect/*", check_line));
   return check_details(all);
 }
 

@@ -80,14 +80,15 @@ WITS_IMPL Result<void> ScenarioReview::check_positions() {
   const auto is_about_walker = [&](const Trail& line) {
     return line.key("agent").value().is_null() ? do_all_walk : walks(entry_of(line.key("agent")));
   };
-  WITS_TRY(check_each(root_, "script/*", [&](const Trail& line) -> Result<void> {
+  const auto check_line = [&](const Trail& line) -> Result<void> {
     const Name action = line.key("do").text();
     if (action == "squad") return check_points(line, {"goal"}, Ground::on_the_map);
     const bool moves = action == "teleport" || action == "order" || action == "send";
     if (!(moves || action == "noise") || !is_about_walker(line)) return {};
     WITS_TRY(check_points(line, {"position", "route/*"}, moves ? Ground::on_the_map : Ground::anywhere));
     return check_points(line, {"target"}, Ground::anywhere);
-  }));
+  };
+  WITS_TRY(check_each(root_, "script/*", check_line));
   return check_each(root_, "expect/*", [&](const Trail& line) {
     return is_about_walker(line) ? check_points(line, {"near"}, Ground::anywhere) : Result<void>{};
   });
