@@ -8,7 +8,11 @@
 #include <wits/nav/search.hpp>
 
 #include "bench.hpp"
+#include "blast_workload.hpp"
 #include "levels_workload.hpp"
+#ifdef WITS_HAS_EMBREE
+#include "sight_workload.hpp"
+#endif
 
 namespace wits::bench {
 namespace {
@@ -47,14 +51,10 @@ class DetourSearch {
 };
 
 /// Adds the level's row to the table, and returns its ratio.
-Result<double> time_level(const std::filesystem::path& file, const Value& settings, const Value& queries,
-                          int repeats, Report& report) {
-  const Result<std::string> bytes = cli::read_file(file);
-  WITS_TRY(bytes);
-  const Result<TriangleMesh> level = read_obj(*bytes, file.string());
-  WITS_TRY(level);
+Result<double> time_paths(const std::filesystem::path& file, const TriangleMesh& level, const Value& settings,
+                          const Value& queries, int repeats, Report& report) {
   Result<Shared<NavMesh>> mesh = Shared<NavMesh>{};
-  const double baking = cpu_seconds([&] { mesh = bake_navmesh(*level, level_options(settings)); });
+  const double baking = cpu_seconds([&] { mesh = bake_navmesh(level, level_options(settings)); });
   WITS_TRY(mesh);
   const Result<Shared<dtNavMesh>> detour = (*mesh)->to_detour();
   WITS_TRY(detour);
@@ -92,6 +92,12 @@ Result<double> time_level(const std::filesystem::path& file, const Value& settin
   return times.ratio;
 }
 
+/// Adds two times, in some unit, and their ratio to the table's last row.
+void add_times(const Comparison& times, double per_second, Report& report) {
+  for (const double figure : {times.baseline * per_second, times.ours * per_second, times.ratio})
+    report.table.back().push_back(fmt::format("{:.2f}", figure));
+}
+
 Result<Report> run_nav(const Settings& settings) {
   const std::filesystem::path folder = settings.cases / "levels";
   const Result<std::string> bytes = cli::read_file(folder / "queries.json");
@@ -101,16 +107,38 @@ Result<Report> run_nav(const Settings& settings) {
   Report report;
   report.method =
       "microseconds of CPU time from two positions to a path's corners, against dtNavMeshQuery on the same "
-      "mesh; medians of 7 rounds over every pair, geometric mean over levels";
-  report.table.push_back({"level", "Detour", "wits", "ratio", "length over Detour's", "bake ms"});
+      "mesh; medians of 7 rounds over every pair, geometric mean over levels. A blast is timed on a "
+      "multi-level map, first and then with a rewind. "
+      "Sight is rays of up to 30 m from eye to target, against Embree's rtcOccluded1 where that is installed";
+  report.table.push_back({"level", "Detour", "wits", "ratio", "length over Detour's", "bake ms", "blast ms",
+                          "again ms", "ratio"});
+#ifdef WITS_HAS_EMBREE
+  report.table.back().insert(report.table.back().end(), {"Embree ns", "ray ns", "ratio"});
+#endif
+  std::vector<double> sight_ratios;
   std::vector<double> ratios;
   for (const auto& [name, queries] : (*reference)["levels"].members()) {
-    const Result<double> ratio = time_level(folder / (name.str() + ".obj"), (*reference)["settings"], queries,
-                                            settings.full ? 500 : 50, report);
+    const std::filesystem::path file = folder / (name.str() + ".obj");
+    const Result<std::string> text = cli::read_file(file);
+    WITS_TRY(text);
+    const Result<TriangleMesh> level = read_obj(*text, file.string());
+    WITS_TRY(level);
+    const Result<double> ratio =
+        time_paths(file, *level, (*reference)["settings"], queries, settings.full ? 500 : 50, report);
     WITS_TRY(ratio);
     ratios.push_back(*ratio);
+    const Result<Comparison> blasts = time_blasts(*level);
+    WITS_TRY(blasts);
+    add_times(*blasts, 1e3, report);
+#ifdef WITS_HAS_EMBREE
+    const Result<Comparison> sight = time_sight(*level, settings.full ? 1000000 : 100000);
+    WITS_TRY(sight);
+    add_times(*sight, 1e9, report);
+    sight_ratios.push_back(sight->ratio);
+#endif
   }
   report.ratios.emplace_back("navmesh_query", geometric_mean(ratios));
+  if (!sight_ratios.empty()) report.ratios.emplace_back("sight_rays", geometric_mean(sight_ratios));
   return report;
 }
 

@@ -146,7 +146,12 @@ std::optional<NavBounds> BakedMap::show(const Shared<const Surface>& surface) {
   slack_ = plan_.frame.slack() / plan_.frame.size;
   if (!old || old->hash == surface_->hash) return {};
   ++changes_;
-  return area_unlike(*old, *surface_);
+  // A rollback goes back and forth between the same few surfaces.
+  const std::uint64_t pair = old->hash + surface_->hash;
+  if (const auto kept = unlike_areas_.find(pair)) return *kept;
+  const std::optional<NavBounds> area = area_unlike(*old, *surface_);
+  unlike_areas_.add(pair, share(area), sizeof(area));
+  return area;
 }
 
 std::optional<RayHit> BakedMap::surface_ray(Vec3 from, Vec3 to, bool any) const {

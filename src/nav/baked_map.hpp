@@ -83,6 +83,7 @@ class BakedMap final : public CellMap, public SurfaceBaker {
   const RayLevel* ray_level_ = nullptr;
   Shared<const BakedSurface> surface_;
   std::uint64_t changes_ = 0;
+  Recent<const std::optional<NavBounds>> unlike_areas_;
 
   // These come from the surface.
   BakePlan plan_;

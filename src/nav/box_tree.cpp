@@ -13,7 +13,7 @@ constexpr NavBounds inside_out{Vec3{1e15F, 1e15F, 1e15F}, Vec3{-1e15F, -1e15F, -
 
 struct BoxedFacet {
   NavBounds box;
-  std::uint32_t index = 0;
+  const Facet* facet = nullptr;
 
   [[nodiscard]] float twice_center(int axis) const { return box.low[axis] + box.high[axis]; }
 };
@@ -81,35 +81,56 @@ std::size_t split_facets(std::span<BoxedFacet> facets) {
   return facets.size() - rest.size();
 }
 
-std::uint32_t add_branch(Vector<BoxTree::Branch>& branches, std::span<BoxedFacet> facets, std::size_t depth) {
-  std::array<std::span<BoxedFacet>, 4> parts{facets};
-  std::array<Bunch, 4> bunches{bunch_of(facets)};
-  const bool is_deep = depth >= BoxTree::most_depth / 2;
-  const auto need = [&](const Bunch& bunch) {
-    return bunch.count < 2 ? -1 : is_deep ? static_cast<double>(bunch.count) : bunch.area();
+struct Part {
+  std::span<BoxedFacet> facets{};
+  Bunch bunch = bunch_of(facets);
+};
+
+/// Splits the widest part again and again. Deep in the tree it halves the largest, so that the tree ends.
+std::array<Part, BoxTree::width> parts_of(std::span<BoxedFacet> facets, bool is_deep) {
+  std::array<Part, BoxTree::width> parts{Part{facets}};
+  const auto need = [&](const Part& part) {
+    if (part.facets.size() < 2) return -1.0;
+    if (is_deep) return static_cast<double>(part.facets.size());
+    // A part that could be a leaf already is split only if there is room to spare.
+    return part.facets.size() > BoxTree::most_in_leaf ? part.bunch.area() : -1 / (2 + part.bunch.cost());
   };
-  for (std::size_t count = 1; count < 4; ++count) {
-    const auto widest =
-        static_cast<std::size_t>(std::ranges::max_element(bunches, {}, need) - bunches.begin());
-    const std::span<BoxedFacet> whole = parts[widest];
+  for (std::size_t count = 1; count < parts.size(); ++count) {
+    Part& widest = *std::ranges::max_element(parts, {}, need);
+    const std::span<BoxedFacet> whole = widest.facets;
     if (whole.size() < 2) break;
-    const std::size_t first = is_deep || facets.size() <= 4 ? whole.size() / 2 : split_facets(whole);
-    parts[widest] = whole.first(first);
-    parts[count] = whole.subspan(first);
-    bunches[widest] = bunch_of(parts[widest]);
-    bunches[count] = bunch_of(parts[count]);
+    const std::size_t first = is_deep ? whole.size() / 2 : split_facets(whole);
+    widest = {whole.first(first)};
+    parts[count] = {whole.subspan(first)};
   }
-  const auto index = static_cast<std::uint32_t>(branches.size());
-  branches.emplace_back();
-  for (std::size_t child = 0; child < 4; ++child) {
+  // A search takes the last first, and large triangles are the likeliest to stop a ray.
+  std::ranges::sort(parts, {}, [](const Part& part) {
+    return part.bunch.area() / static_cast<double>(part.bunch.count + 1);
+  });
+  return parts;
+}
+
+std::uint32_t add_leaf(BoxTree& tree, std::span<const BoxedFacet> facets) {
+  const auto first = static_cast<std::uint32_t>(tree.facets.size());
+  for (const BoxedFacet& boxed : facets) tree.facets.push_back(*boxed.facet);
+  tree.facets.back().ends_leaf = true;
+  return first | BoxTree::leaf;
+}
+
+std::uint32_t add_branch(BoxTree& tree, std::span<BoxedFacet> facets, std::size_t depth) {
+  const std::array<Part, BoxTree::width> parts = parts_of(facets, depth >= BoxTree::most_depth / 2);
+  const auto index = static_cast<std::uint32_t>(tree.branches.size());
+  tree.branches.emplace_back();
+  for (std::size_t child = 0; child < parts.size(); ++child) {
+    const auto& [held, bunch] = parts[child];
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      branches[index].sides[axis][child] = bunches[child].box.low[static_cast<int>(axis)];
-      branches[index].sides[axis + 3][child] = bunches[child].box.high[static_cast<int>(axis)];
+      tree.branches[index].sides[axis][child] = bunch.box.low[static_cast<int>(axis)];
+      tree.branches[index].sides[axis + 3][child] = bunch.box.high[static_cast<int>(axis)];
     }
-    if (parts[child].empty()) continue;
-    const std::uint32_t below = parts[child].size() == 1 ? parts[child][0].index | BoxTree::leaf
-                                                         : add_branch(branches, parts[child], depth + 1);
-    branches[index].children[child] = below;
+    if (held.empty()) continue;
+    const std::uint32_t below =
+        held.size() <= BoxTree::most_in_leaf ? add_leaf(tree, held) : add_branch(tree, held, depth + 1);
+    tree.branches[index].children[child] = below;
   }
   return index;
 }
@@ -117,6 +138,8 @@ std::uint32_t add_branch(Vector<BoxTree::Branch>& branches, std::span<BoxedFacet
 }  // namespace
 
 BoxTree::BoxTree(const TriangleMesh& mesh) {
+  Vector<Facet> given;
+  given.reserve(mesh.triangles.size());
   Vector<BoxedFacet> boxed;
   boxed.reserve(mesh.triangles.size());
   facets.reserve(mesh.triangles.size());
@@ -126,11 +149,12 @@ BoxTree::BoxTree(const TriangleMesh& mesh) {
     for (int axis = 0; axis < 3; ++axis)
       farthest = math::larger(farthest, math::larger(-box.low[axis], box.high[axis]));
     const float skin = 1e-4F + farthest * 0x1p-22F;
-    boxed.push_back(
-        {{box.low - Vec3{2 * skin}, box.high + Vec3{2 * skin}}, static_cast<std::uint32_t>(facets.size())});
-    facets.push_back({{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}, skin});
+    given.push_back({{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]},
+                     skin,
+                     static_cast<std::uint32_t>(given.size())});
+    boxed.push_back({{box.low - Vec3{2 * skin}, box.high + Vec3{2 * skin}}, &given.back()});
   }
-  add_branch(branches, boxed, 0);
+  add_branch(*this, boxed, 0);
 }
 
 Result<void> check_mesh(const TriangleMesh& mesh) {

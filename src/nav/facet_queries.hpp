@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <tuple>
 
 #include "box_tree.hpp"
 
@@ -38,53 +37,82 @@ WITS_INLINE Exact normal_of(const Facet& facet) {
       .cross(Exact::between(facet.corners[0], facet.corners[2]));
 }
 
-/// Whether the line through two points meets a triangle, edges included. Each corner is flattened along the
-/// line by itself, and each edge is judged by its two corners alone, so neighbours leave no gap.
-inline bool line_meets(const Facet& facet, Vec3 from, Vec3 to) {
-  if (std::tie(to.x, to.y, to.z) < std::tie(from.x, from.y, from.z)) std::swap(from, to);
-  const Exact way = Exact::between(from, to);
-  const auto flatten = [&](double Exact::* u, double Exact::* v, double Exact::* along) {
-    std::array<std::array<double, 2>, 3> flat{};
-    for (std::size_t index = 0; index < 3; ++index) {
-      const Exact corner = Exact::between(from, facet.corners[index]);
-      flat[index] = {corner.*u * way.*along - corner.*along * way.*u,
-                     corner.*v * way.*along - corner.*along * way.*v};
-    }
-    return flat;
-  };
-  const double longest = math::larger(std::abs(way.x), math::larger(std::abs(way.y), std::abs(way.z)));
-  const auto [a, b, c] = longest == std::abs(way.x)   ? flatten(&Exact::y, &Exact::z, &Exact::x)
-                         : longest == std::abs(way.z) ? flatten(&Exact::x, &Exact::y, &Exact::z)
-                                                      : flatten(&Exact::z, &Exact::x, &Exact::y);
-  const double one = a[0] * b[1] - a[1] * b[0];
-  const double two = b[0] * c[1] - b[1] * c[0];
-  const double three = c[0] * a[1] - c[1] * a[0];
-  return math::smaller(one, math::smaller(two, three)) >= 0 ||
-         math::larger(one, math::larger(two, three)) <= 0;
-}
-
-/// The fraction of a segment at which a triangle stops it.
-WITS_INLINE std::optional<double> ray_against(const Facet& facet, Vec3 from, Vec3 to) {
-  const Exact normal = normal_of(facet);
-  const double start = normal.dot(Exact::between(facet.corners[0], from));
-  const double end = normal.dot(Exact::between(facet.corners[0], to));
-  if (start * end > 0 && start > 0) return {};
-  const double touch_squared = double{facet.skin} * facet.skin * normal.squared();
-  const bool starts_on = start * start <= touch_squared;
-  if (starts_on || end * end <= touch_squared) {
-    // What is on a floor is above it, and so hidden from what is well below.
-    const double deepest = math::smaller(start, end);
-    const bool is_floor = normal.y > 0 && 2 * normal.y * normal.y >= normal.squared();
-    if (!is_floor || deepest >= 0 || deepest * deepest <= touch_squared) return {};
-    if (start * end >= 0) {
-      const Vec3 foot = starts_on ? from : to;
-      if (!line_meets(facet, {foot.x, 0, foot.z}, {foot.x, 1, foot.z})) return {};
-      return starts_on ? 0 : 1;
-    }
+/// The endless line through two points, the same whichever comes first.
+class Line {
+ public:
+  WITS_INLINE Line(Vec3 from, Vec3 to) {
+    const std::array<Point, 2> ends{std::bit_cast<Point>(from), std::bit_cast<Point>(to)};
+    const Exact way = Exact::between(from, to);
+    const std::array sizes{std::abs(way.x), std::abs(way.y), std::abs(way.z)};
+    std::size_t longest = sizes[2] > sizes[0] ? 2 : 0;
+    longest = sizes[1] > sizes[longest] ? 1 : longest;
+    static constexpr std::array<std::array<std::size_t, 3>, 3> turns{{{1, 2, 0}, {2, 0, 1}, {0, 1, 2}}};
+    axes_ = turns[longest];
+    const auto first = static_cast<std::size_t>(ends[1][longest] < ends[0][longest]);
+    origin_ = turned(ends[first]);
+    way_ = turned(ends[1 - first]) - origin_;
   }
-  if (start * end > 0 || !line_meets(facet, from, to)) return {};
-  return start / (start - end);
-}
+
+  /// Edges count. Each corner is flattened along the line by itself, and each edge is judged by its two
+  /// corners alone, so neighbours leave no gap.
+  [[nodiscard]] WITS_INLINE bool meets(const Facet& facet) const {
+    const Exact a = flattened(facet.corners[0]);
+    const Exact b = flattened(facet.corners[1]);
+    const Exact c = flattened(facet.corners[2]);
+    const double one = a.cross(b).z;
+    const double two = b.cross(c).z;
+    const double three = c.cross(a).z;
+    return math::smaller(one, math::smaller(two, three)) * math::larger(one, math::larger(two, three)) >= 0;
+  }
+
+ private:
+  using Point = std::array<float, 3>;
+
+  /// With the line's longest axis as z.
+  [[nodiscard]] WITS_INLINE Exact turned(const Point& point) const {
+    return {point[axes_[0]], point[axes_[1]], point[axes_[2]]};
+  }
+  [[nodiscard]] WITS_INLINE Exact flattened(const Vec3& corner) const {
+    const Exact off = turned(std::bit_cast<Point>(corner)) - origin_;
+    return {off.x * way_.z - off.z * way_.x, off.y * way_.z - off.z * way_.y};
+  }
+
+  std::array<std::size_t, 3> axes_{};
+  Exact origin_;
+  Exact way_;
+};
+
+/// A segment that triangles may stop.
+class Ray {
+ public:
+  WITS_INLINE Ray(Vec3 from, Vec3 to) : from_(from), to_(to), line_(from, to) {}
+
+  /// The fraction of the way at which it is stopped.
+  [[nodiscard]] WITS_INLINE std::optional<double> against(const Facet& facet) const {
+    const Exact normal = normal_of(facet);
+    const double start = normal.dot(Exact::between(facet.corners[0], from_));
+    const double end = normal.dot(Exact::between(facet.corners[0], to_));
+    const double touch_squared = double{facet.skin} * facet.skin * normal.squared();
+    if (math::smaller(start * start, end * end) <= touch_squared) [[unlikely]] {
+      // What is on a floor is above it, and so hidden from what is well below.
+      const double deepest = math::smaller(start, end);
+      const bool is_floor = normal.y > 0 && 2 * normal.y * normal.y >= normal.squared();
+      if (!is_floor || deepest >= 0 || deepest * deepest <= touch_squared) return {};
+      if (start * end >= 0) {
+        const Vec3 foot = start > end ? from_ : to_;
+        if (!Line({foot.x, 0, foot.z}, {foot.x, 1, foot.z}).meets(facet)) return {};
+        return start > end ? 0 : 1;
+      }
+    }
+    if (start * end > 0 || !line_.meets(facet)) return {};
+    return start / (start - end);
+  }
+
+ private:
+  Vec3 from_;
+  Vec3 to_;
+  Line line_;
+};
 
 /// A triangle as seen from some origin.
 class LocalFacet {

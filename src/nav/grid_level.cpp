@@ -116,7 +116,7 @@ void GridLevel::compare(const Grid& grid, GridChange& change) const {
 }
 
 NavBounds GridLevel::area_between(const GridChange& one, const GridChange& other) const {
-  if (!one.has_frame_of(other)) return map_.bounds();
+  if (!one.has_frame_of(other)) return map().bounds();
   std::optional<NavBounds> area;
   for_each_unlike(one.cells, other.cells, [&](GridCell cell, const CellState*) {
     const NavBounds box =
@@ -124,7 +124,7 @@ NavBounds GridLevel::area_between(const GridChange& one, const GridChange& other
     if (!area) area = box;
     area->include(box);
   });
-  return area.value_or(map_.bounds());
+  return area.value_or(map().bounds());
 }
 
 void GridLevel::catch_up() {

@@ -218,13 +218,13 @@ Result<Shared<const Surface>> MeshLevel::surface_of(const Held& version) {
 void MeshLevel::show(const Held& version, const Shared<const Surface>& surface, bool is_news) {
   const Held old = std::exchange(shown_, version);
   if (old && version && old->hash == version->hash && surface == surface_) return;
-  const std::uint64_t old_hash = map_.hash();
+  const std::uint64_t old_hash = map().hash();
   surface_ = surface;
   const std::optional<NavBounds> floors = baker_.show(surface_);
-  if (version == first_) unchanged_hash_ = map_.hash();
+  if (version == first_) unchanged_hash_ = map().hash();
   Vector<NavBounds> areas =
       old && version ? areas_between(old->change, version->change) : Vector<NavBounds>{};
-  if (areas.empty()) areas.push_back(map_.bounds());
+  if (areas.empty()) areas.push_back(map().bounds());
   if (floors) areas.push_back(*floors);
   if (is_news && old) add_news(box_round(areas), old_hash);
   tell_map(box_round(areas));
@@ -234,7 +234,7 @@ void MeshLevel::set_latest(const Held& version, bool is_news) {
   const Held old = std::exchange(latest_, version);
   if (old->hash == version->hash) return;
   const NavBounds area = box_round(areas_between(old->change, version->change));
-  if (is_news) add_news(area, map_.hash());
+  if (is_news) add_news(area, map().hash());
   tell_map(area);
 }
 

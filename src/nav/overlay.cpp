@@ -68,19 +68,20 @@ std::optional<Zone> NavMap::leaf_of(const NavLink& door) const {
   const Vec3 way = on_ground(door.to - door.from);
   if (door.kind != LinkKind::door || !door.locked || !door.enabled || length_squared(way) == 0) return {};
   const Vec3 chest{0, 1, 0};
-  const bool is_walked = surface_is_clear(door.from, door.to, 0);
-  const bool is_seen =
-      triangles() != nullptr ? triangles()->is_visible(door.from + chest, door.to + chest) : false;
+  const bool is_open =
+      surface_is_clear(door.from, door.to, 0) ||
+      (triangles() != nullptr && triangles()->is_visible(door.from + chest, door.to + chest));
+  if (!is_open) return {};
   const Vec3 side = local_frame(unit(way)).side;
   std::optional<Zone> leaf;
-  bool is_shut = false;
   for (int turn = 0; turn <= 2 * sections; ++turn) {
     const int section = turn % 2 == 0 ? turn / 2 : -(turn + 1) / 2;
     Vec3 middle =
         door.from + (door.to - door.from) * (0.5F + static_cast<float>(section) / (2 * sections + 2));
-    const std::optional<float> floor = height(middle);
-    if (!floor && !is_seen) is_shut = true;
-    middle.y = floor.value_or(middle.y);
+    // In a doorway too narrow for the bake, the only floor may be on top of the wall.
+    if (const std::optional<float> floor = height(middle);
+        floor && std::abs(*floor - middle.y) < least_storey)
+      middle.y = *floor;
     const NavHit left = surface_line(middle, middle + side * widest_half, 0);
     const NavHit right = surface_line(middle, middle - side * widest_half, 0);
     const float half = (left.fraction + right.fraction) * widest_half / 2 + into_walls;
@@ -90,7 +91,7 @@ std::optional<Zone> NavMap::leaf_of(const NavLink& door) const {
                 .half_size = {half, 0.05F},
                 .yaw = static_cast<float>(yaw_of(way))};
   }
-  if (!leaf || (is_shut && !is_walked)) return {};
+  if (!leaf) return {};
   leaf->id = detail::concat("door ", door.id.view());
   const double room = storey_of(*this, *leaf).top - leaf->center.y;
   leaf->half_height = static_cast<float>(math::smaller<double>(room, door_height)) / 2;

@@ -198,7 +198,7 @@ Result<void> RayLevel::rebake(const NavBounds& area) {
   if (!can_cast()) return Error(ErrorCode::unsupported, "rebake", "this map has no level to bake from");
   if (!area.overlaps(baked_.plan().bounds)) return {};
   // Rays meet the game's new level at once, whatever becomes of the surface.
-  add_news(area, map_.hash());
+  add_news(area, map().hash());
   add_area(waiting_, area);
   if (updates_left_ == 0) {
     begin_waiting();
@@ -258,8 +258,8 @@ void RayLevel::show(const Held& version, bool is_news) {
   const Held old = std::exchange(shown_, version);
   if (old == version) return;
   const std::optional<NavBounds> area =
-      old && version ? area_between(baked_.plan(), old->change, version->change) : map_.bounds();
-  if (is_news && old && area) add_news(*area, map_.hash());
+      old && version ? area_between(baked_.plan(), old->change, version->change) : map().bounds();
+  if (is_news && old && area) add_news(*area, map().hash());
   baked_.show(version ? version->surface : nullptr);
   if (area) tell_map(*area);
 }
@@ -268,7 +268,8 @@ void RayLevel::change_fields(Archive& archive) {
   bool is_baked = shown_ != nullptr;
   archive.member("columns", limits::any, [&] {
     is_baked = archive.present(is_baked);
-    if (is_baked) archive.value(archive.is_loading() ? loaded_ : const_cast<ColumnChange&>(shown_->change));
+    if (is_baked)
+      archive.value(archive.is_loading() || !shown_ ? loaded_ : const_cast<ColumnChange&>(shown_->change));
   });
   archive.field("updates_left", updates_left_);
   archive.field("baking", baking_, limits::any.at_most_count(most_areas));

@@ -33,11 +33,8 @@ std::optional<Vec3> through_floor(const NavMap& map, Vec3 high, Vec3 low) {
 
 }  // namespace
 
-std::optional<RayHit> NavMap::surface_ray(Vec3 from, Vec3 to, bool any) const {
-  if (const TriangleTree* tree = triangles()) {
-    if (!any) return tree->cast_ray(from, to);
-    return tree->is_visible(from, to) ? std::nullopt : std::optional(RayHit{});
-  }
+std::optional<RayHit> NavMap::surface_ray(Vec3 from, Vec3 to, bool /*any*/) const {
+  if (const TriangleTree* tree = triangles()) return tree->cast_ray(from, to);
   const bool goes_down = std::tie(from.y, from.x, from.z) > std::tie(to.y, to.x, to.z);
   const std::optional<Vec3> point =
       goes_down ? through_floor(*this, from, to) : through_floor(*this, to, from);
@@ -47,8 +44,9 @@ std::optional<RayHit> NavMap::surface_ray(Vec3 from, Vec3 to, bool any) const {
 }
 
 bool NavMap::is_visible(Vec3 from, Vec3 to) const {
-  return is_in_world(from) && is_in_world(to) && !surface_ray(from, to, true) &&
-         !(has_obstacles() && zones().cast_ray(from, to));
+  if (!is_in_world(from) || !is_in_world(to) || (has_obstacles() && zones().cast_ray(from, to))) return false;
+  const TriangleTree* tree = triangles();
+  return tree != nullptr ? tree->is_visible(from, to) : !surface_ray(from, to, true);
 }
 
 std::optional<RayHit> NavMap::cast_ray(Vec3 from, Vec3 to) const {

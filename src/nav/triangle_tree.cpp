@@ -56,8 +56,8 @@ void TriangleTree::for_each_near(Vec3 from, Vec3 to, const float& radius, const 
   for (const detail::BoxTree* tree : {first_.get(), added_.get()}) {
     if (tree == nullptr) return;
     const Vector<bool>* is_removed = tree == first_.get() ? is_removed_.get() : nullptr;
-    const auto visit_kept = [&](std::uint32_t index) {
-      return (is_removed == nullptr || !(*is_removed)[index]) && visit(tree->facets[index]);
+    const auto visit_kept = [&](const Facet& facet) {
+      return (is_removed == nullptr || !(*is_removed)[facet.index]) && visit(facet);
     };
     if (radius > 0 ? probe.search<true>(*tree, radius, reach, visit_kept)
                    : probe.search<false>(*tree, radius, reach, visit_kept))
@@ -66,19 +66,21 @@ void TriangleTree::for_each_near(Vec3 from, Vec3 to, const float& radius, const 
 }
 
 bool TriangleTree::is_visible(Vec3 from, Vec3 to) const {
+  const detail::Ray ray(from, to);
   bool is_hidden = false;
   for_each_near(from, to, 0, 1, [&](const Facet& facet) {
-    is_hidden = detail::ray_against(facet, from, to).has_value();
+    is_hidden = ray.against(facet).has_value();
     return is_hidden;
   });
   return !is_hidden;
 }
 
 std::optional<RayHit> TriangleTree::cast_ray(Vec3 from, Vec3 to) const {
+  const detail::Ray ray(from, to);
   Winner first;
   float reach = 1;
   for_each_near(from, to, 0, reach, [&](const Facet& facet) {
-    const std::optional<double> fraction = detail::ray_against(facet, from, to);
+    const std::optional<double> fraction = ray.against(facet);
     if (fraction && first.offer(facet, *fraction)) reach = at_least(*fraction);
     return false;
   });

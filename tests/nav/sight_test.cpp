@@ -199,4 +199,7 @@ TEST_CASE("a locked door in an open doorway stops feet and sight") {
     CHECK((map->slide({7.5F, 0, 9}, {7.5F, 0, 12}, 0.3F).z > 11) == !locked);
     CHECK(map->is_clear({2, 0, 12}, {18, 0, 12}, 0.4F));
   }
+  REQUIRE_OK(watch.nav.set_link(
+      {.id = "door", .kind = LinkKind::door, .from = {10, 0, 9}, .to = {10, 0, 12}, .locked = true}));
+  CHECK(map->zones().all().empty());  // The wall itself shuts this one.
 }

@@ -67,7 +67,7 @@ class KeptLevel {
   /// Adds to what `take_news` gives.
   void add_news(const NavBounds& area, std::uint64_t hash_before);
 
-  NavMap& map_;
+  [[nodiscard]] const NavMap& map() const { return map_; }
 
  private:
   struct News {
@@ -80,6 +80,7 @@ class KeptLevel {
     }
   };
 
+  NavMap& map_;
   std::optional<News> news_;
 };
 
