@@ -1,7 +1,7 @@
 #if defined(WITS_HAS_RECAST) && defined(WITS_HAS_OBJ)
 
 #include <DetourNavMeshQuery.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cli/read_file.hpp>
 #include <wits/adapters/obj.hpp>

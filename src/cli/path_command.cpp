@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <cstdlib>
 #include <wits/grid.hpp>
 #include <wits/nav/search.hpp>
 
@@ -41,11 +41,9 @@ Answer answer_of(const Path& path) {
 Value map_options_of(const PathOptions& options) {
   Value given;
   for (const auto& [key, text] : options.bake_options) {
-    double number = 0;
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (!text.empty())
-      given.set(key,
-                failure == std::errc{} && end == text.data() + text.size() ? Value(number) : Value(text));
+    char* end = nullptr;
+    const double number = std::strtod(text.c_str(), &end);
+    if (!text.empty()) given.set(key, *end == '\0' ? Value(number) : Value(text));
   }
   Value layers;
   for (const std::string& name : options.wall_layers) layers.push_back(name);

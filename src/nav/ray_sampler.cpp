@@ -5,7 +5,7 @@
 namespace wits::detail {
 namespace {
 
-constexpr Vec3 up{0, 1, 0};
+const Vec3 up{0, 1, 0};
 
 /// Passes through excluded colliders, and takes a senseless answer for a miss.
 std::optional<LevelHit> cast_past_excluded(const LevelRays& level, const BakePlan& plan, Vec3 origin,

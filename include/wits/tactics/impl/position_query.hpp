@@ -144,7 +144,8 @@ WITS_IMPL void PositionSearch::pick(const PositionQuery& query, const QueryConte
     const double least = candidates_[*chosen].score - query.slack;
     const auto first = std::ranges::partition_point(
         ranked_, [&](std::uint32_t index) { return candidates_[index].score < least; });
-    chosen -= context.random->below(static_cast<std::uint32_t>(ranked_.end() - first));
+    chosen -=
+        static_cast<std::ptrdiff_t>(context.random->below(static_cast<std::uint32_t>(ranked_.end() - first)));
   }
   if (detail::passes(candidates_[*chosen], query.final_filters, context, budget)) {
     best_ = *chosen;
