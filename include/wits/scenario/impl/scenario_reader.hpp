@@ -221,8 +221,15 @@ class ScenarioReader {
                    detail::concat("must be an agent's id, but is ", id.type_name()));
     if (const auto found = ranges_.find(*name); found != ranges_.end()) return found->second;
     NearestName nearest(*name);
-    for (const auto& [known, range] : ranges_) nearest.consider(known);
-    return Error(ErrorCode::unknown_name, "", nearest.unknown("agent"));
+    Vector<Name> missed;
+    for (const auto& [known, range] : ranges_) {
+      nearest.consider(known);
+      if (missed.size() < 2 && is_near_miss(*name, known)) missed.push_back(known);
+    }
+    if (missed.size() < 2) return Error(ErrorCode::unknown_name, "", nearest.unknown("agent"));
+    return Error(ErrorCode::unknown_name, "",
+                 detail::concat("unknown agent ", detail::quote(*name), "; did you mean ",
+                                detail::quote(missed[0]), " or ", detail::quote(missed[1]), '?'));
   }
 
   Result<EntityId> find_agent(const Value& id) {
