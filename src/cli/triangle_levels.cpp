@@ -2,6 +2,8 @@
 
 #ifdef WITS_HAS_OBJ
 
+#include <algorithm>
+
 #include "read_file.hpp"
 
 namespace wits::cli {
@@ -10,6 +12,13 @@ namespace {
 bool is_gltf(std::string_view bytes, std::string_view file) {
   if (looks_like_gltf(bytes)) return true;
   return (has_extension(file, ".gltf") || has_extension(file, ".glb")) && !looks_like_obj(bytes);
+}
+
+bool has_floor(const TriangleMesh& mesh) {
+  return std::ranges::any_of(mesh.triangles, [&](const auto& corners) {
+    const Vec3 first = mesh.vertices[corners[0]];
+    return cross(mesh.vertices[corners[1]] - first, mesh.vertices[corners[2]] - first).y > 0;
+  });
 }
 
 }  // namespace
@@ -31,9 +40,13 @@ Result<Value> summarise_triangles(std::string_view bytes, std::string_view file)
   const Result<TriangleMesh> mesh =
       read_triangles({.bytes = bytes, .file = file, .read_file = scenario_options({}).read_file}, {});
   WITS_TRY(mesh);
-  return Value::object({{"kind", is_gltf(bytes, file) ? "gltf" : "obj"},
-                        {"vertices", mesh->vertices.size()},
-                        {"triangles", mesh->triangles.size()}});
+  Value summary = Value::object({{"kind", is_gltf(bytes, file) ? "gltf" : "obj"},
+                                 {"vertices", mesh->vertices.size()},
+                                 {"triangles", mesh->triangles.size()}});
+  if (has_floor(*mesh)) return summary;
+  return summary.set(
+      "notes",
+      Value::array({"the level has no floor: no triangle faces up; if z is up in the file, set up to z"}));
 }
 
 }  // namespace wits::cli

@@ -41,6 +41,8 @@ TEST_CASE_METHOD(Tool, "check and path and run and a recording take glTF by its 
     CHECK(run({"run", "s.json", "--record", "s.wits"}).status == 0);
     CHECK(run({"check", "s.wits", "--json"}).json()["unplayed"].is_null());
   }
+  write("upturned.glb", writer.binary(floor_nodes(R"({"mesh": 0, "scale": [1, -1, 1]})")));
+  CHECK(run({"check", "upturned.glb"}).out == Has{"note: the level has no floor"});
   write("d.gltf", "{\"nodes\": [");
   CHECK(run({"check", "d.gltf"}).errors == Has{"d.gltf:1:12: "});
 }

@@ -13,9 +13,9 @@ constexpr double max_offset = INT32_MAX;
 /// Whether the triangles are right with what this reader does about the extension.
 bool is_understood(std::string_view extension) {
   constexpr std::array<std::string_view, 11> starts{
-      "KHR_mesh_quantization", instancing,       "KHR_materials_",      "KHR_texture_",
-      "EXT_texture_",          "MSFT_texture_",  "KHR_lights_",         "EXT_lights_",
-      "KHR_node_visibility",   "KHR_animation_", "KHR_techniques_webgl"};
+      "KHR_mesh_quantization", instancing,       "KHR_materials_", "KHR_texture_",
+      "EXT_texture_",          "MSFT_texture_",  "KHR_lights_",    "EXT_lights_",
+      "KHR_node_visibility",   "KHR_animation_", "KHR_technique"};
   return std::ranges::any_of(starts, [&](std::string_view start) { return extension.starts_with(start); });
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <adapters/files/document.hpp>
+#include <adapters/gltf/tinygltf/configured.hpp>
 #include <wits/adapters/gltf.hpp>
-
-#include "tinygltf/configured.hpp"
 
 namespace wits::detail::gltf {
 

@@ -47,6 +47,10 @@ class LevelsReader {
     map.tile_pixels = {pixels_, pixels_};
     map.properties = fields_of(*levels_[0].document, *levels_[0].node);
     const Area area = place_rooms();
+    for (const Layer& layer : layers_) {
+      if (layer.kind != "Entities" && project_.document().ok())
+        spend_tiles(layer, std::int64_t{rooms_[layer.level].width} * rooms_[layer.level].height);
+    }
     // LDtk lists the topmost layer first.
     std::int64_t depth = 0;
     for (const Layer& layer : layers_) {
@@ -134,7 +138,7 @@ class LevelsReader {
     return area_of(low, {high[0] - low[0], high[1] - low[1]});
   }
 
-  bool spend_tiles(const Layer& layer, std::int64_t count) {
+  void spend_tiles(const Layer& layer, std::int64_t count) {
     tiles_ += count;
     if (tiles_ > rules_.options().max_tiles) {
       layer.document->refuse(*layer.node,
@@ -142,7 +146,6 @@ class LevelsReader {
                                     rules_.options().max_tiles),
                              ErrorCode::limit_exceeded);
     }
-    return layer.document->ok();
   }
 
   /// Puts one cell of a layer on those of the map whose centres it covers, or else on the one that it is in.
@@ -226,7 +229,6 @@ class LevelsReader {
   void add_cells(const Layer& layer, std::int64_t depth) {
     const Area& room = rooms_[layer.level];
     const std::int64_t count = std::int64_t{room.width} * room.height;
-    if (!spend_tiles(layer, count)) return;
     tiled::LayerSketch sketch{
         .blame = {layer.document, layer.node},
         .role = layer.role,

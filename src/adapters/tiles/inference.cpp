@@ -18,6 +18,15 @@ std::size_t count_open(std::span<const float> costs) {
 
 bool has_fence(Canvas& canvas) { return !canvas.fences().empty(); }
 
+std::set<std::size_t> actor_cells(const Evidence& evidence, const Canvas& canvas) {
+  std::set<std::size_t> cells;
+  for (const Foothold& foothold : evidence.footholds) {
+    const std::optional<std::size_t> cell = canvas.index_of(foothold.at);
+    if (foothold.is_actor && cell) cells.insert(*cell);
+  }
+  return cells;
+}
+
 /// A layer called "wall" is only a picture where something else marks walls, and it would bury the floor that
 /// those leave, or most of the actors.
 void settle_backdrops(const Evidence& evidence, Canvas& canvas, Vector<Name>& notes) {
@@ -30,11 +39,8 @@ void settle_backdrops(const Evidence& evidence, Canvas& canvas, Vector<Name>& no
   const std::span<float> costs = canvas.costs();
   std::size_t open = count_open(costs);
   const bool has_true_walls = open < evidence.area || has_fence(canvas);
-  std::set<std::size_t> actors;
-  for (const Foothold& foothold : evidence.footholds) {
-    const std::optional<std::size_t> cell = canvas.index_of(foothold.at);
-    if (foothold.is_actor && cell && has_true_walls) actors.insert(*cell);
-  }
+  const std::set<std::size_t> actors =
+      has_true_walls ? actor_cells(evidence, canvas) : std::set<std::size_t>();
   for (const LayerFacts* layer : doubtful) {
     std::size_t buried = 0;
     std::size_t buried_actors = 0;
