@@ -11,8 +11,10 @@ PUBLIC: list[str] = ["glm/[>=0.9.9.8 <2]", "fmt/[>=9.1]", "nlohmann_json/[>=3.11
 HELPERS: dict[str, list[str]] = {"highway": ["highway/[>=1.0.3 <2]"], "utf8proc": ["utf8proc/[>=2.8 <3]"]}
 ADAPTERS: dict[str, list[str]] = {
     "entt": ["entt/[>=3.13 <4]"],
+    "gltf": ["tinygltf/[>=2.7 <3]"],
+    "ldtk": [],
     "lua": ["lua/[>=5.4 <5.6]"],
-    "obj": ["tinyobjloader/[>=1.0.7, include_prerelease]"],
+    "obj": [],
     "recast": ["recastnavigation/[>=1.5 <2]"],
     "replication": [],
     "tiled": ["pugixml/[>=1.13 <2]", "zlib/[>=1.2.13 <2]", "zstd/[>=1.5 <2]"],

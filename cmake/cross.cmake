@@ -3,7 +3,7 @@
 # compiler is shown only links to them.
 set(linked_headers ${CMAKE_BINARY_DIR}/host_headers)
 file(MAKE_DIRECTORY ${linked_headers})
-foreach(name glm fmt nlohmann CLI xxhash.h tiny_obj_loader.h)
+foreach(name glm fmt nlohmann CLI xxhash.h)
   set(original ${WITS_PINNED}/include/${name})
   if(NOT EXISTS ${original})
     set(original /usr/include/${name})
@@ -15,8 +15,3 @@ foreach(target glm::glm fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11 xxHas
   target_include_directories(${target} INTERFACE ${linked_headers})
 endforeach()
 target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
-
-# The gallery's level is an OBJ file, and this package's header holds its source too.
-file(CONFIGURE OUTPUT tinyobjloader.cpp CONTENT "#define TINYOBJLOADER_IMPLEMENTATION\n#include <tiny_obj_loader.h>\n")
-add_library(tinyobjloader STATIC ${CMAKE_CURRENT_BINARY_DIR}/tinyobjloader.cpp)
-target_include_directories(tinyobjloader SYSTEM PUBLIC ${linked_headers})

@@ -1,8 +1,8 @@
 # Sourced by dev.sh and .ci/run: the Debian packages that each job needs, and how to get them.
 
 build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
-  libhwy-dev libutf8proc-dev libcli11-dev catch2 libboost-graph-dev
-  libpugixml-dev zlib1g-dev libzstd-dev libtinyobjloader-dev librecast-dev libenet-dev libyaml-dev liblua5.4-dev)
+  libhwy-dev libutf8proc-dev libcli11-dev catch2 libboost-graph-dev libembree-dev
+  libpugixml-dev zlib1g-dev libzstd-dev libtinygltf-dev librecast-dev libenet-dev libyaml-dev liblua5.4-dev)
 # The locale test compiles a German locale from these sources, and another holds files against the JSON Schemas.
 test_packages=(locales python3-jsonschema)
 sandbox_packages=(pkgconf libsdl2-dev libimgui-dev libstb-dev)

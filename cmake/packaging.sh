@@ -32,7 +32,7 @@ install_and_move() {
 
 # The barest set-up that a game may have: no optional package, exceptions or RTTI.
 route_subdirectory() {
-  local optional=({hwy,utf8proc,pugixml,ZLIB,zstd,tinyobjloader,recastnavigation,yaml,Lua,EnTT}=ON)
+  local optional=({hwy,utf8proc,pugixml,ZLIB,zstd,tinygltf,recastnavigation,yaml,Lua,EnTT}=ON)
   play -DWITS_SOURCE="$root" -DCMAKE_CXX_FLAGS='-fno-exceptions -fno-rtti' "${optional[@]/#/-DCMAKE_DISABLE_FIND_PACKAGE_}"
 }
 

@@ -120,5 +120,5 @@ endforeach()
 wits_add_script_test("replication: two processes share a crowd over ENet" "TARGET;example-enet" "ENet" ${CMAKE_COMMAND}
                      -DPROGRAM=$<TARGET_FILE:example-enet> -P ${CMAKE_CURRENT_SOURCE_DIR}/replication/two_processes.cmake)
 wits_add_script_test("cli: files past the limits are refused under a cap on memory and time"
-                     "LINUX;AND;TARGET;wits-tool;AND;TARGET;wits::tiled;AND;TARGET;wits::obj;AND;TARGET;wits::yaml"
+                     "LINUX;AND;TARGET;wits-tool;AND;TARGET;wits::tiled;AND;TARGET;wits::obj;AND;TARGET;wits::gltf;AND;TARGET;wits::ldtk;AND;TARGET;wits::yaml"
                      "Linux, the tool and its adapters" ${CMAKE_CURRENT_SOURCE_DIR}/cli/limits.sh $<TARGET_FILE:wits-tool>)

@@ -57,8 +57,11 @@ Result<Answer> check_command(const std::string& file) {
   Answer answer{.json = *summary,
                 .text = fmt::format("{}: a valid {}\n", file, (*summary)["kind"].as_string().view())};
   for (const Value::Member& member : summary->members().subspan(1)) {
-    answer.text += fmt::format("  {}: {}\n", member.name.view(), member.value.to_json());
+    if (member.name != "notes")
+      answer.text += fmt::format("  {}: {}\n", member.name.view(), member.value.to_json());
   }
+  for (const Value& note : (*summary)["notes"].elements())
+    answer.text += fmt::format("  note: {}\n", note.as_string().view());
   return answer;
 }
 

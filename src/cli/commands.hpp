@@ -41,6 +41,10 @@ struct PathOptions {
   bool four_way = false;
   bool partial = false;
   std::vector<std::string> wall_layers;
+  bool no_wall_layers = false;
+  std::vector<std::string> floor_layers;
+  std::string level;
+  std::string scene;
   std::map<std::string, std::string>
       bake_options;  ///< keys of a scenario's `map.options`; empty if not given
   std::optional<float> cell_size;

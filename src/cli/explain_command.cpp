@@ -25,7 +25,7 @@ Result<EntityId> find_agent(const World& world, const std::string& id, std::stri
   Vector<EntityId> numbered;
   NearestName nearest(id);
   world.entities().for_each([&](EntityId entity, const Vehicle& body) {
-    nearest.consider(label_of(world, entity));
+    nearest.consider(label_of(world, entity).view());
     if (body.name == id) named.push_back(entity);
     if (body.user_id != 0 && std::to_string(body.user_id) == id) numbered.push_back(entity);
   });

@@ -96,7 +96,7 @@ class Tool {
     CLI::App& path = add_command("path", "Find a path on a map", [this] { return path_command(path_); });
     path.add_option("map", path_.map, "A map file")->required();
     CLI::Option* from =
-        path.add_option("--from", path_.from, "The start: a cell as X,Y, or on an OBJ level X,Y,Z");
+        path.add_option("--from", path_.from, "The start: a cell as X,Y, or on an OBJ or glTF level X,Y,Z");
     CLI::Option* to = path.add_option("--to", path_.to, "The goal, in the same way")->needs(from);
     from->needs(to);
     path.add_option("--scen", path_.scen, "Solve each problem of a Moving AI .scen file")->excludes(from);
@@ -104,8 +104,14 @@ class Tool {
         ->check(CLI::IsMember({"astar", "jps", "indexed"}));
     path.add_flag("--four-way", path_.four_way, "Allow no diagonal moves");
     path.add_flag("--partial", path_.partial, "If the goal cannot be reached, go as near as possible");
-    path.add_option("--wall-layer", path_.wall_layers, "Tiled: a layer of walls; may be repeated")
+    path.add_option("--wall-layer", path_.wall_layers, "Tiled, LDtk: a layer of walls; may be repeated")
         ->allow_extra_args(false);
+    path.add_flag("--no-wall-layers", path_.no_wall_layers, "Tiled, LDtk: no layer is one of walls")
+        ->excludes("--wall-layer");
+    path.add_option("--floor-layer", path_.floor_layers, "Tiled, LDtk: a layer of floor; may be repeated")
+        ->allow_extra_args(false);
+    path.add_option("--level", path_.level, "LDtk: the level or world to read");
+    path.add_option("--scene", path_.scene, "glTF: the scene to read");
     path.add_option("--cell-size", path_.cell_size, "OBJ: metres in a cell of the bake");
     const auto add_bake_option = [&](const std::string& key, const char* help) {
       path.add_option("--" + key, path_.bake_options[key], help);

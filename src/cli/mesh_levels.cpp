@@ -8,6 +8,8 @@
 #include <wits/adapters/recast.hpp>
 #endif
 
+#include "triangle_levels.hpp"
+
 namespace wits::cli {
 namespace {
 
@@ -26,7 +28,7 @@ struct MeshOptions {
   std::optional<float> cell_height{};
   std::optional<std::uint32_t> tile_cells{};
   std::optional<std::uint32_t> margin_cells{};
-  ObjOptions file{};
+  GltfOptions file{};
 
   [[nodiscard]] bool is_navmesh() const { return kind >= MeshKind::navmesh; }
 
@@ -152,7 +154,7 @@ Result<Level> read_mesh_level(const LevelSource& source) {
   const Result<Shared<NavMap>> saved = saved_navmesh(source.bytes, source.file);
   WITS_TRY(saved);
   if (*saved) return Level{.map = *saved};
-  Result<TriangleMesh> mesh = read_obj(source.bytes, source.file, options->file);
+  Result<TriangleMesh> mesh = read_triangles(source, options->file);
   WITS_TRY(mesh);
   const Result<Shared<NavMap>> map = bake(std::move(*mesh), *options, source);
   if (map) return Level{.map = *map};
@@ -166,10 +168,7 @@ Result<Value> summarise_mesh(std::string_view bytes, std::string_view file) {
   const Result<Shared<NavMap>> saved = saved_navmesh(bytes, file);
   WITS_TRY(saved);
   if (*saved) return Value::object({{"kind", "navmesh"}, {"bounds", to_value((*saved)->bounds())}});
-  const Result<TriangleMesh> mesh = read_obj(bytes, file);
-  WITS_TRY(mesh);
-  return Value::object(
-      {{"kind", "obj"}, {"vertices", mesh->vertices.size()}, {"triangles", mesh->triangles.size()}});
+  return summarise_triangles(bytes, file);
 }
 
 }  // namespace wits::cli

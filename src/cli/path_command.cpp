@@ -47,7 +47,13 @@ Value map_options_of(const PathOptions& options) {
   }
   Value layers;
   for (const std::string& name : options.wall_layers) layers.push_back(name);
+  if (options.no_wall_layers) layers = Value::array();
   if (!layers.is_null()) given.set("wall_layers", layers);
+  Value floors;
+  for (const std::string& name : options.floor_layers) floors.push_back(name);
+  if (!floors.is_null()) given.set("floor_layers", floors);
+  if (!options.level.empty()) given.set("level", options.level);
+  if (!options.scene.empty()) given.set("scene", options.scene);
   return given;
 }
 
@@ -55,6 +61,12 @@ GridPathOptions search_options(const PathOptions& options) {
   return {.diagonal = !options.four_way,
           .partial = options.partial,
           .method = *from_value<GridMethod>(options.method)};
+}
+
+GridPath search_on(const CellLevel& level, GridSearch& search, GridCell from, GridCell to,
+                   const PathOptions& options) {
+  if (level.find_fenced_path) return level.find_fenced_path(from, to, search_options(options));
+  return search.find(level.grid, from, to, search_options(options));
 }
 
 /// A Tiled map's first cell may not be 0,0, and the user speaks in the map's own coordinates.
@@ -68,7 +80,7 @@ GridCell shifted(GridCell cell, const Grid& grid, int direction) {
 
 Result<Answer> solve_on_mesh(const NavMap& map, const PathOptions& options) {
   if (!options.scen.empty())
-    return Error(ErrorCode::unsupported, "--scen", "needs a map of cells, not an OBJ level");
+    return Error(ErrorCode::unsupported, "--scen", "needs a map of cells, not an OBJ or glTF level");
   std::array<Vec3, 2> ends{};
   for (const bool is_start : {true, false}) {
     const std::string& text = is_start ? options.from : options.to;
@@ -94,12 +106,14 @@ Result<Answer> solve_on_mesh(const NavMap& map, const PathOptions& options) {
   return answer;
 }
 
-Result<Answer> solve_one(const Grid& grid, const PathOptions& options) {
+Result<Answer> solve_one(const CellLevel& level, const PathOptions& options) {
+  const Grid& grid = level.grid;
   const Result<GridCell> from = parse_cell("--from", options.from);
   WITS_TRY(from);
   const Result<GridCell> to = parse_cell("--to", options.to);
   WITS_TRY(to);
-  GridPath path = find_path(grid, shifted(*from, grid, -1), shifted(*to, grid, -1), search_options(options));
+  GridSearch search;
+  GridPath path = search_on(level, search, shifted(*from, grid, -1), shifted(*to, grid, -1), options);
   Answer answer = answer_of(path);
   for (GridCell& cell : path.cells) {
     cell = shifted(cell, grid, 1);
@@ -109,7 +123,8 @@ Result<Answer> solve_one(const Grid& grid, const PathOptions& options) {
   return answer;
 }
 
-Result<Answer> solve_all(const Grid& grid, const PathOptions& options) {
+Result<Answer> solve_all(const CellLevel& level, const PathOptions& options) {
+  const Grid& grid = level.grid;
   const Result<std::string> bytes = read_file(options.scen);
   WITS_TRY(bytes);
   const Result<Vector<MovingAIProblem>> problems = read_moving_ai_problems(*bytes, options.scen);
@@ -126,7 +141,7 @@ Result<Answer> solve_all(const Grid& grid, const PathOptions& options) {
                    fmt::format("this problem is for a {} x {} map, but {} is {} x {}", problem.map_width,
                                problem.map_height, options.map, grid.width(), grid.height()));
     }
-    const GridPath& path = search.find(grid, problem.start, problem.goal, search_options(options));
+    const GridPath path = search_on(level, search, problem.start, problem.goal, options);
     results.push_back(answer_of(path).json);
     if (path.status == PathStatus::found) ++found;
     if (path.status == PathStatus::found && std::abs(path.length - problem.optimal_length) <= 0.01)
@@ -148,20 +163,25 @@ Result<Answer> path_command(const PathOptions& options) {
   const MapFormat format = format_of(*bytes, options.map);
   const Value given = map_options_of(options);
   const bool is_mesh = format == MapFormat::obj;
-  if (!is_mesh && (options.cell_size || (!given.is_null() && format != MapFormat::tiled))) {
+  const bool takes_options = format == MapFormat::tiled || format == MapFormat::ldtk;
+  if (!is_mesh && (options.cell_size || (!given.is_null() && !takes_options))) {
     return Error(ErrorCode::unsupported, place_in_text({}, 0, options.map),
                  "an option that was given is for another format of map");
   }
-  const Result<Level> level = read_level({.bytes = *bytes,
-                                          .file = options.map,
-                                          .cell_size = options.cell_size,
-                                          .options = given,
-                                          .read_file = scenario_options({}).read_file});
+  const LevelSource source{.bytes = *bytes,
+                           .file = options.map,
+                           .cell_size = options.cell_size,
+                           .options = given,
+                           .read_file = scenario_options({}).read_file};
+  if (is_mesh) {
+    const Result<Level> level = read_level(source);
+    WITS_TRY(level);
+    return solve_on_mesh(*level->map, options);
+  }
+  Result<CellLevel> level = read_cell_level(source);
   WITS_TRY(level);
-  if (is_mesh) return solve_on_mesh(*level->map, options);
-  Grid grid = *level->grid;
-  if (options.method == "indexed") grid.build_index();
-  return options.scen.empty() ? solve_one(grid, options) : solve_all(grid, options);
+  if (options.method == "indexed") level->grid.build_index();
+  return options.scen.empty() ? solve_one(*level, options) : solve_all(*level, options);
 }
 
 }  // namespace wits::cli

@@ -20,7 +20,7 @@ Result<Recording> open_recording(const std::string& path) {
   return recording;
 }
 
-PlaybackOptions playback_options() { return {.read_level = &read_level}; }
+PlaybackOptions playback_options() { return {.read_level = &read_recorded_level}; }
 
 Result<Value> check_recording(std::string_view bytes, std::string_view file) {
   const Result<Recording> recording = Recording::read(std::string(bytes), file);

@@ -9,10 +9,7 @@ namespace wits {
 
 Result<void> declare_name(Stage& stage, const Name& name) {
   WITS_TRY(validate("name", name, limits::name));
-  auto* book = stage.find<detail::NameBook>();
-  if (book == nullptr)
-    return Error(ErrorCode::wrong_state, "stage", "add the system that takes the name first");
-  book->declare(name);
+  detail::NameBook::of(stage)->declare(name);
   return {};
 }
 
@@ -83,12 +80,7 @@ void NameList::declare(const Trail& root) {
   root.each("names/*", [&](const Trail& at) { declared_.insert(at.text()); });
 }
 
-Shared<NameBook> NameBook::of(Stage& stage) {
-  if (auto* book = stage.find<NameBook>()) return book->shared_from_this();
-  Shared<NameBook> book = make_shared_object<NameBook>();
-  stage.provide(*book);
-  return book;
-}
+Shared<NameBook> NameBook::of(Stage& stage) { return Internals::names(stage); }
 
 Result<void> NameBook::check(NameKind kind, const Name& name, std::string_view argument) const {
   if (!is_open() || name.empty()) return {};

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <wits/core/ask.hpp>
+#include <wits/core/detail/name_book.hpp>
 #include <wits/core/stage.hpp>
 
 namespace wits {
@@ -8,7 +9,8 @@ Stage::Stage(WorldOptions options)
     : seed_(options.seed),
       parallel_for_(std::move(options.parallel_for)),
       max_vector_lanes_(options.max_vector_lanes),
-      random_(Random::mixed(seed_, 0)) {
+      random_(Random::mixed(seed_, 0)),
+      names_(make_shared_object<detail::NameBook>()) {
   provide(random_);
   provide(entities_);
   entities_.on_remove_ = [this](EntityId id) {

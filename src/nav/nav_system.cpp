@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tuple>
 #include <wits/core/detail/definitions.hpp>
+#include <wits/core/detail/name_book.hpp>
 #include <wits/nav/detail/level.hpp>
 #include <wits/nav/nav_system.hpp>
 
@@ -69,8 +70,8 @@ const NavMap* NavSystem::find_map(std::string_view name) const {
   return map != nullptr ? map->get() : nullptr;
 }
 
-Name NavSystem::map_at(Vec3 point) const {
-  if (maps().size() <= 1) return maps().empty() ? Name{} : maps().front().name;
+const Name& NavSystem::map_at(Vec3 point) const {
+  if (maps().size() <= 1) return maps().empty() ? no_map_ : maps().front().name;
   const Name* best = &maps().front().name;
   std::tuple best_rank{math::infinity, math::infinity};
   for (const auto& [named, map] : maps()) {
@@ -133,13 +134,23 @@ void NavSystem::take_storeys() {
   }
 }
 
+namespace {
+
+Result<void> check_label(Stage& stage, const Name& label) {
+  return detail::NameBook::of(stage)->check(detail::NameKind::label, label, "label");
+}
+
+}  // namespace
+
 Result<void> NavSystem::set_link(const NavLink& link) {
+  WITS_TRY(check_label(stage_, link.label));
   WITS_TRY(overlay_.links.set(link));
   lay_overlay(NavChangeKind::link);
   return {};
 }
 
 Result<void> NavSystem::set_links(std::span<const NavLink> links) {
+  for (const NavLink& link : links) WITS_TRY(check_label(stage_, link.label));
   WITS_TRY(overlay_.links.set_all(links));
   lay_overlay(NavChangeKind::link);
   return {};
@@ -196,6 +207,7 @@ Result<void> NavSystem::center_on_followed(Zone& zone) const {
 }
 
 Result<void> NavSystem::set_zones(std::span<const Zone> zones) {
+  for (const Zone& zone : zones) WITS_TRY(check_label(stage_, zone.label));
   Vector<Zone> placed(zones.begin(), zones.end());
   for (std::size_t index = 0; index < placed.size(); ++index) {
     if (const Result<void> found = center_on_followed(placed[index]); !found)
@@ -216,6 +228,7 @@ Result<void> NavSystem::set_zone(Zone zone) {
   WITS_TRY(center_on_followed(zone));
   const Zone* old = zones().find(zone.id);
   if (old != nullptr && *old == zone) return {};
+  WITS_TRY(check_label(stage_, zone.label));
   const bool was_obstacle = old != nullptr && is_obstacle(*old);
   WITS_TRY(overlay_.zones.set(zone));
   if (was_obstacle || is_obstacle(zone)) note_obstacle(zone, is_obstacle(zone));

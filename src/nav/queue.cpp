@@ -38,7 +38,7 @@ void NavSystem::start(NavSearch& search, const PathRequest& request) {
 
 Result<const NavPath*> NavSystem::find_path(const PathRequest& request) {
   WITS_TRY(check_request(request));
-  const Shared<NavMap>* map = maps_.find(map_for(request));
+  const Shared<NavMap>* map = maps_.find(map_for(request).view());
   if (map == nullptr) return Error(ErrorCode::not_found, "map", "there are no maps");
   if (!(*map)->is_ready()) return Error(ErrorCode::wrong_state, "map", "it is still being baked");
   start(direct_search_, request);

@@ -191,8 +191,10 @@ TEST_CASE("the JSON Schemas say what the readers take") {
   check_schema("species", species_schema());
   check_schema("soldiers", soldiers_schema());
   check_schema("utility", utility_schema());
-  check_schema("schedule", with_keys(schema_of<RoutineSchedule>(), header(RoutineSchedule::schema)));
-  check_schema("encounters", with_keys(schema_of<EncounterTable>(), header(EncounterTable::schema)));
+  check_schema("schedule", with_keys(schema_of<RoutineSchedule>(),
+                                     header(RoutineSchedule::schema).set("names", declared_names())));
+  check_schema("encounters", with_keys(schema_of<EncounterTable>(),
+                                       header(EncounterTable::schema).set("names", declared_names())));
   check_schema("styles", styles_schema());
 }
 

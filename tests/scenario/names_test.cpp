@@ -156,7 +156,7 @@ TEST_CASE("a definition is judged against the names in play, and no longer again
 
 TEST_CASE("a declared name is taken, and is no part of the state") {
   World world;
-  CHECK(refusal(declare_name(world, "Watch")) == Has{"add the system"});
+  CHECK(refusal(declare_name(world, "")) == Has{"must not be empty"});
   auto& troops = world.add_system<SoldierSystem>();
   REQUIRE_OK(world.find<Relations>()->define_group("watch", {}));
   const std::uint64_t hash = world.hash();
@@ -172,4 +172,23 @@ TEST_CASE("a declared name is taken, and is no part of the state") {
   bang();
   world.step(0.1).value();
   CHECK(count_allocations(bang) == 0);
+}
+
+TEST_CASE("labels set from C++, and schedules and encounter tables by themselves, are judged too") {
+  World world;
+  world.add_system<CrowdSystem>();
+  auto& nav = world.add_system<NavSystem>();
+  CHECK(refusal(nav.set_link({.id = "gate", .label = "door"})) ==
+        Has{R"(unknown label "door"; did you mean "Door")"});
+  CHECK(refusal(nav.set_zone({.id = "hall", .label = "Stiars"})) == Has{R"(did you mean "Stairs")"});
+  CHECK(nav.links().all().empty());
+
+  const std::string slots = R"("home": {"map_id": "village", "position": [0, 0, 0]}, "entries": [
+    {"id": "work", "start_minute": 0, "end_minute": 9, "map_id": "vilage", "position": [1, 0, 0]}]})";
+  CHECK(refusal(RoutineSchedule::read("{" + slots, "day.json")) ==
+        Has{R"(unknown map "vilage"; did you mean "village")"});
+  REQUIRE_OK(RoutineSchedule::read(R"({"names": ["vilage"], )" + slots));
+  CHECK(refusal(EncounterTable::read(
+            R"({"entries": [{"id": "a", "weight": 1, "maps": ["forest", "Forest"]}]})")) ==
+        Has{R"(unknown map "Forest"; did you mean "forest")"});
 }

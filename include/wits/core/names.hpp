@@ -13,7 +13,7 @@ class Stage;
 bool is_near_miss(std::string_view a, std::string_view b);
 
 /// Says that a name is meant, though it is a near miss of another. It is what `names` is in a file. Refuses
-/// an empty name, and a world that has no system yet that takes names. It is not saved.
+/// an empty name. It is not saved.
 Result<void> declare_name(Stage& stage, const Name& name);
 
 namespace detail {

@@ -19,6 +19,7 @@
 namespace wits {
 
 namespace detail {
+class NameBook;
 class Tape;
 
 template <class T>
@@ -181,6 +182,7 @@ class Stage {
   Vector<EntityId> removed_;
   bool forgetting_ = false;
   detail::Tape* tape_ = nullptr;
+  Shared<detail::NameBook> names_;
 };
 
 }  // namespace wits

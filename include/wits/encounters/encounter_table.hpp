@@ -7,9 +7,16 @@
 #include <string_view>
 #include <utility>
 #include <wits/core/detail/list_checks.hpp>
+#include <wits/core/detail/name_book.hpp>
 #include <wits/encounters/formation.hpp>
 
 namespace wits {
+
+namespace detail {
+inline constexpr std::array encounter_names{NameRule{"entries/*/maps/*", NameKind::map},
+                                            NameRule{"entries/*/required_tags/*", NameKind::tag},
+                                            NameRule{"entries/*/forbidden_tags/*", NameKind::tag}};
+}  // namespace detail
 
 namespace detail {
 /// Whole numbers that JavaScript holds exactly.
@@ -89,7 +96,7 @@ class EncounterTable {
 
   /// Reads an authored file, `{"entries": [...]}`.
   static Result<EncounterTable> read(std::string_view bytes, std::string_view file = {}) {
-    return from_json<EncounterTable>(bytes, {.file = file, .authored = true});
+    return detail::read_with_names<EncounterTable>(bytes, file, detail::encounter_names);
   }
 
   /// Gives an entry the gate that a file cannot hold.

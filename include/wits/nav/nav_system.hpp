@@ -102,7 +102,8 @@ class NavSystem final : public System {
     return const_cast<NavMap*>(std::as_const(*this).find_map(name));
   }
   /// The name of the smallest map that holds the point, or else of the nearest; empty if there are none.
-  [[nodiscard]] Name map_at(Vec3 point) const;
+  /// Valid until a map is added or removed.
+  [[nodiscard]] const Name& map_at(Vec3 point) const;
   [[nodiscard]] std::span<const Named<Shared<NavMap>>> maps() const { return maps_.entries(); }
 
   /// Names a profile for requests and for saves. Defining a name again replaces it.
@@ -212,6 +213,7 @@ class NavSystem final : public System {
   void client_fields(Archive& archive, EntityId agent, Client& client);
 
   Stage& stage_;
+  Name no_map_;  ///< empty
   Registry<Shared<NavMap>> maps_{"map"};
   Registry<Profile> profiles_{"nav profile"};
 

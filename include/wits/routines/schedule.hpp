@@ -6,11 +6,21 @@
 #include <optional>
 #include <string_view>
 #include <wits/core/detail/list_checks.hpp>
+#include <wits/core/detail/name_book.hpp>
 #include <wits/core/serialize.hpp>
 
 namespace wits {
 
 namespace detail {
+
+inline constexpr std::array schedule_names{NameRule{"home/map_id", NameKind::map},
+                                           NameRule{"home/action", NameKind::state},
+                                           NameRule{"entries/*/map_id", NameKind::map},
+                                           NameRule{"entries/*/action", NameKind::state},
+                                           NameRule{"entries/*/when/required_cue_ids/*", NameKind::cue},
+                                           NameRule{"entries/*/when/forbidden_cue_ids/*", NameKind::cue},
+                                           NameRule{"entries/*/when/phase_id", NameKind::phase},
+                                           NameRule{"entries/*/when/phase_ids/*", NameKind::phase}};
 
 inline constexpr Limits minute_limits = Limits::between(0, 1439);
 /// For the lists of one slot's conditions, which are compared each with each.
@@ -168,7 +178,7 @@ struct RoutineSchedule {
 
   /// Reads an authored file.
   static Result<RoutineSchedule> read(std::string_view bytes, std::string_view file = {}) {
-    return from_json<RoutineSchedule>(bytes, {.file = file, .authored = true});
+    return detail::read_with_names<RoutineSchedule>(bytes, file, detail::schedule_names);
   }
 
   void fields(Archive& archive) {

@@ -148,7 +148,7 @@ ChosenLevel Project::open(const Value& level, const Value& first) {
                      size_of(project, level)};
   if (!level["layerInstances"].is_null()) return chosen;
   const Value& named = level["externalRelPath"];
-  const std::string path = project.path_to(project.text(level, "externalRelPath"));
+  const std::string path = project.path_to(project.text(level, "externalRelPath").view());
   if (named.is_null()) {
     project.refuse(level, "the level has neither \"layerInstances\" nor \"externalRelPath\"",
                    ErrorCode::missing_key);

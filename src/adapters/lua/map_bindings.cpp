@@ -270,7 +270,7 @@ constexpr std::array map_table{
     {{{"options?", Type::table, {}, &bake_shape}}}, "wits.Map", bake_map},
   Binding{Owner::nav, "map", "Maps", Access::reads, "A map by name; with none, the only one or \"default\".",
     {{{"name?", Type::text}}}, "wits.Map?",
-    [](Context& c, const Arguments& a) -> Answer { return map_object(c, a[0].text_or({})); }},
+    [](Context& c, const Arguments& a) -> Answer { return map_object(c, a[0].text_or({}).view()); }},
   Binding{Owner::nav, "maps", "Maps", Access::reads, "Every map, in the order of their names.", {}, "wits.Map[]", list_maps},
   Binding{Owner::nav, "mapAt", "Maps", Access::reads, "The smallest map that holds a point.", {{a_point}}, "wits.Map?", map_holding},
   Binding{Owner::nav, "removeMap", "Maps", Access::changes, "Forgets a map, and says whether there was one.",

@@ -103,8 +103,9 @@ const Tile& Assets::tile(std::uint32_t id) const {
 
 Assets::Tileset& Assets::tileset(const Source& source, const Value& reference) {
   const bool is_embedded = source.text(reference, "source").empty();
-  const auto [entry, is_new] = tilesets_.try_emplace(
-      is_embedded ? concat("//:", tilesets_.size()) : source.path_to(source.text(reference, "source")));
+  const auto [entry, is_new] =
+      tilesets_.try_emplace(is_embedded ? concat("//:", tilesets_.size())
+                                        : source.path_to(source.text(reference, "source").view()));
   if (!is_new) return entry->second;
   entry->second.plain = plain_;
   if (is_embedded) {
@@ -185,7 +186,7 @@ void Assets::overlay(const Source& source, const Value& node, ObjectDraft& draft
 }
 
 const ObjectDraft& Assets::object_template(const Value& node) {
-  const auto [entry, is_new] = templates_.try_emplace(map_.path_to(map_.text(node, "template")));
+  const auto [entry, is_new] = templates_.try_emplace(map_.path_to(map_.text(node, "template").view()));
   ObjectDraft& draft = entry->second;
   const std::optional<Source> file = is_new ? map_.open(node, "template", "template") : std::nullopt;
   if (!file) return draft;

@@ -86,7 +86,7 @@ Value Source::properties(const Value& node) const {
 }
 
 std::optional<Source> Source::open(const Value& node, std::string_view key, std::string_view kind) const {
-  const std::string path = path_to(text(node, key));
+  const std::string path = path_to(text(node, key).view());
   // Paths that start with ":/" are built into the editor, for its own markers.
   if (!reading_.options.external_files || path.starts_with(":/")) return std::nullopt;
   const std::optional<std::string> bytes = fetch(node[key], path, kind);

@@ -233,8 +233,8 @@ TiledChunk read_chunk(const Source& source, const Value& layer, const Value& nod
   chunk.tiles = read_tiles(source, layer, node["data"], static_cast<std::size_t>(count));
   if (chunk.tiles.size() != count) {
     source.refuse(node, concat("the ", &node == &layer ? "layer " : "chunk of ",
-                               quote(source.text(layer, "name")), " has ", chunk.tiles.size(), " tiles, but ",
-                               chunk.width, " by ", chunk.height, " needs ", count));
+                               quote(source.text(layer, "name").view()), " has ", chunk.tiles.size(),
+                               " tiles, but ", chunk.width, " by ", chunk.height, " needs ", count));
   }
   return source.ok() ? std::move(chunk) : TiledChunk{};
 }

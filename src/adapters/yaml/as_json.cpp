@@ -51,6 +51,8 @@ Result<std::string> yaml_as_json(std::string_view bytes, std::string_view file) 
 
 bool looks_like_yaml(std::string_view bytes, std::string_view file) {
   if (bytes.starts_with(detail::origins_header) || is_named(file, ".json")) return false;
+  // The bytes of a glTF buffer can spell anything.
+  if (is_named(file, ".bin") || is_named(file, ".glb")) return false;
   if (is_named(file, ".yaml") || is_named(file, ".yml")) return true;
   const std::string start = detail::ascii_start(bytes, 16384);
   std::string_view rest = start;

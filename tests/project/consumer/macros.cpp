@@ -42,6 +42,8 @@
 #define PI broken !
 // clang-format on
 
+#include <wits/adapters/gltf.hpp>
+#include <wits/adapters/ldtk.hpp>
 #include <wits/adapters/lua.hpp>
 #include <wits/adapters/obj.hpp>
 #include <wits/adapters/recast.hpp>

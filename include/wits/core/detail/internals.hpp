@@ -10,6 +10,7 @@ struct Internals {
   static auto& tape(auto& stage) { return stage.tape_; }
   /// Null for a checkpoint.
   static auto* backend(auto& archive) { return archive.backend_; }
+  static const auto& names(const auto& stage) { return stage.names_; }
   static auto& systems(auto& stage) { return stage.systems_; }
   /// What perception asks where the game has set no callback.
   static auto& walls(auto& perception) { return perception.walls_; }

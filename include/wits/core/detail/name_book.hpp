@@ -13,6 +13,7 @@
 #include <wits/core/archive.hpp>
 #include <wits/core/detail/trail.hpp>
 #include <wits/core/names.hpp>
+#include <wits/core/serialize.hpp>
 
 /// The one check of open-ended names. A file or a definition becomes a `NameList`, and a world's `NameBook`
 /// judges that against what earlier ones hold.
@@ -119,7 +120,7 @@ inline void list_declared_names(Archive& archive, Vector<Name>& names) {
 
 /// The names that a world's definitions hold. It is no state, and holds none: what agents bear in play is
 /// checked against it, and never entered.
-class NameBook : public std::enable_shared_from_this<NameBook> {
+class NameBook {
  public:
   /// While one lives, a book takes any name and enters none.
   class Pause {
@@ -133,7 +134,7 @@ class NameBook : public std::enable_shared_from_this<NameBook> {
     NameBook& book_;
   };
 
-  /// The stage's own. A system that asks for it must keep it.
+  /// The stage's own.
   static Shared<NameBook> of(Stage& stage);
 
   /// For a world that plays a recording, whose names were taken when it was made.
@@ -173,6 +174,27 @@ class NameBook : public std::enable_shared_from_this<NameBook> {
   std::uint32_t pauses_ = 0;
   bool is_closed_ = false;
 };
+
+/// Reads an authored file that needs no world, and judges its names against each other.
+template <class T>
+Result<T> read_with_names(std::string_view bytes, std::string_view file, std::span<const NameRule> rules) {
+  const ParseOptions options{.file = file, .authored = true};
+  const Result<Value> tree = parse_json(bytes, options);
+  WITS_TRY(tree);
+  T object{};
+  Vector<Name> declared;
+  WITS_TRY(read_tree(*tree, options, [&](Archive& archive) {
+    archive.as_object([&] {
+      list_declared_names(archive, declared);
+      object.fields(archive);
+    });
+  }));
+  NameList names;
+  names.declare(declared);
+  names.note(Trail(&*tree, file), rules);
+  WITS_TRY(NameBook().admit(names, file));
+  return object;
+}
 
 /// The refusal of `name` as a near miss of `known`, which may have a place of its own.
 Error near_miss_error(NameKind kind, const Name& name, SourcePlace place, const Name& known,

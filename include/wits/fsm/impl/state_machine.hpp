@@ -94,7 +94,7 @@ WITS_IMPL Result<void> StateMachine::runaway() const {
   if (!ran_away_) return {};
   return Error(ErrorCode::limit_exceeded, "state",
                detail::concat("hooks still asked for a change after ", max_chained_transitions,
-                              " in a row, the last from ", detail::quote(previous_state()), " to ",
+                              " in a row, the last from ", detail::quote(previous_state().view()), " to ",
                               detail::quote(state())));
 }
 

@@ -90,7 +90,7 @@ WITS_IMPL void PerceptionMemory::record_fields(Archive& archive, std::string_vie
       for (Stored& stored : listed) backdate(stored);
     }
     std::ranges::sort(listed, [](const Stored& a, const Stored& b) {
-      return detail::utf16_less(a.target.text(), b.target.text());
+      return detail::utf16_less(a.target.text().view(), b.target.text().view());
     });
     return list(listed);
   }

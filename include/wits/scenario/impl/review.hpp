@@ -16,7 +16,7 @@ WITS_IMPL ScenarioReview::ScenarioReview(const Trail& root, ScenarioSetup setup,
       agents_(root.key("agents")),
       setup_(std::move(setup)),
       find_agents_(find_agents),
-      book_(*setup_.world.find<NameBook>()) {
+      book_(*NameBook::of(setup_.world)) {
   agents_.each("*", [&](const Trail& at) {
     const Name kind = at.key("kind").text();
     entries_.push_back({at, kind.empty() ? Name("vehicle") : kind, find_agents_(at.key("id").value())});

@@ -4,10 +4,12 @@
 #include <array>
 #include <string>
 #include <wits/crowd/detail/names.hpp>
+#include <wits/encounters/encounter_table.hpp>
 #include <wits/kits/combat/boss_brain.hpp>
 #include <wits/kits/creatures/detail/species_file.hpp>
 #include <wits/kits/soldiers/detail/names.hpp>
 #include <wits/kits/soldiers/soldier_system.hpp>
+#include <wits/routines/schedule.hpp>
 #include <wits/scenario/detail/review.hpp>
 
 namespace wits::detail {
@@ -35,20 +37,9 @@ inline constexpr std::array agent_names{
     ScenarioNameRule{"traveller", {"boss/phases/*/attacks/*/type", NameKind::attack}},
     ScenarioNameRule{"traveller", {"map_id", NameKind::map}},
     ScenarioNameRule{"traveller", {"tags/*", NameKind::tag, NameRole::bears}},
-    ScenarioNameRule{"traveller", {"encounters/entries/*/maps/*", NameKind::map}},
-    ScenarioNameRule{"traveller", {"encounters/entries/*/required_tags/*", NameKind::tag}},
-    ScenarioNameRule{"traveller", {"encounters/entries/*/forbidden_tags/*", NameKind::tag}},
     ScenarioNameRule{"villager", {"map_id", NameKind::map}},
     ScenarioNameRule{"villager", {"cues/*", NameKind::cue, NameRole::bears}},
-    ScenarioNameRule{"villager", {"phase_id", NameKind::phase, NameRole::bears}},
-    ScenarioNameRule{"villager", {"schedule/home/map_id", NameKind::map}},
-    ScenarioNameRule{"villager", {"schedule/home/action", NameKind::state}},
-    ScenarioNameRule{"villager", {"schedule/entries/*/map_id", NameKind::map}},
-    ScenarioNameRule{"villager", {"schedule/entries/*/action", NameKind::state}},
-    ScenarioNameRule{"villager", {"schedule/entries/*/when/required_cue_ids/*", NameKind::cue}},
-    ScenarioNameRule{"villager", {"schedule/entries/*/when/forbidden_cue_ids/*", NameKind::cue}},
-    ScenarioNameRule{"villager", {"schedule/entries/*/when/phase_id", NameKind::phase}},
-    ScenarioNameRule{"villager", {"schedule/entries/*/when/phase_ids/*", NameKind::phase}}};
+    ScenarioNameRule{"villager", {"phase_id", NameKind::phase, NameRole::bears}}};
 
 inline constexpr std::array script_names{
     ScenarioNameRule{"noise", {"kind", NameKind::noise}},
@@ -74,6 +65,8 @@ WITS_IMPL void ScenarioReview::note_file(const Name& relative, FunctionRef<void(
 WITS_IMPL void ScenarioReview::note_agent(NameList& names, const Entry& entry) const {
   const auto lacks = [&](std::string_view key) { return entry.at.key(key).value().is_null(); };
   note_owned(names, entry.at, entry.kind, agent_names);
+  if (entry.is({"villager"})) names.note(entry.at.key("schedule"), schedule_names);
+  if (entry.is({"traveller"})) names.note(entry.at.key("encounters"), encounter_names);
   if (entry.is({"fighter", "traveller"}) && lacks("team"))
     names.note("monsters", NameKind::team, NameRole::defines);
   if (entry.is({"villager", "traveller"}) && lacks("map_id"))

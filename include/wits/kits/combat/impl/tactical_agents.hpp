@@ -108,7 +108,7 @@ WITS_IMPL Result<TacticalDecision> TacticalCombatAgent::decide(const CombatObser
   const TaskContext outer;
   think_.arbitrate(outer.with(situation));
   // Only a bias from an edited save can leave no winner, or one that does not apply.
-  const std::uint32_t index = detail::index_by_name(think_.options().evaluators, think_.choice());
+  const std::uint32_t index = detail::index_by_name(think_.options().evaluators, think_.choice().view());
   const TacticalBehavior chosen =
       index != detail::no_index ? static_cast<TacticalBehavior>(index) : TacticalBehavior::hold;
   return TacticalDecision{chosen, intent_for(chosen), detail::gap_to_target(seen_)};

@@ -138,7 +138,7 @@ WITS_IMPL Result<PlaceId> CreatureSystem::add_place(const Name& kind, Vec3 posit
 }
 
 WITS_IMPL bool CreatureSystem::remove_place(std::uint64_t user_id) {
-  return user_id != 0 && places().remove_tagged(detail::place_tag(user_id)) > 0;
+  return user_id != 0 && places().remove_tagged(detail::place_tag(user_id).view()) > 0;
 }
 
 WITS_IMPL Result<Name> CreatureSystem::add_obstacle(Vec3 position, float radius) {

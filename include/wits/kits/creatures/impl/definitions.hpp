@@ -124,8 +124,8 @@ WITS_IMPL void Creatures::install(const Species& species) {
 }
 
 WITS_IMPL void Creatures::carry_over(EntityId entity, Mind& mind, const Breed& next) {
-  const std::uint32_t was = index_by_name(mind.breed->plans, mind.selector->action());
-  const std::uint32_t is = index_by_name(next.plans, mind.selector->action());
+  const std::uint32_t was = index_by_name(mind.breed->plans, mind.selector->action().view());
+  const std::uint32_t is = index_by_name(next.plans, mind.selector->action().view());
   if (was != no_index && (is == no_index || next.plans[is].behavior != mind.breed->plans[was].behavior))
     stop_task(entity, mind);
   UtilitySelector selector = next.selector;

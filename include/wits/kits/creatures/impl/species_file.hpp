@@ -197,7 +197,7 @@ inline void note_one_species(NameList& names, const Trail& entry) {
       action.each("places/*", [&](const Trail& at) { names.note(at, NameKind::place); });
       action.each("considerations/*/input", [&](const Trail& at) {
         // The built-in ones are taken in any case and style.
-        if (Input::named(at.text()).source == Source::declared) names.note(at, NameKind::input);
+        if (Input::named(at.text().view()).source == Source::declared) names.note(at, NameKind::input);
       });
     });
   }
