@@ -41,6 +41,56 @@ class Revival {
   bool has_found_ = false;
 };
 
+/// Visits the name and JSON of each dropped task that a saved state lists, and each slot, but not what is in
+/// those.
+void for_each_within(const Value& state, const Name& name,
+                     FunctionRef<void(const Name&, const Value&)> visit_slot,
+                     FunctionRef<void(const Name&, const Value&)> visit_dropped) {
+  const Value& given = state["name"];
+  const Name& own_name = given.is_string() ? given.as_string() : name;
+  if (state["started"].is_bool() && state["state"].is_object()) return visit_slot(name, state);
+  if (state["slot"].is_string()) {
+    const Result<Value> slot = parse_json(state["slot"].as_string());
+    return visit_dropped(own_name, slot ? *slot : Value{});
+  }
+  for (const Value& element : state.elements()) for_each_within(element, own_name, visit_slot, visit_dropped);
+  for (const Value::Member& member : state.members())
+    for_each_within(member.value, own_name, visit_slot, visit_dropped);
+}
+
+/// Gives `stop` a slot for a dropped task or, if it was a decider of a kind that is gone, for each task that
+/// it ran. Returns false if one of them has no type left.
+bool revive(const Name& name, const Value& slot, const KnownTasks& known, TaskRef definition,
+            FunctionRef<void(TaskSlot&)> stop) {
+  Revival revival(name, slot);
+  revival.search(known, definition);
+  if (revival.has_found()) stop(revival.slot());
+  if (revival.has_found() || !SavedTask(slot).is_decider()) return revival.has_found();
+  bool has_all = true;
+  const auto revive_inner = [&](const Name& inner_name, const Value& inner) {
+    if (SavedTask(inner).needs_stop() && !revive(inner_name, inner, known, definition, stop)) has_all = false;
+  };
+  for_each_within(slot["state"], name, revive_inner, revive_inner);
+  return has_all;
+}
+
+/// Whether every task that was dropped, here or in a slot within, can be given its stop.
+bool can_stop_all(const Value& state, const KnownTasks& known) {
+  bool can = true;
+  const auto look_into = [&](const Name&, const Value& slot) {
+    can = can && can_stop_all(slot["state"], known);
+  };
+  for_each_within(state, {}, look_into, [&](const Name& name, const Value& dropped) {
+    // A decider that is revived may have to drop more.
+    can =
+        can &&
+        revive(name, dropped, known, Task{},
+               [&](TaskSlot& revived) { can = can && can_stop_all(SavedTask::state_of(revived), known); }) &&
+        can;
+  });
+  return can;
+}
+
 void release_holdings(const TaskContext& context) {
   if (context.stage == nullptr || !context.self) return;
   const auto& systems = Internals::systems(*context.stage);
@@ -50,14 +100,16 @@ void release_holdings(const TaskContext& context) {
 }  // namespace
 
 void DroppedTasks::fields(Archive& archive) {
-  if (auto* const backend = Internals::backend(archive)) backend->set_lenient(false);
+  ArchiveBackend* const backend = Internals::backend(archive);
+  if (backend != nullptr) backend->set_lenient(false);
   if (!archive.seldom("dropped", !empty())) {
     if (archive.is_loading()) tasks_ = nullptr;
     return;
   }
   Vector<Dropped> tasks = empty() ? Vector<Dropped>{} : *tasks_;
   archive.field("dropped", tasks);
-  if (archive.is_loading()) tasks_ = share(std::move(tasks));
+  if (archive.is_loading())
+    tasks_ = backend != nullptr && backend->restarts_holders ? nullptr : share(std::move(tasks));
 }
 
 void DroppedTasks::list_slot(Archive& archive, std::string_view key, TaskSlot& slot, TaskRef task,
@@ -71,6 +123,31 @@ void DroppedTasks::list_slot(Archive& archive, std::string_view key, TaskSlot& s
   });
 }
 
+void DroppedTasks::list_root(Archive& archive, std::string_view key, TaskSlot& slot, TaskRef task,
+                             const Name& name, bool patched, const KnownTasks& known) {
+  if (archive.source() == nullptr) return list_slot(archive, key, slot, task, name, patched);
+  ArchiveBackend& backend = *Internals::backend(archive);
+  LoadReport& report = *backend.report();
+  const std::size_t changed = report.changed.size();
+  const std::size_t restarted = report.restarted.size();
+  const Shared<const Vector<Dropped>> earlier = tasks_;
+  list_slot(archive, key, slot, task, name, patched);
+  const auto listed = [&] { return empty() ? Value{} : to_value(*tasks_); };
+  if (archive.ok() && report.restarted.size() > restarted &&
+      !can_stop_all(Value::array({listed(), SavedTask::state_of(slot)}), known)) {
+    report.changed.resize(changed);
+    report.restarted.resize(restarted);
+    tasks_ = earlier;
+    // A copy of all that was saved is stopped first. No task is of the second's type, so it frees the
+    // holdings.
+    add({name, archive.source(key)->to_json()});
+    add({name, "null"});
+    backend.restarts_holders = true;
+    list_slot(archive, key, slot, task, name, patched);
+    backend.restarts_holders = false;
+  }
+}
+
 void DroppedTasks::drop(Archive& archive, std::string_view key, const Name& name) {
   archive.member(key, limits::any.optional(), [&] { drop(archive, {}, name, *archive.source()); });
 }
@@ -79,9 +156,12 @@ void DroppedTasks::drop(Archive& archive, std::string_view key, const Name& name
   const SavedTask saved(slot);
   if (!saved.has_started()) return;
   Internals::backend(archive)->report()->restarted.push_back({.task = name, .path = archive.place(key).path});
-  if (!saved.needs_stop()) return;
+  if (saved.needs_stop() && !Internals::backend(archive)->restarts_holders) add({name, slot.to_json()});
+}
+
+void DroppedTasks::add(Dropped dropped) {
   Vector<Dropped> tasks = empty() ? Vector<Dropped>{} : *tasks_;
-  tasks.push_back({name, slot.to_json()});
+  tasks.push_back(std::move(dropped));
   tasks_ = share(std::move(tasks));
 }
 
@@ -90,12 +170,14 @@ void DroppedTasks::stop_all(const TaskContext& context, TaskRef definition) {
   if (tasks == nullptr) return;
   KnownTasks known{[&](TaskVisitor visit) { SavedTask::for_each_task(definition, visit); },
                    context.find<KnownTasks>()};
+  // Within a root, that has seen to it already.
+  const DroppedTasks* root = context.find<DroppedTasks>();
   for (const Dropped& dropped : *tasks) {
-    const Result<Value> parsed = parse_json(dropped.slot);
-    const Value saved = parsed ? *parsed : Value{};
-    Revival revival(dropped.name, saved);
-    revival.search(known, definition);
-    revival.has_found() ? revival.slot().stop(context.with(known)) : release_holdings(context);
+    const Result<Value> slot = parse_json(dropped.slot);
+    const auto stop = [&](TaskSlot& revived) { revived.stop(context.with(known)); };
+    if (!revive(dropped.name, slot ? *slot : Value{}, known, definition, stop) &&
+        (root == nullptr || root == this))
+      release_holdings(context);
   }
 }
 

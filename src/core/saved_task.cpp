@@ -113,15 +113,17 @@ bool SavedTask::is_earlier_form_of(TaskRef task, const Value& fresh) const {
   return !was_of_other_type(task) || (shares_keys && !have_same_keys(state, fresh));
 }
 
-// A field that no longer takes its saved value is left out, and so has the value that it is defined with.
-Result<LoadReport> SavedTask::load(TaskSlot& slot, TaskRef task, Value state) const {
+// A field whose type has changed is left out, and so has the value that it is defined with. So is any that
+// is refused, if the task is only to be stopped.
+Result<LoadReport> SavedTask::load(TaskSlot& slot, TaskRef task, Value state, Purpose purpose) const {
   for (;;) {
     slot.hold(task, has_started() ? TaskSlot::Phase::running : TaskSlot::Phase::prepared);
     Result<LoadReport> loaded = read_tree(state, {}, [&](Archive& archive) {
       Internals::backend(archive)->trusts_keys = true;
+      Internals::backend(archive)->restarts_holders = purpose == Purpose::restart_holders;
       slot.list_state(archive);
     });
-    if (loaded) return loaded;
+    if (loaded || (purpose != Purpose::stop && loaded.error().code != ErrorCode::wrong_type)) return loaded;
     Value rest = without_member_at(state, loaded.error().place.path);
     if (rest.members().size() == state.members().size()) return loaded;
     state = std::move(rest);
@@ -138,14 +140,18 @@ bool SavedTask::is_retuned(TaskRef task) const {
 bool SavedTask::resume(TaskSlot& slot, TaskRef task, Archive& archive) const {
   const Value* as_defined = slot_["notes"].find("as_defined");
   const Value fresh = as_defined != nullptr || kind_of(task).empty() ? starting_state(task) : Value{};
-  if (!is_earlier_form_of(task, fresh)) return false;
+  const bool restarts_holders = Internals::backend(archive)->restarts_holders;
+  const bool is_holder = has_started() && task.ops_ != nullptr && task.ops_->has_stop && !is_decider();
+  if (!is_earlier_form_of(task, fresh) || (restarts_holders && is_holder && slot_.find("kind") != nullptr))
+    return false;
   Retuning retuning;
   Value state = as_defined != nullptr ? retuning.apply(slot_["state"], *as_defined, fresh) : slot_["state"];
   // Its start was for the old subject, and so must its stop be.
   const bool has_hooks = task.ops_ != nullptr && (task.ops_->has_start || task.ops_->has_stop);
   if (retuning.has_new_subject && has_hooks && has_started() && slot_.find("kind") != nullptr) return false;
 
-  Result<LoadReport> loaded = load(slot, task, std::move(state));
+  Result<LoadReport> loaded =
+      load(slot, task, std::move(state), restarts_holders ? Purpose::restart_holders : Purpose::carry_on);
   if (!loaded) return false;
   LoadReport& report = *Internals::backend(archive)->report();
   const std::string here = archive.place("state").path;
@@ -163,7 +169,7 @@ bool SavedTask::revive(TaskSlot& slot, TaskRef task, bool has_its_name) const {
   const bool is_unknown_type = kind_of(task).empty() && slot_.find("notes") == nullptr;
   if (is_unknown_type && !(has_its_name && have_same_keys(slot_["state"], starting_state(task))))
     return false;
-  return load(slot, task, slot_["state"]).has_value();
+  return load(slot, task, slot_["state"], Purpose::stop).has_value();
 }
 
 }  // namespace wits::detail

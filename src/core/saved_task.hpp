@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <wits/core/task_slot.hpp>
 
 namespace wits::detail {
@@ -18,6 +19,8 @@ class SavedTask {
   [[nodiscard]] bool has_started() const { return slot_["started"] == Value(true); }
   /// Whether it may hold something that only its `stop` frees.
   [[nodiscard]] bool needs_stop() const { return has_started() && slot_["notes"]["stop"] != Value(false); }
+  /// Whether it runs other tasks under a definition of its own.
+  [[nodiscard]] bool is_decider() const { return slot_["state"]["definition"].is_string(); }
   /// Whether it is known to have been of another type, where no `kind` says so.
   [[nodiscard]] bool was_of_other_type(TaskRef task) const;
 
@@ -31,6 +34,9 @@ class SavedTask {
   /// if `has_its_name`.
   bool revive(TaskSlot& slot, TaskRef task, bool has_its_name) const;
 
+  static Value state_of(TaskSlot& slot) {
+    return write_tree([&](Archive& archive) { slot.list_state(archive); }, Notes::left_out);
+  }
   static void for_each_task(TaskRef decider, TaskVisitor visit) {
     if (decider.ops_ != nullptr) decider.ops_->for_each_task(decider.object_, visit);
   }
@@ -40,7 +46,9 @@ class SavedTask {
   static Name type_of(TaskRef task);
   static std::string_view kind_of(TaskRef task) { return task.ops_ != nullptr ? task.ops_->object.kind : ""; }
   [[nodiscard]] bool is_earlier_form_of(TaskRef task, const Value& fresh) const;
-  Result<LoadReport> load(TaskSlot& slot, TaskRef task, Value state) const;
+  enum class Purpose : std::uint8_t { carry_on, restart_holders, stop };
+
+  Result<LoadReport> load(TaskSlot& slot, TaskRef task, Value state, Purpose purpose) const;
 
   const Value& slot_;
 };

@@ -74,7 +74,7 @@ bool TaskSlot::list_with_kind(Archive& archive, TaskRef task, bool patched) {
   list_start(archive, task);
   if (archive.source() != nullptr && archive.ok()) {
     const detail::SavedTask saved(*archive.source());
-    if (patched || saved.was_of_other_type(task)) {
+    if (patched || saved.was_of_other_type(task) || detail::Internals::backend(archive)->restarts_holders) {
       pass_over(archive, "state");
       const bool resumes = saved.resume(*this, task, archive);
       if (!resumes) hold(task, Phase::prepared);

@@ -53,6 +53,9 @@ class Crowd {
   void define_built_in_styles();
   Result<void> define_style(const Name& name, const MoveStyle& style);
   void dress(EntityId entity, const Walker& walker);
+  /// Has the agents of a style follow its new figures.
+  void refit_agents(const DefinedStyle& style);
+  void list_style_notes(Archive& archive);
   static void restyle(Walker& walker);
 
   // planning.cpp

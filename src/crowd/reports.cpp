@@ -1,9 +1,25 @@
 // What the crowd tells of itself: queries, saves, explanations and drawing.
 #include <algorithm>
+#include <functional>
 
 #include "crowd.hpp"
 
 namespace wits {
+
+// A style's figures are written to its agents' bodies, so those of one that a patch has changed are written
+// again.
+void detail::Crowd::list_style_notes(Archive& archive) {
+  if (!archive.is_loading() && !Internals::backend(archive)->takes_notes) return;
+  Vector<Named<Name>> hashes;
+  for (const Named<Shared<DefinedStyle>>& style : styles.entries())
+    hashes.push_back({style.name, to_hex(style.value->hash)});
+  archive.field("notes", hashes, limits::any.optional());
+  if (!archive.is_loading() || !archive.ok()) return;
+  for (const Named<Name>& saved : hashes) {
+    const Shared<DefinedStyle>* style = styles.find(saved.name);
+    if (style != nullptr && saved.value != to_hex((*style)->hash)) refit_agents(**style);
+  }
+}
 
 void detail::Crowd::fields(Archive& archive) {
   archive.field("options", options);
@@ -18,6 +34,7 @@ void detail::Crowd::fields(Archive& archive) {
     walker.style = style != nullptr ? style->get() : nullptr;
     if (style == nullptr) archive.refuse(ErrorCode::unknown_name, "options", styles.unknown(name));
   });
+  if (archive.is_validating()) list_style_notes(archive);
   bystanders.fields(archive, "bodies", stage.entities(), [&](EntityId entity, Bystander& bystander) {
     bystander.fields(archive);
     archive.require(walkers.find(entity) == nullptr, "entity", "is an agent too");

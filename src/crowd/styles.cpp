@@ -111,16 +111,20 @@ Result<void> Crowd::define_style(const Name& name, const MoveStyle& style) {
   if (const Shared<DefinedStyle>* old = styles.find(name)) {
     styles_hash -= (*old)->hash;
     **old = defined;
-    walkers.for_each(stage.entities(), [&](EntityId entity, Walker& walker) {
-      if (walker.style != old->get()) return;
-      dress(entity, walker);
-      restyle(walker);
-    });
+    refit_agents(**old);
   } else {
     WITS_TRY(styles.add(name, make_shared_object<DefinedStyle>(defined)));
   }
   styles_hash += defined.hash;
   return {};
+}
+
+void Crowd::refit_agents(const DefinedStyle& style) {
+  walkers.for_each(stage.entities(), [&](EntityId entity, Walker& walker) {
+    if (walker.style != &style) return;
+    dress(entity, walker);
+    restyle(walker);
+  });
 }
 
 void Crowd::dress(EntityId entity, const Walker& walker) {

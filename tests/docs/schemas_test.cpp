@@ -127,7 +127,7 @@ class ScenarioSchema {
     return SchemaProbe::schema_of(
         [&](Archive& archive) {
           World world;
-          const Level level;
+          const wits::Level level;
           (void)reader(archive, {.world = world, .level = level, .kinds = kinds_, .entry = "entry"});
         },
         choices);

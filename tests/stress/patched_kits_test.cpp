@@ -1,5 +1,7 @@
 // Saves that load after a patch, with the built-in systems holding things for the tasks that go.
+#include <array>
 #include <string>
+#include <string_view>
 #include <support/test.hpp>
 #include <vector>
 #include <wits/wits.hpp>
@@ -98,4 +100,50 @@ TEST_CASE("a sliced search ends while its map keeps changing") {
   }
   CHECK(calls > 1);
   CHECK(search.path().status == PathStatus::found);
+}
+
+TEST_CASE(
+    "a retuned style or kind reaches saved agents, and a soldier whose weapon is gone is issued another") {
+  const auto set_up = [](World& world, float speed, const Name& weapon) {
+    auto& troops = world.add_system<SoldierSystem>();
+    auto& crowd = world.add_system<CrowdSystem>();
+    soldiers::Kind kind = *troops.find_kind("human");
+    kind.body.speed = speed;
+    kind.armory.weapons.push_back(kind.armory.weapons.front());
+    kind.armory.weapons.back().name = weapon;
+    kind.armory.loadouts = {{.loadout = {.primary = weapon}}};
+    troops.define_kind("archer", kind).value();
+    crowd.define_style("porter", {.speed = speed}).value();
+    return std::array{troops.spawn({.kind = "archer"}).value(),
+                      crowd.spawn({5, 0, 0}, {.style = "porter"}).value(), crowd.spawn({9, 0, 0}).value()};
+  };
+  World before;
+  const auto [archer, porter, hurried] = set_up(before, 1, "crossbow");
+  before.entities()[hurried].max_speed = 9;
+  World after;
+  set_up(after, 4, "longbow");
+  REQUIRE_OK(after.load(before.save()));
+  CHECK(after.entities()[archer].max_speed == 4);
+  CHECK(after.entities()[porter].max_speed == 4);
+  CHECK(after.entities()[hurried].max_speed == 9);
+  CHECK(after.find<SoldierSystem>()->find(archer)->inventory.slots[0].weapon == "longbow");
+}
+
+TEST_CASE("an expectation keeps its count when a scenario is made longer, and another edit is reported") {
+  const auto scenario = [](int ticks, std::string_view bounds) {
+    return Scenario::read(
+               detail::concat(
+                   R"({"schema": "wits-scenario", "version": 1, "dt": 0.05, "ticks": )", ticks,
+                   R"(, "agents": [{"id": "ann", "kind": "nav", "position": [0, 0, 0], "target": [2, 0, 0]}],
+        "expect": [{"event": "arrived", )",
+                   bounds, "}]}"))
+        .value();
+  };
+  Scenario before = scenario(100, R"("at_most": 0)");
+  while (before.world().tick() < 100) before.step().value();
+  Scenario longer = scenario(300, R"("at_least": 2)");
+  CHECK(longer.world().load(before.world().save()).value().changed.empty());
+  CHECK(longer.expectations().at(0).count == 1);
+  Scenario later = scenario(300, R"("from_tick": 90)");
+  CHECK(later.world().load(before.world().save()).value().changed == Vector<Name>{"expect[0]"});
 }

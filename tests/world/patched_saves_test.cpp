@@ -72,6 +72,12 @@ struct Loiter {
   static Status update(const TaskContext& /*context*/) { return Status::running; }
 };
 
+namespace cook {
+struct HoldKey : Loiter {};
+}  // namespace cook
+template <int Number>
+struct Hold : HoldKey {};
+
 template <class Extra>
 struct Dig {
   static constexpr std::string_view kind = "dig";
@@ -86,6 +92,7 @@ struct Dig {
   void fields(Archive& archive) {
     archive.field("speed", speed);
     archive.field("depth", depth);
+    archive.require(depth <= 10 * speed, "depth", "is too deep for the speed");
     if (!std::is_same_v<Extra, char>) archive.field("extra", extra);
   }
 };
@@ -342,6 +349,41 @@ TEST_CASE("what a replaced task held is freed, by its stop if its type is still 
   REQUIRE_OK(other_brain.world.load(Game(HoldKey{}).play()));
   other_brain.play();
   CHECK(other_brain.keys.stops == 1);
+}
+
+TEST_CASE("a task of another scope or template argument is not taken for the one that was saved") {
+  Game elsewhere(cook::HoldKey{});
+  CHECK(elsewhere.world.load(Game(HoldKey{}).play()).value().restarted.size() == 1);
+  Game second(Hold<2>{});
+  CHECK(second.world.load(Game(Hold<1>{}).play()).value().restarted.size() == 1);
+  CHECK(second.world.load(Game(Hold<2>{}).play()).value().restarted.empty());
+}
+
+TEST_CASE(
+    "a task beside one that has vanished takes again what is freed, and one that holds nothing carries on") {
+  const Node keeper = Node::task("keep", StateChart().state("keep", Hold<1>{}).build().value());
+  const Node digger = Node::task(Dig<char>{});
+  Game after(Node::parallel({keeper, digger}));
+  const std::string save = Game(Node::parallel({keeper, digger, Node::task("gone", Hold<2>{})})).play(2);
+  CHECK(after.world.load(save).value().restarted.size() == 2);
+  after.play();
+  CHECK(after.keys.stops == 1);
+  CHECK(after.keys.held == 1);
+  CHECK(after.brains.find<BehaviorTree>(after.agent)->running_as<Dig<char>>()->depth == 21);
+}
+
+TEST_CASE("a task is stopped though the decider round it is of a kind that is gone") {
+  Game after(HoldKey{});
+  REQUIRE_OK(after.world.load(Game(Task(StateChart().state("hold", HoldKey{}).build().value())).play()));
+  after.play();
+  CHECK(after.keys.stops == 1);
+  CHECK(after.keys.held == 1);
+}
+
+TEST_CASE("a task whose progress does not fit a retuned parameter restarts") {
+  Game after(Dig<char>{.speed = 1});
+  CHECK(after.world.load(Game(Dig<char>{}).play(3)).value().restarted.size() == 1);
+  CHECK(after.brains.find<Dig<char>>(after.agent)->depth == 0);
 }
 
 TEST_CASE("a replaced task with no stop takes nothing from its agent") {

@@ -63,6 +63,8 @@ class ArchiveBackend {
   bool takes_notes = false;
   /// Whether what is read is known to be undamaged, so that a key which does not fit shows a change of code.
   bool trusts_keys = false;
+  /// Whether each running task that has a `stop` is to start afresh, because a copy of it will be stopped.
+  bool restarts_holders = false;
   /// How many times `Archive::definition` has been called.
   std::size_t definitions_listed = 0;
 };

@@ -22,6 +22,11 @@ class DroppedTasks {
   /// carry on as `task`, it is dropped, and the slot is left prepared to start afresh.
   void list_slot(Archive& archive, std::string_view key, TaskSlot& slot, TaskRef task, const Name& name,
                  bool patched);
+  /// The same for the slot that runs all of an agent's tasks, which must be given this object in their
+  /// context. If any that was dropped has no type left among those `known`, the agent's holdings must be
+  /// freed. So every task that may hold something is stopped before that, and restarts after it.
+  void list_root(Archive& archive, std::string_view key, TaskSlot& slot, TaskRef task, const Name& name,
+                 bool patched, const KnownTasks& known);
   /// Passes over the saved slot under `key`, if there is one, and drops its task.
   void drop(Archive& archive, std::string_view key, const Name& name);
   /// Drops the task of a saved slot, and reports it by the path of `key`.
@@ -43,6 +48,8 @@ class DroppedTasks {
       archive.field("slot", slot);
     }
   };
+
+  void add(Dropped dropped);
 
   Shared<const Vector<Dropped>> tasks_;
 };

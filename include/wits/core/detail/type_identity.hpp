@@ -26,7 +26,8 @@ const char* signature_of() {
 
 /// The name in a `signature_of`, with its namespaces.
 std::string_view qualified_name(std::string_view signature);
-/// The same without namespaces or template arguments, on which all compilers agree.
+/// As much of that as all compilers spell alike: its named scopes, and a first template argument that is a
+/// number or a class.
 std::string plain_name(std::string_view signature);
 
 }  // namespace wits::detail

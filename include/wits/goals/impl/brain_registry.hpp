@@ -31,6 +31,7 @@ template <class Call>
 void BrainRegistry::run(EntityId entity, Agent& agent, double dt, Call call) {
   const TaskContext context = TaskContext{.dt = dt, .now = stage_.now(), .self = entity, .stage = &stage_}
                                   .with(agent.random)
+                                  .with(agent.dropped)
                                   .with(agent.blackboard);
   const bool was_busy = std::exchange(agent.busy, true);
   if (!agent.dropped.empty()) agent.dropped.stop_all(context, Task{});
@@ -155,7 +156,7 @@ WITS_IMPL void BrainRegistry::list_agent(Archive& archive, Agent& agent, bool pa
   archive.field("last_outcome", agent.last_outcome);
   archive.field("blackboard", agent.blackboard);
   agent.dropped.fields(archive);
-  agent.dropped.list_slot(archive, "task", agent.slot, agent.brain->task, name, patched);
+  agent.dropped.list_root(archive, "task", agent.slot, agent.brain->task, name, patched, known_tasks_);
 }
 
 WITS_IMPL void BrainRegistry::fields(Archive& archive) {

@@ -126,7 +126,10 @@ class SoldierSystem final : public System {
   void shift_morale(EntityId entity, Row& row, double amount);
   void mourn(EntityId dead, EntityId killer);
   void hear(const Event& noise);
-  void list_row(Archive& archive, EntityId entity, Row& row);
+  void list_row(Archive& archive, EntityId entity, Row& row, bool patched);
+  Result<void> give_body(EntityId entity, const soldiers::Kind& kind);
+  /// Fits a soldier to a kind that a patch may have changed since it was saved.
+  void refit(EntityId entity, Row& row);
 
   Stage& stage_;
   Shared<detail::NameBook> names_;

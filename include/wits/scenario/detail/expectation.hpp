@@ -35,8 +35,13 @@ struct Expectation {
 
   [[nodiscard]] std::uint64_t count_in_last_step(const Scenario& scenario) const;
   [[nodiscard]] ExpectationResult judge(std::uint64_t count, std::uint64_t tick) const;
-  /// Also its name in saves, so that a changed expectation starts its count again.
+  /// Also its name in saves.
   [[nodiscard]] std::string describe() const;
+  /// Whether the expectation so described has counted the same as this one would have, up to `tick`.
+  [[nodiscard]] bool counts_as(std::string_view described, std::uint64_t tick) const;
+
+ private:
+  [[nodiscard]] std::string describe_counted() const;
 };
 
 }  // namespace wits::detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <wits/core/detail/name_book.hpp>
 #include <wits/scenario/detail/expectation.hpp>
 
 namespace wits::detail {
@@ -16,7 +15,7 @@ class ScenarioSystem final : public System {
     SourcePlace place{};
   };
 
-  explicit ScenarioSystem(Stage& stage) : entities_(stage.entities()), names_(NameBook::of(stage)) {}
+  explicit ScenarioSystem(Stage& stage) : stage_(stage) {}
 
   [[nodiscard]] std::string_view name() const override { return "scenario"; }
 
@@ -32,7 +31,7 @@ class ScenarioSystem final : public System {
     if (!archive.is_validating() || !archive.is_loading()) return archive.field("counts", counts);
     // The script and the expectations know agents by their place in the file.
     for (std::uint32_t index = 0; index < declared.size(); ++index) {
-      const Vehicle* body = entities_.find({index, 1});
+      const Vehicle* body = stage_.entities().find({index, 1});
       if (body == nullptr || body->name == declared[index]) continue;
       archive.refuse(ErrorCode::unknown_name, {},
                      concat("the scenario has ", quote(declared[index]), " where the save has ",
@@ -41,9 +40,13 @@ class ScenarioSystem final : public System {
     // The file may have been edited since: counts that no longer apply are dropped, and new ones start at 0.
     Vector<Named<std::uint64_t>> saved;
     archive.field("counts", saved, Limits::between(0, 0x1p62));
-    for (Named<std::uint64_t>& count : counts) {
-      const auto found = std::ranges::find(saved, count.name, &Named<std::uint64_t>::name);
-      count.value = found != saved.end() ? found->value : 0;
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+      const auto found = std::ranges::find_if(saved, [&](const Named<std::uint64_t>& count) {
+        return expectations[index].counts_as(count.name, stage_.tick());
+      });
+      counts[index].value = found != saved.end() ? found->value : 0;
+      if (found == saved.end() && stage_.tick() > 0)
+        Internals::backend(archive)->report()->changed.emplace_back(concat("expect[", index, ']'));
     }
   }
 
@@ -53,8 +56,7 @@ class ScenarioSystem final : public System {
   Vector<Named<std::uint64_t>> counts;  ///< one for each expectation
 
  private:
-  const EntityManager& entities_;
-  Shared<NameBook> names_;
+  const Stage& stage_;
 };
 
 }  // namespace wits::detail

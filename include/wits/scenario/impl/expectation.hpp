@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <wits/scenario/detail/expectation.hpp>
 
 namespace wits::detail {
@@ -20,6 +21,7 @@ WITS_IMPL void Expectation::read(Archive& archive,
   archive.field("by_tick", by_tick);
   archive.require(event.empty() || (state.empty() && !near_place), "event",
                   "cannot be combined with \"state\" or \"near\"");
+  archive.require(near_place || archive.source("within") == nullptr, "within", "needs a \"near\"");
   archive.require(detail.empty() || !event.empty(), "detail", "needs an \"event\"");
   archive.require(!at_most || at_least <= *at_most, "at_most", "must not be less than at_least");
   archive.require(from_tick <= by_tick, "from_tick",
@@ -57,7 +59,7 @@ WITS_IMPL ExpectationResult Expectation::judge(std::uint64_t count, std::uint64_
   return {status, describe(), count, place};
 }
 
-WITS_IMPL std::string Expectation::describe() const {
+WITS_IMPL std::string Expectation::describe_counted() const {
   using wits::detail::concat;
   using wits::detail::quote;
   std::string text = agents ? quote(agents->id) : "some agent";
@@ -67,6 +69,28 @@ WITS_IMPL std::string Expectation::describe() const {
   if (near_place)
     text += concat(state.empty() ? " is" : "", " within ", within, " m of ", to_json(*near_place));
   if (event.empty() && state.empty() && !near_place) text += " exists";
+  return text;
+}
+
+WITS_IMPL bool Expectation::counts_as(std::string_view described, std::uint64_t tick) const {
+  const std::string counted = describe_counted() + ' ';
+  if (!described.starts_with(counted)) return false;
+  const std::string_view rest = described.substr(counted.size());
+  if (rest.starts_with('(') || rest.starts_with("within")) return false;
+  const std::size_t from = rest.find("from tick ");
+  const bool starts_alike =
+      from == std::string_view::npos
+          ? from_tick == 0
+          : rest.substr(from).starts_with(wits::detail::concat("from tick ", from_tick, ' '));
+  const std::string_view last = rest.substr(rest.rfind(' ') + 1);
+  std::uint64_t end = 0;
+  std::from_chars(last.data(), last.data() + last.size(), end);
+  return starts_alike && math::smaller(end, tick) == math::smaller(by_tick, tick);
+}
+
+WITS_IMPL std::string Expectation::describe() const {
+  using wits::detail::concat;
+  std::string text = describe_counted();
   const std::string_view unit = event.empty() ? " ticks" : " times";
   if (at_most == at_least) {
     text += concat(" exactly ", at_least, unit);

@@ -189,6 +189,8 @@ WITS_IMPL void UtilitySelector::fields(Archive& archive) {
     Standing& row = index < standings_.size() ? standings_[index] : unscored;
     archive.field("score", row.score, Limits::at_least(0));
     archive.field("cooldown", row.cooldown);
+    const double longest = options().actions[index].cooldown;
+    if (patched && row.cooldown.remaining(clock_) > longest) row.cooldown.start(clock_, longest);
     archive.field("weakest", row.weakest);
   });
   const TaskRef none(nullptr, nullptr);

@@ -200,13 +200,7 @@ WITS_IMPL Result<EntityId> SoldierSystem::spawn(const soldiers::SoldierOptions& 
                        [&](EntityId entity) { return add(entity, options); });
 }
 
-WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::SoldierOptions& options) {
-  WITS_TRY(admit(options));
-  const Definition& definition = **kinds_.find(options.kind);
-  const soldiers::Kind& kind = definition.kind;
-  WITS_TRY(enlist_actor(entity, options.faction, {}));
-  WITS_TRY(perception_.add_target(entity, kind.perceivable));
-  if (kind.uses.senses) WITS_TRY(perception_.add_observer(entity, definition.name));
+WITS_IMPL Result<void> SoldierSystem::give_body(EntityId entity, const soldiers::Kind& kind) {
   WITS_TRY(crowd_.add(entity, {.style = kind.body.style,
                                .speed = kind.body.speed,
                                .radius = kind.body.radius,
@@ -214,6 +208,32 @@ WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::Soldi
                                .quiet = true}));
   Vehicle& body = stage_.entities()[entity];
   body.max_force = kind.body.acceleration * body.mass;
+  return {};
+}
+
+WITS_IMPL void SoldierSystem::refit(EntityId entity, Row& row) {
+  const soldiers::Kind& kind = row.definition->kind;
+  const soldiers::Inventory issued =
+      detail::inventory_of(kind.armory, kind.armory.loadout_for(row.soldier.rank));
+  for (std::size_t index = 0; index < issued.slots.size(); ++index) {
+    soldiers::WeaponSlot& slot = row.soldier.inventory.slots[index];
+    if (!slot.weapon.empty() && kind.armory.find(slot.weapon) == nullptr) slot = issued.slots[index];
+  }
+  const NavAgent* agent = crowd_.find(entity);
+  if (agent == nullptr) return;
+  const NavAgentOptions& had = agent->options;
+  if (had.speed != kind.body.speed || had.radius != kind.body.radius || had.turn_rate != kind.body.turn_rate)
+    (void)give_body(entity, kind);
+}
+
+WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::SoldierOptions& options) {
+  WITS_TRY(admit(options));
+  const Definition& definition = **kinds_.find(options.kind);
+  const soldiers::Kind& kind = definition.kind;
+  WITS_TRY(enlist_actor(entity, options.faction, {}));
+  WITS_TRY(perception_.add_target(entity, kind.perceivable));
+  if (kind.uses.senses) WITS_TRY(perception_.add_observer(entity, definition.name));
+  WITS_TRY(give_body(entity, kind));
   if (!options.squad.empty()) {
     if (squads_.find(options.squad) == nullptr)
       WITS_TRY(squads_.set_squad(options.squad, {.gives_orders = !kind.is_monster()}));

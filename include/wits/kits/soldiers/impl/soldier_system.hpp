@@ -230,7 +230,7 @@ WITS_IMPL void SoldierSystem::commit() {
   });
 }
 
-WITS_IMPL void SoldierSystem::list_row(Archive& archive, EntityId entity, Row& row) {
+WITS_IMPL void SoldierSystem::list_row(Archive& archive, EntityId entity, Row& row, bool patched) {
   soldiers::Soldier& soldier = row.soldier;
   archive.require(actors_.find(entity) != nullptr, "entity", "a soldier must be among the actors");
   archive.field("kind", soldier.kind, limits::name);
@@ -243,16 +243,17 @@ WITS_IMPL void SoldierSystem::list_row(Archive& archive, EntityId entity, Row& r
       soldier.conditions = (*found)->conditions;
   }
   soldier.fields(archive);
+  if (patched && archive.ok()) refit(entity, row);
   for (const soldiers::WeaponSlot& slot : soldier.inventory.slots)
     row.definition->kind.armory.require_known(archive, "inventory", slot.weapon);
 }
 
 WITS_IMPL void SoldierSystem::fields(Archive& archive) {
-  archive.definition("kinds", kinds_hash_);
+  const bool patched = archive.definition("kinds", kinds_hash_) && archive.is_validating();
   archive.field("deaths", deaths_);
   actors_.fields(archive, "actors", stage_.entities());
   soldiers_.fields(archive, "soldiers", stage_.entities(),
-                   [&](EntityId entity, Row& row) { list_row(archive, entity, row); });
+                   [&](EntityId entity, Row& row) { list_row(archive, entity, row, patched); });
 }
 
 WITS_IMPL void SoldierSystem::definitions(Archive& archive) {
