@@ -9,6 +9,7 @@
 #include <wits/tactics/places.hpp>
 #include <wits/tactics/position_query.hpp>
 #include <wits/tactics/query_parts.hpp>
+#include <wits/tactics/sight.hpp>
 #include <wits/tactics/squad.hpp>
 #include <wits/tactics/squad_system.hpp>
 #include <wits/tactics/wall_cover.hpp>

@@ -9,6 +9,8 @@ namespace wits::test {
 
 /// Runs a test's own code in the middle of a step.
 struct Meddler final : System {
+  static constexpr bool stateless = true;
+
   explicit Meddler(Stage& /*stage*/) {}
   [[nodiscard]] std::string_view name() const override { return "meddler"; }
   void decide() override {

@@ -1,16 +1,18 @@
 #pragma once
 
 #include <wits/actions/moving.hpp>
+#include <wits/actions/reach.hpp>
 
 namespace wits::actions {
 
 /// Closes in on its subject, faces it, and raises an "attack" event at once and after each cooldown, while
-/// the subject is in view and in range. The game deals the damage. It fails when the subject is gone.
+/// the subject is in view and in range, with no wall or floor between. The game deals the damage. It fails
+/// when the subject is gone.
 struct Strike {
   static constexpr std::string_view kind = "attack";
 
   Subject subject{};
-  float range = 2.5F;     ///< metres over the ground, 0 or more
+  float range = 2.5F;     ///< metres, 0 or more; height counts only between storeys
   double cooldown = 1;    ///< seconds, 0 or more
   double wait = 0;        ///< seconds until the next blow
   bool closes_in = true;  ///< false leaves moving and turning to whatever else steers it
@@ -23,7 +25,8 @@ struct Strike {
     if (closes_in) close_in(context, focus, level);
 
     wait = math::larger(wait - context.dt, 0.0);
-    if (time_reached(0, wait) && context.dt > 0 && focus.in_view && distance(here, level) <= range) {
+    if (time_reached(0, wait) && context.dt > 0 && focus.in_view &&
+        detail::blow_lands(*context.stage, context.self, focus.entity, *focus.position, range)) {
       (void)context.stage->raise(
           {.name = kind, .agent = context.self, .other = focus.entity, .position = *focus.position});
       wait = cooldown;

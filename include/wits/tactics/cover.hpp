@@ -28,7 +28,7 @@ struct CoverOptions {
   double ambush_max_angle = 2 * math::pi / 3;  ///< radians, from the minimum to under π
   float in_cover_reach = 0.9375F;              ///< this near a point is in cover, whatever its radius
   bool must_be_safe = true;                    ///< skips points in forbidden or dangerous zones
-  bool must_hide = false;                      ///< skips points that the map's walls do not hide
+  bool must_hide = false;  ///< skips points that a threat sees; at low cover, one crouches
   /// Above 0, skips points that no path this short leads to; at most 10⁶.
   float max_path = 0;
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <wits/nav/map.hpp>
 #include <wits/tactics/places.hpp>
+#include <wits/tactics/sight.hpp>
 
 namespace wits {
 
@@ -44,13 +44,16 @@ struct LoopholeOptions {
 Loopholes make_loopholes(PlaceId place, const Place& spot, std::uint64_t seed = 1,
                          const LoopholeOptions& options = {});
 
-/// Up to two, where a disc can step along the wall that the spot faces and look past its end.
+/// The spot itself, if one who stands there sees over the wall that it faces. Otherwise up to two, where a
+/// disc can step along the wall and look past its end. Inside a step, give this and the next the world's
+/// `nav`, so that a recording keeps their rays.
 Loopholes wall_loopholes(const NavMap& map, const Place& spot, float radius = 0.4F,
-                         const LoopholeOptions& options = {});
+                         const LoopholeOptions& options = {}, const NavSystem* nav = nullptr);
 
 /// The one whose arc holds the enemy's bearing from the spot nearest its middle; there may be none. With a
-/// map, a disc must be able to step to it, and no wall may stand between it and the enemy.
+/// map, a disc must be able to step to it, and one who stands there must see the enemy.
 std::optional<Loophole> best_loophole(const Loopholes& loopholes, const Place& spot, Vec3 enemy,
-                                      const NavMap* map = nullptr, float radius = 0.4F);
+                                      const NavMap* map = nullptr, float radius = 0.4F,
+                                      const NavSystem* nav = nullptr);
 
 }  // namespace wits

@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <wits/core/names.hpp>
@@ -10,6 +11,10 @@
 #include <wits/tactics/detail/lock_table.hpp>
 
 namespace wits {
+
+namespace detail {
+struct WallWatch;
+}
 
 /// Names a place in one registry. Ids rise and are never reused; 0 is null.
 struct PlaceId {
@@ -31,6 +36,11 @@ struct Place {
   Vec3 facing{};               ///< for cover, towards what shields it, of any length; zero if unknown
   std::uint32_t capacity = 1;  ///< locks at once, 1 to `unlimited`
   Name tag{};                  ///< for removing several at once
+  /// For cover: metres from the floor to the top of what shields it, above 0. Infinite hides one who stands.
+  float height = math::infinity;
+
+  /// Whether one must crouch to hide here, and can stand to shoot.
+  [[nodiscard]] bool is_low() const { return math::is_finite(height); }
 
   void fields(Archive& archive) {
     archive.field("kind", kind, limits::name);
@@ -39,6 +49,11 @@ struct Place {
     archive.field("facing", facing, limits::coordinate);
     archive.field("capacity", capacity, Limits::at_least(1));
     archive.field("tag", tag);
+    if (archive.seldom("height", height != math::infinity)) {
+      archive.field("height", height, Limits::above(0).or_infinite());
+    } else if (archive.is_loading()) {
+      height = math::infinity;
+    }
   }
 };
 
@@ -81,7 +96,8 @@ class PlaceRegistry {
   Result<void> set(PlaceId place, const Place& spot);
   /// Its locks and claims go with it. Returns false, and does nothing, if it is gone.
   bool remove(PlaceId place);
-  /// Returns how many went.
+  /// Each of these returns how many went, and takes about as long as removing one.
+  std::size_t remove_all(std::span<const PlaceId> places);
   std::size_t remove_tagged(std::string_view tag);
 
   /// Null if it is gone. Valid until a place is added or removed.
@@ -139,6 +155,8 @@ class PlaceRegistry {
   void draw_places(DebugDraw& draw) const;
 
  private:
+  friend struct detail::WallWatch;
+
   struct Entry {
     PlaceId id;
     Place spot;
@@ -184,16 +202,23 @@ class PlaceRegistry {
 /// inactive, and raises "place_locked", "place_denied" and "place_lapsed".
 class PlaceSystem final : public System, public PlaceRegistry {
  public:
-  explicit PlaceSystem(Stage& stage) : PlaceRegistry(stage) {}
+  explicit PlaceSystem(Stage& stage);
 
   [[nodiscard]] std::string_view name() const override { return "places"; }
   void sense() override { begin_step(); }
-  void commit() override { settle(); }
+  void commit() override;
   void forget(EntityId entity) override { release_all(entity); }
   void free_holdings(EntityId entity) override { release_all(entity); }
-  void fields(Archive& archive) override { PlaceRegistry::fields(archive); }
+  void fields(Archive& archive) override;
+  void definitions(Archive& archive) override;
   [[nodiscard]] Value explain(EntityId entity) const override { return PlaceRegistry::explain(entity); }
   void draw(DebugDraw& draw) const override { draw_places(draw); }
+
+ private:
+  friend struct detail::WallWatch;
+
+  Shared<detail::WallWatch> walls_;
+  bool has_followed_ = false;  ///< whether a change to the level has changed any cover
 };
 
 }  // namespace wits

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <wits/nav/search.hpp>
 #include <wits/tactics/places.hpp>
+#include <wits/tactics/sight.hpp>
 
 namespace wits {
 
@@ -20,6 +21,8 @@ struct QueryContext {
   const ZoneSet* zones = nullptr;  ///< null is the map's
   float radius = 0.4F;             ///< metres, 0 to 1,000, of the asker
   Random* random = nullptr;        ///< for a query with `slack`; null takes the best
+  const NavSystem* nav =
+      nullptr;  ///< if set, casts the rays in place of `map`, so that a recording keeps them
 };
 
 struct Candidate {

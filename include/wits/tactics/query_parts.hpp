@@ -19,10 +19,12 @@ PositionFilter walkable();
 PositionFilter safe();
 /// At least this far from every threat.
 PositionFilter away_from_threats(float distance);
-/// The map's walls stand between it and every threat. Open ground hides nothing.
-PositionFilter hidden();
-/// No wall stands between it and some threat.
-PositionFilter sees_threat();
+/// No threat's eye has a clear ray to `height` above it. Open ground hides nothing.
+PositionFilter hidden(float height = stature::standing, float threat_eye = stature::eye);
+/// The same for one who crouches at a place that is low, and stands anywhere else.
+PositionFilter hidden_in_cover();
+/// An eye this high above it has a clear ray to `threat_height` above some threat.
+PositionFilter sees_threat(float eye = stature::eye, float threat_height = stature::standing);
 /// A path of at most `max_length` leads there. It keeps a search, so it serves one thread at a time.
 PositionFilter reachable(float max_length = math::infinity, NavProfile profile = {});
 

@@ -86,7 +86,10 @@ class Self {
   void face(std::optional<Vec3> point) const;
   /// Stops whatever moves or turns it.
   void halt() const;
+  /// Whether it could run straight there.
   [[nodiscard]] bool is_line_clear(Vec3 to) const;
+  /// Whether a ray from its eye would reach one who stood there.
+  [[nodiscard]] bool has_view_of(Vec3 feet) const;
   /// Whether the point is neither forbidden nor dangerous.
   [[nodiscard]] bool is_safe(Vec3 point) const;
   /// The nearest ground that is; none if it stands on such, or there is none.
@@ -103,7 +106,7 @@ class Self {
   }
   /// Faces the enemy, fires when it can, and closes to its weapon's range.
   Status engage() const;
-  /// Hits the victim if it truly is within `range` metres, with no wall between.
+  /// Hits the victim if it truly is within `range` metres, with no wall or floor between.
   bool strike(EntityId victim, const Name& how, double multiplier, float range) const;
   /// Hits every enemy near the one in view.
   void psi_blast() const;
@@ -124,6 +127,8 @@ class Self {
   [[nodiscard]] const Place* cover() const;
   /// Whether the enemy has come round its cover, or too near.
   [[nodiscard]] bool is_flanked() const;
+  /// Whether its enemy is in view, and sees it even at its cover, which is along a wall.
+  [[nodiscard]] bool is_exposed() const;
   /// Where to step to, to fire from its cover.
   [[nodiscard]] Vec3 firing_place() const;
   void leave_cover() const;

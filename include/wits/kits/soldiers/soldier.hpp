@@ -128,6 +128,8 @@ struct Soldier {
   PlaceId cover{};         ///< held or claimed
   PlaceId failed_cover{};  ///< the last that was no use, which it does not pick next
   bool in_cover = false;
+  bool is_crouching = false;               ///< behind low cover
+  std::optional<float> standing_height{};  ///< while it crouches: the metres at which rays aim otherwise
 
   VoiceTracker voice{};
   DirectionCache direction{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/actions/reach.hpp>
 #include <wits/scenario/detail/entry_rows.hpp>
 #include <wits/scenario/detail/fight_system.hpp>
 
@@ -68,7 +69,7 @@ WITS_IMPL EntityId FightSystem::nearest_foe(EntityId entity, const Fighter& figh
     if (other == nullptr || !other->is_alive() || other->state == "lurk") continue;
     if (other->entry->team.empty() || other->entry->team == team) continue;
     const float gap = distance_squared(here, body_of(candidate).position);
-    if (gap >= least || !crowd_.is_line_clear(here, body_of(candidate).position)) continue;
+    if (gap >= least || !has_line_to(stage_, entity, candidate, body_of(candidate).position)) continue;
     least = gap;
     nearest = candidate;
   }
@@ -146,6 +147,11 @@ WITS_IMPL void FightSystem::pass_time(EntityId entity, Fighter& fighter) {
 WITS_IMPL void FightSystem::carry_out(EntityId entity, Fighter& fighter, const Intent& intent) {
   const Vec3 here = body_of(entity).position;
   if (fighter.state == "dormant" || fighter.state == "wander") return pass_time(entity, fighter);
+  // Minds measure over the ground, but no arm reaches another storey.
+  if (intent.kind == IntentKind::action && intent.name == "attack" && fighter.target) {
+    const Vec3 there = body_of(fighter.target).position;
+    if (storey_gap(*stage_.find<NavSystem>(), here, there) > 0) return (void)crowd_.go_to(entity, there);
+  }
   if (intent.kind == IntentKind::move_to) {
     // Bodies stop short of each other.
     const bool is_at_target = fighter.target && intent.position == body_of(fighter.target).position;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/actions/reach.hpp>
 #include <wits/scenario/detail/referee.hpp>
 
 namespace wits::detail {
@@ -34,7 +35,7 @@ WITS_IMPL double Referee::chance_of(const Event& shot) const {
   const Vehicle* target = entities.find(shot.other);
   const Toughness* toughness = toughness_.find(shot.agent);
   if (shooter == nullptr || target == nullptr || toughness == nullptr ||
-      !stage_.find<CrowdSystem>()->is_line_clear(shooter->position, target->position)) {
+      !has_line_to(stage_, shot.agent, shot.other, target->position)) {
     return 0;
   }
   double chance =
@@ -49,14 +50,15 @@ WITS_IMPL double Referee::chance_of(const Event& shot) const {
 }
 
 WITS_IMPL void Referee::explode(const Grenade& grenade) {
-  constexpr float heard_over = 30;  // metres
+  constexpr float heard_over = 30;                    // metres
+  const Vec3 burst = raised(grenade.position, 0.5F);  // A baked floor may be a little inside the real one.
   (void)stage_.raise({event_names::exploded, grenade.thrower, {}, grenade.position, {}, grenade.radius});
   (void)stage_.find<PerceptionSystem>()->make_noise(
       {.position = grenade.position, .kind = "explosion", .range = heard_over});
   stage_.entities().find_near(grenade.position, grenade.radius, nearby_);
   for (const EntityId victim : nearby_) {
     const Vec3 there = stage_.entities()[victim].position;
-    if (grenade.radius > 0 && stage_.find<CrowdSystem>()->is_line_clear(grenade.position, there))
+    if (grenade.radius > 0 && stage_.find<NavSystem>()->is_visible(burst, aim_at(stage_, victim, there)))
       hurt(victim, grenade.thrower,
            grenade.damage * (1 - distance(grenade.position, there) / (2 * grenade.radius)), "grenade");
   }

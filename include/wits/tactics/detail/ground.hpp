@@ -11,7 +11,7 @@ inline std::optional<Vec3> walk_straight(const NavMap& map, Vec3 from, Vec3 to, 
   return hit.fraction >= 1 ? std::optional(hit.point) : std::nullopt;
 }
 
-inline bool wall_between(const NavMap& map, Vec3 from, Vec3 to) { return !walk_straight(map, from, to, 0); }
+inline bool stops_feet(const NavMap& map, Vec3 from, Vec3 to) { return !walk_straight(map, from, to, 0); }
 
 /// The point, put on its floor if it has one.
 inline Vec3 on_floor(const NavMap* map, Vec3 point) {

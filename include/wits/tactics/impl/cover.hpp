@@ -114,7 +114,7 @@ WITS_IMPL Result<PositionQuery> cover_query(CoverType type, const CoverOptions& 
                                                context.threats, options);
                           }});
   if (options.must_be_safe) made.final_filters.push_back(query::safe());
-  if (options.must_hide) made.final_filters.push_back(query::hidden());
+  if (options.must_hide) made.final_filters.push_back(query::hidden_in_cover());
   if (options.max_path > 0) made.final_filters.push_back(query::reachable(options.max_path));
   return made;
 }

@@ -43,7 +43,7 @@ struct EscapeSearch {
       for (const Vec3 direction : directions) {
         const Vec3 point = detail::on_floor(map, center + direction * reach);
         if (!has_room(point, direction)) continue;
-        if (map == nullptr || !detail::wall_between(*map, center, point)) return point;
+        if (map == nullptr || !detail::stops_feet(*map, center, point)) return point;
         if (!round_a_wall) round_a_wall = point;
       }
     }

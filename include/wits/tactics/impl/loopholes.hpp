@@ -20,7 +20,7 @@ WITS_IMPL Loopholes make_loopholes(PlaceId place, const Place& spot, std::uint64
 }
 
 WITS_IMPL Loopholes wall_loopholes(const NavMap& map, const Place& spot, float radius,
-                                   const LoopholeOptions& options) {
+                                   const LoopholeOptions& options, const NavSystem* nav) {
   constexpr float stride = 0.25F;         // metres
   constexpr float farthest_wall = 3;      // metres beyond the radius
   constexpr float view_past_wall = 1.5F;  // metres
@@ -29,9 +29,21 @@ WITS_IMPL Loopholes wall_loopholes(const NavMap& map, const Place& spot, float r
   validate("radius", radius, NavProfile::radius_limits).value();
   Loopholes found;
   const LocalFrame frame = local_frame(unit(on_ground(spot.facing)));
-  const NavHit wall = map.clear_line(spot.position, spot.position + frame.forward * (radius + farthest_wall));
-  if (wall.fraction >= 1) return found;
-  const Vec3 view = frame.forward * (ground_distance(spot.position, wall.point) + view_past_wall);
+  const detail::Sight sight{&map, nav};
+  const Vec3 chest = detail::raised(spot.position, stature::crouching);
+  const std::optional<RayHit> wall = sight.cast(chest, chest + frame.forward * (radius + farthest_wall));
+  if (!wall) return found;
+  const Vec3 view = frame.forward * (wall->distance + view_past_wall);
+  const auto has_view = [&](Vec3 feet) {
+    const Vec3 eye = detail::raised(feet, stature::eye);
+    const Vec3 elbow = frame.side * (radius / 2);
+    return sight.is_clear(eye, eye + view + frame.forward * (radius / 2)) &&
+           sight.is_clear(eye + elbow, eye + elbow + view) && sight.is_clear(eye - elbow, eye - elbow + view);
+  };
+  if (has_view(spot.position)) {
+    found.items[found.count++] = {spot.position, frame.forward, options.arc / 2};
+    return found;
+  }
   const auto strides = static_cast<int>(options.max_step / stride);
   for (const Vec3 side : {frame.side, -frame.side}) {
     for (int step = 1; step <= strides && found.count < options.max_count; ++step) {
@@ -39,7 +51,7 @@ WITS_IMPL Loopholes wall_loopholes(const NavMap& map, const Place& spot, float r
       const std::optional<Vec3> stand =
           detail::walk_straight(map, spot.position, spot.position + aside, radius);
       if (!stand) break;
-      if (!detail::walk_straight(map, *stand, *stand + view, radius / 2)) continue;
+      if (!has_view(*stand)) continue;
       found.items[found.count++] = {*stand, unit(frame.forward + side * outward_lean), options.arc / 2};
       break;
     }
@@ -48,14 +60,14 @@ WITS_IMPL Loopholes wall_loopholes(const NavMap& map, const Place& spot, float r
 }
 
 WITS_IMPL std::optional<Loophole> best_loophole(const Loopholes& loopholes, const Place& spot, Vec3 enemy,
-                                                const NavMap* map, float radius) {
+                                                const NavMap* map, float radius, const NavSystem* nav) {
   std::optional<Loophole> best;
   double least = math::two_pi;
   for (const Loophole& loophole : loopholes.all()) {
     const double off = angle_between(loophole.direction, on_ground(enemy - spot.position));
     if (!is_in_world(enemy) || off > loophole.half_arc || off >= least) continue;
     if (map != nullptr && (!detail::walk_straight(*map, spot.position, loophole.position, radius) ||
-                           detail::wall_between(*map, loophole.position, enemy)))
+                           !detail::Sight{map, nav}.sees(loophole.position, enemy)))
       continue;
     best = loophole;
     least = off;

@@ -81,6 +81,13 @@ WITS_IMPL bool PlaceRegistry::remove(PlaceId place) {
   return remove_if([&](const Entry& entry) { return entry.id == place; }) > 0;
 }
 
+WITS_IMPL std::size_t PlaceRegistry::remove_all(std::span<const PlaceId> places) {
+  if (places.empty()) return 0;
+  Vector<PlaceId> gone(places.begin(), places.end());
+  std::ranges::sort(gone);
+  return remove_if([&](const Entry& entry) { return std::ranges::binary_search(gone, entry.id); });
+}
+
 WITS_IMPL std::size_t PlaceRegistry::remove_tagged(std::string_view tag) {
   return remove_if([gone = Name(tag)](const Entry& entry) { return entry.spot.tag == gone; });
 }

@@ -25,10 +25,15 @@ inline float nearest_threat(const Candidate& candidate, const QueryContext& cont
   return nearest;
 }
 
-inline bool is_exposed(const Candidate& candidate, const QueryContext& context) {
-  return std::ranges::any_of(context.threats, [&](Vec3 threat) {
-    return context.map == nullptr || !detail::wall_between(*context.map, candidate.position, threat);
+inline bool is_hidden(const Candidate& candidate, const QueryContext& context, float height,
+                      float threat_eye) {
+  return std::ranges::none_of(context.threats, [&](Vec3 threat) {
+    return Sight{context.map, context.nav}.sees(threat, candidate.position, height, threat_eye);
   });
+}
+
+inline void expect_height(std::string_view name, float metres) {
+  validate(name, metres, Limits::between(0, 1e6)).value();
 }
 
 }  // namespace detail
@@ -102,15 +107,35 @@ WITS_IMPL PositionFilter away_from_threats(float distance) {
           }};
 }
 
-WITS_IMPL PositionFilter hidden() {
-  return {"hidden",
-          [](const Candidate& candidate, const QueryContext& context) {
-            return !detail::is_exposed(candidate, context);
-          },
-          detail::ray_cost};
+WITS_IMPL PositionFilter hidden(float height, float threat_eye) {
+  detail::expect_height("height", height);
+  detail::expect_height("threat_eye", threat_eye);
+  const auto accepts = [height, threat_eye](const Candidate& candidate, const QueryContext& context) {
+    return detail::is_hidden(candidate, context, height, threat_eye);
+  };
+  return {"hidden", accepts, detail::ray_cost};
 }
 
-WITS_IMPL PositionFilter sees_threat() { return {"sees_threat", &detail::is_exposed, detail::ray_cost}; }
+WITS_IMPL PositionFilter hidden_in_cover() {
+  const auto accepts = [](const Candidate& candidate, const QueryContext& context) {
+    const Place* spot = context.places != nullptr ? context.places->find(candidate.place) : nullptr;
+    const bool crouches = spot != nullptr && spot->is_low();
+    return detail::is_hidden(candidate, context, crouches ? stature::crouching : stature::standing,
+                             stature::eye);
+  };
+  return {"hidden", accepts, detail::ray_cost};
+}
+
+WITS_IMPL PositionFilter sees_threat(float eye, float threat_height) {
+  detail::expect_height("eye", eye);
+  detail::expect_height("threat_height", threat_height);
+  const auto accepts = [eye, threat_height](const Candidate& candidate, const QueryContext& context) {
+    return std::ranges::any_of(context.threats, [&](Vec3 threat) {
+      return detail::Sight{context.map, context.nav}.sees(candidate.position, threat, threat_height, eye);
+    });
+  };
+  return {"sees_threat", accepts, detail::ray_cost};
+}
 
 WITS_IMPL PositionFilter reachable(float max_length, NavProfile profile) {
   validate("max_length", max_length, Limits::at_least(0).or_infinite()).value();

@@ -1,152 +1,149 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
-#include <wits/tactics/detail/ground.hpp>
-#include <wits/tactics/loopholes.hpp>
-#include <wits/tactics/wall_cover.hpp>
+#include <cstddef>
+#include <optional>
+#include <utility>
+#include <wits/core/ask.hpp>
+#include <wits/tactics/detail/wall_watch.hpp>
+#include <wits/tactics/impl/wall_survey.hpp>
 
 namespace wits {
 namespace detail {
 
-/// Tries points all along the edges of a map, and then thins out those that are cover.
-class WallSurvey {
- public:
-  WallSurvey(const NavMap& map, const WallCoverOptions& options)
-      : map_(map), options_(options), stand_off_(options.radius + options.gap) {}
+inline Result<void> check_survey(const NavMap& map, const WallCoverOptions& options, bool is_whole) {
+  WITS_TRY(validate(options));
+  if (!map.is_ready()) return Error(ErrorCode::wrong_state, "map", "is still being baked");
+  constexpr int most_kilometres = 20'000;
+  if (is_whole && length_of_edges(map) > most_kilometres * 1000.0)
+    return Error(ErrorCode::limit_exceeded, "map",
+                 concat("has more than ", most_kilometres, " km of edges to search for wall cover"));
+  return {};
+}
 
-  void along_polygon(std::span<const Vec3> corners) {
-    Vec3 middle{};
-    for (const Vec3 corner : corners) middle += (corner - corners[0]) / static_cast<float>(corners.size());
-    for (std::size_t index = 0; index < corners.size(); ++index) {
-      const Vec3 from = corners[index];
-      const Vec3 to = corners[(index + 1) % corners.size()];
-      const Vec3 side = local_frame(unit(on_ground(to - from))).side;
-      along_edge(from, to, dot(side, from - corners[0] - middle) > 0 ? side : -side);
-    }
-  }
+inline Result<void> check_room_for_cover(std::size_t staying, std::size_t coming) {
+  if (staying + coming <= PlaceRegistry::max_places) return {};
+  return Error(ErrorCode::limit_exceeded, "places", concat("has no room for ", coming, " more"));
+}
 
-  void round_obstacle(const Zone& zone) {
-    const LocalFrame frame = local_frame(direction_of_yaw(zone.yaw));
-    const Vec3 foot = zone.center - Vec3{0, math::is_finite(zone.half_height) ? zone.half_height : 0, 0};
-    const auto outline = [&](int quarter, double turn) {
-      const Vec3 corner{quarter < 2 ? zone.half_size.x : -zone.half_size.x, 0,
-                        quarter % 3 == 0 ? zone.half_size.y : -zone.half_size.y};
-      const Vec3 out = frame.to_world(direction_of_yaw((quarter + turn) * math::pi / 2));
-      return std::pair{foot + frame.to_world(corner) + out * zone.radius, out};
-    };
-    const int arc_samples = samples_in(zone.radius * static_cast<float>(math::pi / 2));
-    for (int quarter = 0; quarter < 4; ++quarter) {
-      for (int sample = 1; sample < arc_samples; ++sample) {
-        const auto [point, out] = outline(quarter, static_cast<double>(sample) / arc_samples);
-        try_wall(point, -out);
+inline bool covers_map(const NavBounds& area, const NavMap& map) {
+  return area.covers(map.bounds().low) && area.covers(map.bounds().high);
+}
+
+/// Returns how many places came, went or changed their height.
+inline Result<std::size_t> survey_again(PlaceRegistry& places, const NavMap& map, const NavBounds& changed,
+                                        const WallCoverOptions& options, const NavSystem* nav) {
+  WITS_TRY(validate("area", changed));
+  WallSurvey survey(map, options, nav);
+  const NavBounds area{changed.low - Vec3{survey.influence()}, changed.high + Vec3{survey.influence()}};
+  const bool is_whole = covers_map(area, map);
+  WITS_TRY(check_survey(map, options, is_whole));
+
+  // Every storey counts, and so do the points just outside that new ones must keep away from.
+  NavBounds column = area;
+  column.include({area.low.x, map.bounds().low.y, area.low.z});
+  column.include({area.low.x, map.bounds().high.y, area.low.z});
+  Vector<PlaceId> nearby;
+  places.find_near((column.low + column.high) * 0.5F,
+                   distance(column.low, column.high) / 2 + survey.spacing() + survey.influence(), {}, nearby);
+  Vector<PlaceId> gone;
+  Vector<Place> staying;
+  Vector<std::pair<PlaceId, Place>> altered;
+  for (const PlaceId place : nearby) {
+    Place spot = *places.find(place);
+    if (spot.tag != options.tag) continue;
+    if (area.covers(spot.position)) {
+      const std::optional<WallSurvey::Found> found = survey.judge_again(spot);
+      if (!found) {
+        gone.push_back(place);
+        continue;
       }
-      const auto [from, out] = outline(quarter, 1);
-      along_edge(from, outline((quarter + 1) % 4, 0).first, -out);
+      if (std::exchange(spot.height, found->spot.height) != found->spot.height)
+        altered.emplace_back(place, spot);
+    }
+    staying.push_back(std::move(spot));
+  }
+  is_whole ? survey.whole_map() : survey.within(area);
+  const Vector<Place> coming = survey.thin_out(staying);
+  WITS_TRY(check_room_for_cover(places.size() - gone.size(), coming.size()));
+
+  places.remove_all(gone);
+  for (const auto& [place, spot] : altered) WITS_TRY(places.set(place, spot));
+  for (const Place& spot : coming) WITS_TRY(places.add(spot));
+  return gone.size() + altered.size() + coming.size();
+}
+
+WITS_IMPL void WallWatch::start(PlaceRegistry& places, const NavMap& map, const WallCoverOptions& options) {
+  if (places.stage_ == nullptr) return;
+  Vector<Walls>& watched = places.stage_->find<PlaceSystem>()->walls_->watched;
+  std::erase_if(watched, [&](const Walls& walls) { return walls.options.tag == options.tag; });
+  if (!options.follows_level) return;
+  watched.push_back({.surveyed = split_hash(map.hash()),
+                     .options = options,
+                     .asks_game = static_cast<bool>(options.is_solid)});
+  const NavSystem* nav = places.stage_->find<NavSystem>();
+  if (nav == nullptr) return;
+  for (const auto& [name, held] : nav->maps()) {
+    if (held.get() == &map) watched.back().map = name;
+  }
+}
+
+WITS_IMPL void WallWatch::follow(PlaceSystem& places) {
+  const Stage& stage = *places.stage_;
+  const NavSystem* nav = places.walls_->watched.empty() ? nullptr : stage.find<NavSystem>();
+  if (nav == nullptr) return;
+  for (const NavChange& change : nav->changes()) {
+    const NavMap* map = change.kind == NavChangeKind::baked ? nav->find_map(change.map) : nullptr;
+    for (const Walls& walls : places.walls_->watched) {
+      if (map == nullptr || map != nav->find_map(walls.map)) continue;
+      // A map's first step announces the whole of it.
+      if (!places.has_followed_ && covers_map(change.area, *map) && walls.surveyed == split_hash(map->hash()))
+        continue;
+      WallCoverOptions options = walls.options;
+      if (walls.asks_game) {
+        options.is_solid = [&](Vec3 from, Vec3 to) {
+          return ask(stage, {"is_solid"}, walls.options.is_solid, from, to).value_or(true);
+        };
+      }
+      const bool casts_on_map = nav->find_map() == nullptr || nav->find_map() == map;
+      const Result<std::size_t> count =
+          survey_again(places, *map, change.area, options, casts_on_map ? nav : nullptr);
+      places.has_followed_ = places.has_followed_ || (count && *count > 0);
     }
   }
-
-  [[nodiscard]] Vector<Place> thin_out() const {
-    Vector<std::uint32_t> order(points_.size());
-    std::iota(order.begin(), order.end(), 0U);
-    std::ranges::sort(order, {}, [&](std::uint32_t index) { return std::pair(steps_out_[index], index); });
-    SpatialIndex nearby;
-    nearby.build(points_);
-    Vector<bool> is_crowded(points_.size());
-    Vector<Place> kept;
-    const float width = 2 * options_.radius;
-    for (const std::uint32_t index : order) {
-      if (is_crowded[index]) continue;
-      kept.push_back({.position = points_[index], .facing = facings_[index], .tag = options_.tag});
-      nearby.visit_near(points_[index], math::larger(options_.spacing, width), [&](std::uint32_t other) {
-        const bool is_same_wall = dot(facings_[index], facings_[other]) > 0.5F;
-        const float least = is_same_wall ? math::larger(options_.spacing, width) : width;
-        if (distance(points_[index], points_[other]) < least - 1e-3F) is_crowded[other] = true;
-      });
-    }
-    return kept;
-  }
-
- private:
-  static constexpr float sample_gap = 0.25F;  // metres
-
-  static int samples_in(float metres) {
-    return static_cast<int>(math::clamp(std::ceil(metres / sample_gap), 1.0F, 65536.0F));
-  }
-
-  void along_edge(Vec3 from, Vec3 to, Vec3 facing) {
-    const int samples = samples_in(ground_distance(from, to));
-    for (int sample = 0; sample < 2 * samples; sample += samples == 1 ? 1 : 2)
-      try_wall(from + (to - from) * (static_cast<float>(sample) / static_cast<float>(2 * samples)), facing);
-  }
-
-  void try_wall(Vec3 edge, Vec3 facing) {
-    const Vec3 stand = detail::on_floor(&map_, edge - facing * stand_off_);
-    if (!detail::wall_between(map_, stand, edge + facing * 0.1F) || !map_.is_walkable(stand, options_.radius))
-      return;
-    // The wall must hide the shoulders too.
-    const Vec3 shoulder = local_frame(facing).side * (0.75F * options_.radius);
-    for (const Vec3 from : {stand + shoulder, stand - shoulder}) {
-      if (!detail::wall_between(map_, from, from + facing * (stand_off_ + options_.radius + 0.1F))) return;
-    }
-    if (!has_ground_behind(stand, facing)) return;
-    float step_out = math::infinity;
-    const Loopholes loopholes = wall_loopholes(map_, {.position = stand, .facing = facing}, options_.radius);
-    for (const Loophole& loophole : loopholes.all())
-      step_out = math::smaller(step_out, ground_distance(stand, loophole.position));
-    if (options_.corners_only && loopholes.count == 0) return;
-    points_.push_back(stand);
-    facings_.push_back(facing);
-    steps_out_.push_back(step_out);
-  }
-
-  /// Ground far below is the foot of a drop, which hides nobody.
-  [[nodiscard]] bool has_ground_behind(Vec3 stand, Vec3 facing) const {
-    for (int sample = 1; sample <= samples_in(options_.max_thickness) + 1; ++sample) {
-      const Vec3 behind = stand + facing * (stand_off_ + (static_cast<float>(sample) - 0.5F) * sample_gap);
-      if (!map_.is_walkable(behind)) continue;
-      return map_.height(behind).value_or(stand.y) > stand.y - 0.5F &&
-             (!options_.is_solid || options_.is_solid(stand, behind));
-    }
-    return false;
-  }
-
-  const NavMap& map_;
-  const WallCoverOptions& options_;
-  float stand_off_;
-  Vector<Vec3> points_;
-  Vector<Vec3> facings_;
-  Vector<float> steps_out_;  ///< metres to the nearest loophole
-};
-
-/// The metres along which a survey would try points, which is what its time follows.
-inline double length_of_edges(const NavMap& map) {
-  double metres = 0;
-  map.for_each_polygon([&](std::span<const Vec3> corners) {
-    for (std::size_t index = 0; index < corners.size(); ++index)
-      metres += ground_distance(corners[index], corners[(index + 1) % corners.size()]);
-  });
-  for (const Zone& zone : map.zones().all()) {
-    if (zone.active && zone.kind == ZoneKind::obstacle)
-      metres += 4.0 * (zone.half_size.x + zone.half_size.y) + 2 * math::pi * zone.radius;
-  }
-  return metres;
 }
 
 }  // namespace detail
 
-WITS_IMPL Result<Vector<Place>> find_wall_cover(const NavMap& map, const WallCoverOptions& options) {
-  WITS_TRY(validate(options));
-  if (!map.is_ready()) return Error(ErrorCode::wrong_state, "map", "is still being baked");
-  constexpr int most_kilometres = 20'000;
-  if (detail::length_of_edges(map) > most_kilometres * 1000.0)
-    return Error(ErrorCode::limit_exceeded, "map",
-                 detail::concat("has more than ", most_kilometres, " km of edges to search for wall cover"));
-  detail::WallSurvey survey(map, options);
-  map.for_each_polygon([&](std::span<const Vec3> corners) { survey.along_polygon(corners); });
-  for (const Zone& zone : map.zones().all()) {
-    if (zone.active && zone.kind == ZoneKind::obstacle) survey.round_obstacle(zone);
+WITS_IMPL PlaceSystem::PlaceSystem(Stage& stage)
+    : PlaceRegistry(stage), walls_(make_shared_object<detail::WallWatch>()) {}
+
+WITS_IMPL void PlaceSystem::commit() {
+  detail::WallWatch::follow(*this);
+  settle();
+}
+
+WITS_IMPL void PlaceSystem::fields(Archive& archive) {
+  PlaceRegistry::fields(archive);
+  if (archive.seldom("has_followed_level", has_followed_)) {
+    archive.field("has_followed_level", has_followed_);
+  } else {
+    has_followed_ = false;
   }
+}
+
+WITS_IMPL void PlaceSystem::definitions(Archive& archive) {
+  if (archive.seldom("wall_cover", !walls_->watched.empty())) {
+    archive.field("wall_cover", walls_->watched);
+  } else {
+    walls_->watched.clear();
+  }
+}
+
+WITS_IMPL Result<Vector<Place>> find_wall_cover(const NavMap& map, const WallCoverOptions& options) {
+  WITS_TRY(detail::check_survey(map, options, true));
+  detail::WallSurvey survey(map, options);
+  survey.whole_map();
   return survey.thin_out();
 }
 
@@ -156,12 +153,16 @@ WITS_IMPL Result<std::size_t> add_wall_cover(PlaceRegistry& places, const NavMap
   WITS_TRY(found);
   std::size_t staying = 0;
   places.for_each([&](PlaceId, const Place& spot) { staying += spot.tag == options.tag ? 0 : 1; });
-  if (staying + found->size() > PlaceRegistry::max_places)
-    return Error(ErrorCode::limit_exceeded, "places",
-                 detail::concat("has no room for ", found->size(), " more"));
+  WITS_TRY(detail::check_room_for_cover(staying, found->size()));
   places.remove_tagged(options.tag);
   for (const Place& spot : *found) WITS_TRY(places.add(spot));
+  detail::WallWatch::start(places, map, options);
   return found->size();
+}
+
+WITS_IMPL Result<std::size_t> update_wall_cover(PlaceRegistry& places, const NavMap& map,
+                                                const NavBounds& area, const WallCoverOptions& options) {
+  return detail::survey_again(places, map, area, options, nullptr);
 }
 
 }  // namespace wits

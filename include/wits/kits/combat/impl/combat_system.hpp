@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/actions/reach.hpp>
 #include <wits/actions/walls.hpp>
 #include <wits/core/detail/spawn.hpp>
 #include <wits/kits/combat.hpp>
@@ -171,8 +172,8 @@ WITS_IMPL void CombatSystem::update_beliefs(EntityId entity, Combatant& combatan
     if (target == nullptr || !target->active) return;
     // Nothing asks whether it is in view until it is near enough to hit.
     const bool is_near = ground_distance(here, target->position) <= combatant.rules.chase_range;
-    focus = {combatant.target, target->position, is_near && crowd_.is_line_clear(here, target->position),
-             true};
+    focus = {combatant.target, target->position,
+             is_near && detail::has_line_to(stage_, entity, combatant.target, target->position), true};
     return;
   }
 

@@ -41,14 +41,11 @@ class Turn : public Outlook {
            !is_walled_off(victim);
   }
 
-  /// One that stands against a wall may be off a navmesh, so the line need only reach its body.
+  /// Whether a wall or a floor is between them, or the other is too far above or below.
   [[nodiscard]] bool is_walled_off(const Focus& other) const {
-    const NavMap* ground = map();
-    if (ground == nullptr || !other.position) return false;
-    const Vec3 stop = ground->clear_line(body.position, *other.position).point;
-    return ground_distance(stop, *other.position) >
-               contact_distance(other.entity) - body.bounding_radius + 0.15F ||
-           std::abs(stop.y - other.position->y) > 2;
+    if (!other.position) return false;
+    return (map() != nullptr && std::abs(body.position.y - other.position->y) > arms_height) ||
+           is_blow_stopped(world.stage, self, other.entity, *other.position);
   }
 
   /// `speed` is in metres a second.

@@ -2,6 +2,7 @@
 
 // Weapons, blows, grenades and healing.
 #include <charconv>
+#include <wits/actions/reach.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/tactics/danger.hpp>
 
@@ -89,7 +90,7 @@ WITS_IMPL Status Self::engage() const {
 WITS_IMPL bool Self::strike(EntityId victim, const Name& how, double multiplier, float range) const {
   const Vehicle* target = living(victim);
   if (target == nullptr || context_.dt <= 0 || distance(body.position, target->position) > range ||
-      !system_.crowd_.is_line_clear(body.position, target->position)) {
+      !detail::has_line_to(system_.stage_, id, victim, target->position)) {
     return false;
   }
   announce(event_names::melee_hit, victim, target->position, how, kind.combat.melee_damage * multiplier);
@@ -113,9 +114,17 @@ WITS_IMPL bool Self::can_throw() const {
   if (soldier.inventory.grenades == 0 || !soldier.next.grenade.ready(now) || !knows.enemy.position)
     return false;
   if (enemy_distance() <= kind.grenade.radius) return false;
-  system_.stage_.entities().find_near(*knows.enemy.position, kind.grenade.radius, system_.nearby_);
+  const Vec3 target = *knows.enemy.position;
+  const auto has_floor_between = [&](EntityId one, Vec3 feet) {
+    return detail::storey_gap(system_.nav_, feet, target) > 0 &&
+           !detail::has_line_to(system_.stage_, one, {}, target);
+  };
+  if (has_floor_between(id, body.position)) return false;
+  system_.stage_.entities().find_near(target, kind.grenade.radius, system_.nearby_);
   return std::ranges::none_of(system_.nearby_, [&](EntityId other) {
-    return living(other) != nullptr && system_.relations_.is_friendly(id, other);
+    const Vehicle* ally = living(other);
+    return ally != nullptr && system_.relations_.is_friendly(id, other) &&
+           !has_floor_between(other, ally->position);
   });
 }
 

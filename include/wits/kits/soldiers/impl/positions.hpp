@@ -1,6 +1,7 @@
 #pragma once
 
 // Where to take cover and where to search, as position queries.
+#include <wits/actions/reach.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/tactics/query_parts.hpp>
 
@@ -18,17 +19,24 @@ inline bool faces(const Place& spot, Vec3 enemy, const soldiers::Kind& kind, flo
          (length_squared(spot.facing) == 0 || dot(unit(spot.facing), unit(towards)) >= cosine);
 }
 
+/// Of where rays aim at a soldier who hides there.
+inline float hiding_height(const Place& spot, const soldiers::Kind& kind) {
+  return spot.is_low() ? math::smaller(kind.perceivable.height, stature::crouching) : kind.perceivable.height;
+}
+
 /// Stricter than what makes a soldier leave, so that the enemy's next step does not.
-inline bool shields(const Place& spot, Vec3 enemy, const soldiers::Kind& kind, const NavMap* map) {
-  if (!is_wall_cover(spot, kind, map)) return faces(spot, enemy, kind, 0.3F);
-  return faces(spot, enemy, kind, 0.7F) && !map->is_clear(spot.position, enemy);
+inline bool shields(const Place& spot, Vec3 enemy, const soldiers::Kind& kind, Sight sight) {
+  if (!is_wall_cover(spot, kind, sight.map)) return faces(spot, enemy, kind, 0.3F);
+  return faces(spot, enemy, kind, 0.7F) && !sight.sees(enemy, spot.position, hiding_height(spot, kind));
 }
 
 inline std::optional<Loophole> loophole_on(Vec3 enemy, PlaceId place, const Place& spot,
-                                           const soldiers::Kind& kind, const NavMap* map) {
+                                           const soldiers::Kind& kind, Sight sight) {
+  const auto [map, nav] = sight;
   const float radius = kind.body.radius;
   if (is_wall_cover(spot, kind, map))
-    return best_loophole(wall_loopholes(*map, spot, radius, kind.loopholes), spot, enemy, map, radius);
+    return best_loophole(wall_loopholes(*map, spot, radius, kind.loopholes, nav), spot, enemy, map, radius,
+                         nav);
   return best_loophole(make_loopholes(place, spot, 1, kind.loopholes), spot, enemy);
 }
 
@@ -47,12 +55,14 @@ WITS_IMPL void SoldierSystem::add_queries(Definition& definition) const {
             ground_distance(candidate.position, wish.hold->position) <= wish.hold->distance);
   };
   const auto is_shielded = [&kind](const Candidate& candidate, const QueryContext& asking) {
-    return detail::shields(*asking.places->find(candidate.place), asking.threats[0], kind, asking.map);
+    return detail::shields(*asking.places->find(candidate.place), asking.threats[0], kind,
+                           {asking.map, asking.nav});
   };
   const auto can_fire = [&kind, &wish](const Candidate& candidate, const QueryContext& asking) {
     const Place& spot = *asking.places->find(candidate.place);
     return !wish.to_fight || !detail::is_wall_cover(spot, kind, asking.map) ||
-           detail::loophole_on(asking.threats[0], candidate.place, spot, kind, asking.map).has_value();
+           detail::loophole_on(asking.threats[0], candidate.place, spot, kind, {asking.map, asking.nav})
+               .has_value();
   };
   for (std::size_t type = 0; type < definition.cover.size(); ++type) {
     PositionQuery& cover = definition.cover[type];
@@ -67,7 +77,7 @@ WITS_IMPL void SoldierSystem::add_queries(Definition& definition) const {
     return dot(unit(on_ground(candidate.position - asking.origin)), wish.bearing);
   };
   const auto out_of_sight = [](const Candidate& candidate, const QueryContext& asking) -> double {
-    return asking.map != nullptr && !asking.map->is_clear(asking.origin, candidate.position) ? 1 : 0;
+    return detail::Sight{asking.map, asking.nav}.sees(asking.origin, candidate.position) ? 0 : 1;
   };
   const float radius = kind.search.radius;
   definition.search = {.generators = {query::ring(radius, 16), query::ring(radius / 2, 8)},
@@ -87,7 +97,8 @@ WITS_IMPL QueryContext Self::query_from(Vec3 origin) const {
           .places = &system_.places_,
           .map = system_.crowd_.map(),
           .zones = &system_.nav_.zones(),
-          .radius = kind.body.radius};
+          .radius = kind.body.radius,
+          .nav = &system_.nav_};
 }
 
 // A query that starts is finished, and what it overspends is lost to those after it in this step.
@@ -140,12 +151,25 @@ WITS_IMPL bool Self::is_flanked() const {
   return spot != nullptr && knows.enemy.position && !detail::faces(*spot, *knows.enemy.position, kind, 0.2F);
 }
 
+WITS_IMPL bool Self::is_exposed() const {
+  const Place* spot = cover();
+  if (spot == nullptr || !knows.enemy.in_view || !detail::is_wall_cover(*spot, kind, system_.crowd_.map()))
+    return false;
+  const Vehicle* enemy = living(knows.enemy.entity);
+  const float eye = enemy != nullptr
+                        ? detail::eye_of(system_.stage_, knows.enemy.entity).y - enemy->position.y
+                        : stature::eye;
+  return detail::Sight{.nav = &system_.nav_}.sees(*knows.enemy.position, spot->position,
+                                                  detail::hiding_height(*spot, kind), eye);
+}
+
 WITS_IMPL Vec3 Self::firing_place() const {
   const Place* spot = cover();
   if (spot == nullptr || !knows.enemy.position) return body.position;
   const Vec3 enemy = *knows.enemy.position;
   const NavMap* map = system_.crowd_.map();
-  const std::optional<Loophole> loophole = detail::loophole_on(enemy, soldier.cover, *spot, kind, map);
+  const std::optional<Loophole> loophole =
+      detail::loophole_on(enemy, soldier.cover, *spot, kind, {map, &system_.nav_});
   const Vec3 place = loophole
                          ? loophole->position
                          : spot->position + unit(on_ground(enemy - spot->position)) * kind.loopholes.offset;

@@ -1,6 +1,7 @@
 #pragma once
 
 // What a soldier makes of its situation, and how it takes leads and orders and moves.
+#include <wits/actions/reach.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/tactics/danger.hpp>
 
@@ -273,6 +274,10 @@ WITS_IMPL void Self::halt() const {
 WITS_IMPL bool Self::is_line_clear(Vec3 to) const {
   const NavMap* map = system_.crowd_.map();
   return map == nullptr || map->is_clear(body.position, to, 0.9F * body.bounding_radius);
+}
+
+WITS_IMPL bool Self::has_view_of(Vec3 feet) const {
+  return wits::detail::has_line_to(system_.stage_, id, {}, feet);
 }
 
 WITS_IMPL bool Self::is_safe(Vec3 point) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 // What the game tells its soldiers, and what they show it.
+#include <wits/actions/reach.hpp>
 #include <wits/core/detail/definitions.hpp>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
@@ -149,7 +150,7 @@ WITS_IMPL void SoldierSystem::mourn(EntityId dead, EntityId killer) {
     if (row == nullptr || (keeps_in_touch && squads_.squad_of(other) == squad)) continue;
     const Vec3 there = entities[other].position;
     if (distance(there, place) <= row->definition->kind.morale.witness_radius &&
-        relations_.is_friendly(other, dead) && crowd_.is_line_clear(there, place)) {
+        relations_.is_friendly(other, dead) && detail::has_line_to(stage_, other, dead, place)) {
       grieve(other, *row);
     }
   }
@@ -211,9 +212,29 @@ WITS_IMPL Result<void> SoldierSystem::set_route(EntityId soldier, std::span<cons
   return {};
 }
 
+namespace detail {
+
+/// Has senses and shots aim lower at a soldier for as long as it crouches.
+inline void show_stance(PerceptionSystem& perception, EntityId entity, soldiers::Soldier& soldier) {
+  soldier.is_crouching = soldier.is_crouching && soldier.in_cover;
+  if (soldier.is_crouching == soldier.standing_height.has_value()) return;
+  const PerceivableOptions* shown = perception.target_options(entity);
+  if (shown == nullptr) return;
+  PerceivableOptions seen = *shown;
+  if (soldier.is_crouching) {
+    soldier.standing_height = std::exchange(seen.height, math::smaller(seen.height, stature::crouching));
+  } else {
+    seen.height = std::exchange(soldier.standing_height, std::nullopt).value_or(seen.height);
+  }
+  (void)perception.add_target(entity, seen);
+}
+
+}  // namespace detail
+
 WITS_IMPL void SoldierSystem::commit() {
   const EntityManager& entities = stage_.entities();
   soldiers_.for_each(entities, [&](EntityId entity, Row& row) {
+    detail::show_stance(perception_, entity, row.soldier);
     const soldiers::Kind& kind = row.definition->kind;
     const StateMachine* held = kind.uses.animation ? machine(entity) : nullptr;
     if (held == nullptr) return;
@@ -243,6 +264,13 @@ WITS_IMPL void SoldierSystem::list_row(Archive& archive, EntityId entity, Row& r
       soldier.conditions = (*found)->conditions;
   }
   soldier.fields(archive);
+  if (archive.seldom("is_crouching", soldier.is_crouching || soldier.standing_height)) {
+    archive.field("is_crouching", soldier.is_crouching);
+    archive.field("standing_height", soldier.standing_height, Limits::between(0, 1e6));
+  } else if (archive.is_loading()) {
+    soldier.is_crouching = false;
+    soldier.standing_height.reset();
+  }
   for (const soldiers::WeaponSlot& slot : soldier.inventory.slots)
     row.definition->kind.armory.require_known(archive, "inventory", slot.weapon);
 }

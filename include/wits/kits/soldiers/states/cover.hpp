@@ -25,10 +25,8 @@ struct CoverCycle {
     elapsed += context.dt;
     self.face(self.knows.enemy.position);
     // There is no use in waiting behind a wall that hides nothing.
-    const NavMap* map = context.get<CrowdSystem>().map();
-    const bool is_exposed = map != nullptr && self.knows.enemy.in_view &&
-                            spot->tag == self.kind.cover.wall_tag &&
-                            map->is_clear(spot->position, *self.knows.enemy.position);
+    const bool is_exposed = self.is_exposed();
+    self.soldier.is_crouching = spot->is_low() && phase == CoverPhase::wait && !is_exposed;
     if (phase != CoverPhase::wait || is_exposed) self.shoot_enemy();
     if (is_exposed && phase == CoverPhase::wait) elapsed = 0;
     const std::string_view trouble = self.is_flanked() ? "flanked" : advance(self, spot->position);

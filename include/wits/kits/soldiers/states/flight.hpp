@@ -85,9 +85,13 @@ struct EvadeGrenadeState : Drill {
     self.say(Voice::grenade_warning);
     flight.subject.target = self.body.position;
     float nearest = math::infinity;
-    for (const Zone& zone : context.get<NavSystem>().zones().all()) {
+    const ZoneSet& zones = context.get<NavSystem>().zones();
+    for (const Zone& zone : zones.all()) {
       const float gap = ground_distance(zone.center, self.body.position);
       if (zone.kind != ZoneKind::danger || zone.tag != "grenade" || gap >= nearest) continue;
+      const ZoneHeights storey = zones.heights(zone);
+      if (self.body.position.y > storey.top || self.body.position.y + Zone::headroom < storey.underside)
+        continue;
       nearest = gap;
       flight.subject.target = zone.center;
     }

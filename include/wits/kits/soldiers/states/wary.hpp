@@ -22,12 +22,20 @@ struct AlertState : Drill {
     if (!lead) self.stand();
     if (lead)
       self.advance_on(*lead, self.kind.search.pace, 2 * self.body.bounding_radius + self.kind.body.arrival);
-    self.face(lead && self.enemy_distance() > self.kind.combat.melee_range && self.is_line_clear(*lead)
+    self.face(lead && self.enemy_distance() > self.kind.combat.melee_range && can_watch(context, *lead)
                   ? lead
                   : std::nullopt);
     return Status::running;
   }
   void fields(Archive& archive) { archive.field("escape", escape); }
+
+ private:
+  /// While its way there brushes a corner, it looks where it is going.
+  static bool can_watch(const TaskContext& context, Vec3 lead) {
+    const auto& self = context.get<Self>();
+    return self.has_view_of(lead) &&
+           (self.is_line_clear(lead) || !context.get<CrowdSystem>().is_line_clear(self.body.position, lead));
+  }
 };
 
 /// Goes from one place round the last known position to the next, and looks about at each. The members of a

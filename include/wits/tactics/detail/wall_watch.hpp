@@ -1,0 +1,33 @@
+#pragma once
+
+#include <wits/nav/nav_system.hpp>
+#include <wits/tactics/wall_cover.hpp>
+
+namespace wits::detail {
+
+/// Keeps a world's wall cover in step with its level. What it watches is a definition, like the maps.
+struct WallWatch {
+  struct Walls {
+    Name map{};            ///< empty is the default map
+    SplitHash surveyed{};  ///< the map's hash when its cover was found
+    WallCoverOptions options{};
+    bool asks_game =
+        false;  ///< whether the options had `is_solid`, whose answers a playback has in its place
+
+    void fields(Archive& archive) {
+      archive.field("map", map);
+      archive.field("surveyed", surveyed);
+      archive.field("options", options);
+      archive.field("asks_game", asks_game);
+    }
+  };
+
+  /// Does nothing for a registry that is in no world.
+  static void start(PlaceRegistry& places, const NavMap& map, const WallCoverOptions& options);
+  /// Takes up this step's changes to the level.
+  static void follow(PlaceSystem& places);
+
+  Vector<Walls> watched;  ///< one for each tag
+};
+
+}  // namespace wits::detail
