@@ -77,7 +77,7 @@ TEST_CASE("weapons, grenades, medkits and loadouts match alife", "[cases]") {
     const Weapon unscored;
     const auto carried = [&](std::string_view slot, std::string_view rounds) -> Carried {
       if (row[slot].is_null()) return {};
-      const Weapon* weapon = armory.find(row.word(slot));
+      const Weapon* weapon = armory.find(row.word(slot).view());
       return {weapon != nullptr ? weapon : &unscored, row.count(rounds)};
     };
     const std::array slots{carried("primary", "primary_ammo"), carried("secondary", "secondary_ammo")};
@@ -97,7 +97,7 @@ TEST_CASE("weapons, grenades, medkits and loadouts match alife", "[cases]") {
     const Loadout wanted{row.word("primary"), row.word("secondary"), row.count("grenades"),
                          row.count("medkits")};
     CHECK(to_json(armory.loadout_for(static_cast<std::int32_t>(row.number("rank")),
-                                     row.word("preference"))) == to_json(wanted));
+                                     row.word("preference").view())) == to_json(wanted));
   });
 }
 
@@ -121,7 +121,7 @@ TEST_CASE("transition rules, abilities, facts and goals match alife", "[cases]")
   const Vector<AbilityRule> abilities = default_ability_rules();
   for_rows("monster_ability", [&](const Row& row) {
     const AbilityRule* rule =
-        choose_ability(abilities, row.word("monster_type"), row.metres("distance"),
+        choose_ability(abilities, row.word("monster_type").view(), row.metres("distance"),
                        row.metres("attack_range"), row.number("melee_cooldown_left_ms") / 1000);
     CHECK((rule != nullptr ? rule->ability : Name{}) == row.word("ability"));
   });
@@ -158,7 +158,8 @@ TEST_CASE("directions and animation keys match alife", "[cases]") {
   for_rows("direction", [&](const Row& row) { CHECK(to_value(compass(row)) == row["direction"]); });
   const AnimationOptions options;
   for_rows("animation_request", [&](const Row& row) {
-    const AnimationRequest request = options.request(row.word("state"), row.word("weapon"), compass(row));
+    const AnimationRequest request =
+        options.request(row.word("state").view(), row.word("weapon").view(), compass(row));
     CHECK(request.key == row.word("key"));
     CHECK(request.loop == row.flag("loop"));
     CHECK(request.frame_rate == row.number("frame_rate"));
