@@ -29,13 +29,16 @@ inline bool has_line_to(const Stage& stage, EntityId looker, EntityId target, Ve
   return Sight{.nav = stage.find<NavSystem>()}.is_clear(eye_of(stage, looker), aim_at(stage, target, feet));
 }
 
+inline bool is_plain_grid(const NavMap& map) {
+  return map.triangles() == nullptr && map.bounds().low.y == map.bounds().high.y && map.kind() == "grid";
+}
+
 /// Metres between the floors under two places if those are different storeys, and otherwise 0.
 inline float storey_gap(const NavSystem& nav, Vec3 one, Vec3 other) {
   const NavMap* map = nav.maps().empty() ? nullptr : nav.find_map(nav.map_at(one));
-  if (map == nullptr || std::abs(one.y - other.y) <= arms_height) return 0;
+  if (map == nullptr || std::abs(one.y - other.y) <= arms_height || is_plain_grid(*map)) return 0;
   const float floor = map->height(one).value_or(one.y);
-  const bool is_flat = map->bounds().low.y == map->bounds().high.y;
-  const float gap = std::abs(map->height(other).value_or(is_flat ? floor : other.y) - floor);
+  const float gap = std::abs(map->height(other).value_or(other.y) - floor);
   return gap > arms_height ? gap : 0;
 }
 
@@ -43,17 +46,19 @@ inline float storey_gap(const NavSystem& nav, Vec3 one, Vec3 other) {
 inline bool is_blow_stopped(const Stage& stage, EntityId attacker, EntityId victim, Vec3 feet) {
   const NavSystem* nav = stage.find<NavSystem>();
   if (nav == nullptr) return false;
-  const Vec3 eye = eye_of(stage, attacker);
-  const std::optional<RayHit> hit = nav->cast_ray(eye, aim_at(stage, victim, feet));
-  if (!hit) return false;
-  // A plain grid's walls are whole cells, which a body may overlap, so there the line need only reach that.
-  const NavMap* map = nav->maps().empty() ? nullptr : nav->find_map(nav->map_at(eye));
-  if (map == nullptr || map->triangles() != nullptr || map->bounds().low.y != map->bounds().high.y)
-    return true;
-  constexpr float bare_place = 0.5F;  // metres
-  constexpr float leeway = 0.15F;
-  const Vehicle* body = stage.entities().find(victim);
-  return ground_distance(hit->point, feet) > (body != nullptr ? body->bounding_radius : bare_place) + leeway;
+  const Vec3 here = stage.entities()[attacker].position;
+  const NavMap* map = nav->maps().empty() ? nullptr : nav->find_map(nav->map_at(here));
+  const auto falls_short = [&](Vec3 stop) {
+    constexpr float bare_place = 0.5F;  // metres
+    constexpr float leeway = 0.15F;
+    const Vehicle* body = stage.entities().find(victim);
+    return ground_distance(stop, feet) > (body != nullptr ? body->bounding_radius : bare_place) + leeway;
+  };
+  // One that stands against a wall may be off a navmesh, so the walk need only reach its body.
+  if (has_only_floors(map) && falls_short(map->clear_line(here, feet).point)) return true;
+  const std::optional<RayHit> hit = nav->cast_ray(eye_of(stage, attacker), aim_at(stage, victim, feet));
+  // So too on a plain grid, whose walls are whole cells that a body may overlap.
+  return hit && (map == nullptr || !is_plain_grid(*map) || falls_short(hit->point));
 }
 
 /// Whether a blow of `range` metres lands. Height counts towards the range only between storeys.

@@ -29,7 +29,7 @@ WITS_IMPL Loopholes wall_loopholes(const NavMap& map, const Place& spot, float r
   validate("radius", radius, NavProfile::radius_limits).value();
   Loopholes found;
   const LocalFrame frame = local_frame(unit(on_ground(spot.facing)));
-  const detail::Sight sight{&map, nav};
+  const auto sight = detail::Sight::for_cover(&map, nav);
   const Vec3 chest = detail::raised(spot.position, stature::crouching);
   const std::optional<RayHit> wall = sight.cast(chest, chest + frame.forward * (radius + farthest_wall));
   if (!wall) return found;
@@ -67,7 +67,7 @@ WITS_IMPL std::optional<Loophole> best_loophole(const Loopholes& loopholes, cons
     const double off = angle_between(loophole.direction, on_ground(enemy - spot.position));
     if (!is_in_world(enemy) || off > loophole.half_arc || off >= least) continue;
     if (map != nullptr && (!detail::walk_straight(*map, spot.position, loophole.position, radius) ||
-                           !detail::Sight{map, nav}.sees(loophole.position, enemy)))
+                           !detail::Sight::for_cover(map, nav).sees(loophole.position, enemy)))
       continue;
     best = loophole;
     least = off;

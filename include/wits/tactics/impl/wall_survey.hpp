@@ -24,7 +24,10 @@ class WallSurvey {
   };
 
   WallSurvey(const NavMap& map, const WallCoverOptions& options, const NavSystem* nav = nullptr)
-      : map_(map), sight_{&map, nav}, options_(options), stand_off_(options.radius + options.gap) {}
+      : map_(map),
+        sight_(Sight::for_cover(&map, nav)),
+        options_(options),
+        stand_off_(options.radius + options.gap) {}
 
   void whole_map() {
     map_.for_each_polygon([&](std::span<const Vec3> corners) { along_polygon(corners); });
@@ -169,10 +172,9 @@ class WallSurvey {
     }
     const std::optional<Vec3> behind = ground_behind(stand, facing);
     if (!behind || (options_.is_solid && !options_.is_solid(stand, *behind))) return {};
-    std::optional<float> height = height_of_wall(stand, facing, shoulder);
-    // A map that knows only its floors has no walls for a ray to find, so the game's word stands.
-    if (!height && options_.is_solid && map_.triangles() == nullptr && behind->y > stand.y - 0.5F)
-      height = math::infinity;
+    // Where edges are only taken for walls, ground far below shows that this one is a drop.
+    if (sight_.edges_are_walls && behind->y <= stand.y - 0.5F) return {};
+    const std::optional<float> height = height_of_wall(stand, facing, shoulder);
     if (!height) return {};
     Found found{{.position = stand, .facing = facing, .tag = options_.tag, .height = *height}};
     const Loopholes loopholes = wall_loopholes(map_, found.spot, options_.radius, {}, sight_.nav);

@@ -90,7 +90,8 @@ WITS_IMPL Status Self::engage() const {
 WITS_IMPL bool Self::strike(EntityId victim, const Name& how, double multiplier, float range) const {
   const Vehicle* target = living(victim);
   if (target == nullptr || context_.dt <= 0 || distance(body.position, target->position) > range ||
-      !detail::has_line_to(system_.stage_, id, victim, target->position)) {
+      !detail::has_line_to(system_.stage_, id, victim, target->position) ||
+      detail::is_blow_stopped(system_.stage_, id, victim, target->position)) {
     return false;
   }
   announce(event_names::melee_hit, victim, target->position, how, kind.combat.melee_damage * multiplier);

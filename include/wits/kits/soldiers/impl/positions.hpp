@@ -32,7 +32,8 @@ inline bool shields(const Place& spot, Vec3 enemy, const soldiers::Kind& kind, S
 
 inline std::optional<Loophole> loophole_on(Vec3 enemy, PlaceId place, const Place& spot,
                                            const soldiers::Kind& kind, Sight sight) {
-  const auto [map, nav] = sight;
+  const NavMap* map = sight.map;
+  const NavSystem* nav = sight.nav;
   const float radius = kind.body.radius;
   if (is_wall_cover(spot, kind, map))
     return best_loophole(wall_loopholes(*map, spot, radius, kind.loopholes, nav), spot, enemy, map, radius,
@@ -56,7 +57,7 @@ WITS_IMPL void SoldierSystem::add_queries(Definition& definition) const {
   };
   const auto is_shielded = [&kind](const Candidate& candidate, const QueryContext& asking) {
     return detail::shields(*asking.places->find(candidate.place), asking.threats[0], kind,
-                           {asking.map, asking.nav});
+                           detail::Sight::for_cover(asking.map, asking.nav));
   };
   const auto can_fire = [&kind, &wish](const Candidate& candidate, const QueryContext& asking) {
     const Place& spot = *asking.places->find(candidate.place);
@@ -159,8 +160,8 @@ WITS_IMPL bool Self::is_exposed() const {
   const float eye = enemy != nullptr
                         ? detail::eye_of(system_.stage_, knows.enemy.entity).y - enemy->position.y
                         : stature::eye;
-  return detail::Sight{.nav = &system_.nav_}.sees(*knows.enemy.position, spot->position,
-                                                  detail::hiding_height(*spot, kind), eye);
+  return detail::Sight::for_cover(system_.crowd_.map(), &system_.nav_)
+      .sees(*knows.enemy.position, spot->position, detail::hiding_height(*spot, kind), eye);
 }
 
 WITS_IMPL Vec3 Self::firing_place() const {
