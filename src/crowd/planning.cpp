@@ -122,14 +122,17 @@ void Crowd::aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, con
       walker.plan_now = order == MoveOrder::follow ? Replan::target_moved : Replan::new_target;
     return;
   }
-  if (before == TripStatus::arrived && stays_arrived(walker, body, is_repeat)) return;
+  if (before == TripStatus::arrived && stays_arrived(walker, body, is_repeat) &&
+      (walker.rests || has_flown_to(entity, walker, trip.tolerance + 4 * radius_of(body)).value_or(true)))
+    return;
 
   // One that has caught up with a moving goal has nothing new to report until it has fallen well behind.
   const bool has_caught_up = before == TripStatus::arrived && agent.reason.empty() && tags_along;
   const float reach =
       trip.tolerance + (has_caught_up ? body.max_speed * trip.pace * Walker::tagging_seconds : 0);
   const bool is_there = walker.passage != Passage::crossing &&
-                        is_at_goal(map_of(walker, body.position), body.position, goal, reach);
+                        has_flown_to(entity, walker, reach)
+                            .value_or(is_at_goal(map_of(walker, body.position), body.position, goal, reach));
   if (before == TripStatus::unreachable && !has_moved && !is_there) return;
   if (before == TripStatus::arrived && is_there && (tags_along || !has_moved)) {
     if (!is_repeat) walker.expect_progress();
@@ -149,7 +152,11 @@ void Crowd::aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, con
 /// wait.
 void Crowd::notice(const NavChange& change, Walker& walker, Vec3 position) const {
   const NavMap* map = map_of(walker, position);
-  if (const NavMap* changed = nav.find_map(change.map); changed != nullptr && changed != map) return;
+  // A flier that skims has no route to mend.
+  const bool needs_air = walker.flies() && walker.agent.order != MoveOrder::follow_route &&
+                         (!walker.agent.route.empty() || walker.agent.status == TripStatus::unreachable);
+  const NavMap* changed = nav.find_map(change.map);
+  if (changed != nullptr && changed != map && !needs_air) return;
   if (change.kind != NavChangeKind::link) walker.is_placed = false;
   const Replan reason = change.kind == NavChangeKind::baked  ? Replan::map_baked
                         : change.kind == NavChangeKind::link ? Replan::link_changed
@@ -201,7 +208,8 @@ void Crowd::plan(EntityId entity, Walker& walker) {
   walker.plan_soon = Replan::none;
   walker.plan_wait = Walker::retry_seconds;
   walker.last_plan = reason;
-  if (walker.flies() || (nav.maps().empty() && agent.options.map.empty())) {
+  if (walker.flies()) return plan_flight(entity, walker, reason);
+  if (nav.maps().empty() && agent.options.map.empty()) {
     if (std::exchange(walker.asked_for, Replan::none) != Replan::none) nav.cancel(entity);
     return walker.drop_route();
   }

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <bit>
+#include <wits/core/ask.hpp>
 #include <wits/nav/nav_system.hpp>
 
 namespace wits {
@@ -12,6 +14,18 @@ constexpr std::uint32_t most_restarts = 2;
 constexpr std::uint64_t most_counted = std::uint64_t{1} << 53U;
 
 void count(std::uint64_t& total, std::uint64_t more) { total = math::smaller(total + more, most_counted); }
+
+/// What a map's `content_hash` is to a search, where there is no map.
+std::uint64_t hash_of_obstacles(const ZoneSet& zones) {
+  std::uint64_t hash = 1;
+  for (const Zone& zone : zones.all()) {
+    if (!zone.active || zone.kind != ZoneKind::obstacle) continue;
+    for (const float figure : {zone.center.x, zone.center.y, zone.center.z, zone.radius, zone.half_size.x,
+                               zone.half_size.y, zone.half_height, zone.yaw, zone.follows ? 1.0F : 0.0F})
+      hash = (hash ^ std::bit_cast<std::uint32_t>(figure)) * 0x100000001B3U;
+  }
+  return hash;
+}
 
 }  // namespace
 
@@ -125,13 +139,30 @@ void NavSystem::serve() {
     if (client.ticket == 0) enqueue(served_, client);
     return end_search();
   }
-  if (map != nullptr) {
-    const bool restarts = search_.is_stale(**map);
+  const bool flies = search_.query().options.flies;
+  if (map != nullptr || flies) {
+    const NavMap* searched = map != nullptr ? map->get() : nullptr;
+    const std::uint64_t hash = map != nullptr ? searched->content_hash() : hash_of_obstacles(zones());
+    const bool restarts = search_.path().expansions > 0 && search_.map_hash_ != detail::split_hash(hash);
     restarts_ = math::smaller(restarts_ + (restarts ? 1 : 0), most_restarts);
     const std::uint32_t before = restarts ? 0 : search_.path().expansions;
-    const auto budget = static_cast<std::uint32_t>(math::larger<std::int64_t>(credit_, 0));
-    const std::uint32_t after =
-        search_.advance(**map, restarts_ == most_restarts ? NavSearch::unlimited : budget).expansions;
+    const auto credit = static_cast<std::uint32_t>(math::larger<std::int64_t>(credit_, 0));
+    const std::uint32_t budget = restarts_ == most_restarts ? NavSearch::unlimited : credit;
+    if (!flies) {
+      search_.advance(**map, budget);
+    } else if (map != nullptr && NavSearch::asks_game(**map) && detail::Internals::tape(stage_) != nullptr) {
+      // A recording keeps the outcome and not the rays, which a search that was loaded casts again.
+      const bool was_flying = std::exchange(search_.work_.is_flying, false);
+      const auto fly = [&] {
+        search_.work_.is_flying = was_flying;
+        return search_.advance_in_air(searched, zones(), hash, budget);
+      };
+      search_.path_ = ask(stage_, {"flight", served_}, Function<NavPath()>(fly)).value_or(NavPath{});
+      search_.map_hash_ = detail::split_hash(hash);
+    } else {
+      search_.advance_in_air(searched, zones(), hash, budget);
+    }
+    const std::uint32_t after = search_.path().expansions;
     const std::uint32_t spent = after - math::smaller(before, after);
     credit_ -= spent;
     count(stats_.expansions, spent);

@@ -9,7 +9,7 @@ namespace wits {
 
 enum class StyleFamily : std::uint8_t {
   ground,
-  air,      ///< ignores the map, and flies straight at `hover_height`
+  air,      ///< flies straight where that is clear, and otherwise plans through free space
   group,    ///< flocks with its group
   vehicle,  ///< moves only along its heading, and turns no tighter than `turning_radius`
 };

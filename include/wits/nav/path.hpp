@@ -33,6 +33,9 @@ struct NavPathOptions {
   /// Metres, 0 to 10⁶: how far the start may be from walkable ground, and the goal above or below it.
   float snap_distance = 3;
   bool diagonal = true;  ///< false searches a map of cells by the four straight moves only
+  /// Go through the air as a ball of the profile's radius, between the places given for its centre. The other
+  /// options are not used, and no path is partial.
+  bool flies = false;
 
   friend bool operator==(const NavPathOptions&, const NavPathOptions&) = default;
 
@@ -41,6 +44,8 @@ struct NavPathOptions {
     archive.field("smooth", smooth);
     archive.field("snap_distance", snap_distance, Limits::between(0, 1e6));
     archive.field("diagonal", diagonal);
+    if (archive.is_loading()) flies = false;
+    if (archive.seldom("flies", flies)) archive.field("flies", flies);
   }
 };
 

@@ -8,6 +8,9 @@ namespace wits {
 
 namespace detail {
 
+class Airspace;
+class FlightSearcher;
+
 /// A 64-bit hash as state: in halves, which any JSON reader keeps exact.
 using SplitHash = std::array<std::uint32_t, 2>;
 constexpr SplitHash split_hash(std::uint64_t hash) {
@@ -60,6 +63,7 @@ class NavSearch {
     archive.field("map_hash", map_hash_);
     archive.field("path", path_);
     if (archive.is_loading()) work_.live = nullptr;
+    if (archive.is_loading()) work_.is_flying = false;
     if (archive.is_loading()) restarts_ = 0;
     if (archive.seldom("restarts", restarts_ > 0))
       archive.field("restarts", restarts_, Limits::between(0, most_restarts));
@@ -67,6 +71,7 @@ class NavSearch {
 
  private:
   friend class NavSystem;
+  friend class detail::Airspace;
 
   static constexpr std::uint32_t most_restarts = 3;
 
@@ -82,16 +87,23 @@ class NavSearch {
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): nothing is copied.
     Work& operator=(const Work& /*other*/) {
       live = nullptr;
+      is_flying = false;
       return *this;
     }
 
     Vector<Bound> searchers;
     NavSearcher* live = nullptr;  ///< the one that has begun this query
+    Shared<detail::FlightSearcher> flight;
+    bool is_flying = false;  ///< `flight` has done the work that the path counts
   };
 
   NavSearcher& searcher_for(const NavMap& map);
   /// As `resume`, but always within the budget.
   const NavPath& advance(const NavMap& map, std::uint32_t budget);
+  /// The same for a flight. With no map it goes round `zones`. It starts over when `hash` changes.
+  const NavPath& advance_in_air(const NavMap* map, const ZoneSet& zones, std::uint64_t hash,
+                                std::uint32_t budget);
+  static bool asks_game(const NavMap& map);
 
   NavQuery query_;
   detail::SplitHash map_hash_{};
