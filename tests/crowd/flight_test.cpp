@@ -1,7 +1,10 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <vector>
+#include <wits/replay.hpp>
 
 #include "support.hpp"
 
@@ -246,4 +249,44 @@ TEST_CASE("a flight saves and rewinds in mid-search and in mid-air", "[flight]")
     CHECK(plaza.world.hash() == other.world.hash());
     plaza.world.rewind(before);
   }
+}
+
+TEST_CASE("a locked door stops a flier until it is unlocked", "[flight]") {
+  Blocks house;
+  house.add({{-4, -0.3F, -2}, {4, 0, 2}});
+  house.add({{0, 2.4F, -2}, {4, 2.6F, 2}});
+  house.add({{3.8F, 0, -2}, {4, 2.4F, 2}});
+  house.add({{0, 0, -2}, {4, 2.4F, -1.8F}});
+  house.add({{0, 0, 1.8F}, {4, 2.4F, 2}});
+  house.add({{0, 0, -2}, {0.2F, 2.4F, -0.75F}});
+  house.add({{0, 0, 0.75F}, {0.2F, 2.4F, 2}});
+  Plaza plaza(bake_nav_map(house.mesh(), {.kind = NavMapKind::multi_level}).value());
+  REQUIRE_OK(plaza.nav.set_link(
+      {.id = "door", .kind = LinkKind::door, .from = {-0.9F, 0, 0}, .to = {1.1F, 0, 0}, .locked = true}));
+  const EntityId flier = plaza.send({-3, 1, 0}, {2.5F, 1, 0}, {.style = "flier"});
+  plaza.run(3);
+  CHECK(plaza.count("unreachable", "disconnected") == 1);
+  CHECK(plaza[flier].position.x < 0);
+  REQUIRE_OK(plaza.nav.set_locked("door", false));
+  CHECK(plaza.arrives(flier, 10));
+}
+
+TEST_CASE("a flight by the game's raycast plays back without the game", "[flight]") {
+  Blocks yard;
+  yard.add({{-8, -0.3F, -8}, {8, 0, 8}});
+  yard.add({{0, 0, -8}, {0.2F, 4, 8}});
+  Plaza plaza(yard.map(true));
+  REQUIRE_OK(plaza.nav.set_options({.budget = 100}));
+  std::string bytes;
+  const auto write = [&](std::string_view more) -> Result<void> {
+    bytes += more;
+    return {};
+  };
+  Recorder recorder = Recorder::start(plaza.world, {.write = write}).value();
+  REQUIRE(plaza.arrives(plaza.send({-2, 1, 0}, {2, 1, 0}, {.style = "flier"}), 20));
+  REQUIRE_OK(recorder.finish());
+  const Recording recording = Recording::read(bytes).value();
+  Playback playback = Playback::start(recording).value();
+  REQUIRE_OK(playback.seek(plaza.world.tick()));
+  CHECK(playback.world().hash() == plaza.world.hash());
 }
