@@ -167,8 +167,8 @@ bool is_everyday_word(Letters word) {
   return is_listed_word(word) || (word.ends_with('s') && is_listed_word(word.substr(0, word.size() - 1)));
 }
 
-/// `shorter` is not the longer of the two, and they differ.
-bool are_words_near(Letters shorter, Letters longer, bool may_take_two) {
+/// `shorter` is not the longer of the two, and they differ. They may be `part` of longer names.
+bool are_words_near(Letters shorter, Letters longer, bool is_part, bool may_take_two) {
   if (shorter.size() < 3) return false;
   if (longer.size() == shorter.size() + 1 && longer.starts_with(shorter) && longer.ends_with('s'))
     return true;
@@ -177,7 +177,7 @@ bool are_words_near(Letters shorter, Letters longer, bool may_take_two) {
       shorter.size() == longer.size() && starts_swapped(shorter.substr(same), longer.substr(same));
   bool is_near = false;
   if (is_within_slips(shorter, longer, 1)) {
-    is_near = is_swap || longer.size() > 4 || (longer.size() == 4 && (same > 0 || longer[0] == longer[1]));
+    is_near = is_swap || longer.size() > 4 || (longer.size() == 4 && (same > 0 || is_part || longer[0] == longer[1]));
   } else if (may_take_two && same > 0 && shorter.size() >= shortest_with_two_slips - 1 &&
              longer.size() >= shortest_with_two_slips) {
     is_near = is_within_slips(shorter, longer, 2);
@@ -195,8 +195,8 @@ bool is_near_miss(std::string_view a, std::string_view b) {
   if (one.letters() == two.letters()) return true;
   auto [shorter, longer] = differing_words(one, two);
   if (shorter.size() > longer.size()) std::swap(shorter, longer);
-  return are_words_near(shorter, longer,
-                        (std::max)(one.letters().size(), two.letters().size()) <= longest_with_two_slips);
+  const std::size_t size = (std::max)(one.letters().size(), two.letters().size());
+  return are_words_near(shorter, longer, longer.size() < size, size <= longest_with_two_slips);
 }
 
 namespace detail {

@@ -143,9 +143,22 @@ class Crowd {
   LinkUse use_of(const Walker& walker, const Name& link, Vec3 entrance, Vec3 exit);
   void try_to_enter(const Member& member, Mover& mover, float dt);
   void cross(const Member& member, Mover& mover, float dt);
-  void fly(const Member& member, Mover& mover, float dt) const;
   [[nodiscard]] float ground_under(EntityId entity, Vec3 position, float otherwise) const;
-  [[nodiscard]] float top_under(EntityId entity, Vec3 position, float reach) const;
+
+  // flight.cpp
+  friend class Pilot;
+  /// Where a flier was when this part of the step began.
+  struct Flight {
+    std::uint32_t index = 0;
+    Vec3 from{};
+  };
+  /// None unless it flies and its height matters to its goal.
+  [[nodiscard]] std::optional<bool> has_flown_to(EntityId entity, const Walker& walker,
+                                                 float tolerance) const;
+  void plan_flight(EntityId entity, Walker& walker, Replan reason);
+  void fly(const Member& member, Mover& mover, float dt);
+  void confine_fliers(float dt);
+  Vector<Flight> flights_;
 
   // motion.cpp
   void load(const Member& member, Mover& mover) const;

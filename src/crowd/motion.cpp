@@ -166,19 +166,19 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   mover.turning_radius = walker.style->family == StyleFamily::vehicle ? walker.style->turning_radius : 0;
   mover.standing = 0.2F * doublings(body.mass) + (agent.options.avoidance ? 0 : 0.4F);
   if (walker.passage == Passage::crossing) return;
-  if (!walker.flies() && !stand_on(map, walker, mover, dt)) return;
+  if (walker.flies() || !stand_on(map, walker, mover, dt)) return;
 
   obey(member, mover, dt);
   if (walker.is_under_way() || !agent.has_goal()) mover.bearing = unit(mover.wanted);
   mover.stalled = walker.stalled;
   if (mover.bearing == Vec3{}) mover.standing += tuning::idle_standing;
   // One that cannot move is not moved by others either.
-  if (mover.top_speed == 0 && !walker.flies()) {
+  if (mover.top_speed == 0) {
     mover.is_pinned = true;
     mover.velocity = {};
   }
   mover.has_scraped = false;
-  mover.needs_serial = walker.has_news || walker.flies() || walker.passage != Passage::none;
+  mover.needs_serial = walker.has_news || walker.passage != Passage::none;
 }
 
 /// An agent whose goal is taken has arrived once it touches whoever has it, or one that queues nearer to it.
@@ -250,6 +250,7 @@ void Crowd::advance(float dt, std::uint32_t part) {
   run_passages(dt);
 
   avoidance_.step(movers_, dt, stage.parallel_for());
+  confine_fliers(dt);
   const auto may_matter = [&](const Mover& mover, const Mover& other) {
     if (mover.stalled > Walker::stall_seconds / 4) return mover.is_finishing;
     return mover.is_finishing && other.is_settled &&

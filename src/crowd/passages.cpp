@@ -1,4 +1,4 @@
-// Links, doors, flight, and getting back onto the ground.
+// Links, doors, and getting back onto the ground.
 #include <algorithm>
 #include <wits/core/ask.hpp>
 
@@ -250,41 +250,6 @@ float Crowd::ground_under(EntityId entity, Vec3 position, float otherwise) const
   const float height =
       ask(stage, {"ground_height", entity}, ground_height, position.x, position.z).value_or(otherwise);
   return math::is_finite(height) ? math::clamp(height, -world_extent, world_extent) : otherwise;
-}
-
-/// The highest thing under a flier, or up to `reach` metres above it.
-float Crowd::top_under(EntityId entity, Vec3 position, float reach) const {
-  const NavMap* map = nav.maps().empty() ? nullptr : nav.find_map(nav.map_at(position));
-  float top = ground_under(entity, position, map != nullptr ? map->bounds().low.y : 0);
-  // Over a wall, a map has no floor to tell of, and the flier holds its height.
-  if (map != nullptr)
-    top = math::larger(top, map->height(position + Vec3{0, reach, 0}).value_or(position.y - reach));
-  if (!nav.zones().has(ZoneKind::obstacle)) return top;
-  for (const Zone& zone : nav.zones().all()) {
-    const bool is_solid = zone.active && zone.kind == ZoneKind::obstacle && math::is_finite(zone.half_height);
-    if (is_solid && zone.center.y + zone.half_height > top &&
-        zone.center.y - zone.half_height < position.y + reach && zone.bounds().covers(position))
-      top = zone.center.y + zone.half_height;
-  }
-  return top;
-}
-
-void Crowd::fly(const Member& member, Mover& mover, float dt) const {
-  const Walker& walker = *member.walker;
-  const float hover = walker.style->hover_height;
-  const Vec3 ahead = truncate(mover.wanted, mover.horizon);
-  float top = top_under(member.entity, mover.position, hover);
-  for (const float seconds : {0.25F, 0.5F, 0.75F, 1.0F})
-    top = math::larger(top, top_under(member.entity, mover.position + ahead * seconds, hover));
-  const float height =
-      math::larger(top + hover, walker.agent.order == MoveOrder::go_to ? walker.agent.goal.y : top);
-  const float most = walker.style->climb_speed;
-  const float rise = height - mover.position.y;
-  mover.climb = math::clamp(std::abs(rise) < 1e-3F ? 0 : rise / math::larger(dt, 0.25F), -most, most);
-  mover.position.y += mover.climb * dt;
-  // It waits to be clear of what is ahead.
-  mover.wanted *= math::clamp(
-      (mover.position.y - top) / math::larger(0.25F * hover, 1e-3F) + (hover > 0 ? 0.0F : 2.0F), 0.0F, 1.0F);
 }
 
 void Crowd::run_passages(float dt) {

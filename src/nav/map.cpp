@@ -142,6 +142,7 @@ const NavPath& NavSearch::resume(const NavMap& map, std::uint32_t budget) {
 
 const NavPath& NavSearch::advance(const NavMap& map, std::uint32_t budget) {
   if (!is_searching() || !map.is_ready()) return path_;
+  if (query_.options.flies) return advance_in_air(&map, map.zones(), map.content_hash(), budget);
   NavSearcher& searcher = searcher_for(map);
   if (const detail::SplitHash hash = detail::split_hash(map.content_hash()); hash != map_hash_) {
     map_hash_ = hash;

@@ -5,9 +5,11 @@
 #include <vector>
 #include <wits/core/names.hpp>
 #include <wits/crowd.hpp>
+#include <wits/encounters.hpp>
 #include <wits/kits/combat.hpp>
 #include <wits/kits/creatures.hpp>
 #include <wits/kits/soldiers.hpp>
+#include <wits/routines.hpp>
 #include <wits/world.hpp>
 
 using namespace wits;

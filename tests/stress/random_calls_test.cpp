@@ -85,7 +85,7 @@ class CarelessGame {
     if (count == 0 || dice_.below(20) == 0) return {dice_.below(100), dice_.below(3)};
     return ids_[count - 1 - dice_.below(dice_.below(3) == 0 ? count : math::smaller(count, 6U))];
   }
-  Name word(std::initializer_list<const char*> known) {
+  const char* word(std::initializer_list<const char*> known) {
     if (dice_.below(12) == 0) return dice_.below(2) == 0 ? "" : "not \xFF text";
     return known.begin()[dice_.below(static_cast<std::uint32_t>(known.size()))];
   }
