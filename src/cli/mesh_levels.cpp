@@ -28,6 +28,7 @@ struct MeshOptions {
   std::optional<float> cell_height{};
   std::optional<std::uint32_t> tile_cells{};
   std::optional<std::uint32_t> margin_cells{};
+  JumpOptions jumps{};
   GltfOptions file{};
 
   [[nodiscard]] bool is_navmesh() const { return kind >= MeshKind::navmesh; }
@@ -45,6 +46,11 @@ struct MeshOptions {
     navmesh_field("cell_height", cell_height);
     navmesh_field("tile_cells", tile_cells);
     navmesh_field("margin_cells", margin_cells);
+    archive.object("jumps", [&] {
+      jumps.radius = math::smaller(radius, 10.0F);
+      jumps.height = math::clamp(height, 0.05F, 100.0F);
+      jumps.fields(archive);
+    });
     file.fields(archive);
   }
 };
@@ -107,7 +113,8 @@ Result<Shared<NavMap>> bake(TriangleMesh mesh, const MeshOptions& options, const
 
 /// Turns the library's names for options into those that the user can write: a scenario's keys, or flags.
 std::string in_users_words(std::string text, bool is_scenario) {
-  constexpr std::array<std::array<std::string_view, 3>, 9> names{{
+  constexpr std::array<std::array<std::string_view, 3>, 10> names{{
+      {"jumps", "map.options.jumps", "jumps"},
       {"max_step", "map.options.max_step", "--max-step"},
       {"max_climb", "map.options.max_step", "--max-step"},
       {"max_slope", "map.options.max_slope", "--max-slope"},
@@ -153,11 +160,17 @@ Result<Level> read_mesh_level(const LevelSource& source) {
   if (source.is_from_1_0_recording) *options = map_options<FirstMeshOptions>(source).value();
   const Result<Shared<NavMap>> saved = saved_navmesh(source.bytes, source.file);
   WITS_TRY(saved);
-  if (*saved) return Level{.map = *saved};
-  Result<TriangleMesh> mesh = read_triangles(source, options->file);
-  WITS_TRY(mesh);
-  const Result<Shared<NavMap>> map = bake(std::move(*mesh), *options, source);
-  if (map) return Level{.map = *map};
+  Result<Shared<NavMap>> map = saved;
+  if (!*saved) {
+    Result<TriangleMesh> mesh = read_triangles(source, options->file);
+    WITS_TRY(mesh);
+    map = bake(std::move(*mesh), *options, source);
+  }
+  if (map) {
+    const Result<void> found = (*map)->find_jumps(options->jumps);
+    if (found) return Level{.map = *map};
+    map = found.error();
+  }
   SourcePlace place = place_in_text({}, 0, source.file);
   const bool is_scenario = !source.options_file.empty();
   place.path = in_users_words(map.error().place.path, is_scenario);

@@ -34,6 +34,7 @@ Vector<CatalogEntry> catalog(const CrowdSystem& crowd, const CatalogQuery& query
   add_link(LinkKind::teleporter, "Teleporter", "Left at one pad and entered at the other.",
            {"warp", "portal", "sci-fi", "instant"});
   add_link(LinkKind::door, "Door", "Walked once it has opened.", {"building", "gate", "lockable"});
+  add_link(LinkKind::lift, "Lift", "Called, waited for and ridden.", {"vertical", "platform", "elevator"});
   std::erase_if(entries, [&](const CatalogEntry& entry) { return !query.matches(entry); });
   return entries;
 }

@@ -37,6 +37,9 @@ struct Door {
   }
 };
 
+/// The velocity that takes it to its place beside the landing.
+Vec3 wait_for_lift(Walker& walker, Mover& mover);
+
 /// The state and the workings of a `CrowdSystem`. Each group of functions has its own file.
 class Crowd {
  public:
@@ -67,7 +70,13 @@ class Crowd {
 
   // passages.cpp
   Door& door(const Name& link);
+  [[nodiscard]] float door_openness(std::string_view link) const;
   void leave_link(EntityId entity, Walker& walker);
+
+  // lifts.cpp
+  Car* find_car(std::string_view id);
+  void lift_fields(Archive& archive);
+  void draw_lifts(DebugDraw& draw) const;
 
   // motion.cpp
   void move();
@@ -89,6 +98,7 @@ class Crowd {
   EntityTable<Walker> walkers;
   EntityTable<Bystander> bystanders;
   Vector<Door> doors;  ///< in name order
+  Vector<Car> cars;    ///< in name order
   CrowdStats counts;   ///< only those of events are kept up
 
  private:
@@ -119,7 +129,31 @@ class Crowd {
     std::size_t side = 0;
   };
 
+  struct LiftUser {
+    const Car* car = nullptr;
+    Ride* ride = nullptr;
+    std::uint32_t index = 0;  ///< in the roster
+  };
+  using LiftUsers = std::span<const LiftUser>;  ///< of one lift, in the order of their tickets
+
   void refresh_roster();
+
+  // lift_turns.cpp
+  void move_cars(float dt);
+  void run_lifts(float dt);
+  void call_lift(std::uint32_t index);
+  [[nodiscard]] Vec3 waiting_spot(const Car& car, std::uint32_t index, Vec3 landing) const;
+  void serve(Car& car, LiftUsers users, float dt);
+  bool let_out(const Car& car, LiftUsers users);
+  bool let_in(Car& car, LiftUsers users, float dt);
+  static void give_seats(Car& car, LiftUsers users, std::uint64_t calls);
+  static std::optional<std::uint32_t> free_seat(const Car& car, LiftUsers users, std::uint32_t kept);
+
+  // riding.cpp
+  void find_decks(bool are_movers_loaded);
+  void carry(const Car& car, const Member& member, Mover& mover, float dt);
+  void clear_aisle(const Car& car, LiftUsers users, float dt);
+  void stand_on_deck(const Car& car, const Member& member, Mover& mover, float dt);
 
   // planning.cpp
   void notice(const NavChange& change, Walker& walker, Vec3 position) const;
@@ -139,6 +173,7 @@ class Crowd {
   void run_passages(float dt);
   LinkUse use_of(const Walker& walker, const Name& link, Vec3 entrance, Vec3 exit);
   void try_to_enter(const Member& member, Mover& mover, float dt);
+  void begin_crossing(const Member& member, const Mover& mover, LinkKind kind, float speed_limit);
   void cross(const Member& member, Mover& mover, float dt);
   void fly(const Member& member, Mover& mover, float dt) const;
   [[nodiscard]] float ground_under(EntityId entity, Vec3 position, float otherwise) const;
@@ -162,7 +197,9 @@ class Crowd {
   Vector<Member> swarming_;
   Vector<Swarm> swarms_;  ///< in name order
   Vector<std::uint32_t> in_passage_;
-  Vector<LinkTraffic> traffic_;  ///< on the game's links, and then on each map's own
+  Vector<LinkTraffic> traffic_;  ///< on the game's links, and then on each map's own and its jumps
+  Vector<LiftUser> lift_users_;
+  Vector<std::pair<Vec3, float>> spots_taken_;  ///< by those who wait for lifts, with their radii
   const NavMap* only_map_ = nullptr;
   bool only_map_is_flat_ = false;
   bool has_planned_motion_ = false;

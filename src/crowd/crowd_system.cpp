@@ -54,6 +54,7 @@ Walker& ordered(Crowd& crowd, EntityId entity) {
 void take_over(Crowd& crowd, EntityId entity, Walker& walker) {
   NavAgent& agent = walker.agent;
   const std::uint32_t index = agent.route_index;
+  walker.ride = {};
   walker.passage = Passage::none;
   walker.is_placed = false;
   walker.is_airborne = walker.flies();
@@ -75,6 +76,7 @@ void take_over(Crowd& crowd, EntityId entity, Walker& walker) {
 
 void hand_over(Crowd& crowd, EntityId entity, Walker& walker) {
   crowd.nav.cancel(entity);
+  walker.ride = {};
   walker.passage = Passage::none;
   walker.route_end = detail::RouteEnd::goal;
   walker.plan_now = walker.plan_soon = walker.asked_for = Replan::none;
@@ -96,6 +98,7 @@ detail::Crowd::Crowd(Stage& world)
       steering(world.add_system<SteeringSystem>()),
       avoidance_(world.max_vector_lanes()) {
   define_built_in_styles();
+  nav.set_door_test([this](std::string_view link) { return door_openness(link) < 0.5F; });
 }
 
 CrowdSystem::CrowdSystem(Stage& stage, const CrowdOptions& options)
@@ -279,6 +282,7 @@ Result<void> CrowdSystem::teleport(EntityId agent, Vec3 position) {
   Walker& walker = *crowd_->walkers.find(agent);
   if (walker.passage == Passage::crossing) crowd_->leave_link(agent, walker);
   walker.passage = Passage::none;
+  walker.ride = {};
   walker.map = {};
   put(*crowd_, agent, walker, position);
   if (walker.agent.options.remote) return {};

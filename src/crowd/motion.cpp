@@ -114,7 +114,9 @@ bool Crowd::stand_on(const NavMap* map, Walker& walker, Mover& mover, float dt) 
 void Crowd::obey(const Member& member, Mover& mover, float dt) const {
   Walker& walker = *member.walker;
   NavAgent& agent = walker.agent;
-  if (agent.has_goal()) {
+  if (walker.ride.phase == RidePhase::waiting && walker.is_under_way()) {
+    mover.wanted = wait_for_lift(walker, mover);
+  } else if (agent.has_goal()) {
     mover.wanted = truncate(pursue_goal(walker, mover, dt), mover.top_speed);
   } else if (agent.order == MoveOrder::let_go) {
     const Vec3 push = on_ground(steering.force(member.entity)) * (dt / body_of(member.entity).mass);
@@ -165,7 +167,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   mover.caution = agent.options.avoidance ? walker.style->avoidance : 0;
   mover.turning_radius = walker.style->family == StyleFamily::vehicle ? walker.style->turning_radius : 0;
   mover.standing = 0.2F * doublings(body.mass) + (agent.options.avoidance ? 0 : 0.4F);
-  if (walker.passage == Passage::crossing) return;
+  if (walker.passage == Passage::crossing || walker.passage == Passage::carried) return;
   if (!walker.flies() && !stand_on(map, walker, mover, dt)) return;
 
   obey(member, mover, dt);
@@ -227,6 +229,10 @@ void Crowd::advance(float dt, std::uint32_t part) {
   const std::uint32_t period =
       std::bit_floor(static_cast<std::uint32_t>(math::clamp(tuning::glance_seconds / dt, 1.0F, 64.0F)));
   const std::uint32_t turn = static_cast<std::uint32_t>(stage.tick()) + part;
+  if (!cars.empty()) {
+    move_cars(dt);
+    find_decks(part > 0);
+  }
   for_each_chunk(stage.parallel_for(), roster_.size(), agents_a_job, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
       prefetch_object(*roster_[math::smaller(index + 5, end - 1)].walker);
@@ -247,6 +253,7 @@ void Crowd::advance(float dt, std::uint32_t part) {
     announce(roster_[index].entity, *roster_[index].walker, movers_[index].position);
     in_passage_.push_back(index);
   }
+  if (!cars.empty()) run_lifts(dt);
   run_passages(dt);
 
   avoidance_.step(movers_, dt, stage.parallel_for());
@@ -264,7 +271,7 @@ void Crowd::advance(float dt, std::uint32_t part) {
 }
 
 void Crowd::move() {
-  has_planned_motion_ = stage.dt() >= 1e-9 && walkers.size() > 0;
+  has_planned_motion_ = stage.dt() >= 1e-9 && (walkers.size() > 0 || !cars.empty());
   take_answers();
   if (!has_planned_motion_) return;
   refresh_roster();
@@ -301,7 +308,8 @@ void Crowd::move() {
   for (std::size_t index = 0; may_have_terrain && index < roster_.size(); ++index) {
     const Walker& walker = *roster_[index].walker;
     Vec3& position = movers_[index].position;
-    if (walker.has_moved && !walker.is_airborne && map_of(walker, position) == nullptr)
+    if (walker.has_moved && !walker.is_airborne && walker.ride.phase <= RidePhase::called &&
+        map_of(walker, position) == nullptr)
       position.y = ground_under(roster_[index].entity, position, position.y);
   }
 }

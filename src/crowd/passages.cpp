@@ -25,7 +25,7 @@ struct Course {
       const bool goes_up = crossing.exit.y > crossing.entrance.y;
       points[2] = goes_up ? crossing.entrance : crossing.exit;
       points[2].y = goes_up ? crossing.exit.y : crossing.entrance.y;
-    } else {
+    } else if (!crossing.is_exact) {
       points[1] = points[2] = crossing.start;
     }
     for (std::size_t leg = 0; leg < 3; ++leg) metres += distance(points[leg], points[leg + 1]);
@@ -44,6 +44,20 @@ struct Course {
   std::array<Vec3, 4> points;
   float metres = 0;
 };
+
+/// Metres above its course.
+float rise_of_jump(const Crossing& crossing, const Course& course, float progress) {
+  if (!crossing.is_exact) return leap_rise(course.metres, crossing.exit.y - crossing.start.y, progress);
+  const float leap = distance(crossing.entrance, crossing.exit);
+  const float share = math::larger(1 - (1 - progress) * course.metres / math::larger(leap, 1e-3F), 0.0F);
+  return leap_rise(leap, crossing.exit.y - crossing.entrance.y, share);
+}
+
+/// Events name a lift, and not the pair of its stops.
+Name link_in_events(const Walker& walker) {
+  const Name& link = walker.agent.link;
+  return walker.crossing.kind == LinkKind::lift ? Name(lift_of_link(link)) : link;
+}
 
 float crossing_speed(const Walker& walker, float top_speed) {
   const float walking = math::smaller(top_speed * walker.agent.trip.pace, walker.crossing.speed_limit);
@@ -129,6 +143,12 @@ Door& Crowd::door(const Name& link) {
   return at != doors.end() && at->link == link ? *at : *doors.insert(at, {link});
 }
 
+float Crowd::door_openness(std::string_view link) const {
+  const auto at =
+      std::ranges::lower_bound(doors, link, {}, [](const Door& each) { return each.link.view(); });
+  return at != doors.end() && at->link == link ? at->openness : 0;
+}
+
 void Crowd::want_doors(const Walker& walker, Vec3 position) {
   const NavAgent& agent = walker.agent;
   const bool is_near =
@@ -164,10 +184,11 @@ Crowd::LinkUse Crowd::use_of(const Walker& walker, const Name& link, Vec3 entran
   const NavMap* walked = map_of(walker, entrance);
   std::size_t first = nav.links().all().size();
   for (const auto& [name, map] : nav.maps()) {
-    const std::span<const NavLink> own = map->own_links();
-    const auto at = std::ranges::lower_bound(own, link, {}, &NavLink::id);
-    if (map.get() == walked && at != own.end() && at->id == link) return use(*at, own, first);
-    first += own.size();
+    for (const std::span<const NavLink> own : {map->own_links(), map->jumps().all()}) {
+      const auto at = std::ranges::lower_bound(own, link, {}, &NavLink::id);
+      if (map.get() == walked && at != own.end() && at->id == link) return use(*at, own, first);
+      first += own.size();
+    }
   }
   return {};
 }
@@ -175,7 +196,7 @@ Crowd::LinkUse Crowd::use_of(const Walker& walker, const Name& link, Vec3 entran
 /// A link takes one way at a time, in single file.
 void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   Walker& walker = *member.walker;
-  NavAgent& agent = walker.agent;
+  const NavAgent& agent = walker.agent;
   const Vec3 entrance = agent.route[agent.route_index].position;
   const RoutePoint& next = agent.route[agent.route_index + 1];
   const auto [link, traffic, side] = use_of(walker, next.link, entrance, next.position);
@@ -193,20 +214,35 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   }
 
   traffic->room[side] = -1;
+  begin_crossing(member, mover, link->kind, traffic->slowest);
+  const NavMap* map = map_of(walker, entrance);
+  walker.crossing.is_exact = map != nullptr && map->jumps().find(link->id) == link;
+}
+
+void Crowd::begin_crossing(const Member& member, const Mover& mover, LinkKind kind, float speed_limit) {
+  Walker& walker = *member.walker;
+  NavAgent& agent = walker.agent;
+  const RoutePoint& next = agent.route[agent.route_index + 1];
   walker.passage = Passage::crossing;
-  walker.crossing = {mover.position, entrance, next.position, link->kind, 0, traffic->slowest};
+  walker.crossing = {mover.position, agent.route[agent.route_index].position, next.position, kind, 0,
+                     speed_limit};
   agent.link = next.link;
   agent.link_progress = 0;
   walker.head_for(agent.route_index + 1);
   raise(member.entity, walker, counts.link_started,
-        {.name = event_names::link_started, .position = mover.position, .detail = name_of(link->kind)});
+        {.name = event_names::link_started,
+         .position = mover.position,
+         .detail = name_of(kind),
+         .link = link_in_events(walker)});
 }
 
 void Crowd::leave_link(EntityId entity, Walker& walker) {
   raise(entity, walker, counts.link_finished,
         {.name = event_names::link_finished,
          .position = walker.crossing.exit,
-         .detail = name_of(walker.crossing.kind)});
+         .detail = name_of(walker.crossing.kind),
+         .link = link_in_events(walker)});
+  walker.ride = {};
   walker.passage = Passage::none;
   walker.agent.link = {};
   walker.agent.link_progress = 0;
@@ -222,7 +258,8 @@ void Crowd::cross(const Member& member, Mover& mover, float dt) {
   mover.is_pinned = true;
   mover.footing = {};
   mover.velocity = mover.wanted = {};
-  if (walker.agent.options.manual_links && !is_walked(crossing.kind)) return;
+  if (walker.agent.options.manual_links && !is_walked(crossing.kind) && crossing.kind != LinkKind::lift)
+    return;
 
   Vec3 next{};
   if (crossing.kind == LinkKind::teleporter) {
@@ -235,10 +272,7 @@ void Crowd::cross(const Member& member, Mover& mover, float dt) {
     const float stride = crossing_speed(walker, mover.top_speed) * dt;
     progress = stride < course.metres ? math::smaller(progress + stride / course.metres, 1.0F) : 1;
     next = course.at(progress);
-    if (crossing.kind == LinkKind::jump) {
-      const float arc = 0.4F + 0.15F * course.metres + 0.25F * std::abs(crossing.exit.y - crossing.start.y);
-      next.y += 4 * arc * progress * (1 - progress);
-    }
+    if (crossing.kind == LinkKind::jump) next.y += rise_of_jump(crossing, course, progress);
   }
   mover.velocity = mover.wanted = on_ground(next - mover.position) / dt;
   mover.climb = (next.y - mover.position.y) / dt;
@@ -290,7 +324,8 @@ void Crowd::fly(const Member& member, Mover& mover, float dt) const {
 void Crowd::run_passages(float dt) {
   if (in_passage_.empty()) return;
   std::size_t link_count = nav.links().all().size();
-  for (const auto& [name, map] : nav.maps()) link_count += map->own_links().size();
+  for (const auto& [name, map] : nav.maps())
+    link_count += map->own_links().size() + map->jumps().all().size();
   traffic_.assign(link_count, {});
   for (const std::uint32_t index : in_passage_) {
     const Walker& walker = *roster_[index].walker;
@@ -320,7 +355,7 @@ void Crowd::run_passages(float dt) {
     const Member& member = roster_[index];
     Walker& walker = *member.walker;
     Mover& mover = movers_[index];
-    if (walker.agent.options.paused) continue;
+    if (walker.agent.options.paused || walker.ride.phase != RidePhase::none) continue;
     if (walker.passage == Passage::queueing) try_to_enter(member, mover, dt);
     if (walker.passage == Passage::crossing) {
       cross(member, mover, dt);

@@ -25,6 +25,7 @@ void detail::Crowd::fields(Archive& archive) {
   archive.field("doors", doors);
   archive.require(std::ranges::adjacent_find(doors, std::ranges::greater_equal{}, &Door::link) == doors.end(),
                   "doors", "must be listed once each, in name order");
+  lift_fields(archive);
   archive.object("events", [&] {
     constexpr Limits countable = Limits::between(0, 0x1p53);
     archive.field("arrived", counts.arrived, countable);
@@ -67,11 +68,7 @@ bool CrowdSystem::is_planning(EntityId agent) const {
           crowd_->map_of(*walker, crowd_->body_of(agent).position) != nullptr);
 }
 
-float CrowdSystem::door_openness(std::string_view link) const {
-  const auto at = std::ranges::lower_bound(crowd_->doors, link, {},
-                                           [](const detail::Door& door) { return door.link.view(); });
-  return at != crowd_->doors.end() && at->link == link ? at->openness : 0;
-}
+float CrowdSystem::door_openness(std::string_view link) const { return crowd_->door_openness(link); }
 
 CrowdStats CrowdSystem::stats() const {
   CrowdStats stats = crowd_->counts;
@@ -110,6 +107,14 @@ Value CrowdSystem::explain(EntityId entity) const {
   if (!agent.link.empty()) reasons.set("link", agent.link).set("link_progress", agent.link_progress);
   if (walker->passage == detail::Passage::queueing)
     reasons.set("link", agent.route[agent.route_index + 1].link);
+  if (const detail::Ride& ride = walker->ride; ride.phase != detail::RidePhase::none) {
+    Value lift = Value::object({{"id", ride.lift},
+                                {"phase", detail::name_of(ride.phase)},
+                                {"car", crowd_->find_car(ride.lift)->position}});
+    if (ride.phase != detail::RidePhase::standing) lift.set("from_stop", ride.from).set("to_stop", ride.to);
+    if (ride.was_left_behind && ride.is_queued()) lift.set("left_behind", true);
+    reasons.set("lift", lift);
+  }
   if (!agent.has_goal()) return reasons;
 
   reasons.set("status", detail::name_of(agent.status)).set("goal", agent.goal);
@@ -130,6 +135,7 @@ Value CrowdSystem::explain(EntityId entity) const {
 }
 
 void CrowdSystem::draw(DebugDraw& draw) const {
+  crowd_->draw_lifts(draw);
   crowd_->walkers.for_each(crowd_->stage.entities(), [&](EntityId entity, const detail::Walker& walker) {
     if (!walker.is_under_way() || !walker.agent.options.drawn) return;
     const Vehicle& body = crowd_->body_of(entity);

@@ -25,6 +25,32 @@ void Walker::drop_route() {
   if (passage == Passage::queueing) passage = Passage::none;
 }
 
+void Walker::plan_afresh() {
+  if (agent.order == MoveOrder::follow_route || !is_under_way()) return;
+  drop_route();
+  if (plan_now == Replan::none) plan_now = Replan::link_changed;
+}
+
+std::uint64_t Walker::lift_call() const {
+  if (ride.is_queued()) return std::uint64_t{1} << ride.from;
+  return ride.is_on_link() && !agent.options.paused ? std::uint64_t{1} << ride.to : 0;
+}
+
+void Walker::leave_lift_at(std::uint32_t stop, Vec3 landing) {
+  ride.phase = RidePhase::leaving;
+  ride.is_past_gate = false;
+  if (std::exchange(ride.to, stop) == stop) return;
+  ride.is_diverted = true;
+  crossing.exit = landing;
+}
+
+void Walker::step_off_deck() {
+  ride = {};
+  passage = Passage::none;
+  is_placed = false;
+  plan_afresh();
+}
+
 void Walker::end_trip(TripStatus status, const Name& reason) {
   agent.status = status;
   agent.reason = reason;
@@ -74,6 +100,14 @@ void Walker::fields(Archive& archive) {
   archive.field("planned_goal", planned_goal, limits::coordinate);
   archive.field("on_map", map);
   archive.field("blocker", blocker);
+  if (archive.seldom("ride", ride.phase != RidePhase::none)) {
+    archive.field("ride", ride);
+  } else if (archive.is_loading()) {
+    ride = {};
+  }
+  archive.require((passage == Passage::carried) == (ride.phase == RidePhase::standing) &&
+                      (!ride.is_on_link() || passage == Passage::crossing),
+                  "passage", "does not fit its ride");
   archive.require(passage != Passage::queueing || nears_link(), "passage", "there is no link to queue for");
   archive.require(route_end == RouteEnd::goal || !agent.route.empty(), "route_end", "there is no route");
   archive.require(agent.options.remote || agent.link.empty() != (passage == Passage::crossing), "link",

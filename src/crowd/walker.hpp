@@ -3,6 +3,8 @@
 #include <wits/crowd/agent.hpp>
 #include <wits/crowd/style.hpp>
 
+#include "ride.hpp"
+
 namespace wits::detail {
 
 /// Why a route is planned.
@@ -46,9 +48,10 @@ enum class Passage : std::uint8_t {
   queueing,      ///< for the link that its route takes next
   crossing,      ///< that link
   stepping_out,  ///< of a wall, or down from the air, to `Crossing::exit`
+  carried,       ///< by a deck that it stands on
 };
-constexpr std::array<std::string_view, 4> enum_names(Passage /*passage*/) {
-  return {"none", "queueing", "crossing", "stepping_out"};
+constexpr std::array<std::string_view, 5> enum_names(Passage /*passage*/) {
+  return {"none", "queueing", "crossing", "stepping_out", "carried"};
 }
 
 /// Kept apart from the route, which a new order may replace halfway over.
@@ -59,6 +62,7 @@ struct Crossing {
   LinkKind kind = LinkKind::ramp;
   float seconds = 0;                   ///< spent queueing or stepping out
   float speed_limit = math::infinity;  ///< that of the slowest ahead of it
+  bool is_exact = false;               ///< a found jump, which is known to be clear only from its entrance
 
   void fields(Archive& archive) {
     archive.field("start", start, limits::coordinate);
@@ -67,6 +71,8 @@ struct Crossing {
     archive.field("kind", kind);
     archive.field("seconds", seconds, limits::duration);
     archive.field("speed_limit", speed_limit, Limits::at_least(0).or_infinite());
+    is_exact = archive.seldom("is_exact", is_exact);
+    if (is_exact) archive.field("is_exact", is_exact);
   }
 };
 
@@ -125,6 +131,7 @@ struct Walker {
   Name map{};          ///< the one that it stands on
   EntityId blocker{};  ///< the last that it pressed against while it was making no progress
   Crossing crossing{};
+  Ride ride{};
 
   [[nodiscard]] bool is_under_way() const { return agent.status == TripStatus::under_way; }
   [[nodiscard]] bool flies() const { return style->family == StyleFamily::air; }
@@ -140,6 +147,12 @@ struct Walker {
 
   void head_for(std::uint32_t route_index);
   void drop_route();
+  /// For one that is put down where its route does not lead.
+  void plan_afresh();
+  /// The bit of the stop at which it wants its lift, if it does.
+  [[nodiscard]] std::uint64_t lift_call() const;
+  void leave_lift_at(std::uint32_t stop, Vec3 landing);
+  void step_off_deck();
   void expect_progress() {
     least_left = unmeasured;
     stalled = 0;

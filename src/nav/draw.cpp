@@ -49,7 +49,8 @@ void NavMap::draw(DebugDraw& draw) const {
 
 void draw_overlay(const NavOverlay& overlay, DebugDraw& draw) {
   for (const NavLink& link : overlay.links.all()) {
-    if (link.enabled) draw_link(link, draw);
+    // The crowd draws a lift, with its car.
+    if (link.enabled && link.kind != LinkKind::lift) draw_link(link, draw);
   }
   for (const Zone& zone : overlay.zones.all()) {
     if (zone.active) draw_zone(zone, draw);

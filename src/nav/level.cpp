@@ -75,6 +75,7 @@ void NavMap::note_level_change(const NavBounds& area) {
   if (logged_surface_ == surface_changes()) ++overlay_changes_;
   logged_surface_ = surface_changes();
   log_change(area);
+  refind_jumps(area);
   lay_given(true);
 }
 

@@ -1,5 +1,6 @@
-// Fits the game's links and zones to a map: zones to their storeys, and locked doors to their doorways.
+// Fits the game's links and zones to a map: zones to their storeys, and doors to their doorways.
 #include <algorithm>
+#include <iterator>
 #include <wits/nav/map.hpp>
 
 #include "areas.hpp"
@@ -57,6 +58,12 @@ ZoneHeights storey_of(const NavMap& map, const Zone& zone) {
   return heights;
 }
 
+/// Holds all that a door's leaf depends on.
+NavBounds surroundings(const NavLink& door) {
+  const Vec3 reach{distance(door.from, door.to) + 2 * widest_half};
+  return {door.from - reach, door.from + reach};
+}
+
 }  // namespace
 
 /// A thin obstacle from wall to wall, where the link's way is narrowest. None where the level shuts the
@@ -66,7 +73,7 @@ std::optional<Zone> NavMap::leaf_of(const NavLink& door) const {
   constexpr float door_height = 2.5F;
   constexpr int sections = 8;  // on each side of the middle
   const Vec3 way = on_ground(door.to - door.from);
-  if (door.kind != LinkKind::door || !door.locked || !door.enabled || length_squared(way) == 0) return {};
+  if (length_squared(way) == 0) return {};
   const Vec3 chest{0, 1, 0};
   const bool is_open =
       surface_is_clear(door.from, door.to, 0) ||
@@ -99,6 +106,24 @@ std::optional<Zone> NavMap::leaf_of(const NavLink& door) const {
   return leaf;
 }
 
+void NavMap::hang_doors(const std::optional<NavBounds>& new_surface) {
+  Vector<Doorway> hung;
+  Vector<Zone> swinging;
+  door_leaves_.clear();
+  for (const NavLink& door : given_.links.all()) {
+    if (door.kind != LinkKind::door || !door.enabled) continue;
+    const auto old = std::ranges::partition_point(doorways_, [&](const Doorway& each) { return each.door.id < door.id; });
+    const bool is_kept = old != doorways_.end() && old->door.id == door.id && old->door.from == door.from &&
+                         old->door.to == door.to && !(new_surface && new_surface->overlaps(surroundings(door)));
+    hung.push_back({door, is_kept ? old->leaf : leaf_of(door)});
+    if (!hung.back().leaf) continue;
+    (door.locked ? door_leaves_ : swinging).push_back(*hung.back().leaf);
+    if (!door.locked) swinging.back().tag = door.id;
+  }
+  doorways_ = std::move(hung);
+  swinging_leaves_.merge({}, swinging);
+}
+
 std::span<const NavBounds> NavMap::apply(const NavOverlay& overlay, std::string_view map_name) {
   catch_up();
   given_.links.links_.clear();
@@ -118,24 +143,19 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
   const auto note = [&](const NavBounds& area) {
     if (changed_areas_.empty() || changed_areas_.back() != area) changed_areas_.push_back(area);
   };
-  detail::for_each_difference(links().all(), given_.links.all(), [&](const NavLink& link) {
+  fitted_links_.links_.clear();
+  std::ranges::set_union(given_.links.all(), jumps_.all(), std::back_inserter(fitted_links_.links_), {},
+                         &NavLink::id, &NavLink::id);
+  detail::for_each_difference(links().all(), fitted_links_.all(), [&](const NavLink& link) {
     NavBounds area{link.from, link.from};
     area.include(link.to);
     note({area.low - Vec3{link.snap_distance}, area.high + Vec3{link.snap_distance}});
   });
-  const auto is_on_new_surface = [&](const NavBounds& box) {
-    return is_new_surface && change_log_[(logged_ - 1) % change_log_.size()].area.overlaps(box);
-  };
-  const auto needs_new_leaf = [&](const NavLink& link) {
-    const Vec3 reach{distance(link.from, link.to) + 2 * widest_half};
-    return link.locked && is_on_new_surface({link.from - reach, link.from + reach});
-  };
-  if (!changed_areas_.empty() || std::ranges::any_of(links().all(), needs_new_leaf)) {
-    door_leaves_.clear();
-    for (const NavLink& link : given_.links.all()) {
-      if (std::optional<Zone> leaf = leaf_of(link)) door_leaves_.push_back(std::move(*leaf));
-    }
-  }
+  std::optional<NavBounds> new_surface;
+  if (is_new_surface) new_surface = change_log_[(logged_ - 1) % change_log_.size()].area;
+  const auto is_on_new_surface = [&](const NavBounds& box) { return new_surface && new_surface->overlaps(box); };
+  const auto needs_new_leaf = [&](const Doorway& each) { return is_on_new_surface(surroundings(each.door)); };
+  if (!changed_areas_.empty() || std::ranges::any_of(doorways_, needs_new_leaf)) hang_doors(new_surface);
   fitted_zones_.merge(given_.zones, door_leaves_);
   detail::for_each_difference(zones().all(), fitted_zones_.all(), [&](const Zone& zone) {
     note(zone.kind == ZoneKind::keep_in ? bounds() : zone.bounds());
@@ -145,7 +165,7 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
     if (math::is_finite(zone.half_height) || zone.kind == ZoneKind::keep_in) continue;
     const Zone* old = zones().find(zone.id);
     const bool is_same = old != nullptr && *old == zone;
-    const ZoneHeights storey = is_same && !(is_new_surface && is_on_new_surface(zone.bounds()))
+    const ZoneHeights storey = is_same && !is_on_new_surface(zone.bounds())
                                    ? zones().heights(*old)
                                    : storey_of(*this, zone);
     fitted_zones_.set_heights(index, storey);
@@ -153,7 +173,7 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
   }
   if (changed_areas_.empty()) return {};
 
-  overlay_.links = given_.links;
+  overlay_.links = fitted_links_;
   overlay_.zones = fitted_zones_;
   hashed_.capture(overlay_);
   overlay_hash_ = links().all().empty() && zones().all().empty() ? 0 : hashed_.hash();

@@ -64,18 +64,25 @@ const NavMap* NavSystem::map_for_ray(Vec3 from) const {
   return map;
 }
 
+std::optional<RayHit> NavSystem::shut_door_on(const NavMap& map, Vec3 from, Vec3 to) const {
+  if (!is_door_shut_ || map.swinging_leaves_.all().empty()) return {};
+  return map.swinging_leaves_.cast_ray(from, to, [&](const Zone& leaf) { return is_door_shut_(leaf.tag.view()); });
+}
+
 bool NavSystem::is_visible(Vec3 from, Vec3 to) const {
   const NavMap* map = map_for_ray(from);
   const bool is_own = map != nullptr && !(map->kept_level_ && map->kept_level_->asks_game());
-  return is_own ? map->is_visible(from, to) : !cast_ray(from, to);
+  return is_own ? map->is_visible(from, to) && !shut_door_on(*map, from, to) : !cast_ray(from, to);
 }
 
 std::optional<RayHit> NavSystem::cast_ray(Vec3 from, Vec3 to) const {
   const NavMap* map = map_for_ray(from);
   if (!is_in_world(from) || !is_in_world(to)) return RayHit{};
   if (map == nullptr) return zones().cast_ray(from, to);
-  if (!map->kept_level_ || !map->kept_level_->asks_game()) return map->cast_ray(from, to);
-  return ask(stage_, {"level_ray"}, cast_on_, map, from, to).value_or(std::nullopt);
+  const std::optional<RayHit> wall = map->kept_level_ && map->kept_level_->asks_game()
+      ? ask(stage_, {"level_ray"}, cast_on_, map, from, to).value_or(std::nullopt) : map->cast_ray(from, to);
+  const std::optional<RayHit> door = shut_door_on(*map, from, to);
+  return door && (!wall || door->distance < wall->distance) ? door : wall;
 }
 
 }  // namespace wits

@@ -342,10 +342,14 @@ std::optional<ZoneHit> ZoneSet::sweep(Vec3 from, Vec3 to, float radius, bool may
 }
 
 std::optional<RayHit> ZoneSet::cast_ray(Vec3 from, Vec3 to) const {
+  return cast_ray(from, to, [](const Zone& /*zone*/) { return true; });
+}
+
+std::optional<RayHit> ZoneSet::cast_ray(Vec3 from, Vec3 to, FunctionRef<bool(const Zone&)> counts) const {
   if (!has(ZoneKind::obstacle)) return {};
   std::optional<RayHit> first;
   for_each_near(from, to, 0, [&](const Zone& zone, const ZoneShape& shape) {
-    if (zone.kind != ZoneKind::obstacle) return;
+    if (zone.kind != ZoneKind::obstacle || !counts(zone)) return;
     const double skin = slack_at(from);
     const ZoneShape body{shape.sine, shape.cosine, shape.reach, shape.body.underside - skin,
                          shape.body.top - skin};

@@ -192,6 +192,7 @@ TEST_CASE_METHOD(Yard, "agents go where a script sends them, and say what happen
   play(8);
   CHECK(ask("{last.arrived.name, last.arrived.agent == bot.id, last.arrived.status, last.linkStarted.kind, "
             "last.linkFinished.kind}") == R"(["Bot",true,"arrived","jump","jump"])");
+  CHECK(ask("{last.linkStarted.link, last.linkFinished.link}") == R"(["link-1","link-1"])");
   CHECK(ask("{near(bot:visualPosition(), {8, 0, 0}, 0.31), near(nav.vec(7), {-8, 0, 5}, 0), "
             "nav.state(7).follow == bot.id}") == "[true,true,true]");
   run("bot:setStyle('heavy'); bot:setTarget{-8, 0, 0}; nav.addObstacle(20, {position = {8, 1, 8}, size = {2, "
@@ -219,7 +220,7 @@ TEST_CASE_METHOD(Host, "styles are listed, found and derived") {
   CHECK(ask("{ids(nav.mapKinds()), nav.MAP_KINDS}") ==
         R"([["grid","waypoint","multiLevel","navmesh"],["grid","waypoint","multiLevel"]])");
   CHECK(ask("{#nav.styles(), #nav.STYLES, #nav.linkKinds(), #nav.catalog().entries, #nav.EVENTS}") ==
-        "[8,8,6,18,8]");
+        "[8,8,7,19,8]");
   CHECK(run("nav.defineStyle('guard', {base = 'heavy', speed = 2.5, costs = {Door = 0.5}}); local s = "
             "nav.style('guard'); "
             "return {s.speed, s.radius > 0.7, s.costs.Door}") == "[2.5,true,0.5]");

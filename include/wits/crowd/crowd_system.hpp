@@ -7,6 +7,7 @@
 #include <string_view>
 #include <wits/core/names.hpp>
 #include <wits/crowd/agent.hpp>
+#include <wits/crowd/lift.hpp>
 #include <wits/crowd/style.hpp>
 #include <wits/nav/nav_system.hpp>
 
@@ -116,8 +117,23 @@ class CrowdSystem final : public System {
   Result<void> finish_link(EntityId agent);
   /// An automatic door opens for agents that come near. Unlike a locked one, a closed door is waited for.
   Result<void> set_door(std::string_view link, DoorMode mode);
-  /// From 0 for shut to 1.
+  /// From 0 for shut to 1. Below a half, the door stops `NavSystem`'s rays.
   [[nodiscard]] float door_openness(std::string_view link) const;
+
+  /// Adds a lift, with a link between each pair of its stops, or changes the one with its id. Other stops, a
+  /// smaller capacity or another driver make it a new lift, as if the old one had been removed.
+  Result<void> set_lift(const Lift& lift);
+  Result<void> set_lift_locked(std::string_view id, bool locked);
+  /// Its riders make for the nearest landing. Returns false, and does nothing, if there is no such lift.
+  bool remove_lift(std::string_view id);
+  /// Puts the middle of the deck there, for a car that the game moves. Whoever is on it follows in the next step.
+  Result<void> move_lift(std::string_view id, Vec3 position);
+  /// Says which landing has no walkable ground within a metre.
+  [[nodiscard]] Result<void> check_lift(std::string_view id) const;
+  /// Null if there is none. Valid until the lifts next change.
+  [[nodiscard]] const Lift* find_lift(std::string_view id) const;
+  /// None if there is no such lift. Takes time linear in the number of agents.
+  [[nodiscard]] std::optional<LiftStatus> lift_status(std::string_view id) const;
 
   /// Null if the entity is no agent. Valid while it is one.
   [[nodiscard]] const NavAgent* find(EntityId agent) const;
@@ -154,7 +170,7 @@ class CrowdSystem final : public System {
   [[nodiscard]] Name activity(EntityId entity) const override;
   [[nodiscard]] bool only_carries_out() const override { return true; }
   [[nodiscard]] Value explain(EntityId entity) const override;
-  /// On the layers "paths" and "steer".
+  /// On the layers "paths" and "steer", and lifts on "links".
   void draw(DebugDraw& draw) const override;
 
  private:

@@ -9,14 +9,14 @@
 
 namespace wits {
 
-enum class LinkKind : std::uint8_t { ramp, stairs, ladder, jump, teleporter, door };
-constexpr std::array<std::string_view, 6> enum_names(LinkKind /*kind*/) {
-  return {"ramp", "stairs", "ladder", "jump", "teleporter", "door"};
+enum class LinkKind : std::uint8_t { ramp, stairs, ladder, jump, teleporter, door, lift };
+constexpr std::array<std::string_view, 7> enum_names(LinkKind /*kind*/) {
+  return {"ramp", "stairs", "ladder", "jump", "teleporter", "door", "lift"};
 }
 
 /// The label that a link has unless it is given another.
 constexpr std::string_view default_label(LinkKind kind) {
-  constexpr std::array<std::string_view, 6> labels{"Ramp", "Stairs", "Ladder", "Jump", "Teleport", "Door"};
+  constexpr std::array<std::string_view, 7> labels{"Ramp", "Stairs", "Ladder", "Jump", "Teleport", "Door", "Lift"};
   return labels[static_cast<std::size_t>(kind)];
 }
 
@@ -59,6 +59,8 @@ struct NavLink {
     archive.field("map", map);
     archive.field("snap_distance", snap_distance, Limits::between(0, 100));
     archive.field("max_radius", max_radius, Limits::at_least(0).or_infinite());
+    archive.require(kind != LinkKind::lift || !archive.is_authored(), "kind",
+                    "a lift lays its own links, so declare the lift instead");
   }
 };
 

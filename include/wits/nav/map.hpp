@@ -9,6 +9,7 @@
 #include <wits/core/random.hpp>
 #include <wits/core/serialize.hpp>
 #include <wits/grid/grid.hpp>
+#include <wits/nav/jumps.hpp>
 #include <wits/nav/path.hpp>
 #include <wits/nav/triangle_tree.hpp>
 #include <wits/nav/zone.hpp>
@@ -117,7 +118,14 @@ class NavMap {
   /// Copies the zones, and the links that name this map or none. Returns the areas where they differ from
   /// before, valid until the next call. A `NavSystem` does this for its maps.
   std::span<const NavBounds> apply(const NavOverlay& overlay, std::string_view map_name = {});
+  /// Those, and the found jumps.
   [[nodiscard]] const LinkSet& links() const { return overlay_.links; }
+  /// Finds where a body can leap a gap or drop off a ledge, now and after each change of level. Call it
+  /// before the map is used. A map with no triangles refuses, and so does one of over 4 km².
+  Result<void> find_jumps(const JumpOptions& options);
+  [[nodiscard]] const JumpOptions& jump_options() const { return jump_options_; }
+  /// What `find_jumps` has found. Valid until the level changes.
+  [[nodiscard]] const LinkSet& jumps() const { return jumps_; }
   /// Links that are part of the geometry, such as a Detour mesh's off-mesh connections, in the order of their
   /// ids. Valid until the geometry changes.
   [[nodiscard]] virtual std::span<const NavLink> own_links() const { return {}; }
@@ -176,7 +184,19 @@ class NavMap {
  private:
   friend class NavSearch;
   friend class NavSystem;
+  friend class detail::JumpFinder;
   friend class detail::KeptLevel;
+
+  struct FoundJump {
+    std::int32_t x = 0;  ///< of the tile that found it
+    std::int32_t z = 0;
+    NavLink link{};
+  };
+
+  struct Doorway {
+    NavLink door{};
+    std::optional<Zone> leaf{};
+  };
 
   struct LoggedChange {
     std::uint64_t count = 0;  ///< `changes()` after it
@@ -190,6 +210,9 @@ class NavMap {
   /// Fits `given_` to the surface, and makes that the overlay.
   std::span<const NavBounds> lay_given(bool is_new_surface);
   [[nodiscard]] std::optional<Zone> leaf_of(const NavLink& door) const;
+  /// `new_surface` is where the level has just changed, if it has.
+  void hang_doors(const std::optional<NavBounds>& new_surface);
+  void refind_jumps(const NavBounds& area);
 
   [[nodiscard]] bool has_obstacles() const { return zones().has(ZoneKind::obstacle); }
   [[nodiscard]] std::optional<ZoneHit> obstacle_on_walk(Vec3 from, Vec3 to, float radius) const;
@@ -200,7 +223,14 @@ class NavMap {
   std::uint64_t overlay_changes_ = 0;
   NavOverlay given_;
   ZoneSet fitted_zones_;
-  Vector<Zone> door_leaves_;
+  Vector<Doorway> doorways_;  ///< in id order
+  Vector<Zone> door_leaves_;  ///< of the locked doors
+  ZoneSet swinging_leaves_;   ///< of the others, each with its door's id as its tag
+  JumpOptions jump_options_;
+  NavBounds jump_bounds_;  ///< the map's, when they were last found
+  Vector<FoundJump> found_jumps_;
+  LinkSet jumps_;
+  LinkSet fitted_links_;
   Shared<detail::KeptLevel> kept_level_;
   std::array<LoggedChange, 32> change_log_{};  ///< a ring
   std::size_t logged_ = 0;

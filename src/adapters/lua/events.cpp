@@ -13,6 +13,7 @@ Value agent_of(Context& context, const Event& event) { return context.id_of(even
 Value other_of(Context& context, const Event& event) { return context.id_of(event.other); }
 Value position_of(Context& /*context*/, const Event& event) { return point_value(event.position); }
 Value detail_of(Context& /*context*/, const Event& event) { return name_or_nil(event.detail); }
+Value link_of(Context& /*context*/, const Event& event) { return name_or_nil(event.link); }
 
 Value name_of_agent(Context& context, const Event& event) {
   const Name& name = context.entities()[event.agent].name;
@@ -54,6 +55,7 @@ constexpr auto about_agent(More... more) {
 }
 constexpr auto with_reason = about_agent(detail_as("reason"));
 constexpr auto with_kind = about_agent(detail_as("kind"));
+constexpr auto with_link = about_agent(detail_as("kind"), EventField{"link", "string?", link_of});
 constexpr std::array baked{detail_as("name"), EventField{"kind", "string?", map_kind_of},
                            EventField{"info", "table?", map_info_of}};
 constexpr std::array obstacle_moved{detail_as("key"), other_as("entity"),
@@ -71,8 +73,8 @@ constexpr std::array events{
     EventBinding{Owner::nav, "arrived", "arrived", "An agent has reached its target.", with_reason},
     EventBinding{Owner::nav, "unreachable", "unreachable", "An agent cannot get there.", with_reason},
     EventBinding{Owner::nav, "replanned", "replanned", "An agent has a new route.", with_reason},
-    EventBinding{Owner::nav, "linkStarted", "link_started", "An agent starts over a link.", with_kind},
-    EventBinding{Owner::nav, "linkFinished", "link_finished", "An agent is over a link.", with_kind},
+    EventBinding{Owner::nav, "linkStarted", "link_started", "An agent starts over a link.", with_link},
+    EventBinding{Owner::nav, "linkFinished", "link_finished", "An agent is over a link.", with_link},
     EventBinding{Owner::nav, "styleChanged", "style_changed", "An agent has another style.", with_kind},
     EventBinding{Owner::nav, "baked", "baked", "A map is ready, or has changed.", baked},
     EventBinding{Owner::nav, "obstacleMoved", "obstacle_moved", "An obstacle has come, moved or gone.",

@@ -6,7 +6,7 @@
 namespace wits::detail::net {
 namespace {
 
-constexpr std::uint64_t protocol_version = 1;
+constexpr std::uint64_t protocol_version = 2;
 constexpr std::uint64_t largest_counter = std::uint64_t{1} << 52U;
 constexpr unsigned length_size = 3;         // bytes before each frame
 constexpr std::size_t chunk_overhead = 14;  // bytes at most

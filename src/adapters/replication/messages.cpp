@@ -292,6 +292,7 @@ void MessageWriter::event(std::uint32_t slot, const WireEvent& event) {
   out_.number(slot);
   text(event.event.name);
   text(event.event.detail);
+  if (out_.flag(!event.event.link.empty())) text(event.event.link);
   point(event.event.position);
   reference(event.other);
   if (out_.flag(event.event.amount != 0)) out_.bits(std::bit_cast<std::uint64_t>(event.event.amount), 64);
@@ -301,6 +302,7 @@ WireEvent MessageReader::event() {
   WireEvent read;
   read.event.name = text();
   read.event.detail = text();
+  if (in_.flag()) read.event.link = text();
   read.event.position = point();
   read.other = reference();
   if (in_.flag()) read.event.amount = std::bit_cast<double>(in_.bits(64));

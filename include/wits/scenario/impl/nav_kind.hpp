@@ -104,6 +104,41 @@ inline ScriptAction read_link_change(Archive& archive, const ScenarioSetup& setu
   };
 }
 
+inline ScriptAction read_lift_change(Archive& archive, const ScenarioSetup& setup) {
+  auto& crowd = crowd_of(setup);
+  Name id;
+  std::optional<bool> locked;
+  std::optional<Vec3> position;
+  archive.field("lift", id, limits::name.required());
+  archive.field("locked", locked);
+  archive.field("position", position, limits::coordinate);
+  const Lift* lift = crowd.find_lift(id);
+  if (lift == nullptr && archive.ok())
+    archive.refuse(ErrorCode::unknown_name, "lift", crowd.check_lift(id).error().cause);
+  archive.require(!position || lift == nullptr || lift->moved_by_game || lift->stops.empty(), "position",
+                  "needs a lift that is \"moved_by_game\"");
+  return [=, &crowd]() -> Result<void> {
+    if (locked) WITS_TRY(crowd.set_lift_locked(id, *locked));
+    return position ? crowd.move_lift(id, *position) : Result<void>{};
+  };
+}
+
+inline void read_lifts(Archive& archive, const ScenarioSetup& setup) {
+  const auto read = [&] {
+    Lift lift;
+    lift.fields(archive);
+    if (!archive.ok()) return;
+    CrowdSystem& crowd = crowd_of(setup);
+    if (crowd.find_lift(lift.id) != nullptr)
+      return archive.refuse(ErrorCode::duplicate, "id", "an earlier lift has this id");
+    Result<void> done = crowd.set_lift(lift);
+    if (done) done = crowd.check_lift(lift.id);
+    if (!done) archive.refuse(done.error().code, {}, done.error().message);
+  };
+  archive.list("lifts", 0, [](std::size_t) {}, [&](std::size_t) { archive.as_object(read); },
+               limits::any.at_most_count(Lift::max_lifts));
+}
+
 inline ScriptAction read_zone_change(Archive& archive, const ScenarioSetup& setup) {
   crowd_of(setup);
   Zone zone;
@@ -146,7 +181,7 @@ WITS_IMPL void read_links_and_zones(Archive& archive, const ScenarioSetup& setup
   require_unique(archive, "links", links, &NavLink::id, "id");
   archive.field("zones", zones, limits::any.at_most_count(ZoneSet::max_zones));
   require_unique(archive, "zones", zones, &Zone::id, "id");
-  if (!archive.ok() || (links.empty() && zones.empty())) return;
+  if (!archive.ok() || (links.empty() && zones.empty())) return read_lifts(archive, setup);
 
   crowd_of(setup);
   NavSystem& nav = *setup.world.find<NavSystem>();
@@ -160,6 +195,7 @@ WITS_IMPL void read_links_and_zones(Archive& archive, const ScenarioSetup& setup
   };
   archive.list("links", 0, [](std::size_t) {}, check, limits::any.at_most_count(LinkSet::max_links));
   insist("zones", nav.set_zones(zones));
+  read_lifts(archive, setup);
 }
 
 WITS_IMPL void add_crowd_script_actions(Registry<ScriptReader>& script) {
@@ -167,6 +203,7 @@ WITS_IMPL void add_crowd_script_actions(Registry<ScriptReader>& script) {
   script.add("pause", &read_pause).value();
   script.add("style", &read_restyle).value();
   script.add("link", &read_link_change).value();
+  script.add("lift", &read_lift_change).value();
   script.add("zone", &read_zone_change).value();
 }
 

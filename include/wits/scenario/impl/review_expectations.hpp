@@ -50,6 +50,28 @@ inline Vector<Name> built_in_details() {
   return words;
 }
 
+inline Result<void> check_expected_link(const World& world, const Trail& at) {
+  const Name id = at.text();
+  if (id.empty()) return {};
+  NearestName nearest(id);
+  bool is_known = false;
+  const auto consider = [&](std::span<const NavLink> links) {
+    for (const NavLink& link : links) {
+      const std::string_view whole = link.id.view();
+      const std::string_view known = link.kind == LinkKind::lift ? whole.substr(0, whole.rfind(':')) : whole;
+      is_known = is_known || id == known;
+      nearest.consider(known);
+    }
+  };
+  if (const auto* nav = world.find<NavSystem>()) {
+    for (const auto& [name, map] : nav->maps()) {
+      consider(map->links().all());
+      consider(map->own_links());
+    }
+  }
+  return is_known ? Result<void>{} : Error(ErrorCode::unknown_name, at.place(), nearest.unknown("link"));
+}
+
 WITS_IMPL void ScenarioReview::add_outcomes(Outcomes& outcomes, const Name& source) const {
   const ScenarioOutcomes* listed = setup_.kinds.outcomes.find(source);
   outcomes.is_open = outcomes.is_open || listed == nullptr;
@@ -179,6 +201,7 @@ WITS_IMPL Result<void> ScenarioReview::check_expectations() const {
     const Outcomes& own = agent.value().is_null() ? all : narrowed;
     const Name event = line.key("event").text();
     WITS_TRY(check_outcome(line.key("event"), NameKind::event, own, shared, whose));
+    WITS_TRY(check_expected_link(setup_.world, line.key("link")));
     const bool tells_state = event == "state_changed" || event == "action_changed" || event == "activity";
     return check_outcome(line.key(tells_state ? "detail" : "state"), NameKind::state, own, shared, whose);
   };
