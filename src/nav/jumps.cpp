@@ -164,8 +164,8 @@ class JumpFinder {
 
   [[nodiscard]] bool are_alike(const Leap& one, const Leap& other) const {
     const float radius = options_.radius / 2;
-    return map_.surface_is_clear(one.from, other.from, radius) && map_.surface_is_clear(one.to, other.to, radius) &&
-           std::abs(one.to.y - other.to.y) <= level_within;
+    return map_.surface_is_clear(one.from, other.from, radius) &&
+           map_.surface_is_clear(one.to, other.to, radius) && std::abs(one.to.y - other.to.y) <= level_within;
   }
 
   /// A* over the bare surface. The map's own search would go by links and zones, which come and go.
@@ -181,7 +181,8 @@ class JumpFinder {
       const auto at = std::ranges::lower_bound(closed_, step.key);
       if (at != closed_.end() && *at == step.key) continue;
       closed_.insert(at, step.key);
-      if (distance(step.place, to) < 3 * spacing && map_.surface_is_clear(step.place, to, radius)) return true;
+      if (distance(step.place, to) < 3 * spacing && map_.surface_is_clear(step.place, to, radius))
+        return true;
       for (int side = 0; side < 9; ++side) {
         if (side != 4) walk_on(step, {side % 3 - 1, side / 3 - 1}, from.y, to, limit);
       }

@@ -112,9 +112,11 @@ void NavMap::hang_doors(const std::optional<NavBounds>& new_surface) {
   door_leaves_.clear();
   for (const NavLink& door : given_.links.all()) {
     if (door.kind != LinkKind::door || !door.enabled) continue;
-    const auto old = std::ranges::partition_point(doorways_, [&](const Doorway& each) { return each.door.id < door.id; });
+    const auto old =
+        std::ranges::partition_point(doorways_, [&](const Doorway& each) { return each.door.id < door.id; });
     const bool is_kept = old != doorways_.end() && old->door.id == door.id && old->door.from == door.from &&
-                         old->door.to == door.to && !(new_surface && new_surface->overlaps(surroundings(door)));
+                         old->door.to == door.to &&
+                         !(new_surface && new_surface->overlaps(surroundings(door)));
     hung.push_back({door, is_kept ? old->leaf : leaf_of(door)});
     if (!hung.back().leaf) continue;
     (door.locked ? door_leaves_ : swinging).push_back(*hung.back().leaf);
@@ -153,7 +155,9 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
   });
   std::optional<NavBounds> new_surface;
   if (is_new_surface) new_surface = change_log_[(logged_ - 1) % change_log_.size()].area;
-  const auto is_on_new_surface = [&](const NavBounds& box) { return new_surface && new_surface->overlaps(box); };
+  const auto is_on_new_surface = [&](const NavBounds& box) {
+    return new_surface && new_surface->overlaps(box);
+  };
   const auto needs_new_leaf = [&](const Doorway& each) { return is_on_new_surface(surroundings(each.door)); };
   if (!changed_areas_.empty() || std::ranges::any_of(doorways_, needs_new_leaf)) hang_doors(new_surface);
   fitted_zones_.merge(given_.zones, door_leaves_);
@@ -165,9 +169,8 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
     if (math::is_finite(zone.half_height) || zone.kind == ZoneKind::keep_in) continue;
     const Zone* old = zones().find(zone.id);
     const bool is_same = old != nullptr && *old == zone;
-    const ZoneHeights storey = is_same && !is_on_new_surface(zone.bounds())
-                                   ? zones().heights(*old)
-                                   : storey_of(*this, zone);
+    const ZoneHeights storey =
+        is_same && !is_on_new_surface(zone.bounds()) ? zones().heights(*old) : storey_of(*this, zone);
     fitted_zones_.set_heights(index, storey);
     if (is_same && storey != zones().heights(*old)) note(zone.bounds());
   }

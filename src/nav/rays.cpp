@@ -66,7 +66,8 @@ const NavMap* NavSystem::map_for_ray(Vec3 from) const {
 
 std::optional<RayHit> NavSystem::shut_door_on(const NavMap& map, Vec3 from, Vec3 to) const {
   if (!is_door_shut_ || map.swinging_leaves_.all().empty()) return {};
-  return map.swinging_leaves_.cast_ray(from, to, [&](const Zone& leaf) { return is_door_shut_(leaf.tag.view()); });
+  return map.swinging_leaves_.cast_ray(from, to,
+                                       [&](const Zone& leaf) { return is_door_shut_(leaf.tag.view()); });
 }
 
 bool NavSystem::is_visible(Vec3 from, Vec3 to) const {
@@ -79,8 +80,10 @@ std::optional<RayHit> NavSystem::cast_ray(Vec3 from, Vec3 to) const {
   const NavMap* map = map_for_ray(from);
   if (!is_in_world(from) || !is_in_world(to)) return RayHit{};
   if (map == nullptr) return zones().cast_ray(from, to);
-  const std::optional<RayHit> wall = map->kept_level_ && map->kept_level_->asks_game()
-      ? ask(stage_, {"level_ray"}, cast_on_, map, from, to).value_or(std::nullopt) : map->cast_ray(from, to);
+  const std::optional<RayHit> wall =
+      map->kept_level_ && map->kept_level_->asks_game()
+          ? ask(stage_, {"level_ray"}, cast_on_, map, from, to).value_or(std::nullopt)
+          : map->cast_ray(from, to);
   const std::optional<RayHit> door = shut_door_on(*map, from, to);
   return door && (!wall || door->distance < wall->distance) ? door : wall;
 }

@@ -126,7 +126,8 @@ class CrowdSystem final : public System {
   Result<void> set_lift_locked(std::string_view id, bool locked);
   /// Its riders make for the nearest landing. Returns false, and does nothing, if there is no such lift.
   bool remove_lift(std::string_view id);
-  /// Puts the middle of the deck there, for a car that the game moves. Whoever is on it follows in the next step.
+  /// Puts the middle of the deck there, for a car that the game moves. Whoever is on it follows in the next
+  /// step.
   Result<void> move_lift(std::string_view id, Vec3 position);
   /// Says which landing has no walkable ground within a metre.
   [[nodiscard]] Result<void> check_lift(std::string_view id) const;

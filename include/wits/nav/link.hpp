@@ -16,7 +16,8 @@ constexpr std::array<std::string_view, 7> enum_names(LinkKind /*kind*/) {
 
 /// The label that a link has unless it is given another.
 constexpr std::string_view default_label(LinkKind kind) {
-  constexpr std::array<std::string_view, 7> labels{"Ramp", "Stairs", "Ladder", "Jump", "Teleport", "Door", "Lift"};
+  constexpr std::array<std::string_view, 7> labels{"Ramp",     "Stairs", "Ladder", "Jump",
+                                                   "Teleport", "Door",   "Lift"};
   return labels[static_cast<std::size_t>(kind)];
 }
 

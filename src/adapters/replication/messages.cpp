@@ -239,7 +239,7 @@ void MessageReader::change(AgentState& state) {
   }
   if ((parts & AgentState::order) != 0) order(state);
   if ((parts & AgentState::options) != 0) {
-    const Result<NavAgentOptions> options = from_json<NavAgentOptions>(text(), {.authored = true});
+    const Result<NavAgentOptions> options = from_json<NavAgentOptions>(text().view(), {.authored = true});
     if (require(options && !options->remote)) nav.options = *options;
   }
   if ((parts & AgentState::build) != 0) {

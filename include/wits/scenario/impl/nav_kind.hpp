@@ -135,8 +135,9 @@ inline void read_lifts(Archive& archive, const ScenarioSetup& setup) {
     if (done) done = crowd.check_lift(lift.id);
     if (!done) archive.refuse(done.error().code, {}, done.error().message);
   };
-  archive.list("lifts", 0, [](std::size_t) {}, [&](std::size_t) { archive.as_object(read); },
-               limits::any.at_most_count(Lift::max_lifts));
+  archive.list(
+      "lifts", 0, [](std::size_t) {}, [&](std::size_t) { archive.as_object(read); },
+      limits::any.at_most_count(Lift::max_lifts));
 }
 
 inline ScriptAction read_zone_change(Archive& archive, const ScenarioSetup& setup) {
