@@ -80,7 +80,8 @@ Vec3 Crowd::waiting_spot(const Car& car, std::uint32_t index, Vec3 landing) cons
   for (int ring = 1; ring <= rings && map != nullptr && out != Vec3{}; ++ring) {
     for (int place = 0; place < 4 * ring; ++place) {
       const int row = math::smaller(place / 2, ring);
-      const float aside = static_cast<float>(ring - (place / 2 - row)) * pitch + mover.radius;
+      const int column = ring - (place / 2 - row);
+      const float aside = static_cast<float>(column) * pitch + mover.radius;
       const Vec3 spot =
           landing + out * (static_cast<float>(row) * pitch) + side * (place % 2 == 0 ? aside : -aside);
       if (is_free(spot) && map->is_clear(landing, spot, 0.9F * mover.radius) &&
@@ -211,11 +212,12 @@ bool Crowd::let_in(Car& car, LiftUsers users, float dt) {
     Ride& ride = *user.ride;
     is_busy = is_busy || ride.phase == RidePhase::called || ride.phase == RidePhase::boarding;
     if (ride.phase != RidePhase::called) continue;
+    ride.seconds += dt;
     if (roster_[user.index].walker->passage == Passage::queueing && std::ranges::none_of(users, is_at_gate)) {
       begin_crossing(roster_[user.index], movers_[user.index], LinkKind::lift, math::infinity);
       ride.phase = RidePhase::boarding;
       for (const LiftUser& other : users) other.ride->seconds = 0;
-    } else if ((ride.seconds += dt) > longest_summons) {
+    } else if (ride.seconds > longest_summons) {
       ride.phase = RidePhase::waiting;
       ride.ticket = car.next_ticket++;
       ride.was_left_behind = false;

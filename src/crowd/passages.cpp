@@ -59,6 +59,11 @@ Name link_in_events(const Walker& walker) {
   return walker.crossing.kind == LinkKind::lift ? Name(lift_of_link(link)) : link;
 }
 
+/// Neither paused nor moved by a lift.
+bool is_in_own_hands(const Walker& walker) {
+  return !walker.agent.options.paused && walker.ride.phase == RidePhase::none;
+}
+
 float crossing_speed(const Walker& walker, float top_speed) {
   const float walking = math::smaller(top_speed * walker.agent.trip.pace, walker.crossing.speed_limit);
   switch (walker.crossing.kind) {
@@ -355,7 +360,7 @@ void Crowd::run_passages(float dt) {
     const Member& member = roster_[index];
     Walker& walker = *member.walker;
     Mover& mover = movers_[index];
-    if (walker.agent.options.paused || walker.ride.phase != RidePhase::none) continue;
+    if (!is_in_own_hands(walker)) continue;
     if (walker.passage == Passage::queueing) try_to_enter(member, mover, dt);
     if (walker.passage == Passage::crossing) {
       cross(member, mover, dt);

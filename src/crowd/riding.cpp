@@ -13,6 +13,16 @@ bool has_floor(const NavMap* map, Vec3 feet, float within) {
   return floor && std::abs(*floor - feet.y) <= within;
 }
 
+/// The game may have moved the body with the deck already.
+bool is_on_deck(const Car& car, Vec3 feet) {
+  return car.bears(feet - car.carried_to) || car.bears(feet - car.position);
+}
+
+/// A car that wits drives leaves behind those who only pass over its place.
+bool carries_off(const Car& car, const Walker& walker) {
+  return car.has_moved() && (car.is_games() || !walker.is_under_way());
+}
+
 /// Moves it exactly there in this step, whatever it meets.
 void pin_to(Mover& mover, Vec3 place, float dt) {
   mover.is_pinned = true;
@@ -81,8 +91,7 @@ Vec3 wait_for_lift(Walker& walker, Mover& mover) {
   return mover.horizon < 0.2F + mover.turning_radius ? Vec3{} : truncate(way * 2.0F, mover.top_speed);
 }
 
-/// Notices who has come to stand on a deck, and who was taken off one. A lift does not carry off those who
-/// only pass over its place.
+/// Notices who has come to stand on a deck, and who was taken off one.
 void Crowd::find_decks(bool are_movers_loaded) {
   for (std::size_t index = 0; index < roster_.size(); ++index) {
     Walker& walker = *roster_[index].walker;
@@ -92,18 +101,15 @@ void Crowd::find_decks(bool are_movers_loaded) {
       continue;
     }
     const Vec3 feet = are_movers_loaded ? movers_[index].position : body->position;
-    const auto is_on = [&](const Car& car) {
-      return car.bears(feet - car.carried_to) || car.bears(feet - car.position);
-    };
-    if (walker.ride.phase == RidePhase::standing && (walker.flies() || !is_on(*find_car(walker.ride.lift))))
+    if (walker.ride.phase == RidePhase::standing &&
+        (walker.flies() || !is_on_deck(*find_car(walker.ride.lift), feet)))
       walker.step_off_deck();
     const bool is_free = walker.passage == Passage::none || walker.passage == Passage::stepping_out;
     if (!is_free || walker.flies() || walker.agent.options.remote) continue;
     const bool is_new_here = walker.passage == Passage::none && (!walker.is_placed || feet != walker.left_at);
     for (const Car& car : cars) {
-      if (!(car.has_moved() || is_new_here) || !is_on(car)) continue;
-      const bool is_taken = car.has_moved() && (car.is_games() || !walker.is_under_way());
-      if (!is_taken && has_floor(map_of(walker, feet), feet, step_off_height)) continue;
+      if (!(car.has_moved() || is_new_here) || !is_on_deck(car, feet)) continue;
+      if (!carries_off(car, walker) && has_floor(map_of(walker, feet), feet, step_off_height)) continue;
       walker.passage = Passage::carried;
       walker.crossing = {};
       walker.is_airborne = false;
