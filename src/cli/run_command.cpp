@@ -37,8 +37,10 @@ Value trace_line(const Scenario& scenario) {
   }
   Value events = Value::array();
   for (const Event& event : world.events()) {
-    events.push_back(
-        to_value(event).set("agent", id_of(world, event.agent)).set("other", id_of(world, event.other)));
+    Value listed = to_value(event);
+    listed.set("agent", id_of(world, event.agent)).set("other", id_of(world, event.other));
+    if (!event.link.empty()) listed.set("link", event.link);
+    events.push_back(std::move(listed));
   }
   return Value::object({{"tick", world.tick()}, {"agents", agents}, {"events", events}});
 }

@@ -47,6 +47,7 @@ void Stage::set_service(detail::TypeKey type, void* object) {
 
 Result<void> Stage::raise(Event event) {
   WITS_TRY(validate("event", event));
+  if (!event.link.empty()) WITS_TRY(validate("event.link", event.link, limits::name));
   events_.push(std::move(event));
   return {};
 }
@@ -117,6 +118,18 @@ void Stage::shared_fields(Archive& archive) {
   archive.field("events", events_);
   archive.field("intents", intents_);
   archive.field("messages", mailbox_);
+}
+
+void Stage::event_link_fields(Archive& archive) {
+  bool has_any = false;
+  for (std::size_t index = 0; index < events_.size(); ++index) {
+    if (archive.is_loading()) events_[index].link = {};
+    has_any = has_any || !events_[index].link.empty();
+  }
+  if (!archive.seldom("event_links", has_any)) return;
+  archive.member("event_links", limits::any, [&] {
+    archive.as_tuple(events_.size(), [&](std::size_t index) { archive.value(events_[index].link); });
+  });
 }
 
 }  // namespace wits

@@ -95,8 +95,8 @@ void Crowd::define_built_in_styles() {
           .tags = {"parkour", "monkey", "spider", "agile", "acrobat", "vertical"},
           .color = 0xF277B5});
 
-  constexpr std::array<std::string_view, 9> labels{"Ramp", "Stairs", "Ladder",  "Jump", "Teleport",
-                                                   "Door", "Danger", "Exposed", "Cover"};
+  constexpr std::array<std::string_view, 10> labels{"Ramp", "Stairs", "Ladder", "Jump",    "Teleport",
+                                                    "Door", "Lift",   "Danger", "Exposed", "Cover"};
   NameList built_in;
   built_in.define(NameKind::label, labels);
   names->enter(built_in, "crowd");

@@ -16,10 +16,12 @@ constexpr std::size_t most_changes = 1024;
 struct CarriedMap {
   std::uint64_t hash = 0;
   const NavMap* map = nullptr;  ///< null when loading
+  JumpOptions jumps{};
   Value contents{};
 
   void fields(Archive& archive) {
     archive.field("hash", hash);
+    if (archive.seldom("jumps", jumps.finds_any())) archive.field("jumps", jumps);
     if (!archive.is_validating()) return;
     if (map != nullptr) contents = map->contents();
     archive.field("contents", contents);
@@ -375,7 +377,7 @@ void NavSystem::definitions(Archive& archive) {
   };
   const auto define_map = [&](const Name& named, const CarriedMap& carried) -> Result<void> {
     const Shared<NavMap>* held = maps_.find(named);
-    if (held != nullptr && is_carried(**held, carried.hash)) return {};
+    if (held != nullptr && is_carried(**held, carried.hash)) return (*held)->find_jumps(carried.jumps);
     if (carried.contents.is_null()) {
       return Error(ErrorCode::not_found, "",
                    detail::concat("the map ", detail::quote(named),
@@ -383,18 +385,23 @@ void NavSystem::definitions(Archive& archive) {
     }
     Result<Shared<NavMap>> map = detail::rebuild_map(carried.contents);
     WITS_TRY(map);
+    WITS_TRY((*map)->find_jumps(carried.jumps));
     return set_map(named, std::move(*map));
   };
   detail::list_definitions(
       archive, "maps", maps_,
-      [&](const Shared<NavMap>& map) { return CarriedMap{first_hash(*map), map.get()}; }, define_map);
+      [&](const Shared<NavMap>& map) { return CarriedMap{first_hash(*map), map.get(), map->jump_options()}; },
+      define_map);
   for (std::size_t index = maps().size(); archive.is_loading() && archive.ok() && index-- > 0;) {
     if (archive.source("maps")->find(maps()[index].name) == nullptr) remove_map(maps()[index].name);
   }
 }
 
 void NavSystem::draw(DebugDraw& draw) const {
-  for (const auto& [named, map] : maps()) map->draw(draw);
+  for (const auto& [named, map] : maps()) {
+    map->draw(draw);
+    draw_overlay({map->jumps()}, draw);
+  }
   draw_overlay(overlay_, draw);
 }
 

@@ -14,6 +14,9 @@ struct Event {
   Vec3 position{};   ///< metres
   Name detail{};     ///< such as a state, a sense or a reason
   double amount = 0;
+  /// The id of the link or lift, for "link_started" and "link_finished". A world saves and rewinds it apart
+  /// from these fields, so that it is in no hash.
+  Name link{};
 
   void fields(Archive& archive) {
     archive.field("name", name, limits::name);

@@ -154,6 +154,7 @@ class Stage {
   /// Delivers mail, has the systems forget removed entities, and publishes events and intents.
   void end_step();
   void shared_fields(Archive& archive);
+  void event_link_fields(Archive& archive);
 
  private:
   friend struct detail::Internals;

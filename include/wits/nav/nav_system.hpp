@@ -133,6 +133,8 @@ class NavSystem final : public System {
   /// anything. A recording keeps what the game's raycast answers, so call these on the thread that steps.
   [[nodiscard]] bool is_visible(Vec3 from, Vec3 to) const;
   [[nodiscard]] std::optional<RayHit> cast_ray(Vec3 from, Vec3 to) const;
+  /// Has those two also stop at each door link for whose id this holds. A `CrowdSystem` sets it.
+  void set_door_test(Function<bool(std::string_view link)> is_shut) { is_door_shut_ = std::move(is_shut); }
 
   /// What changed between the sense phase before last and the last one.
   [[nodiscard]] std::span<const NavChange> changes() const { return changes_; }
@@ -193,6 +195,7 @@ class NavSystem final : public System {
   [[nodiscard]] Result<void> center_on_followed(Zone& zone) const;
   void notice_bakes();
   [[nodiscard]] const NavMap* map_for_ray(Vec3 from) const;
+  [[nodiscard]] std::optional<RayHit> shut_door_on(const NavMap& map, Vec3 from, Vec3 to) const;
   void take_storeys();
   void lay_overlay(NavChangeKind kind);
   void note_change(const NavChange& change);
@@ -237,6 +240,7 @@ class NavSystem final : public System {
   std::size_t waiting_ = 0;
   NavSearch direct_search_;
   NavProfile scratch_profile_;
+  Function<bool(std::string_view)> is_door_shut_;
   Function<std::optional<RayHit>(const NavMap*, Vec3, Vec3)> cast_on_ =
       [](const NavMap* map, Vec3 from, Vec3 to) { return map->cast_ray(from, to); };
 };

@@ -157,6 +157,8 @@ class ZoneSet {
   void for_each_near(Vec3 from, Vec3 to, float reach, Visit visit) const;
   template <class Goes>
   std::size_t remove_if(Goes goes);
+  [[nodiscard]] std::optional<RayHit> cast_ray(Vec3 from, Vec3 to,
+                                               FunctionRef<bool(const Zone&)> counts) const;
   void place(std::size_t index);
   void place_all();
   void set_heights(std::size_t index, ZoneHeights heights);

@@ -31,7 +31,7 @@ class World : public Stage {
   void checkpoint(Checkpoint& into) const;
   void rewind(const Checkpoint& to);
 
-  /// Equal for two worlds exactly when their saves would be, barring a 64-bit collision.
+  /// Equal for two worlds exactly when their saves would be, barring `Event::link` and a 64-bit collision.
   [[nodiscard]] std::uint64_t hash() const;
 
   /// What the entity is doing, in the word of the newest system that has one. Those that only carry out
@@ -46,6 +46,8 @@ class World : public Stage {
   void definitions(Archive& archive);
 
  private:
+  struct Stored;
+
   mutable Checkpoint hashed_;
   Vector<Name> unlike_save_;  ///< what the last load found of the systems themselves
 };

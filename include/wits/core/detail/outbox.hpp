@@ -27,6 +27,12 @@ class Outbox {
 
   [[nodiscard]] std::span<const Item> published() const { return published_; }
 
+  /// The published items, and then the pending ones.
+  [[nodiscard]] std::size_t size() const { return published_.size() + pending_.size(); }
+  Item& operator[](std::size_t index) {
+    return index < published_.size() ? published_[index] : pending_[index - published_.size()];
+  }
+
   void fields(Archive& archive) {
     archive.field("published", published_);
     archive.field("pending", pending_);

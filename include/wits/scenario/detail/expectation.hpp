@@ -20,6 +20,7 @@ struct AgentRange {
 struct Expectation {
   Name event{};
   Name detail{};
+  Name link{};
   Name state{};
   std::optional<Vec3> near_place{};
   float within = 1;

@@ -10,6 +10,7 @@ WITS_IMPL void Expectation::read(Archive& archive,
   place = archive.place();
   archive.field("event", event, limits::name);
   archive.field("detail", detail);
+  archive.field("link", link);
   archive.field("state", state, limits::name);
   archive.field("near", near_place, limits::coordinate);
   archive.field("within", within, limits::distance);
@@ -23,6 +24,8 @@ WITS_IMPL void Expectation::read(Archive& archive,
                   "cannot be combined with \"state\" or \"near\"");
   archive.require(near_place || archive.source("within") == nullptr, "within", "needs a \"near\"");
   archive.require(detail.empty() || !event.empty(), "detail", "needs an \"event\"");
+  archive.require(link.empty() || event == event_names::link_started || event == event_names::link_finished,
+                  "link", "needs the event \"link_started\" or \"link_finished\"");
   archive.require(!at_most || at_least <= *at_most, "at_most", "must not be less than at_least");
   archive.require(from_tick <= by_tick, "from_tick",
                   "must not be after by_tick, which defaults to the scenario's ticks");
@@ -34,7 +37,8 @@ WITS_IMPL std::uint64_t Expectation::count_in_last_step(const Scenario& scenario
   std::uint64_t count = 0;
   if (!event.empty()) {
     for (const Event& raised : world.events()) {
-      const bool matches = raised.name == event && (detail.empty() || raised.detail == detail);
+      const bool matches = raised.name == event && (detail.empty() || raised.detail == detail) &&
+                           (link.empty() || raised.link == link);
       if (matches && (!agents || agents->contains(raised.agent))) ++count;
     }
     return count;
@@ -65,6 +69,7 @@ WITS_IMPL std::string Expectation::describe_counted() const {
   std::string text = agents ? quote(agents->id) : "some agent";
   if (!event.empty())
     text += concat(" raises ", quote(event), detail.empty() ? "" : concat(" (", quote(detail), ')'));
+  if (!link.empty()) text += " on " + quote(link);
   if (!state.empty()) text += " is in state " + quote(state);
   if (near_place)
     text += concat(state.empty() ? " is" : "", " within ", within, " m of ", to_json(*near_place));

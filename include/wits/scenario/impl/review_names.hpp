@@ -16,6 +16,7 @@ namespace wits::detail {
 
 inline constexpr std::array scenario_names{NameRule{"places/*/kind", NameKind::place, NameRole::bears},
                                            NameRule{"links/*/label", NameKind::label, NameRole::bears},
+                                           NameRule{"lifts/*/label", NameKind::label, NameRole::bears},
                                            NameRule{"zones/*/label", NameKind::label, NameRole::bears}};
 
 /// By an agent's `kind`, or a script line's `do`.

@@ -59,6 +59,21 @@ inline void load_games_system(Archive& archive, System& system, const Value& as_
 
 }  // namespace detail
 
+/// What saves and checkpoints hold. Hashes and recordings leave out the links of events, because recordings
+/// that were made without them must still play.
+struct World::Stored {
+  static constexpr std::string_view schema = World::schema;
+
+  explicit Stored(const World& whole) : world(const_cast<World&>(whole)) {}
+
+  void fields(Archive& archive) {
+    world.fields(archive);
+    if (!archive.is_loading()) world.event_link_fields(archive);
+  }
+
+  World& world;
+};
+
 WITS_IMPL Result<void> World::step(double dt) {
   if (is_stepping()) return detail::refusal_during_step("step");
   const detail::StandardFloatMode mode;
@@ -81,21 +96,22 @@ WITS_IMPL Result<void> World::step(double dt) {
 
 WITS_IMPL std::string World::save() const {
   const detail::StandardFloatMode mode;
-  Value save = to_value(*this);
+  Value save = to_value(Stored(*this));
   return save.append("seal", detail::seal_of(save)).to_json();
 }
 
 WITS_IMPL Result<LoadReport> World::load(std::string_view bytes, std::string_view file) {
   if (is_stepping()) return detail::refusal_during_step("load");
   const detail::StandardFloatMode mode;
-  Result<LoadReport> loaded = load_json(*this, bytes, {.file = file});
+  Stored stored(*this);
+  Result<LoadReport> loaded = load_json(stored, bytes, {.file = file});
   if (loaded) loaded->changed.insert(loaded->changed.end(), unlike_save_.begin(), unlike_save_.end());
   return loaded;
 }
 
 WITS_IMPL void World::checkpoint(Checkpoint& into) const {
   const detail::StandardFloatMode mode;
-  into.capture(*this);
+  into.capture(Stored(*this));
 }
 
 WITS_IMPL void World::rewind(const Checkpoint& to) {
@@ -105,7 +121,8 @@ WITS_IMPL void World::rewind(const Checkpoint& to) {
 }
 
 WITS_IMPL std::uint64_t World::hash() const {
-  checkpoint(hashed_);
+  const detail::StandardFloatMode mode;
+  hashed_.capture(*this);
   return hashed_.hash();
 }
 
@@ -183,6 +200,7 @@ WITS_IMPL void World::fields(Archive& archive) {
       }
     }
   });
+  if (archive.is_loading()) event_link_fields(archive);
 }
 
 }  // namespace wits
