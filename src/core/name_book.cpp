@@ -156,6 +156,12 @@ void NameBook::enter(const NameList& list, const Name& origin) {
   declared_.insert(list.declared().begin(), list.declared().end());
 }
 
+void NameBook::restore(const NameBook& kept) {
+  names_ = kept.names_;
+  holders_ = kept.holders_;
+  origins_ = kept.origins_;
+}
+
 Result<void> NameBook::admit(const NameList& list, const Name& origin,
                              FunctionRef<void(NameList&)> note_in_play) {
   if (!is_open()) return {};

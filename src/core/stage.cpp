@@ -13,6 +13,7 @@ Stage::Stage(WorldOptions options)
       names_(make_shared_object<detail::NameBook>()) {
   provide(random_);
   provide(entities_);
+  keep_definitions(names_.get(), [this] { return [this, kept = *names_] { names_->restore(kept); }; });
   entities_.on_remove_ = [this](EntityId id) {
     removed_.push_back(id);
     if (!is_stepping()) forget_removed();
@@ -22,6 +23,7 @@ Stage::Stage(WorldOptions options)
 // Newest first, because a system may hold references to those that it asked for.
 Stage::~Stage() {
   if (tape_ != nullptr) tape_->stage_destroyed();
+  keeper_.release();
   while (!systems_.empty()) systems_.pop_back();
 }
 
@@ -43,6 +45,11 @@ void Stage::adopt(Shared<System> system, std::string_view signature) {
 void Stage::set_service(detail::TypeKey type, void* object) {
   std::erase_if(services_, [&](const Service& service) { return service.type == type; });
   services_.push_back({type, object});
+}
+
+void Stage::note_redefinition(const void* owner) {
+  keeper_.note_change(owner);
+  keeper_.note_change(names_.get());
 }
 
 Result<void> Stage::raise(Event event) {

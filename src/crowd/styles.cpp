@@ -10,6 +10,14 @@ namespace wits {
 namespace detail {
 
 void Crowd::define_built_in_styles() {
+  stage.keep_definitions(this, [this] {
+    return [this, kept = copy_entries(styles), hash = styles_hash, layers = style_layers] {
+      walkers.for_each(stage.entities(), [](EntityId, Walker& walker) { walker.style = nullptr; });
+      restore_entries(styles, kept);
+      styles_hash = hash;
+      style_layers = layers;
+    };
+  });
   const auto define = [&](const Name& name, const MoveStyle& style) { define_style(name, style).value(); };
   define("walker", {.label = "Walker",
                     .description = "Keeps a steady pace, takes any link, and steps round others.",
@@ -108,6 +116,7 @@ Result<void> Crowd::define_style(const Name& name, const MoveStyle& style) {
   const std::uint64_t hash = hash_of(Vector<Named<MoveStyle>>{{name, style}});
   const DefinedStyle defined{style, name, concat("style/", name), hash};
   WITS_TRY(nav.define_profile(defined.nav_profile, defined.profile));
+  stage.note_redefinition(this);
   if (const Shared<DefinedStyle>* old = styles.find(name)) {
     styles_hash -= (*old)->hash;
     **old = defined;
@@ -212,6 +221,7 @@ Result<void> load_style_file(Crowd& crowd, const Value& tree, const Name& file) 
   note_styles(names, Trail(&tree, file));
   const Name last = tree.members().empty() ? Name{} : tree.members().back().name;
   WITS_TRY(crowd.names->admit(names, file.empty() ? concat("style/", last) : concat("styles/", file)));
+  crowd.stage.note_redefinition(&crowd);
   crowd.style_layers.keep_file(file, change, present);
   for (const auto& [name, style] : *next) {
     const auto old = present.find(name);

@@ -6,6 +6,7 @@
 #include <wits/nav/nav_system.hpp>
 
 #include "carried_maps.hpp"
+#include "map_era.hpp"
 
 namespace wits {
 namespace {
@@ -30,8 +31,16 @@ bool is_obstacle(const Zone& zone) { return zone.active && zone.kind == ZoneKind
 
 }  // namespace
 
-NavSystem::NavSystem(Stage& stage, const NavOptions& options) : stage_(stage) {
+NavSystem::NavSystem(Stage& stage, const NavOptions& options)
+    : stage_(stage), era_(make_shared_object<detail::MapEra>()) {
   set_options(options).value();
+  stage.keep_definitions(this, [this] {
+    return [this, kept_maps = maps_, profiles = profiles_, era = era_] {
+      detail::MapEra::go_to(era_, era);
+      maps_ = kept_maps;
+      profiles_ = profiles;
+    };
+  });
 }
 
 Result<void> NavSystem::set_options(const NavOptions& options) {
@@ -44,6 +53,9 @@ Result<void> NavSystem::set_map(const Name& name, Shared<NavMap> map) {
   if (!map) return Error(ErrorCode::invalid_value, "map", "must not be null");
   const Name kept = name.view();  // The name may be the entry's own.
   NavMap& added = *map;
+  if (const Shared<NavMap>* old = maps_.find(kept)) detail::MapEra::pass(era_, *old);
+  detail::MapEra::pass(era_, map);
+  stage_.note_redefinition(this);
   maps_.remove(kept);
   WITS_TRY(maps_.add(kept, std::move(map)));
   added.apply(overlay_, kept);
@@ -57,6 +69,8 @@ bool NavSystem::remove_map(std::string_view name) {
   const Name gone = name;
   const Shared<NavMap>* map = maps_.find(gone);
   if (map == nullptr) return false;
+  detail::MapEra::pass(era_, *map);
+  stage_.note_redefinition(this);
   note_change({NavChangeKind::baked, gone, (*map)->bounds()});
   std::erase_if(seen_, [&](const SeenMap& seen) { return seen.name == gone; });
   maps_.remove(gone);
@@ -94,6 +108,7 @@ Result<void> NavSystem::define_profile(const Name& name, const NavProfile& profi
   WITS_TRY(validate(profile));
   const Name kept = name.view();
   Profile definition{profile, hash_of(profile)};
+  stage_.note_redefinition(this);
   profiles_.remove(kept);
   return profiles_.add(kept, std::move(definition));
 }

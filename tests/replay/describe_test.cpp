@@ -18,6 +18,7 @@ std::string words(const World& world, const Value& reasons) {
 }
 
 struct Chore {
+  static constexpr bool stateless = true;
   Status outcome = Status::running;
 
   [[nodiscard]] Status update(const TaskContext& /*context*/) const { return outcome; }

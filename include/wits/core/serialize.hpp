@@ -31,6 +31,8 @@ std::uint64_t hash_bytes(std::span<const std::byte> bytes);
 
 namespace detail {
 
+struct DefinitionSet;
+
 using Visit = FunctionRef<void(Archive&)>;
 
 /// See `ArchiveBackend::takes_notes`.
@@ -57,6 +59,7 @@ class Checkpoint {
     Archive archive(bytes_);
     detail::visit_of(object)(archive);
     size_ = archive.bytes_used();
+    definitions_ = nullptr;
   }
 
   /// `object` must be the one captured, or one set up with the same definitions.
@@ -71,8 +74,11 @@ class Checkpoint {
   [[nodiscard]] std::uint64_t hash() const { return hash_bytes(bytes()); }
 
  private:
+  friend struct detail::Internals;
+
   Vector<std::byte> bytes_;
   std::size_t size_ = 0;
+  Shared<detail::DefinitionSet> definitions_;  ///< those in force, if `World::checkpoint` made it
 };
 
 /// The same on every little-endian platform. To hash without allocating, keep a `Checkpoint`.

@@ -4,6 +4,7 @@
 #include <span>
 #include <type_traits>
 #include <utility>
+#include <wits/core/detail/definition_keeper.hpp>
 #include <wits/core/detail/erased.hpp>
 #include <wits/core/detail/internals.hpp>
 #include <wits/core/detail/mailbox.hpp>
@@ -123,6 +124,12 @@ class Stage {
     return nullptr;
   }
 
+  /// Has rewinds undo changes to the definitions of `owner`, which must last as long as the stage. A system
+  /// calls it once, in its constructor. `copy` runs at the first checkpoint after each `note_redefinition`.
+  void keep_definitions(const void* owner, CopyDefinitions copy) { keeper_.add(owner, std::move(copy)); }
+  /// Call it with each change to those definitions.
+  void note_redefinition(const void* owner);
+
   /// Runs `call`, and only then has the systems forget the entities that it removed. A system that runs
   /// tasks between steps does so in here, because a task may remove its own agent.
   void defer_removals(FunctionRef<void()> call);
@@ -154,6 +161,7 @@ class Stage {
   /// Delivers mail, has the systems forget removed entities, and publishes events and intents.
   void end_step();
   void shared_fields(Archive& archive);
+  [[nodiscard]] detail::DefinitionKeeper& definition_keeper() const { return keeper_; }
 
  private:
   friend struct detail::Internals;
@@ -183,6 +191,7 @@ class Stage {
   bool forgetting_ = false;
   detail::Tape* tape_ = nullptr;
   Shared<detail::NameBook> names_;
+  mutable detail::DefinitionKeeper keeper_;
 };
 
 }  // namespace wits

@@ -13,6 +13,10 @@
 
 namespace wits {
 
+namespace detail {
+class MapEra;
+}
+
 struct NavOptions {
   std::uint32_t budget = 20000;  ///< expansions a step, 1 to 10⁹
 
@@ -216,6 +220,7 @@ class NavSystem final : public System {
   Name no_map_;  ///< empty
   Registry<Shared<NavMap>> maps_{"map"};
   Registry<Profile> profiles_{"nav profile"};
+  Shared<detail::MapEra> era_;
 
   NavOptions options_;
   NavOverlay overlay_;

@@ -26,8 +26,8 @@ class World : public Stage {
   /// `file` is named in errors. A refusal changes nothing.
   Result<LoadReport> load(std::string_view bytes, std::string_view file = {});
 
-  /// As `save` and `load`, in memory and much faster. A checkpoint fits only a world with the same
-  /// systems and definitions.
+  /// As `save` and `load`, in memory and much faster. A rewind also puts back the maps and definitions
+  /// that this world had. Another world needs the same systems and definitions.
   void checkpoint(Checkpoint& into) const;
   void rewind(const Checkpoint& to);
 

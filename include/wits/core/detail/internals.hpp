@@ -11,6 +11,7 @@ struct Internals {
   /// Null for a checkpoint.
   static auto* backend(auto& archive) { return archive.backend_; }
   static const auto& names(const auto& stage) { return stage.names_; }
+  static auto& definitions(auto& checkpoint) { return checkpoint.definitions_; }
   static auto& systems(auto& stage) { return stage.systems_; }
   /// What perception asks where the game has set no callback.
   static auto& walls(auto& perception) { return perception.walls_; }

@@ -155,6 +155,8 @@ class NameBook {
       const NameList& list, const Name& origin, FunctionRef<void(NameList&)> note_in_play = [](NameList&) {});
   /// Enters a list unjudged, even during a pause.
   void enter(const NameList& list, const Name& origin);
+  /// Holds what an earlier copy did. Names that were declared since stay so.
+  void restore(const NameBook& kept);
 
  private:
   struct Holders {

@@ -15,7 +15,14 @@ inline std::uint64_t hash_of_group(const Name& name, const GroupRelations& relat
 
 }  // namespace detail
 
-WITS_IMPL Relations::Relations(Stage& stage) : stage_(stage), names_(detail::NameBook::of(stage)) {}
+WITS_IMPL Relations::Relations(Stage& stage) : stage_(stage), names_(detail::NameBook::of(stage)) {
+  stage.keep_definitions(this, [this] {
+    return [this, groups = groups_, hash = groups_hash_] {
+      groups_ = groups;
+      groups_hash_ = hash;
+    };
+  });
+}
 
 WITS_IMPL Result<void> Relations::check_group(const Name& group, std::string_view argument) const {
   return groups_.find(group) != nullptr ? Result<void>{}
@@ -32,6 +39,7 @@ WITS_IMPL Result<void> Relations::define_group(const Name& group, GroupRelations
   WITS_TRY(names_->admit(names, detail::concat("group/", group), [&](detail::NameList& in_play) {
     detail::note_groups_in_play(in_play, *this, stage_.entities());
   }));
+  stage_.note_redefinition(this);
   // A sum, so that the order of definition does not count.
   if (const GroupRelations* old = groups_.find(group)) groups_hash_ -= detail::hash_of_group(group, *old);
   groups_hash_ += detail::hash_of_group(group, relations);

@@ -52,6 +52,7 @@ class Player final : public Tape {
   Shared<Scenario> scenario_;
   Shared<World> world_;
   std::optional<std::size_t> definitions_;  ///< those that the world was last given
+  Checkpoint as_set_up_;                    ///< with its systems, and none of those definitions
   std::size_t frame_ = 0;
   bool is_at_frame_ = false;           ///< false after a refusal
   std::optional<ByteReader> answers_;  ///< during a step

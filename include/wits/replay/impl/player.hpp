@@ -56,6 +56,7 @@ WITS_IMPL Result<void> Player::make_world() {
   scenario_ = std::move(scenario);
   world_ = std::move(world);
   definitions_.reset();
+  as_set_up_ = {};
   return {};
 }
 
@@ -91,11 +92,19 @@ WITS_IMPL Result<void> Player::define(std::size_t definitions, std::uint64_t tic
   const PackedDefinitions& wanted = index_->definitions[definitions];
   const std::optional<Value> tree = unpack(wanted.tree, keys_);
   if (!tree) return refusal_at(tick, malformed());
-  if (const Result<void> added = add_systems(*tree); !added) return refusal_at(tick, added.error());
   const DefinitionsOf held{*world_};
-  if (hash_of(held) != wanted.hash) {
-    if (const Result<LoadReport> loaded = read_tree(*tree, {}, visit_of(held)); !loaded)
-      return refusal_at(tick, loaded.error());
+  const auto define_all = [&]() -> Result<void> {
+    if (hash_of(held) != wanted.hash) WITS_TRY(read_tree(*tree, {}, visit_of(held)));
+    return {};
+  };
+  // A game that rewinds takes definitions away, which loading these over the last ones does not.
+  const bool was_defined = !as_set_up_.bytes().empty();
+  const bool has_systems = was_defined && tree->members().size() == Internals::systems(*world_).size();
+  if (!has_systems || !define_all() || hash_of(held) != wanted.hash) {
+    if (was_defined) world_->rewind(as_set_up_);
+    if (const Result<void> added = add_systems(*tree); !added) return refusal_at(tick, added.error());
+    world_->checkpoint(as_set_up_);
+    if (const Result<void> defined = define_all(); !defined) return refusal_at(tick, defined.error());
   }
   definitions_ = definitions;
   return {};
@@ -114,7 +123,7 @@ WITS_IMPL Result<void> Player::load(std::string_view packed, std::uint64_t hash,
 
 WITS_IMPL Result<void> Player::restore(std::size_t frame) {
   const Frame& stored = index_->frames[frame];
-  // No call takes a system or a definition away again.
+  // No call takes a system away again.
   if (!world_ || definitions_ > stored.state_definitions) {
     if (const Result<void> made = make_world(); !made) return refusal_at(stored.tick, made.error());
   }

@@ -96,16 +96,19 @@ WITS_IMPL Result<LoadReport> World::load(std::string_view bytes, std::string_vie
 WITS_IMPL void World::checkpoint(Checkpoint& into) const {
   const detail::StandardFloatMode mode;
   into.capture(*this);
+  detail::Internals::definitions(into) = definition_keeper().in_force();
 }
 
 WITS_IMPL void World::rewind(const Checkpoint& to) {
   WITS_ASSERT(!to.bytes().empty(), "the checkpoint is empty: give it to checkpoint() first");
   const detail::StandardFloatMode mode;
+  definition_keeper().restore(detail::Internals::definitions(to));
   to.restore(*this);
 }
 
 WITS_IMPL std::uint64_t World::hash() const {
-  checkpoint(hashed_);
+  const detail::StandardFloatMode mode;
+  hashed_.capture(*this);
   return hashed_.hash();
 }
 

@@ -61,6 +61,7 @@ class Creatures : public creature::Habitat {
  private:
   using KnownId = std::pair<std::uint64_t, EntityId>;
 
+  RestoreDefinitions copy_definitions();
   void rehash();
   void carry_over(EntityId entity, Mind& mind, const Breed& next);
   void enrol(EntityId entity, const Mind& mind);

@@ -2,6 +2,7 @@
 
 // Species, and changing them under the creatures that live by them.
 #include <wits/core/detail/authored_task.hpp>
+#include <wits/core/detail/definitions.hpp>
 #include <wits/kits/creatures/detail/creatures.hpp>
 #include <wits/kits/creatures/presets.hpp>
 #include <wits/perception/detail/group_names.hpp>
@@ -40,8 +41,24 @@ inline Value state_for(const UtilitySelector& selector, const creature::Breed& n
 }
 
 WITS_IMPL Creatures::Creatures(Stage& world) : Habitat(world), names(NameBook::of(world)) {
+  stage.keep_definitions(this, [this] { return copy_definitions(); });
   creature::enter_creature_names(*names);
   for (const Species& species : built_in_species()) install(species);
+}
+
+WITS_IMPL RestoreDefinitions Creatures::copy_definitions() {
+  Vector<Named<Breed>> copies = copy_entries(breeds);
+  for (Named<Breed>& copy : copies) copy.value.policy = LearnedPolicy(copy.value.blank_policy);
+  return [this, kept_breeds = std::move(copies), kept_behaviors = behaviors, kept_layers = layers,
+          inputs = declared_inputs] {
+    // A mind with no breed is made afresh as it is loaded.
+    minds.for_each(entities(), [](EntityId, Mind& mind) { mind.breed = nullptr; });
+    restore_entries(breeds, kept_breeds);
+    behaviors = kept_behaviors;
+    layers = kept_layers;
+    declared_inputs = inputs;
+    rehash();
+  };
 }
 
 WITS_IMPL creature::Vocabulary Creatures::vocabulary() const {
@@ -91,11 +108,13 @@ WITS_IMPL void Creatures::rehash() {
 }
 
 WITS_IMPL void Creatures::set_declared_inputs(Vector<Named<double>> inputs) {
+  stage.note_redefinition(this);
   declared_inputs = std::move(inputs);
   rehash();
 }
 
 WITS_IMPL void Creatures::install(const Species& species) {
+  stage.note_redefinition(this);
   Breed* breed = find_breed(species.id);
   if (breed != nullptr && breed->hash == hash_of(species)) return;
   Breed next = creature::make_breed(species, behaviors);
@@ -283,6 +302,7 @@ WITS_IMPL Result<void> CreatureSystem::declare_input(const Name& input, double s
 WITS_IMPL Result<void> CreatureSystem::define_behavior(const Name& behavior, Task task) {
   if (detail::creature::manner_of(behavior) != detail::creature::Manner::games_own)
     return Error(ErrorCode::duplicate, "behavior", detail::quote(behavior) + " is built in");
+  creatures_->stage.note_redefinition(creatures_.get());
   return creatures_->behaviors.add(behavior, std::move(task));
 }
 

@@ -56,6 +56,14 @@ WITS_IMPL SoldierSystem::SoldierSystem(Stage& stage)
       brains_(stage.add_system<BrainRegistry>()),
       crowd_(stage.add_system<CrowdSystem>()),
       nav_(stage.add_system<NavSystem>()) {
+  stage.keep_definitions(this, [this] {
+    return [this, kinds = kinds_, hash = kinds_hash_, widest_witness = widest_witness_] {
+      soldiers_.for_each(stage_.entities(), [](EntityId, Row& row) { row.definition = nullptr; });
+      kinds_ = kinds;
+      kinds_hash_ = hash;
+      widest_witness_ = widest_witness;
+    };
+  });
   detail::enter_soldier_names(*names_);
   const detail::NameBook::Pause pause(*names_);
   for (const soldiers::Preset preset :
@@ -107,6 +115,7 @@ WITS_IMPL Result<void> SoldierSystem::define_kind(const Name& name, const soldie
   WITS_TRY(brains_.define(shared_name, Brain{std::move(*machine)}));
   detail::DefinitionHash hash;
   hash.add(name, definition->hash);
+  stage_.note_redefinition(this);
   kinds_hash_ += hash.value();
   widest_witness_ = math::larger(widest_witness_, kind.morale.witness_radius);
   return kinds_.add(name, definition);
