@@ -103,10 +103,15 @@ Result<Shared<MeshLevel>> MeshLevel::create(NavMap& map, SurfaceBaker& baker, Ma
   level->first_hash_ = hash_mesh(first.mesh, first.areas) + options_hash;
   level->first_ = share(Version{.hash = hash_of(MeshChange{}), .tree = *TriangleTree::create(first.mesh)});
   level->latest_ = level->first_;
+  level->set_source(std::move(source), first.areas);
   level->first_mesh_ = share(std::move(first));
-  level->source_ = std::move(source);
   WITS_TRY(level->bake(level->first_));
   return level;
+}
+
+void MeshLevel::set_source(Shared<const TriangleMesh> source, Vector<std::uint8_t> areas) {
+  source_ = std::move(source);
+  source_areas_ = std::move(areas);
 }
 
 void MeshLevel::sort_first() {
@@ -262,6 +267,7 @@ Result<void> MeshLevel::change_level(const TriangleMesh& mesh, std::span<const s
   Held version = versions_by_mesh_.find(key);
   if (!version) {
     WITS_TRY(check_marked(mesh, areas));
+    WITS_TRY(baker_.check(mesh, areas));
     version = version_of(change_to(mesh, areas));
     const MeshChange& change = version->change;
     versions_by_mesh_.add(key, version, (change.added.size() + change.removed.size()) * bytes_in_triangle);
@@ -274,8 +280,8 @@ Result<void> MeshLevel::change_level(const TriangleMesh& mesh, std::span<const s
 
 Result<void> MeshLevel::rebake(const NavBounds& /*area*/) {
   if (!source_) return {};
-  if (first_mesh_->areas.empty() || first_mesh_->areas.size() == source_->triangles.size())
-    return change_level(*source_, first_mesh_->areas);
+  if (source_areas_.empty() || source_areas_.size() == source_->triangles.size())
+    return change_level(*source_, source_areas_);
   return Error(ErrorCode::conflict, "areas", "no longer fit the mesh; give both to `change_level`");
 }
 

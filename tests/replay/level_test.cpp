@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <wits/actions/walls.hpp>
+#include <wits/adapters/recast.hpp>
 #include <wits/world.hpp>
 
 #include "reel.hpp"
@@ -12,7 +13,15 @@ using namespace wits::test;
 
 namespace {
 
-enum class Made : std::uint8_t { of_grid, of_edited_grid, of_mesh, of_edited_mesh, of_rays };
+enum class Made : std::uint8_t {
+  of_grid,
+  of_edited_grid,
+  of_mesh,
+  of_edited_mesh,
+  of_rays,
+  of_navmesh,
+  of_edited_navmesh
+};
 
 constexpr std::uint32_t wall_count = 5;
 constexpr std::uint32_t first_walls = 0b00111;
@@ -20,6 +29,18 @@ constexpr std::uint32_t first_walls = 0b00111;
 NavBounds wall_box(std::uint32_t wall) {
   const Vec3 low = wall < 3 ? Vec3(6, 0, 3 * wall) : Vec3(2 + 7 * (wall - 3), 0, 4);
   return {low, low + Vec3{1, 2.5F, 3}};
+}
+
+/// Null without the adapter.
+Shared<NavMap> yard_navmesh([[maybe_unused]] Shared<const TriangleMesh> mesh,
+                            [[maybe_unused]] std::uint32_t spread) {
+#ifdef WITS_HAS_RECAST
+  return bake_navmesh({std::move(mesh)},
+                      {.cell_size = 0.4F, .tile_cells = 10, .tiles_per_update = spread > 0 ? 2U : 0U})
+      .value();
+#else
+  return nullptr;
+#endif
 }
 
 /// A yard whose walls come and go, with walkers who watch each other. It counts the game's rays.
@@ -33,9 +54,11 @@ struct Siege {
                              },
                          .version = [this] { return walls; }};
     map = made <= Made::of_edited_grid ? make_nav_map(made == Made::of_grid ? share(*grid) : grid)
-          : made == Made::of_rays      ? bake_nav_map(rays, options).value()
-          : made == Made::of_mesh      ? bake_nav_map(*mesh, options).value()
-                                       : bake_nav_map(mesh, options).value();
+          : made >= Made::of_navmesh
+              ? yard_navmesh(made == Made::of_navmesh ? share(*mesh) : mesh, options.spread)
+          : made == Made::of_rays ? bake_nav_map(rays, options).value()
+          : made == Made::of_mesh ? bake_nav_map(*mesh, options).value()
+                                  : bake_nav_map(mesh, options).value();
     use_map(world, map).value();
     // Between two walls, this door has a doorway only while both stand.
     world.add_system<NavSystem>()
@@ -75,9 +98,9 @@ struct Siege {
     build(walls ^ 1U << wall);
     if (made == Made::of_edited_grid)
       return set_cells(wall, !grid->is_walkable(grid->cell_at(wall_box(wall).low)));
-    (made == Made::of_grid   ? map->change_level(*grid)
-     : made == Made::of_mesh ? map->change_level(*mesh)
-                             : map->rebake(wall_box(wall)))
+    (made == Made::of_grid                               ? map->change_level(*grid)
+     : made == Made::of_mesh || made == Made::of_navmesh ? map->change_level(*mesh)
+                                                         : map->rebake(wall_box(wall)))
         .value();
   }
 
@@ -119,6 +142,7 @@ void besiege(Made made, const NavBakeOptions& options, std::uint64_t seed) {
   CAPTURE(made, options.kind, options.spread, seed);
   constexpr std::uint32_t ticks = 40;
   Siege siege(made, options);
+  const Shared<const TriangleMesh> first_mesh = share(*siege.mesh);
   Reel reel(siege.world, 16);
   std::vector<Moment> moments(ticks);
   for (Moment& moment : moments) {
@@ -159,7 +183,11 @@ void besiege(Made made, const NavBakeOptions& options, std::uint64_t seed) {
     REQUIRE(siege.world.save() == moments[back].save);
     play_on(siege, back, ticks);
   }
-  Playback playback = Playback::start(reel.finish()).value();
+  const auto set_up = [&](World& world) -> Result<void> {
+    if (made < Made::of_navmesh) return {};
+    return world.add_system<NavSystem>().set_map("default", yard_navmesh(first_mesh, options.spread));
+  };
+  Playback playback = Playback::start(reel.finish(), {.set_up = set_up}).value();
   while (!playback.at_end()) REQUIRE_OK(playback.step());
   for (int round = 0; round < 3; ++round) {
     const std::uint32_t tick = random.below(ticks);
@@ -168,6 +196,10 @@ void besiege(Made made, const NavBakeOptions& options, std::uint64_t seed) {
   }
   while (siege.map->update()) continue;
   if (made < Made::of_mesh) return;
+  if (made >= Made::of_navmesh) {
+    CHECK(siege.map->hash() == yard_navmesh(siege.mesh, 0)->hash());
+    return;
+  }
   const NavBakeOptions at_once = yard_options(options.kind);
   const auto fresh =
       made == Made::of_rays ? bake_nav_map(siege.level.rays(), at_once) : bake_nav_map(*siege.mesh, at_once);
@@ -180,6 +212,11 @@ void besiege_all(std::uint64_t seed) {
   for (const Made made : {Made::of_mesh, Made::of_edited_mesh, Made::of_rays}) {
     for (const std::uint32_t spread : {0U, 25U}) besiege(made, yard_options(kind, spread), seed);
   }
+#ifdef WITS_HAS_RECAST
+  for (const Made made : {Made::of_navmesh, Made::of_edited_navmesh}) {
+    for (const std::uint32_t spread : {0U, 1U}) besiege(made, yard_options(kind, spread), seed);
+  }
+#endif
 }
 
 }  // namespace

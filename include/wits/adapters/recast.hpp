@@ -73,9 +73,10 @@ class NavMesh : public NavMap {
  public:
   [[nodiscard]] virtual const NavMeshOptions& options() const = 0;
 
-  /// Gives the level that later calls of `rebake` read. Nothing is baked until then.
+  /// As `change_level`, and has later calls of `rebake` read this mesh. A map that has no level yet takes it
+  /// as its first, and bakes all of it.
   virtual Result<void> set_level(NavMeshLevel level) = 0;
-  /// Why a tile that `update` was baking kept its old shape, if one has since the last `rebake`.
+  /// Why the last bake that was spread over frames kept the old tiles, if it did.
   [[nodiscard]] virtual Result<void> bake_status() const = 0;
 
   [[nodiscard]] virtual NavTile tile_at(Vec3 point) const = 0;
@@ -98,9 +99,7 @@ class NavMesh : public NavMap {
 };
 
 Result<Shared<NavMesh>> bake_navmesh(NavMeshLevel level, const NavMeshOptions& options = {});
-inline Result<Shared<NavMesh>> bake_navmesh(TriangleMesh level, const NavMeshOptions& options = {}) {
-  return bake_navmesh(NavMeshLevel{share(std::move(level))}, options);
-}
+Result<Shared<NavMesh>> bake_navmesh(TriangleMesh level, const NavMeshOptions& options = {});
 
 /// A map with no tiles, to load or bake them into.
 Result<Shared<NavMesh>> make_navmesh(const NavMeshOptions& options = {});

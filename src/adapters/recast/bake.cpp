@@ -46,13 +46,11 @@ void NavMeshOptions::fields(Archive& archive) {
 namespace detail::navmesh {
 namespace {
 
-Result<void> check_level(const NavMeshLevel& level) {
-  if (!level.mesh) return Error(ErrorCode::invalid_value, "mesh", "must not be null");
-  const TriangleMesh& mesh = *level.mesh;
-  if (!level.areas.empty() && level.areas.size() != mesh.triangles.size())
+Result<void> check_triangles(const TriangleMesh& mesh, std::span<const std::uint8_t> areas) {
+  if (!areas.empty() && areas.size() != mesh.triangles.size())
     return Error(ErrorCode::invalid_value, "areas", "must be empty, or have one for each triangle");
   for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
-    if (!level.areas.empty() && level.areas[index] > 62)
+    if (!areas.empty() && areas[index] > 62)
       return Error(ErrorCode::invalid_value, concat("areas[", index, "]"), "must be from 0 to 62");
     for (const std::uint32_t vertex : mesh.triangles[index]) {
       if (vertex >= mesh.vertices.size())
@@ -63,6 +61,14 @@ Result<void> check_level(const NavMeshLevel& level) {
     }
   }
   return {};
+}
+
+NavBounds box_of(const TriangleMesh& mesh, std::size_t triangle) {
+  const auto& [a, b, c] = mesh.triangles[triangle];
+  NavBounds box{mesh.vertices[a], mesh.vertices[a]};
+  box.include(mesh.vertices[b]);
+  box.include(mesh.vertices[c]);
+  return box;
 }
 
 bool crosses(const NavBounds& box, Vec3 from, Vec3 to) {
@@ -135,51 +141,48 @@ float rim_of(const NavMeshOptions& options, bool is_adopted, const Tile& tile) {
   return tile.radius + margin + (is_adopted ? math::smaller(stray, 1.5F * tile.radius) : stray);
 }
 
-NavBounds Baker::box_of(std::uint32_t triangle) const {
-  const auto& [a, b, c] = level_.mesh->triangles[triangle];
-  NavBounds box{level_.mesh->vertices[a], level_.mesh->vertices[a]};
-  box.include(level_.mesh->vertices[b]);
-  box.include(level_.mesh->vertices[c]);
-  return box;
+std::array<NavTile, 2> reach_of(const NavBounds& area, const NavMeshOptions& options) {
+  const NavBounds reach = grown(area, static_cast<float>(border_cells(options)) * options.cell_size);
+  return {tiling_of(options).tile_at(reach.low), tiling_of(options).tile_at(reach.high)};
 }
 
-std::array<NavTile, 2> Baker::reach_of(const NavBounds& area) const {
-  const NavBounds reach = grown(area, static_cast<float>(border_cells(options_)) * options_.cell_size);
-  return {tiling_of(options_).tile_at(reach.low), tiling_of(options_).tile_at(reach.high)};
+double tiles_reached(const NavBounds& area, const NavMeshOptions& options) {
+  const auto [first, last] = reach_of(area, options);
+  return (1.0 + last.x - first.x) * (1.0 + last.z - first.z);
 }
 
-Result<void> Baker::check_size() const {
+Result<NavBounds> check_level(const TriangleMesh& mesh, std::span<const std::uint8_t> areas,
+                              const NavMeshOptions& options) {
+  WITS_TRY(check_triangles(mesh, areas));
+  NavBounds bounds = mesh.triangles.empty() ? NavBounds{} : box_of(mesh, 0);
+  for (std::size_t triangle = 1; triangle < mesh.triangles.size(); ++triangle)
+    bounds.include(box_of(mesh, triangle));
   const auto refuse = [](const char* cause) { return Error(ErrorCode::limit_exceeded, "mesh", cause); };
-  const Vec3 size = bounds_.high - bounds_.low;
-  for (const float reach : {-bounds_.low.x, -bounds_.low.z, bounds_.high.x, bounds_.high.z}) {
-    if (reach > 0x1p20F * options_.cell_size)
+  const Vec3 size = bounds.high - bounds.low;
+  for (const float reach : {-bounds.low.x, -bounds.low.z, bounds.high.x, bounds.high.z}) {
+    if (reach > 0x1p20F * options.cell_size)
       return refuse("reaches more than 1,048,576 cells from the origin; move it, or raise `cell_size`");
   }
-  if (options_.tile_cells == 0 && math::larger(size.x, size.z) > most_cells_across * options_.cell_size)
+  if (options.tile_cells == 0 && math::larger(size.x, size.z) > most_cells_across * options.cell_size)
     return refuse("is more than 4,096 cells wide, which is too much for one tile; set `tile_cells` to 64");
-  const auto [first, last] = reach_of(bounds_);
-  if ((last.x - first.x + 1.0) * (last.z - first.z + 1.0) > 0x1p20)
+  if (tiles_reached(bounds, options) > 0x1p20)
     return refuse("covers more than 1,048,576 tiles; raise `tile_cells` or `cell_size`");
-  return {};
+  return bounds;
 }
 
-Result<Baker> Baker::make(NavMeshLevel level, const NavMeshOptions& options) {
-  WITS_TRY(check_level(level));
+Result<Baker> Baker::make(Shared<const MarkedMesh> level, const NavMeshOptions& options) {
+  const Result<NavBounds> bounds = check_level(level->mesh, level->areas, options);
+  WITS_TRY(bounds);
   Baker baker(std::move(level), options);
-  const auto count = static_cast<std::uint32_t>(baker.level_.mesh->triangles.size());
-  for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
-    const NavBounds box = baker.box_of(triangle);
-    if (triangle == 0) baker.bounds_ = box;
-    baker.bounds_.include(box.low);
-    baker.bounds_.include(box.high);
-  }
-  WITS_TRY(baker.check_size());
-  if (options.method == NavMeshMethod::fitted) baker.is_closed_ = find_closed_surfaces(*baker.level_.mesh);
-  const auto [first, last] = baker.reach_of(baker.bounds_);
+  const TriangleMesh& mesh = baker.level_->mesh;
+  const auto count = static_cast<std::uint32_t>(mesh.triangles.size());
+  baker.bounds_ = *bounds;
+  if (options.method == NavMeshMethod::fitted) baker.is_closed_ = find_closed_surfaces(mesh);
+  const auto [first, last] = reach_of(*bounds, options);
   baker.first_row_ = first.z;
   baker.rows_.resize(static_cast<std::size_t>(std::int64_t{last.z} - first.z) + 1);
   for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
-    const auto [from, to] = baker.reach_of(baker.box_of(triangle));
+    const auto [from, to] = reach_of(box_of(mesh, triangle), options);
     for (std::int32_t z = from.z; z <= to.z; ++z)
       baker.rows_[static_cast<std::size_t>(std::int64_t{z} - first.z)].push_back(triangle);
   }
@@ -199,12 +202,12 @@ Result<std::string> Baker::bake(NavTile tile) const {
   box.low.y = math::infinity;
   box.high.y = -math::infinity;
   for (const std::uint32_t triangle : rows_[row]) {
-    const NavBounds extent = box_of(triangle);
+    const NavBounds extent = box_of(level_->mesh, triangle);
     if (!extent.overlaps(box)) continue;
-    const auto& [a, b, c] = level_.mesh->triangles[triangle];
-    const Vector<Vec3>& vertices = level_.mesh->vertices;
+    const auto& [a, b, c] = level_->mesh.triangles[triangle];
+    const Vector<Vec3>& vertices = level_->mesh.vertices;
     faces.push_back({{vertices[a], vertices[b], vertices[c]},
-                     level_.areas.empty() ? std::uint8_t{0} : level_.areas[triangle],
+                     level_->areas.empty() ? std::uint8_t{0} : level_->areas[triangle],
                      !is_closed_.empty() && is_closed_[triangle] != 0});
     box.low.y = math::smaller(box.low.y, extent.low.y);
     box.high.y = math::larger(box.high.y, extent.high.y);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <wits/nav/detail/mesh_level.hpp>
+
 #include "graph.hpp"
 
 namespace wits::detail::navmesh {
@@ -13,26 +15,31 @@ void list_first_options(Archive& archive, NavMeshOptions& options);
 /// What `Tile::rim` is for a tile of such a map.
 float rim_of(const NavMeshOptions& options, bool is_adopted, const Tile& tile);
 
+/// The first and last tile that a change in the area can alter.
+std::array<NavTile, 2> reach_of(const NavBounds& area, const NavMeshOptions& options);
+/// How many tiles that is.
+double tiles_reached(const NavBounds& area, const NavMeshOptions& options);
+
+/// Refuses a level that is malformed, or too large for the options. Returns the box round its triangles.
+Result<NavBounds> check_level(const TriangleMesh& mesh, std::span<const std::uint8_t> areas,
+                              const NavMeshOptions& options);
+
 /// Makes a level's tiles, one at a time.
 class Baker {
  public:
-  /// Refuses a level that is malformed, or too large for the options.
-  static Result<Baker> make(NavMeshLevel level, const NavMeshOptions& options);
+  /// Refuses what `check_level` does.
+  static Result<Baker> make(Shared<const MarkedMesh> level, const NavMeshOptions& options);
 
   [[nodiscard]] const NavBounds& bounds() const { return bounds_; }
-  /// The first and last tile that a change in the area can alter.
-  [[nodiscard]] std::array<NavTile, 2> reach_of(const NavBounds& area) const;
+  [[nodiscard]] std::span<const std::uint8_t> is_closed() const { return is_closed_; }
   /// Detour's data for the tile; empty if it has no ground.
   [[nodiscard]] Result<std::string> bake(NavTile tile) const;
 
  private:
-  Baker(NavMeshLevel level, NavMeshOptions options)
+  Baker(Shared<const MarkedMesh> level, NavMeshOptions options)
       : level_(std::move(level)), options_(std::move(options)) {}
 
-  [[nodiscard]] NavBounds box_of(std::uint32_t triangle) const;
-  [[nodiscard]] Result<void> check_size() const;
-
-  NavMeshLevel level_;
+  Shared<const MarkedMesh> level_;
   NavMeshOptions options_;
   NavBounds bounds_;
   Vector<std::uint8_t> is_closed_;  ///< for each triangle; empty unless the bake is fitted

@@ -5,17 +5,17 @@ namespace {
 
 /// Metres that a zone's outline stands out from its rectangle. Paths run along outlines, so those that bar
 /// the way get a little to spare.
-float reach_of(const Zone& zone, const Tile& tile) {
+float outline_reach(const Zone& zone, const Tile& tile) {
   const float spare = 4 * (tolerance_at(tile.box.low) + tolerance_at(tile.box.high));
   if (zone.kind == ZoneKind::keep_in) return zone.radius * 0.995F - spare;
   if (zone.kind == ZoneKind::keep_out) return zone.radius + zone.margin + spare;
   return zone.radius + spare + (zone.kind == ZoneKind::obstacle ? tile.radius : 0);
 }
 
-bool acts_between(const Zone& zone, float low, float high) {
+bool acts_between(const Zone& zone, ZoneHeights heights, float low, float high) {
   constexpr float marking = 0.25F;
-  return high >= zone.center.y - zone.half_height - Zone::headroom &&
-         low <= zone.center.y + zone.half_height + (zone.kind == ZoneKind::obstacle ? 0 : marking);
+  return high >= static_cast<float>(heights.underside) - Zone::headroom &&
+         low <= static_cast<float>(heights.top) + (zone.kind == ZoneKind::obstacle ? 0 : marking);
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ void Cutter::set_zones(const ZoneSet& zones) {
   shapes_.clear();
   for (const Zone& zone : zones.all()) {
     if (!zone.active) continue;
-    shapes_.push_back({&zone, zone.bounds(), static_cast<float>(math::sin(zone.yaw)),
+    shapes_.push_back({&zone, zone.bounds(), zones.heights(zone), static_cast<float>(math::sin(zone.yaw)),
                        static_cast<float>(math::cos(zone.yaw))});
   }
 }
@@ -85,7 +85,7 @@ void Cutter::cut_piece(Tile& tile, std::uint32_t polygon, Piece piece, const Sha
   const Zone& zone = *shape.zone;
   const std::size_t first_offcut = next_pieces_.size();
   Piece inside = piece;
-  bool is_touched = trim(inside, shape, reach_of(zone, tile));
+  bool is_touched = trim(inside, shape, outline_reach(zone, tile));
   if (is_touched) {
     float low = math::infinity;
     float high = -math::infinity;
@@ -94,7 +94,7 @@ void Cutter::cut_piece(Tile& tile, std::uint32_t polygon, Piece piece, const Sha
       low = math::smaller(low, height);
       high = math::larger(high, height);
     }
-    is_touched = acts_between(zone, low, high);
+    is_touched = acts_between(zone, shape.heights, low, high);
   }
   if (!is_touched) {
     next_pieces_.resize(first_offcut);
@@ -115,7 +115,7 @@ void Cutter::cut_piece(Tile& tile, std::uint32_t polygon, Piece piece, const Sha
 void Cutter::cut(Tile& tile) {
   const auto may_touch = [&](const Shape& shape, const NavBounds& box) {
     return shape.zone->kind == ZoneKind::keep_in ||
-           grown(shape.box, 2 * reach_of(*shape.zone, tile) - 1.9F * shape.zone->radius).overlaps(box);
+           grown(shape.box, 2 * outline_reach(*shape.zone, tile) - 1.9F * shape.zone->radius).overlaps(box);
   };
   nearby_.clear();
   for (const Shape& shape : shapes_) {

@@ -1,14 +1,13 @@
-#include "bake.hpp"
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 #include "store.hpp"
+#include "tile_job.hpp"
 
 namespace wits {
 namespace detail::navmesh {
 namespace {
-
-void sort_columns(Vector<NavTile>& columns) {
-  std::ranges::sort(columns);
-  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-}
 
 Vector<NavTile> columns_of(std::span<const Owned<Tile>> tiles) {
   Vector<NavTile> columns;
@@ -33,7 +32,7 @@ bool back_off(Place& spot, FunctionRef<bool(Vec3)> accepts) {
   return false;
 }
 
-class TiledMesh final : public NavMesh {
+class TiledMesh final : public NavMesh, private SurfaceBaker {
  public:
   explicit TiledMesh(TileSet set) : setup_(std::move(set.setup)), graph_(setup_.tiling) {
     const NavMeshOptions& given = setup_.options;
@@ -43,10 +42,16 @@ class TiledMesh final : public NavMesh {
     replace(columns, std::move(set.tiles));
   }
 
-  Result<void> bake_all(NavMeshLevel level) {
-    WITS_TRY(set_level(std::move(level)));
-    WITS_TRY(rebake(baker_->bounds()));
-    is_ready_ = pending_.empty();
+  /// Gives a map that has no level its first. `source` may be null.
+  Result<void> start_level(MarkedMesh level, Shared<const TriangleMesh> source) {
+    const Result<NavBounds> box = check_level(level.mesh, level.areas, setup_.options);
+    WITS_TRY(box);
+    first_bounds_ = *box;
+    const Result<Shared<MeshLevel>> kept =
+        MeshLevel::create(*this, *this, std::move(level), std::move(source), hash_of(setup_));
+    WITS_TRY(kept);
+    level_ = kept->get();
+    keep_level(*kept);
     return {};
   }
 
@@ -54,8 +59,9 @@ class TiledMesh final : public NavMesh {
   [[nodiscard]] NavBounds bounds() const override { return graph_.bounds(); }
   [[nodiscard]] std::uint64_t hash() const override { return graph_.hash() + reading_hash_; }
   [[nodiscard]] const NavMeshOptions& options() const override { return setup_.options; }
-  [[nodiscard]] bool is_ready() const override { return is_ready_; }
-  [[nodiscard]] Result<void> bake_status() const override { return status_; }
+  [[nodiscard]] Result<void> bake_status() const override {
+    return level_ != nullptr ? level_->status() : Result<void>{};
+  }
   [[nodiscard]] NavTile tile_at(Vec3 point) const override { return setup_.tiling.tile_at(point); }
   [[nodiscard]] Vector<NavTile> tiles() const override { return columns_of(graph_.tiles()); }
   [[nodiscard]] std::span<const NavLink> own_links() const override { return graph_.own_links(); }
@@ -84,46 +90,32 @@ class TiledMesh final : public NavMesh {
   Result<void> set_level(NavMeshLevel level) override {
     if (setup_.is_adopted)
       return Error(ErrorCode::unsupported, "level", "an adopted mesh is baked by the game; use `refresh`");
-    Result<Baker> baker = Baker::make(std::move(level), setup_.options);
-    WITS_TRY(baker);
-    baker_ = std::move(*baker);
+    if (!level.mesh) return Error(ErrorCode::invalid_value, "mesh", "must not be null");
+    if (level_ == nullptr) return start_level({*level.mesh, std::move(level.areas)}, level.mesh);
+    WITS_TRY(change_level(*level.mesh, level.areas));
+    level_->set_source(std::move(level.mesh), std::move(level.areas));
     return {};
   }
 
+  /// It also streams the level's tiles back in.
   Result<void> rebake(const NavBounds& area) override {
-    if (!baker_) return NavMap::rebake(area);
-    WITS_TRY(validate("area", area));
-    const auto [first, last] = baker_->reach_of(area);
-    const auto [lowest, highest] = baker_->reach_of(baker_->bounds());
-    Vector<NavTile> columns = pending_;
-    for (std::int32_t x = math::larger(first.x, lowest.x); x <= math::smaller(last.x, highest.x); ++x) {
-      for (std::int32_t z = math::larger(first.z, lowest.z); z <= math::smaller(last.z, highest.z); ++z)
-        columns.push_back({x, z});
-    }
-    // The level may have shrunk away from tiles that are still loaded.
-    for (const NavTile tile : tiles()) {
-      if (tile.x >= first.x && tile.x <= last.x && tile.z >= first.z && tile.z <= last.z)
-        columns.push_back(tile);
-    }
+    WITS_TRY(NavMap::rebake(area));
+    const std::array<NavTile, 2> reach = reach_of(area, setup_.options);
+    const auto is_outside = [&](NavTile tile) {
+      return tile.x < reach[0].x || tile.x > reach[1].x || tile.z < reach[0].z || tile.z > reach[1].z;
+    };
+    Vector<NavTile> columns = tiles();
+    columns.insert(columns.end(), unloaded_.begin(), unloaded_.end());
+    std::erase_if(columns, is_outside);
+    std::erase_if(unloaded_, [&](NavTile tile) { return !is_outside(tile); });
     sort_columns(columns);
-    status_ = {};
-    if (setup_.options.tiles_per_update == 0) return bake(columns);
-    pending_ = std::move(columns);
+    if (is_ready()) load_from_surface(columns);
     return {};
-  }
-
-  bool update() override {
-    for (std::uint32_t done = 0; done < setup_.options.tiles_per_update && !pending_.empty(); ++done) {
-      if (Result<void> baked = bake({&pending_.back(), 1}); !baked) status_ = std::move(baked);
-      pending_.pop_back();
-    }
-    is_ready_ = is_ready_ || pending_.empty();
-    return !pending_.empty();
   }
 
   bool unload_tile(NavTile tile) override {
-    std::erase(pending_, tile);
     if (graph_.tiles_in(tile).empty()) return false;
+    if (level_ != nullptr) unloaded_.insert(std::ranges::lower_bound(unloaded_, tile), tile);
     replace({&tile, 1}, {});
     return true;
   }
@@ -142,6 +134,7 @@ class TiledMesh final : public NavMesh {
       return Error(ErrorCode::conflict, SourcePlace{.path = "options", .file = std::string(file)},
                    "these tiles are of a map with other options or another tiling");
     const Vector<NavTile> columns = columns_of(set->tiles);
+    std::erase_if(unloaded_, [&](NavTile tile) { return std::ranges::binary_search(columns, tile); });
     replace(columns, std::move(set->tiles));
     return {};
   }
@@ -169,22 +162,60 @@ class TiledMesh final : public NavMesh {
   }
 
  private:
-  Result<void> bake(std::span<const NavTile> columns) {
-    Vector<Owned<Tile>> baked;
-    for (const NavTile column : columns) {
-      const Result<std::string> data = baker_->bake(column);
-      WITS_TRY(data);
-      if (data->empty()) continue;
-      Result<Owned<Tile>> tile = read_tile(*data, setup_.options);
-      WITS_TRY(tile);
-      baked.push_back(std::move(*tile));
-    }
-    replace(columns, std::move(baked));
+  [[nodiscard]] bool is_level_solid() const override {
+    return setup_.options.method != NavMeshMethod::ready_made;
+  }
+
+  [[nodiscard]] Result<void> check(const TriangleMesh& mesh,
+                                   std::span<const std::uint8_t> areas) const override {
+    WITS_TRY(check_level(mesh, areas, setup_.options));
     return {};
   }
 
-  /// Both lists are sorted. A column that would stay the same is left alone.
-  void replace(std::span<const NavTile> columns, Vector<Owned<Tile>> incoming) {
+  [[nodiscard]] Result<std::uint32_t> updates_for(std::span<const NavBounds> areas) const override {
+    if (setup_.options.tiles_per_update == 0) return 0U;
+    double count = areas.empty() ? tiles_reached(first_bounds_, setup_.options) : 0;
+    for (const NavBounds& area : areas) count += tiles_reached(area, setup_.options);
+    if (setup_.options.tile_cells == 0) count = 1;
+    return static_cast<std::uint32_t>(
+        std::ceil(math::smaller(count, 0x1p20) / setup_.options.tiles_per_update));
+  }
+
+  [[nodiscard]] Result<Shared<SurfaceJob>> begin_bake(BakeOrder order) const override {
+    return begin_tile_job(std::move(order), setup_.options);
+  }
+
+  /// Columns that the game has unloaded stay so.
+  std::optional<NavBounds> show(const Shared<const Surface>& surface) override {
+    const Shared<const TileSurface> old = std::exchange(
+        surface_, surface ? std::static_pointer_cast<const TileSurface>(surface) : share(TileSurface{}));
+    Vector<NavTile> columns;
+    for (const TileSurface* each : {old.get(), surface_.get()}) {
+      for (const BakedColumn& baked : each->columns) {
+        if (old->find(baked.column) != surface_->find(baked.column) &&
+            !std::ranges::binary_search(unloaded_, baked.column))
+          columns.push_back(baked.column);
+      }
+    }
+    sort_columns(columns);
+    return load_from_surface(columns);
+  }
+
+  std::optional<NavBounds> load_from_surface(std::span<const NavTile> columns) {
+    Vector<NavTile> changed;
+    Vector<Owned<Tile>> incoming;
+    for (const NavTile column : columns) {
+      const std::string* data = surface_->find(column);
+      const std::span<const Owned<Tile>> held = graph_.tiles_in(column);
+      if (data != nullptr && held.size() == 1 && held.front()->data == *data) continue;
+      changed.push_back(column);
+      if (data != nullptr) incoming.push_back(read_tile(*data, setup_.options).value());
+    }
+    return replace(changed, std::move(incoming));
+  }
+
+  /// Both lists are sorted. A column that would stay the same is left alone. Returns a box round the others.
+  std::optional<NavBounds> replace(std::span<const NavTile> columns, Vector<Owned<Tile>> incoming) {
     const auto column_of = [](const Owned<Tile>& tile) { return tile->key.column; };
     const auto hash_in = [](const Owned<Tile>& tile) { return tile->hash; };
     Vector<NavTile> changed;
@@ -194,17 +225,25 @@ class TiledMesh final : public NavMesh {
                               hash_in))
         changed.push_back(column);
     }
-    if (changed.empty()) return;
+    if (changed.empty()) return {};
     std::erase_if(incoming, [&](const Owned<Tile>& tile) {
       return !std::ranges::binary_search(changed, column_of(tile));
     });
+    std::optional<NavBounds> area;
+    const auto include = [&](const Owned<Tile>& tile) {
+      if (!area) area = tile->box;
+      area->include(tile->box);
+    };
+    for (const NavTile column : changed) std::ranges::for_each(graph_.tiles_in(column), include);
     for (const Owned<Tile>& tile : incoming) {
+      include(tile);
       tile->rim = rim_of(setup_.options, setup_.is_adopted, *tile);
       tile->is_ready_made = !setup_.is_adopted && setup_.options.method == NavMeshMethod::ready_made;
     }
     graph_.replace(changed, std::move(incoming));
     graph_.settle(links());
     ++changes_;
+    return area;
   }
 
   void overlay_changed(std::span<const NavBounds> areas) override {
@@ -236,10 +275,10 @@ class TiledMesh final : public NavMesh {
   Graph graph_;
   std::uint64_t reading_hash_ = 0;  ///< of the options that give the tiles' data its meaning
   std::uint64_t changes_ = 0;
-  std::optional<Baker> baker_;
-  Vector<NavTile> pending_;  ///< sorted
-  Result<void> status_;
-  bool is_ready_ = true;
+  MeshLevel* level_ = nullptr;  ///< null until the map is given one
+  NavBounds first_bounds_;      ///< of that first level
+  Shared<const TileSurface> surface_ = share(TileSurface{});
+  Vector<NavTile> unloaded_;  ///< sorted
 };
 
 Result<Shared<NavMesh>> mesh_of(Result<TileSet> set) {
@@ -262,7 +301,14 @@ Result<Shared<NavMesh>> make_navmesh(const NavMeshOptions& options) {
 Result<Shared<NavMesh>> bake_navmesh(NavMeshLevel level, const NavMeshOptions& options) {
   Result<Shared<NavMesh>> mesh = make_navmesh(options);
   WITS_TRY(mesh);
-  WITS_TRY(static_cast<detail::navmesh::TiledMesh&>(**mesh).bake_all(std::move(level)));
+  WITS_TRY((*mesh)->set_level(std::move(level)));
+  return mesh;
+}
+
+Result<Shared<NavMesh>> bake_navmesh(TriangleMesh level, const NavMeshOptions& options) {
+  Result<Shared<NavMesh>> mesh = make_navmesh(options);
+  WITS_TRY(mesh);
+  WITS_TRY(static_cast<detail::navmesh::TiledMesh&>(**mesh).start_level({std::move(level)}, nullptr));
   return mesh;
 }
 

@@ -203,6 +203,7 @@ class Cutter {
   struct Shape {
     const Zone* zone = nullptr;
     NavBounds box;
+    ZoneHeights heights;
     float sine = 0;
     float cosine = 1;
   };

@@ -40,6 +40,13 @@ class SurfaceBaker {
  public:
   virtual ~SurfaceBaker() = default;
 
+  /// False if the triangles are only where one may walk, and so hide nothing.
+  [[nodiscard]] virtual bool is_level_solid() const { return true; }
+  /// Refuses valid triangles that are beyond this kind's limits.
+  [[nodiscard]] virtual Result<void> check(const TriangleMesh& /*mesh*/,
+                                           std::span<const std::uint8_t> /*areas*/) const {
+    return {};
+  }
   /// How many calls of `update` a bake of these areas is spread over; 0 bakes at once. It must depend on
   /// nothing but them and the options. No areas is the whole level. A refusal refuses the change.
   [[nodiscard]] virtual Result<std::uint32_t> updates_for(std::span<const NavBounds> areas) const = 0;
@@ -76,17 +83,23 @@ class MeshLevel final : public KeptLevel {
   /// Begins the first bake. `rebake` reads `source` again; it may be null. The baker must outlive the level.
   static Result<Shared<MeshLevel>> create(NavMap& map, SurfaceBaker& baker, MarkedMesh first,
                                           Shared<const TriangleMesh> source, std::uint64_t options_hash);
-  MeshLevel(NavMap& map, SurfaceBaker& baker) : KeptLevel(map), baker_(baker) {}
+  MeshLevel(NavMap& map, SurfaceBaker& baker)
+      : KeptLevel(map), baker_(baker), is_solid_(baker.is_level_solid()) {}
 
   using KeptLevel::change_level;
   Result<void> change_level(const TriangleMesh& mesh, std::span<const std::uint8_t> areas) override;
   Result<void> rebake(const NavBounds& area) override;
-  [[nodiscard]] const TriangleTree* triangles() const override { return &latest_->tree; }
+  [[nodiscard]] const TriangleTree* triangles() const override {
+    return is_solid_ ? &latest_->tree : nullptr;
+  }
+  [[nodiscard]] Geometry geometry() const override { return {.mesh = first_mesh_}; }
   [[nodiscard]] bool is_ready() const override { return shown_ != nullptr; }
   bool update() override;
   [[nodiscard]] std::uint64_t first_hash() const override { return first_hash_; }
 
   [[nodiscard]] const MarkedMesh& first_mesh() const { return *first_mesh_; }
+  /// Has `rebake` read this mesh from now on, with these areas.
+  void set_source(Shared<const TriangleMesh> source, Vector<std::uint8_t> areas);
   /// Why the last bake that was spread over frames kept the old surface, if it did.
   [[nodiscard]] const Result<void>& status() const { return status_; }
 
@@ -118,8 +131,10 @@ class MeshLevel final : public KeptLevel {
   void set_latest(const Held& version, bool is_news);
 
   SurfaceBaker& baker_;
+  bool is_solid_;
   Shared<const MarkedMesh> first_mesh_;
   Shared<const TriangleMesh> source_;
+  Vector<std::uint8_t> source_areas_;
   std::uint64_t first_hash_ = 0;
   Held first_;
 
