@@ -4,7 +4,6 @@
 #include <cmath>
 #include <wits/replay.hpp>
 
-#include "replay_map.hpp"
 #include "viewer_files.hpp"
 
 namespace wits::cli {
@@ -70,11 +69,13 @@ Replay::Replay(const Scenario& scenario, std::string_view file, std::uint64_t ti
       frames_(ticks),
       news_allowance_(news_reasons_budget, ticks) {
   record_agents();
+  maps_.record(scenario_.level(), scenario_.world().tick());
 }
 
 void Replay::record() {
   record_events();
   record_agents();
+  maps_.record(scenario_.level(), scenario_.world().tick());
 }
 
 std::int64_t Replay::agent_index(EntityId entity) {
@@ -176,7 +177,8 @@ std::string Replay::page() const {
   const Value data = Value::object({{"title", title_},
                                     {"dt", scenario_.dt()},
                                     {"isDeflated", packing_deflates},
-                                    {"map", replay_map(scenario_.level())},
+                                    {"maps", maps_.maps()},
+                                    {"mapChanges", maps_.changes()},
                                     {"words", words_.all()},
                                     {"agents", agents},
                                     {"events", events_},

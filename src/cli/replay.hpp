@@ -5,6 +5,7 @@
 #include <wits/scenario.hpp>
 
 #include "replay_frames.hpp"
+#include "replay_map.hpp"
 
 namespace wits::cli {
 
@@ -47,6 +48,7 @@ class Replay {
   std::uint64_t ticks_;
   std::uint64_t last_tick_;
   ReplayFrames frames_;
+  ReplayMaps maps_;
   Allowance news_allowance_;
   WordList words_;
 

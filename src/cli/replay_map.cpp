@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <vector>
+#include <wits/nav/detail/level.hpp>
 
 #include "replay_packing.hpp"
 
@@ -115,11 +116,8 @@ Value floors_of(const Grid& grid) {
   return Value::array({packed_runs(cells)});
 }
 
-}  // namespace
-
-Value replay_map(const Level& level) {
-  if (!level.map) return {};
-  const Grid* grid = level.grid.get();
+Value map_data(const Level& level) {
+  const Grid* grid = level.grid ? detail::KeptLevel::of(*level.map)->geometry().grid.get() : nullptr;
   const HeightSamples samples = grid != nullptr
                                     ? HeightSamples{.origin = grid->placement().origin,
                                                     .cell_size = grid->cell_size(),
@@ -134,6 +132,16 @@ Value replay_map(const Level& level) {
                         {"origin", samples.origin},
                         {"blocksSight", grid != nullptr},
                         {"floors", grid != nullptr ? floors_of(*grid) : floors_of(samples)}});
+}
+
+}  // namespace
+
+void ReplayMaps::record(const Level& level, std::uint64_t tick) {
+  if (!level.map || hash_ == level.map->hash()) return;
+  hash_ = level.map->hash();
+  const auto [known, is_new] = indices_.try_emplace(*hash_, indices_.size());
+  if (is_new) maps_.push_back(map_data(level));
+  changes_.push_back(Value::array({tick, known->second}));
 }
 
 }  // namespace wits::cli

@@ -190,6 +190,22 @@ await check('every shipped scenario gives reasons', async () => {
   for (const title of ['Scores', 'Levels', 'Memory', 'Why', 'Data']) assert.ok(titles.has(title), title);
 });
 
+await check('the level is drawn as it is at each tick', async () => {
+  writeFileSync(join(browser.folder, 'breached.map'), 'type octile\nheight 3\nwidth 5\nmap\n..@..\n.....\n..@..\n');
+  const page = browser.record('breach', {ticks: 20, map: {rows: ['..#..', '..#..', '..#..']},
+                                         agents: [{id: 'ann', position: [0.5, 0, 0.5]}],
+                                         script: [{tick: 10, do: 'level', file: 'breached.map'}]});
+  await browser.open(page, 'tick=9&view=map');
+  const whole = await picture();
+  await tickAfter('ArrowRight');
+  const breached = await picture();
+  assert.ok(breached !== whole);
+  await tickAfter('End');
+  assert.ok(await picture() === breached);
+  await tickAfter('Home');
+  assert.ok(await picture() === whole);
+});
+
 await check('a thousand agents over a minute make a small page', async () => {
   const page = browser.record('crowded', crowdedScenario(4));
   assert.ok(statSync(page).size < 40e6);

@@ -17,6 +17,9 @@ struct ScenarioSetup {
   Name entry{};              ///< the id of the agent or group being read; unique in the scenario
   std::string_view file{};   ///< the scenario's
   FileResolver read_file{};  ///< may be empty
+  /// Reads a level file as the scenario's map was, or with other `options` if they are given. Only for use
+  /// while the scenario is read.
+  Function<Result<Level>(std::string_view relative, const Value* options)> read_level{};
 
   /// A path that the scenario gives, joined to its folder.
   [[nodiscard]] std::string path_of(std::string_view relative) const;

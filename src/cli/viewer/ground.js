@@ -25,13 +25,21 @@ class Ground {
   }
 
   /**
+   * The level may have more floors at another tick, and those show its top.
+   * @param {number} floor
+   */
+  cellsOf(floor) {
+    return this.floors[Math.min(floor, this.floors.length - 1)];
+  }
+
+  /**
    * One pixel for each cell. Higher ground is lighter, and the foot of a drop is in shadow.
    * @param {number} floor
    */
   picture(floor) {
     if (this.pictures[floor]) return this.pictures[floor];
     const {width, height, heightStep} = this.map;
-    const cells = this.floors[floor];
+    const cells = this.cellsOf(floor);
     const image = new ImageData(width, height);
     const drop = 0.6 / heightStep;
     const range = Math.max(this.highest - 1, 3 / heightStep);
@@ -60,7 +68,7 @@ class Ground {
     const cell = clamp(Math.floor((z - origin[2]) / cellSize), 0, height - 1) * width +
                  clamp(Math.floor((x - origin[0]) / cellSize), 0, width - 1);
     const head = 1 + (y + 0.75 - origin[1]) / heightStep;
-    const shown = this.floors[floor][cell];
+    const shown = this.cellsOf(floor)[cell];
     return shown <= head && !this.floors.some((cells) => cells[cell] > shown && cells[cell] <= head);
   }
 

@@ -8,7 +8,7 @@ class Player {
   /** @param {Replay} replay */
   constructor(replay) {
     this.replay = replay;
-    this.floorCount = replay.ground?.floors.length ?? 1;
+    this.floorCount = replay.floorCount;
     this.layers = [...new Set(['names', ...replay.frames.layers])];
     /** @type {View} */
     this.view = {tick: replay.firstTick, selected: -1, hovered: -1, follows: false, floor: this.floorCount - 1,
@@ -137,7 +137,7 @@ class Player {
 
   /** @param {Pose} pose */
   showFloorOf(pose) {
-    const {ground} = this.replay;
+    const ground = this.replay.groundAt(this.view.tick);
     if (!ground || ground.shows(this.view.floor, pose)) return;
     this.view.floor = Math.max(ground.floors.findIndex((_, floor) => ground.shows(floor, pose)), 0);
   }

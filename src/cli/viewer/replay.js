@@ -12,20 +12,26 @@ const SPARE_COLORS = ['#56ccf2', '#f497c6', '#b5e061', '#8c9eff', '#4fd1b9', '#e
 class Replay {
   /** @param {ReplayData} data */
   static async open(data) {
-    const [bytes, ...floors] = await Promise.all(
-        [data.frames.bytes, ...data.map?.floors ?? []].map((packed) => unpack(packed, data.isDeflated)));
-    return new Replay(data, new Frames(data.frames, bytes, data.dt), data.map && new Ground(data.map, floors));
+    const open = (/** @type {Packed} */ packed) => unpack(packed, data.isDeflated);
+    const floorRuns = await Promise.all(data.maps.map((map) => Promise.all(map?.floors.map(open) ?? [])));
+    return new Replay(data, new Frames(data.frames, await open(data.frames.bytes), data.dt), floorRuns);
   }
 
   /**
    * @param {ReplayData} data
    * @param {Frames} frames
-   * @param {Ground|null} ground
+   * @param {Uint8Array[][]} floorRuns For each of the maps.
    */
-  constructor(data, frames, ground) {
+  constructor(data, frames, floorRuns) {
     this.data = data;
     this.agents = data.agents;
     this.frames = frames;
+    this.floorRuns = floorRuns;
+    this.floorCount = floorRuns.reduce((most, {length}) => Math.max(most, length), 1);
+    /** @type {Map<number, Ground>} The last few that were shown. */
+    this.grounds = new Map();
+    const ground = this.groundAt(data.frames.ticks[0]);
+    /** That of the tick in view. */
     this.ground = ground;
     this.firstTick = data.frames.ticks[0];
     this.lastTick = data.frames.ticks[data.frames.ticks.length - 1];
@@ -54,6 +60,17 @@ class Replay {
     this.lastFiltered = {selected: -1, eventKind: -1, events: data.events};
     /** @type {{packed: Packed, samples: Promise<Reasons[]>}|null} */
     this.lastBlock = null;
+  }
+
+  /** @param {number} tick */
+  groundAt(tick) {
+    const index = this.data.mapChanges.reduce((found, [from, map]) => from <= tick ? map : found, 0);
+    const map = this.data.maps[index];
+    if (!map) return null;
+    const ground = this.grounds.get(index) ?? new Ground(map, this.floorRuns[index]);
+    if (this.grounds.size > 8) this.grounds.clear();
+    this.grounds.set(index, ground);
+    return ground;
   }
 
   /** @param {string} state */

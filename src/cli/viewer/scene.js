@@ -84,6 +84,7 @@ class Scene {
   draw(view, poses) {
     const {camera, replay} = this;
     const pen = freshPen(this.canvas);
+    replay.ground = replay.groundAt(view.tick);
     this.seen = /** @type {Pose[]} */ (poses.filter((pose) => pose && camera.sees(pose.x, pose.z, pose.radius + 10 / camera.scale)));
     this.drawGround(pen, view);
     const leads = this.seen.filter(({agent}) => replay.isLead(agent));

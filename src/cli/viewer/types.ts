@@ -4,7 +4,10 @@ interface ReplayData {
   /** Seconds in a tick. */
   dt: number;
   isDeflated: boolean;
-  map: MapData | null;
+  /** Each shape that the level has in the run. One with no ground is null, and open ground has none. */
+  maps: (MapData | null)[];
+  /** From which tick each is in force, in order. */
+  mapChanges: [tick: number, map: number][];
   words: string[];
   agents: AgentData[];
   events: EventData[];

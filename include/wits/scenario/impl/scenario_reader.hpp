@@ -66,7 +66,8 @@ class ScenarioReader {
  private:
   World& world() { return *scenario_.world_; }
   ScenarioSetup setup(Name entry = {}) {
-    return {world(), *scenario_.level_, kinds_, std::move(entry), options_.file, options_.read_file};
+    return {world(),       *scenario_.level_,  kinds_,           std::move(entry),
+            options_.file, options_.read_file, read_later_level_};
   }
 
   void list(Archive& archive) {
@@ -124,7 +125,8 @@ class ScenarioReader {
   void read_map(Archive& archive) {
     Name file;
     Vector<Name> rows;
-    LevelSource source{.options_file = options_.file, .read_file = options_.read_file};
+    LevelSource& source = map_source_;
+    source = {.options_file = options_.file, .read_file = options_.read_file};
     archive.member("map", limits::any, [&] {
       if (!archive.present(false)) return;
       archive.as_object([&] {
@@ -141,8 +143,31 @@ class ScenarioReader {
       });
     });
     // The scenario's options are for its own map's format.
-    source.options = {};
-    if (archive.ok() && !options_.map_file.empty()) load_map(archive, std::string(options_.map_file), source);
+    LevelSource other = source;
+    other.options = {};
+    if (archive.ok() && !options_.map_file.empty()) load_map(archive, std::string(options_.map_file), other);
+  }
+
+  [[nodiscard]] Result<Level> read_level(const LevelSource& source) const {
+    return options_.read_level ? options_.read_level(source) : read_grid_level(source);
+  }
+
+  /// A script may go back and forth between a few files, and each is read once.
+  Result<Level> read_later_level(std::string_view relative, const Value* options) {
+    if (!options_.read_file)
+      return Error(ErrorCode::io, "", "no file resolver was given, so the level cannot be read");
+    const std::string path = beside(options_.file, relative);
+    LevelSource source = map_source_;
+    if (options != nullptr) source.options = *options;
+    const Name key = detail::concat(source.options.to_json(), path);
+    if (const Level* known = later_levels_.find(key)) return *known;
+    const Result<std::string> bytes = options_.read_file(path);
+    if (!bytes) return Error(bytes.error().code, "", detail::concat(path, ": ", bytes.error().cause));
+    source.bytes = *bytes;
+    source.file = path;
+    Result<Level> level = read_level(source);
+    if (level) WITS_TRY(later_levels_.add(key, *level));
+    return level;
   }
 
   void load_map(Archive& archive, const std::string& path, LevelSource source) {
@@ -156,10 +181,7 @@ class ScenarioReader {
       source.bytes = *bytes;
       source.file = path;
     }
-    const auto read_level = [&] {
-      return options_.read_level ? options_.read_level(source) : read_grid_level(source);
-    };
-    Result<Level> level = bytes ? read_level() : bytes.error();
+    Result<Level> level = bytes ? read_level(source) : bytes.error();
     if (level) {
       *scenario_.level_ = std::move(*level);
     } else {
@@ -389,6 +411,10 @@ class ScenarioReader {
   std::optional<NameBook::Pause> pause_;
   std::map<Name, AgentRange, std::less<>, Allocator<std::pair<const Name, AgentRange>>> ranges_;
   Result<void> in_other_file_;
+  LevelSource map_source_;  ///< without the file
+  Registry<Level> later_levels_;
+  decltype(ScenarioSetup::read_level) read_later_level_ =
+      [this](std::string_view relative, const Value* options) { return read_later_level(relative, options); };
 };
 
 }  // namespace detail

@@ -3,6 +3,7 @@
 // A line about an agent that has been removed does nothing.
 #include <wits/kits/combat/combat_system.hpp>
 #include <wits/kits/soldiers/soldier_system.hpp>
+#include <wits/nav/detail/mesh_level.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
 #include <wits/tactics/orders.hpp>
 
@@ -106,6 +107,41 @@ inline ScriptAction read_message(Archive& archive, const ScenarioSetup& setup) {
   return [=, &world = setup.world] { return world.send(message, delay); };
 }
 
+inline Geometry geometry_of(const Level& level) {
+  const KeptLevel* kept = level.map ? KeptLevel::of(*level.map) : nullptr;
+  return kept != nullptr ? kept->geometry() : Geometry{};
+}
+
+inline std::string_view words_for(const Geometry& geometry) {
+  return geometry.mesh ? "triangles" : geometry.grid ? "a grid" : "a finished map with no level in it";
+}
+
+inline ScriptAction read_level_change(Archive& archive, const ScenarioSetup& setup) {
+  Name file;
+  Value options;
+  archive.field("file", file, limits::name.required());
+  archive.field("options", options);
+  const Shared<NavMap>& map = setup.level.map;
+  archive.require(map != nullptr, "do", "the scenario has no \"map\" to change");
+  if (!archive.ok() || !map || !setup.read_level) return {};
+  const Geometry old = geometry_of(setup.level);
+  archive.require(old.mesh || old.grid, "do",
+                  "the map is a finished one, such as a saved navmesh, and has no level to change");
+  if (!archive.ok()) return {};
+  const Result<Level> level = setup.read_level(file, archive.source("options"));
+  const Geometry next = level ? geometry_of(*level) : Geometry{};
+  if (!level) archive.refuse(level.error().code, "file", level.error().message);
+  archive.require(
+      words_for(next) == words_for(old), "file",
+      concat(quote(file), " is ", words_for(next), ", but the map was made from ", words_for(old)));
+  // The level is state only while a system holds its map, which no agent may have asked for.
+  auto& nav = setup.world.add_system<NavSystem>();
+  if (nav.find_map("default") == nullptr) nav.set_map("default", map).value();
+  return [map, next] {
+    return next.mesh ? map->change_level(next.mesh->mesh, next.mesh->areas) : map->change_level(*next.grid);
+  };
+}
+
 WITS_IMPL void add_built_in_script_actions(Registry<ScriptReader>& script) {
   script.add("noise", &read_noise).value();
   script.add("teleport", &read_teleport).value();
@@ -113,6 +149,7 @@ WITS_IMPL void add_built_in_script_actions(Registry<ScriptReader>& script) {
   script.add("state", &read_state).value();
   script.add("order", &read_order).value();
   script.add("message", &read_message).value();
+  script.add("level", &read_level_change).value();
 }
 
 }  // namespace wits::detail
