@@ -26,7 +26,7 @@ struct Menagerie {
   Menagerie() {
     use_map(world, maps[0]).value();
     for (const float x : {2.0F, 4.0F}) creatures.spawn("sheep", {.position = {x, 0, 2}}).value();
-    creatures.spawn("wolf", {.position = {11, 0, 12}}).value();
+    creatures.spawn("fox", {.position = {11, 0, 12}}).value();
     troops.spawn({.position = {1, 0, 12}, .faction = "red"}).value();
     troops.spawn({.position = {12, 0, 1}, .faction = "blue"}).value();
     walker = crowd.spawn({7, 0, 1}).value();
@@ -48,7 +48,7 @@ struct Menagerie {
         constexpr std::array files{
             R"({"id": "sheep", "walk_speed": 2, "senses": {"sight_range": 4}})",
             R"({"id": "sheep", "radius": 0.2, "actions": [{"name": "wander", "behavior": "wander"}]})",
-            R"({"id": "wolf", "run_speed": 2})"};
+            R"({"id": "fox", "run_speed": 2})"};
         return void(creatures.load_species(files[variant], "farm.json").value());
       }
       case 1: {
@@ -72,7 +72,7 @@ struct Menagerie {
         return crowd.set_style(walker, fresh).value();
       case 5:
         return creatures.relations()
-            .define_group("red", {.hostile_to = {std::array{"blue", "wolf", "sheep"}[variant]}})
+            .define_group("red", {.hostile_to = {std::array{"blue", "fox", "sheep"}[variant]}})
             .value();
       case 6:
         return crowd.set_map(maps[variant % 2]);

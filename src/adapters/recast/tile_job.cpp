@@ -44,7 +44,8 @@ class TileJob final : public SurfaceJob {
       : baker_(std::move(baker)), options_(std::move(options)) {
     const auto [lowest, highest] = reach_of(baker_.bounds(), options_);
     for (const NavBounds& area : order.areas) {
-      const auto [first, last] = reach_of(area, options_);
+      // A tile also reads the triangles that only touch its border.
+      const auto [first, last] = reach_of(grown(area, options_.cell_size / 2), options_);
       for (std::int32_t x = math::larger(first.x, lowest.x); x <= math::smaller(last.x, highest.x); ++x) {
         for (std::int32_t z = math::larger(first.z, lowest.z); z <= math::smaller(last.z, highest.z); ++z)
           waiting_.push_back({x, z});
