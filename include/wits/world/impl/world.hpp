@@ -112,11 +112,13 @@ WITS_IMPL Result<LoadReport> World::load(std::string_view bytes, std::string_vie
 WITS_IMPL void World::checkpoint(Checkpoint& into) const {
   const detail::StandardFloatMode mode;
   into.capture(Stored(*this));
+  detail::Internals::definitions(into) = definition_keeper().in_force();
 }
 
 WITS_IMPL void World::rewind(const Checkpoint& to) {
   WITS_ASSERT(!to.bytes().empty(), "the checkpoint is empty: give it to checkpoint() first");
   const detail::StandardFloatMode mode;
+  definition_keeper().restore(detail::Internals::definitions(to));
   to.restore(*this);
 }
 
