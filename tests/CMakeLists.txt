@@ -24,6 +24,7 @@ set(crowd_adapters recast)
 set(docs_adapters ${wits_adapters})
 set(nav_adapters obj)
 set(recast_adapters obj)
+set(replay_adapters recast)
 
 # Few machines have a German locale installed, so one is compiled here if its sources are to be had.
 set(locale_folder ${CMAKE_CURRENT_BINARY_DIR}/locales)

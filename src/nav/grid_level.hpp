@@ -52,6 +52,7 @@ class GridLevel final : public KeptLevel {
   Result<void> change_level(const Grid& grid) override;
   Result<void> rebake(const NavBounds& area) override;
   [[nodiscard]] std::uint64_t first_hash() const override { return first_hash_; }
+  [[nodiscard]] Geometry geometry() const override { return {.grid = grid_}; }
   void catch_up() override;
 
  private:

@@ -75,7 +75,6 @@ TEST_CASE_METHOD(SampleGame, "recast.md bakes, rebakes and streams") {
 #include "recast-1.inc"
   CHECK(path.status == wits::PathStatus::found);
   const wits::TriangleMesh& changed_triangles = triangles;
-  const wits::Vec3 broken_wall{5, 0, 5};
   const wits::Vec3 far_away{18, 0, 18};
 #include "recast-3.inc"
   CHECK(mesh->is_walkable(far_away));

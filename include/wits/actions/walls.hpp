@@ -13,7 +13,9 @@ namespace wits {
 /// instead of the walls.
 inline Result<void> use_map(Stage& stage, const Shared<NavMap>& map, double sound_through_walls = 0.5) {
   WITS_TRY(validate("sound_through_walls", sound_through_walls, limits::fraction));
-  auto& walls = detail::Internals::walls(stage.add_system<PerceptionSystem>());
+  auto& perception = stage.add_system<PerceptionSystem>();
+  stage.note_redefinition(&perception);
+  auto& walls = detail::Internals::walls(perception);
   stage.add_system<CrowdSystem>().set_map(map);
   const NavSystem& nav = stage.add_system<NavSystem>();
   walls.line_of_sight = [&nav](const SightLine& line) { return nav.is_visible(line.from, line.to); };

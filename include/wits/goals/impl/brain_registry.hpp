@@ -15,6 +15,13 @@ WITS_IMPL BrainRegistry::BrainRegistry(Stage& stage) : stage_(stage) {
     for (const Named<Task>& task : retired->entries()) visit(task.name, task.value);
   };
   stage_.provide(known_tasks_);
+  stage_.keep_definitions(this, [this] {
+    return [this, brains = brains_, hash = brains_hash_] {
+      agents_.for_each(stage_.entities(), [](EntityId, Agent& agent) { agent.brain = nullptr; });
+      brains_ = brains;
+      brains_hash_ = hash;
+    };
+  });
 }
 
 WITS_IMPL Result<void> BrainRegistry::define(Name name, Task brain, const BrainOptions& options) {
@@ -23,6 +30,7 @@ WITS_IMPL Result<void> BrainRegistry::define(Name name, Task brain, const BrainO
   hash.add(name, brain.fingerprint(), options.rate, options.repeat);
   const Shared<const Brain> defined = share(Brain{std::move(name), std::move(brain), options});
   WITS_TRY(brains_.add(defined->name, defined));
+  stage_.note_redefinition(this);
   brains_hash_ += hash.value();  // A sum, so that the order of definition does not count.
   return {};
 }

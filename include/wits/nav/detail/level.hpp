@@ -13,6 +13,14 @@ class Stage;
 
 namespace wits::detail {
 
+struct MarkedMesh;
+
+/// What `change_level` takes. At most one is set.
+struct Geometry {
+  Shared<const MarkedMesh> mesh{};  ///< as the map was first made
+  Shared<const Grid> grid{};        ///< as it is now
+};
+
 /// What a map was made from, and how that has changed since. The level as it was made is a definition. Its
 /// difference from that is state, so a checkpoint needs no history to be rewound to.
 class KeptLevel {
@@ -22,6 +30,10 @@ class KeptLevel {
   KeptLevel(const KeptLevel&) = delete;
   KeptLevel& operator=(const KeptLevel&) = delete;
   virtual ~KeptLevel() = default;
+
+  /// Null if the map has none.
+  static KeptLevel* of(const NavMap& map) { return map.kept_level_.get(); }
+  [[nodiscard]] virtual Geometry geometry() const { return {}; }
 
   // Each of these backs the `NavMap` member of its name.
   virtual Result<void> change_level(const TriangleMesh& mesh, std::span<const std::uint8_t> areas);

@@ -25,7 +25,14 @@ WITS_IMPL bool PerceptionSystem::seeks(const Observer& row, EntityId target) con
 }
 
 WITS_IMPL PerceptionSystem::PerceptionSystem(Stage& stage)
-    : stage_(stage), names_(detail::NameBook::of(stage)) {}
+    : stage_(stage), names_(detail::NameBook::of(stage)) {
+  stage.keep_definitions(this, [this] {
+    return [this, senses = detail::copy_entries(definitions_), walls = walls_] {
+      detail::restore_entries(definitions_, senses);
+      walls_ = walls;
+    };
+  });
+}
 
 WITS_IMPL Result<void> PerceptionSystem::define_senses(const Name& name, const Senses& senses) {
   WITS_TRY(can_change("define_senses"));
@@ -33,8 +40,9 @@ WITS_IMPL Result<void> PerceptionSystem::define_senses(const Name& name, const S
   Definition definition(name, senses);
   definition.hash = hash_of(senses);
   const Shared<Definition>* existing = definitions_.find(name);
+  if (existing != nullptr && (*existing)->hash == definition.hash) return {};
+  stage_.note_redefinition(this);
   if (existing == nullptr) return definitions_.add(name, make_shared_object<Definition>(definition));
-  if ((*existing)->hash == definition.hash) return {};
   **existing = definition;
   refit_observers(**existing);
   return {};

@@ -49,6 +49,7 @@ WITS_IMPL CombatSystem::CombatSystem(Stage& stage)
       brains_(stage.add_system<BrainRegistry>()),
       steering_(stage.add_system<SteeringSystem>()),
       crowd_(stage.add_system<CrowdSystem>()) {
+  stage.keep_definitions(this, [this] { return [this, machines = machines_] { machines_ = machines; }; });
   define_machine("combat", combat_chart()).value();
 }
 
@@ -69,6 +70,7 @@ WITS_IMPL Result<void> CombatSystem::define_machine(const Name& name, StateChart
   WITS_TRY(validate("name", name, limits::name));
   const Name brain = detail::concat("combat/", name);
   WITS_TRY(brains_.define(brain, Brain{std::move(*built)}));
+  stage_.note_redefinition(this);
   return machines_.add(name, brain);
 }
 
