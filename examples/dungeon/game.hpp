@@ -1,8 +1,14 @@
 // The game as a player meets it: a state to look at, commands to submit, and a tick. It knows no governor.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 #include <wits/commands.hpp>
 
 #include "monster_rules.hpp"

@@ -1,6 +1,7 @@
 // What the monsters do in a tick.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "state.hpp"

@@ -1,8 +1,15 @@
 // Puts a governor in the player's seat: all that a game writes to use one.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 #include <wits/governors.hpp>
 
 #include "game.hpp"

@@ -1,6 +1,8 @@
 // When the hero may use a skill, and what it does.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <string_view>
 #include <wits/core/math.hpp>
 

@@ -1,6 +1,7 @@
 // All that changes in a game, and how each room is filled.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>

@@ -1,9 +1,12 @@
 // Runs a script in which a dog herds sheep:  example-herding examples/lua/herding.lua [seed]
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <ios>
 #include <iterator>
 #include <lua.hpp>
+#include <string>
 #include <wits/adapters/lua.hpp>
 #include <wits/world.hpp>
 

@@ -8,7 +8,11 @@
 #include <enet/enet.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <iostream>
+#include <ostream>
+#include <span>
 #include <string_view>
 #include <wits/adapters/replication.hpp>
 #include <wits/world.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <wits/goals.hpp>
 #include <wits/kits/creatures.hpp>
 

@@ -1,4 +1,10 @@
 // A live sandbox: wits-sandbox [--paused] SCENARIO. docs/sandbox.md lists its controls.
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
 #define SDL_MAIN_HANDLED
 
 #include "panel.hpp"

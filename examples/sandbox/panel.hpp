@@ -3,8 +3,14 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <set>
+#include <string>
+#include <system_error>
+#include <utility>
 #include <wits/replay.hpp>
 
 #include "sandbox.hpp"

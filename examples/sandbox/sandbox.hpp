@@ -2,9 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <cstdint>
 #include <cstdio>
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "canvas.hpp"
 #include "changes.hpp"

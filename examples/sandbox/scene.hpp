@@ -2,7 +2,15 @@
 
 #include <SDL.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "sandbox.hpp"
 

@@ -3,7 +3,12 @@
 #include <algorithm>
 #include <cli/levels.hpp>
 #include <cli/read_file.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
 #include <map>
+#include <string>
+#include <utility>
 #include <wits/crowd.hpp>
 #include <wits/perception.hpp>
 #include <wits/steering.hpp>

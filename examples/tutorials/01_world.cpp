@@ -1,4 +1,6 @@
+#include <cstdint>
 #include <cstdio>
+#include <string>
 #include <wits/wits.hpp>
 
 int main() {

@@ -1,5 +1,6 @@
 // Senses: an observer knows only what it has seen or heard, and remembers where that was.
 #include <cstdio>
+#include <optional>
 #include <wits/perception.hpp>
 #include <wits/world.hpp>
 

@@ -1,6 +1,8 @@
 // Saving: a system of the game's own lists its fields once, and is then saved, checked, rewound and hashed
 // with the rest.
 #include <cstdio>
+#include <string>
+#include <string_view>
 #include <wits/core.hpp>
 #include <wits/world.hpp>
 

@@ -1,6 +1,7 @@
 // Asking why: a recording plays back without the game, and any agent gives its reasons at any tick.
 #include <cstdio>
 #include <string>
+#include <string_view>
 #include <wits/kits/combat.hpp>
 #include <wits/replay.hpp>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <wits/nav.hpp>
 #include <wits/world.hpp>
 

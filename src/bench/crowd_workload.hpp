@@ -1,8 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <numeric>
 #include <string>
+#include <utility>
+#include <vector>
 #include <wits/crowd.hpp>
 #include <wits/world.hpp>
 

@@ -1,6 +1,10 @@
 #include <fmt/format.h>
 
 #include <cli/thread_pool.hpp>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
 #include <wits/world.hpp>
 
 #include "bench.hpp"

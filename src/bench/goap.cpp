@@ -2,10 +2,20 @@
 
 #include <algorithm>
 #include <cli/read_file.hpp>
+#include <cmath>
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <limits>
 #include <map>
 #include <queue>
+#include <span>
+#include <string>
+#include <tuple>
 #include <unordered_map>
+#include <utility>
 #include <variant>
+#include <vector>
 #include <wits/goap.hpp>
 
 #include "bench.hpp"

@@ -1,9 +1,18 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <boost/graph/astar_search.hpp>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <cli/read_file.hpp>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
 #include <numbers>
+#include <string>
+#include <utility>
+#include <vector>
 #include <wits/grid.hpp>
 
 #include "bench.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <string_view>
 #include <wits/adapters/recast.hpp>
 
 namespace wits::bench {

@@ -1,8 +1,15 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstddef>
+#include <cstdio>
 #include <cstdlib>
+#include <exception>
+#include <filesystem>
 #include <map>
+#include <string>
+#include <vector>
 #include <wits/core/value.hpp>
 
 #include "bench.hpp"

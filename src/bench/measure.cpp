@@ -1,6 +1,12 @@
 #include <algorithm>
 #include <chrono>
 #include <ctime>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
 #include <wits/core/math.hpp>
 
 #include "bench.hpp"

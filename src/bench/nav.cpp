@@ -1,3 +1,10 @@
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
 #if defined(WITS_HAS_RECAST) && defined(WITS_HAS_OBJ)
 
 #include <DetourNavMeshQuery.h>

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <array>
+#include <cmath>
+#include <cstdint>
 #include <wits/perception.hpp>
 #include <wits/world.hpp>
 

@@ -1,6 +1,11 @@
 // Whether each reader's time and memory grow in proportion to its input.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
 #include <wits/wits.hpp>
 
 #include "bench.hpp"

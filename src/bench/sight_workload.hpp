@@ -3,7 +3,11 @@
 #include <embree3/rtcore.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <utility>
 #include <wits/nav/bake.hpp>
 
 #include "bench.hpp"

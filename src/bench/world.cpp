@@ -1,6 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/kits/combat.hpp>
 #include <wits/world.hpp>

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
 #include <wits/grid/moving_ai.hpp>
 
 #include "commands.hpp"

@@ -1,5 +1,7 @@
 #include "drafts.hpp"
 
+#include <string>
+
 #ifndef _WIN32
 #include <unistd.h>
 

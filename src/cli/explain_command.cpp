@@ -1,6 +1,12 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <deque>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/perception.hpp>
 #include <wits/replay.hpp>
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
 #include <wits/commands.hpp>
 #include <wits/core/detail/authored.hpp>
 #include <wits/crowd.hpp>

@@ -1,5 +1,7 @@
 #include "levels.hpp"
 
+#include <cstdint>
+#include <string_view>
 #include <utility>
 #include <wits/grid/moving_ai.hpp>
 

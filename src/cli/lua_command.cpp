@@ -1,3 +1,5 @@
+#include <string>
+
 #include "commands.hpp"
 
 #ifdef WITS_HAS_LUA

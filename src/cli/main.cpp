@@ -1,7 +1,12 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <cstdint>
 #include <cstdio>
+#include <exception>
 #include <functional>
+#include <new>
+#include <string>
+#include <system_error>
 #include <wits/core/version.hpp>
 
 #include "commands.hpp"

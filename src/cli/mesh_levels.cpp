@@ -1,5 +1,13 @@
 #include "mesh_levels.hpp"
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
 #ifdef WITS_HAS_OBJ
 
 #include <wits/adapters/obj.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "levels.hpp"
 
 /// OBJ levels and saved navmeshes for the tool. Without the adapter that one needs, it is refused by name.

@@ -1,6 +1,13 @@
 #include "output_file.hpp"
 
 #include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
 #include <wits/core/text.hpp>
 
 #ifndef _WIN32

@@ -1,7 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <cstdlib>
+#include <string>
+#include <string_view>
 #include <wits/grid.hpp>
 #include <wits/nav/search.hpp>
 

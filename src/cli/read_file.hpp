@@ -1,9 +1,15 @@
 #pragma once
 
 #include <array>
+#include <cerrno>
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <ios>
 #include <string>
+#include <string_view>
+#include <system_error>
 #include <wits/core/text.hpp>
 
 #ifdef WITS_HAS_YAML

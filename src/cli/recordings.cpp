@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <cstdio>
+#include <string>
+#include <string_view>
+#include <utility>
+
 #include "levels.hpp"
 #include "read_file.hpp"
 #include "terminal.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <wits/replay.hpp>
 
 namespace wits::cli {

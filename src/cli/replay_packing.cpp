@@ -1,6 +1,10 @@
 #include "replay_packing.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
 #include <wits/core/assert.hpp>
 
 #ifdef WITS_HAS_ZLIB

@@ -1,6 +1,10 @@
 #include "tiled_levels.hpp"
 
 #include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
 #include <wits/adapters/ldtk.hpp>
 #include <wits/adapters/tiled.hpp>
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+
 #include "levels.hpp"
 
 /// Maps of tiles, from Tiled or LDtk, for the tool. Without the adapter that one needs, it is refused by

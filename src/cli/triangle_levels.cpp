@@ -1,5 +1,7 @@
 #include "triangle_levels.hpp"
 
+#include <string_view>
+
 #ifdef WITS_HAS_OBJ
 
 #include <algorithm>

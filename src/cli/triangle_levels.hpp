@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <wits/adapters/gltf.hpp>
 
 #include "levels.hpp"

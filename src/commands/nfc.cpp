@@ -1,5 +1,8 @@
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
 #include <wits/commands/identity.hpp>
 
 #ifdef WITS_HAS_UTF8PROC

@@ -1,7 +1,10 @@
 // SHA-256, as FIPS 180-4 defines it.
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <string_view>
+#include <utility>
 #include <wits/commands/identity.hpp>
 
 namespace wits {

@@ -1,3 +1,9 @@
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <span>
+#include <string_view>
 #include <wits/core/archive.hpp>
 #include <wits/core/serialize.hpp>
 

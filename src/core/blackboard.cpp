@@ -1,4 +1,9 @@
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
 #include <wits/core/blackboard.hpp>
 
 namespace wits {

@@ -1,3 +1,7 @@
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 #include <wits/core/detail/cell_order.hpp>
 
 namespace wits::detail {

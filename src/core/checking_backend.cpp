@@ -1,5 +1,13 @@
 #include "checking_backend.hpp"
 
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
 #include <wits/core/serialize.hpp>
 
 namespace wits::detail {

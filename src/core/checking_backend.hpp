@@ -1,6 +1,10 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
 #include <wits/core/detail/archive_backend.hpp>
 
 namespace wits::detail {

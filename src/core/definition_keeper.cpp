@@ -1,4 +1,5 @@
 #include <cstddef>
+#include <memory>
 #include <utility>
 #include <vector>
 #include <wits/core/detail/definition_keeper.hpp>

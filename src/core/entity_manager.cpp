@@ -1,6 +1,13 @@
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/core/entity_manager.hpp>
 #include <wits/core/serialize.hpp>
 

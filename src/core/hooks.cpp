@@ -1,6 +1,8 @@
+#include <cstddef>
 #include <cstdio>
 #include <cstdlib>
 #include <new>
+#include <string_view>
 #include <utility>
 #include <wits/core/assert.hpp>
 #include <wits/core/memory.hpp>

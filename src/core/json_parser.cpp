@@ -2,7 +2,13 @@
 // on depth, and the refusal of repeated keys.
 #include <algorithm>
 #include <charconv>
+#include <cstddef>
+#include <cstdint>
 #include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
 #include <wits/core/text.hpp>
 #include <wits/core/value.hpp>
 

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cstdint>
 #include <tuple>
+#include <utility>
 #include <wits/core/detail/mailbox.hpp>
 #include <wits/core/time.hpp>
 

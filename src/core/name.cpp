@@ -1,4 +1,7 @@
 #include <atomic>
+#include <cstddef>
+#include <cstring>
+#include <string_view>
 #include <wits/core/memory.hpp>
 #include <wits/core/name.hpp>
 

@@ -1,7 +1,13 @@
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/core/stage.hpp>
 

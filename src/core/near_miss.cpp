@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <wits/core/detail/name_book.hpp>
@@ -177,7 +178,8 @@ bool are_words_near(Letters shorter, Letters longer, bool is_part, bool may_take
       shorter.size() == longer.size() && starts_swapped(shorter.substr(same), longer.substr(same));
   bool is_near = false;
   if (is_within_slips(shorter, longer, 1)) {
-    is_near = is_swap || longer.size() > 4 || (longer.size() == 4 && (same > 0 || is_part || longer[0] == longer[1]));
+    is_near = is_swap || longer.size() > 4 ||
+              (longer.size() == 4 && (same > 0 || is_part || longer[0] == longer[1]));
   } else if (may_take_two && same > 0 && shorter.size() >= shortest_with_two_slips - 1 &&
              longer.size() >= shortest_with_two_slips) {
     is_near = is_within_slips(shorter, longer, 2);

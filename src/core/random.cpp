@@ -1,3 +1,6 @@
+#include <cmath>
+#include <cstdint>
+#include <string_view>
 #include <wits/core/random.hpp>
 #include <wits/core/serialize.hpp>
 

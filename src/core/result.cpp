@@ -1,3 +1,6 @@
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/core/result.hpp>
 #include <wits/core/text.hpp>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <wits/core/task_slot.hpp>
 
 namespace wits::detail {

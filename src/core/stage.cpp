@@ -1,4 +1,9 @@
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/ask.hpp>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/core/stage.hpp>

@@ -1,3 +1,5 @@
+#include <string>
+#include <string_view>
 #include <wits/core/task_context.hpp>
 #include <wits/core/text.hpp>
 

@@ -1,3 +1,7 @@
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
 #include <wits/core/task_slot.hpp>
 
 namespace wits {

@@ -1,4 +1,5 @@
 // How a slot and its task are saved and loaded.
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>

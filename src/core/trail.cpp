@@ -1,4 +1,7 @@
+#include <cstddef>
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <wits/core/detail/authored.hpp>
 #include <wits/core/detail/trail.hpp>
 

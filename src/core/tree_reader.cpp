@@ -1,3 +1,11 @@
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/authored.hpp>
 #include <wits/core/serialize.hpp>
 

@@ -1,4 +1,13 @@
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/text.hpp>
 #include <wits/core/value.hpp>
 

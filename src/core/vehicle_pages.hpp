@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <wits/core/entity_manager.hpp>
 
 namespace wits::detail {

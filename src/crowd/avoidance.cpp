@@ -1,7 +1,12 @@
 #include "avoidance.hpp"
 
 #include <atomic>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <numeric>
+#include <optional>
+#include <span>
 
 namespace wits::detail {
 namespace {

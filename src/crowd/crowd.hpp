@@ -1,5 +1,12 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/layers.hpp>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/crowd/crowd_system.hpp>

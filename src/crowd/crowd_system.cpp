@@ -1,5 +1,11 @@
 // Who is in the crowd, and the orders that they are given.
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 
 #include "crowd.hpp"
 

@@ -1,7 +1,9 @@
 // Fliers: where a goal puts them, how they get there, and what keeps them out of the level.
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "../nav/airspace.hpp"
 #include "crowd.hpp"

@@ -1,5 +1,10 @@
 #include "following.hpp"
 
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
 #include "tuning.hpp"
 
 namespace wits::detail {

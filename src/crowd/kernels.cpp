@@ -1,5 +1,7 @@
 #include "crowd/kernels.hpp"
 
+#include <cstdint>
+
 #ifdef WITS_HAS_HIGHWAY
 
 // Highway includes this file again for each target. Those whose vectors have no fixed size are left out.

@@ -1,6 +1,12 @@
 // What a lift is, how routes see it, and what the game may do with it.
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
 #include <utility>
 
 #include "crowd.hpp"

@@ -1,4 +1,10 @@
 // One step: from the bodies, through what each agent wants and what the others allow, back to the bodies.
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
 #include "crowd.hpp"
 #include "following.hpp"
 

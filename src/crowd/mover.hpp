@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <wits/core/detail/prefetch.hpp>
 #include <wits/nav/map.hpp>

@@ -1,5 +1,12 @@
 // Links, doors, and getting back onto the ground.
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/ask.hpp>
 
 #include "crowd.hpp"

@@ -1,5 +1,9 @@
 // When trips begin and end, and when their routes are planned.
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
 
 #include "crowd.hpp"
 #include "following.hpp"

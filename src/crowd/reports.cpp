@@ -1,6 +1,9 @@
 // What the crowd tells of itself: queries, saves, explanations and drawing.
 #include <algorithm>
 #include <functional>
+#include <span>
+#include <string_view>
+#include <utility>
 
 #include "crowd.hpp"
 

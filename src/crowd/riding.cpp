@@ -1,5 +1,8 @@
 // How agents move on a lift's deck, onto it and off it.
 #include <cmath>
+#include <cstddef>
+#include <optional>
+#include <utility>
 
 #include "crowd.hpp"
 

@@ -1,5 +1,9 @@
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/authored.hpp>
 #include <wits/core/detail/definitions.hpp>
 #include <wits/crowd/detail/names.hpp>

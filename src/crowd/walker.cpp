@@ -1,5 +1,9 @@
 #include "walker.hpp"
 
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
 namespace wits::detail {
 
 void Walker::head_for(std::uint32_t route_index) {

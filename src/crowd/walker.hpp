@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
 #include <wits/crowd/agent.hpp>
 #include <wits/crowd/style.hpp>
 

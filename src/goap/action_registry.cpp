@@ -1,4 +1,8 @@
 #include <algorithm>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
 #include <wits/core/serialize.hpp>
 #include <wits/goap/action_registry.hpp>
 

@@ -1,5 +1,9 @@
 #include <algorithm>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
 #include <wits/core/serialize.hpp>
 
 #include "a_star.hpp"

@@ -1,3 +1,8 @@
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/goap/condition.hpp>
 
 #include "key_type.hpp"

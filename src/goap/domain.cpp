@@ -1,5 +1,9 @@
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <numeric>
+#include <span>
+#include <string_view>
 #include <wits/core/serialize.hpp>
 
 #include "compiled_actions.hpp"

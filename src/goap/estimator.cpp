@@ -1,8 +1,11 @@
 #include "estimator.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <functional>
 #include <numeric>
+#include <span>
+#include <utility>
 
 namespace wits::goap::detail {
 namespace {

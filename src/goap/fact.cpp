@@ -1,4 +1,9 @@
 #include <cmath>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
 #include <wits/goap/fact.hpp>
 
 #include "ordinal.hpp"

@@ -1,5 +1,10 @@
 #include "key_type.hpp"
 
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
 #include "ordinal.hpp"
 
 namespace wits::goap::detail {

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <wits/goap/condition.hpp>
 
 /// The rule that each key has one type, and the words of its errors.

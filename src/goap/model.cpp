@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
 #include <wits/core/serialize.hpp>
 
 namespace wits::goap::detail {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <wits/core/detail/dropped_tasks.hpp>
 #include <wits/core/task_slot.hpp>
 #include <wits/goap/plan_task.hpp>

@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
 #include <wits/fsm.hpp>
 
 #include "plan_run.hpp"

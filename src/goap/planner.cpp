@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
+#include <span>
+#include <utility>
 #include <wits/goap/search.hpp>
 
 #include "a_star.hpp"

@@ -1,3 +1,7 @@
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/core/serialize.hpp>
 #include <wits/goap/planner.hpp>
 #include <wits/goap/problem.hpp>

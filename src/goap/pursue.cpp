@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <cstdint>
+#include <span>
+#include <utility>
 #include <wits/core/serialize.hpp>
 #include <wits/goap/pursue.hpp>
 

@@ -1,3 +1,6 @@
+#include <bit>
+#include <cstdint>
+
 #include "work.hpp"
 
 namespace wits::detail {

@@ -1,6 +1,10 @@
 #include "corners.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
 #include <span>
 #include <utility>
 

@@ -1,3 +1,9 @@
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
 #include <wits/core/serialize.hpp>
 #include <wits/grid/flow_field.hpp>
 

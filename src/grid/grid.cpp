@@ -1,4 +1,9 @@
 #include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
 #include <wits/core/serialize.hpp>
 #include <wits/grid/grid.hpp>
 

@@ -1,3 +1,6 @@
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "jump_scan.hpp"

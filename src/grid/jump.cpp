@@ -1,3 +1,5 @@
+#include <cstdint>
+
 #include "work.hpp"
 
 namespace wits::detail {

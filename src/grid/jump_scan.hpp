@@ -1,6 +1,9 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "moves.hpp"

@@ -1,4 +1,11 @@
+#include <array>
 #include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
 #include <wits/core/serialize.hpp>
 #include <wits/grid/moving_ai.hpp>
 

@@ -1,3 +1,5 @@
+#include <cstdint>
+#include <optional>
 #include <utility>
 #include <wits/grid/geometry.hpp>
 

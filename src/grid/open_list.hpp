@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <wits/core/math.hpp>
 #include <wits/core/memory.hpp>

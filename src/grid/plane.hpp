@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <cstdint>
 #include <wits/grid/grid.hpp>
 
 namespace wits::detail {

@@ -1,3 +1,6 @@
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <wits/grid/detail/storage.hpp>
 
 namespace wits::detail {

@@ -1,3 +1,10 @@
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
 #include <wits/grid/geometry.hpp>
 #include <wits/grid/search.hpp>
 

@@ -1,3 +1,8 @@
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
 #include <utility>
 #include <wits/grid/geometry.hpp>
 

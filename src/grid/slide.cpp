@@ -1,3 +1,6 @@
+#include <cmath>
+#include <cstdint>
+#include <optional>
 #include <wits/grid/geometry.hpp>
 
 #include "plane.hpp"

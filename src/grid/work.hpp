@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <wits/grid/detail/label.hpp>
 #include <wits/grid/search.hpp>
 

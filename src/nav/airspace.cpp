@@ -1,6 +1,7 @@
 #include "airspace.hpp"
 
 #include <cmath>
+#include <optional>
 #include <wits/nav/detail/level.hpp>
 
 namespace wits {

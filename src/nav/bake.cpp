@@ -1,3 +1,9 @@
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+
 #include "areas.hpp"
 #include "box_tree.hpp"
 #include "ray_level.hpp"

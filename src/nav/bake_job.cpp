@@ -1,7 +1,13 @@
 #include "bake_job.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
 
 namespace wits::detail {
 namespace {

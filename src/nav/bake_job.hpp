@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
 #include <wits/nav/detail/level.hpp>
 
 #include "sampler.hpp"

@@ -1,5 +1,12 @@
 #include "baked_map.hpp"
 
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
 namespace wits::detail {
 
 NodeRange BakedMap::column_at(Place spot) const {

@@ -1,6 +1,9 @@
 #include "box_tree.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <span>
 #include <wits/core/serialize.hpp>
 

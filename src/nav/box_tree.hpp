@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <wits/nav/bounds.hpp>
 #include <wits/nav/triangle_tree.hpp>

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <span>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <wits/core/serialize.hpp>
 
 /// Lists of links or zones, kept in the order of their ids.

@@ -1,4 +1,8 @@
 // A baked map travels as its triangles, or as what the game's rays answered, and is baked again from that.
+#include <cstdint>
+#include <optional>
+#include <utility>
+
 #include "carried_maps.hpp"
 #include "ray_level.hpp"
 

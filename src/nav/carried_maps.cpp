@@ -1,6 +1,9 @@
 #include "carried_maps.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
 
 #include "grid_level.hpp"
 

@@ -1,5 +1,9 @@
 #include "cell_map.hpp"
 
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
 namespace wits::detail {
 
 Node CellMap::nearest_node(Vec3 point, Stance stance, double max_distance, FunctionRef<bool(Vec3)> accepts,

@@ -1,6 +1,11 @@
 #pragma once
 
 #include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
 #include <wits/nav/map.hpp>
 
 namespace wits::detail {

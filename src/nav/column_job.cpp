@@ -1,5 +1,11 @@
 #include "column_job.hpp"
 
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
 namespace wits::detail {
 
 Result<BakePlan> plan_bake(const NavBakeOptions& options, const NavBounds& bounds) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <wits/nav/detail/mesh_level.hpp>
 
 #include "bake_job.hpp"

@@ -1,3 +1,7 @@
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
 #include <wits/nav/curves.hpp>
 
 namespace wits {

@@ -1,3 +1,7 @@
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 #include <wits/nav/map.hpp>
 
 namespace wits {

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstddef>
 #include <optional>
 
 #include "box_tree.hpp"

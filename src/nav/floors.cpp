@@ -1,5 +1,11 @@
 #include "floors.hpp"
 
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
 namespace wits::detail {
 namespace {
 

@@ -1,5 +1,11 @@
 #pragma once
 
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
 #include "cell_map.hpp"
 
 namespace wits::detail {

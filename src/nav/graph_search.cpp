@@ -1,6 +1,11 @@
 #include "graph_search.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 
 namespace wits::detail {
 namespace {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 #include "grid/open_list.hpp"
 #include "link_edges.hpp"
 

@@ -1,7 +1,13 @@
 #include "grid_level.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <cstring>
+#include <optional>
+#include <span>
+#include <utility>
 
 #include "carried_maps.hpp"
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <wits/nav/detail/level.hpp>
 
 namespace wits::detail {

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <tuple>
+#include <utility>
 #include <wits/nav/map.hpp>
 
 namespace wits {

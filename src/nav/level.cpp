@@ -1,3 +1,8 @@
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/nav/detail/level.hpp>
 
 namespace wits {

@@ -1,3 +1,5 @@
+#include <span>
+#include <string_view>
 #include <wits/nav/link.hpp>
 
 #include "by_id.hpp"

@@ -1,6 +1,11 @@
 #include "link_edges.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
 
 namespace wits::detail {
 namespace {

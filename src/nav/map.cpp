@@ -1,3 +1,7 @@
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <utility>
 #include <wits/nav/search.hpp>
 
 namespace wits {

@@ -1,7 +1,13 @@
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <numeric>
+#include <optional>
+#include <span>
+#include <utility>
 #include <wits/nav/detail/mesh_level.hpp>
 
 #include "areas.hpp"

@@ -1,6 +1,13 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <numeric>
+#include <optional>
+#include <span>
 #include <tuple>
+#include <utility>
 
 #include "areas.hpp"
 #include "sampler.hpp"

@@ -1,5 +1,11 @@
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <wits/core/detail/definitions.hpp>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/nav/detail/level.hpp>

@@ -1,6 +1,12 @@
 // Fits the game's links and zones to a map: zones to their storeys, and doors to their doorways.
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
 #include <iterator>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/nav/map.hpp>
 
 #include "areas.hpp"

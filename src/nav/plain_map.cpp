@@ -1,3 +1,10 @@
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/grid/geometry.hpp>
 
 #include "cell_map.hpp"

@@ -1,3 +1,6 @@
+#include <cstddef>
+#include <cstdint>
+
 #include "terrain.hpp"
 
 namespace wits::detail {

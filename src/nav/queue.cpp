@@ -1,5 +1,8 @@
 #include <algorithm>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
 #include <wits/core/ask.hpp>
 #include <wits/nav/nav_system.hpp>
 

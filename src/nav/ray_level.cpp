@@ -1,6 +1,13 @@
 #include "ray_level.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <utility>
 #include <wits/core/ask.hpp>
 
 #include "areas.hpp"

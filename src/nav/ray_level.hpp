@@ -1,5 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
 #include "baked_map.hpp"
 
 namespace wits::detail {

@@ -1,4 +1,8 @@
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <utility>
 
 #include "sampler.hpp"
 

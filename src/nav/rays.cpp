@@ -1,4 +1,6 @@
 // What hides one point from another, on a map and in a world.
+#include <cmath>
+#include <optional>
 #include <tuple>
 #include <wits/core/ask.hpp>
 #include <wits/nav/detail/level.hpp>

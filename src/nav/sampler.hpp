@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <span>
 #include <wits/nav/bake.hpp>
 
 #include "floors.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "cell_map.hpp"
 
 namespace wits::detail {

@@ -1,3 +1,9 @@
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
 #include <wits/nav/triangle_tree.hpp>
 
 #include "facet_queries.hpp"

@@ -1,6 +1,14 @@
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <iterator>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/time.hpp>
 #include <wits/nav/zone.hpp>
 

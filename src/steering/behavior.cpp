@@ -1,3 +1,5 @@
+#include <cstring>
+#include <utility>
 #include <wits/steering/behavior.hpp>
 
 namespace wits {

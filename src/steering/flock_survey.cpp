@@ -1,5 +1,10 @@
 #include "flock_survey.hpp"
 
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
 namespace wits::detail {
 
 Neighborhood survey_one(const EntityManager& entities, EntityId id, Vector<EntityId>& scratch) {

@@ -1,5 +1,7 @@
 #include "recipe.hpp"
 
+#include <cstddef>
+#include <cstdint>
 #include <wits/steering/group_behaviors.hpp>
 #include <wits/steering/target_behaviors.hpp>
 

@@ -1,5 +1,11 @@
 #include "steering_step.hpp"
 
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+
 namespace wits::detail {
 namespace {
 

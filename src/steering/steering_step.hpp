@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <wits/steering/steering_system.hpp>
 
 #include "flock_survey.hpp"

@@ -1,5 +1,8 @@
 // Which files the tool writes over, and which it knows.
 #include <csignal>
+#include <cstddef>
+#include <string>
+#include <vector>
 
 #include "tool.hpp"
 

@@ -1,3 +1,4 @@
+#include <string>
 #include <support/gltf_writer.hpp>
 
 #include "tool.hpp"

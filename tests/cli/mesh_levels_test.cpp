@@ -1,3 +1,6 @@
+#include <string>
+#include <vector>
+
 #include "tool.hpp"
 
 using namespace wits;

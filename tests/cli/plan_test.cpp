@@ -1,3 +1,5 @@
+#include <string>
+
 #include "tool.hpp"
 
 using namespace wits;

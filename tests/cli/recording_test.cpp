@@ -1,5 +1,7 @@
 #include <bit>
+#include <cstdint>
 #include <replay/reel.hpp>
+#include <string>
 #include <wits/perception.hpp>
 
 #include "tool.hpp"

@@ -3,10 +3,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstddef>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <ios>
+#include <iterator>
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
+#include <system_error>
+#include <vector>
 
 namespace wits::test {
 

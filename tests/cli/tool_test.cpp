@@ -1,5 +1,12 @@
 #include "tool.hpp"
 
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
 using namespace wits;
 using namespace wits::test;
 

@@ -1,3 +1,7 @@
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
 #include <wits/goals/brain_registry.hpp>
 #include <wits/kits/combat/boss_tactical_agent.hpp>
 #include <wits/kits/combat/presets.hpp>

@@ -1,4 +1,10 @@
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
+#include <vector>
 #include <wits/actions.hpp>
 #include <wits/grid.hpp>
 #include <wits/kits/combat.hpp>

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <support/test.hpp>
 #include <wits/actions.hpp>

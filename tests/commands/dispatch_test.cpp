@@ -1,3 +1,10 @@
+#include <array>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
 #include "samples.hpp"
 #include "support/test.hpp"
 

@@ -1,4 +1,11 @@
 #include <algorithm>
+#include <array>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
 #include <wits/core/random.hpp>
 
 #include "samples.hpp"

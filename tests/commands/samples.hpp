@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <wits/commands.hpp>
 
 namespace wits::test {

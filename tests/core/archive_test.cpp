@@ -1,5 +1,11 @@
+#include <array>
+#include <bit>
 #include <clocale>
+#include <cstdint>
 #include <locale>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
 #include <wits/core.hpp>
 #include <wits/format.hpp>

@@ -1,4 +1,9 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
 #include <support/test.hpp>
+#include <vector>
 #include <wits/core.hpp>
 
 using namespace wits;

@@ -1,4 +1,9 @@
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
+#include <utility>
 #include <wits/core/task_slot.hpp>
 
 using namespace wits;

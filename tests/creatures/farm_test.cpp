@@ -1,5 +1,9 @@
 // examples/scenarios/farm.json, and the scenario kinds that it uses.
+#include <cstdint>
 #include <map>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/scenario.hpp>
 
 #include "paddock.hpp"

@@ -1,4 +1,9 @@
 // The eleven scenarios that KKE's own tests assert, each on 20 seeds.
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <vector>
+
 #include "paddock.hpp"
 
 #ifdef WITS_HAS_RECAST

@@ -1,6 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
 #include <wits/grid.hpp>
 #include <wits/kits/creatures.hpp>
 #include <wits/world.hpp>

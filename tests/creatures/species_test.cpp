@@ -1,4 +1,9 @@
 #include <array>
+#include <cstddef>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
 
 #include "paddock.hpp"
 

@@ -1,5 +1,10 @@
+#include <array>
 #include <bench/crowd_workload.hpp>
 #include <cli/thread_pool.hpp>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
 
 #include "support.hpp"
 

@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
 #include <wits/replay.hpp>
 
 #include "nav/level.hpp"

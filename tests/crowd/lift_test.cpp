@@ -1,3 +1,10 @@
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 #include <wits/replay.hpp>
 
 #include "support.hpp"

@@ -1,3 +1,8 @@
+#include <cmath>
+#include <string>
+#include <tuple>
+#include <vector>
+
 #include "support.hpp"
 
 using namespace wits;

@@ -1,7 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
 #include <support/test.hpp>
+#include <utility>
+#include <vector>
 #include <wits/crowd.hpp>
 #include <wits/nav.hpp>
 #include <wits/world.hpp>

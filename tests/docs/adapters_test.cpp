@@ -1,3 +1,12 @@
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "sample_game.hpp"
 
 #if defined(WITS_HAS_ENTT) && defined(WITS_HAS_LUA) && defined(WITS_HAS_OBJ) && defined(WITS_HAS_RECAST) && \

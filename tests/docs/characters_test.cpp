@@ -1,4 +1,7 @@
+#include <optional>
 #include <sstream>
+#include <string>
+#include <string_view>
 
 #include "sample_game.hpp"
 

@@ -1,3 +1,6 @@
+#include <string>
+#include <string_view>
+
 #include "sample_game.hpp"
 
 #if defined(WITS_HAS_GLTF) && defined(WITS_HAS_LDTK)

@@ -1,3 +1,8 @@
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
 #include "sample_game.hpp"
 
 namespace {

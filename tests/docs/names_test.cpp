@@ -1,3 +1,5 @@
+#include <string>
+
 #include "sample_game.hpp"
 
 TEST_CASE_METHOD(SampleGame, "names.md declares a name in a file and in code") {

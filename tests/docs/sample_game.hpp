@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
 #include <wits/wits.hpp>
 

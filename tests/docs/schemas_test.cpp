@@ -1,7 +1,11 @@
 // Most of docs/schemas is made from the readers' own field lists. WITS_UPDATE_SCHEMAS=1 writes it afresh.
 #include <cstdlib>
 #include <fstream>
+#include <ios>
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
+#include <vector>
 #include <wits/scenario/detail/built_in_kinds.hpp>
 #include <wits/wits.hpp>
 

@@ -1,5 +1,11 @@
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <map>
+#include <string>
+#include <utility>
+#include <vector>
 #include <wits/encounters.hpp>
 #include <wits/world.hpp>
 

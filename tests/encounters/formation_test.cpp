@@ -1,4 +1,7 @@
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
 #include <wits/encounters/formation.hpp>
 
 #include "support/test.hpp"

@@ -1,3 +1,8 @@
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 #include <wits/encounters.hpp>
 
 #include "support/test.hpp"

@@ -1,4 +1,9 @@
+#include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <support/test.hpp>
+#include <utility>
+#include <vector>
 #include <wits/adapters/entt.hpp>
 #include <wits/steering.hpp>
 

@@ -1,3 +1,6 @@
+#include <array>
+#include <cstdint>
+#include <string>
 #include <support/probe_task.hpp>
 #include <support/test.hpp>
 #include <wits/fsm.hpp>

@@ -1,5 +1,9 @@
 // The readers of snapshots, problems, deciders and tables.
 #include <commands/samples.hpp>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
 #include <wits/encounters.hpp>
 #include <wits/fsm.hpp>
 #include <wits/goap.hpp>

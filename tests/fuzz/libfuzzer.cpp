@@ -1,9 +1,15 @@
 // One program serves every reader: WITS_READER names it. Without it, the readers are listed. If WITS_INPUTS
 // names a folder, the reader's valid inputs are written there first.
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <ios>
+#include <string>
+#include <utility>
 
 #include "reader.hpp"
 

@@ -1,5 +1,14 @@
 // The readers of maps and levels.
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
 #include <support/gltf_writer.hpp>
+#include <utility>
+#include <vector>
 #include <wits/grid.hpp>
 #include <wits/nav.hpp>
 #ifdef WITS_HAS_GLTF

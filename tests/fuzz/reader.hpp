@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 #include <wits/core/random.hpp>
 #include <wits/core/serialize.hpp>

@@ -1,6 +1,10 @@
+#include <cstdint>
 #include <cstdlib>
 #include <fstream>
+#include <ios>
+#include <string>
 #include <support/test.hpp>
+#include <vector>
 
 #include "reader.hpp"
 

@@ -1,5 +1,11 @@
 // The readers of recordings, packets and YAML.
+#include <cstddef>
+#include <cstdint>
 #include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 #include <wits/kits/combat.hpp>
 #include <wits/replay.hpp>
 #include <wits/replay/detail/format.hpp>

@@ -1,5 +1,14 @@
 // The readers that give a whole world.
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 #include <wits/kits/creatures.hpp>
 #include <wits/kits/soldiers.hpp>
 #include <wits/scenario.hpp>

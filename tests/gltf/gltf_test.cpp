@@ -1,6 +1,11 @@
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
 #include <support/gltf_writer.hpp>
 #include <support/memory_files.hpp>
 #include <support/test.hpp>
+#include <vector>
 #include <wits/adapters/gltf.hpp>
 #include <wits/core/random.hpp>
 

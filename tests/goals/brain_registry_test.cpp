@@ -1,6 +1,13 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
 #include <support/probe_task.hpp>
 #include <support/test.hpp>
+#include <vector>
 #include <wits/fsm.hpp>
 #include <wits/goals.hpp>
 #include <wits/world.hpp>

@@ -1,6 +1,10 @@
+#include <cstdint>
+#include <initializer_list>
 #include <limits>
+#include <string>
 #include <support/probe_task.hpp>
 #include <support/test.hpp>
+#include <vector>
 #include <wits/goals.hpp>
 
 using namespace wits;

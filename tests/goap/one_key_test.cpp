@@ -1,8 +1,14 @@
 // Several conditions, or several effects, on one key.
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
+#include <string>
 #include <support/test.hpp>
+#include <type_traits>
+#include <vector>
 #include <wits/core/random.hpp>
 #include <wits/goap.hpp>
 

@@ -1,8 +1,15 @@
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <set>
+#include <string>
 #include <support/test.hpp>
+#include <utility>
+#include <vector>
 #include <wits/core/random.hpp>
 #include <wits/goap.hpp>
 

@@ -1,6 +1,13 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <limits>
 #include <map>
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
+#include <vector>
 #include <wits/goap.hpp>
 
 using namespace wits;

@@ -1,4 +1,8 @@
+#include <cstdint>
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
+#include <vector>
 #include <wits/fsm.hpp>
 #include <wits/goals.hpp>
 #include <wits/goap.hpp>

@@ -1,3 +1,12 @@
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 #include <wits/core/random.hpp>
 #include <wits/governors.hpp>
 

@@ -1,3 +1,9 @@
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
 #include "../../examples/dungeon/player.hpp"
 #include "support/test.hpp"
 

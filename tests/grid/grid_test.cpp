@@ -1,3 +1,9 @@
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "reference.hpp"
 
 using namespace wits;

@@ -1,8 +1,16 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <queue>
+#include <string>
 #include <support/test.hpp>
+#include <tuple>
+#include <vector>
 #include <wits/core/random.hpp>
 #include <wits/grid.hpp>
 

@@ -1,3 +1,7 @@
+#include <array>
+#include <cstddef>
+#include <initializer_list>
+#include <string>
 #include <support/memory_files.hpp>
 #include <support/test.hpp>
 #include <support/tile_picture.hpp>

@@ -1,3 +1,9 @@
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
 #include "host.hpp"
 
 using namespace wits;

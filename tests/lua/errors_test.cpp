@@ -1,4 +1,12 @@
+#include <cstddef>
+#include <cstdint>
 #include <cstdlib>
+#include <new>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "host.hpp"
 

@@ -2,6 +2,9 @@
 
 #include <lua.hpp>
 #include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/adapters/lua.hpp>
 #include <wits/kits/creatures.hpp>
 #include <wits/world.hpp>

@@ -1,3 +1,10 @@
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/actions/walls.hpp>
 #include <wits/world.hpp>
 

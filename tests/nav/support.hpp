@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <initializer_list>
+#include <string>
+#include <string_view>
 #include <wits/nav.hpp>
 
 #include "support/test.hpp"

@@ -1,3 +1,11 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
 #include <wits/world.hpp>
 
 #include "support.hpp"

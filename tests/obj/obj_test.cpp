@@ -1,6 +1,13 @@
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <sstream>
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
+#include <vector>
 #include <wits/adapters/obj.hpp>
 #include <wits/core/random.hpp>
 #include <wits/core/units.hpp>

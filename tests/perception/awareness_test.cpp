@@ -1,4 +1,10 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <utility>
 
 #include "scene.hpp"
 

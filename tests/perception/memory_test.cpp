@@ -1,3 +1,9 @@
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
 #include <wits/perception.hpp>
 
 #include "scene.hpp"

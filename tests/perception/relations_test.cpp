@@ -1,3 +1,5 @@
+#include <cstdint>
+#include <optional>
 #include <wits/perception/relations.hpp>
 #include <wits/world.hpp>
 

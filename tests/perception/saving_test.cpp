@@ -1,4 +1,12 @@
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "scene.hpp"
 
 using namespace wits;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+#include <string>
 #include <wits/perception.hpp>
 #include <wits/world.hpp>
 

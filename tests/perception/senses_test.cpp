@@ -1,5 +1,12 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 #include <wits/perception.hpp>
 
 #include "support/test.hpp"

@@ -1,5 +1,12 @@
 #include <DetourNavMeshBuilder.h>
 #include <DetourNavMeshQuery.h>
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
 #ifdef WITS_HAS_TILE_CACHE
 #include <DetourTileCache.h>
 #include <DetourTileCacheBuilder.h>

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
 #include <wits/crowd.hpp>
 #include <wits/world.hpp>
 

@@ -1,3 +1,9 @@
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
 #include <wits/adapters/obj.hpp>
 
 #include "buildings.hpp"

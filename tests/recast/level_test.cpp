@@ -2,6 +2,9 @@
 
 #include <DetourAlloc.h>
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <wits/nav/nav_system.hpp>
 #include <wits/world.hpp>

@@ -1,4 +1,8 @@
+#include <array>
 #include <bench/levels_workload.hpp>
+#include <cmath>
+#include <cstdint>
+#include <string>
 #include <wits/adapters/obj.hpp>
 
 #include "support.hpp"

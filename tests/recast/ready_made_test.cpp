@@ -1,6 +1,10 @@
 #include <DetourNavMeshQuery.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 
 #include "buildings.hpp"
 

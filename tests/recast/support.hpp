@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <wits/adapters/recast.hpp>
 
 #include "nav/support.hpp"

@@ -1,3 +1,5 @@
+#include <cstddef>
+#include <string>
 #include <wits/fsm.hpp>
 #include <wits/goals.hpp>
 #include <wits/goap.hpp>

@@ -1,4 +1,8 @@
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <string>
+#include <string_view>
 #include <wits/actions.hpp>
 #include <wits/kits/creatures.hpp>
 #include <wits/kits/soldiers.hpp>

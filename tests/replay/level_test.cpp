@@ -2,6 +2,13 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 #include <wits/actions/walls.hpp>
 #include <wits/adapters/recast.hpp>
 #include <wits/world.hpp>

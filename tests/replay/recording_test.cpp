@@ -1,4 +1,15 @@
+#include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 #include <wits/core/ask.hpp>
 #include <wits/kits/combat.hpp>
 #include <wits/nav/bake.hpp>

@@ -1,5 +1,9 @@
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 #include <wits/actions.hpp>
 #include <wits/kits/combat.hpp>

@@ -1,5 +1,11 @@
+#include <algorithm>
 #include <cli/levels.hpp>
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "reel.hpp"
 

@@ -1,11 +1,14 @@
 // Slips one name at a time in the shipped files.
 #include <algorithm>
 #include <cli/levels.hpp>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "reel.hpp"

@@ -1,4 +1,9 @@
 #include <adapters/replication/messages.hpp>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
 
 #include "network.hpp"
 

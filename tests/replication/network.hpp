@@ -1,8 +1,15 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 #include <wits/adapters/replication.hpp>
 #include <wits/world.hpp>
 

@@ -1,3 +1,12 @@
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
 #include "network.hpp"
 
 using namespace wits;

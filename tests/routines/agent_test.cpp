@@ -1,3 +1,8 @@
+#include <array>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
 #include <wits/core/random.hpp>
 #include <wits/routines.hpp>
 

@@ -1,3 +1,7 @@
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
 #include <wits/core/random.hpp>
 #include <wits/routines.hpp>
 

@@ -1,5 +1,6 @@
 // Near misses of names, in the rule itself and in the calls of each kit.
 #include <algorithm>
+#include <cstdint>
 #include <string>
 #include <support/test.hpp>
 #include <vector>

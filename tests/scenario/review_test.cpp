@@ -1,6 +1,8 @@
 // What a scenario is refused for once it has been built.
 #include <algorithm>
+#include <cstddef>
 #include <string>
+#include <string_view>
 #include <support/test.hpp>
 #include <wits/scenario.hpp>
 

@@ -1,6 +1,14 @@
+#include <algorithm>
+#include <array>
 #include <cli/read_file.hpp>
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
+#include <utility>
+#include <vector>
 #include <wits/scenario.hpp>
 #include <wits/steering.hpp>
 

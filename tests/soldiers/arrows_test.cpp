@@ -1,6 +1,9 @@
 // Every arrow of every state is taken here, and the last check says that none is left out.
+#include <functional>
 #include <set>
 #include <sstream>
+#include <string>
+#include <vector>
 
 #include "field.hpp"
 

@@ -1,5 +1,14 @@
+#include <algorithm>
 #include <cli/read_file.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 #include <wits/scenario.hpp>
 
 #include "field.hpp"

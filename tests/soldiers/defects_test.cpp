@@ -1,4 +1,9 @@
 // What alife's code gets wrong, and what its manual only promises.
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <utility>
+
 #include "field.hpp"
 
 using namespace wits;

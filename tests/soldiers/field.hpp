@@ -1,8 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <initializer_list>
+#include <string_view>
 #include <support/test.hpp>
+#include <utility>
+#include <vector>
 #include <wits/kits/soldiers.hpp>
 #include <wits/tactics/danger.hpp>
 #include <wits/world.hpp>

@@ -1,3 +1,6 @@
+#include <cstddef>
+#include <cstdint>
+#include <string>
 #include <wits/tactics/wall_cover.hpp>
 
 #include "field.hpp"

@@ -1,4 +1,9 @@
 // Morale, suspicion and orders, and soldiers that do without them.
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <limits>
+
 #include "field.hpp"
 
 using namespace wits;

@@ -1,4 +1,16 @@
 // The parts that need no world, against alife's own outputs. A pixel is 1/32 m, and its y is our z.
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
 #include "field.hpp"
 
 using namespace wits;

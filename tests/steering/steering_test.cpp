@@ -1,7 +1,15 @@
 #include <bench/flock_workload.hpp>
 #include <cli/thread_pool.hpp>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <cstdlib>
+#include <initializer_list>
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
+#include <utility>
+#include <vector>
 #include <wits/world.hpp>
 
 using namespace wits;

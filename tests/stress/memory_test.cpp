@@ -1,3 +1,7 @@
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <support/test.hpp>
 #include <wits/wits.hpp>
 

@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <support/test.hpp>
 #include <wits/wits.hpp>
 

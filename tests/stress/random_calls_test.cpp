@@ -1,6 +1,11 @@
+#include <array>
+#include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <limits>
+#include <string>
 #include <support/test.hpp>
+#include <vector>
 #include <wits/wits.hpp>
 
 using namespace wits;

@@ -1,6 +1,8 @@
 #include <atomic>
+#include <cstddef>
 #include <cstdlib>
 #include <new>
+#include <string>
 
 #include "test.hpp"
 

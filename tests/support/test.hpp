@@ -1,6 +1,10 @@
 #pragma once
 
 // Catch2 2 or 3, and what most tests need beside it.
+#include <cmath>
+#include <cstddef>
+#include <type_traits>
+
 #if __has_include(<catch2/catch_test_macros.hpp>)
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>

@@ -1,3 +1,12 @@
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/tactics.hpp>
 
 #include "nav/level.hpp"

@@ -1,4 +1,10 @@
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <map>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/tactics.hpp>
 #include <wits/world.hpp>
 

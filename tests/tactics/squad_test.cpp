@@ -1,3 +1,9 @@
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
 #include <wits/tactics.hpp>
 #include <wits/world.hpp>
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
+#include <string>
+#include <string_view>
 #include <wits/core/stage.hpp>
 
 #include "nav/support.hpp"

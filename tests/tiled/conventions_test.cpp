@@ -1,4 +1,6 @@
 // The ways in which real games mark their walls.
+#include <cstddef>
+#include <string>
 #include <wits/core/random.hpp>
 #include <wits/grid/search.hpp>
 

@@ -1,5 +1,9 @@
 #include <algorithm>
+#include <array>
+#include <cstddef>
 #include <set>
+#include <string>
+#include <vector>
 #include <wits/core/random.hpp>
 #include <wits/grid/search.hpp>
 

@@ -1,6 +1,12 @@
 #include <cli/read_file.hpp>
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <map>
 #include <sstream>
+#include <string>
+#include <string_view>
+#include <vector>
 #include <wits/core/random.hpp>
 
 #include "samples.hpp"

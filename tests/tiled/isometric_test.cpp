@@ -1,3 +1,6 @@
+#include <array>
+#include <cstddef>
+#include <string>
 #include <wits/core/random.hpp>
 
 #include "samples.hpp"

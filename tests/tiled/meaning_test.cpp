@@ -1,3 +1,5 @@
+#include <string>
+#include <vector>
 #include <wits/core/random.hpp>
 
 #include "samples.hpp"

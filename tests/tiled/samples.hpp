@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <support/memory_files.hpp>
 #include <support/test.hpp>
 #include <support/tile_picture.hpp>

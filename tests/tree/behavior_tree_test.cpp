@@ -1,3 +1,5 @@
+#include <cstdint>
+#include <string>
 #include <support/probe_task.hpp>
 #include <support/test.hpp>
 #include <wits/fsm.hpp>

@@ -1,3 +1,6 @@
+#include <array>
+#include <cstdint>
+#include <string_view>
 #include <support/test.hpp>
 #include <wits/fsm.hpp>
 #include <wits/goals.hpp>

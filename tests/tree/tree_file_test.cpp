@@ -1,3 +1,4 @@
+#include <string>
 #include <support/probe_task.hpp>
 #include <support/test.hpp>
 #include <wits/tree.hpp>

@@ -1,4 +1,5 @@
 #include <array>
+#include <string>
 #include <wits/core/random.hpp>
 #include <wits/utility/learned_policy.hpp>
 

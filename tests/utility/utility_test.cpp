@@ -1,7 +1,12 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
 #include <support/probe_task.hpp>
 #include <support/test.hpp>
+#include <utility>
 #include <wits/goals.hpp>
 #include <wits/utility.hpp>
 #include <wits/world.hpp>

@@ -1,7 +1,10 @@
+#include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <support/probe_task.hpp>
 #include <support/test.hpp>
+#include <type_traits>
 #include <vector>
 #include <wits/fsm.hpp>
 #include <wits/goals.hpp>

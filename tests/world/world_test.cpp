@@ -1,4 +1,12 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <string_view>
 #include <support/test.hpp>
+#include <utility>
+#include <vector>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/goals.hpp>
 #include <wits/world.hpp>

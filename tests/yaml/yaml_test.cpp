@@ -1,3 +1,10 @@
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 #include <wits/adapters/yaml.hpp>
 #include <wits/perception.hpp>
 #include <wits/scenario.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <initializer_list>
+#include <utility>
 #include <wits/actions/roam.hpp>
 #include <wits/actions/strike.hpp>
 

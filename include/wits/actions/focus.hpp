@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <wits/core/task_context.hpp>
 
 namespace wits {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+#include <utility>
 #include <wits/actions/focus.hpp>
 #include <wits/core/task.hpp>
 #include <wits/crowd/crowd_system.hpp>

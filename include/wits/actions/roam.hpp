@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <wits/actions/moving.hpp>
 #include <wits/actions/waiting.hpp>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <wits/actions/moving.hpp>
 #include <wits/actions/reach.hpp>
 

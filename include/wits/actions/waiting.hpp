@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <wits/core/task.hpp>
 #include <wits/crowd/crowd_system.hpp>
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <wits/core/stage.hpp>
 #include <wits/nav/bake.hpp>
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
 #include <wits/commands/proposal.hpp>
 
 namespace wits {

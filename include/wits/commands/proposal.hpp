@@ -2,7 +2,9 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string_view>
 #include <wits/commands/detail/wire_fields.hpp>
 
 namespace wits {

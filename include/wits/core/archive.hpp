@@ -7,8 +7,11 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
+#include <vector>
 #include <wits/core/detail/archive_backend.hpp>
 #include <wits/core/detail/internals.hpp>
 #include <wits/core/entity_id.hpp>

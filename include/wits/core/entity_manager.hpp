@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <wits/core/detail/paged.hpp>
 #include <wits/core/function.hpp>
 #include <wits/core/jobs.hpp>

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <utility>
 #include <wits/core/detail/prefetch.hpp>
 #include <wits/core/entity_manager.hpp>

@@ -1,7 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
 #include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/entity_table.hpp>
 #include <wits/core/stage.hpp>
 

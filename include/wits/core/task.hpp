@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <type_traits>
+#include <utility>
 #include <wits/core/registry.hpp>
 #include <wits/core/task_context.hpp>
 

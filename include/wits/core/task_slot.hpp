@@ -2,7 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/prefetch.hpp>
 #include <wits/core/task.hpp>
 

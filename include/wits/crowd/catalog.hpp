@@ -1,6 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
 #include <wits/crowd/crowd_system.hpp>
 
 namespace wits {

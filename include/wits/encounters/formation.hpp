@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <wits/core/random.hpp>
 #include <wits/core/serialize.hpp>
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 #include <wits/core/blackboard.hpp>
 #include <wits/core/detail/dropped_tasks.hpp>

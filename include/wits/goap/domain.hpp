@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <string_view>
+#include <utility>
 #include <wits/goap/action.hpp>
 
 namespace wits::goap {

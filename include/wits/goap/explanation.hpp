@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <wits/goap/planner.hpp>
 
 namespace wits::goap {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
 #include <wits/core/serialize.hpp>
 
 namespace wits::goap {

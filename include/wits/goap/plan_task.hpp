@@ -1,5 +1,10 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/goap/action_registry.hpp>
 #include <wits/goap/detail/pool.hpp>
 #include <wits/goap/plan_snapshot.hpp>

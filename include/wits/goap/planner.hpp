@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <wits/goap/domain.hpp>
 #include <wits/goap/plan.hpp>

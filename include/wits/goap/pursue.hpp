@@ -1,6 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
 #include <wits/goap/planner.hpp>
 
 namespace wits::goap {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <utility>
 #include <wits/goap/detail/pool.hpp>
 #include <wits/goap/explanation.hpp>
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <initializer_list>
 #include <optional>
+#include <string_view>
 #include <utility>
 #include <wits/goap/detail/dictionary.hpp>
 #include <wits/goap/fact.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <string_view>
 #include <utility>
 #include <wits/goals/think.hpp>
 #include <wits/governors/classes.hpp>

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <wits/commands/adapter.hpp>
 #include <wits/governors/class_governor.hpp>
 

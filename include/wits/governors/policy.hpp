@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <wits/core/function.hpp>
 #include <wits/core/intent.hpp>
 #include <wits/governors/observation.hpp>

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <wits/core/debug_draw.hpp>
 #include <wits/core/random.hpp>
 #include <wits/core/serialize.hpp>

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <wits/grid/path.hpp>
 #include <wits/nav/link.hpp>
 

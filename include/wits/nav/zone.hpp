@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <wits/nav/bounds.hpp>
 #include <wits/nav/profile.hpp>
 #include <wits/nav/triangle_tree.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <wits/replay/recording.hpp>
 #include <wits/scenario/scenario.hpp>
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <wits/world/world.hpp>
 
 namespace wits {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <wits/core/detail/internals.hpp>
 #include <wits/core/name.hpp>
 #include <wits/core/result.hpp>

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <wits/routines/schedule.hpp>
 
 namespace wits {

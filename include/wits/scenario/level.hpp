@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
+#include <utility>
 #include <wits/core/text.hpp>
 #include <wits/core/value.hpp>
 #include <wits/nav/map.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <wits/core/task.hpp>
 #include <wits/scenario/level.hpp>
 #include <wits/world/world.hpp>

@@ -4,7 +4,10 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <string_view>
 #include <type_traits>
+#include <utility>
 #include <wits/core/detail/erased.hpp>
 #include <wits/core/registry.hpp>
 #include <wits/steering/steering_context.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <wits/core/entity_manager.hpp>
 #include <wits/core/random.hpp>
 #include <wits/steering/detail/obstacle_set.hpp>

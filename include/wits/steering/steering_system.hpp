@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <wits/core/entity_table.hpp>
 #include <wits/core/stage.hpp>
 #include <wits/steering/detail/steered.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <wits/tactics/position_query.hpp>
 
 /// Ready parts of a `PositionQuery`. Lengths are metres, and an argument out of range asserts.

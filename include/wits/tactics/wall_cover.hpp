@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <wits/nav/map.hpp>
 #include <wits/tactics/places.hpp>
 

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/decider.hpp>
 #include <wits/tree/tree_node.hpp>
 

@@ -2,6 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <utility>
 #include <wits/core/blackboard.hpp>
 #include <wits/core/task.hpp>
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <wits/core/detail/list_checks.hpp>
 #include <wits/core/serialize.hpp>
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
 #include <wits/core/archive.hpp>
 
 namespace wits {

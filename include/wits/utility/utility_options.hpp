@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 #include <wits/core/task.hpp>
 #include <wits/utility/response_curve.hpp>
 

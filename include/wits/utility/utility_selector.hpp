@@ -1,7 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/decider.hpp>
 #include <wits/utility/utility_options.hpp>
 

@@ -1,6 +1,9 @@
 #include "decimal.hpp"
 
 #include <charconv>
+#include <optional>
+#include <string_view>
+#include <system_error>
 #include <wits/core/text.hpp>
 #include <wits/core/value.hpp>
 

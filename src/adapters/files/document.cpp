@@ -1,6 +1,13 @@
 #include "document.hpp"
 
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "decimal.hpp"
 

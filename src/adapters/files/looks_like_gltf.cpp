@@ -1,4 +1,5 @@
 #include <adapters/sniff.hpp>
+#include <string_view>
 #include <wits/adapters/obj.hpp>
 
 namespace wits {

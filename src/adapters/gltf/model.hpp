@@ -2,6 +2,10 @@
 
 #include <adapters/files/document.hpp>
 #include <adapters/gltf/tinygltf/configured.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
 #include <wits/adapters/gltf.hpp>
 
 namespace wits::detail::gltf {

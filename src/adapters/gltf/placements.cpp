@@ -1,8 +1,13 @@
 #include "placements.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <utility>
+#include <vector>
 
 namespace wits::detail::gltf {
 namespace {

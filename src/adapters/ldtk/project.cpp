@@ -2,6 +2,15 @@
 
 #include <adapters/tiles/words.hpp>
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 
 namespace wits::detail::ldtk {
 namespace {

@@ -2,8 +2,11 @@
 
 #include <adapters/tiles/canvas.hpp>
 #include <adapters/tiles/rules.hpp>
+#include <cstdint>
 #include <list>
 #include <map>
+#include <string_view>
+#include <utility>
 #include <wits/adapters/ldtk.hpp>
 
 namespace wits::detail::ldtk {

@@ -2,8 +2,16 @@
 #include <adapters/sniff.hpp>
 #include <adapters/tiles/map_builder.hpp>
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string_view>
 #include <tuple>
+#include <utility>
 
 #include "project.hpp"
 

@@ -1,4 +1,8 @@
 #include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+#include <string_view>
 #include <wits/crowd/crowd_system.hpp>
 
 #include "bindings.hpp"

@@ -1,6 +1,7 @@
 // The fields of navKit's NavAgent, which a script reads and assigns on an agent.
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string>
 #include <string_view>
 

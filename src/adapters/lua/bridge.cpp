@@ -1,5 +1,11 @@
 #include <algorithm>
 #include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/kits/creatures.hpp>
 
 #include "install.hpp"

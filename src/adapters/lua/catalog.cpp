@@ -1,3 +1,9 @@
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
 #include "bindings.hpp"
 
 namespace wits {

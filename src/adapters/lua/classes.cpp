@@ -1,7 +1,9 @@
 #include "classes.hpp"
 
 #include <algorithm>
+#include <span>
 #include <string>
+#include <string_view>
 
 namespace wits::detail::lua {
 namespace {

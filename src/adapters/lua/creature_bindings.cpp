@@ -1,3 +1,9 @@
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/kits/creatures.hpp>
 
 #include "bindings.hpp"

@@ -1,4 +1,10 @@
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/kits/creatures.hpp>
 
 #include "bindings.hpp"

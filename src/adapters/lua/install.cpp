@@ -1,6 +1,11 @@
 #include "install.hpp"
 
+#include <cstddef>
 #include <new>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "classes.hpp"
 

@@ -1,3 +1,10 @@
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
 #include <wits/crowd/crowd_system.hpp>
 
 #include "bindings.hpp"

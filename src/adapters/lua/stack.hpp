@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lua.hpp>
+#include <string_view>
 
 #include "bindings.hpp"
 

@@ -1,3 +1,6 @@
+#include <array>
+#include <span>
+#include <string_view>
 #include <wits/core/version.hpp>
 #include <wits/crowd/catalog.hpp>
 

@@ -2,7 +2,16 @@
 #include <adapters/files/document.hpp>
 #include <adapters/sniff.hpp>
 #include <algorithm>
+#include <array>
 #include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <system_error>
 #include <utility>
 #include <wits/adapters/obj.hpp>
 

@@ -1,6 +1,10 @@
 #include "triangulate.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 
 namespace wits::detail {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <wits/nav/triangle_mesh.hpp>
 

@@ -1,5 +1,13 @@
 #include "bake.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+
 #include "polygons.hpp"
 #include "solids.hpp"
 #include "voxels.hpp"

@@ -1,5 +1,10 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
 #include <wits/nav/detail/mesh_level.hpp>
 
 #include "graph.hpp"

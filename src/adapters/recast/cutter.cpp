@@ -1,3 +1,9 @@
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
 #include "tile.hpp"
 
 namespace wits::detail::navmesh {

@@ -1,5 +1,6 @@
 #include "erosion.hpp"
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>

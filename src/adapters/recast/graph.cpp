@@ -2,6 +2,15 @@
 
 #include <DetourNavMesh.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+
 namespace wits::detail::navmesh {
 namespace {
 

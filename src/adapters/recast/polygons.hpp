@@ -1,5 +1,11 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
 #include "graph.hpp"
 
 struct dtNavMeshCreateParams;  // NOLINT(readability-identifier-naming): Detour's name.

@@ -1,6 +1,11 @@
 #include "solids.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <numeric>
+#include <span>
 
 namespace wits::detail::navmesh {
 namespace {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 #include "polygons.hpp"
 
 /// Recast sees only surfaces, so it takes the ground inside a thick wall for a room. These tell the two

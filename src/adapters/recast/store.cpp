@@ -2,6 +2,15 @@
 
 #include <DetourNavMesh.h>
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
 #include "bake.hpp"
 
 // A save is the signature, then blocks, then the hash of all that went before. A block is a 32-bit size and

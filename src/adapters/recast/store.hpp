@@ -1,5 +1,9 @@
 #pragma once
 
+#include <span>
+#include <string>
+#include <string_view>
+
 #include "graph.hpp"
 
 /// Tiles on their way to and from bytes, and Detour.

@@ -1,3 +1,12 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+
 #include "graph.hpp"
 
 namespace wits::detail::navmesh {

@@ -3,7 +3,15 @@
 #include <DetourNavMesh.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 
 namespace wits::detail::navmesh {
 namespace {

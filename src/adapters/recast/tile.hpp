@@ -1,6 +1,12 @@
 #pragma once
 
 #include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
 #include <wits/adapters/recast.hpp>
 
 namespace wits::detail::navmesh {

@@ -1,8 +1,14 @@
 #include "tile_job.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
 #include <iterator>
+#include <span>
+#include <string>
+#include <utility>
 
 #include "solids.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <string>
 #include <wits/nav/detail/mesh_level.hpp>
 
 #include "bake.hpp"

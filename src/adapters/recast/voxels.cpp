@@ -2,8 +2,14 @@
 
 #include <DetourNavMeshBuilder.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
 #include <cstring>
 #include <memory>
+#include <span>
+#include <string>
 
 #include "erosion.hpp"
 #include "solids.hpp"

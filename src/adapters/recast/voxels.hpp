@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <string>
+
 #include "polygons.hpp"
 
 /// Recast's stages for one tile.

@@ -1,5 +1,8 @@
 #include "walk.hpp"
 
+#include <cstddef>
+#include <span>
+
 namespace wits::detail::navmesh {
 
 void Walk::pull(const Place& start, std::span<const Portal* const> portals, const Place& end) {

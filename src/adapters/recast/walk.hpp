@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "graph.hpp"
 
 namespace wits::detail::navmesh {

@@ -1,6 +1,12 @@
 #include "channel.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
 #include <wits/core/serialize.hpp>
 
 namespace wits::detail::net {

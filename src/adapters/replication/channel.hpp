@@ -2,7 +2,10 @@
 
 #include <array>
 #include <bitset>
+#include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <span>
 
 #include "bits.hpp"
 

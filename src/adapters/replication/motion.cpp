@@ -1,5 +1,12 @@
 #include "motion.hpp"
 
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
 namespace wits::detail::net {
 namespace {
 

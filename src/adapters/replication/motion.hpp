@@ -1,6 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 #include <wits/core/vehicle.hpp>
 
 #include "bits.hpp"

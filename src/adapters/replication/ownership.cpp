@@ -1,5 +1,9 @@
 // Who moves an agent. An owner loses one only by its own word or by leaving, never by another's claim.
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
 
 #include "session.hpp"
 

@@ -1,4 +1,5 @@
 // How an agent that another peer moves appears in this world.
+#include <cmath>
 #include <utility>
 
 #include "session.hpp"

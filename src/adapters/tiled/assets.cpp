@@ -1,6 +1,14 @@
 #include "assets.hpp"
 
 #include <adapters/tiles/words.hpp>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 
 namespace wits::detail::tiled {
 namespace {

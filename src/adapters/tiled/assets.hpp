@@ -1,7 +1,9 @@
 #pragma once
 
 #include <adapters/tiles/rules.hpp>
+#include <cstdint>
 #include <map>
+#include <string>
 
 #include "projection.hpp"
 #include "source.hpp"

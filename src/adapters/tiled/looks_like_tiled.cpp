@@ -1,4 +1,7 @@
 #include <adapters/sniff.hpp>
+#include <cstddef>
+#include <string>
+#include <string_view>
 #include <wits/adapters/tiled.hpp>
 
 namespace wits {

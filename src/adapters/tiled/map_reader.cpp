@@ -1,5 +1,10 @@
 // Walks a map's layers, and hands them to the builder in tiles.
 #include <adapters/tiles/map_builder.hpp>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 
 #include "assets.hpp"
 

@@ -1,4 +1,10 @@
 // The geometry of objects and of tiles' collision shapes.
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
 #include "assets.hpp"
 
 namespace wits::detail::tiled {

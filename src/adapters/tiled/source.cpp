@@ -1,5 +1,12 @@
 #include "source.hpp"
 
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
 namespace wits::detail::tiled {
 namespace {
 

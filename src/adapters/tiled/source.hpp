@@ -1,6 +1,11 @@
 #pragma once
 
 #include <adapters/files/document.hpp>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
 #include <wits/adapters/tiled.hpp>
 
 namespace wits::detail::tiled {

@@ -1,5 +1,15 @@
 // The encodings of a tile layer. Memory grows with the tiles that really arrive, and never past the number
 // that the layer declares, which is checked against the limits first.
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>

@@ -1,7 +1,13 @@
 // pugixml does the parsing. This gives its elements the shape of Tiled's JSON, and each value its place.
 #include <algorithm>
+#include <array>
 #include <core/text_cursor.hpp>
+#include <cstddef>
+#include <cstdint>
 #include <pugixml.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "source.hpp"
 

@@ -1,5 +1,8 @@
 // A* from tile to tile on a map with fences, which the searches of `grid` cannot see.
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <functional>
 #include <queue>

@@ -3,7 +3,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
 #include <tuple>
+#include <utility>
 
 namespace wits {
 namespace detail::tiled {

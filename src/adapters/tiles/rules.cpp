@@ -1,6 +1,11 @@
 #include "rules.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
 
 #include "words.hpp"
 

@@ -1,4 +1,9 @@
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
 #include <wits/adapters/tiled.hpp>
 
 #include "fences.hpp"

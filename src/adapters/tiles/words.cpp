@@ -1,6 +1,9 @@
 #include "words.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
 
 namespace wits::detail::tiled {
 namespace {

@@ -1,4 +1,8 @@
 #include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/adapters/yaml.hpp>
 
 #include "adapters/sniff.hpp"

@@ -3,8 +3,16 @@
 #include <yaml.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <wits/adapters/yaml.hpp>
 
 #include "scalars.hpp"

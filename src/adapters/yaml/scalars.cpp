@@ -2,7 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
+#include <initializer_list>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
 #include <wits/core/text.hpp>
 
 namespace wits::detail {

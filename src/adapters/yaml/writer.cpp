@@ -1,6 +1,10 @@
 #include <yaml.h>
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
 #include <wits/adapters/yaml.hpp>
 
 #include "scalars.hpp"

@@ -1,6 +1,13 @@
 #pragma once
 
+#include <cmath>
 #include <entt/entity/registry.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
 #include <wits/adapters/entt/component_access.hpp>
 #include <wits/adapters/entt/components.hpp>
 #include <wits/core/units.hpp>

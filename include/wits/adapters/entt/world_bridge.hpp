@@ -1,6 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
 #include <wits/adapters/entt/ai_bridge.hpp>
 #include <wits/goals.hpp>
 #include <wits/kits/combat.hpp>

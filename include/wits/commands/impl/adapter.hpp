@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 #include <wits/commands/adapter.hpp>
 
 namespace wits {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <string_view>
 #include <wits/commands/command.hpp>
 
 namespace wits {

@@ -1,5 +1,11 @@
 #pragma once
 
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <wits/commands/identity.hpp>
 
 namespace wits {

@@ -1,6 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <compare>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/commands/proposal.hpp>
 
 namespace wits {

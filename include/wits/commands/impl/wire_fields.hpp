@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string_view>
 #include <wits/commands/detail/wire_fields.hpp>
 
 namespace wits::detail {

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/text.hpp>
 #include <wits/core/value.hpp>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string_view>
 #include <wits/core/serialize.hpp>
 #include <wits/core/task.hpp>
 

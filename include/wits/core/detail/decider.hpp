@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 #include <wits/core/detail/dropped_tasks.hpp>
 #include <wits/core/task_slot.hpp>
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string_view>
+#include <type_traits>
 #include <wits/core/archive.hpp>
 #include <wits/core/registry.hpp>
 

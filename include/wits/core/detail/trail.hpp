@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <wits/core/function.hpp>
 #include <wits/core/value.hpp>

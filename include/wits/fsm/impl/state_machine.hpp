@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+#include <utility>
 #include <wits/fsm/state_machine.hpp>
 
 namespace wits {

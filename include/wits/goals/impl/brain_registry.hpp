@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/decider.hpp>
 #include <wits/core/detail/internals.hpp>
 #include <wits/core/level_of_detail.hpp>

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
 #include <wits/goals/composite_goal.hpp>
 
 namespace wits {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <wits/core/serialize.hpp>
 #include <wits/governors/classes.hpp>
 

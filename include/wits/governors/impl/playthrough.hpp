@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <utility>
 #include <wits/governors/playthrough.hpp>
 
 namespace wits {

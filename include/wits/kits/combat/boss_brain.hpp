@@ -1,9 +1,12 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
+#include <utility>
 #include <wits/goals/think.hpp>
 #include <wits/kits/combat/combat_observation.hpp>
 

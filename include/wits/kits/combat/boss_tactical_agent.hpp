@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <wits/kits/combat/boss_brain.hpp>
 #include <wits/kits/combat/tactical_agent.hpp>
 

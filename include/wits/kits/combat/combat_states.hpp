@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <string_view>
 #include <wits/actions/roam.hpp>
 #include <wits/actions/strike.hpp>
 #include <wits/fsm/state_machine.hpp>

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <wits/goals/think.hpp>
 #include <wits/kits/combat/combat_observation.hpp>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <wits/kits/creatures/species.hpp>
 
 namespace wits {

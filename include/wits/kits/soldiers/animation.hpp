@@ -1,6 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <wits/core/function.hpp>
 #include <wits/core/time.hpp>

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <wits/crowd/crowd_system.hpp>
 #include <wits/fsm/state_machine.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <utility>
 #include <wits/perception/senses.hpp>
 
 /// The tests of sight and hearing, shared by the free functions and the system. Options are valid here.

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <wits/perception/detail/sensing.hpp>
 #include <wits/perception/perception_system.hpp>
 #include <wits/perception/relations.hpp>

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
+#include <span>
 #include <wits/core/serialize.hpp>
 #include <wits/perception/box_sight.hpp>
 

@@ -1,6 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <utility>
 #include <wits/perception/detail/sensing.hpp>
 
 namespace wits {

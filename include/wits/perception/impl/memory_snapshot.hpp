@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <string_view>
 #include <wits/core/detail/list_checks.hpp>
 #include <wits/perception/perception_memory.hpp>
 

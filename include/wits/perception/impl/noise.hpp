@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <utility>
 #include <wits/perception/detail/sensing.hpp>
 
 namespace wits {

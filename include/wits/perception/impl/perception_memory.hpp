@@ -1,6 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
 #include <wits/perception/detail/sensing.hpp>
 
 namespace wits {

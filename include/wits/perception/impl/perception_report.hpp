@@ -1,7 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 #include <tuple>
+#include <utility>
 #include <wits/perception/detail/sensing.hpp>
 #include <wits/perception/perception_system.hpp>
 

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/definitions.hpp>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/perception/detail/sensing.hpp>

@@ -1,7 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <optional>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <wits/core/detail/definitions.hpp>
 #include <wits/perception/detail/group_names.hpp>
 #include <wits/perception/relations.hpp>

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <span>
 #include <wits/perception/detail/sensing.hpp>
 #include <wits/perception/scent.hpp>
 

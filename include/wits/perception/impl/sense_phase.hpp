@@ -1,6 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <string_view>
+#include <utility>
 #include <wits/core/ask.hpp>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/perception/detail/sensing.hpp>

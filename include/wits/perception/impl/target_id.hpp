@@ -2,6 +2,8 @@
 
 #include <array>
 #include <charconv>
+#include <cstddef>
+#include <string_view>
 #include <wits/perception/target_id.hpp>
 
 namespace wits {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <wits/perception/detail/sensing.hpp>
 
 namespace wits {

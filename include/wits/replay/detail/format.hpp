@@ -1,5 +1,12 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/core/ask.hpp>
 #include <wits/replay/detail/packing.hpp>
 #include <wits/replay/recording.hpp>

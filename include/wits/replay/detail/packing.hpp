@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <wits/core/serialize.hpp>
 #include <wits/replay/detail/bytes.hpp>
 

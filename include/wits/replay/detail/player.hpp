@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
 #include <wits/replay/detail/format.hpp>
 #include <wits/replay/playback.hpp>
 

@@ -1,5 +1,10 @@
 #pragma once
 
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/replay/describe.hpp>
 
 namespace wits::detail {

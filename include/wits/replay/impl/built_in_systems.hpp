@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <string_view>
+#include <utility>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/kits/combat/combat_system.hpp>
 #include <wits/kits/creatures/creature_system.hpp>

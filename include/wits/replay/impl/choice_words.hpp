@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
 #include <wits/replay/detail/teller.hpp>
 
 namespace wits::detail {

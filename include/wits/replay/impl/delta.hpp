@@ -1,5 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
 #include <wits/replay/detail/packing.hpp>
 
 // A delta is a row of edits: bytes of the old tree to skip, bytes of it to copy, and new bytes to add. It

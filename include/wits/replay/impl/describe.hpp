@@ -1,6 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
 #include <wits/perception/perception_system.hpp>
 #include <wits/replay/detail/teller.hpp>
 

@@ -1,6 +1,11 @@
 #pragma once
 
 #include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
 #include <wits/replay/detail/player.hpp>
 #include <wits/replay/diff.hpp>
 

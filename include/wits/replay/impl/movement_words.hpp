@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <wits/replay/detail/teller.hpp>
 
 namespace wits::detail {

@@ -1,5 +1,12 @@
 #pragma once
 
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/replay/detail/packing.hpp>
 
 namespace wits::detail {

@@ -1,5 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
 #include <wits/core/version.hpp>
 #include <wits/replay/detail/format.hpp>
 #include <wits/replay/recorder.hpp>

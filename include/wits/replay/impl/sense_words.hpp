@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <string>
 #include <wits/replay/detail/teller.hpp>
 
 namespace wits::detail {

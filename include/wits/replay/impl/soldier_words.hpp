@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <string>
 #include <wits/replay/detail/teller.hpp>
 
 namespace wits::detail {

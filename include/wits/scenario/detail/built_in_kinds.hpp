@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <string_view>
 #include <wits/core/detail/decider.hpp>
 #include <wits/scenario/scenario_kinds.hpp>
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <wits/scenario/scenario.hpp>
 
 namespace wits::detail {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+#include <utility>
 #include <wits/crowd/crowd_system.hpp>
 #include <wits/encounters/formation.hpp>
 #include <wits/scenario/detail/fighter.hpp>

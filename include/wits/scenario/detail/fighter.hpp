@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <wits/kits/combat/boss_tactical_agent.hpp>
 

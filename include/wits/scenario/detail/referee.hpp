@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <wits/kits/soldiers/soldier_system.hpp>
 
 namespace wits::detail {

@@ -1,6 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
 #include <wits/scenario/detail/expectation.hpp>
 
 namespace wits::detail {

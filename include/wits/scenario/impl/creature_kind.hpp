@@ -1,6 +1,9 @@
 #pragma once
 
 // The kinds "creature" and "actor", and the script lines for them.
+#include <cstdint>
+#include <optional>
+#include <string_view>
 #include <wits/kits/creatures/creature_system.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
 

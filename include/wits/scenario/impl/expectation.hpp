@@ -1,6 +1,11 @@
 #pragma once
 
 #include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <wits/scenario/detail/expectation.hpp>
 
 namespace wits::detail {

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
 #include <wits/actions/reach.hpp>
 #include <wits/scenario/detail/entry_rows.hpp>
 #include <wits/scenario/detail/fight_system.hpp>

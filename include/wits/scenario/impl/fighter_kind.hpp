@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <utility>
 #include <wits/kits/combat/presets.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
 #include <wits/scenario/detail/fight_system.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+#include <utility>
 #include <wits/grid/moving_ai.hpp>
 #include <wits/scenario/level.hpp>
 

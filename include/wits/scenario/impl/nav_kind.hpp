@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
+#include <string_view>
 #include <wits/core/detail/list_checks.hpp>
 #include <wits/crowd/crowd_system.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>

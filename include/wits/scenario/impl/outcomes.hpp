@@ -2,6 +2,9 @@
 
 // What each built-in kind of agent can bring about. Events that come with senses, and states that come from
 // an agent's own chart, species or schedule, are added by the review.
+#include <cstddef>
+#include <string_view>
+#include <utility>
 #include <wits/kits/combat/presets.hpp>
 #include <wits/kits/combat/tactical_agent.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>

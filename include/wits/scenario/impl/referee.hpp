@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <wits/actions/reach.hpp>
 #include <wits/scenario/detail/referee.hpp>
 

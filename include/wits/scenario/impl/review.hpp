@@ -1,6 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
 #include <utility>
 #include <wits/kits/soldiers/soldier_system.hpp>
 #include <wits/scenario/detail/review.hpp>

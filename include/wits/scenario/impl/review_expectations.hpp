@@ -3,8 +3,11 @@
 // Whether a scenario can bring about what it expects.
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <wits/kits/combat/combat_system.hpp>
 #include <wits/kits/creatures/creature_system.hpp>
 #include <wits/kits/creatures/presets.hpp>

@@ -2,7 +2,9 @@
 
 // Where a scenario keeps open-ended names.
 #include <array>
+#include <span>
 #include <string>
+#include <string_view>
 #include <wits/crowd/detail/names.hpp>
 #include <wits/encounters/encounter_table.hpp>
 #include <wits/kits/combat/boss_brain.hpp>

@@ -3,6 +3,9 @@
 // Positions that are off the map, or written with z for up.
 #include <algorithm>
 #include <cmath>
+#include <initializer_list>
+#include <string_view>
+#include <utility>
 #include <wits/crowd/crowd_system.hpp>
 #include <wits/scenario/detail/review.hpp>
 

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
 #include <wits/nav/search.hpp>
 #include <wits/scenario/detail/scatter.hpp>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <wits/core/ask.hpp>
 #include <wits/core/detail/float_mode.hpp>
 #include <wits/scenario/detail/scenario_system.hpp>

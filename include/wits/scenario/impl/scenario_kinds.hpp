@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <wits/actions/catalog.hpp>
 #include <wits/core/detail/decider.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>

@@ -1,7 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/float_mode.hpp>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/nav/nav_system.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <wits/scenario/scenario.hpp>
 
 namespace wits {

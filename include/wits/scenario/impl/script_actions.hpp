@@ -1,6 +1,8 @@
 #pragma once
 
 // A line about an agent that has been removed does nothing.
+#include <optional>
+#include <string_view>
 #include <wits/kits/combat/combat_system.hpp>
 #include <wits/kits/soldiers/soldier_system.hpp>
 #include <wits/nav/detail/mesh_level.hpp>

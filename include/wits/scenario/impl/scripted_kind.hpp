@@ -1,6 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <utility>
 #include <wits/crowd/crowd_system.hpp>
 #include <wits/fsm/state_machine.hpp>
 #include <wits/goals/brain_registry.hpp>

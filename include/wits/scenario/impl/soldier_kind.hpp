@@ -1,6 +1,10 @@
 #pragma once
 
 // The agent kinds "soldier" and "intruder", and the script's lines about them.
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <wits/kits/soldiers/detail/names.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
 #include <wits/scenario/detail/referee.hpp>

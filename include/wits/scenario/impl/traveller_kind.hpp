@@ -1,6 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <string_view>
+#include <utility>
 #include <wits/encounters/encounter_director.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
 #include <wits/scenario/detail/entry_rows.hpp>

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <wits/perception/perception_system.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
 #include <wits/steering/steering_system.hpp>

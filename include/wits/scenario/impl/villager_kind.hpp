@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cmath>
+#include <cstdint>
+#include <string_view>
+#include <utility>
 #include <wits/crowd/crowd_system.hpp>
 #include <wits/routines/routine_agent.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>

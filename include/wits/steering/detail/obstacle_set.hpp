@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <wits/core/entity_manager.hpp>
 
 namespace wits::detail {

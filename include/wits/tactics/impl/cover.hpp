@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cmath>
+#include <cstddef>
+#include <span>
 #include <wits/tactics/cover.hpp>
 #include <wits/tactics/query_parts.hpp>
 

@@ -1,5 +1,10 @@
 #pragma once
 
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <string_view>
 #include <wits/tactics/danger.hpp>
 #include <wits/tactics/detail/ground.hpp>
 

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <numeric>
+#include <span>
+#include <utility>
 #include <wits/tactics/detail/ground.hpp>
 #include <wits/tactics/formation.hpp>
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <utility>
 #include <wits/tactics/detail/lock_table.hpp>
 
 namespace wits::detail {

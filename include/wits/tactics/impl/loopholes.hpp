@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <wits/tactics/detail/ground.hpp>
 #include <wits/tactics/loopholes.hpp>
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
 #include <wits/tactics/orders.hpp>
 
 namespace wits {

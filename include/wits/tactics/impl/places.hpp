@@ -1,7 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/tactics/places.hpp>
 

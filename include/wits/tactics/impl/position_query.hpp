@@ -1,6 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/tactics/position_query.hpp>
 
 namespace wits {

@@ -1,6 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <ranges>
+#include <string_view>
+#include <utility>
 #include <wits/tactics/danger.hpp>
 #include <wits/tactics/detail/ground.hpp>
 #include <wits/tactics/query_parts.hpp>

@@ -2,6 +2,12 @@
 
 // How a squad picks its command, and turns it into orders.
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
 #include <wits/nav/nav_system.hpp>
 #include <wits/tactics/detail/ground.hpp>
 #include <wits/tactics/squad_system.hpp>

@@ -1,7 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <wits/core/detail/list_checks.hpp>
 #include <wits/tactics/places.hpp>
 #include <wits/tactics/squad_system.hpp>

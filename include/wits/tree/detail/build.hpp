@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/tree/behavior_tree.hpp>
 
 namespace wits::detail {

@@ -1,7 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/tree/detail/build.hpp>
 
 namespace wits::detail {

@@ -1,6 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/authored.hpp>
 #include <wits/core/detail/authored_task.hpp>
 #include <wits/tree/detail/build.hpp>

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <utility>
 #include <wits/tree/detail/build.hpp>
 
 namespace wits {

@@ -2,7 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <numeric>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/list_checks.hpp>
 #include <wits/core/random.hpp>
 #include <wits/utility/learned_policy.hpp>

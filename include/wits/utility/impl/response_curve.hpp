@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <string_view>
 #include <wits/utility/response_curve.hpp>
 
 namespace wits {

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
+#include <optional>
 #include <set>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/authored_task.hpp>
 #include <wits/utility/utility_selector.hpp>
 

@@ -1,6 +1,12 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <wits/core/blackboard.hpp>
 #include <wits/core/names.hpp>
 #include <wits/utility/utility_selector.hpp>

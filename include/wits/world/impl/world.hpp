@@ -4,6 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/core/ask.hpp>
 #include <wits/core/detail/float_mode.hpp>
 #include <wits/world/world.hpp>

@@ -1,6 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/kits/combat/boss_brain.hpp>
 

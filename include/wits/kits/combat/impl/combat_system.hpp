@@ -1,5 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/actions/reach.hpp>
 #include <wits/actions/walls.hpp>
 #include <wits/core/detail/spawn.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <utility>
 #include <wits/kits/combat/presets.hpp>
 
 namespace wits {

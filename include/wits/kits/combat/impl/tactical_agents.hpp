@@ -1,7 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <string_view>
+#include <utility>
 #include <wits/kits/combat/boss_tactical_agent.hpp>
 
 namespace wits {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cmath>
+#include <optional>
+#include <string_view>
 #include <wits/kits/creatures/detail/turn.hpp>
 
 /// What a creature does when it is left in peace.

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/layers.hpp>
 #include <wits/kits/creatures/detail/species_file.hpp>
 #include <wits/kits/creatures/detail/turn.hpp>

@@ -1,6 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <wits/kits/creatures/creature_system.hpp>
 #include <wits/kits/creatures/detail/breed.hpp>
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
+#include <string_view>
 #include <wits/kits/creatures/detail/urgent_behaviors.hpp>
 
 /// The behaviours that mean something only under an order. Each fails when there is none.

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string_view>
 #include <wits/kits/creatures/detail/mind.hpp>
 
 namespace wits::detail::creature {

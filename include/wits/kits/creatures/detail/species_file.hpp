@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <string>
+#include <string_view>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/kits/creatures/detail/breed.hpp>
 

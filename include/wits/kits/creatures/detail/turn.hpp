@@ -1,5 +1,11 @@
 #pragma once
 
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/actions/moving.hpp>
 #include <wits/actions/strike.hpp>
 #include <wits/kits/creatures/detail/outlook.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <wits/kits/creatures/detail/turn.hpp>
 
 /// Running away and attacking, by choice or under orders.

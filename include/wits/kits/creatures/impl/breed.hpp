@@ -2,6 +2,10 @@
 
 // Turns a species' actions into a utility selector.
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
 #include <wits/kits/creatures/detail/calm_behaviors.hpp>
 #include <wits/kits/creatures/detail/ordered_behaviors.hpp>
 #include <wits/kits/creatures/detail/species_file.hpp>

@@ -1,6 +1,11 @@
 #pragma once
 
 // The calls about single creatures and places.
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
 #include <wits/actions/walls.hpp>
 #include <wits/core/detail/spawn.hpp>
 #include <wits/kits/creatures/detail/creatures.hpp>

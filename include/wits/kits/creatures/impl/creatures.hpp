@@ -1,6 +1,11 @@
 #pragma once
 
 // Who is a creature, their step, and their saved state.
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/kits/creatures/detail/creatures.hpp>
 

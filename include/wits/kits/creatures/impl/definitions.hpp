@@ -1,6 +1,11 @@
 #pragma once
 
 // Species, and changing them under the creatures that live by them.
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/authored_task.hpp>
 #include <wits/core/detail/definitions.hpp>
 #include <wits/kits/creatures/detail/creatures.hpp>

@@ -1,6 +1,12 @@
 #pragma once
 
 // What creatures know and why they act, for games, tools and the viewer.
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/kits/creatures/detail/creatures.hpp>
 
 namespace wits {

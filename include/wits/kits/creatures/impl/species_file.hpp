@@ -2,6 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <wits/kits/creatures/detail/species_file.hpp>
 #include <wits/kits/creatures/presets.hpp>
 #include <wits/perception/detail/group_names.hpp>

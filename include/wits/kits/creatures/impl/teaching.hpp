@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+#include <utility>
 #include <wits/kits/creatures/detail/creatures.hpp>
 
 namespace wits {

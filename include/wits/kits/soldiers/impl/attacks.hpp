@@ -1,7 +1,14 @@
 #pragma once
 
 // Weapons, blows, grenades and healing.
+#include <algorithm>
+#include <array>
 #include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
 #include <wits/actions/reach.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/tactics/danger.hpp>

@@ -1,6 +1,11 @@
 #pragma once
 
 // The sense phase: what perception, squads, orders and zones say becomes what each soldier knows.
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/tactics/danger.hpp>
 

@@ -1,5 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+#include <utility>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/kits/soldiers/states.hpp>
 

@@ -1,6 +1,9 @@
 #pragma once
 
 // Kinds, and how an entity becomes a soldier and stops being one.
+#include <cstddef>
+#include <string_view>
+#include <utility>
 #include <wits/actions/walls.hpp>
 #include <wits/core/detail/spawn.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>

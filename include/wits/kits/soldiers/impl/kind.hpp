@@ -1,5 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/core/detail/authored.hpp>
 #include <wits/kits/soldiers/detail/names.hpp>
 #include <wits/kits/soldiers/soldier_system.hpp>

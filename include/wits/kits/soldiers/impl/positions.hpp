@@ -1,6 +1,12 @@
 #pragma once
 
 // Where to take cover and where to search, as position queries.
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
 #include <wits/actions/reach.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/tactics/query_parts.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <wits/kits/soldiers/detail/definition.hpp>
 
 namespace wits {

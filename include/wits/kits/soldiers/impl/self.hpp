@@ -1,6 +1,9 @@
 #pragma once
 
 // What a soldier makes of its situation, and how it takes leads and orders and moves.
+#include <optional>
+#include <string_view>
+#include <utility>
 #include <wits/actions/reach.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/tactics/danger.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <wits/kits/soldiers/soldier.hpp>
 
 namespace wits::soldiers {

@@ -1,6 +1,11 @@
 #pragma once
 
 // What the game tells its soldiers, and what they show it.
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 #include <wits/actions/reach.hpp>
 #include <wits/core/detail/definitions.hpp>
 #include <wits/core/detail/name_book.hpp>

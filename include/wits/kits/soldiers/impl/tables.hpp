@@ -1,6 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
 #include <wits/kits/soldiers/animation.hpp>
 #include <wits/kits/soldiers/weapons.hpp>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <wits/kits/soldiers/self.hpp>
 
 /// The states of a soldier with no enemy in mind. All states need the context that `SoldierSystem` gives.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <string_view>
 #include <wits/kits/soldiers/self.hpp>
 
 namespace wits::soldiers {

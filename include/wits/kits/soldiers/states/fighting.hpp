@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <utility>
 #include <wits/kits/soldiers/self.hpp>
 
 /// A human's fight.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <wits/kits/soldiers/states/calm.hpp>
 #include <wits/tactics/danger.hpp>
 

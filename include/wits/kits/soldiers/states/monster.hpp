@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
+#include <utility>
 #include <wits/kits/soldiers/self.hpp>
 
 /// A monster's fight, its four abilities, and its meals.

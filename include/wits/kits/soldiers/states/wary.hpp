@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <wits/actions/waiting.hpp>
 #include <wits/kits/soldiers/states/calm.hpp>
 
