@@ -7,9 +7,9 @@ build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-
 test_packages=(locales python3-jsonschema)
 sandbox_packages=(pkgconf libsdl2-dev libimgui-dev libstb-dev)
 lint_packages=(clang-format-19 clang-22 clang-tidy-22)
-ci_packages=(clang-19 "${lint_packages[@]}" libclang-rt-19-dev lld-19 node-typescript nodejs
+ci_packages=(clang-19 "${lint_packages[@]}" node-typescript nodejs
   chromium fonts-dejavu-core xvfb xdotool "${sandbox_packages[@]}")
-matrix_packages=(clang-19 libclang-rt-19-dev "${lint_packages[@]}" clang-tools-22 libc++-22-dev libc++abi-22-dev nodejs
+matrix_packages=("${test_packages[@]}" clang-19 libclang-rt-19-dev lld-19 "${lint_packages[@]}" clang-tools-22 libc++-22-dev libc++abi-22-dev nodejs
   g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 
 # Elsewhere than Debian and Ubuntu it does nothing, and CMake downloads the libraries that it cannot find.
