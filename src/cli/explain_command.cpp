@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <deque>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <wits/core/version.hpp>
 #include <wits/perception.hpp>
 #include <wits/replay.hpp>
 
 #include "commands.hpp"
 #include "recordings.hpp"
+#include "terminal.hpp"
 
 namespace wits::cli {
 namespace {
@@ -146,7 +149,13 @@ Result<Answer> explain_command(const ExplainOptions& options) {
                                {"agent", label_of(world, *agent)},
                                {"entity", to_value(*agent)},
                                {"position", at},
-                               {"state", state}});
+                               {"state", state},
+                               {"inexact_from", to_value(playback->parted_at())}});
+  if (const std::optional<std::uint64_t> parted_at = playback->parted_at()) {
+    print(stderr, fmt::format("{}: note: wits {} made it, and had other results from tick {}; this is wits "
+                              "{}'s run from there\n",
+                              options.recording, detail::quote(recording->made_by()), *parted_at, version));
+  }
   answer.text = fmt::format("{} at tick {} ({:.2f} s), at ({:.2f}, {:.2f}, {:.2f}){}{}\n",
                             label_of(world, *agent).view(), world.tick(), world.now(), at.x, at.y, at.z,
                             state.empty() ? "" : ": ", state.view());

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <cstdio>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -38,9 +40,11 @@ Result<Value> check_recording(std::string_view bytes, std::string_view file) {
   Result<Playback> playback = Playback::start(*recording, playback_options());
   Result<void> played = playback ? Result<void>{} : playback.error();
   Progress progress("ticks", recording->last_tick() - recording->first_tick());
+  std::optional<std::uint64_t> parted_at = played ? playback->parted_at() : std::nullopt;
   while (played && !playback->at_end()) {
     progress.show(playback->world().tick() - recording->first_tick());
     played = playback->step();
+    if (!parted_at) parted_at = playback->parted_at();
   }
   // The tool cannot have a game's own systems, tasks or navmeshes.
   const bool needs_game = !played && (played.error().code == ErrorCode::unknown_name ||
@@ -52,6 +56,7 @@ Result<Value> check_recording(std::string_view bytes, std::string_view file) {
                         {"hash", detail::to_hex(recording->hash_at(recording->last_tick()).value_or(0))},
                         {"end", to_value(recording->end())},
                         {"made_by", recording->made_by()},
+                        {"inexact_from", to_value(parted_at)},
                         {"unplayed", needs_game ? Value(played.error().cause) : Value{}}});
 }
 

@@ -196,6 +196,8 @@ TEST_CASE("a recording of 1.0 plays, though its scenario would now be refused") 
       Recording::read(read_file(source_folder() + "/tests/replay/slips-1.0.wits")).value();
   Result<Playback> playback = Playback::start(recording);
   REQUIRE_OK(playback);
+  REQUIRE_OK(playback->seek(19));
+  CHECK_FALSE(playback->parted_at());
   REQUIRE_OK(playback->seek(20));
   CHECK(playback->world().tick() == 20);
 }

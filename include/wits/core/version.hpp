@@ -5,6 +5,6 @@
 namespace wits {
 
 /// Equal versions, seeds and inputs give equal bits.
-inline constexpr std::string_view version = "1.0.0";
+inline constexpr std::string_view version = "1.1.0";
 
 }  // namespace wits

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <wits/replay/recording.hpp>
 #include <wits/scenario/scenario.hpp>
@@ -33,11 +34,14 @@ class Playback {
 
   /// Goes to where that tick's step ended, forward or back. It is refused with `not_found` for a tick that
   /// the recording lacks, and with `conflict` at the first one that does not come out as recorded; the
-  /// world is then left as it did come out.
+  /// world is then left as it did come out. A recording by another version of wits plays on; see `parted_at`.
   Result<void> seek(std::uint64_t tick);
   /// Seeks the next tick.
   Result<void> step();
   [[nodiscard]] bool at_end() const;
+  /// Empty while the world is exactly as recorded. Another version may have had other results: this is then
+  /// the tick from which the world has been this version's own run, until the next recorded state.
+  [[nodiscard]] std::optional<std::uint64_t> parted_at() const;
 
   /// Valid until a seek goes back. Asked to explain, it uses the game's recorded answers.
   [[nodiscard]] const World& world() const;

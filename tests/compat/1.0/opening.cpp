@@ -9,9 +9,9 @@ void open_recording() {
   const wits::Recording recording = wits::Recording::read(stored("guards.wits")).value();
   EXPECT(recording.end() == wits::RecordingEnd::whole && recording.last_tick() == 200);
   EXPECT(recording.hash_at(0) != recording.hash_at(200));
-  // A later version may correct a result, after which the recorded hashes no longer hold.
-  if (recording.made_by() != wits::version) return;
   wits::Playback playback = wits::Playback::start(recording).value();
+  playback.seek(recording.last_tick() - 1).value();
+  EXPECT(!playback.parted_at());
   playback.seek(recording.last_tick()).value();
   expect_as_seen(playback.world(), "guards.seen.json");
 }

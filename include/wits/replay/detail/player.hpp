@@ -29,7 +29,8 @@ class Player final : public Tape {
   /// These two need an earlier `go_to` that succeeded.
   [[nodiscard]] World& world() const { return *world_; }
   [[nodiscard]] const Scenario* scenario() const { return scenario_.get(); }
-  /// The last tick reached that came out as recorded.
+  [[nodiscard]] std::optional<std::uint64_t> parted_at() const { return parted_at_; }
+  /// The last tick that was reached without a refusal.
   [[nodiscard]] std::uint64_t tick() const { return index_->frames[frame_].tick; }
 
   Result<void> step(Stepper /*stepper*/, double /*dt*/, FunctionRef<Result<void>()> run) override {
@@ -48,6 +49,8 @@ class Player final : public Tape {
   Result<void> play(const Frame& frame);
   [[nodiscard]] std::optional<Value> latest_answer(const Question& question) const;
   [[nodiscard]] Error refusal_at(std::uint64_t tick, const Error& error) const;
+  /// Notes whether the world has this hash. Returns false if it should have, and has not.
+  bool keeps_to(std::uint64_t hash, std::uint64_t tick);
   [[nodiscard]] Error mismatch(std::uint64_t tick) const;
 
   Shared<const RecordingIndex> index_;
@@ -58,6 +61,7 @@ class Player final : public Tape {
   std::optional<std::size_t> definitions_;  ///< those that the world was last given
   Checkpoint as_set_up_;                    ///< with its systems, and none of those definitions
   std::size_t frame_ = 0;
+  std::optional<std::uint64_t> parted_at_;
   bool is_at_frame_ = false;           ///< false after a refusal
   std::optional<ByteReader> answers_;  ///< during a step
   ByteWriter before_;

@@ -82,7 +82,9 @@ struct Side {
     if (parting != Parting::input && !frame().state.empty()) return unpack(frame().state, index->keys);
     Player player(index, options);
     const std::size_t number = index->timeline[place];
-    if (!(parting == Parting::input ? player.go_to_input(number) : player.go_to(number))) return std::nullopt;
+    if (!(parting == Parting::input ? player.go_to_input(number) : player.go_to(number)) ||
+        player.parted_at())
+      return std::nullopt;
     return write_tree(visit_of(player.world()), Notes::left_out);
   }
 };

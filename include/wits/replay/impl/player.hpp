@@ -33,13 +33,19 @@ WITS_IMPL Error Player::refusal_at(std::uint64_t tick, const Error& error) const
              lacks_definition ? " (a game's own code must be given to a Playback's set_up)" : ""));
 }
 
+WITS_IMPL bool Player::keeps_to(std::uint64_t hash, std::uint64_t tick) {
+  const bool is_exact = world_->hash() == hash;
+  if (index_->made_by == version) return is_exact;
+  parted_at_ = is_exact ? std::nullopt : std::optional(parted_at_.value_or(tick));
+  return true;
+}
+
 WITS_IMPL Error Player::mismatch(std::uint64_t tick) const {
-  const std::string cause =
-      index_->made_by == version
-          ? "the game's tasks or callbacks may have used or changed something that was not recorded"
-          : concat("it was made by wits ", quote(index_->made_by), ", and this is ", version);
-  return index_->refusal(ErrorCode::conflict,
-                         concat("tick ", tick, " does not play back as it was recorded: ", cause));
+  return index_->refusal(
+      ErrorCode::conflict,
+      concat("tick ", tick,
+             " does not play back as it was recorded: the game's tasks or callbacks may have used or "
+             "changed something that was not recorded"));
 }
 
 WITS_IMPL Result<void> Player::make_world() {
@@ -122,7 +128,7 @@ WITS_IMPL Result<void> Player::load(std::string_view packed, std::uint64_t hash,
   if (!tree) return refusal_at(tick, malformed());
   const Result<LoadReport> loaded = load_value(*world_, *tree);
   if (!loaded) return refusal_at(tick, loaded.error());
-  if (world_->hash() == hash) return {};
+  if (keeps_to(hash, tick)) return {};
   if (loaded->changed.empty()) return mismatch(tick);
   return refusal_at(tick, Error(ErrorCode::conflict, loaded->changed.front(),
                                 "is not defined as it was in the game; see set_up"));
@@ -135,13 +141,16 @@ WITS_IMPL Result<void> Player::restore(std::size_t frame) {
     if (const Result<void> made = make_world(); !made) return refusal_at(stored.tick, made.error());
   }
   WITS_TRY(define(stored.state_definitions, stored.tick));
+  parted_at_.reset();
   WITS_TRY(load(stored.state, stored.hash, stored.tick));
   frame_ = frame;
   return {};
 }
 
 WITS_IMPL Result<void> Player::make_changes(const Frame& frame) {
-  const bool is_changed = (frame.flags & StepFlags::changed) != 0;
+  // A difference from the last state is no use to a world that has parted from that.
+  const bool is_lost = parted_at_ && (frame.flags & StepFlags::from_last) != 0;
+  const bool is_changed = (frame.flags & StepFlags::changed) != 0 && !is_lost;
   if (!is_changed && definitions_ == frame.definitions) return {};
   // Defining may disturb the state, so that is taken first and loaded last.
   before_.shrink_to(0);
@@ -160,8 +169,11 @@ WITS_IMPL Result<void> Player::play(const Frame& frame) {
   const Result<void> stepped = by_scenario ? scenario_->step() : world_->step(frame.dt);
   answers_.reset();
   if (!stepped) return refusal_at(frame.tick, stepped.error());
-  if (world_->hash() != frame.hash) return mismatch(frame.tick);
-  return {};
+  if (!keeps_to(frame.hash, frame.tick)) return mismatch(frame.tick);
+  if (!parted_at_ || frame.state.empty()) return {};
+  WITS_TRY(define(frame.state_definitions, frame.tick));
+  parted_at_.reset();
+  return load(frame.state, frame.hash, frame.tick);
 }
 
 WITS_IMPL Result<void> Player::go_to(std::size_t frame) {
@@ -240,6 +252,7 @@ WITS_IMPL Result<void> Playback::step() {
 }
 
 WITS_IMPL bool Playback::at_end() const { return player_->tick() >= player_->index().frames.back().tick; }
+WITS_IMPL std::optional<std::uint64_t> Playback::parted_at() const { return player_->parted_at(); }
 WITS_IMPL const World& Playback::world() const { return player_->world(); }
 WITS_IMPL const Scenario* Playback::scenario() const { return player_->scenario(); }
 
