@@ -34,8 +34,9 @@ Result<TriangleMesh> read_triangles(const LevelSource& source, const GltfOptions
 #endif
   }
   if (options.scene.empty()) return read_obj(source.bytes, source.file, options.mesh);
-  return Error(ErrorCode::unsupported, place_in_text({}, 0, source.file),
-               "the option scene is for glTF, and this is OBJ");
+  return Error(
+      ErrorCode::unsupported, place_in_text({}, 0, source.file),
+      R"(the option scene is for glTF, and this is OBJ; a script line leaves out its map's options with "options": null)");
 }
 
 Result<Value> summarise_triangles(std::string_view bytes, std::string_view file) {

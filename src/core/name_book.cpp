@@ -88,7 +88,7 @@ void NameList::declare(const Trail& root) {
 
 Shared<NameBook> NameBook::of(Stage& stage) { return Internals::names(stage); }
 
-Result<void> NameBook::check(NameKind kind, const Name& name, std::string_view argument) const {
+Result<void> NameBook::vet(NameKind kind, const Name& name, std::string_view argument) const {
   if (!is_open() || name.empty()) return {};
   const auto is_held = [&](std::uint32_t number) { return holders_[number].all > 0; };
   const std::optional<std::uint32_t> exact = names_.find(kind, name);

@@ -115,7 +115,10 @@ void NearestName::consider(std::string_view known) {
   if (++count_ <= most_listed) listed_ += detail::concat(count_ > 1 ? ", " : "", detail::quote(known));
   if (count_ == most_listed + 1) listed_ += " and more";
   const std::size_t distance = edit_distance(given_, known);
-  if (distance < distance_) {
+  const auto shared_start = [&](std::string_view name) {
+    return std::ranges::mismatch(given_, name).in1 - given_.begin();
+  };
+  if (distance < distance_ || (distance == distance_ && shared_start(known) > shared_start(nearest_))) {
     distance_ = distance;
     nearest_ = known;
   }

@@ -79,9 +79,10 @@ void take_swerve(Mover& mover, const Swerve& found) {
   // A turn lasts for as long as it drives someone back, which in a dead end is all the way out.
   const bool has_turn = found.favour > 1 && mover.has_company && mover.stalled < 3;
   const float earned = has_turn ? found.favour : by_bearing + (by_bearing > 0 ? 0.5F : 1) * impatience;
-  mover.favour = mover.bearing == Vec3{}
-                     ? 0
-                     : found.favour + (earned - found.favour) * (seconds / tuning::favour_seconds);
+  mover.favour =
+      mover.bearing == Vec3{}
+          ? 0
+          : found.favour + (earned - found.favour) * math::smaller(seconds / tuning::favour_seconds, 1.0F);
 }
 
 /// A vehicle goes only forwards or backwards, and turns only as it rolls.

@@ -273,7 +273,7 @@ Result<void> MeshLevel::change_level(const TriangleMesh& mesh, std::span<const s
   Held version = versions_by_mesh_.find(key);
   if (!version) {
     WITS_TRY(check_marked(mesh, areas));
-    WITS_TRY(baker_.check(mesh, areas));
+    WITS_TRY(baker_.vet(mesh, areas));
     version = version_of(change_to(mesh, areas));
     const MeshChange& change = version->change;
     versions_by_mesh_.add(key, version, (change.added.size() + change.removed.size()) * bytes_in_triangle);

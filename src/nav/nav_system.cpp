@@ -160,7 +160,7 @@ void NavSystem::take_storeys() {
 namespace {
 
 Result<void> check_label(Stage& stage, const Name& label) {
-  return detail::NameBook::of(stage)->check(detail::NameKind::label, label, "label");
+  return detail::NameBook::of(stage)->vet(detail::NameKind::label, label, "label");
 }
 
 }  // namespace

@@ -121,7 +121,8 @@ class ScenarioSchema {
   }
   static Value expectation() {
     return with_keys({}, json(R"({
-      "event": {"type": "string"}, "detail": {"type": "string"}, "state": {"type": "string"}, "near": {"type": "array"},
+      "event": {"type": "string"}, "detail": {"type": "string"}, "link": {"type": "string"},
+      "state": {"type": "string"}, "near": {"type": "array"},
       "within": {"type": "number"}, "agent": {"type": ["string", "integer"]}, "at_least": {"type": "integer"},
       "at_most": {"type": "integer"}, "from_tick": {"type": "integer"}, "by_tick": {"type": "integer"}})"));
   }

@@ -91,7 +91,11 @@ bool use_memory_snapshot(std::string_view bytes) {
     insist_ok(memory->record_sighting("thief", {}, now), "a memory takes a sighting");
     memory->recall(now, records);
     for (const MemoryRecord& record : records) insist_ok(validate(record), "a recalled record is valid");
-    insist_reloads(*memory);
+    // A snapshot dates each record by its newest sighting or noise, which what was read need not have done.
+    const Result<PerceptionMemory> written = from_json<PerceptionMemory>(to_json(*memory));
+    insist_ok(written, "what is written is read back");
+    insist(to_json(*written) == to_json(*memory), "what is read back is written the same");
+    insist_reloads(*written);
     memory->prune(now);
   }
   return true;

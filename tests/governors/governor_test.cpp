@@ -426,7 +426,9 @@ TEST_CASE("a slip in an ability or a ready action is refused, and the game's oth
     for (const ClassRule& rule : policy.combat) {
       for (int round = 0; round < 20 && !rule.ability.empty(); ++round) {
         std::string slip = rule.ability.str();
-        const std::size_t at = random.below(static_cast<std::uint32_t>(slip.size()));
+        // With another first letter, a name of four is a sibling, as "wrap" is of "trap".
+        const std::uint32_t first = slip.size() <= 4 ? 1 : 0;
+        const std::size_t at = first + random.below(static_cast<std::uint32_t>(slip.size()) - first);
         slip.replace(at, 1, std::array<std::string, 3>{"", "q", {slip[at], slip[at]}}[random.below(3)]);
         seen.actor.abilities = {slip};
         CHECK(refusal(governor.decide(seen)) == Has{"did you mean \"" + rule.ability.str()});

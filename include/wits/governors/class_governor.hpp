@@ -24,7 +24,7 @@ class ClassGovernor {
   /// Refuses an observation that holds NaN, is out of range, or misspells one of the policy's abilities or
   /// actions.
   Result<GovernorDecision> decide(const GovernorObservation& observation) {
-    WITS_TRY(check(observation));
+    WITS_TRY(vet(observation));
     detail::Deliberation deliberation(definition_->policy, definition_->options, payloads_, observation,
                                       nullptr);
     return deliberation.pursue(arbitrate(deliberation));
@@ -43,11 +43,11 @@ class ClassGovernor {
 
   explicit ClassGovernor(Shared<const Definition> definition);
 
-  Result<void> check(const GovernorObservation& seen) {
+  Result<void> vet(const GovernorObservation& seen) {
     WITS_TRY(detail::check_observation(seen));
-    WITS_TRY(abilities_.check(seen.actor.abilities, "abilities", "ability"));
+    WITS_TRY(abilities_.vet(seen.actor.abilities, "abilities", "ability"));
     if (!seen.actor.ready_actions) return {};
-    return ready_actions_.check(*seen.actor.ready_actions, "ready_actions", "action");
+    return ready_actions_.vet(*seen.actor.ready_actions, "ready_actions", "action");
   }
 
   /// A goal that applies scores its urgency, and any other scores 0.

@@ -173,8 +173,8 @@ class TiledMesh final : public NavMesh, private SurfaceBaker {
     return setup_.options.method != NavMeshMethod::ready_made;
   }
 
-  [[nodiscard]] Result<void> check(const TriangleMesh& mesh,
-                                   std::span<const std::uint8_t> areas) const override {
+  [[nodiscard]] Result<void> vet(const TriangleMesh& mesh,
+                                 std::span<const std::uint8_t> areas) const override {
     WITS_TRY(check_level(mesh, areas, setup_.options));
     return {};
   }

@@ -146,7 +146,7 @@ class NameBook {
   [[nodiscard]] const NameSet& declared() const { return declared_; }
 
   /// Judges one argument of a call. Allocates only to refuse.
-  [[nodiscard]] Result<void> check(NameKind kind, const Name& name, std::string_view argument) const;
+  [[nodiscard]] Result<void> vet(NameKind kind, const Name& name, std::string_view argument) const;
   /// The same against one name that the book does not hold.
   [[nodiscard]] Result<void> check_against(NameKind kind, const Name& name, const Name& known,
                                            std::string_view argument) const;

@@ -20,7 +20,7 @@ class GovernorNameCheck {
   }
 
   /// `list` is the path of the names, and `what` is the word for one.
-  Result<void> check(std::span<const Name> names, std::string_view list, std::string_view what) {
+  Result<void> vet(std::span<const Name> names, std::string_view list, std::string_view what) {
     for (std::size_t index = 0; index < names.size(); ++index) {
       if (std::find(passed_.begin(), passed_.end(), names[index]) == passed_.end())
         WITS_TRY(admit(names[index], index, list, what));

@@ -100,7 +100,7 @@ WITS_IMPL Result<ClassGovernor> ClassGovernor::create(std::string_view class_nam
 
 WITS_IMPL Result<GovernorExplanation> ClassGovernor::explain(const GovernorObservation& observation) const {
   ClassGovernor copy = *this;
-  WITS_TRY(copy.check(observation));
+  WITS_TRY(copy.vet(observation));
   GovernorExplanation why{.class_name = class_name()};
   detail::Deliberation deliberation(definition_->policy, definition_->options, copy.payloads_, observation,
                                     &why.rules);

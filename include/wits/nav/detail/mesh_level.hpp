@@ -43,8 +43,8 @@ class SurfaceBaker {
   /// False if the triangles are only where one may walk, and so hide nothing.
   [[nodiscard]] virtual bool is_level_solid() const { return true; }
   /// Refuses valid triangles that are beyond this kind's limits.
-  [[nodiscard]] virtual Result<void> check(const TriangleMesh& /*mesh*/,
-                                           std::span<const std::uint8_t> /*areas*/) const {
+  [[nodiscard]] virtual Result<void> vet(const TriangleMesh& /*mesh*/,
+                                         std::span<const std::uint8_t> /*areas*/) const {
     return {};
   }
   /// How many calls of `update` a bake of these areas is spread over; 0 bakes at once. It must depend on

@@ -90,9 +90,14 @@ WITS_IMPL double PerceptionMemory::decayed(double confidence, double since, doub
 
 WITS_IMPL PerceptionMemory::Stored& PerceptionMemory::reinforce(const TargetId& target, double time,
                                                                 double confidence) {
-  const auto at = records_.begin() + static_cast<std::ptrdiff_t>(position_of(target));
+  const auto position = static_cast<std::ptrdiff_t>(position_of(target));
+  const auto at = records_.begin() + position;
   if (at == records_.end() || at->target != target) {
-    return *records_.insert(at, {.target = target, .confidence = confidence, .last_sensed_time = time});
+    // Records are the largest part of an agent, so they grow by less than a vector would.
+    if (records_.size() == records_.capacity())
+      records_.reserve(records_.size() + math::larger<std::size_t>(4, records_.size() / 3));
+    return *records_.insert(records_.begin() + position,
+                            {.target = target, .confidence = confidence, .last_sensed_time = time});
   }
   if (time < at->last_sensed_time) {
     at->confidence = math::larger(at->confidence, decayed(confidence, time, at->last_sensed_time));

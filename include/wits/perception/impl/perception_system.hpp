@@ -158,7 +158,7 @@ WITS_IMPL void PerceptionSystem::forget(EntityId entity) {
 WITS_IMPL Result<void> PerceptionSystem::make_noise(NoiseEvent noise) {
   noise.time = stage_.now();
   WITS_TRY(detail::validate_noise(noise));
-  WITS_TRY(names_->check(detail::NameKind::noise, noise.kind, "kind"));
+  WITS_TRY(names_->vet(detail::NameKind::noise, noise.kind, "kind"));
   // One that is removed during this step may still make its last noise.
   if (noise.source.entity() && !stage_.is_stepping()) {
     WITS_TRY(stage_.entities().expect(noise.source.entity(), "source"));

@@ -33,7 +33,7 @@ WITS_IMPL Relations::Relations(Stage& stage) : stage_(stage), names_(detail::Nam
 
 WITS_IMPL Result<void> Relations::check_group(const Name& group, std::string_view argument) const {
   return groups_.find(group) != nullptr ? Result<void>{}
-                                        : names_->check(detail::NameKind::group, group, argument);
+                                        : names_->vet(detail::NameKind::group, group, argument);
 }
 
 WITS_IMPL Result<void> Relations::define_group(const Name& group, GroupRelations relations) {

@@ -37,7 +37,7 @@ class ScenarioReview {
   [[nodiscard]] EntityId first_of(const Entry& entry) const;
   /// Stops at the first refusal.
   static Result<void> check_each(const Trail& from, std::string_view pattern,
-                                 FunctionRef<Result<void>(const Trail&)> check);
+                                 FunctionRef<Result<void>(const Trail&)> vet);
   [[nodiscard]] Result<void> check_ticks(std::uint64_t last_tick) const;
   [[nodiscard]] Result<void> check_order(const Trail& line) const;
 

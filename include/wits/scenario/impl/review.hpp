@@ -39,10 +39,10 @@ WITS_IMPL EntityId ScenarioReview::first_of(const Entry& entry) const {
 }
 
 WITS_IMPL Result<void> ScenarioReview::check_each(const Trail& from, std::string_view pattern,
-                                                  FunctionRef<Result<void>(const Trail&)> check) {
+                                                  FunctionRef<Result<void>(const Trail&)> vet) {
   Result<void> checked;
   from.each(pattern, [&](const Trail& at) {
-    if (checked) checked = check(at);
+    if (checked) checked = vet(at);
   });
   return checked;
 }

@@ -51,7 +51,7 @@ WITS_IMPL PlaceRegistry::PlaceRegistry(Stage& stage) : stage_(&stage), names_(de
 
 WITS_IMPL Result<PlaceId> PlaceRegistry::add(const Place& spot) {
   WITS_TRY(validate(spot));
-  if (names_) WITS_TRY(names_->check(detail::NameKind::place, spot.kind, "kind"));
+  if (names_) WITS_TRY(names_->vet(detail::NameKind::place, spot.kind, "kind"));
   if (entries_.size() >= max_places || last_id_ == UINT32_MAX)
     return Error(ErrorCode::limit_exceeded, "places", "the registry has no room for another");
   entries_.push_back({PlaceId{++last_id_}, spot});
@@ -64,7 +64,7 @@ WITS_IMPL Result<void> PlaceRegistry::set(PlaceId place, const Place& spot) {
   if (entry == nullptr) return detail::no_such_place(place);
   WITS_TRY(validate(spot));
   if (names_ && spot.kind != entry->spot.kind)
-    WITS_TRY(names_->check(detail::NameKind::place, spot.kind, "kind"));
+    WITS_TRY(names_->vet(detail::NameKind::place, spot.kind, "kind"));
   if (spot.capacity < entry->taken)
     return Error(ErrorCode::conflict, "capacity", detail::concat("the place has ", entry->taken, " locks"));
   index_is_stale_ = index_is_stale_ || spot.position != entry->spot.position || spot.radius > widest_;

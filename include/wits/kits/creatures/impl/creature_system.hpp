@@ -206,7 +206,7 @@ WITS_IMPL Result<void> CreatureSystem::set_input(EntityId creature, const Name& 
   Vector<Named<double>>& inputs = (*mind)->inputs;
   const auto known = std::ranges::find(inputs, input, &Named<double>::name);
   if (known == inputs.end() && detail::index_by_name((*mind)->breed->features, input) == detail::no_index)
-    WITS_TRY(creatures_->names->check(detail::NameKind::input, input, "input"));
+    WITS_TRY(creatures_->names->vet(detail::NameKind::input, input, "input"));
   if (!value) {
     if (known != inputs.end()) inputs.erase(known);
   } else if (known != inputs.end()) {

@@ -169,10 +169,10 @@ WITS_IMPL Result<void> SoldierSystem::expect_kind(std::string_view name) const {
 
 WITS_IMPL Result<void> SoldierSystem::check_names(const soldiers::SoldierOptions& options,
                                                   const soldiers::Kind& kind) const {
-  WITS_TRY(names_->check(detail::NameKind::group, options.faction, "faction"));
+  WITS_TRY(names_->vet(detail::NameKind::group, options.faction, "faction"));
   if (kind.preset == soldiers::Preset::mutant) {
-    WITS_TRY(names_->check(detail::NameKind::creature,
-                           options.creature.empty() ? options.kind : options.creature, "creature"));
+    WITS_TRY(names_->vet(detail::NameKind::creature,
+                         options.creature.empty() ? options.kind : options.creature, "creature"));
   }
   if (options.squad.empty() || squads_.find(options.squad) != nullptr) return {};
   for (const Squad& squad : squads_.squads())
@@ -269,7 +269,7 @@ WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::Soldi
 
 WITS_IMPL Result<void> SoldierSystem::add_actor(EntityId entity, const Name& faction,
                                                 const soldiers::Actor& actor) {
-  WITS_TRY(names_->check(detail::NameKind::group, faction, "faction"));
+  WITS_TRY(names_->vet(detail::NameKind::group, faction, "faction"));
   if (actors_.find(entity) == nullptr) WITS_TRY(detail::expect_no_other_group(relations_, entity, faction));
   return enlist_actor(entity, faction, actor);
 }

@@ -201,7 +201,7 @@ WITS_IMPL Result<void> SoldierSystem::adjust_condition(EntityId soldier, std::st
   const Result<Row*> row = expect_soldier(soldier);
   WITS_TRY(row);
   if (!(*row)->definition->kind.uses.conditions) return validate("amount", amount);
-  WITS_TRY(names_->check(detail::NameKind::condition, name, "name"));
+  WITS_TRY(names_->vet(detail::NameKind::condition, name, "name"));
   DriveBank& conditions = (*row)->soldier.conditions;
   return amount < 0 ? conditions.lower(name, -amount) : conditions.raise(name, amount);
 }
