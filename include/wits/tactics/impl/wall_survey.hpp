@@ -28,7 +28,8 @@ class WallSurvey {
       : map_(map),
         sight_(Sight::for_cover(&map, nav)),
         options_(options),
-        stand_off_(options.radius + options.gap) {}
+        stand_off_(options.radius + options.gap),
+        has_jagged_edges_(is_baked_in_columns(map)) {}
 
   void whole_map() {
     map_.for_each_polygon([&](std::span<const Vec3> corners) { along_polygon(corners); });
@@ -107,6 +108,12 @@ class WallSurvey {
 
  private:
   static constexpr float sample_gap = 0.25F;  // metres
+  static constexpr float bake_slack = 1;      // metres by which a baked floor may end short of the real wall
+
+  /// A plain grid is flat, and its cells are its walls.
+  static bool is_baked_in_columns(const NavMap& map) {
+    return map.kind() != "navmesh" && map.bounds().high.y > map.bounds().low.y;
+  }
 
   void feel_from(Vec3 feet) {
     const float room = map_.clearance(feet, 2 * sample_gap);
@@ -159,19 +166,63 @@ class WallSurvey {
   }
 
   void try_wall(Vec3 edge, Vec3 facing) {
+    if (const std::optional<Vec3> square = has_jagged_edges_ ? slant_of_wall(edge, facing) : std::nullopt) {
+      facing = *square;
+      edge = clear_of_jags(edge, facing);
+    }
     if (std::optional<Found> found = judge(edge, facing)) found_.push_back(std::move(*found));
+  }
+
+  /// The edges of columns run along x and z, whichever way the wall behind them does. This is the way to face
+  /// that wall squarely, if it is not the edge's own.
+  [[nodiscard]] std::optional<Vec3> slant_of_wall(Vec3 edge, Vec3 facing) const {
+    const Vec3 stand = on_floor(&map_, edge - facing * stand_off_);
+    if (!stops_feet(map_, stand, edge + facing * 0.1F)) return {};
+    const Vec3 chest = raised(stand, stature::crouching);
+    const std::optional<RayHit> wall = sight_.cast(chest, chest + facing * (stand_off_ + bake_slack));
+    if (!wall) return {};
+    const Vec3 square = unit(on_ground(-wall->normal));
+    const float alike = dot(square, facing);
+    return alike > 0.1F && alike < 0.99999F ? std::optional(square) : std::nullopt;
+  }
+
+  /// Moves a point of an edge back until the corners of the columns leave the gap free and, if that can be
+  /// had, let one step aside to a loophole.
+  [[nodiscard]] Vec3 clear_of_jags(Vec3 edge, Vec3 facing) const {
+    constexpr int tries = 12;
+    constexpr float stride = 0.0625F;  // metres
+    const Vec3 aside = local_frame(facing).side * 0.75F;
+    std::optional<Vec3> nearest;
+    for (int step = 0; step < tries; ++step) {
+      const Vec3 moved = edge - facing * (stride * static_cast<float>(step));
+      const Vec3 stand = on_floor(&map_, moved - facing * stand_off_);
+      if (!map_.is_walkable(stand, stand_off_)) continue;
+      if (walk_straight(map_, stand, stand + aside, options_.radius) &&
+          walk_straight(map_, stand, stand - aside, options_.radius))
+        return moved;
+      if (!nearest) nearest = moved;
+    }
+    return nearest.value_or(edge);
+  }
+
+  /// Metres from one in cover to the end of the floor ahead, which is farther in a notch of a jagged edge.
+  [[nodiscard]] std::optional<float> floor_ahead(Vec3 stand, Vec3 edge, Vec3 facing) const {
+    if (stops_feet(map_, stand, edge + facing * 0.1F)) return stand_off_;
+    if (!has_jagged_edges_ || facing.x == 0 || facing.z == 0) return {};
+    const NavHit hit = map_.clear_line(stand, edge + facing * bake_slack);
+    return hit.fraction < 1 ? std::optional(ground_distance(stand, hit.point)) : std::nullopt;
   }
 
   [[nodiscard]] std::optional<Found> judge(Vec3 edge, Vec3 facing) const {
     const Vec3 stand = on_floor(&map_, edge - facing * stand_off_);
-    if (!stops_feet(map_, stand, edge + facing * 0.1F) || !map_.is_walkable(stand, options_.radius))
-      return {};
+    const std::optional<float> ahead = floor_ahead(stand, edge, facing);
+    if (!ahead || !map_.is_walkable(stand, options_.radius)) return {};
     // The wall must hide the shoulders too.
     const Vec3 shoulder = local_frame(facing).side * (0.75F * options_.radius);
     for (const Vec3 from : {stand + shoulder, stand - shoulder}) {
-      if (!stops_feet(map_, from, from + facing * (stand_off_ + options_.radius + 0.1F))) return {};
+      if (!stops_feet(map_, from, from + facing * (*ahead + options_.radius + 0.1F))) return {};
     }
-    const std::optional<Vec3> behind = ground_behind(stand, facing);
+    const std::optional<Vec3> behind = ground_behind(stand, facing, *ahead);
     if (!behind || (options_.is_solid && !options_.is_solid(stand, *behind))) return {};
     // Where edges are only taken for walls, ground far below shows that this one is a drop.
     if (sight_.edges_are_walls && behind->y <= stand.y - 0.5F) return {};
@@ -187,8 +238,7 @@ class WallSurvey {
 
   /// Up to the first gap, and infinite if it hides one who stands. None if it cannot hide one who crouches.
   [[nodiscard]] std::optional<float> height_of_wall(Vec3 stand, Vec3 facing, Vec3 shoulder) const {
-    constexpr float least = 0.75F;   // metres
-    constexpr float bake_slack = 1;  // A baked floor ends short of the real wall.
+    constexpr float least = 0.75F;  // metres
     constexpr float unevenness = 0.5F;
     const Vec3 chest = raised(stand, stature::crouching);
     const std::optional<RayHit> wall =
@@ -217,9 +267,9 @@ class WallSurvey {
   }
 
   /// The first ground beyond the wall, from which one might be shot.
-  [[nodiscard]] std::optional<Vec3> ground_behind(Vec3 stand, Vec3 facing) const {
+  [[nodiscard]] std::optional<Vec3> ground_behind(Vec3 stand, Vec3 facing, float ahead) const {
     for (int sample = 1; sample <= samples_in(options_.max_thickness) + 1; ++sample) {
-      const Vec3 behind = stand + facing * (stand_off_ + (static_cast<float>(sample) - 0.5F) * sample_gap);
+      const Vec3 behind = stand + facing * (ahead + (static_cast<float>(sample) - 0.5F) * sample_gap);
       if (map_.is_walkable(behind)) return on_floor(&map_, behind);
     }
     return {};
@@ -229,6 +279,7 @@ class WallSurvey {
   Sight sight_;
   const WallCoverOptions& options_;
   float stand_off_;
+  bool has_jagged_edges_;
   Vector<Found> found_;
 };
 
