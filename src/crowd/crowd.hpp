@@ -78,9 +78,13 @@ class Crowd {
   /// Null for open ground, and for one that flies.
   [[nodiscard]] const NavMap* map_of(const Walker& walker, Vec3 position) const;
 
-  // passages.cpp
+  // doors.cpp
   Door& door(const Name& link);
   [[nodiscard]] float door_openness(std::string_view link) const;
+  /// As `map_of`, but one that flies has the map that it is over.
+  [[nodiscard]] const NavMap* map_round(const Walker& walker, Vec3 position) const;
+
+  // passages.cpp
   void leave_link(EntityId entity, Walker& walker);
 
   // lifts.cpp
@@ -146,7 +150,31 @@ class Crowd {
   };
   using LiftUsers = std::span<const LiftUser>;  ///< of one lift, in the order of their tickets
 
+  /// Where an agent was when this part of the step began.
+  struct Departure {
+    std::uint32_t index = 0;  ///< in the roster
+    Vec3 from{};
+  };
+
   void refresh_roster();
+
+  // doors.cpp
+  [[nodiscard]] const Door* find_door(std::string_view link) const;
+  [[nodiscard]] bool admits(std::string_view link, bool is_in_doorway) const;
+  [[nodiscard]] bool has_door_leaves() const;
+  void want_door(const Name& link, bool is_in_doorway);
+  void want_linked_door(const Walker& walker, Vec3 position);
+  void want_doors_ahead(const Walker& walker, const Vehicle& body);
+  void want_doors();
+  void swing_doors(float dt);
+  [[nodiscard]] bool is_door_between(const Walker& walker, Vec3 from, Vec3 to) const;
+  void wait_at_doors(Walker& walker, Mover& mover, Vec3 from) const;
+  /// Where a move ends that no shut door lets by. `past_walls` says how far the level lets another move go.
+  [[nodiscard]] Vec3 slide_along_doors(const Walker& walker, float radius, Vec3 from, Vec3 to,
+                                       FunctionRef<Vec3(Vec3)> past_walls) const;
+  void approach_doors();
+  void confine_to_doors(float dt);
+  Vector<Departure> walks_;
 
   // lift_turns.cpp
   void move_cars(float dt);
@@ -178,8 +206,6 @@ class Crowd {
 
   // passages.cpp
   void find_footing(Walker& walker, Mover& mover) const;
-  void want_doors(const Walker& walker, Vec3 position);
-  void swing_doors(float dt);
   void run_passages(float dt);
   LinkUse use_of(const Walker& walker, const Name& link, Vec3 entrance, Vec3 exit);
   void try_to_enter(const Member& member, Mover& mover, float dt);
@@ -189,18 +215,13 @@ class Crowd {
 
   // flight.cpp
   friend class Pilot;
-  /// Where a flier was when this part of the step began.
-  struct Flight {
-    std::uint32_t index = 0;
-    Vec3 from{};
-  };
   /// None unless it flies and its height matters to its goal.
   [[nodiscard]] std::optional<bool> has_flown_to(EntityId entity, const Walker& walker,
                                                  float tolerance) const;
   void plan_flight(EntityId entity, Walker& walker, Replan reason);
   void fly(const Member& member, Mover& mover, float dt);
   void confine_fliers(float dt);
-  Vector<Flight> flights_;
+  Vector<Departure> flights_;
 
   // motion.cpp
   void load(const Member& member, Mover& mover) const;

@@ -18,7 +18,7 @@ class Pilot {
       : crowd_(crowd),
         entity_(entity),
         hover_(walker.style->hover_height),
-        map_(map_round(crowd.nav, walker, position)),
+        map_(crowd.map_round(walker, position)),
         air_(map_, crowd.nav.zones(), position, radius_of(crowd.body_of(entity)), &crowd.nav),
         here_(position) {}
 
@@ -132,11 +132,6 @@ class Pilot {
   }
 
  private:
-  static const NavMap* map_round(const NavSystem& nav, const Walker& walker, Vec3 position) {
-    if (nav.maps().empty()) return nullptr;
-    return nav.find_map(walker.agent.options.map.empty() ? nav.map_at(position) : walker.agent.options.map);
-  }
-
   /// The highest thing under a point, or up to `reach` metres above it, where the level has no geometry.
   [[nodiscard]] float open_top(Vec3 position, float reach) const {
     const NavSystem& nav = crowd_.nav;
@@ -274,6 +269,7 @@ void Crowd::fly(const Member& member, Mover& mover, float dt) {
     obey(member, mover, dt);
   }
   if (walker.is_under_way() || !walker.agent.has_goal()) mover.bearing = unit(mover.wanted);
+  wait_at_doors(walker, mover, flights_.back().from);
   mover.stalled = walker.stalled;
   if (mover.bearing == Vec3{}) mover.standing += tuning::idle_standing;
   mover.has_scraped = false;
@@ -292,7 +288,8 @@ void Crowd::confine_fliers(float dt) {
     if (const std::optional<Airspace::Gap> gap =
             air.nearest(air.off_floor(from), air.radius() - air.margin()))
       wanted += gap->normal * math::smaller(air.radius() - gap->metres, walker.style->climb_speed * dt);
-    const Vec3 end = air.slide(air.off_floor(from), wanted);
+    const auto past_walls = [&air, start = air.off_floor(from)](Vec3 to) { return air.slide(start, to); };
+    const Vec3 end = slide_along_doors(walker, mover.radius, from, past_walls(wanted), past_walls);
     if (end == mover.position || !is_in_world(end)) continue;
     mover.position = end;
     mover.velocity = truncate(on_ground(end - from) / dt, length(mover.velocity));

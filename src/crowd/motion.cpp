@@ -261,8 +261,10 @@ void Crowd::advance(float dt, std::uint32_t part) {
   }
   if (!cars.empty()) run_lifts(dt);
   run_passages(dt);
+  if (has_door_leaves()) approach_doors();
 
   avoidance_.step(movers_, dt, stage.parallel_for());
+  confine_to_doors(dt);
   confine_fliers(dt);
   const auto may_matter = [&](const Mover& mover, const Mover& other) {
     if (mover.stalled > Walker::stall_seconds / 4) return mover.is_finishing;

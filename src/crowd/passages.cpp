@@ -1,4 +1,4 @@
-// Links, doors, and getting back onto the ground.
+// Links, and getting back onto the ground.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -14,7 +14,6 @@
 namespace wits::detail {
 namespace {
 
-constexpr float door_range = 3;           // metres from which an automatic door opens
 constexpr float teleport_seconds = 0.6F;  // to shrink on one pad and grow on the other
 constexpr float stairs_pace = 0.7F;
 constexpr float longest_step_out = 10;  // metres; from farther off it is simply put on the ground
@@ -150,43 +149,6 @@ void Crowd::find_footing(Walker& walker, Mover& mover) const {
   }
 }
 
-Door& Crowd::door(const Name& link) {
-  const auto at = std::ranges::lower_bound(doors, link, {}, &Door::link);
-  return at != doors.end() && at->link == link ? *at : *doors.insert(at, {link});
-}
-
-float Crowd::door_openness(std::string_view link) const {
-  const auto at =
-      std::ranges::lower_bound(doors, link, {}, [](const Door& each) { return each.link.view(); });
-  return at != doors.end() && at->link == link ? at->openness : 0;
-}
-
-void Crowd::want_doors(const Walker& walker, Vec3 position) {
-  const NavAgent& agent = walker.agent;
-  const bool is_near =
-      walker.nears_link() && distance(position, agent.route[agent.route_index].position) < door_range;
-  if (agent.link.empty() && !is_near) return;
-  const NavLink* link =
-      nav.links().find(!agent.link.empty() ? agent.link : agent.route[agent.route_index + 1].link);
-  if (link == nullptr || link->kind != LinkKind::door) return;
-  doors.reserve(nav.links().all().size());
-  Door& wanted = door(link->id);
-  // No door shuts on one that is in it.
-  wanted.is_wanted =
-      wanted.is_wanted || !agent.link.empty() || (wanted.mode != DoorMode::closed && !link->locked);
-}
-
-void Crowd::swing_doors(float dt) {
-  const float swing = options.door_seconds > 0 ? dt / options.door_seconds : 1;
-  for (Door& each : doors) {
-    const bool opens = std::exchange(each.is_wanted, false) || each.mode == DoorMode::open;
-    each.openness = math::clamp(each.openness + (opens ? swing : -swing), 0.0F, 1.0F);
-  }
-  std::erase_if(doors, [&](const Door& each) {
-    return (each.mode == DoorMode::automatic && each.openness == 0) || nav.links().find(each.link) == nullptr;
-  });
-}
-
 Crowd::LinkUse Crowd::use_of(const Walker& walker, const Name& link, Vec3 entrance, Vec3 exit) {
   const auto use = [&](const NavLink& found, std::span<const NavLink> among, std::size_t first) {
     return LinkUse{&found, &traffic_[first + static_cast<std::size_t>(&found - among.data())],
@@ -213,21 +175,21 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   const RoutePoint& next = agent.route[agent.route_index + 1];
   const auto [link, traffic, side] = use_of(walker, next.link, entrance, next.position);
   const float waited = std::exchange(walker.crossing.seconds, walker.crossing.seconds + dt);
-  if (traffic == nullptr || link->locked || !link->enabled) {
+  const NavMap* map = map_of(walker, entrance);
+  // The map locks its own copy of a jump that an obstacle bars.
+  const NavLink* fitted = map != nullptr ? map->links().find(next.link) : nullptr;
+  if (traffic == nullptr || link->locked || !link->enabled || (fitted != nullptr && fitted->locked)) {
     if (walker.asked_for == Replan::none) walker.plan_now = Replan::link_changed;
     return;
   }
   const float others_wait = traffic->longest_wait[1 - side];
   const bool is_free = traffic->room[side] >= mover.radius && traffic->room[1 - side] == math::infinity;
   if (!is_free || (others_wait > longest_turn && others_wait > waited)) return;
-  if (link->kind == LinkKind::door) {
-    const auto at = std::ranges::lower_bound(doors, link->id, {}, &Door::link);
-    if (at == doors.end() || at->link != link->id || at->openness < 1 || at->mode == DoorMode::closed) return;
-  }
+  if (link->kind == LinkKind::door && !admits(link->id, false)) return;
+  if (link->kind != LinkKind::teleporter && is_door_between(walker, mover.position, next.position)) return;
 
   traffic->room[side] = -1;
   begin_crossing(member, mover, link->kind, traffic->slowest);
-  const NavMap* map = map_of(walker, entrance);
   walker.crossing.is_exact = map != nullptr && map->jumps().find(link->id) == link;
 }
 

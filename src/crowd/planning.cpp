@@ -249,14 +249,13 @@ void Crowd::decide() {
   if (stage.dt() == 0 && nav.changes().empty()) return;
   refresh_roster();
   swarming_.clear();
-  const bool has_links = !nav.links().all().empty();
+  want_doors();
   // With no map, nothing announces a change to the zones.
   const bool may_have_obstacles = nav.maps().empty() && nav.zones().has(ZoneKind::obstacle);
   for (std::size_t index = 0; index < roster_.size(); ++index) {
     prefetch_object(*roster_[math::smaller(index + 4, roster_.size() - 1)].walker);
     const auto [entity, walker] = roster_[index];
     if (!stage.entities().contains(entity)) continue;
-    if (has_links) want_doors(*walker, body_of(entity).position);
     if (walker->agent.options.remote) continue;
     for (const NavChange& change : nav.changes()) notice(change, *walker, body_of(entity).position);
     if (may_have_obstacles) walker->is_placed = false;

@@ -11,8 +11,24 @@
 #include <utility>
 #include <wits/nav/map.hpp>
 
+#include "barriers.hpp"
+
 namespace wits {
 namespace detail {
+
+namespace {
+
+/// An arc is tested as this many straight pieces.
+constexpr int arc_pieces = 10;
+
+Vec3 end_of_arc_piece(Vec3 from, Vec3 to, int piece) {
+  const float progress = static_cast<float>(piece) / arc_pieces;
+  Vec3 feet = from + (to - from) * progress;
+  feet.y += leap_rise(distance(from, to), to.y - from.y, progress);
+  return feet;
+}
+
+}  // namespace
 
 class JumpFinder {
  public:
@@ -21,6 +37,8 @@ class JumpFinder {
 
   JumpFinder(const NavMap& map, const TriangleTree& level, const JumpOptions& options)
       : map_(map), level_(level), options_(options) {}
+
+  static const ZoneSet& leaves_of(const NavMap& map) { return map.swinging_leaves_; }
 
   /// Metres from a tile within which the level can affect it.
   [[nodiscard]] float reach() const {
@@ -127,19 +145,16 @@ class JumpFinder {
 
   /// Sweeps the body, as a stack of balls, and its feet along the arc that the crowd will take.
   [[nodiscard]] bool is_arc_clear(Vec3 from, Vec3 to) const {
-    constexpr int pieces = 10;
     constexpr float floor_error = 0.15F;  // A baked floor may lie below the real one.
     const float ball = math::clamp(0.9F * options_.radius, 0.02F, math::larger(options_.height / 2, 0.02F));
     const float lowest = ball + floor_error;
     const float stack = math::larger(options_.height - ball - lowest, 0.0F);
     const int balls = 1 + static_cast<int>(math::smaller(stack / ball, 15.0F));
     Vec3 last = from;
-    for (int piece = 1; piece <= pieces; ++piece) {
-      const float progress = static_cast<float>(piece) / pieces;
-      Vec3 next = from + (to - from) * progress;
-      next.y += leap_rise(distance(from, to), to.y - from.y, progress);
+    for (int piece = 1; piece <= arc_pieces; ++piece) {
+      const Vec3 next = end_of_arc_piece(from, to, piece);
       if (!level_.is_visible(last + Vec3{0, piece == 1 ? floor_error : 0, 0},
-                             next + Vec3{0, piece == pieces ? floor_error : 0, 0}))
+                             next + Vec3{0, piece == arc_pieces ? floor_error : 0, 0}))
         return false;
       for (int index = 0; index <= balls; ++index) {
         const Vec3 up{0, lowest + stack * static_cast<float>(index) / static_cast<float>(balls), 0};
@@ -214,6 +229,25 @@ class JumpFinder {
   Vector<Step> open_;
   Vector<std::array<int, 3>> closed_;
 };
+
+const ZoneSet& swinging_leaves(const NavMap& map) { return JumpFinder::leaves_of(map); }
+
+bool bars_found_jump(const ZoneSet& zones, const NavLink& jump, float radius) {
+  Vec3 last = jump.from;
+  for (int piece = 1; piece <= arc_pieces; ++piece) {
+    const Vec3 next = end_of_arc_piece(jump.from, jump.to, piece);
+    if (zones.sweep(last, next, 0.9F * radius)) return true;
+    last = next;
+  }
+  return false;
+}
+
+bool bars_given_jump(const ZoneSet& zones, const NavLink& jump) {
+  const Vec3 head{0, Zone::headroom, 0};
+  const float top = math::larger(jump.from.y, jump.to.y) + Zone::headroom;
+  return zones.cast_ray(jump.from + head, jump.to + head) ||
+         zones.cast_ray({jump.from.x, top, jump.from.z}, {jump.to.x, top, jump.to.z});
+}
 
 }  // namespace detail
 

@@ -1,4 +1,4 @@
-// Fits the game's links and zones to a map: zones to their storeys, and doors to their doorways.
+// Fits the game's links and zones to a map: zones to storeys, doors to doorways, and jumps to obstacles.
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -10,6 +10,7 @@
 #include <wits/nav/map.hpp>
 
 #include "areas.hpp"
+#include "barriers.hpp"
 #include "by_id.hpp"
 
 namespace wits {
@@ -68,6 +69,15 @@ ZoneHeights storey_of(const NavMap& map, const Zone& zone) {
 NavBounds surroundings(const NavLink& door) {
   const Vec3 reach{distance(door.from, door.to) + 2 * widest_half};
   return {door.from - reach, door.from + reach};
+}
+
+void lock_barred_jumps(std::span<NavLink> links, const LinkSet& given, const ZoneSet& zones, float radius) {
+  if (!zones.has(ZoneKind::obstacle)) return;
+  for (NavLink& link : links) {
+    if (link.kind != LinkKind::jump || link.locked || !link.enabled) continue;
+    link.locked = given.find(link.id) != nullptr ? detail::bars_given_jump(zones, link)
+                                                 : detail::bars_found_jump(zones, link, radius);
+  }
 }
 
 }  // namespace
@@ -154,10 +164,9 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
   fitted_links_.links_.clear();
   std::ranges::set_union(given_.links.all(), jumps_.all(), std::back_inserter(fitted_links_.links_), {},
                          &NavLink::id, &NavLink::id);
+  bool has_new_door = false;
   detail::for_each_difference(links().all(), fitted_links_.all(), [&](const NavLink& link) {
-    NavBounds area{link.from, link.from};
-    area.include(link.to);
-    note({area.low - Vec3{link.snap_distance}, area.high + Vec3{link.snap_distance}});
+    has_new_door = has_new_door || link.kind == LinkKind::door;
   });
   std::optional<NavBounds> new_surface;
   if (is_new_surface) new_surface = change_log_[(logged_ - 1) % change_log_.size()].area;
@@ -165,7 +174,7 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
     return new_surface && new_surface->overlaps(box);
   };
   const auto needs_new_leaf = [&](const Doorway& each) { return is_on_new_surface(surroundings(each.door)); };
-  if (!changed_areas_.empty() || std::ranges::any_of(doorways_, needs_new_leaf)) hang_doors(new_surface);
+  if (has_new_door || std::ranges::any_of(doorways_, needs_new_leaf)) hang_doors(new_surface);
   fitted_zones_.merge(given_.zones, door_leaves_);
   detail::for_each_difference(zones().all(), fitted_zones_.all(), [&](const Zone& zone) {
     note(zone.kind == ZoneKind::keep_in ? bounds() : zone.bounds());
@@ -180,6 +189,15 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
     fitted_zones_.set_heights(index, storey);
     if (is_same && storey != zones().heights(*old)) note(zone.bounds());
   }
+  lock_barred_jumps(fitted_links_.links_, given_.links, fitted_zones_, jump_options_.radius);
+  // The links' areas are listed first.
+  const auto zone_areas = std::ssize(changed_areas_);
+  detail::for_each_difference(links().all(), fitted_links_.all(), [&](const NavLink& link) {
+    NavBounds area{link.from, link.from};
+    area.include(link.to);
+    note({area.low - Vec3{link.snap_distance}, area.high + Vec3{link.snap_distance}});
+  });
+  std::ranges::rotate(changed_areas_, changed_areas_.begin() + zone_areas);
   if (changed_areas_.empty()) return {};
 
   overlay_.links = fitted_links_;

@@ -94,5 +94,53 @@ TEST_CASE("found jumps follow changes of level as a new bake would, and rewind a
   CHECK(std::ranges::equal(playback.world().find<NavSystem>()->find_map()->jumps().all(), before));
 }
 
+TEST_CASE("an obstacle zone bars a jump for as long as it is there, and that rewinds") {
+  const bool is_found = GENERATE(true, false);
+  Plaza plaza(with_jumps(two_blocks(2.5F, 0), {.across = is_found ? 3.0F : 0}));
+  if (!is_found)
+    REQUIRE_OK(
+        plaza.nav.set_link({.id = "j", .kind = LinkKind::jump, .from = {3.5F, 0, 2}, .to = {7, 0, 2}}));
+  const auto has_way = [&] {
+    return plaza.crowd.map()->find_path({1, 0, 2}, {10, 0, 2}).status == PathStatus::found;
+  };
+  const auto put_wall = [&](float top) {
+    return plaza.nav.set_zone(Zone::box("z", ZoneKind::obstacle, {{5, -1, -3}, {5.5F, top, 7}}));
+  };
+  REQUIRE_OK(put_wall(0.2F));
+  CHECK(has_way());
+  REQUIRE_OK(put_wall(1.3F));
+  CHECK(has_way() == !is_found);
+  const EntityId agent = plaza.send({1, 0, 2}, {10, 0, 2});
+  plaza.run(0.1);
+  REQUIRE_OK(put_wall(4));
+  CHECK_FALSE(plaza.arrives(agent, 5));
+  CHECK(plaza.count("link_started") == 0);
+  CHECK(plaza.count("unreachable") == 1);
+  Checkpoint barred;
+  plaza.world.checkpoint(barred);
+  REQUIRE(plaza.nav.remove_zone("z"));
+  CHECK(plaza.arrives(agent, 10));
+  plaza.world.rewind(barred);
+  CHECK_FALSE(has_way());
+}
+
+TEST_CASE("no jump is taken through a door that is locked or closed") {
+  Level level = Level().box({0, -9, 0}, {6.9F, 0, 8}).box({6.9F, -9, 0}, {12, -1.5F, 8});
+  level.box({5.9F, 0, 0}, {6.1F, 4, 3}).box({5.9F, 0, 5}, {6.1F, 4, 8});
+  Plaza plaza(with_jumps(level));
+  REQUIRE_OK(plaza.nav.set_link(
+      {.id = "d", .kind = LinkKind::door, .from = {5, 0, 4}, .to = {6.4F, 0, 4}, .locked = true}));
+  REQUIRE_OK(plaza.nav.set_link({.id = "j", .kind = LinkKind::jump, .from = {4, 0, 4}, .to = {9, -1.5F, 4}}));
+  const EntityId agent = plaza.send({1, 0, 4}, {11, -1.5F, 4});
+  CHECK_FALSE(plaza.arrives(agent, 5));
+  CHECK(plaza.count("unreachable") == 1);
+  REQUIRE_OK(plaza.crowd.set_door("d", DoorMode::closed));
+  REQUIRE_OK(plaza.nav.set_locked("d", false));
+  CHECK_FALSE(plaza.arrives(agent, 10));
+  CHECK(plaza.count("link_started") == 0);
+  REQUIRE_OK(plaza.crowd.set_door("d", DoorMode::automatic));
+  CHECK(plaza.arrives(agent, 10));
+}
+
 }  // namespace
 }  // namespace wits::test

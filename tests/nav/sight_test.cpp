@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 #include <wits/actions/walls.hpp>
+#include <wits/crowd.hpp>
 #include <wits/world.hpp>
 
 #include "level.hpp"
@@ -199,6 +200,7 @@ TEST_CASE("a locked door in an open doorway stops feet and sight") {
   Watch watch(map);
   REQUIRE_OK(watch.nav.set_link(
       {.id = "door", .kind = LinkKind::door, .from = {6.5F, 0, 9.5F}, .to = {6.5F, 0, 13}}));
+  REQUIRE_OK(watch.world.add_system<CrowdSystem>().set_door("door", DoorMode::open));
   for (const bool locked : {false, true, false}) {
     REQUIRE_OK(watch.nav.set_locked("door", locked));
     CHECK(watch.sees({7.7F, 0, 7}, {7.7F, 0, 14}) == !locked);
