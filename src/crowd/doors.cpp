@@ -86,7 +86,7 @@ void for_each_leaf(const NavMap* map, const Caller& caller, Vec3 from, Vec3 to, 
   const Vec3 down{0, caller.below, 0};
   const float reach = caller.radius + leaf_reach;
   if (map == nullptr) return;
-  const ZoneSet& leaves = swinging_leaves(*map);
+  const ZoneSet& leaves = map->swinging_leaves();
   if (!leaves.has_active() || !leaves.sweep(from - down, to - down, reach)) return;
   for (const Zone& zone : leaves.all()) {
     if (ground_distance(from, zone.center) < ground_distance(from, to) + zone.half_size.x + reach)
@@ -145,7 +145,7 @@ bool Crowd::admits(std::string_view link, bool is_in_doorway) const {
 
 bool Crowd::has_door_leaves() const {
   return std::ranges::any_of(nav.maps(),
-                             [](const auto& map) { return !swinging_leaves(*map.value).all().empty(); });
+                             [](const auto& map) { return !map.value->swinging_leaves().all().empty(); });
 }
 
 const NavMap* Crowd::map_round(const Walker& walker, Vec3 position) const {

@@ -4,9 +4,6 @@
 
 namespace wits::detail {
 
-/// The leaves of a map's unlocked doors, each with its door's id as its tag. Valid until the map changes.
-const ZoneSet& swinging_leaves(const NavMap& map);
-
 /// Whether an obstacle zone is in the way of a body of this radius, along the arc of a found jump.
 bool bars_found_jump(const ZoneSet& zones, const NavLink& jump, float radius);
 

@@ -38,8 +38,6 @@ class JumpFinder {
   JumpFinder(const NavMap& map, const TriangleTree& level, const JumpOptions& options)
       : map_(map), level_(level), options_(options) {}
 
-  static const ZoneSet& leaves_of(const NavMap& map) { return map.swinging_leaves_; }
-
   /// Metres from a tile within which the level can affect it.
   [[nodiscard]] float reach() const {
     return 0.5F * (longest_walk(longest_leap() + options_.down) + longest_leap()) + options_.radius + 3;
@@ -229,8 +227,6 @@ class JumpFinder {
   Vector<Step> open_;
   Vector<std::array<int, 3>> closed_;
 };
-
-const ZoneSet& swinging_leaves(const NavMap& map) { return JumpFinder::leaves_of(map); }
 
 bool bars_found_jump(const ZoneSet& zones, const NavLink& jump, float radius) {
   Vec3 last = jump.from;

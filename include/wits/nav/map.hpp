@@ -120,7 +120,7 @@ class NavMap {
   /// Copies the zones, and the links that name this map or none. Returns the areas where they differ from
   /// before, valid until the next call. A `NavSystem` does this for its maps.
   std::span<const NavBounds> apply(const NavOverlay& overlay, std::string_view map_name = {});
-  /// Those, and the found jumps.
+  /// Those, and the found jumps. A jump that an obstacle bars is locked here.
   [[nodiscard]] const LinkSet& links() const { return overlay_.links; }
   /// Finds where a body can leap a gap or drop off a ledge, now and after each change of level. Call it
   /// before the map is used. A map with no triangles refuses, and so does one of over 4 km².
@@ -133,6 +133,9 @@ class NavMap {
   [[nodiscard]] virtual std::span<const NavLink> own_links() const { return {}; }
   /// With an obstacle across the doorway of each locked door.
   [[nodiscard]] const ZoneSet& zones() const { return overlay_.zones; }
+  /// What each unlocked door would block when shut, with the door's id as its tag. Valid until the map
+  /// changes.
+  [[nodiscard]] const ZoneSet& swinging_leaves() const { return swinging_leaves_; }
   /// Says which end of the link has no walkable ground within its snap distance.
   [[nodiscard]] Result<void> check_link(const NavLink& link, float radius = 0) const;
 

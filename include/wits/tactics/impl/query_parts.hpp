@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <utility>
 #include <wits/tactics/danger.hpp>
@@ -51,9 +50,9 @@ WITS_IMPL CandidateGenerator places(Name kind, float range) {
     context.places->visit_near(context.origin, range, kind, [&](PlaceId place, const Place& spot) {
       out.push_back({spot.position, spot.facing, place});
     });
-    const std::span added(out.begin() + before, out.end());
-    std::ranges::sort(added, {}, &Candidate::place);
-    out.erase(std::ranges::unique(added, {}, &Candidate::place).begin(), out.end());
+    const auto added = out.begin() + before;
+    std::ranges::sort(added, out.end(), {}, &Candidate::place);
+    out.erase(std::ranges::unique(added, out.end(), {}, &Candidate::place).begin(), out.end());
   };
 }
 
