@@ -7,7 +7,6 @@
 #include <string_view>
 #include <utility>
 
-#include "../nav/barriers.hpp"
 #include "crowd.hpp"
 
 namespace wits::detail {
