@@ -179,9 +179,8 @@ TEST_CASE("nothing pushes a flier into the level", "[flight]") {
   const Tower tower(3, 0.5F, 1);
   Plaza plaza(tower.map());
   plaza.dt = GENERATE(0.05, 1.0);
-  std::vector<EntityId> fliers;
-  for (int count = 0; count < 6; ++count)
-    fliers.push_back(plaza.crowd.spawn(tower.air_of(0), {.style = "flier"}).value());
+  std::vector<EntityId> fliers(6);
+  for (EntityId& flier : fliers) flier = plaza.crowd.spawn(tower.air_of(0), {.style = "flier"}).value();
   REQUIRE_OK(plaza.crowd.drive(fliers[0], tower.placed({300, 0, 100}), {.seconds = 9, .at_once = true}));
   REQUIRE_OK(plaza.crowd.follow(fliers[1], fliers[0], {.tolerance = 0}));
   REQUIRE_OK(plaza.crowd.follow_route(fliers[2], std::array{tower.air_of(3)}));

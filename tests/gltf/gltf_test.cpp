@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -128,8 +129,8 @@ TEST_CASE("each node of a tree is moved by all those above it") {
     REQUIRE(mesh.triangles.size() == 2 * moves.size());
     for (std::size_t node = 0; node < moves.size(); ++node) {
       const auto moved = [&](Vec3 point) {
-        for (auto step = ways[node + 1].rbegin(); step != ways[node + 1].rend(); ++step)
-          point = moves[*step](point);
+        std::for_each(ways[node + 1].rbegin(), ways[node + 1].rend(),
+                      [&](auto step) { point = moves[step](point); });
         return point;
       };
       for (std::size_t corner = 0; corner < 4; ++corner)

@@ -140,7 +140,7 @@ TEST_CASE("levels are joined as they lie in the world and may have files of thei
       std::string cells;
       for (int cell = 0; cell < 6; ++cell) {
         const bool is_open = random.below(3) > 0;
-        open[static_cast<std::size_t>(place / 3 * 2 + cell / 3)]
+        open[static_cast<unsigned>(place / 3 * 2 + cell / 3)]
             [static_cast<std::size_t>(place % 3 * 3 + cell % 3)] = is_open;
         cells += is_open ? "0," : "1,";
       }

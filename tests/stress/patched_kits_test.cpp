@@ -147,3 +147,13 @@ TEST_CASE("an expectation keeps its count when a scenario is made longer, and an
   Scenario later = scenario(300, R"("from_tick": 90)");
   CHECK(later.world().load(before.world().save()).value().changed == Vector<Name>{"expect[0]"});
 }
+
+TEST_CASE("WITS_TRY passes on a lock that was not granted") {
+  Tavern tavern;
+  const auto sit = [&](EntityId guest) -> Result<void> {
+    WITS_TRY(tavern.places.lock(tavern.seat, guest));
+    return {};
+  };
+  REQUIRE_OK(sit(tavern.guest));
+  CHECK(sit(tavern.crowd.spawn({}).value()).error().code == ErrorCode::conflict);
+}

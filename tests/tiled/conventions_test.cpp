@@ -33,7 +33,7 @@ struct Scattered {
 
   [[nodiscard]] std::string layer(const std::string& name, int wall, int open) const {
     return drawn_layer(name, width, height, [&](int x, int y) {
-      return rows[static_cast<std::size_t>(y * (width + 1) + x)] == '#' ? wall : open;
+      return rows[static_cast<unsigned>(y * (width + 1) + x)] == '#' ? wall : open;
     });
   }
   [[nodiscard]] std::string read(const std::string& body) const {

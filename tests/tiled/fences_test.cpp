@@ -46,7 +46,7 @@ struct FencedField {
                    object_layer("Collisions", lines));
   }
 
-  static std::size_t place(GridCell cell) { return static_cast<std::size_t>(cell.y * side + cell.x); }
+  static std::size_t place(GridCell cell) { return static_cast<unsigned>(cell.y * side + cell.x); }
   static GridCell cell(int place) { return {place % side, place / side}; }
   [[nodiscard]] int cost(GridCell at) const {
     return at.x < 0 || at.y < 0 || at.x >= side || at.y >= side ? 0 : costs[place(at)];

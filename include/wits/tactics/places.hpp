@@ -65,6 +65,8 @@ class [[nodiscard]] LockResult {
   LockResult(Error error) : request_(std::move(error)) {}
 
   explicit operator bool() const { return is_held_; }
+  /// The same, for `WITS_TRY`.
+  [[nodiscard]] bool has_value() const { return is_held_; }
   /// Whether the request was bad, as opposed to the place being full.
   [[nodiscard]] bool is_refused() const { return !request_; }
   /// False if the place is full. Asserts, with the error's message, if the request was refused.

@@ -95,7 +95,7 @@ WITS_IMPL PerceptionMemory::Stored& PerceptionMemory::reinforce(const TargetId& 
   if (at == records_.end() || at->target != target) {
     // Records are the largest part of an agent, so they grow by less than a vector would.
     if (records_.size() == records_.capacity())
-      records_.reserve(records_.size() + math::larger<std::size_t>(4, records_.size() / 3));
+      records_.reserve(records_.size() + math::larger<std::size_t>(2, records_.size() / 3));
     return *records_.insert(records_.begin() + position,
                             {.target = target, .confidence = confidence, .last_sensed_time = time});
   }

@@ -31,6 +31,13 @@ inline std::uint64_t sum_of_keys(const Value& tree) {
 
 inline Value seal_of(const Value& save) { return to_hex(sum_of_keys(save["systems"])); }
 
+/// A save of 1.0 has no seal, and is taken at its word.
+inline void read_seal(Archive& archive) {
+  Name seal;
+  archive.field("seal", seal, limits::any.optional());
+  Internals::backend(archive)->trusts_keys = seal.empty() || Value(seal) == seal_of(*archive.source());
+}
+
 /// Returns the system to the state in which it was added.
 inline Result<LoadReport> reset_system(System& system, const Value& as_added) {
   return read_tree(as_added, {}, [&](Archive& archive) {
@@ -166,11 +173,7 @@ WITS_IMPL void World::definitions(Archive& archive) {
 
 WITS_IMPL void World::fields(Archive& archive) {
   archive.format(schema, detail::save_version);
-  if (const Value* save = archive.source()) {
-    Name seal;
-    archive.field("seal", seal, limits::any.optional());
-    detail::Internals::backend(archive)->trusts_keys = seal.empty() || Value(seal) == detail::seal_of(*save);
-  }
+  if (archive.source() != nullptr) detail::read_seal(archive);
   shared_fields(archive);
   // The names tell a save from before a system was added from a save that has lost a key.
   Vector<Name> saved;
