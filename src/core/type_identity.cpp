@@ -72,6 +72,9 @@ std::string plain_name(std::string_view signature) {
     if (arguments.ends_with(' ')) arguments.remove_suffix(1);
     name.append("<").append(plain_argument(arguments)).append(">");
   }
+  // GCC leaves out the namespace that `signature_of` is in, and other compilers spell it.
+  constexpr std::string_view own_scope = "wits::detail::";
+  if (name.starts_with(own_scope)) name.erase(0, own_scope.size());
   return name;
 }
 
