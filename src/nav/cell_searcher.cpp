@@ -12,6 +12,7 @@ namespace wits::detail {
 namespace {
 
 /// Puts a query's ends on the map, picks the quickest search that can answer it, and shapes the route.
+/// Only if that route pays a toll is there a second search, which minds the tolls.
 class CellSearcher final : public NavSearcher {
  public:
   explicit CellSearcher(const CellMap& map) : map_(map) {
@@ -61,15 +62,18 @@ class CellSearcher final : public NavSearcher {
   void run(std::uint32_t limit, NavPath& path) override {
     if (method_ == Method::refuse) return path.reset(PathStatus::unreachable, reason_);
     route_.assign(1, {start_});
+    if (method_ == Method::tolled) return run_tolled(limit, path);
     if (method_ == Method::straight) {
       path.cost = distance(start_, *end_) * terrain_->least_cost();
-      return finish(true, path);
+      finish(true, path);
+    } else {
+      method_ == Method::grid ? run_grid(limit, path) : run_graph(limit, path);
     }
-    method_ == Method::grid ? run_grid(limit, path) : run_graph(limit, path);
+    if (!query_->tolls.empty() && path.has_route() && begin_tolled(path)) run_tolled(limit, path);
   }
 
  private:
-  enum class Method : std::uint8_t { refuse, straight, grid, graph };
+  enum class Method : std::uint8_t { refuse, straight, grid, graph, tolled };
 
   bool place_start() {
     const std::optional<Vec3> start =
@@ -140,6 +144,60 @@ class CellSearcher final : public NavSearcher {
     finish(graph_search_.end() == trip_.goal, path);
   }
 
+  /// Adds its tolls to the first route's cost. If a better one may exist, takes that route out of `path`.
+  bool begin_tolled(NavPath& path) {
+    tolls_.set(query_->tolls, start_);
+    const double paid = tolls_.cost_of(path.points);
+    if (paid == 0) return false;
+    path.cost += paid;
+    const Vec3 end = path.points.back().position;
+    trip_ = {.start = terrain_->entrance(start_, tolls_, false),
+             .goal = terrain_->entrance(end, tolls_, true),
+             .wanted = end,
+             .diagonal = query_->options.diagonal,
+             .tolls = &tolls_};
+    if (trip_.start == no_node || trip_.goal == no_node) return false;
+    method_ = Method::tolled;
+    expansions_ = path.expansions;
+    first_path_ = path;
+    path.reset(PathStatus::searching);
+    route_.assign(1, {start_});
+    graph_search_.begin(*terrain_, links_, trip_);
+    return true;
+  }
+
+  /// A straight walk or a waypoint can pass a slanting gap that cells cannot, so the first route may stand.
+  void run_tolled(std::uint32_t limit, NavPath& path) {
+    if (graph_search_.run(expansions_, limit)) {
+      const bool has_arrived = graph_search_.end() == trip_.goal;
+      if (has_arrived) {
+        graph_search_.write(route_);
+        route_.push_back({trip_.wanted});
+        path.reset(first_path_.status, first_path_.reason);
+        path.cost = graph_search_.cost() + cost_of_ends() + tolls_.cost_of(std::span(route_).first(2)) +
+                    tolls_.cost_of(std::span(route_).last(2));
+        shape(&tolls_, path);
+      }
+      if (!has_arrived || least_cost_of(path.points) > first_path_.cost + 0.01) path = first_path_;
+    }
+    path.expansions = expansions_;
+  }
+
+  [[nodiscard]] double least_cost_of(std::span<const RoutePoint> points) const {
+    double walked = 0;
+    for (std::size_t index = 1; index < points.size(); ++index) {
+      if (!points[index].ends_link())
+        walked += ground_distance(points[index - 1].position, points[index].position);
+    }
+    return walked * terrain_->least_cost() + tolls_.cost_of(points);
+  }
+
+  /// Of the walks to the route's first node and from its last.
+  [[nodiscard]] double cost_of_ends() const {
+    return terrain_->cost_of_walk(start_, route_[1].position) +
+           terrain_->cost_of_walk(route_[route_.size() - 2].position, route_.back().position);
+  }
+
   void finish(bool reached_end, NavPath& path) {
     path.reason = reached_end || reason_ != PathReason::none ? reason_ : PathReason::disconnected;
     if (path.reason != PathReason::none && !query_->options.partial) {
@@ -153,15 +211,17 @@ class CellSearcher final : public NavSearcher {
         {reached_end && end_ ? *end_ : map_.edge_towards(last, wanted_, query_->profile.radius, [&](Vec3 at) {
           return terrain_->may_stand(at) && terrain_->zones_allow(last, at);
         })});
-    if (method_ != Method::straight) {
-      path.cost += terrain_->cost_of_walk(start_, route_[1].position) +
-                   terrain_->cost_of_walk(last, route_.back().position);
-    }
+    if (method_ != Method::straight) path.cost += cost_of_ends();
+    shape(nullptr, path);
+  }
+
+  /// Makes the path's points from `route_`.
+  void shape(const Tolls* tolls, NavPath& path) {
     const auto repeats = [](const RoutePoint& kept, const RoutePoint& next) {
       return !next.ends_link() && kept.position.x == next.position.x && kept.position.z == next.position.z;
     };
     route_.erase(std::unique(route_.begin(), route_.end(), repeats), route_.end());
-    if (query_->options.smooth) pull_string(*terrain_, route_, costs_);
+    if (query_->options.smooth) pull_string(*terrain_, tolls, route_, costs_);
     constexpr std::size_t usual_corners = 32;
     path.points.reserve(usual_corners);
     for (const RoutePoint& point : route_) {
@@ -186,6 +246,8 @@ class CellSearcher final : public NavSearcher {
   std::span<const LinkEdge> links_;
   Vector<RoutePoint> route_;
   Vector<double> costs_;
+  Tolls tolls_;
+  NavPath first_path_;  ///< found without regard to the tolls
   GridSearch grid_search_;
   GraphSearch graph_search_;
 };

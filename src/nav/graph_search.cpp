@@ -24,6 +24,20 @@ std::uint64_t GraphSearch::in_units(double cost) const {
       math::smaller(cost * units_ + 0.5, 0x1p37));  // NOLINT(*-roundings): positive.
 }
 
+std::uint64_t GraphSearch::toll_units(double cost) const {
+  return static_cast<std::uint64_t>(math::smaller(cost * units_, 0x1p50));
+}
+
+double GraphSearch::toll_of(const LinkEdge& edge) const {
+  const Terrain& terrain = *terrain_;
+  const NavLink& link = terrain.map.links().all()[edge.link];
+  const std::array<RoutePoint, 4> way{{{terrain.map.place_of(edge.from, terrain.stance)},
+                                       {edge.from_place},
+                                       {edge.to_place, link.id, link.kind},
+                                       {terrain.map.place_of(edge.to, terrain.stance)}}};
+  return trip_.tolls->cost_of(way);
+}
+
 std::uint64_t GraphSearch::span(GridCell a, GridCell b) const {
   const auto across = static_cast<std::uint64_t>(std::abs(a.x - b.x));
   const auto down = static_cast<std::uint64_t>(std::abs(a.y - b.y));
@@ -86,7 +100,7 @@ GraphSearch::Record& GraphSearch::discover(Node node, GridCell cell) {
       .cost = UINT64_MAX, .stamp = stamp_, .height = terrain.map.floor_of(node, terrain.stance.inset())};
   const auto room = [&](float limit) { return terrain.map.room_at(node, terrain.stance.on_corner, limit); };
   if (room(terrain.stance.radius) < least_room_) return record;
-  record.toll =
+  record.price =
       is_even_ ? static_cast<float>(least_cost_)
                : terrain.cost_at(terrain.frame.point_in(cell, terrain.stance.inset(), record.height), room);
   return record;
@@ -104,22 +118,25 @@ void GraphSearch::expand_cells(Node node, GridCell cell, Vec3 place) {
   const Terrain& terrain = *terrain_;
   const std::array<Node, 8> around = terrain.map.neighbours(node);
   const std::uint64_t so_far = records_[node].cost;
+  const Tolls::Set tolls =
+      trip_.tolls != nullptr ? trip_.tolls->within(place, static_cast<float>(2 * terrain.frame.size)) : 0;
   std::array<bool, 8> has_room{};
   for (std::size_t move = 0; move < (trip_.diagonal ? 8U : 4U); ++move) {
     if (around[move] == no_node || (move >= 4 && !(has_room[move % 4] && has_room[(move + 1) % 4]))) continue;
     const GridCell next{cell.x + cell_moves[move].x, cell.y + cell_moves[move].y};
     const Record& record = look_at(around[move], next);
-    has_room[move] = record.toll > 0;
+    has_room[move] = record.price > 0;
     if (!has_room[move] || record.stamp != stamp_) continue;
     std::uint64_t cost = so_far + (move < 4 ? straight_units : diagonal_units);
     if (cost >= record.cost) continue;
     if (const double rise = record.height - place.y; rise != 0 || !is_even_) {
       const double flat_squared = terrain.frame.size * terrain.frame.size * (move < 4 ? 1 : 2);
-      cost = so_far + in_units(math::sqrt(flat_squared + rise * rise) * record.toll);
+      cost = so_far + in_units(math::sqrt(flat_squared + rise * rise) * record.price);
     }
+    const auto there = [&] { return terrain.frame.point_in(next, terrain.stance.inset(), record.height); };
+    if (tolls != 0) cost += toll_units(trip_.tolls->cost_of(trip_.tolls->entered(place, there(), tolls)));
     if (cost >= record.cost) continue;
-    if (!terrain.map.zones().has_active() ||
-        terrain.zones_allow(place, terrain.frame.point_in(next, terrain.stance.inset(), record.height)))
+    if (!terrain.map.zones().has_active() || terrain.zones_allow(place, there()))
       offer(around[move], next, cost, node);
   }
 }
@@ -129,7 +146,7 @@ void GraphSearch::expand_waypoints(Node node, GridCell cell, Vec3 place) {
   const auto walk_to = [&](Node other) {
     const GridCell next = terrain.map.cell_of(other);
     const Record& record = look_at(other, next);
-    if (record.toll == 0 || record.stamp != stamp_) return;
+    if (record.price == 0 || record.stamp != stamp_) return;
     const Vec3 there = terrain.frame.point_in(next, terrain.stance.inset(), record.height);
     const std::uint64_t least = records_[node].cost + in_units(distance(place, there) * least_cost_);
     if (least >= record.cost || !terrain.may_walk(place, there)) return;
@@ -148,7 +165,8 @@ void GraphSearch::expand_links(Node node) {
        link != links_.end() && link->from == node; ++link) {
     const GridCell exit = terrain_->map.cell_of(link->to);
     look_at(link->to, exit);
-    offer(link->to, exit, records_[node].cost + in_units(link->cost),
+    const std::uint64_t toll = trip_.tolls != nullptr ? toll_units(toll_of(*link)) : 0;
+    offer(link->to, exit, records_[node].cost + in_units(link->cost) + toll,
           by_link | static_cast<std::uint32_t>(link - links_.begin()));
   }
 }

@@ -18,6 +18,7 @@ class GraphSearch {
     Vec3 wanted{};        ///< failing the goal, the search ends nearest to this
     bool diagonal = true;
     const WaypointNetwork* waypoints = nullptr;
+    const Tolls* tolls = nullptr;  ///< not with waypoints
   };
 
   /// `links` are in the order of their `from`. They and the terrain must last as long as the search.
@@ -36,7 +37,7 @@ class GraphSearch {
     std::uint64_t cost = 0;
     std::uint32_t parent = 0;  ///< a node, or `by_link` and a link's index
     std::uint32_t stamp = 0;   ///< the search's if it has been seen, and one more once expanded
-    float toll = 0;            ///< for each metre of a move that ends here; 0 if there is no room
+    float price = 0;           ///< for each metre of a move that ends here; 0 if there is no room
     float height = 0;
   };
   static constexpr std::uint32_t by_link = 1U << 31U;
@@ -45,6 +46,8 @@ class GraphSearch {
   [[nodiscard]] std::uint64_t span(GridCell a, GridCell b) const;
   [[nodiscard]] std::uint64_t estimate(GridCell cell) const;
   [[nodiscard]] std::uint64_t in_units(double cost) const;
+  [[nodiscard]] std::uint64_t toll_units(double cost) const;
+  [[nodiscard]] double toll_of(const LinkEdge& edge) const;
   Record& look_at(Node node, GridCell cell) {
     return records_[node].stamp >= stamp_ ? records_[node] : discover(node, cell);
   }

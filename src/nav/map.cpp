@@ -1,10 +1,29 @@
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
 #include <wits/nav/search.hpp>
 
 namespace wits {
+namespace {
+
+Result<void> check_tolls(std::span<const NavToll> tolls) {
+  if (tolls.size() > NavToll::most) {
+    return Error(ErrorCode::limit_exceeded, "tolls",
+                 detail::concat("there are ", tolls.size(), "; the limit is ", NavToll::most));
+  }
+  for (std::size_t index = 0; index < tolls.size(); ++index) {
+    if (const Result<void> valid = validate(tolls[index]); !valid)
+      return valid.error().within(detail::concat("tolls[", index, "]"));
+  }
+  return {};
+}
+
+}  // namespace
 
 NavPath NavMap::find_path(Vec3 from, Vec3 to, const NavProfile& profile,
                           const NavPathOptions& options) const {
@@ -114,11 +133,17 @@ NavSearcher& NavSearch::searcher_for(const NavMap& map) {
   return *work_.searchers.back().searcher;
 }
 
-Result<void> NavSearch::start(Vec3 from, Vec3 to, const NavProfile& profile, const NavPathOptions& options) {
+Result<void> NavSearch::start(Vec3 from, Vec3 to, const NavProfile& profile, const NavPathOptions& options,
+                              std::span<const NavToll> tolls) {
   if (!is_in_world(from)) WITS_TRY(validate("from", from, limits::coordinate));
   if (!is_in_world(to)) WITS_TRY(validate("to", to, limits::coordinate));
   WITS_TRY(validate("profile", profile));
   if (options != query_.options) WITS_TRY(validate("options", options));
+  WITS_TRY(check_tolls(tolls));
+  if (!tolls.empty()) query_.tolls.reserve(NavToll::most);
+  // They may be this search's own.
+  std::array<NavToll, NavToll::most> given;
+  query_.tolls.assign(given.begin(), std::ranges::copy(tolls, given.begin()).out);
   query_.from = from;
   query_.to = to;
   query_.profile = profile;

@@ -1,13 +1,31 @@
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 
 #include "terrain.hpp"
 
 namespace wits::detail {
 namespace {
 
+/// Whether the straight walk between the ends of a stretch enters a disc that the stretch does not.
+bool meets_new_toll(const Terrain& terrain, const Tolls& tolls, std::span<const RoutePoint> stretch) {
+  const auto entered = [&](Vec3 from, Vec3 to) {
+    Tolls::Set all = 0;
+    const auto walk_to = [&](Vec3 point) { all |= tolls.entered(std::exchange(from, point), point); };
+    terrain.map.follow_ground(from, to, walk_to);
+    walk_to(to);
+    return all;
+  };
+  Tolls::Set unpaid = entered(stretch.front().position, stretch.back().position);
+  for (std::size_t index = 1; index < stretch.size() && unpaid != 0; ++index)
+    unpaid &= ~entered(stretch[index - 1].position, stretch[index].position);
+  return unpaid != 0;
+}
+
 /// Finds each shortcut by doubling its reach and then halving, so a long straight costs few tests.
-void pull_once(const Terrain& terrain, Vector<RoutePoint>& points, Vector<double>& costs) {
+void pull_once(const Terrain& terrain, const Tolls* tolls, Vector<RoutePoint>& points,
+               Vector<double>& costs) {
   const bool is_even = terrain.is_even();
   costs.assign(points.size(), 0);
   for (std::size_t index = 1; index < points.size() && !is_even; ++index) {
@@ -19,7 +37,9 @@ void pull_once(const Terrain& terrain, Vector<RoutePoint>& points, Vector<double
     const Vec3 from = points[first].position;
     const Vec3 to = points[last].position;
     return terrain.may_walk(from, to) &&
-           (is_even || terrain.cost_of_walk(from, to) <= (costs[last] - costs[first]) * (1 + 1e-4));
+           (is_even || terrain.cost_of_walk(from, to) <= (costs[last] - costs[first]) * (1 + 1e-4)) &&
+           (tolls == nullptr ||
+            !meets_new_toll(terrain, *tolls, std::span(points).subspan(first, last - first + 1)));
   };
   std::size_t kept = 1;
   std::size_t walk_end = 0;  ///< the next point that a link leads to
@@ -40,10 +60,11 @@ void pull_once(const Terrain& terrain, Vector<RoutePoint>& points, Vector<double
 
 }  // namespace
 
-void pull_string(const Terrain& terrain, Vector<RoutePoint>& points, Vector<double>& costs) {
+void pull_string(const Terrain& terrain, const Tolls* tolls, Vector<RoutePoint>& points,
+                 Vector<double>& costs) {
   for (std::size_t before = SIZE_MAX; points.size() > 2 && points.size() < before;) {
     before = points.size();
-    pull_once(terrain, points, costs);
+    pull_once(terrain, tolls, points, costs);
   }
 }
 

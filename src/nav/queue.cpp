@@ -50,7 +50,7 @@ void NavSystem::start(NavSearch& search, const PathRequest& request) {
   const NavProfile* profile = find_profile(request.profile);
   scratch_profile_ = profile != nullptr ? *profile : plain;
   scratch_profile_.radius = request.radius.value_or(scratch_profile_.radius);
-  search.start(request.from, request.to, scratch_profile_, request.options).value();
+  search.start(request.from, request.to, scratch_profile_, request.options, request.tolls).value();
 }
 
 Result<const NavPath*> NavSystem::find_path(const PathRequest& request) {
@@ -82,6 +82,7 @@ Result<void> NavSystem::request(EntityId agent, const PathRequest& request) {
   Client& client = existing != nullptr ? *existing : clients_.emplace(agent, Client{});
   // Room for a usual route, so that answers to an agent that keeps asking do not allocate.
   client.answer.path.points.reserve(16);
+  if (!request.tolls.empty()) client.request.tolls.reserve(NavToll::most);
   client.request = request;
   if (client.ticket == 0) enqueue(agent, client);
   return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <utility>
+#include <wits/nav/detail/tolls.hpp>
 
 #include "cell_map.hpp"
 
@@ -86,6 +87,16 @@ class Terrain {
                            : nearest([&](Vec3 at) { return map.is_clear(place, at) && may_stand(at); });
   }
 
+  /// The nearest node that such a walk reaches, or with `is_end` comes from, without paying; failing that,
+  /// any.
+  [[nodiscard]] Node entrance(Vec3 place, const Tolls& tolls, bool is_end) const {
+    const Node node = map.nearest_node(place, stance, 3 * frame.size, [&](Vec3 at) {
+      return (is_end ? tolls.entered(at, place) : tolls.entered(place, at)) == 0 && may_walk(place, at) &&
+             (may_stand(at) || !may_stand(place));
+    });
+    return node != no_node ? node : entrance(place);
+  }
+
   const CellMap& map;
   const NavProfile& profile;
   const CellFrame frame;
@@ -95,7 +106,9 @@ class Terrain {
   const Grid* grid_ = map.plain_grid();
 };
 
-/// Drops the points that a straight walk can skip at no extra cost. `costs` is scratch.
-void pull_string(const Terrain& terrain, Vector<RoutePoint>& points, Vector<double>& costs);
+/// Drops the points that a straight walk can skip at no extra cost, and with no new toll. `tolls` may be
+/// null, and `costs` is scratch.
+void pull_string(const Terrain& terrain, const Tolls* tolls, Vector<RoutePoint>& points,
+                 Vector<double>& costs);
 
 }  // namespace wits::detail

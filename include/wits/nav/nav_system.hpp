@@ -31,12 +31,14 @@ struct PathRequest {
   std::optional<float> radius{};  ///< metres, in place of the profile's
   Name map{};                     ///< empty is the map at `from`
   NavPathOptions options{};
+  Vector<NavToll> tolls{};  ///< at most 16; flights ignore them
 
   friend bool operator==(const PathRequest&, const PathRequest&) = default;
 
   void fields(Archive& archive) {
     archive.field("from", from, limits::coordinate);
     archive.field("to", to, limits::coordinate);
+    detail::toll_fields(archive, tolls);
     archive.field("profile", profile);
     archive.field("radius", radius, NavProfile::radius_limits);
     archive.field("map", map);

@@ -51,15 +51,49 @@ struct NavPathOptions {
   }
 };
 
+/// A disc that one query's route pays to enter, such as a jam in a door.
+struct NavToll {
+  static constexpr std::size_t most = 16;  ///< in one query
+  static constexpr float reach = 1.5F;     ///< metres above and below its centre
+
+  Vec3 center{};
+  float radius = 0;  ///< metres, 0 to 10⁶; it is the route's centre line that must stay outside
+  float cost = 0;    ///< metres of plain ground for each entry, 0 to 10⁶
+
+  /// Whether a straight leg enters the disc on its floor. One that starts inside does if it goes deeper.
+  [[nodiscard]] bool is_entered_by(Vec3 from, Vec3 to) const;
+
+  friend bool operator==(const NavToll&, const NavToll&) = default;
+
+  void fields(Archive& archive) {
+    archive.field("center", center, limits::coordinate);
+    archive.field("radius", radius, Limits::between(0, 1e6));
+    archive.field("cost", cost, Limits::between(0, 1e6));
+  }
+};
+
+namespace detail {
+
+/// Not to be listed straight after `NavPathOptions`: a checkpoint cannot tell two seldom keys in a row apart.
+inline void toll_fields(Archive& archive, Vector<NavToll>& tolls) {
+  if (archive.is_loading()) tolls.clear();
+  if (archive.seldom("tolls", !tolls.empty()))
+    archive.field("tolls", tolls, limits::any.at_most_count(NavToll::most));
+}
+
+}  // namespace detail
+
 struct NavQuery {
   Vec3 from{};
   Vec3 to{};
   NavProfile profile{};
   NavPathOptions options{};
+  Vector<NavToll> tolls{};  ///< at most 16; flights ignore them
 
   void fields(Archive& archive) {
     archive.field("from", from, limits::coordinate);
     archive.field("to", to, limits::coordinate);
+    detail::toll_fields(archive, tolls);
     archive.field("profile", profile);
     archive.field("options", options);
   }
@@ -72,7 +106,7 @@ struct NavPath {
   /// From the walkable point nearest the start to the end, both included; empty unless found or partial.
   Vector<RoutePoint> points{};
   double length = 0;  ///< metres along the points; a teleporter has none
-  double cost = 0;    ///< of the route before smoothing, in metres of plain ground
+  double cost = 0;    ///< of the route before smoothing, with its tolls, in metres of plain ground
   std::uint32_t expansions = 0;
 
   [[nodiscard]] bool has_route() const {

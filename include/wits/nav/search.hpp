@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <wits/nav/map.hpp>
 
 namespace wits {
@@ -27,11 +28,11 @@ class NavSearch {
   static constexpr std::uint32_t unlimited = UINT32_MAX;
 
   /// A whole search. The answer lasts until the next call. An end that is NaN or beyond the world is
-  /// unreachable. Asserts that the profile and the options are valid.
+  /// unreachable. Asserts that the profile, the options and the tolls are valid.
   const NavPath& find(const NavMap& map, Vec3 from, Vec3 to, const NavProfile& profile = {},
-                      const NavPathOptions& options = {}) {
+                      const NavPathOptions& options = {}, std::span<const NavToll> tolls = {}) {
     if (is_in_world(from) && is_in_world(to)) {
-      start(from, to, profile, options).value();
+      start(from, to, profile, options, tolls).value();
       return resume(map);
     }
     cancel();
@@ -40,8 +41,9 @@ class NavSearch {
     return path_;
   }
 
-  /// Drops any search in progress and sets up another, for `resume` to run.
-  Result<void> start(Vec3 from, Vec3 to, const NavProfile& profile = {}, const NavPathOptions& options = {});
+  /// Drops any search in progress and sets up another, for `resume` to run. It copies the tolls.
+  Result<void> start(Vec3 from, Vec3 to, const NavProfile& profile = {}, const NavPathOptions& options = {},
+                     std::span<const NavToll> tolls = {});
   /// Goes on for at most `budget` expansions. If the map's content differs from that of the last call,
   /// the search starts over, and the third time that it does, it runs to its end. Does nothing once it has
   /// ended, or while the map is not ready.

@@ -6,7 +6,9 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <utility>
 
+#include "toll_gates.hpp"
 #include "walk.hpp"
 
 namespace wits::detail::navmesh {
@@ -24,7 +26,8 @@ Vec3 best_crossing(const Portal& portal, Vec3 from, Vec3 to) {
   return share > 0 ? between(portal.left, portal.right, share) : portal.left;
 }
 
-/// A* over the pieces. Its nodes are the pieces, then the far end of each hop, then the goal.
+/// A* over the pieces. Its nodes are the pieces, then the far end of each hop, then the goal. If the route
+/// pays a toll, a second search minds the tolls, and has a further node for each gate.
 class GraphSearcher final : public NavSearcher {
  public:
   GraphSearcher(const Graph& graph, const ZoneSet& zones) : graph_(graph), zones_(zones) {}
@@ -34,20 +37,15 @@ class GraphSearcher final : public NavSearcher {
     revision_ = graph_.revision();
     expansions_ = 0;
     reason_ = PathReason::none;
-    open_.clear();
-    closed_.clear();
+    minds_tolls_ = false;
     is_refused_ = !place_start() || !place_goal();
     if (is_refused_) return;
-    price_hops();
-    finish_node_ = graph_.node_count() + static_cast<std::uint32_t>(graph_.hops().size());
-    if (nodes_.size() <= finish_node_) nodes_.resize(std::size_t{finish_node_} + 1);
-    ++stamp_;
-    const std::uint32_t first = node_of(start_.cell);
-    offer(first, {.spot = start_, .parent = first}, 0);
+    open_start();
     if (end_ && query.options.smooth && shortcut_ == math::infinity &&
         is_even_walk(start_, end_->at, least_)) {
       open_.clear();
-      offer(finish_node_, {.spot = *end_, .cost = least_ * distance(start_.at, end_->at), .parent = first},
+      offer(finish_node_,
+            {.spot = *end_, .cost = least_ * distance(start_.at, end_->at), .parent = node_of(start_.cell)},
             0);
     }
   }
@@ -56,20 +54,18 @@ class GraphSearcher final : public NavSearcher {
     // A tile that went and came back leaves the map's hash as it was, but not its addresses.
     if (revision_ != graph_.revision()) begin(*query_);
     if (is_refused_) return path.reset(PathStatus::unreachable, reason_);
-    while (!open_.empty()) {
-      const auto node = static_cast<std::uint32_t>(open_.front());
-      if (node == finish_node_) break;
-      const bool is_new = !nodes_[node].is_closed;
-      if (is_new && expansions_ >= limit) {
-        path.expansions = expansions_;
-        return;
-      }
-      std::ranges::pop_heap(open_, std::greater{});
-      open_.pop_back();
-      if (is_new) expand(node);
-    }
-    path.expansions = expansions_;
-    finish(!open_.empty(), path);
+    search(limit, path);
+    if (minds_tolls_ || query_->tolls.empty() || !path.has_route()) return;
+    tolls_.set(query_->tolls, start_.at);
+    if (!pays_toll(path.points)) return;
+    minds_tolls_ = true;
+    reason_ = path.reason;
+    end_ = nodes_[finish_node_].spot;
+    aim_ = end_->at;
+    gates_.reset(graph_.node_count());
+    open_start();
+    path.reset(PathStatus::searching);
+    search(limit, path);
   }
 
  private:
@@ -83,8 +79,37 @@ class GraphSearcher final : public NavSearcher {
     float total = 0;
     std::uint32_t parent = 0;
     bool is_closed = false;
+    std::uint16_t paid = 0;  ///< the set of tolls on the way here
     std::uint64_t stamp = 0;
   };
+
+  void open_start() {
+    open_.clear();
+    closed_.clear();
+    price_hops();
+    finish_node_ = graph_.node_count() + static_cast<std::uint32_t>(graph_.hops().size());
+    if (nodes_.size() <= finish_node_) nodes_.resize(std::size_t{finish_node_} + 1);
+    ++stamp_;
+    const std::uint32_t first = node_of(start_.cell);
+    offer(first, {.spot = start_, .parent = first}, 0);
+  }
+
+  void search(std::uint32_t limit, NavPath& path) {
+    while (!open_.empty()) {
+      const auto node = static_cast<std::uint32_t>(open_.front());
+      if (node == finish_node_) break;
+      const bool is_new = !nodes_[node].is_closed;
+      if (is_new && expansions_ >= limit) {
+        path.expansions = expansions_;
+        return;
+      }
+      std::ranges::pop_heap(open_, std::greater{});
+      open_.pop_back();
+      if (is_new) minds_tolls_ ? expand<true>(node) : expand<false>(node);
+    }
+    path.expansions = expansions_;
+    finish(!open_.empty(), path);
+  }
 
   /// The dearest of the piece's labels; infinite if the profile may not be there.
   [[nodiscard]] float price_of(CellRef place) const {
@@ -169,27 +194,72 @@ class GraphSearcher final : public NavSearcher {
     std::ranges::push_heap(open_, std::greater{});
   }
 
+  /// A leg is straight only from above, so this follows the floor.
+  [[nodiscard]] Tolls::Set tolls_on_walk(Vec3 from, Vec3 to) const {
+    const Tolls::Set crossed = crossed_from_above(tolls_, Tolls::every, from, to);
+    if (crossed == 0) return 0;
+    Tolls::Set entered = 0;
+    const auto walk_to = [&](Vec3 point) {
+      entered |= tolls_.entered(std::exchange(from, point), point, crossed);
+    };
+    follow_on(graph_, from, to, walk_to);
+    walk_to(to);
+    return entered;
+  }
+
+  [[nodiscard]] bool pays_toll(std::span<const RoutePoint> route) const {
+    const auto pays = [&](const RoutePoint& from, const RoutePoint& to) {
+      return (to.ends_link() ? tolls_.entered_on_leg(from.position, to)
+                             : tolls_on_walk(from.position, to.position)) != 0;
+    };
+    return std::ranges::adjacent_find(route, pays) != route.end();
+  }
+
+  /// The tolls whose discs hold a node's spot.
+  [[nodiscard]] Tolls::Set held_at(std::uint32_t index) const {
+    return index > finish_node_ ? gates_[index - finish_node_ - 1].held
+                                : tolls_.holding(nodes_[index].spot.at);
+  }
+
+  void pay(SearchNode& node, Tolls::Set tolls) const {
+    node.cost += static_cast<float>(tolls_.cost_of(tolls));
+    node.paid = static_cast<std::uint16_t>(node.paid | tolls);
+  }
+
+  template <bool MindsTolls>
   void expand(std::uint32_t index) {
     ++expansions_;
-    SearchNode& node = nodes_[index];
-    node.is_closed = true;
+    nodes_[index].is_closed = true;
     closed_.push_back(index);
-    const Place spot = node.spot;
+    const Place spot = nodes_[index].spot;
     const bool is_escaping = price_of(spot.cell) == math::infinity;
     const float price = is_escaping ? escape_price : price_of(spot.cell);
-    const auto cost_to = [&](Vec3 place) { return node.cost + price * distance(spot.at, place); };
+    // Walks to `at` in this cell, where the discs of `held()` lie, and makes that the way to `next`.
+    const auto walk = [&](Vec3 at, const Place& next, auto held) {
+      const SearchNode& node = nodes_[index];
+      SearchNode reached{.spot = next, .cost = node.cost + price * distance(spot.at, at), .parent = index};
+      if constexpr (MindsTolls) {
+        reached.paid = node.paid;
+        pay(reached, gates_.owed(spot, held_at(index), at, held()));
+      }
+      return reached;
+    };
     const auto may_enter = [&](CellRef cell) { return is_escaping || price_of(cell) < math::infinity; };
+    const auto cross = [&](const Portal& portal, std::uint32_t next, Tolls::Set held) {
+      if ((nodes_[next].stamp == stamp_ && nodes_[next].is_closed) || !may_enter(portal.to)) return;
+      const Vec3 at = best_crossing(portal, spot.at, aim_);
+      SearchNode reached = walk(at, {portal.to, at}, [&] { return held; });
+      reached.portal = next < finish_node_ ? &portal : nullptr;
+      offer(next, reached, estimate(at));
+    };
     if (end_ && spot.cell == end_->cell)
-      offer(finish_node_, {.spot = *end_, .cost = cost_to(end_->at), .parent = index}, 0);
+      offer(finish_node_, walk(end_->at, *end_, [&] { return tolls_.holding(end_->at); }), 0);
 
     const Layer& layer = spot.cell.tile->cut;
     for (const Portal& portal : layer.portals_of(layer.cells[spot.cell.index])) {
-      const std::uint32_t next = node_of(portal.to);
-      if ((nodes_[next].stamp == stamp_ && nodes_[next].is_closed) || !may_enter(portal.to)) continue;
-      const Vec3 at = best_crossing(portal, spot.at, aim_);
-      offer(next, {.spot = {portal.to, at}, .portal = &portal, .cost = cost_to(at), .parent = index},
-            estimate(at));
+      if (!MindsTolls || gates_.tolls_in(portal.to) == 0) cross(portal, node_of(portal.to), 0);
     }
+    if constexpr (MindsTolls) for_each_gate(index, cross);
 
     const std::span<const Hop> hops = graph_.hops();
     const std::uint32_t here = node_of(spot.cell);
@@ -197,9 +267,25 @@ class GraphSearcher final : public NavSearcher {
          hop != hops.end() && hop->from_node == here; ++hop) {
       const auto number = static_cast<std::uint32_t>(hop - hops.begin());
       if (hop_costs_[number] == math::infinity || !may_enter(hop->to.cell)) continue;
-      offer(graph_.node_count() + number,
-            {.spot = hop->to, .cost = cost_to(hop->from) + hop_costs_[number], .parent = index},
-            estimate(hop->to.at));
+      SearchNode reached = walk(hop->from, hop->to, [&] { return tolls_.holding(hop->from); });
+      reached.cost += hop_costs_[number];
+      if constexpr (MindsTolls)
+        pay(reached, tolls_.entered_on_leg(hop->from, {hop->to.at, hop->link->id, hop->link->kind}));
+      offer(graph_.node_count() + number, reached, estimate(hop->to.at));
+    }
+  }
+
+  /// Visits the gates out of a node's cell, bar the one that leads straight back.
+  void for_each_gate(std::uint32_t index, FunctionRef<void(const Portal&, std::uint32_t, Tolls::Set)> visit) {
+    const Place spot = nodes_[index].spot;
+    const CellRef before = nodes_[nodes_[index].parent].spot.cell;
+    const auto [first, end] = gates_.out_of(spot.cell);
+    if (nodes_.size() <= finish_node_ + end) nodes_.resize(std::size_t{finish_node_} + end + 1);
+    for (std::uint32_t gate = first; gate < end; ++gate) {
+      const Portal& portal = gates_[gate].portal;
+      const float gap = ground_distance(closest_from_above(portal.left, portal.right, spot.at), spot.at);
+      if (portal.to != before || gap > seam + tolerance_at(spot.at))
+        visit(portal, finish_node_ + 1 + gate, gates_[gate].held);
     }
   }
 
@@ -242,8 +328,9 @@ class GraphSearcher final : public NavSearcher {
     portals_.clear();
     for (std::size_t left = chain_.size(); left-- > 0;) {
       const SearchNode& node = nodes_[chain_[left]];
-      if (node.portal != nullptr) {
-        portals_.push_back(node.portal);
+      const bool is_gate = chain_[left] > finish_node_;
+      if (is_gate || node.portal != nullptr) {
+        portals_.push_back(is_gate ? &gates_[chain_[left] - finish_node_ - 1].portal : node.portal);
         continue;
       }
       const Hop& hop = graph_.hops()[chain_[left] - graph_.node_count()];
@@ -260,7 +347,11 @@ class GraphSearcher final : public NavSearcher {
     float price = math::smaller(price_of(from.cell), 1000.0F);
     for (const Portal* portal : portals_) price = math::smaller(price, price_of(portal->to));
     portals_.clear();
-    if (query_->options.smooth) walk_.tighten(graph_, [&](CellRef cell) { return price_of(cell) <= price; });
+    const auto is_cheap = [&](CellRef cell) { return price_of(cell) <= price; };
+    const auto is_paid_for = [&](Vec3 here, Vec3 there) {
+      return !minds_tolls_ || (tolls_on_walk(here, there) & ~Tolls::Set{nodes_[finish_node_].paid}) == 0;
+    };
+    if (query_->options.smooth) walk_.tighten(graph_, is_cheap, is_paid_for);
     for (const Place& corner : walk_.corners().subspan(1)) path.points.push_back({corner.at});
   }
 
@@ -273,6 +364,7 @@ class GraphSearcher final : public NavSearcher {
   std::uint32_t finish_node_ = 0;
   PathReason reason_ = PathReason::none;
   bool is_refused_ = false;
+  bool minds_tolls_ = false;
   Place start_;
   std::optional<Place> end_;  ///< the place nearest to the goal where the profile may stand
   Vec3 aim_{};
@@ -285,6 +377,8 @@ class GraphSearcher final : public NavSearcher {
   Vector<std::uint32_t> chain_;
   Vector<const Portal*> portals_;
   Walk walk_;
+  Tolls tolls_;
+  TollGates gates_{tolls_};
 };
 
 }  // namespace

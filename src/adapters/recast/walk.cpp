@@ -68,10 +68,11 @@ void Walk::find_pegs(const Graph& graph, const Place& corner, Vec3 to, CellTest 
 }
 
 /// Leads `tightened_` towards `to` by a shorter way than the corner, if there is one.
-bool Walk::skip_corner(const Graph& graph, const Place& corner, Vec3 to, CellTest may_cross) {
+bool Walk::skip_corner(const Graph& graph, const Place& corner, Vec3 to, CellTest may_cross,
+                       LegTest may_walk) {
   const Place from = tightened_.back();
   if (!may_cross(from.cell)) return false;
-  if (trace_line(View::cut, from, to, may_cross).is_clear) return true;
+  if (trace_line(View::cut, from, to, may_cross).is_clear) return may_walk(from.at, to);
   // Most corners are held by a wall just inside the bend.
   const float tolerance = tolerance_at(to);
   const Vec3 inwards = unit(unit(on_ground(from.at - corner.at)) + unit(on_ground(to - corner.at)));
@@ -92,7 +93,7 @@ bool Walk::skip_corner(const Graph& graph, const Place& corner, Vec3 to, CellTes
     gain -= ground_distance(here.at, next);
     if (gain <= tolerance) break;
     const Trace leg = trace_line(View::cut, here, next, may_cross);
-    if (!leg.is_clear) break;
+    if (!leg.is_clear || !may_walk(here.at, next)) break;
     if (next == to) return true;
     tightened_.push_back({leg.cell, next});
   }
@@ -100,7 +101,7 @@ bool Walk::skip_corner(const Graph& graph, const Place& corner, Vec3 to, CellTes
   return false;
 }
 
-void Walk::tighten(const Graph& graph, CellTest may_cross) {
+void Walk::tighten(const Graph& graph, CellTest may_cross, LegTest may_walk) {
   // Moving a corner can slacken the one before it.
   constexpr int most_passes = 4;
   bool is_slack = corners_.size() > 2;
@@ -108,7 +109,7 @@ void Walk::tighten(const Graph& graph, CellTest may_cross) {
     is_slack = false;
     tightened_.assign(1, corners_.front());
     for (std::size_t index = 1; index + 1 < corners_.size(); ++index) {
-      if (skip_corner(graph, corners_[index], corners_[index + 1].at, may_cross)) {
+      if (skip_corner(graph, corners_[index], corners_[index + 1].at, may_cross, may_walk)) {
         is_slack = is_slack || tightened_.size() > 1;
       } else {
         tightened_.push_back(corners_[index]);
