@@ -1,3 +1,4 @@
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -171,7 +172,9 @@ bool Archive::definition(std::string_view key, std::uint64_t hash) {
 // A checkpoint has a mark before such state, as unlikely to be met by chance as a collision of hashes.
 bool Archive::seldom(std::string_view key, bool is_there) {
   if (backend_ != nullptr) return loading_ ? source(key) != nullptr : is_there;
+  // Keys that follow one another must leave different marks.
   std::uint64_t mark = 0xF9C4'1FE8'6BD3'FA57;
+  for (const char letter : key.substr(0, 4)) mark = std::rotl(mark, 8) ^ static_cast<unsigned char>(letter);
   if (loading_)
     is_there = end_ - cursor_ >= std::ptrdiff_t{sizeof mark} && std::memcmp(cursor_, &mark, sizeof mark) == 0;
   if (is_there) raw(mark);

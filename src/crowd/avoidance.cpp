@@ -5,8 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
-#include <optional>
 #include <span>
+
+#include "driving.hpp"
 
 namespace wits::detail {
 namespace {
@@ -85,34 +86,7 @@ void take_swerve(Mover& mover, const Swerve& found) {
           : found.favour + (earned - found.favour) * math::smaller(seconds / tuning::favour_seconds, 1.0F);
 }
 
-/// A vehicle goes only forwards or backwards, and turns only as it rolls.
-void roll(Mover& cart, Vec3 target, float dt) {
-  const Vec3 direction = unit(target);
-  const float ahead = dot(direction, cart.heading);
-  const bool makes_way = dot(target, cart.wanted) <= 0;
-  const float pace = cart.reverses ? -0.4F : makes_way ? ahead : math::larger(ahead * std::abs(ahead), 0.4F);
-  const float speed = dot(cart.velocity, cart.heading);
-  const float gain = cart.acceleration * dt;
-  const float next = speed + math::clamp(length(target) * pace - speed, -gain, gain);
-  if (!makes_way) cart.heading = turned(cart.heading, direction, std::abs(next) * dt / cart.turning_radius);
-  cart.velocity = cart.heading * next;
-}
-
 }  // namespace
-
-Vec3 Footing::slide(Vec3 from, Vec3 to, float radius) const {
-  if (map != nullptr) return map->slide(from, to, radius);
-  constexpr int most_contacts = 3;
-  const float skin = 1e-4F + math::larger(std::abs(from.x), std::abs(from.z)) * 0x1p-22F;
-  for (int contact = 0; contact < most_contacts; ++contact) {
-    const std::optional<ZoneHit> hit = obstacles->sweep(from, to, radius, true);
-    if (!hit) return to;
-    const Vec3 rest = (to - from) * (1 - hit->fraction);
-    from += (to - from) * hit->fraction;
-    to = from + rest + hit->normal * (skin - dot(rest, hit->normal));
-  }
-  return from;
-}
 
 void Avoidance::sort_into_cells() {
   Vec2 low{world_extent};
@@ -131,6 +105,7 @@ void Avoidance::sort_into_cells() {
     farthest = math::larger(farthest, math::larger(look_of(mover), 2 * mover.margin));
   }
   if (widest == 0) low = high = {};
+  widest_ = widest;
   cells_.lay_out(low, high, movers_.size(), 1.001 * (2.0 * widest + farthest), CrowdView::columns_per_reach,
                  2 * CrowdView::columns_per_reach + 1);
   const std::span<std::uint32_t> keys = cells_.keys_to_fill(movers_.size());
@@ -236,6 +211,7 @@ inline void Avoidance::set_off(std::size_t index) {
     }
   }
   strides_[index] = {.move = flattened(mover.velocity) * dt_};
+  if (is_fast(index)) has_fast_.store(true, std::memory_order_relaxed);
   if (mover.footing.has_walls()) confine(index);
 }
 
@@ -404,6 +380,7 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
         is_unsettled.store(true, std::memory_order_relaxed);
     });
   }
+  if (has_fast_.exchange(false)) stop_fast_movers();
   for_each_mover([&](std::size_t index) { finish(index); });
 }
 

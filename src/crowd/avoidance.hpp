@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <wits/core/jobs.hpp>
 
 #include "kernels.hpp"
@@ -35,6 +37,30 @@ class Avoidance {
       for (const Contact& contact : band.crossing) visit(contact);
     }
   }
+
+  /// Visits, by index and once each, the movers of the last step whose bodies come within `reach` metres of a
+  /// point, seen from above, and some others.
+  template <class Visit>
+  void for_each_near(Vec3 point, float reach, Visit visit) const {
+    // They have moved since they were sorted.
+    const double range = reach + 2.0 * widest_;
+    const CellOrder::Cell low = cells_.cell_of(point.x - range, point.z - range);
+    const CellOrder::Cell high = cells_.cell_of(point.x + range, point.z + range);
+    const std::int64_t columns = high.column - low.column + 1;
+    const std::int64_t rows = high.row - low.row + 1;
+    if (rows > cells_.key_count() || (rows - 1) * cells_.stride() + columns > cells_.key_count()) {
+      for (const std::uint32_t index : cells_.order()) visit(index);
+      return;
+    }
+    for (std::int64_t row = low.row; row <= high.row; ++row) {
+      const std::int64_t keys = row < high.row ? math::smaller<std::int64_t>(columns, cells_.stride()) : columns;
+      for (const auto [begin, end] : cells_.runs(cells_.key_of({low.column, row}), static_cast<std::uint32_t>(keys))) {
+        for (const std::uint32_t index : cells_.order().subspan(begin, end - begin)) visit(index);
+      }
+    }
+  }
+  /// The greatest radius in the last step, in metres.
+  [[nodiscard]] float widest() const { return widest_; }
 
  private:
   /// The contacts of one run of the cell order. Bands work on their inner contacts at the same time.
@@ -70,11 +96,23 @@ class Avoidance {
   bool separate(int round);
   void finish(std::size_t index);
 
+  // impacts.cpp
+  /// Whether it could step over another.
+  [[nodiscard]] bool is_fast(std::size_t index) const {
+    const Vec2 move = strides_[index].move;
+    const float radius = movers_[index].radius;
+    return move.x * move.x + move.y * move.y > radius * radius && radius > 0;
+  }
+  bool stop_at_impact(std::uint32_t first, std::uint32_t second, bool stops_dead);
+  void stop_fast_movers();
+
   CrowdKernel kernel_;
   std::span<Mover> movers_;
   float dt_ = 0;
   float easing_ = 0;
+  float widest_ = 0;
   bool has_walls_ = false;
+  std::atomic<bool> has_fast_ = false;
   const ParallelFor* parallel_for_ = nullptr;
 
   CellOrder cells_;
@@ -86,6 +124,7 @@ class Avoidance {
   Vector<std::uint32_t> sorted_at_;  ///< by mover
   Vector<Stride> strides_;
   Vector<Band> bands_;
+  Vector<std::pair<float, std::uint32_t>> fast_;  ///< with the least x that each covers
   std::size_t band_count_ = 0;
 };
 

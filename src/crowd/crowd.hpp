@@ -12,8 +12,8 @@
 #include <wits/crowd/crowd_system.hpp>
 #include <wits/steering/steering_system.hpp>
 
-#include "avoidance.hpp"
-#include "walker.hpp"
+#include "holdups.hpp"
+#include "traffic.hpp"
 
 namespace wits::detail {
 
@@ -113,14 +113,10 @@ class Crowd {
   EntityTable<Bystander> bystanders;
   Vector<Door> doors;  ///< in name order
   Vector<Car> cars;    ///< in name order
+  Holdups holdups;
   CrowdStats counts;   ///< only those of events are kept up
 
  private:
-  struct Member {
-    EntityId entity;
-    Walker* walker;
-  };
-
   struct Swarm {
     Name group;
     EntityId leader;
@@ -129,10 +125,10 @@ class Crowd {
     float size = 0;
   };
 
-  /// Who is on a link, or waiting for it. Index 1 is for those who go from its `from` to its `to`.
+  /// Who is on a link. Index 1 is for those who go from its `from` to its `to`.
   struct LinkTraffic {
     std::array<float, 2> room{math::infinity, math::infinity};  ///< metres behind the last to enter
-    std::array<float, 2> longest_wait{};                        ///< seconds
+    EntityId user{};
     float slowest = math::infinity;                             ///< metres a second
   };
 
@@ -156,7 +152,13 @@ class Crowd {
     Vec3 from{};
   };
 
+  /// One who was on a link when this part of the step began.
+  struct Crosser : Departure {
+    float progress = 0;
+  };
+
   void refresh_roster();
+  [[nodiscard]] Throng throng() { return {roster_, bystander_ids_, movers_, &avoidance_}; }
 
   // doors.cpp
   [[nodiscard]] const Door* find_door(std::string_view link) const;
@@ -204,14 +206,23 @@ class Crowd {
   void steer_swarms();
   Swarm& swarm_of(const Walker& walker);
 
-  // passages.cpp
+  // ground.cpp
   void find_footing(Walker& walker, Mover& mover) const;
+  void step_out(const Member& member, Mover& mover, float dt);
+  void squeeze_out(Walker& walker, Mover& mover, float dt);
+  [[nodiscard]] float ground_under(EntityId entity, Vec3 position, float otherwise) const;
+
+  // passages.cpp
   void run_passages(float dt);
   LinkUse use_of(const Walker& walker, const Name& link, Vec3 entrance, Vec3 exit);
   void try_to_enter(const Member& member, Mover& mover, float dt);
   void begin_crossing(const Member& member, const Mover& mover, LinkKind kind, float speed_limit);
   void cross(const Member& member, Mover& mover, float dt);
-  [[nodiscard]] float ground_under(EntityId entity, Vec3 position, float otherwise) const;
+  [[nodiscard]] std::optional<Vec3> free_exit(const Member& member, const Mover& mover, const Crossing& crossing);
+  void hold_crossers(float dt);
+  Vector<Crosser> crossers_;
+  Vector<std::uint32_t> fixtures_;
+  bool has_listed_fixtures_ = false;
 
   // flight.cpp
   friend class Pilot;
@@ -230,6 +241,7 @@ class Crowd {
   void obey(const Member& member, Mover& mover, float dt) const;
   void choose_velocity(const Member& member, Mover& mover, float dt) const;
   void heed_contact(std::uint32_t own, std::uint32_t other);
+  void heed_contacts();
   void advance(float dt, std::uint32_t part);
 
   // Scratch memory.
@@ -248,6 +260,8 @@ class Crowd {
   bool only_map_is_flat_ = false;
   bool has_planned_motion_ = false;
   Avoidance avoidance_;
+  Traffic turns_{*this};
+  PathRequest request_;
 };
 
 }  // namespace wits::detail

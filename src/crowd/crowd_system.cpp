@@ -86,7 +86,9 @@ void hand_over(Crowd& crowd, EntityId entity, Walker& walker) {
   walker.passage = Passage::none;
   walker.route_end = detail::RouteEnd::goal;
   walker.plan_now = walker.plan_soon = walker.asked_for = Replan::none;
-  walker.has_moved = false;
+  walker.has_moved = walker.is_retrying = false;
+  walker.conduct = {};
+  walker.lookout = {};
 }
 
 void put(Crowd& crowd, EntityId entity, Walker& walker, Vec3 position) {
@@ -94,6 +96,7 @@ void put(Crowd& crowd, EntityId entity, Walker& walker, Vec3 position) {
   body.position = position;
   body.velocity = walker.swerve = walker.urge = {};
   walker.is_placed = walker.has_moved = false;
+  walker.conduct = {};
 }
 
 }  // namespace

@@ -184,14 +184,16 @@ void Crowd::want_doors_ahead(const Walker& walker, const Vehicle& body) {
   const Caller caller = caller_of(walker, radius_of(body));
   const bool is_crossing = walker.passage == Passage::crossing;
   if (is_crossing && walker.crossing.kind == LinkKind::teleporter) return;
+  const std::span<const Vec3> detour = walker.conduct.detour.ahead();
   const bool has_way =
-      walker.is_under_way() && !is_crossing && !agent.options.paused && !agent.options.remote;
+      walker.is_under_way() && !is_crossing && detour.empty() && !agent.options.paused && !agent.options.remote;
   if (has_way)
     for_each_leaf_ahead(map, walker, caller, here,
                         [&](const Leaf& leaf, float /*metres*/) { want_door(leaf.door(), false); });
 
   // One with no route shows where it is going by how it moves, or by the way that it faces as it is steered.
   Vec3 motion = agent.order == MoveOrder::drive ? agent.goal : body.velocity;
+  if (!detour.empty()) motion = detour.front() - here;
   if (agent.order == MoveOrder::let_go) motion += body.heading * leaf_reach;
   const Vec3 ahead =
       is_crossing ? walker.crossing.exit : here + truncate(on_ground(motion), has_way ? 0 : door_range);
@@ -240,9 +242,8 @@ bool Crowd::is_door_between(const Walker& walker, Vec3 from, Vec3 to) const {
   return is_barred;
 }
 
-/// A wait at a door is no sign of being stuck, so the route is kept.
 void Crowd::wait_at_doors(Walker& walker, Mover& mover, Vec3 from) const {
-  if (!walker.is_under_way()) return;
+  if (!walker.is_under_way() || walker.conduct.detour.kind != DetourKind::none) return;
   const Caller body = caller_of(walker, mover.radius);
   // A route that only brushes a leaf slides along it.
   const Caller center{0, body.below, body.above};
@@ -253,7 +254,7 @@ void Crowd::wait_at_doors(Walker& walker, Mover& mover, Vec3 from) const {
     const bool is_held = found != nullptr && found->mode == DoorMode::closed;
     const float gap = math::larger(metres - mover.radius - (is_held ? door_stand_off : 0), 0.0F);
     mover.wanted = truncate(mover.wanted, math::sqrt(mover.acceleration * gap));
-    walker.expect_progress();
+    if (gap < mover.radius) walker.progress.wait_at_door(is_held);
   });
 }
 

@@ -112,7 +112,7 @@ class Pilot {
       wanted *= walker.style->climb_speed / std::abs(wanted.y);
     mover.horizon = left;
     mover.is_finishing = target == end;
-    if (walker.asked_for == Replan::none && cruise > 0) watch_progress(walker, left, dt);
+    if (cruise > 0) walker.watch_progress(left, air_.radius(), cruise, dt);
     return wanted;
   }
 
@@ -180,22 +180,6 @@ class Pilot {
     return gap <= (is_given ? walker.waypoint_radius : 4 * air_.radius() + 1) && !air_.sweep(here_, next);
   }
 
-  void watch_progress(Walker& walker, float left, float dt) const {
-    if (left < walker.least_left - 0.1F * air_.radius()) {
-      walker.least_left = left;
-      walker.stalled = 0;
-      return;
-    }
-    walker.least_left = math::larger(walker.least_left, left - 4 * air_.radius());
-    const auto stalls_before = static_cast<int>(walker.stalled / Walker::stall_seconds);
-    walker.stalled += walker.has_company ? 0.25F * dt : dt;
-    if (walker.stalled >= Walker::stall_seconds * Walker::stalls_until_stuck) {
-      walker.end_trip(TripStatus::unreachable, "stuck");
-    } else if (static_cast<int>(walker.stalled / Walker::stall_seconds) > stalls_before) {
-      walker.plan_now = Replan::stuck;
-    }
-  }
-
   static void climb_to(float height, const Walker& walker, Mover& mover, float dt) {
     const float most = walker.style->climb_speed;
     const float rise = height - mover.position.y;
@@ -242,7 +226,7 @@ void Crowd::plan_flight(EntityId entity, Walker& walker, Replan reason) {
   if (skims) walker.drop_route();
   if (skims || (pilot.is_ready() && pilot.go_straight(walker, place))) {
     if (std::exchange(walker.asked_for, Replan::none) != Replan::none) nav.cancel(entity);
-    if (reason != Replan::stuck && !skims) walker.least_left = Walker::unmeasured;
+    if (reason != Replan::stuck && !skims) walker.progress.measure_afresh();
   } else if (nav.request(entity, {.from = body.position,
                                   .to = place,
                                   .radius = radius_of(body),
@@ -270,7 +254,8 @@ void Crowd::fly(const Member& member, Mover& mover, float dt) {
   }
   if (walker.is_under_way() || !walker.agent.has_goal()) mover.bearing = unit(mover.wanted);
   wait_at_doors(walker, mover, flights_.back().from);
-  mover.stalled = walker.stalled;
+  mover.stalled = walker.progress.stalled;
+  mover.has_dealings = walker.has_dealings();
   if (mover.bearing == Vec3{}) mover.standing += tuning::idle_standing;
   mover.has_scraped = false;
   announce(member.entity, walker, flights_.back().from);

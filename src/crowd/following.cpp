@@ -5,14 +5,13 @@
 #include <cstdint>
 #include <utility>
 
+#include "driving.hpp"
 #include "tuning.hpp"
 
 namespace wits::detail {
 namespace {
 
 constexpr float look_interval = 0.25F;  // seconds
-/// Among others that are on the move, a wait counts for this much.
-constexpr float queueing_patience = 0.1F;
 
 /// No goal can be hit more exactly than floats can tell, so far from the origin.
 float at_least_rounding(float tolerance, Vec3 place) {
@@ -39,6 +38,10 @@ class Follower {
       walker_.end_trip(TripStatus::arrived);
       return {};
     }
+    if (walker_.conduct.turn == Turn::waiting) {
+      walker_.progress.wait(walker_.awaits_route() ? 0 : dt_);
+      return {};
+    }
     if (agent_.route.empty() && map_ != nullptr && !may_set_off()) return {};
     pass_corners();
     const Vec3 offset = on_ground(point(agent_.route_index) - mover_.position);
@@ -54,17 +57,17 @@ class Follower {
     if (!walker_.is_on_last_leg() && !walker_.nears_link() && gap < length(wanted) * dt_)
       wanted =
           is_caught_on(point(agent_.route_index), gap) ? offset / dt_ : round_corner(offset, length(wanted));
-    if (mover_.footing.obstacles != nullptr) wanted = skirt_obstacles(wanted, gap);
-    if (mover_.turning_radius > 0) manoeuvre(offset, gap);
+    if (mover_.footing.open_zones != nullptr) wanted = skirt_obstacles(wanted, gap);
+    if (mover_.turning_radius > 0) manoeuvre(offset);
     mover_.horizon = gap + walker_.tail;
-    mover_.is_finishing = walker_.is_on_last_leg() || walker_.stalled > 0.2F;
-    watch_progress(mover_.horizon, wanted);
+    mover_.is_finishing = walker_.is_on_last_leg() || walker_.progress.stalled > 0.2F;
+    watch_progress(mover_.horizon);
     return wanted + walker_.flocking;
   }
 
   /// One that has been pushed off its goal goes back, for as long as that gets it anywhere.
   Vec3 hold_goal() {
-    if (walker_.rests) return {};
+    if (walker_.rests || walker_.conduct.post) return {};
     const Vec3 offset = on_ground(agent_.goal - mover_.position);
     const float tolerance = at_least_rounding(agent_.trip.tolerance, agent_.goal);
     if (length_squared(offset) <= tolerance * tolerance || mover_.turning_radius > 0) {
@@ -72,10 +75,11 @@ class Follower {
       return {};
     }
     const float gap = length(offset);
-    const bool progresses = gap < walker_.least_left - 0.25F * mover_.radius;
-    walker_.least_left = progresses ? gap : math::larger(walker_.least_left, gap - 0.25F * mover_.radius);
-    walker_.stalled = progresses ? 0 : walker_.stalled + dt_ * (walker_.has_company ? queueing_patience : 1);
-    walker_.rests = walker_.stalled > 2 * Walker::stall_seconds;
+    walker_.progress.watch(gap, 0.25F * mover_.radius, 0.25F * mover_.radius, dt_, walker_.has_company);
+    if (walker_.progress.stalled > 2 * Walker::stall_seconds) {
+      walker_.rests = true;
+      if (map_ != nullptr && !map_->is_clear(mover_.position, agent_.goal)) walker_.conduct.post = agent_.goal;
+    }
     mover_.horizon = gap;
     mover_.is_finishing = true;
     const float eager = 0.1F * speed_ + (gap - tolerance) / Walker::tagging_seconds;
@@ -106,7 +110,7 @@ class Follower {
 
   /// While it waits for its first route, it starts out straight if the next few steps are clear.
   [[nodiscard]] bool may_set_off() const {
-    if (walker_.asked_for == Replan::none && walker_.plan_now == Replan::none) return true;
+    if (!walker_.awaits_route()) return true;
     const Vec3 ahead = mover_.position + truncate(agent_.goal - mover_.position, speed_);
     return map_->is_clear(mover_.position, ahead, mover_.radius) &&
            map_->zones().allows(mover_.position, ahead, walker_.style->profile);
@@ -121,9 +125,7 @@ class Follower {
     if (walker_.route_end == RouteEnd::cut || gap > at_least_rounding(tolerance, end) || !is_level_with(end))
       return false;
     if (gap > mover_.radius && !is_at_goal(map_, mover_.position, end, tolerance)) return false;
-    if (walker_.route_end != RouteEnd::goal &&
-        (walker_.asked_for != Replan::none || walker_.plan_now != Replan::none))
-      return true;
+    if (walker_.route_end != RouteEnd::goal && walker_.awaits_route()) return true;
     walker_.end_trip(is_short ? TripStatus::unreachable : TripStatus::arrived,
                      is_short ? agent_.reason : Name{});
     walker_.rests = walker_.rests || end != agent_.goal;
@@ -149,7 +151,7 @@ class Follower {
 
   /// A navmesh's corners are sharp, so one that turns a little early can be left facing the wall.
   [[nodiscard]] bool is_caught_on(Vec3 corner, float gap) const {
-    return walker_.stalled > 0.25F && gap > at_least_rounding(0, corner) && map_ != nullptr &&
+    return walker_.progress.stalled > 0.25F && gap > at_least_rounding(0, corner) && map_ != nullptr &&
            map_->kind() == "navmesh" && agent_.order != MoveOrder::follow_route &&
            !can_walk_to(point(agent_.route_index + 1));
   }
@@ -184,7 +186,7 @@ class Follower {
     if (index > 1 && !agent_.route[index].ends_link() &&
         map_->is_clear(mover_.position, point(index - 1), 0.25F * mover_.radius)) {
       walker_.head_for(index - 1);
-    } else if (walker_.asked_for == Replan::none && walker_.plan_now == Replan::none) {
+    } else if (!walker_.awaits_route()) {
       walker_.plan_now = Replan::blocked;
     }
   }
@@ -229,8 +231,7 @@ class Follower {
   [[nodiscard]] Vec3 skirt_obstacles(Vec3 wanted, float gap) const {
     const float reach = math::smaller(gap, speed_ + 2 * mover_.radius);
     const auto is_clear = [&](Vec3 direction) {
-      return !mover_.footing.obstacles->sweep(mover_.position, mover_.position + direction * reach,
-                                              1.1F * mover_.radius, true);
+      return mover_.footing.is_clear(mover_.position, mover_.position + direction * reach, 1.1F * mover_.radius);
     };
     const Vec3 straight = unit(wanted);
     if (reach <= mover_.room || gap <= mover_.radius || is_clear(straight)) return wanted;
@@ -249,21 +250,12 @@ class Follower {
     return wanted;
   }
 
-  /// A vehicle backs up when its point lies inside its turning circle, or a wall keeps it from turning.
-  void manoeuvre(Vec3 offset, float gap) {
-    const float aside = std::abs(dot(offset, Vec3{mover_.heading.z, 0, -mover_.heading.x}));
+  void manoeuvre(Vec3 offset) {
     const float allowance =
         walker_.is_on_last_leg() ? 0.5F * agent_.trip.tolerance : 0.2F * mover_.turning_radius;
-    const bool is_inside = gap * gap < 2 * mover_.turning_radius * (aside - allowance);
-    const bool is_jammed = mover_.has_scraped && length(mover_.velocity) < 0.15F * speed_;
-    if (is_jammed && walker_.reversing < 0.5F) {
-      const bool is_aimed = dot(offset, mover_.heading) > 0.95F * gap;
-      walker_.reversing = walker_.reversing > 0 || is_aimed ? 0.0F : 1.0F;
-    } else if (is_inside && !mover_.has_scraped) {
-      walker_.reversing = math::larger(walker_.reversing, 0.3F);
-    }
-    mover_.reverses = walker_.reversing > 0;
-    walker_.reversing = math::larger(walker_.reversing - dt_, 0.0F);
+    const std::int32_t mark = Lookout::mark_at(length(offset) + walker_.tail, mover_.radius);
+    const bool is_cramped = walker_.lookout.breadth(mark, mover_.radius) < mover_.turning_radius;
+    detail::manoeuvre(mover_, walker_.reversing, {offset, allowance, speed_, is_cramped}, dt_);
   }
 
   Vec3 queue() {
@@ -271,34 +263,13 @@ class Follower {
     const float gap = length(offset);
     if (gap > 2 * link_reach()) walker_.passage = Passage::none;
     walker_.has_company = true;
-    watch_progress(gap + walker_.tail, {});
+    watch_progress(gap + walker_.tail);
     // It stands back once it is clear that it must wait, to let out those who come the other way.
     if (walker_.crossing.seconds > 0) return {};
     return gap > 0 ? offset * (math::smaller(speed_for(gap), gap / dt_) / gap) : Vec3{};
   }
 
-  void watch_progress(float left, Vec3 wanted) {
-    if (left < walker_.least_left - math::smaller(0.25F * mover_.radius + 0.01F, 0.5F * speed_)) {
-      walker_.least_left = left;
-      walker_.stalled = 0;
-      return;
-    }
-    // One that is driven back need not regain all of its ground to show that it is on its way again.
-    walker_.least_left =
-        math::larger(walker_.least_left, left - 4 * mover_.radius - 2 * mover_.turning_radius);
-    const bool keeps_pace = dot(mover_.velocity, wanted) > 0.5F * speed_ * speed_ && !mover_.has_scraped;
-    if (keeps_pace || walker_.asked_for != Replan::none) return;
-
-    const auto stalls_before = static_cast<int>(walker_.stalled / Walker::stall_seconds);
-    walker_.stalled += dt_ * (walker_.has_company ? queueing_patience : 1);
-    if (walker_.stalled >= Walker::stall_seconds * Walker::stalls_until_stuck) {
-      walker_.end_trip(TripStatus::unreachable,
-                       walker_.route_end == RouteEnd::short_of_goal ? agent_.reason : "stuck");
-    } else if (static_cast<int>(walker_.stalled / Walker::stall_seconds) > stalls_before &&
-               walker_.passage == Passage::none) {
-      walker_.plan_now = Replan::stuck;
-    }
-  }
+  void watch_progress(float left) { walker_.watch_progress(left, mover_.radius, speed_, dt_); }
 
   Walker& walker_;
   NavAgent& agent_;
@@ -318,7 +289,7 @@ bool is_at_goal(const NavMap* map, Vec3 position, Vec3 goal, float tolerance) {
 }
 
 Vec3 pursue_goal(Walker& walker, Mover& mover, float dt) {
-  if (walker.agent.status == TripStatus::unreachable) return {};
+  if (walker.agent.status == TripStatus::unreachable && !walker.is_retrying) return {};
   Follower follower(walker, mover, dt);
   if (!walker.is_under_way()) return follower.hold_goal();
   walker.look_wait = math::larger(walker.look_wait - dt, 0.0F);

@@ -116,7 +116,7 @@ void Crowd::call_lift(std::uint32_t index) {
   const std::uint32_t from = car->stop_nearest(landing);
   if (ride.lift != car->lift.id || ride.from != from) {
     ride = {};
-    const float range = walker.stalled > 0.1F ? 3 * calling_range : calling_range;
+    const float range = walker.progress.stalled > 0.1F ? 3 * calling_range : calling_range;
     const NavMap* map = map_of(walker, mover.position);
     const bool is_near = distance(mover.position, landing) <= range && end == agent.route_index + 1 &&
                          (map == nullptr || map->is_clear(mover.position, landing));

@@ -16,6 +16,25 @@ constexpr double longest_part = 0.0501;  // seconds
 constexpr double most_parts = 1200;
 constexpr std::size_t agents_a_job = 512;
 
+/// The most steps, as a power of two, that take no longer than this.
+std::uint32_t steps_within(float seconds, float dt) {
+  return std::bit_floor(static_cast<std::uint32_t>(math::clamp(seconds / dt, 1.0F, 64.0F)));
+}
+
+/// Whether its own order takes it out of bounds, or it is leaving where it should not be by a way that goes deeper.
+bool means_to_trespass(const Walker& walker, const Mover& mover, float dt) {
+  const NavAgent& agent = walker.agent;
+  const Footing& footing = mover.footing;
+  if (mover.wanted == Vec3{} || !footing.trespasses(mover.position, mover.position + mover.wanted * dt)) return false;
+  if (!agent.has_goal()) return walker.conduct.detour.kind == DetourKind::none;
+  if (!walker.is_under_way() || walker.conduct.detour.kind != DetourKind::none) return false;
+  const NavProfile& profile = *footing.bounded;
+  const auto is_out = [&](Vec3 place) { return !math::is_finite(footing.zones().cost_at(place, profile)); };
+  if (agent.order != MoveOrder::follow_route) return is_out(footing.map != nullptr ? mover.position : agent.goal);
+  const Vec3 waypoint = agent.route[agent.route_index].position;
+  return is_out(waypoint) || footing.trespasses(agent.route_index > 0 ? agent.route[agent.route_index - 1].position : mover.position, waypoint);
+}
+
 /// Near enough to log₂, and the same everywhere.
 float doublings(float mass) {
   return static_cast<float>(std::bit_cast<std::int32_t>(mass) - 0x3F800000) * 0x1p-23F;
@@ -82,7 +101,7 @@ void Crowd::load(const Member& member, Mover& mover) const {
 /// On flat ground, one look for walls spares the next steps from asking.
 void Crowd::survey_walls(Walker& walker, Mover& mover, float dt) const {
   const NavMap* map = mover.footing.map;
-  const bool is_level = map == nullptr || (map == only_map_ ? only_map_is_flat_ : is_flat(*map));
+  const bool is_level = mover.footing.bounded == nullptr && (map == nullptr || (map == only_map_ ? only_map_is_flat_ : is_flat(*map)));
 
   if (walker.room < 0 && map != nullptr)
     mover.position = map->slide(mover.position, mover.position, mover.radius);
@@ -95,7 +114,7 @@ void Crowd::survey_walls(Walker& walker, Mover& mover, float dt) const {
   if (walker.room < 0 || is_running_out) {
     const float limit = mover.radius + math::smaller(0.75F * mover.top_speed, 8 * mover.radius + 0.5F);
     const float clear = map != nullptr ? map->clearance(mover.position, limit)
-                                       : mover.footing.obstacles->obstacle_distance(mover.position, limit);
+                                       : mover.footing.open_zones->obstacle_distance(mover.position, limit);
     walker.room = math::larger(0.98F * (clear - mover.radius) - 0.01F, 0.0F);
     walker.room_center = mover.position;
     mover.room = walker.room;
@@ -106,10 +125,11 @@ void Crowd::survey_walls(Walker& walker, Mover& mover, float dt) const {
 
 /// Returns false if it must first get back onto its ground.
 bool Crowd::stand_on(const NavMap* map, Walker& walker, Mover& mover, float dt) const {
-  mover.footing = {map, map == nullptr && nav.zones().has(ZoneKind::obstacle) ? &nav.zones() : nullptr};
-  if (!walker.is_placed && walker.passage != Passage::stepping_out) find_footing(walker, mover);
-  if (walker.passage == Passage::stepping_out) {
-    mover.footing = {};
+  mover.footing = Footing::on(map, nav.zones(), walker.style->profile);
+  if (!walker.is_placed && !walker.is_off_footing()) find_footing(walker, mover);
+  if (walker.is_off_footing()) {
+    if (walker.passage == Passage::stepping_out) mover.footing = {};
+    mover.footing.leaves_obstacle = mover.footing.has_walls();
     mover.needs_serial = true;
     return false;
   }
@@ -122,6 +142,8 @@ void Crowd::obey(const Member& member, Mover& mover, float dt) const {
   NavAgent& agent = walker.agent;
   if (walker.ride.phase == RidePhase::waiting && walker.is_under_way()) {
     mover.wanted = wait_for_lift(walker, mover);
+  } else if (walker.conduct.detour.kind != DetourKind::none && (mover.travels || mover.is_idle)) {
+    mover.wanted = walk_detour(walker, mover, dt);
   } else if (agent.has_goal()) {
     mover.wanted = truncate(pursue_goal(walker, mover, dt), mover.top_speed);
   } else if (agent.order == MoveOrder::let_go) {
@@ -158,8 +180,9 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   mover.footing = {};
   mover.bearing = {};
   mover.room = mover.climb = 0;
-  mover.is_finishing = mover.reverses = false;
-  mover.is_settled = !walker.is_under_way() || agent.options.paused;
+  mover.is_finishing = mover.reverses = mover.backs = mover.travels = mover.is_idle = false;
+  mover.is_settled = (!walker.is_under_way() && !walker.conduct.post) || agent.options.paused;
+  mover.has_dealings = !agent.options.remote && (walker.has_dealings() || walker.passage == Passage::crossing);
   mover.needs_serial = !agent.options.remote && (walker.flies() || walker.passage != Passage::none);
   if (mover.is_pinned) {
     if (!agent.options.remote) mover.velocity = {};
@@ -176,10 +199,21 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   if (walker.passage == Passage::crossing || walker.passage == Passage::carried) return;
   if (walker.flies() || !stand_on(map, walker, mover, dt)) return;
 
+  const bool is_free = walker.ride.phase == RidePhase::none && mover.top_speed > 0 && mover.radius > 0;
+  mover.travels = is_free && walker.is_under_way();
+  mover.is_idle = is_free && !walker.is_under_way() && (agent.has_goal() || agent.order == MoveOrder::stop);
   obey(member, mover, dt);
-  if (walker.is_under_way() || !agent.has_goal()) mover.bearing = unit(mover.wanted);
-  mover.stalled = walker.stalled;
-  if (mover.bearing == Vec3{}) mover.standing += tuning::idle_standing;
+  if (walker.has_news) mover.is_idle = std::exchange(mover.travels, false);
+  if (mover.footing.bounded != nullptr && means_to_trespass(walker, mover, dt)) mover.footing.bounded = nullptr;
+  // One that stands with no order goes back there, once those who come by have gone.
+  if (mover.is_idle && agent.order == MoveOrder::stop && mover.velocity == Vec3{} && (mover.has_company || mover.urge != Vec3{}))
+    walker.keep_post(mover.position);
+  const bool makes_way = walker.conduct.detour.makes_way();
+  if (walker.is_under_way() || !agent.has_goal() || makes_way) mover.bearing = unit(mover.wanted);
+  mover.stalled = walker.progress.stalled;
+  if (mover.bearing == Vec3{} || walker.conduct.detour.kind == DetourKind::back) mover.standing += tuning::idle_standing;
+  if (makes_way || walker.conduct.turn == Turn::going) mover.yielding = 0;
+  if (makes_way && mover.bearing != Vec3{}) mover.standing += tuning::aside_standing;
   // One that cannot move is not moved by others either.
   if (mover.top_speed == 0) {
     mover.is_pinned = true;
@@ -197,11 +231,8 @@ void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
   if (ground_distance(mover.position, obstacle.position) > 1.25F * touching) return;
   Walker& walker = *roster_[own].walker;
   const bool is_agent = other < roster_.size();
-  const EntityId entity = is_agent ? roster_[other].entity : bystander_ids_[other - roster_.size()];
   const Vec3 goal =
       walker.route_end == RouteEnd::goal ? walker.agent.goal : walker.agent.route.back().position;
-  if (walker.stalled > 0 && dot(obstacle.position - mover.position, mover.wanted) > 0)
-    walker.blocker = entity;
   if (!obstacle.is_settled || walker.has_news || walker.route_end == RouteEnd::cut) return;
   if (ground_distance(obstacle.position, goal) >= ground_distance(mover.position, goal)) return;
 
@@ -216,8 +247,8 @@ void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
   const float between =
       std::abs(claimed.y - wanted.y) < mover.height ? ground_distance(claimed, wanted) : math::infinity;
   const bool is_taken =
-      between <= math::larger(clash, 0.0F) && (is_on_it || walker.stalled > 0.05F || !walker.is_under_way());
-  const bool is_packed = keeps_goal && between < 2 * touching && walker.stalled > 2 * Walker::stall_seconds;
+      between <= math::larger(clash, 0.0F) && (is_on_it || walker.progress.stalled > 0.05F || !walker.is_under_way());
+  const bool is_packed = keeps_goal && between < 2 * touching && walker.progress.held > 2 * Walker::stall_seconds;
   if (!is_taken && !is_packed) return;
   if (!walker.is_under_way()) {
     walker.rests = true;
@@ -230,10 +261,23 @@ void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
   announce(roster_[own].entity, walker, mover.position);
 }
 
+void Crowd::heed_contacts() {
+  const auto heed = [&](std::uint32_t own, std::uint32_t other) {
+    const Mover& mover = movers_[own];
+    const Mover& second = movers_[other];
+    if (!second.is_settled) return;
+    if (mover.is_finishing && (mover.stalled > 0 || mover.horizon < 3 * (mover.radius + second.radius)))
+      heed_contact(own, other);
+  };
+  avoidance_.for_each_contact([&](const Avoidance::Contact& contact) {
+    heed(contact.first, contact.second);
+    heed(contact.second, contact.first);
+  });
+}
+
 void Crowd::advance(float dt, std::uint32_t part) {
-  // Agents take turns to look round, each after a power of two steps.
-  const std::uint32_t period =
-      std::bit_floor(static_cast<std::uint32_t>(math::clamp(tuning::glance_seconds / dt, 1.0F, 64.0F)));
+  // Agents take turns to look round.
+  const std::uint32_t period = steps_within(tuning::glance_seconds, dt);
   const std::uint32_t turn = static_cast<std::uint32_t>(stage.tick()) + part;
   if (!cars.empty()) {
     move_cars(dt);
@@ -241,7 +285,7 @@ void Crowd::advance(float dt, std::uint32_t part) {
   }
   for_each_chunk(stage.parallel_for(), roster_.size(), agents_a_job, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
-      prefetch_object(*roster_[math::smaller(index + 5, end - 1)].walker);
+      prefetch_bytes(roster_[math::smaller(index + 5, end - 1)].walker, Walker::hot_bytes);
       prefetch_route(roster_[math::smaller(index + 2, end - 1)].walker->agent);
       if (part == 0) {
         load(roster_[index], movers_[index]);
@@ -266,17 +310,10 @@ void Crowd::advance(float dt, std::uint32_t part) {
   avoidance_.step(movers_, dt, stage.parallel_for());
   confine_to_doors(dt);
   confine_fliers(dt);
-  const auto may_matter = [&](const Mover& mover, const Mover& other) {
-    if (mover.stalled > Walker::stall_seconds / 4) return mover.is_finishing;
-    return mover.is_finishing && other.is_settled &&
-           (mover.stalled > 0 || mover.horizon < 3 * (mover.radius + other.radius));
-  };
-  avoidance_.for_each_contact([&](const Avoidance::Contact& contact) {
-    const Mover& first = movers_[contact.first];
-    const Mover& second = movers_[contact.second];
-    if (may_matter(first, second)) heed_contact(contact.first, contact.second);
-    if (may_matter(second, first)) heed_contact(contact.second, contact.first);
-  });
+  hold_crossers(dt);
+  heed_contacts();
+  if (const std::uint32_t parts = steps_within(tuning::round_seconds, dt); (turn & (parts - 1)) == 0)
+    turns_.run_round(throng(), static_cast<float>(parts) * dt);
 }
 
 void Crowd::move() {
@@ -330,7 +367,7 @@ void Crowd::commit() {
                  [&](std::size_t begin, std::size_t end) {
                    for (std::size_t index = begin; index < end; ++index) {
                      // Only the address is used, because the agent may have been removed since.
-                     prefetch_bytes(roster_[math::smaller(index + 6, end - 1)].walker, sizeof(Walker));
+                     prefetch_bytes(roster_[math::smaller(index + 6, end - 1)].walker, Walker::hot_bytes);
                      Walker* walker = find(roster_[index].entity);
                      if (walker == nullptr || !std::exchange(walker->has_moved, false)) continue;
                      Mover& mover = movers_[index];

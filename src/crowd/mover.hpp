@@ -3,18 +3,10 @@
 #include <cmath>
 #include <cstdint>
 #include <wits/core/detail/prefetch.hpp>
-#include <wits/nav/map.hpp>
+
+#include "footing.hpp"
 
 namespace wits::detail {
-
-/// The ground that one body is kept on: a map, or open ground with obstacles, or nothing at all.
-struct Footing {
-  const NavMap* map = nullptr;
-  const ZoneSet* obstacles = nullptr;  ///< only without a map
-
-  [[nodiscard]] bool has_walls() const { return map != nullptr || obstacles != nullptr; }
-  [[nodiscard]] Vec3 slide(Vec3 from, Vec3 to, float radius) const;
-};
 
 /// A body for the length of one step. Every vector but `position` is level.
 struct Mover {
@@ -45,11 +37,15 @@ struct Mover {
 
   bool is_present = false;
   bool is_pinned = false;  ///< it moves at `velocity`, whatever it meets
-  bool reverses = false;
+  bool reverses = false;  ///< a vehicle, to make room for a turn
+  bool backs = false;     ///< a vehicle goes its way tail first
   bool has_facing = false;
   bool is_settled = false;    ///< it is not going anywhere, so it may have taken another's goal
   bool is_finishing = false;  ///< it is on the last leg of its route
   bool needs_serial = false;  ///< it has news, or is off the ground
+  bool has_dealings = false;  ///< it is held up, or its `Conduct` is not plain
+  bool travels = false;       ///< it is on a trip, on its own feet
+  bool is_idle = false;       ///< it stands on its own feet, with nowhere to go
 
   // What the step found.
   bool has_scraped = false;  ///< a wall

@@ -1,13 +1,13 @@
-// Links, and getting back onto the ground.
+// Crossing links.
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
-#include <wits/core/ask.hpp>
 
 #include "crowd.hpp"
 
@@ -16,8 +16,6 @@ namespace {
 
 constexpr float teleport_seconds = 0.6F;  // to shrink on one pad and grow on the other
 constexpr float stairs_pace = 0.7F;
-constexpr float longest_step_out = 10;  // metres; from farther off it is simply put on the ground
-constexpr float longest_turn = 4;       // seconds that one side of a link waits before the other must stop
 
 bool is_walked(LinkKind kind) {
   return kind == LinkKind::ramp || kind == LinkKind::stairs || kind == LinkKind::door;
@@ -84,70 +82,13 @@ float crossing_speed(const Walker& walker, float top_speed) {
   }
 }
 
-void step_out(Walker& walker, Mover& mover, const NavMap* map, float dt) {
-  const Vec3 refuge = walker.crossing.exit;
-  const Vec3 offset = on_ground(refuge - mover.position);
-  const float fall = 2 * walker.style->climb_speed * dt;
-  const float drop = refuge.y - mover.position.y;
-  const bool is_down = std::abs(drop) <= fall;
-  mover.position.y = is_down ? refuge.y : mover.position.y + (drop < 0 ? -fall : fall);
-  mover.climb = math::clamp(drop, -fall, fall) / dt;
-  if (is_down) walker.crossing.seconds += dt;
-
-  const bool has_room =
-      length(offset) < 0.02F ||
-      (map != nullptr && map->is_walkable({mover.position.x, refuge.y, mover.position.z}, mover.radius));
-  const float speed = math::smaller(math::sqrt(mover.acceleration * length(offset)), length(offset) / dt);
-  mover.wanted = has_room ? Vec3{} : unit(offset) * math::smaller(speed, mover.top_speed);
-  mover.standing += 1;
-  mover.caution = mover.turning_radius = 0;
-  const bool is_overdue = walker.crossing.seconds > 5;
-  if (is_overdue) mover.position = refuge;
-  if (!is_down || !(has_room || is_overdue)) return;
-  walker.passage = Passage::none;
-  walker.is_airborne = walker.is_placed = false;
-  mover.wanted = mover.velocity = {};
-  if (walker.is_under_way() && walker.plan_now == Replan::none) walker.plan_now = Replan::blocked;
-}
-
-/// The nearest place that is clear of every obstacle, among rings round this one.
-Vec3 clear_of(const ZoneSet& obstacles, Vec3 position, float radius) {
-  constexpr int directions = 16;
-  float range = 0.1F;
-  for (int ring = 0; ring < 80; ++ring, range *= 1.25F) {
-    for (int turn = 0; turn < directions; ++turn) {
-      const Vec3 place = position + direction_of_yaw(math::two_pi * turn / directions) * range;
-      if (is_in_world(place) && !obstacles.sweep(place, place, radius + 0.03F)) return place;
-    }
-  }
-  return position;
+/// Whether a body at this place would be in another.
+bool is_in(Vec3 place, const Mover& mover, const Mover& other, float share = 1) {
+  return place.y < other.position.y + other.height && other.position.y < place.y + mover.height &&
+         ground_distance(place, other.position) < share * (mover.radius + other.radius);
 }
 
 }  // namespace
-
-/// For one that is new, or was moved by the game, or whose ground has changed.
-void Crowd::find_footing(Walker& walker, Mover& mover) const {
-  walker.is_placed = true;
-  walker.room = -1;
-  if (nav.maps().size() > 1 && walker.map.empty()) walker.map = nav.map_at(mover.position);
-  const NavMap* map = mover.footing.map;
-  const Vec3 here = mover.position;
-  const ZoneSet& zones = map != nullptr ? map->zones() : nav.zones();
-  const bool is_in_obstacle = zones.has(ZoneKind::obstacle) && zones.sweep(here, here, 0.9F * mover.radius);
-  Vec3 refuge = here;
-  if (map != nullptr) {
-    if (!walker.is_airborne && !is_in_obstacle && map->height(here)) return;
-    refuge = map->nearest_point(here, mover.radius).value_or(here);
-  } else if (is_in_obstacle) {
-    refuge = clear_of(zones, here, mover.radius);
-  }
-  if (ground_distance(here, refuge) > longest_step_out && !walker.is_airborne) {
-    mover.position = refuge;
-  } else if (walker.is_airborne || ground_distance(here, refuge) > 0.02F) {
-    walker.passage = Passage::stepping_out;
-    walker.crossing = {.exit = refuge};
-  }
-}
 
 Crowd::LinkUse Crowd::use_of(const Walker& walker, const Name& link, Vec3 entrance, Vec3 exit) {
   const auto use = [&](const NavLink& found, std::span<const NavLink> among, std::size_t first) {
@@ -174,7 +115,8 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   const Vec3 entrance = agent.route[agent.route_index].position;
   const RoutePoint& next = agent.route[agent.route_index + 1];
   const auto [link, traffic, side] = use_of(walker, next.link, entrance, next.position);
-  const float waited = std::exchange(walker.crossing.seconds, walker.crossing.seconds + dt);
+  walker.crossing.seconds += dt;
+  walker.progress.blocker = traffic != nullptr ? traffic->user : EntityId{};
   const NavMap* map = map_of(walker, entrance);
   // The map locks its own copy of a jump that an obstacle bars.
   const NavLink* fitted = map != nullptr ? map->links().find(next.link) : nullptr;
@@ -182,15 +124,57 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
     if (walker.asked_for == Replan::none) walker.plan_now = Replan::link_changed;
     return;
   }
-  const float others_wait = traffic->longest_wait[1 - side];
-  const bool is_free = traffic->room[side] >= mover.radius && traffic->room[1 - side] == math::infinity;
-  if (!is_free || (others_wait > longest_turn && others_wait > waited)) return;
-  if (link->kind == LinkKind::door && !admits(link->id, false)) return;
-  if (link->kind != LinkKind::teleporter && is_door_between(walker, mover.position, next.position)) return;
+  if (traffic->room[side] < mover.radius || traffic->room[1 - side] != math::infinity) return;
+  if ((link->kind == LinkKind::door && !admits(link->id, false)) ||
+      (link->kind != LinkKind::teleporter && is_door_between(walker, mover.position, next.position)))
+    return walker.progress.wait_at_door(true);
+  const bool is_exact = map != nullptr && map->jumps().find(link->id) == link;
+  const std::optional<Vec3> exit =
+      free_exit(member, mover, {.start = mover.position, .entrance = entrance, .exit = next.position, .kind = link->kind, .is_exact = is_exact});
+  if (!exit) return;
 
   traffic->room[side] = -1;
+  traffic->user = member.entity;
   begin_crossing(member, mover, link->kind, traffic->slowest);
-  walker.crossing.is_exact = map != nullptr && map->jumps().find(link->id) == link;
+  walker.crossing.is_exact = is_exact;
+  walker.crossing.exit = *exit;
+}
+
+/// The link's own exit, or a place beside it if a body that cannot be moved is there and the link leaves a choice.
+std::optional<Vec3> Crowd::free_exit(const Member& member, const Mover& mover, const Crossing& crossing) {
+  const Throng bodies = throng();
+  if (!std::exchange(has_listed_fixtures_, true)) {
+    fixtures_.clear();
+    for (std::uint32_t index = 0; index < movers_.size(); ++index) {
+      if (movers_[index].is_present && bodies.is_fixture(index)) fixtures_.push_back(index);
+    }
+  }
+  const auto taken_by = [&](Vec3 place) {
+    return std::ranges::find_if(fixtures_, [&](std::uint32_t index) { return is_in(place, mover, movers_[index]); });
+  };
+  const auto holder = taken_by(crossing.exit);
+  if (holder == fixtures_.end()) return crossing.exit;
+
+  const bool climbs = crossing.kind == LinkKind::ladder && crossing.exit.y > crossing.entrance.y;
+  const NavMap* map = map_of(*member.walker, crossing.exit);
+  const Footing footing = Footing::on(map, nav.zones(), member.walker->style->profile);
+  const Vec3 landing = climbs ? Vec3{crossing.entrance.x, crossing.exit.y, crossing.entrance.z} : crossing.exit;
+  const Vec3 onwards = direction_of_yaw(yaw_of(crossing.exit - crossing.entrance));
+  const bool has_choice = climbs || crossing.kind == LinkKind::teleporter || (crossing.kind == LinkKind::jump && !crossing.is_exact);
+  constexpr int directions = 12;
+  for (int trial = 0; trial < 3 * directions && has_choice && map != nullptr; ++trial) {
+    const Vec3 way = direction_of_yaw(math::two_pi * trial / directions);
+    const float range = (movers_[*holder].radius + mover.radius) * (1.1F + 0.4F * static_cast<float>(trial / directions));  // NOLINT(bugprone-integer-division): the ring.
+    const Vec3 place = footing.slide(crossing.exit, crossing.exit + (onwards * way.z + left_of(onwards) * way.x) * range, mover.radius);
+    bool is_free = taken_by(place) == fixtures_.end();
+    for (int part = 0; part < 8 && is_free && crossing.kind != LinkKind::teleporter; ++part) {
+      const Vec3 from = climbs ? landing : place - onwards * (3 * mover.radius);
+      is_free = taken_by(from + (place - from) * (static_cast<float>(part) / 8)) == fixtures_.end();
+    }
+    if (is_free) return place;
+  }
+  member.walker->progress.blocker = bodies.entity(*holder);
+  return {};
 }
 
 void Crowd::begin_crossing(const Member& member, const Mover& mover, LinkKind kind, float speed_limit) {
@@ -222,7 +206,7 @@ void Crowd::leave_link(EntityId entity, Walker& walker) {
   walker.agent.link_progress = 0;
   walker.is_placed = false;
   walker.swerve = walker.urge = {};
-  walker.expect_progress();
+  walker.progress = {.record = walker.progress.record};
 }
 
 void Crowd::cross(const Member& member, Mover& mover, float dt) {
@@ -235,12 +219,11 @@ void Crowd::cross(const Member& member, Mover& mover, float dt) {
   if (walker.agent.options.manual_links && !is_walked(crossing.kind) && crossing.kind != LinkKind::lift)
     return;
 
+  crossers_.push_back({{static_cast<std::uint32_t>(&mover - movers_.data()), mover.position}, progress});
   Vec3 next{};
   if (crossing.kind == LinkKind::teleporter) {
     progress = math::smaller(progress + dt / teleport_seconds, 1.0F);
     mover.position = next = progress < 0.5F ? crossing.start : crossing.exit;
-    // Growing, it eases aside whoever stands on the pad.
-    mover.radius = radius_of(body_of(member.entity)) * math::larger(std::abs(2 * progress - 1), 0.01F);
   } else {
     const Course course(crossing);
     const float stride = crossing_speed(walker, mover.top_speed) * dt;
@@ -251,13 +234,33 @@ void Crowd::cross(const Member& member, Mover& mover, float dt) {
   mover.velocity = mover.wanted = on_ground(next - mover.position) / dt;
   mover.climb = (next.y - mover.position.y) / dt;
   mover.position.y = next.y;
-  if (progress == 1) leave_link(member.entity, walker);
 }
 
-float Crowd::ground_under(EntityId entity, Vec3 position, float otherwise) const {
-  const float height =
-      ask(stage, {"ground_height", entity}, ground_height, position.x, position.z).value_or(otherwise);
-  return math::is_finite(height) ? math::clamp(height, -world_extent, world_extent) : otherwise;
+/// One whose crossing would take it into a body that has not given way stays where it was.
+void Crowd::hold_crossers(float dt) {
+  const Throng bodies = throng();
+  for (const Crosser& crosser : crossers_) {
+    Mover& mover = movers_[crosser.index];
+    Walker& walker = *roster_[crosser.index].walker;
+    walker.progress.blocker = {};
+    bodies.for_each_near(crosser.index, mover.position, mover.radius, [&](std::uint32_t index) {
+      const Mover& other = movers_[index];
+      const bool goes_deeper = !is_in(crosser.from, mover, other) ||
+                               ground_distance(mover.position, other.position) < ground_distance(crosser.from, other.position);
+      if (is_in(mover.position, mover, other, 0.975F) && goes_deeper) walker.progress.blocker = bodies.entity(index);
+    });
+    if (walker.progress.blocker) {
+      mover.position = crosser.from;
+      mover.velocity = {};
+      mover.climb = 0;
+      walker.agent.link_progress = math::larger(crosser.progress, 1e-6F);
+      if (walker.is_under_way()) walker.progress.wait(dt);
+    } else {
+      walker.progress.doubt = math::smaller(walker.progress.doubt, 0.0F);
+      if (walker.agent.link_progress == 1) leave_link(roster_[crosser.index].entity, walker);
+    }
+  }
+  crossers_.clear();
 }
 
 void Crowd::run_passages(float dt) {
@@ -266,6 +269,8 @@ void Crowd::run_passages(float dt) {
   for (const auto& [name, map] : nav.maps())
     link_count += map->own_links().size() + map->jumps().all().size();
   traffic_.assign(link_count, {});
+  crossers_.reserve(roster_.size());
+  has_listed_fixtures_ = false;
   for (const std::uint32_t index : in_passage_) {
     const Walker& walker = *roster_[index].walker;
     const NavAgent& agent = walker.agent;
@@ -281,12 +286,7 @@ void Crowd::run_passages(float dt) {
       traffic->room[side] = math::smaller(traffic->room[side], room);
       traffic->slowest = math::smaller(
           traffic->slowest, math::smaller(mover.top_speed * agent.trip.pace, walker.crossing.speed_limit));
-    } else if (walker.passage == Passage::queueing && !agent.options.paused) {
-      const RoutePoint& next = agent.route[agent.route_index + 1];
-      const auto [link, traffic, side] =
-          use_of(walker, next.link, agent.route[agent.route_index].position, next.position);
-      if (traffic != nullptr)
-        traffic->longest_wait[side] = math::larger(traffic->longest_wait[side], walker.crossing.seconds);
+      traffic->user = roster_[index].entity;
     }
   }
 
@@ -302,10 +302,9 @@ void Crowd::run_passages(float dt) {
       walker.is_airborne = true;
       fly(member, mover, dt);
     } else if (walker.passage == Passage::stepping_out) {
-      const NavMap* map = map_of(walker, mover.position);
-      if (map == nullptr && walker.is_airborne)
-        walker.crossing.exit.y = ground_under(member.entity, walker.crossing.exit, 0);
-      step_out(walker, mover, map, dt);
+      step_out(member, mover, dt);
+    } else if (walker.passage == Passage::squeezing_out) {
+      squeeze_out(walker, mover, dt);
     }
   }
 }

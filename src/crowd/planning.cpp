@@ -26,6 +26,8 @@ bool route_passes(const Walker& walker, Vec3 position, const NavBounds& area, fl
 /// A place in the queue for a goal counts as there, and so does having been nudged off it.
 bool stays_arrived(const Walker& walker, const Vehicle& body, bool is_same_goal) {
   const NavAgent& agent = walker.agent;
+  // It is not where it is by its own doing, and goes back by itself.
+  if (is_same_goal && agent.order == MoveOrder::go_to && (body.moved_by_game ? walker.conduct.post.has_value() : body.position == walker.left_at)) return true;
   const bool is_as_planned = distance(agent.goal, walker.planned_goal) <= radius_of(body);
   if (!agent.reason.empty() && is_as_planned) return true;
   const float excess =
@@ -38,7 +40,7 @@ bool stays_arrived(const Walker& walker, const Vehicle& body, bool is_same_goal)
 /// One that began deep in a wall plans again once it has stepped out.
 bool will_step_out(const Walker& walker, const Vehicle& body, PathReason reason) {
   if (reason != PathReason::start_outside && reason != PathReason::start_blocked) return false;
-  return walker.passage == Passage::stepping_out ||
+  return walker.is_off_footing() ||
          (walker.left_at != body.position && !walker.agent.options.paused && body.active);
 }
 
@@ -51,6 +53,18 @@ bool is_on_heels(const Walker& walker, const Vehicle& body, const NavMap* map) {
          walker.route_end == RouteEnd::goal && distance(body.position, goal) < close_by &&
          map->is_clear(body.position, goal, radius_of(body)) &&
          map->zones().allows(body.position, goal, walker.style->profile);
+}
+
+/// The same way planned again has the old record to beat. Another way starts its own, but is no progress.
+void measure_new_route(Walker& walker, Vec3 position) {
+  constexpr float other_way = 8;  // metres longer
+  const Replan cause = walker.asked_for;
+  const float left = walker.route_left(position) + walker.beyond;
+  const bool is_same_way = cause == Replan::stuck || cause == Replan::blocked || cause == Replan::route_continues ||
+                           (cause == Replan::retry && walker.is_retrying && left < walker.progress.record + other_way);
+  if (!is_same_way) walker.progress.measure_afresh();
+  if (cause == Replan::crowded) walker.progress.doubt = math::smaller(walker.progress.doubt, 0.0F);
+  if (cause == Replan::blocked) walker.progress.least_left = left;
 }
 
 }  // namespace
@@ -86,11 +100,15 @@ void Crowd::announce(EntityId entity, Walker& walker, Vec3 position) {
 
 void Crowd::abandon_trip(EntityId entity, Walker& walker, MoveOrder order) {
   if (std::exchange(walker.asked_for, Replan::none) != Replan::none) nav.cancel(entity);
+  NavAgent& agent = walker.agent;
+  if (order == MoveOrder::stop && agent.order == order) return;
   walker.drop_route();
   walker.expect_progress();
   walker.plan_now = walker.plan_soon = Replan::none;
   walker.flocking = {};
-  NavAgent& agent = walker.agent;
+  walker.is_retrying = false;
+  walker.conduct.end_turn();
+  walker.forget_post();
   agent.order = order;
   agent.status = TripStatus::none;
   agent.goal = {};
@@ -99,13 +117,18 @@ void Crowd::abandon_trip(EntityId entity, Walker& walker, MoveOrder order) {
 }
 
 void Crowd::begin_trip(EntityId entity, Walker& walker, Replan reason) {
-  walker.agent.status = TripStatus::under_way;
-  walker.agent.reason = {};
+  walker.is_retrying = reason == Replan::retry && walker.agent.reason == "stuck";
+  if (!walker.is_retrying) {
+    walker.agent.status = TripStatus::under_way;
+    walker.agent.reason = {};
+    walker.expect_progress();
+  }
+  walker.forget_post();
+  walker.conduct.end_turn();
   walker.plan_now = reason;
   walker.planned_goal = walker.agent.goal;
   walker.has_reported = walker.has_reported && reason == Replan::retry;
   walker.rests = false;
-  walker.expect_progress();
   // Agents that set off together look ahead in different steps.
   walker.look_wait = static_cast<float>(entity.index % 16) / 64;
 }
@@ -117,9 +140,11 @@ void Crowd::aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, con
   const bool tags_along =
       order == MoveOrder::follow || (trip.tolerance >= 1 && distance(agent.goal, goal) < 0.5F);
   const TripStatus before = agent.status;
+  const Vehicle& body = body_of(entity);
+  if (!is_repeat && walker.is_on_last_leg() && walker.route_end == RouteEnd::goal)
+    walker.progress.lengthen(ground_distance(body.position, goal) - ground_distance(body.position, agent.goal));
   agent.goal = goal;
   agent.trip = trip;
-  const Vehicle& body = body_of(entity);
   const bool has_moved = walker.has_goal_moved(body.position);
   if (before == TripStatus::under_way) {
     if (has_moved && walker.plan_now == Replan::none)
@@ -165,7 +190,7 @@ void Crowd::notice(const NavChange& change, Walker& walker, Vec3 position) const
   const Replan reason = change.kind == NavChangeKind::baked  ? Replan::map_baked
                         : change.kind == NavChangeKind::link ? Replan::link_changed
                                                              : Replan::obstacle_moved;
-  if (walker.agent.status == TripStatus::unreachable) {
+  if (walker.agent.status == TripStatus::unreachable && !walker.is_retrying) {
     walker.plan_soon = Replan::retry;
   } else if (walker.is_under_way() && walker.plan_now == Replan::none) {
     const bool is_urgent =
@@ -187,7 +212,7 @@ void Crowd::keep_up(EntityId entity, Walker& walker) {
   }
   walker.plan_wait = math::larger(walker.plan_wait - static_cast<float>(stage.dt()), 0.0F);
   if (walker.plan_wait > 0 || walker.plan_now != Replan::none) return;
-  if (agent.status != TripStatus::unreachable) {
+  if (agent.status != TripStatus::unreachable || walker.is_retrying) {
     walker.plan_now = std::exchange(walker.plan_soon, Replan::none);
   } else if (agent.options.retry && agent.reason != "target_gone") {
     // A search that failed would fail again until something changes, but whatever it was stuck on may be
@@ -206,7 +231,6 @@ void Crowd::plan(EntityId entity, Walker& walker) {
   NavAgent& agent = walker.agent;
   if (agent.order == MoveOrder::follow_route) return;
   const Vehicle& body = body_of(entity);
-  if (walker.has_goal_moved(body.position)) walker.least_left = Walker::unmeasured;
   walker.planned_goal = agent.goal;
   if (reason == Replan::target_moved && is_on_heels(walker, body, map_of(walker, body.position))) return;
   walker.plan_soon = Replan::none;
@@ -229,14 +253,13 @@ void Crowd::plan(EntityId entity, Walker& walker) {
       walker.map = nav.find_map(at_goal)->is_walkable(body.position) ? at_goal : nav.map_at(body.position);
   }
   agent.route.reserve(NavAgent::max_planned_points);
-  const Name map = !agent.options.map.empty() ? agent.options.map
-                   : nav.maps().size() > 1    ? walker.map
-                                              : Name{};
-  if (nav.request(entity, {.from = body.position,
-                           .to = agent.goal,
-                           .profile = walker.style->nav_profile,
-                           .radius = radius_of(body),
-                           .map = map})) {
+  request_.from = body.position;
+  request_.to = agent.goal;
+  request_.profile = walker.style->nav_profile;
+  request_.radius = radius_of(body);
+  request_.map = !agent.options.map.empty() ? agent.options.map : nav.maps().size() > 1 ? walker.map : Name{};
+  holdups.price(walker, body, reason, request_.tolls);
+  if (nav.request(entity, request_)) {
     walker.asked_for = reason;
   } else {
     walker.end_trip(TripStatus::unreachable, "no_map");
@@ -250,10 +273,11 @@ void Crowd::decide() {
   refresh_roster();
   swarming_.clear();
   want_doors();
+  if (!nav.changes().empty()) holdups.forget_bends();
   // With no map, nothing announces a change to the zones.
   const bool may_have_obstacles = nav.maps().empty() && nav.zones().has(ZoneKind::obstacle);
   for (std::size_t index = 0; index < roster_.size(); ++index) {
-    prefetch_object(*roster_[math::smaller(index + 4, roster_.size() - 1)].walker);
+    prefetch_bytes(roster_[math::smaller(index + 4, roster_.size() - 1)].walker, Walker::hot_bytes);
     const auto [entity, walker] = roster_[index];
     if (!stage.entities().contains(entity)) continue;
     if (walker->agent.options.remote) continue;
@@ -310,7 +334,9 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
       path.status == PathStatus::partial && distance(end, answer.goal) >= agent.trip.tolerance;
   const bool is_no_better =
       is_short && distance(end, body.position) <= math::larger(2 * radius_of(body), 0.5F);
-  if (agent.status == TripStatus::unreachable && is_no_better) return;
+  if (!walker.is_under_way() && is_no_better) return;
+  const Replan cause = walker.asked_for;
+  if ((cause == Replan::crowded || cause == Replan::tight_turn) && !holdups.is_relief(walker, body, path)) return;
 
   std::size_t kept = math::smaller(path.points.size(), NavAgent::max_planned_points);
   // A route is not cut at the entrance of a link, which would hide that the link is coming.
@@ -324,11 +350,18 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
   if (kept < path.points.size()) walker.route_end = RouteEnd::cut;
   walker.head_for(0);
   if (!walker.is_on_last_leg() && !walker.nears_link()) walker.head_for(1);
-  agent.status = TripStatus::under_way;
-  agent.reason = is_short ? reason : Name{};
-  if (walker.asked_for != Replan::stuck && walker.asked_for != Replan::blocked &&
-      walker.stalled < Walker::stall_seconds)
-    walker.least_left = Walker::unmeasured;
+  walker.beyond = length_along(agent.route.back().position, std::span(path.points).subspan(kept));
+  measure_new_route(walker, body.position);
+  if (!walker.is_retrying) {
+    agent.status = TripStatus::under_way;
+    agent.reason = is_short ? reason : Name{};
+  }
+  constexpr float seconds_a_try = 10;
+  if (walker.style->family == StyleFamily::vehicle && is_newest && walker.plan_now == Replan::none && walker.conduct.reroute_wait < 2.5F * seconds_a_try &&
+      holdups.note_bends(walker, Footing::on(map_of(walker, body.position), nav.zones(), walker.style->profile), radius_of(body))) {
+    walker.plan_now = Replan::tight_turn;
+    walker.conduct.reroute_wait += seconds_a_try;
+  }
 
   raise(entity, walker, counts.replanned,
         {.name = event_names::replanned, .position = body.position, .detail = name_of(walker.asked_for)});

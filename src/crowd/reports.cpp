@@ -46,6 +46,7 @@ void detail::Crowd::fields(Archive& archive) {
   archive.require(std::ranges::adjacent_find(doors, std::ranges::greater_equal{}, &Door::link) == doors.end(),
                   "doors", "must be listed once each, in name order");
   lift_fields(archive);
+  holdups.fields(archive);
   archive.object("events", [&] {
     constexpr Limits countable = Limits::between(0, 0x1p53);
     archive.field("arrived", counts.arrived, countable);
@@ -135,6 +136,10 @@ Value CrowdSystem::explain(EntityId entity) const {
     if (ride.was_left_behind && ride.is_queued()) lift.set("left_behind", true);
     reasons.set("lift", lift);
   }
+  const detail::Detour& detour = walker->conduct.detour;
+  if (!detour.is_done()) reasons.set("detour", detail::name_of(detour.kind)).set("detour_to", detour.ahead().back());
+  if (detour.makes_way() && walker->progress.blocker) reasons.set("makes_way_for", to_value(walker->progress.blocker));
+  if (walker->conduct.post) reasons.set("returns_to", *walker->conduct.post);
   if (!agent.has_goal()) return reasons;
 
   reasons.set("status", detail::name_of(agent.status)).set("goal", agent.goal);
@@ -146,26 +151,34 @@ Value CrowdSystem::explain(EntityId entity) const {
     reasons.set("steers_for", agent.route[agent.route_index].position)
         .set("route_ends", detail::name_of(walker->route_end));
   }
-  if (walker->stalled > 0)
-    reasons.set("stalled_for", walker->stalled).set("is_queueing", walker->has_company);
-  if (walker->blocker && (walker->stalled > 0 || agent.reason == "stuck"))
-    reasons.set("blocked_by", to_value(walker->blocker));
-  if (agent.reason == "stuck" && agent.options.retry) reasons.set("retries_in", walker->plan_wait);
+  const detail::Progress& progress = walker->progress;
+  const bool waits = walker->conduct.turn == detail::Turn::waiting;
+  if (waits) reasons.set("waits_for_turn", true);
+  if (!waits && progress.held > 0.25F && walker->is_under_way())
+    reasons.set("stalled_for", progress.held).set("is_queueing", walker->has_company);
+  if (progress.doubt > 1 && agent.status == TripStatus::under_way)
+    reasons.set("gives_up_in", math::larger(detail::Progress::patience - progress.doubt, 0.0F));
+  if (progress.blocker && !detour.makes_way() && (walker->is_under_way() || agent.reason == "stuck"))
+    reasons.set("blocked_by", to_value(progress.blocker));
+  if (agent.reason == "stuck" && agent.options.retry && !walker->is_retrying) reasons.set("retries_in", walker->plan_wait);
   return reasons;
 }
 
 void CrowdSystem::draw(DebugDraw& draw) const {
   crowd_->draw_lifts(draw);
   crowd_->walkers.for_each(crowd_->stage.entities(), [&](EntityId entity, const detail::Walker& walker) {
-    if (!walker.is_under_way() || !walker.agent.options.drawn) return;
+    if (!walker.agent.options.drawn) return;
     const Vehicle& body = crowd_->body_of(entity);
+    const DrawStyle steer{.layer = "steer", .color = 0xFF8AD8, .entity = entity};
+    Vec3 last = body.position;
+    for (const Vec3 point : walker.conduct.detour.ahead()) draw.line(std::exchange(last, point), point, steer);
+    if (!walker.is_under_way()) return;
     const DrawStyle path{.layer = "paths", .color = walker.style->color, .opacity = 0.8F, .entity = entity};
     Vec3 from = body.position;
     for (const RoutePoint& point : route(entity))
       draw.line(std::exchange(from, point.position), point.position, path);
     if (walker.agent.route.empty()) draw.line(from, walker.agent.goal, path);
 
-    const DrawStyle steer{.layer = "steer", .color = 0xFF8AD8, .entity = entity};
     draw.circle(walker.agent.route.empty() ? walker.agent.goal : route(entity).front().position, 0.12F,
                 steer);
     if (walker.swerve != Vec3{}) draw.line(body.position, body.position + walker.swerve * 0.5F, steer);

@@ -107,7 +107,7 @@ void Crowd::find_decks(bool are_movers_loaded) {
     if (walker.ride.phase == RidePhase::standing &&
         (walker.flies() || !is_on_deck(*find_car(walker.ride.lift), feet)))
       walker.step_off_deck();
-    const bool is_free = walker.passage == Passage::none || walker.passage == Passage::stepping_out;
+    const bool is_free = walker.passage == Passage::none || walker.is_off_footing();
     if (!is_free || walker.flies() || walker.agent.options.remote) continue;
     const bool is_new_here = walker.passage == Passage::none && (!walker.is_placed || feet != walker.left_at);
     for (const Car& car : cars) {

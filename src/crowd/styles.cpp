@@ -157,11 +157,12 @@ void Crowd::dress(EntityId entity, const Walker& walker) {
 void Crowd::restyle(Walker& walker) {
   walker.is_placed = false;
   walker.flocking = {};
-  if (walker.flies() && walker.passage == Passage::stepping_out) walker.passage = Passage::none;
+  if (walker.flies() && walker.is_off_footing()) walker.passage = Passage::none;
   if (walker.flies() && walker.agent.order != MoveOrder::follow_route && !walker.agent.options.remote)
     walker.drop_route();
   if (walker.is_under_way()) walker.plan_now = Replan::style_changed;
-  if (walker.agent.status != TripStatus::unreachable) return;
+  walker.lookout = {};
+  if (walker.agent.status != TripStatus::unreachable || walker.is_retrying) return;
   walker.plan_soon = Replan::style_changed;
   walker.plan_wait = 0;
 }

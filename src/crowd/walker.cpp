@@ -8,7 +8,7 @@ namespace wits::detail {
 
 void Walker::head_for(std::uint32_t route_index) {
   const auto leg_to = [&](std::size_t index) {
-    return ground_distance(agent.route[index - 1].position, agent.route[index].position);
+    return leg_length(agent.route[index - 1].position, agent.route[index]);
   };
   if (route_index > 0 && route_index == agent.route_index + 1) {
     tail = math::larger(tail - leg_to(route_index), 0.0F);
@@ -24,8 +24,10 @@ void Walker::drop_route() {
   if (!agent.route.empty()) ++agent.route_serial;
   agent.route.clear();
   agent.route_index = 0;
-  tail = 0;
+  tail = beyond = 0;
   route_end = RouteEnd::goal;
+  lookout = {};
+  if (conduct.detour.kind == DetourKind::past) conduct.detour = {};
   if (passage == Passage::queueing) passage = Passage::none;
 }
 
@@ -63,9 +65,27 @@ void Walker::end_trip(TripStatus status, const Name& reason) {
   plan_now = plan_soon = Replan::none;
   plan_wait = reason == "stuck" ? retry_seconds : 0;
   rests = !reason.empty();
-  least_left = unmeasured;
-  stalled = reversing = 0;
+  // A retry has that record to beat, and `explain` still names who was in the way.
+  progress = reason == "stuck" ? Progress{.record = progress.record, .blocker = progress.blocker} : Progress{};
+  reversing = 0;
+  is_retrying = false;
+  conduct.end_turn();
   has_news = true;
+}
+
+void Walker::watch_progress(float left, float radius, float speed, float dt) {
+  const float stride = math::smaller(0.25F * radius + 0.01F, 0.5F * speed);
+  const float give = 4 * radius + (style->family == StyleFamily::vehicle ? 2 * style->turning_radius : 0);
+  const float record = progress.record;
+  const auto stalls_before = static_cast<int>(progress.stalled / stall_seconds);
+  progress.watch(left + beyond, stride, give, asked_for == Replan::none ? dt : 0, has_company);
+  if (is_retrying && progress.record < record && record != Progress::unmeasured) {
+    is_retrying = false;
+    agent.status = TripStatus::under_way;
+    agent.reason = {};
+  }
+  if (static_cast<int>(progress.stalled / stall_seconds) > stalls_before && passage == Passage::none)
+    plan_now = Replan::stuck;
 }
 
 void Walker::fields(Archive& archive) {
@@ -95,20 +115,34 @@ void Walker::fields(Archive& archive) {
   archive.field("room_center", room_center, limits::coordinate);
   archive.field("room", room, Limits::between(-1, 1e7));
   archive.field("tail", tail, Limits::between(0, 1e16));
-  archive.field("least_left", least_left, Limits::between(0, unmeasured));
-  archive.field("stalled", stalled, brief);
+  archive.field("least_left", progress.least_left, Limits::between(0, Progress::unmeasured));
+  archive.field("stalled", progress.stalled, brief);
   archive.field("look_wait", look_wait, brief);
   archive.field("plan_wait", plan_wait, brief);
   archive.field("reversing", reversing, brief);
   archive.field("waypoint_radius", waypoint_radius, limits::distance);
   archive.field("planned_goal", planned_goal, limits::coordinate);
   archive.field("on_map", map);
-  archive.field("blocker", blocker);
-  if (archive.seldom("ride", ride.phase != RidePhase::none)) {
-    archive.field("ride", ride);
+  archive.field("blocker", progress.blocker);
+  list_if(archive, "ride", ride.phase != RidePhase::none, ride);
+  if (archive.seldom("trip_so_far", is_retrying || beyond > 0 || progress.is_begun())) {
+    archive.object("trip_so_far", [&] {
+      archive.field("is_retrying", is_retrying);
+      archive.field("beyond", beyond, Limits::between(0, 1e16));
+      progress.fields(archive);
+    });
   } else if (archive.is_loading()) {
-    ride = {};
+    is_retrying = false;
+    beyond = 0;
+    progress = {.least_left = progress.least_left, .stalled = progress.stalled, .blocker = progress.blocker};
   }
+  list_if(archive, "conduct", !conduct.is_plain(), conduct);
+  list_if(archive, "lookout", !lookout.is_blank(), lookout);
+  archive.require(!is_retrying || agent.status == TripStatus::unreachable, "status",
+                  "must be \"unreachable\" while it tries again");
+  archive.require(conduct.detour.kind != DetourKind::past || conduct.detour.rejoins_at == 0 ||
+                      conduct.detour.rejoins_at < agent.route.size(),
+                  "conduct", "its detour leads to no point of the route");
   archive.require((passage == Passage::carried) == (ride.phase == RidePhase::standing) &&
                       (!ride.is_on_link() || passage == Passage::crossing),
                   "passage", "does not fit its ride");

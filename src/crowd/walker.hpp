@@ -3,11 +3,16 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <wits/crowd/agent.hpp>
 #include <wits/crowd/style.hpp>
 
+#include "conduct.hpp"
+#include "lookout.hpp"
+#include "progress.hpp"
 #include "ride.hpp"
+#include "route_walk.hpp"
 
 namespace wits::detail {
 
@@ -24,10 +29,12 @@ enum class Replan : std::uint8_t {
   map_baked,
   retry,
   route_continues,
+  crowded,
+  tight_turn,
 };
-constexpr std::array<std::string_view, 11> enum_names(Replan /*reason*/) {
+constexpr std::array<std::string_view, 13> enum_names(Replan /*reason*/) {
   return {"none",          "new_target", "target_moved", "blocked", "obstacle_moved", "link_changed",
-          "style_changed", "stuck",      "map_baked",    "retry",   "route_continues"};
+          "style_changed", "stuck",      "map_baked",    "retry",   "route_continues", "crowded", "tight_turn"};
 }
 
 template <class Enum>
@@ -53,9 +60,10 @@ enum class Passage : std::uint8_t {
   crossing,      ///< that link
   stepping_out,  ///< of a wall, or down from the air, to `Crossing::exit`
   carried,       ///< by a deck that it stands on
+  squeezing_out,  ///< of an obstacle, by way of `Crossing::exit`
 };
-constexpr std::array<std::string_view, 5> enum_names(Passage /*passage*/) {
-  return {"none", "queueing", "crossing", "stepping_out", "carried"};
+constexpr std::array<std::string_view, 6> enum_names(Passage /*passage*/) {
+  return {"none", "queueing", "crossing", "stepping_out", "carried", "squeezing_out"};
 }
 
 /// Kept apart from the route, which a new order may replace halfway over.
@@ -88,13 +96,13 @@ struct DefinedStyle : MoveStyle {
 
 /// A `CrowdSystem`'s data for one agent. What each step reads comes first.
 struct Walker {
-  /// Seconds without progress between new plans, and how many of those make it stuck.
+  /// Seconds without progress between new plans.
   static constexpr float stall_seconds = 1.5F;
-  static constexpr float stalls_until_stuck = 7;
   static constexpr float retry_seconds = 3;
   /// One that has arrived makes up any distance that it has lost at a speed that would take this long.
   static constexpr float tagging_seconds = 0.3F;
-  static constexpr float unmeasured = 1e30F;
+  /// From its start, the bytes that a plain step reads.
+  static const std::size_t hot_bytes;
 
   const DefinedStyle* style = nullptr;  ///< follows from the options
   Passage passage = Passage::none;
@@ -110,6 +118,7 @@ struct Walker {
   bool rests = false;         ///< it has arrived, and does not go back to its goal when pushed off it
   bool has_orders = false;    ///< of its own; a swarm member without any follows its leader
   bool is_airborne = false;
+  bool is_retrying = false;  ///< it tries again, but counts as stuck until it gets farther than before
   // These last for part of a step, and are not state.
   bool has_news = false;  ///< its status is yet to be announced
   bool has_moved = false;
@@ -123,21 +132,37 @@ struct Walker {
   Vec3 room_center{};
   float room = 0;                 ///< metres from there that are clear of walls; negative until measured
   float tail = 0;                 ///< metres of route beyond the point that it is heading for
-  float least_left = unmeasured;  ///< metres of route, at its last progress
-  float stalled = 0;              ///< seconds since then
+  float beyond = 0;               ///< metres more, after a route that is cut
   float look_wait = 0;            ///< seconds until it next looks for a short cut
   float plan_wait = 0;            ///< seconds
   float reversing = 0;            ///< seconds left
   float waypoint_radius = 0;
   Vec3 planned_goal{};
+  Progress progress{};
 
   NavAgent agent{};
   Name map{};          ///< the one that it stands on
-  EntityId blocker{};  ///< the last that it pressed against while it was making no progress
   Crossing crossing{};
   Ride ride{};
+  Conduct conduct{};
+  Lookout lookout{};
 
-  [[nodiscard]] bool is_under_way() const { return agent.status == TripStatus::under_way; }
+  [[nodiscard]] bool is_under_way() const { return agent.status == TripStatus::under_way || is_retrying; }
+  /// Whether the next round of turns must look at it, though it has no narrow place ahead.
+  [[nodiscard]] bool has_dealings() const {
+    return ((progress.is_held_up() || progress.blocker) && is_under_way()) || !conduct.is_plain();
+  }
+  [[nodiscard]] bool is_off_footing() const {
+    return passage == Passage::stepping_out || passage == Passage::squeezing_out;
+  }
+  [[nodiscard]] bool awaits_route() const { return asked_for != Replan::none || plan_now != Replan::none; }
+  [[nodiscard]] std::span<const RoutePoint> route_ahead() const {
+    return std::span(agent.route).subspan(agent.route_index);
+  }
+  /// Metres to the last point that it keeps. There must be a route.
+  [[nodiscard]] float route_left(Vec3 position) const {
+    return leg_length(position, agent.route[agent.route_index]) + tail;
+  }
   [[nodiscard]] bool flies() const { return style->family == StyleFamily::air; }
   [[nodiscard]] bool is_on_last_leg() const { return agent.route_index + 1 >= agent.route.size(); }
   /// Whether the point that it is heading for is where a link begins.
@@ -157,15 +182,27 @@ struct Walker {
   [[nodiscard]] std::uint64_t lift_call() const;
   void leave_lift_at(std::uint32_t stop, Vec3 landing);
   void step_off_deck();
-  void expect_progress() {
-    least_left = unmeasured;
-    stalled = 0;
-    blocker = {};
+  void expect_progress() { progress = {}; }
+  /// Plans again from time to time while it makes no progress. `left` is in metres.
+  void watch_progress(float left, float radius, float speed, float dt);
+  /// Notes where one that is idle belongs, before others move it.
+  void keep_post(Vec3 position) {
+    if (conduct.post || agent.reason == "stuck") return;
+    conduct.post = agent.status == TripStatus::arrived && !rests && agent.order == MoveOrder::go_to &&
+                           agent.trip.tolerance < 1
+                       ? Vec3{agent.goal.x, position.y, agent.goal.z}
+                       : position;
+  }
+  void forget_post() {
+    conduct.post.reset();
+    if (conduct.detour.kind == DetourKind::back) conduct.detour = {};
   }
   /// Safe on any thread; `Crowd::announce` must follow.
   void end_trip(TripStatus status, const Name& reason = {});
 
   void fields(Archive& archive);
 };
+
+inline constexpr std::size_t Walker::hot_bytes = sizeof(Walker) - sizeof(Lookout) - sizeof(Detour::points);
 
 }  // namespace wits::detail

@@ -100,6 +100,26 @@ bool bars_leg(const Zone& zone, const ZoneShape& shape, Vec3 from, Vec3 to, doub
 
 bool is_priced(const Zone& zone) { return zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger; }
 
+/// Whether the zone is a keep-out zone or a priced one that the profile may not enter.
+bool is_refused(const Zone& zone, const ZoneShape& shape, const NavProfile& profile) {
+  return is_priced(zone) ? !math::is_finite(profile.cost_of(shape.label))
+                         : zone.kind == ZoneKind::keep_out && profile.obeys_restrictions;
+}
+
+/// Where a point that is in a zone would last be in it, or a little sooner.
+std::optional<ZoneHit> last_contact(const Zone& zone, const ZoneShape& shape, Vec3 from, Vec3 to) {
+  const double before = gap_to(zone, shape, from) + 2 * slack_at(from);
+  Gap after = gap_at(zone, shape, to.x, to.z);
+  after.metres += 2 * slack_at(from);
+  if (after.metres <= math::larger(before, 0.0)) return {};
+  return ZoneHit{before < 0 ? static_cast<float>(before / (before - after.metres)) : 0,
+                 Vec3{-after.x, 0, -after.z}};
+}
+
+void keep_first(std::optional<ZoneHit>& first, const std::optional<ZoneHit>& hit) {
+  if (hit && (!first || hit->fraction < first->fraction)) first = hit;
+}
+
 /// Calls `visit` with each of the 64 strips that a stretch of one axis touches.
 template <class Visit>
 void for_each_strip(double low, double high, Visit visit) {
@@ -322,8 +342,7 @@ bool ZoneSet::allows(Vec3 from, Vec3 to, const NavProfile& profile) const {
       is_barred = bars_leg(zone, shape, from, to, profile.radius);
     } else if (zone.kind == ZoneKind::keep_in) {
       is_barred = profile.obeys_restrictions && holds(zone, shape, from) && !holds(zone, shape, to);
-    } else if (is_priced(zone) ? !math::is_finite(profile.cost_of(shape.label))
-                               : profile.obeys_restrictions) {
+    } else if (is_refused(zone, shape, profile)) {
       is_barred = !holds(zone, shape, from) &&
                   (holds(zone, shape, to) || first_contact(zone, shape, from, to, 0, false));
     }
@@ -342,9 +361,29 @@ float ZoneSet::obstacle_distance(Vec3 point, float limit) const {
 std::optional<ZoneHit> ZoneSet::sweep(Vec3 from, Vec3 to, float radius, bool may_leave) const {
   std::optional<ZoneHit> first;
   for_each_near(from, to, radius, [&](const Zone& zone, const ZoneShape& shape) {
-    if (zone.kind != ZoneKind::obstacle) return;
-    const std::optional<ZoneHit> hit = first_contact(zone, shape, from, to, radius, may_leave);
-    if (hit && (!first || hit->fraction < first->fraction)) first = hit;
+    if (zone.kind == ZoneKind::obstacle)
+      keep_first(first, first_contact(zone, shape, from, to, radius, may_leave));
+  });
+  return first;
+}
+
+std::optional<ZoneHit> ZoneSet::sweep_out(Vec3 from, Vec3 to, float radius) const {
+  std::optional<ZoneHit> first;
+  for_each_near(from, to, radius, [&](const Zone& zone, const ZoneShape& shape) {
+    if (zone.kind == ZoneKind::obstacle && !holds(zone, shape, from))
+      keep_first(first, first_contact(zone, shape, from, to, radius, true));
+  });
+  return first;
+}
+
+std::optional<ZoneHit> ZoneSet::sweep_bounds(Vec3 from, Vec3 to, const NavProfile& profile) const {
+  std::optional<ZoneHit> first;
+  for_each_near(from, to, 0, [&](const Zone& zone, const ZoneShape& shape) {
+    if (is_refused(zone, shape, profile)) {
+      keep_first(first, first_contact(zone, shape, from, to, 2 * slack_at(from), true));
+    } else if (zone.kind == ZoneKind::keep_in && profile.obeys_restrictions) {
+      keep_first(first, last_contact(zone, shape, from, to));
+    }
   });
   return first;
 }

@@ -191,6 +191,7 @@ class NavMap {
   friend class NavSystem;
   friend class detail::JumpFinder;
   friend class detail::KeptLevel;
+  friend struct detail::Footing;
 
   struct FoundJump {
     std::int32_t x = 0;  ///< of the tile that found it

@@ -74,7 +74,6 @@ struct NavToll {
 
 namespace detail {
 
-/// Not to be listed straight after `NavPathOptions`: a checkpoint cannot tell two seldom keys in a row apart.
 inline void toll_fields(Archive& archive, Vector<NavToll>& tolls) {
   if (archive.is_loading()) tolls.clear();
   if (archive.seldom("tolls", !tolls.empty()))

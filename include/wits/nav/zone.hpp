@@ -76,6 +76,8 @@ struct ZoneHeights {
 
 namespace detail {
 
+struct Footing;
+
 /// A zone, ready for queries.
 struct ZoneShape {
   double sine = 0;
@@ -151,6 +153,7 @@ class ZoneSet {
  private:
   friend class NavMap;
   friend class NavSystem;
+  friend struct detail::Footing;
 
   /// For 64 zones, which of them touch each of 64 repeating strips across x, and then across z.
   using Strips = std::array<std::uint64_t, 128>;
@@ -161,6 +164,10 @@ class ZoneSet {
   std::size_t remove_if(Goes goes);
   [[nodiscard]] std::optional<RayHit> cast_ray(Vec3 from, Vec3 to,
                                                FunctionRef<bool(const Zone&)> counts) const;
+  /// As `sweep` for one that may leave, but it moves freely in the obstacles that hold its centre.
+  [[nodiscard]] std::optional<ZoneHit> sweep_out(Vec3 from, Vec3 to, float radius) const;
+  /// Where a point would first go out of bounds for the profile, or deeper if it is out already.
+  [[nodiscard]] std::optional<ZoneHit> sweep_bounds(Vec3 from, Vec3 to, const NavProfile& profile) const;
   void place(std::size_t index);
   void place_all();
   void set_heights(std::size_t index, ZoneHeights heights);

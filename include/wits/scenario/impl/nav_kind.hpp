@@ -47,11 +47,14 @@ struct Errand {
     if (followed) trip.tolerance = follow_distance;
   }
 
+  [[nodiscard]] bool leads_anywhere(EntityId agent, const World& world) const {
+    return target || !route.empty() || (world.entities().contains(followed) && followed != agent);
+  }
+
   Result<void> give_to(EntityId agent, const World& world, CrowdSystem& crowd) const {
+    if (!leads_anywhere(agent, world)) return {};
     if (target) return crowd.go_to(agent, *target, trip);
-    if (!route.empty()) return crowd.follow_route(agent, route, trip);
-    return world.entities().contains(followed) && followed != agent ? crowd.follow(agent, followed, trip)
-                                                                    : Result<void>{};
+    return route.empty() ? crowd.follow(agent, followed, trip) : crowd.follow_route(agent, route, trip);
   }
 };
 
@@ -69,7 +72,7 @@ inline ScriptAction read_send(Archive& archive, const ScenarioSetup& setup) {
   Errand errand;
   errand.read(archive, setup.level);
   return for_agent(archive, setup, [errand, &world = setup.world](CrowdSystem& crowd, EntityId agent) {
-    crowd.stop(agent);
+    if (!errand.leads_anywhere(agent, world)) crowd.stop(agent);
     return errand.give_to(agent, world, crowd);
   });
 }

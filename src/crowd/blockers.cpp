@@ -1,0 +1,189 @@
+// Agents that are held up: who is in the way, whether the wait will end, and what to do if not.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "crowd.hpp"
+
+namespace wits::detail {
+namespace {
+
+/// Seconds without a gain, by it or by those ahead, after which it insists on its way.
+constexpr float jam_seconds = 1.5F;
+/// The same while those ahead are getting on, as when it has a stream to cross.
+constexpr float longest_deference = 20;
+constexpr float insisting_seconds = 2;
+
+}  // namespace
+
+/// The nearest that is ahead, though one that cannot be moved comes before any that can.
+std::uint32_t Traffic::find_blocker(std::uint32_t index) const {
+  const Mover& mover = throng_.movers[index];
+  const Vec3 course = throng_.course(index);
+  const bool is_alone = !throng_.walker(index).has_company;
+  std::uint32_t best = nobody;
+  float least = math::infinity;
+  throng_.for_each_near(index, mover.position, (is_alone ? 6.0F : 3.0F) * mover.radius, [&](std::uint32_t each) {
+    const Mover& other = throng_.movers[each];
+    const Vec3 offset = on_ground(other.position - mover.position);
+    const float touching = mover.radius + other.radius;
+    const float aside = std::abs(dot(offset, left_of(course)));
+    if (dot(offset, course) <= 0 || aside > 1.1F * touching) return;
+    const float gap = length(offset) - touching;
+    const float rank = gap + 0.5F * aside - (gap < mover.radius && throng_.is_fixture(each) ? 2 * touching : 0);
+    if (rank < least || (rank == least && each < best)) {
+      least = rank;
+      best = each;
+    }
+  });
+  const bool is_walled_off = best != nobody && mover.footing.map != nullptr && is_alone &&
+                             least > mover.radius && !mover.footing.is_clear(mover.position, throng_.movers[best].position, 0);
+  return is_walled_off ? nobody : best;
+}
+
+/// A point of the game's own route that it can get no nearer to counts as passed.
+bool Traffic::pass_waypoint(std::uint32_t index, std::uint32_t blocker) {
+  Walker& walker = throng_.walker(index);
+  const Mover& mover = throng_.movers[index];
+  if (walker.agent.order != MoveOrder::follow_route || walker.is_on_last_leg()) return false;
+  const Vec3 waypoint = walker.route_ahead().front().position;
+  bool is_taken = false;
+  throng_.for_each_near(index, waypoint, mover.radius, [&](std::uint32_t other) {
+    const Mover& body = throng_.movers[other];
+    is_taken = is_taken || ground_distance(mover.position, body.position) < 2.5F * (mover.radius + body.radius) + 2 * mover.turning_radius;
+  });
+  const float gap = ground_distance(mover.position, waypoint);
+  const bool is_close = gap < walker.waypoint_radius + 4 * mover.radius + 2 * mover.turning_radius;
+  if (!(is_taken || (is_close && blocker != nobody)) || !mover.footing.is_clear(mover.position, waypoint, 0)) return false;
+  walker.head_for(walker.agent.route_index + 1);
+  return true;
+}
+
+/// Looks for a short way round what cannot be moved. If there is none, that is a plug for routes to avoid.
+void Traffic::go_past(std::uint32_t index, std::uint32_t blocker) {
+  constexpr std::int32_t marks_tried = 48;
+  constexpr std::uint32_t places = 1200;
+  Walker& walker = throng_.walker(index);
+  const Mover& mover = throng_.movers[index];
+  const std::array<RoutePoint, 1> straight{{{walker.agent.goal}}};
+  RouteWalk<RoutePoint> walk(mover.position, walker.agent.route.empty() ? straight : walker.route_ahead());
+  const float spacing = Lookout::spacing(mover.radius);
+  std::optional<Vec3> target;
+  bool is_obstructed = false;
+  Vec3 last = mover.position;
+  for (std::int32_t mark = 1; mark <= marks_tried && !target && !walk.is_at_end(); ++mark) {
+    walk.go_to(static_cast<float>(mark) * spacing);
+    if (walk.target().ends_link()) break;
+    const Vec3 place = walk.position();
+    bool is_free = mover.footing.is_clear(std::exchange(last, place), place, 0.5F * mover.radius) ||
+                   (walk.is_at_end() && mover.footing.is_clear(place, place, 0));
+    is_free = is_free && (mover.footing.open_zones == nullptr || (!mover.footing.open_zones->sweep(place, place, 0.5F * mover.radius) && (mover.footing.bounded == nullptr || math::is_finite(mover.footing.open_zones->cost_at(place, {.radius = 0})))));
+    throng_.for_each_near(index, place, (walk.is_at_end() ? 0.7F : 1.2F) * mover.radius,
+                          [&](std::uint32_t other) { is_free = is_free && !throng_.is_fixture(other); });
+    if (is_free && is_obstructed) target = place;
+    is_obstructed = is_obstructed || !is_free;
+  }
+  walker.conduct.search_wait = 1;
+  if (!is_obstructed) return;
+  std::optional<Detour> detour;
+  if (target) {
+    PlaceQuest quest(throng_, index, *target);
+    const float farthest = mover.footing.map != nullptr && walker.agent.order != MoveOrder::follow_route ? ground_distance(mover.position, *target) + 20 * mover.radius : math::infinity;
+    detour = find_detour(index, quest, {mover.footing.map != nullptr ? places : Scout::most_places, farthest});
+    if (detour) quest.finish(*detour);
+  }
+  if (!detour) {
+    walker.conduct.search_wait = 3;
+    if (blocker != nobody) crowd_.holdups.note_plug(throng_, index, blocker);
+    return;
+  }
+  detour->kind = DetourKind::past;
+  detour->rejoins_at = walker.agent.route_index + static_cast<std::uint32_t>(walk.leg());
+  walker.progress.allow(2 * detour->least_left / mover.top_speed);
+  walker.conduct.detour = *detour;
+}
+
+void Traffic::heed_blocker(std::uint32_t index) {
+  Walker& walker = throng_.walker(index);
+  const Mover& mover = throng_.movers[index];
+  Progress& progress = walker.progress;
+  const Detour& detour = walker.conduct.detour;
+  if (!walker.is_under_way() || walker.conduct.turn == Turn::waiting || detour.makes_way()) return;
+  if (walker.passage == Passage::crossing || (walker.passage == Passage::queueing && progress.blocker)) {
+    const std::uint32_t blocker = part(index).blocker = throng_.index_of(progress.blocker).value_or(nobody);
+    if (blocker != nobody && throng_.is_fixture(blocker) && progress.held > 1) crowd_.holdups.note_plug(throng_, index, blocker);
+    return;
+  }
+  progress.blocker = {};
+  if (!progress.is_held_up()) return;
+  const std::uint32_t blocker = part(index).blocker = find_blocker(index);
+  if (blocker != nobody) progress.blocker = throng_.entity(blocker);
+  if (!mover.travels || detour.kind != DetourKind::none || progress.held < 0.6F || pass_waypoint(index, blocker)) return;
+  const bool is_unplanned = mover.footing.map == nullptr || walker.agent.order == MoveOrder::follow_route;
+  const bool is_barred = blocker != nobody ? throng_.is_fixture(blocker) : is_unplanned && mover.footing.has_walls() && progress.doubt > jam_seconds;
+  if (is_barred && may_search(index)) go_past(index, blocker);
+}
+
+/// Whether the other is going the same way and waits for a third, so that it is not the one to ask.
+bool Traffic::queues_behind(std::uint32_t index, std::uint32_t other) const {
+  if (!throng_.is_agent(other) || !throng_.walker(other).is_under_way()) return false;
+  const std::uint32_t third = peek(other).blocker;
+  return third != index && dot(throng_.course(index), throng_.course(other)) > 0.3F;
+}
+
+/// A wait is no sign of being stuck while anyone in the line that it waits behind is getting on.
+void Traffic::share_hope(std::uint32_t index) {
+  constexpr std::uint8_t on_line = 1;
+  constexpr std::uint8_t known = 2;
+  const auto doubt_of = [&](std::uint32_t each) -> float& { return throng_.walker(each).progress.doubt; };
+  const auto next_after = [&](std::uint32_t each) {
+    std::uint32_t next = part(each).blocker;
+    // One that is idle passes on the hope of whoever it makes way for.
+    if (next != nobody && throng_.is_agent(next) && !throng_.walker(next).is_under_way()) next = peek(next).blocker;
+    const bool gives_hope = next != nobody && throng_.is_agent(next) && throng_.walker(next).is_under_way() &&
+                            !throng_.is_fixture(next) && throng_.movers[next].is_present;
+    return gives_hope ? next : nobody;
+  };
+  if (!throng_.walker(index).is_under_way() || part(index).blocker == nobody) return;
+  line_.clear();
+  std::uint32_t at = index;
+  for (; at != nobody && part(at).mark == 0; at = next_after(at)) {
+    part(at).mark = on_line;
+    line_.push_back(at);
+  }
+  float least = at != nobody ? doubt_of(at) : math::infinity;
+  if (at != nobody && part(at).mark == on_line) {
+    for (auto each = std::ranges::find(line_, at); each != line_.end(); ++each) least = math::smaller(least, doubt_of(*each));
+  }
+  for (; !line_.empty(); line_.pop_back()) {
+    const std::uint32_t each = line_.back();
+    part(each).mark = known;
+    if (doubt_of(each) > least && crowd_.holdups.is_plugged(throng_.walker(each), throng_.movers[each])) continue;
+    least = doubt_of(each) = math::smaller(least, doubt_of(each));
+  }
+}
+
+void Traffic::judge(std::uint32_t index) {
+  Walker& walker = throng_.walker(index);
+  const Progress& progress = walker.progress;
+  if (!walker.is_under_way() || walker.agent.options.paused) return;
+  if (progress.doubt >= Progress::patience) {
+    const bool is_short = walker.route_end == RouteEnd::short_of_goal && !walker.is_retrying;
+    walker.end_trip(TripStatus::unreachable, is_short ? Name(walker.agent.reason) : "stuck");
+    return crowd_.announce(throng_.entity(index), walker, throng_.movers[index].position);
+  }
+  const std::uint32_t blocker = part(index).blocker;
+  if (!throng_.movers[index].travels || walker.conduct.turn == Turn::waiting || blocker == nobody ||
+      !throng_.can_make_way(blocker) || progress.held < jam_seconds || walker.conduct.detour.makes_way())
+    return;
+  const bool stands = throng_.movers[blocker].is_idle || throng_.walker(blocker).conduct.turn == Turn::waiting;
+  const bool is_jammed = stands || progress.doubt + progress.grace > jam_seconds;
+  if (progress.held > longest_deference || (is_jammed && !queues_behind(index, blocker)))
+    walker.conduct.insists = insisting_seconds;
+}
+
+}  // namespace wits::detail

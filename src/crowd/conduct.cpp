@@ -1,0 +1,36 @@
+#include "conduct.hpp"
+
+#include <cstddef>
+
+namespace wits::detail {
+
+void Detour::fields(Archive& archive) {
+  archive.field("kind", kind);
+  archive.field("is_cut", is_cut);
+  archive.list(
+      "points", count, [&](std::size_t size) { count = static_cast<std::uint8_t>(size); },
+      [&](std::size_t at) { archive.value(points[at], limits::coordinate); },
+      limits::any.at_most_count(capacity));
+  archive.field("index", index, Limits::between(0, count));
+  archive.field("rejoins_at", rejoins_at);
+  archive.field("since", since);
+  archive.field("least_left", least_left, Limits::at_least(0));
+  archive.field("held", held, limits::duration);
+  archive.require(kind != DetourKind::none && count > 0, "points", "a detour has a kind and some points");
+}
+
+void Conduct::fields(Archive& archive) {
+  constexpr Limits brief = Limits::between(0, 1000);
+  archive.field("turn", turn);
+  archive.field("has_yielded", has_yielded);
+  archive.field("waited", waited, brief);
+  archive.field("since", since);
+  archive.field("insists", insists, brief);
+  archive.field("cornered", cornered, brief);
+  archive.field("search_wait", search_wait, brief);
+  archive.field("reroute_wait", reroute_wait, brief);
+  archive.field("post", post, limits::coordinate);
+  list_if(archive, "detour", detour.kind != DetourKind::none, detour);
+}
+
+}  // namespace wits::detail

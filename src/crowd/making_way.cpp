@@ -1,0 +1,165 @@
+// Making way: whoever stands on a claim walks to a refuge, which is a place that is clear of it.
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "refuge_quest.hpp"
+#include "crowd.hpp"
+
+namespace wits::detail {
+namespace {
+
+constexpr std::uint32_t refuge_places = 1000;
+constexpr float cornered_seconds = 2;
+/// By which one is put before another among the turns.
+constexpr double head_start = 1e-4;
+
+}  // namespace
+
+bool Traffic::must_move(const Stander& stander, std::uint32_t root) const {
+  const Claim& claim = claims_.all()[stander.claim];
+  const Part own = peek(stander.index);
+  const Walker& walker = throng_.walker(stander.index);
+  if (own.is_settled || stander.index == root || (own.role == Role::goes && own.rank < peek(root).rank)) return false;
+  if (is_making_for(claim.owner, stander.index)) return false;
+  const bool walks = throng_.movers[stander.index].travels && walker.conduct.turn != Turn::waiting &&
+                     !walker.conduct.detour.makes_way();
+  if (!walks) return true;
+  if (is_making_for(stander.index, claim.owner)) return false;
+  const bool is_detour = throng_.walker(claim.owner).conduct.detour.makes_way();
+  const bool is_fellow = own.role == Role::goes && own.rank == peek(root).rank;
+  const float agreement = dot(throng_.course(stander.index), claim.direction);
+  if (agreement < -0.3F && !is_fellow) return own.role != Role::goes || is_detour || claim.seconds < 2;
+  // One that is crossing the way, or going along it, is left to get on unless the two are wedged.
+  if (walker.progress.held < 0.5F || claim.seconds > 1 || claim.breadth > 0) return false;
+  if (is_detour) return !is_fellow && (agreement < 0.3F || own.blocker == claim.owner);
+  return throng_.walker(claim.owner).conduct.insists > 0 && !queues_behind(claim.owner, stander.index);
+}
+
+/// The nearest is dealt with first, and all whom that one pushes before the next.
+void Traffic::demand_way(std::uint32_t pusher, std::uint32_t root) {
+  const Part own = part(pusher);
+  for (std::uint32_t at = own.end_stander; at-- > own.first_stander;) {
+    if (must_move(standers_[at], root)) demands_.push_back({standers_[at].index, pusher, root});
+  }
+}
+
+void Traffic::send_aside(const Demand& demand, Detour detour, DetourKind kind) {
+  Walker& walker = throng_.walker(demand.index);
+  const Mover& mover = throng_.movers[demand.index];
+  Conduct& conduct = walker.conduct;
+  const Conduct& senior = throng_.walker(demand.root).conduct;
+  detour.kind = kind;
+  detour.since = (senior.detour.kind == DetourKind::escape ? senior.detour.since : senior.since) - head_start;
+  conduct.detour = detour;
+  conduct.insists = 0;
+  conduct.has_yielded = true;
+  if (walker.passage == Passage::queueing) walker.passage = Passage::none;
+  if (mover.travels && conduct.turn == Turn::none) conduct.since = crowd_.stage.now();
+  conduct.turn = mover.travels ? Turn::waiting : Turn::none;
+  if (!mover.travels) conduct.waited = 0;
+  if (!mover.travels) walker.keep_post(mover.position);
+  throng_.walker(demand.root).progress.allow(3 * detour.least_left / mover.top_speed);
+}
+
+/// When two first meet, the one with much less far to back out does so. Returns whether that is the senior.
+bool Traffic::change_places(const Demand& demand, float seconds) {
+  Walker& junior = throng_.walker(demand.index);
+  const Walker& senior = throng_.walker(demand.root);
+  const Mover& mover = throng_.movers[demand.root];
+  const float limit = (seconds - 1) / 1.5F * mover.top_speed;
+  if (demand.pusher != demand.root || !mover.travels || !throng_.movers[demand.index].travels ||
+      junior.conduct.has_yielded || senior.conduct.has_yielded || junior.agent.route.empty() || seconds < 2 ||
+      senior.conduct.detour.kind != DetourKind::none)
+    return false;
+  RefugeQuest quest(*this, demand.root, demand.index, RefugeQuest::Aim::off_route);
+  const std::optional<Detour> detour = find_detour(demand.root, quest, {refuge_places, limit});
+  if (!detour || detour->is_cut) return false;
+  junior.conduct.turn = Turn::going;
+  junior.conduct.since = senior.conduct.since - head_start;
+  junior.conduct.has_yielded = true;
+  return true;
+}
+
+/// For one that has no refuge. One that is pushed by a detour has that planned round it. One that is on a route
+/// goes first instead: on its own trip if it has one, and otherwise to where the two can pass.
+void Traffic::break_out(const Demand& demand) {
+  Walker& walker = throng_.walker(demand.index);
+  Conduct& conduct = walker.conduct;
+  const Conduct& senior = throng_.walker(demand.root).conduct;
+  const bool has_tried = conduct.cornered > 0;
+  conduct.cornered = cornered_seconds;
+  if (conduct.detour.kind != DetourKind::none) finish_detour(demand.index);
+  conduct.search_wait = 0.5F;
+  if (throng_.walker(demand.pusher).conduct.detour.makes_way()) return;
+  if (throng_.movers[demand.index].travels && !has_tried) {
+    conduct.turn = Turn::going;
+    conduct.since = senior.since - head_start;
+    conduct.has_yielded = true;
+    conduct.insists = cornered_seconds;
+    return;
+  }
+  RefugeQuest quest(*this, demand.index, demand.root, RefugeQuest::Aim::passing_place);
+  if (const std::optional<Detour> detour = find_detour(demand.index, quest, {refuge_places})) {
+    conduct.cornered = 0;
+    send_aside(demand, *detour, DetourKind::escape);
+  }
+}
+
+/// Returns whether it has a detour that the others must now make way for.
+bool Traffic::find_refuge(const Demand& demand) {
+  Conduct& conduct = throng_.walker(demand.index).conduct;
+  RefugeQuest quest(*this, demand.index, demand.root, RefugeQuest::Aim::off_claims);
+  if (conduct.detour.makes_way() && quest.still_serves(conduct.detour)) return true;
+  if (!may_search(demand.index)) return false;
+  const std::optional<Detour> detour = find_detour(demand.index, quest, {refuge_places});
+  if (!detour) {
+    break_out(demand);
+    return false;
+  }
+  if (change_places(demand, detour->least_left / throng_.movers[demand.index].top_speed)) return false;
+  send_aside(demand, *detour, quest.meets_root(*detour) ? DetourKind::escape : DetourKind::aside);
+  return true;
+}
+
+void Traffic::make_way(const Demand& demand) {
+  Part& own = part(demand.index);
+  if (own.is_settled) return;
+  own.is_settled = true;
+  own.blocker = demand.root;
+  own.role = Role::waits;
+  throng_.walker(demand.index).progress.blocker = throng_.entity(demand.root);
+  if (!find_refuge(demand)) return;
+  own.role = Role::makes_way;
+  own.rank = part(demand.root).rank;
+  lay_detour(demand.index);
+  claim_way(demand.index);
+  demand_way(demand.index, demand.root);
+}
+
+void Traffic::clear_ways() {
+  for (const std::uint32_t root : goers_) {
+    if (part(root).role != Role::goes) continue;
+    part(root).is_settled = true;
+    if (throng_.walker(root).conduct.detour.kind == DetourKind::escape) {
+      const RefugeQuest quest(*this, root, root, RefugeQuest::Aim::passing_place);
+      if (!quest.is_passable(throng_.walker(root).conduct.detour)) finish_detour(root);
+    }
+    demand_way(root, root);
+    while (!demands_.empty()) {
+      const Demand demand = demands_.back();
+      demands_.pop_back();
+      make_way(demand);
+    }
+  }
+  // One that nobody asks to move any more stops, unless it is nearly there.
+  for (const std::uint32_t index : involved_) {
+    const Detour& detour = throng_.walker(index).conduct.detour;
+    if (detour.kind == DetourKind::aside && !part(index).is_settled &&
+        (detour.least_left > 4 * throng_.movers[index].radius || detour.held > 0.5F))
+      finish_detour(index);
+  }
+}
+
+}  // namespace wits::detail
