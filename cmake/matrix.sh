@@ -72,7 +72,7 @@ cross_build() {
 
 check() {
   name=$1
-  local tool=build/matrix/$name/bin/wits threads=2 prefix
+  local tool=build/matrix/$name/bin/wits threads=2 prefix emscripten
   case $name in
     release)
       check_widths $reference
@@ -101,7 +101,9 @@ check() {
     wasm)
       prefix=$(conda_prefix emscripten emscripten=4.0.9)
       local -x PATH=$PATH:$prefix/bin
-      cross_build Emscripten em++ -O0 --toolchain "$(dirname "$(realpath "$prefix/bin/em++")")/cmake/Modules/Platform/Emscripten.cmake" \
+      emscripten=$(dirname "$(realpath "$prefix/bin/em++")")
+      # The toolchain file names the compiler too. Given any other path to it, a second run drops CMake's cache.
+      cross_build Emscripten "$emscripten/em++" -O0 --toolchain "$emscripten/cmake/Modules/Platform/Emscripten.cmake" \
         -DCMAKE_EXE_LINKER_FLAGS='-sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB'
       ;;
     *)
