@@ -2,10 +2,22 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <wits/steering/group_behaviors.hpp>
+#include <wits/steering/path_behaviors.hpp>
 #include <wits/steering/target_behaviors.hpp>
 
 namespace wits::detail {
+
+const Behavior* Recipe::guide_of(std::span<const Behavior> behaviors) {
+  const Behavior* first = nullptr;
+  for (const Behavior& behavior : behaviors) {
+    if (behavior.ops_->destination == nullptr || !behavior.active_ || behavior.weight_ <= 0) continue;
+    if (behavior.as<FollowPath>() != nullptr) return &behavior;
+    if (first == nullptr) first = &behavior;
+  }
+  return first;
+}
 
 void Recipe::sum_up(const Steered& row) {
   flags = is_steered | (row.extras ? has_extras : 0);
@@ -33,6 +45,7 @@ void Recipe::sum_up(const Steered& row) {
     if (behavior.ops_->uses_neighbors) flags |= uses_neighbors;
   }
   if (taken < row.behaviors.size()) flags |= thread_safe ? has_threaded_rest : has_serial_rest;
+  if (guide_of(row.behaviors) != nullptr) flags |= is_guided;
 }
 
 }  // namespace wits::detail

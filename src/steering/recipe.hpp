@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <wits/steering/detail/steered.hpp>
 
 namespace wits::detail {
@@ -26,7 +27,12 @@ struct Recipe {
   /// There are behaviours after the leading ones: all of them thread-safe, or else not.
   static constexpr std::uint32_t has_threaded_rest = 1U << 19U;
   static constexpr std::uint32_t has_serial_rest = 1U << 20U;
-  static constexpr std::uint32_t leading_shift = 21;
+  /// A behaviour arrives or follows a path; see `guidance.hpp`.
+  static constexpr std::uint32_t is_guided = 1U << 21U;
+  /// What guidance has planned for this step.
+  static constexpr std::uint32_t stops = 1U << 22U;
+  static constexpr std::uint32_t keeps_remainder = 1U << 23U;
+  static constexpr std::uint32_t leading_shift = 24;
 
   std::array<float, longest> weights{};
   Vec3 target{};  ///< of the one seek among the leading behaviours
@@ -36,6 +42,9 @@ struct Recipe {
   float outcome = 0;
 
   [[nodiscard]] std::uint32_t leading() const { return flags >> leading_shift; }
+  /// The behaviour that the vehicle is guided by, or null: its first `FollowPath`, or else the first that
+  /// arrives. It is active, and has a positive weight.
+  [[nodiscard]] static const Behavior* guide_of(std::span<const Behavior> behaviors);
   /// Sets all but `force` and `outcome`.
   void sum_up(const Steered& row);
 };

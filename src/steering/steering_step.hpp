@@ -3,9 +3,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <wits/steering/steering_system.hpp>
 
 #include "flock_survey.hpp"
+#include "guidance.hpp"
 
 namespace wits::detail {
 
@@ -42,10 +44,20 @@ class SteeringStep {
   static_assert(page_size == ForceRound::capacity);
   using Members = std::array<Recipe*, page_size>;
 
+  /// A vehicle of a `ForceRound` that arrives or follows a path.
+  struct Guided {
+    std::size_t lane;
+    Steered* row;
+    const Behavior* guide;
+    Blend blend;
+  };
+
   [[nodiscard]] PageView view(std::size_t page);
   void add_rest(std::size_t page, std::uint32_t kind_of_rest);
-  void sum_forces(ForceRound& round, MotionBatch& batch, const Members& members,
+  void sum_forces(ForceRound& round, MotionBatch& batch, const Members& members, std::span<Guided> guided,
                   std::size_t most_behaviors) const;
+  void guide(const Guided& vehicle, const SteeringContext& context, Recipe& recipe) const;
+  [[nodiscard]] bool integrate(std::size_t page);
   void turn_slowly(std::size_t page);
   void report_bad_forces(std::size_t page);
 

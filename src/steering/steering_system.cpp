@@ -260,6 +260,11 @@ void SteeringSystem::list_row(Archive& archive, EntityId vehicle, detail::Steere
     if (!row.extras) row.extras = make_owned<detail::SteeringExtras>();
     archive.value(*row.extras);
   });
+  if (archive.seldom("remainder", row.remainder != Vec3{})) {
+    archive.field("remainder", row.remainder, limits::coordinate);
+  } else if (archive.is_loading()) {
+    row.remainder = {};
+  }
   if (archive.is_loading() && archive.ok()) sum_up(vehicle);
 }
 

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <support/test.hpp>
@@ -12,28 +11,12 @@
 #include <vector>
 #include <wits/world.hpp>
 
+#include "field.hpp"
+
 using namespace wits;
 using namespace wits::test;
 
 namespace {
-
-struct Field {
-  explicit Field(WorldOptions options = {}) : world(std::move(options)) {}
-
-  EntityId add(const Vehicle& vehicle, std::initializer_list<Behavior> behaviors = {}) {
-    const EntityId id = *world.entities().add(vehicle);
-    steering.manage(id).value();
-    for (const Behavior& behavior : behaviors) steering.add(id, behavior).value();
-    return id;
-  }
-  void run(int steps, double dt = 0.05) {
-    for (int step = 0; step < steps; ++step) world.step(dt).value();
-  }
-  Vehicle& operator[](EntityId id) { return world.entities()[id]; }
-
-  World world;
-  SteeringSystem& steering = world.add_system<SteeringSystem>();
-};
 
 /// Too large to be held in place, and not marked thread-safe.
 struct Gusts {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -26,6 +27,8 @@ namespace wits {
 ///       float height = 3;
 ///       wits::Vec3 force(const wits::SteeringContext& context);
 ///       void fields(wits::Archive& archive);
+///       // For one that arrives somewhere. It is asked after `force`.
+///       std::optional<wits::Destination> destination(const wits::SteeringContext& context) const;
 ///     };
 template <class T>
 concept BehaviorType = requires(T& behavior, const SteeringContext& context) {
@@ -74,6 +77,8 @@ struct BehaviorOps {
   /// Fills in `asked` from `lane` on, for as long as the behaviours are active and of this type, which
   /// the first must be. Returns the lane that it stopped at.
   std::size_t (*ask)(ForceRound& round, std::size_t lane);
+  /// Null for a type that never arrives.
+  std::optional<Destination> (*destination)(const void* object, const SteeringContext& context) = nullptr;
   bool is_inline = false;
   bool thread_safe = false;
   bool uses_neighbors = false;
@@ -91,6 +96,11 @@ constexpr BehaviorOps make_behavior_ops() {
   if constexpr (requires { T::thread_safe; }) ops.thread_safe = T::thread_safe;
   if constexpr (requires { T::uses_neighbors; }) ops.uses_neighbors = T::uses_neighbors;
   if constexpr (requires { T::directional; }) ops.directional = T::directional;
+  if constexpr (requires(const T& behavior, const SteeringContext& seen) { behavior.destination(seen); }) {
+    ops.destination = [](const void* object, const SteeringContext& context) -> std::optional<Destination> {
+      return static_cast<const T*>(object)->destination(context);
+    };
+  }
   return ops;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <string_view>
 #include <wits/steering/forces.hpp>
 #include <wits/steering/steering_context.hpp>
@@ -15,16 +17,33 @@ struct FollowPath {
 
   float next_waypoint_distance = 1;  ///< metres within which a waypoint counts as passed, 0 or more
 
+  /// The last waypoint, once it is headed for. A loop that has nowhere else to go ends where it is.
+  [[nodiscard]] std::optional<Destination> destination(const SteeringContext& context) const {
+    const Path* path = context.path();
+    if (path == nullptr || path->waypoints.empty()) return {};
+    if (!path->is_finished() && path->waypoints.size() > 1 && !has_reached(context.vehicle(), *path))
+      return {};
+    return Destination{path->waypoints[path->index]};
+  }
   [[nodiscard]] Vec3 force(const SteeringContext& context) const {
     const Vehicle& self = context.vehicle();
     Path* path = context.path();
     if (path == nullptr || path->waypoints.empty()) return -self.velocity;
-    if (distance(path->waypoints[path->index], self.position) < next_waypoint_distance) path->advance();
-    const Vec3 waypoint = path->waypoints[path->index];
-    return path->is_finished() ? arrive_force(self, waypoint, 3, 0) : seek_force(self, waypoint);
+    for (std::size_t left = path->waypoints.size(); left > 0; --left) {
+      if (path->is_finished() || !has_reached(self, *path)) break;
+      path->advance();
+    }
+    const std::optional<Destination> end = destination(context);
+    return end ? arrive_force(self, end->point, end->deceleration, end->tolerance)
+               : seek_force(self, path->waypoints[path->index]);
   }
   void fields(Archive& archive) {
     archive.field("next_waypoint_distance", next_waypoint_distance, limits::distance);
+  }
+
+ private:
+  [[nodiscard]] bool has_reached(const Vehicle& self, const Path& path) const {
+    return distance(path.waypoints[path.index], self.position) < next_waypoint_distance;
   }
 };
 

@@ -16,6 +16,14 @@ struct Neighborhood {
   Vec3 to_center{};  ///< a unit vector towards their mean position; zero if that is the vehicle's own
 };
 
+/// Where a behaviour that arrives is taking its vehicle. The system brakes the vehicle in time for it.
+struct Destination {
+  Vec3 point{};            ///< metres
+  Vec3 velocity{};         ///< of the point, in metres a second
+  float deceleration = 3;  ///< seconds to the point at the wanted speed, above 0
+  float tolerance = 0;     ///< metres within which the vehicle may rest, 0 or more
+};
+
 /// What a behaviour can see. Every body is as it was before the step.
 class SteeringContext {
  public:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <wits/steering/forces.hpp>
 #include <wits/steering/steering_context.hpp>
@@ -18,6 +19,10 @@ WITS_INLINE const Vec3* aim(const SteeringContext& context, const Vec3& target, 
   if (!other) return &target;
   const Vehicle* found = context.entities().find(other);
   return found != nullptr ? &found->position : nullptr;
+}
+
+WITS_INLINE Vec3 arrive_at(const SteeringContext& context, const std::optional<Destination>& end) {
+  return end ? arrive_force(context.vehicle(), end->point, end->deceleration, end->tolerance) : Vec3{};
 }
 
 inline void list_aim(Archive& archive, Vec3& target, EntityId& other) {
@@ -63,7 +68,7 @@ struct Flee {
   }
 };
 
-/// Heads for the target, and slows as it nears.
+/// Heads for the target, slows as it nears, and comes to rest there.
 struct Arrive {
   static constexpr std::string_view kind = "arrive";
   static constexpr bool thread_safe = true;
@@ -74,9 +79,14 @@ struct Arrive {
   float deceleration = 3;  ///< seconds to the target at the wanted speed, 10⁻⁶ to 10⁶
   float tolerance = 0;     ///< metres within which it only brakes, 0 or more
 
+  [[nodiscard]] std::optional<Destination> destination(const SteeringContext& context) const {
+    if (!other) return Destination{target, {}, deceleration, tolerance};
+    const Vehicle* found = context.entities().find(other);
+    if (found == nullptr) return {};
+    return Destination{found->position, found->velocity, deceleration, tolerance};
+  }
   [[nodiscard]] Vec3 force(const SteeringContext& context) const {
-    const Vec3* point = detail::aim(context, target, other);
-    return point != nullptr ? arrive_force(context.vehicle(), *point, deceleration, tolerance) : Vec3{};
+    return detail::arrive_at(context, destination(context));
   }
   void fields(Archive& archive) {
     detail::list_aim(archive, target, other);
@@ -142,11 +152,14 @@ struct OffsetPursuit {
   EntityId other{};
   Vec3 offset{};  ///< metres in the leader's frame, where +z is ahead
 
-  [[nodiscard]] Vec3 force(const SteeringContext& context) const {
+  [[nodiscard]] std::optional<Destination> destination(const SteeringContext& context) const {
     const Vehicle* leader = context.entities().find(other);
     if (leader == nullptr) return {};
     const Vec3 place = leader->position + local_frame(leader->heading).to_world(offset);
-    return arrive_force(context.vehicle(), predict_position(context.vehicle(), place, *leader, 1), 1.5F, 0);
+    return Destination{predict_position(context.vehicle(), place, *leader, 1), leader->velocity, 1.5F};
+  }
+  [[nodiscard]] Vec3 force(const SteeringContext& context) const {
+    return detail::arrive_at(context, destination(context));
   }
   void fields(Archive& archive) {
     archive.field("other", other, detail::other_limits);
@@ -164,14 +177,18 @@ struct Interpose {
   EntityId second{};
   float deceleration = 3;  ///< as in `Arrive`
 
-  [[nodiscard]] Vec3 force(const SteeringContext& context) const {
+  [[nodiscard]] std::optional<Destination> destination(const SteeringContext& context) const {
     const Vehicle& self = context.vehicle();
     const Vehicle* a = context.entities().find(first);
     const Vehicle* b = context.entities().find(second);
     if (a == nullptr || b == nullptr) return {};
     const Vec3 middle = (a->position + b->position) * 0.5F;
     const float seconds = self.max_speed > 1e-6F ? distance(middle, self.position) / self.max_speed : 0;
-    return arrive_force(self, middle + (a->velocity + b->velocity) * (seconds * 0.5F), deceleration, 0);
+    const Vec3 both = a->velocity + b->velocity;
+    return Destination{middle + both * (seconds * 0.5F), both * 0.5F, deceleration};
+  }
+  [[nodiscard]] Vec3 force(const SteeringContext& context) const {
+    return detail::arrive_at(context, destination(context));
   }
   void fields(Archive& archive) {
     archive.field("first", first, detail::other_limits);

@@ -27,6 +27,7 @@ struct Steered {
 
   Random random;
   std::uint32_t behaviors_added = 0;
+  Vec3 remainder{};  ///< metres of a slow approach that the position is too coarse to hold
 };
 
 }  // namespace wits::detail
