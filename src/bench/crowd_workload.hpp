@@ -32,14 +32,33 @@ struct CrowdScene {
   double limit = 60;  ///< seconds
   /// Half the thickness of a wall across a room of 70 by 30 metres, with a gap of 3; 0 is open ground.
   float wall = 0;
+  double yaw = 0;  ///< radians by which it has been turned
 
+  void turn(double angle) {
+    yaw += angle;
+    const LocalFrame frame = local_frame(direction_of_yaw(angle));
+    for (Pedestrian& person : people) {
+      person.start = frame.to_world(person.start);
+      person.goal = frame.to_world(person.goal);
+    }
+  }
+
+  /// A room that is not square to the axes has finer cells, so that their steps do not narrow the gap.
   [[nodiscard]] Shared<const Grid> grid() const {
     if (wall == 0) return {};
-    Grid cells = Grid::create(140, 60, {.cell_size = 0.5F, .origin = {-35, 0, -15}}).value();
+    const Vec3 along = local_frame(direction_of_yaw(yaw)).to_world({1, 0, 0});
+    const Vec3 across = direction_of_yaw(yaw);
+    const bool is_square = std::abs(along.x * along.z) < 1e-6F;
+    const float size = is_square ? 0.5F : 0.125F;
+    const Vec3 half{std::round(35 * std::abs(along.x) + 15 * std::abs(across.x)), 0,
+                    std::round(35 * std::abs(along.z) + 15 * std::abs(across.z))};
+    Grid cells = Grid::create(std::lround(2 * half.x / size), std::lround(2 * half.z / size), {.cell_size = size, .origin = -half}).value();
+    const float step = is_square ? 0 : 0.5F * size * (std::abs(along.x) + std::abs(along.z));
     for (std::int32_t x = 0; x < cells.width(); ++x) {
       for (std::int32_t y = 0; y < cells.height(); ++y) {
-        const Vec3 center = cells.center_of({x, y});
-        cells.set_walkable({x, y}, std::abs(center.x) > wall || std::abs(center.z) < 1.5F).value();
+        const float ahead = std::abs(dot(cells.center_of({x, y}), along));
+        const float aside = std::abs(dot(cells.center_of({x, y}), across));
+        cells.set_walkable({x, y}, ahead < 35 && aside < 15 && (ahead > wall - step || aside < 1.5F + step)).value();
       }
     }
     return share(std::move(cells));

@@ -23,7 +23,7 @@ constexpr float insisting_seconds = 2;
 /// The nearest that is ahead, though one that cannot be moved comes before any that can.
 std::uint32_t Traffic::find_blocker(std::uint32_t index) const {
   const Mover& mover = throng_.movers[index];
-  const Vec3 course = throng_.course(index);
+  const Vec3 course = mover.bearing != Vec3{} ? mover.bearing : throng_.course(index);
   const bool is_alone = !throng_.walker(index).has_company;
   std::uint32_t best = nobody;
   float least = math::infinity;
@@ -32,9 +32,11 @@ std::uint32_t Traffic::find_blocker(std::uint32_t index) const {
     const Vec3 offset = on_ground(other.position - mover.position);
     const float touching = mover.radius + other.radius;
     const float aside = std::abs(dot(offset, left_of(course)));
-    if (dot(offset, course) <= 0 || aside > 1.1F * touching) return;
     const float gap = length(offset) - touching;
-    const float rank = gap + 0.5F * aside - (gap < mover.radius && throng_.is_fixture(each) ? 2 * touching : 0);
+    // One that slides along a wall can be stopped by a body that is beside it.
+    const float ahead = dot(offset, course);
+    if (ahead <= (gap < 0.05F * touching && mover.has_scraped ? -0.5F * touching : 0) || aside > 1.1F * touching) return;
+    const float rank = gap + 0.5F * aside + (ahead <= 0 ? touching : 0) - (gap < mover.radius && throng_.is_fixture(each) ? 2 * touching : 0);
     if (rank < least || (rank == least && each < best)) {
       least = rank;
       best = each;
@@ -112,6 +114,7 @@ void Traffic::heed_blocker(std::uint32_t index) {
   const Mover& mover = throng_.movers[index];
   Progress& progress = walker.progress;
   const Detour& detour = walker.conduct.detour;
+  if (detour.makes_way() && detour.held > 0.6F) part(index).pressed = find_blocker(index);
   if (!walker.is_under_way() || walker.conduct.turn == Turn::waiting || detour.makes_way()) return;
   if (walker.passage == Passage::crossing || (walker.passage == Passage::queueing && progress.blocker)) {
     const std::uint32_t blocker = part(index).blocker = throng_.index_of(progress.blocker).value_or(nobody);
@@ -120,12 +123,53 @@ void Traffic::heed_blocker(std::uint32_t index) {
   }
   progress.blocker = {};
   if (!progress.is_held_up()) return;
-  const std::uint32_t blocker = part(index).blocker = find_blocker(index);
+  const std::uint32_t blocker = part(index).blocker = part(index).pressed = find_blocker(index);
   if (blocker != nobody) progress.blocker = throng_.entity(blocker);
   if (!mover.travels || detour.kind != DetourKind::none || progress.held < 0.6F || pass_waypoint(index, blocker)) return;
   const bool is_unplanned = mover.footing.map == nullptr || walker.agent.order == MoveOrder::follow_route;
   const bool is_barred = blocker != nobody ? throng_.is_fixture(blocker) : is_unplanned && mover.footing.has_walls() && progress.doubt > jam_seconds;
   if (is_barred && may_search(index)) go_past(index, blocker);
+}
+
+/// Of two that stop each other on their way to one gap, the one that is more nearly behind backs off.
+bool Traffic::is_wedged_behind(std::uint32_t index) const {
+  const std::uint32_t other = peek(index).pressed;
+  if (other == nobody || peek(other).pressed != index || !throng_.can_make_way(index)) return false;
+  const Mover& own = throng_.movers[index];
+  const Mover& second = throng_.movers[other];
+  const auto is_jammed = [&](std::uint32_t each) {
+    const Walker& walker = throng_.walker(each);
+    return walker.conduct.detour.makes_way() || walker.progress.doubt > 1;
+  };
+  const Vec3 offset = on_ground(second.position - own.position);
+  if (!is_jammed(index) || !is_jammed(other) || dot(own.bearing, second.bearing) < -0.7F ||
+      length(offset) > 1.3F * (own.radius + second.radius))
+    return false;
+  const auto has_room = [](const Mover& mover) {
+    const Vec3 back = mover.position - mover.bearing * mover.radius;
+    return !mover.footing.has_walls() ||
+           ground_distance(mover.footing.slide(mover.position, back, mover.radius), mover.position) > 0.5F * mover.radius;
+  };
+  if (has_room(own) != has_room(second)) return has_room(own);
+  const float lead = dot(offset, own.bearing + second.bearing);
+  return lead != 0 ? lead > 0 : index > other;
+}
+
+/// All who press on one that backs off must do so too.
+void Traffic::loosen_wedges() {
+  constexpr float backing_seconds = 0.7F;
+  constexpr int longest_line = 32;
+  bool has_wedge = false;
+  for (const std::uint32_t index : involved_) has_wedge = (part(index).is_wedged = is_wedged_behind(index)) || has_wedge;
+  if (!has_wedge) return;
+  for (const std::uint32_t index : involved_) {
+    std::uint32_t at = index;
+    for (int count = 0; count < longest_line && at != nobody && !peek(at).is_wedged; ++count) {
+      const std::uint32_t next = peek(at).pressed;
+      at = next != nobody && peek(next).pressed == at ? nobody : next;
+    }
+    if (at != nobody && peek(at).is_wedged && throng_.can_make_way(index)) throng_.walker(index).conduct.backs_off = backing_seconds;
+  }
 }
 
 /// Whether the other is going the same way and waits for a third, so that it is not the one to ask.
@@ -139,7 +183,6 @@ bool Traffic::queues_behind(std::uint32_t index, std::uint32_t other) const {
 void Traffic::share_hope(std::uint32_t index) {
   constexpr std::uint8_t on_line = 1;
   constexpr std::uint8_t known = 2;
-  const auto doubt_of = [&](std::uint32_t each) -> float& { return throng_.walker(each).progress.doubt; };
   const auto next_after = [&](std::uint32_t each) {
     std::uint32_t next = part(each).blocker;
     // One that is idle passes on the hope of whoever it makes way for.
@@ -155,15 +198,15 @@ void Traffic::share_hope(std::uint32_t index) {
     part(at).mark = on_line;
     line_.push_back(at);
   }
-  float least = at != nobody ? doubt_of(at) : math::infinity;
+  // In a ring, each waits for all the others.
   if (at != nobody && part(at).mark == on_line) {
-    for (auto each = std::ranges::find(line_, at); each != line_.end(); ++each) least = math::smaller(least, doubt_of(*each));
+    for (auto each = std::ranges::find(line_, at); each != line_.end(); ++each) throng_.walker(at).progress.share(throng_.walker(*each).progress);
   }
   for (; !line_.empty(); line_.pop_back()) {
-    const std::uint32_t each = line_.back();
-    part(each).mark = known;
-    if (doubt_of(each) > least && crowd_.holdups.is_plugged(throng_.walker(each), throng_.movers[each])) continue;
-    least = doubt_of(each) = math::smaller(least, doubt_of(each));
+    Walker& walker = throng_.walker(line_.back());
+    part(line_.back()).mark = known;
+    if (at != nobody && !crowd_.holdups.is_plugged(walker, throng_.movers[line_.back()])) walker.progress.share(throng_.walker(at).progress);
+    at = line_.back();
   }
 }
 
@@ -171,7 +214,7 @@ void Traffic::judge(std::uint32_t index) {
   Walker& walker = throng_.walker(index);
   const Progress& progress = walker.progress;
   if (!walker.is_under_way() || walker.agent.options.paused) return;
-  if (progress.doubt >= Progress::patience) {
+  if (progress.seconds_left() <= 0) {
     const bool is_short = walker.route_end == RouteEnd::short_of_goal && !walker.is_retrying;
     walker.end_trip(TripStatus::unreachable, is_short ? Name(walker.agent.reason) : "stuck");
     return crowd_.announce(throng_.entity(index), walker, throng_.movers[index].position);
@@ -181,7 +224,7 @@ void Traffic::judge(std::uint32_t index) {
       !throng_.can_make_way(blocker) || progress.held < jam_seconds || walker.conduct.detour.makes_way())
     return;
   const bool stands = throng_.movers[blocker].is_idle || throng_.walker(blocker).conduct.turn == Turn::waiting;
-  const bool is_jammed = stands || progress.doubt + progress.grace > jam_seconds;
+  const bool is_jammed = stands || progress.doubt > jam_seconds;
   if (progress.held > longest_deference || (is_jammed && !queues_behind(index, blocker)))
     walker.conduct.insists = insisting_seconds;
 }

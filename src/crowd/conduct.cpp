@@ -26,9 +26,11 @@ void Conduct::fields(Archive& archive) {
   archive.field("waited", waited, brief);
   archive.field("since", since);
   archive.field("insists", insists, brief);
+  archive.field("backs_off", backs_off, brief);
   archive.field("cornered", cornered, brief);
   archive.field("search_wait", search_wait, brief);
   archive.field("reroute_wait", reroute_wait, brief);
+  archive.field("speed_limit", speed_limit, Limits::at_least(0).or_infinite());
   archive.field("post", post, limits::coordinate);
   list_if(archive, "detour", detour.kind != DetourKind::none, detour);
 }

@@ -63,16 +63,18 @@ struct Conduct {
   float waited = 0;          ///< for those who have the turn, or else on its way back
   double since = 0;          ///< when it asked for the turn; the earlier goes first
   float insists = 0;         ///< time left in which it takes its next steps for narrow, wherever it is
+  float backs_off = 0;       ///< time left in which it does so, to free one that it has wedged
   float cornered = 0;        ///< time left in which others plan round it, because it found nowhere to go
   float search_wait = 0;     ///< until it may look for a detour again
   float reroute_wait = 0;    ///< until it may think of another door again
+  float speed_limit = math::infinity;  ///< metres a second, behind another in single file
   std::optional<Vec3> post;  ///< where it stood idle, and goes back to
   Detour detour{};
 
   [[nodiscard]] bool is_plain() const {
     return turn == Turn::none && detour.kind == DetourKind::none && !post &&
-           since == 0 && !has_yielded &&
-           waited + insists + cornered + search_wait + reroute_wait == 0;
+           since == 0 && !has_yielded && speed_limit == math::infinity &&
+           waited + insists + backs_off + cornered + search_wait + reroute_wait == 0;
   }
   void end_turn() {
     turn = Turn::none;

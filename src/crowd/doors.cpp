@@ -254,7 +254,7 @@ void Crowd::wait_at_doors(Walker& walker, Mover& mover, Vec3 from) const {
     const bool is_held = found != nullptr && found->mode == DoorMode::closed;
     const float gap = math::larger(metres - mover.radius - (is_held ? door_stand_off : 0), 0.0F);
     mover.wanted = truncate(mover.wanted, math::sqrt(mover.acceleration * gap));
-    if (gap < mover.radius) walker.progress.wait_at_door(is_held);
+    if (gap < mover.radius) walker.progress.wait_at_door();
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mover.hpp"
+#include "walker.hpp"
 
 /// How a vehicle moves: only forwards or backwards, and turning only as it rolls.
 namespace wits::detail {
@@ -9,12 +10,11 @@ namespace wits::detail {
 struct Aim {
   Vec3 offset{};            ///< level, from the vehicle
   float allowance = 0;      ///< metres by which it may miss
-  float speed = 0;          ///< metres a second that it would go at
   bool is_cramped = false;  ///< there is no room to turn round
 };
 
-/// Picks its gear. `reversing` is the seconds left of a stroke that makes room for a turn.
-void manoeuvre(Mover& cart, float& reversing, const Aim& aim, float dt);
+/// Picks its gear. Returns whether it is going to and fro, because no arc leads to its point.
+bool manoeuvre(Walker& walker, Mover& cart, const Aim& aim, float dt);
 
 /// Brings its heading and velocity nearer to a level velocity.
 void roll(Mover& cart, Vec3 target, float dt);

@@ -46,6 +46,7 @@ class Follower {
     pass_corners();
     const Vec3 offset = on_ground(point(agent_.route_index) - mover_.position);
     const float gap = length(offset);
+    const Vec3 aim = gap < 8 * mover_.radius + mover_.turning_radius ? offset + berth() : offset;
     if (walker_.is_on_last_leg() && ends_here(gap)) return {};
     if (walker_.nears_link() && gap <= link_reach() && is_level_with(point(agent_.route_index))) {
       walker_.passage = Passage::queueing;
@@ -53,15 +54,14 @@ class Follower {
       return queue();
     }
 
-    Vec3 wanted = gap > 0 ? offset * (speed_for(gap) / gap) : Vec3{};
+    Vec3 wanted = unit(aim) * speed_for(gap);
     if (!walker_.is_on_last_leg() && !walker_.nears_link() && gap < length(wanted) * dt_)
-      wanted =
-          is_caught_on(point(agent_.route_index), gap) ? offset / dt_ : round_corner(offset, length(wanted));
+      wanted = is_planned() && !can_walk_to(point(agent_.route_index + 1)) ? aim / dt_ : round_corner(offset, length(wanted));
     if (mover_.footing.open_zones != nullptr) wanted = skirt_obstacles(wanted, gap);
-    if (mover_.turning_radius > 0) manoeuvre(offset);
+    const bool shuffles = mover_.turning_radius > 0 && manoeuvre(aim);
     mover_.horizon = gap + walker_.tail;
     mover_.is_finishing = walker_.is_on_last_leg() || walker_.progress.stalled > 0.2F;
-    watch_progress(mover_.horizon);
+    shuffles ? walker_.progress.wait(dt_) : watch_progress(mover_.horizon);
     return wanted + walker_.flocking;
   }
 
@@ -149,30 +149,36 @@ class Follower {
     return (gap <= reach || is_past) && can_walk_to(next);
   }
 
-  /// A navmesh's corners are sharp, so one that turns a little early can be left facing the wall.
-  [[nodiscard]] bool is_caught_on(Vec3 corner, float gap) const {
-    return walker_.progress.stalled > 0.25F && gap > at_least_rounding(0, corner) && map_ != nullptr &&
-           map_->kind() == "navmesh" && agent_.order != MoveOrder::follow_route &&
-           !can_walk_to(point(agent_.route_index + 1));
+  [[nodiscard]] bool is_planned() const { return map_ != nullptr && agent_.order != MoveOrder::follow_route; }
+
+  /// From the next corner to a little outside it. A corner may be as sharp as the wall that it turns at, so one
+  /// that turned there a little early would be left facing that wall.
+  [[nodiscard]] Vec3 berth() const {
+    const std::uint32_t index = agent_.route_index;
+    if (!is_planned() || index == 0 || walker_.is_on_last_leg() || walker_.nears_link() || agent_.route[index].ends_link()) return {};
+    const Vec3 corner = point(index);
+    return (unit(on_ground(corner - point(index - 1))) - unit(on_ground(point(index + 1) - corner))) * (0.25F * mover_.radius);
+  }
+
+  [[nodiscard]] bool passes_corner(bool looks) const {
+    const Vec3 corner = point(agent_.route_index);
+    const float gap = ground_distance(mover_.position, corner);
+    const float reach = at_least_rounding(is_planned() ? math::larger(0.5F * mover_.radius, 0.02F) : math::larger(walker_.waypoint_radius, 0.25F * mover_.turning_radius), corner);
+    if (gap <= reach && is_level_with(corner)) {
+      const Vec3 next = point(agent_.route_index + 1);
+      const Vec3 leg = unit(on_ground(next - corner));
+      const Vec3 outside = berth() - leg * dot(berth(), leg);
+      if (dot(mover_.position - corner, outside) >= 0 || gap <= at_least_rounding(0, corner)) return true;
+    }
+    const bool is_close = is_planned() && gap <= math::larger(walker_.has_company ? reach : 2 * mover_.radius, mover_.turning_radius);
+    return (looks || is_close) && may_cut(corner, point(agent_.route_index + 1), gap);
   }
 
   void pass_corners() {
     if (agent_.route.empty()) return;
-    const bool is_planned = map_ != nullptr && agent_.order != MoveOrder::follow_route;
-    const bool looks = is_planned && walker_.look_wait == 0;
+    const bool looks = is_planned() && walker_.look_wait == 0;
     if (looks) walker_.look_wait = look_interval;
-    const float reach =
-        math::larger(is_planned ? math::larger(0.25F * mover_.radius, 0.02F) : walker_.waypoint_radius,
-                     0.25F * mover_.turning_radius);
-    while (!walker_.is_on_last_leg() && !walker_.nears_link()) {
-      const Vec3 corner = point(agent_.route_index);
-      const float gap = ground_distance(mover_.position, corner);
-      const bool is_on_it =
-          gap <= at_least_rounding(reach, corner) && is_level_with(corner) && !is_caught_on(corner, gap);
-      const bool is_close = is_planned && gap <= 2 * mover_.radius && !walker_.has_company;
-      if (!is_on_it && !((looks || is_close) && may_cut(corner, point(agent_.route_index + 1), gap))) break;
-      walker_.head_for(agent_.route_index + 1);
-    }
+    while (!walker_.is_on_last_leg() && !walker_.nears_link() && passes_corner(looks)) walker_.head_for(agent_.route_index + 1);
     if (looks && std::exchange(walker_.has_scraped, false)) recover();
     if (walker_.route_end == RouteEnd::cut && agent_.route_index + 2 >= agent_.route.size() &&
         walker_.asked_for == Replan::none)
@@ -250,12 +256,12 @@ class Follower {
     return wanted;
   }
 
-  void manoeuvre(Vec3 offset) {
+  bool manoeuvre(Vec3 offset) {
     const float allowance =
         walker_.is_on_last_leg() ? 0.5F * agent_.trip.tolerance : 0.2F * mover_.turning_radius;
     const std::int32_t mark = Lookout::mark_at(length(offset) + walker_.tail, mover_.radius);
     const bool is_cramped = walker_.lookout.breadth(mark, mover_.radius) < mover_.turning_radius;
-    detail::manoeuvre(mover_, walker_.reversing, {offset, allowance, speed_, is_cramped}, dt_);
+    return detail::manoeuvre(walker_, mover_, {offset, allowance, is_cramped}, dt_);
   }
 
   Vec3 queue() {

@@ -30,9 +30,11 @@ bool Traffic::must_move(const Stander& stander, std::uint32_t root) const {
   const bool is_detour = throng_.walker(claim.owner).conduct.detour.makes_way();
   const bool is_fellow = own.role == Role::goes && own.rank == peek(root).rank;
   const float agreement = dot(throng_.course(stander.index), claim.direction);
+  const float held = walker.progress.held;
   if (agreement < -0.3F && !is_fellow) return own.role != Role::goes || is_detour || claim.seconds < 2;
+  if (agreement < -0.3F && is_detour) return held > 0.5F && claim.seconds < 2;
   // One that is crossing the way, or going along it, is left to get on unless the two are wedged.
-  if (walker.progress.held < 0.5F || claim.seconds > 1 || claim.breadth > 0) return false;
+  if (held < (own.role == Role::goes ? 5 : 0.5F) || claim.seconds > 1 || claim.breadth > 0) return false;
   if (is_detour) return !is_fellow && (agreement < 0.3F || own.blocker == claim.owner);
   return throng_.walker(claim.owner).conduct.insists > 0 && !queues_behind(claim.owner, stander.index);
 }
@@ -138,6 +140,25 @@ void Traffic::make_way(const Demand& demand) {
   demand_way(demand.index, demand.root);
 }
 
+/// In single file, those who press on one another jam in a bend. So each keeps a gap to the one ahead.
+void Traffic::keep_distance(std::uint32_t index) {
+  constexpr float headway = 0.35F;  // seconds
+  const Part own = part(index);
+  const Mover& mover = throng_.movers[index];
+  Walker& walker = throng_.walker(index);
+  if (own.first_stander == own.end_stander || !throng_.can_make_way(index)) return;
+  const auto [ahead, piece] = standers_[own.first_stander];
+  const Mover& other = throng_.movers[ahead];
+  const Vec3 offset = on_ground(other.position - mover.position);
+  const float gap = length(offset) - 1.15F * (mover.radius + other.radius);
+  if (gap > 2 * headway * mover.top_speed || is_making_for(index, ahead) || other.bearing == Vec3{}) return;
+  if (dot(offset, other.bearing + mover.bearing) <= 0 || dot(offset, other.bearing) <= -0.3F * length(offset)) return;
+  const bool is_in_file = walker.conduct.detour.makes_way() ? mover.has_scraped || length(other.velocity) < 0.3F * other.top_speed :
+      !walker.agent.route.empty() && walker.lookout.breadth(Lookout::mark_at(walker.route_left(mover.position), mover.radius) - 1, mover.radius) < breadth_to_pass(mover.radius, other.radius);
+  if (is_in_file)
+    walker.conduct.speed_limit = math::larger(dot(other.velocity, other.bearing) + gap / headway, 0.0F);
+}
+
 void Traffic::clear_ways() {
   for (const std::uint32_t root : goers_) {
     if (part(root).role != Role::goes) continue;
@@ -155,6 +176,7 @@ void Traffic::clear_ways() {
   }
   // One that nobody asks to move any more stops, unless it is nearly there.
   for (const std::uint32_t index : involved_) {
+    if (part(index).role == Role::goes || part(index).role == Role::makes_way) keep_distance(index);
     const Detour& detour = throng_.walker(index).conduct.detour;
     if (detour.kind == DetourKind::aside && !part(index).is_settled &&
         (detour.least_left > 4 * throng_.movers[index].radius || detour.held > 0.5F))

@@ -94,7 +94,6 @@ void Crowd::load(const Member& member, Mover& mover) const {
   mover.has_company = walker.has_company;
   mover.yielding = walker.yielding;
   mover.favour = walker.favour;
-  mover.has_scraped = walker.reversing > 0 || walker.has_scraped;
   if (body->position != walker.left_at) walker.is_placed = false;
 }
 
@@ -180,7 +179,8 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   mover.footing = {};
   mover.bearing = {};
   mover.room = mover.climb = 0;
-  mover.is_finishing = mover.reverses = mover.backs = mover.travels = mover.is_idle = false;
+  mover.gear = {};
+  mover.is_finishing = mover.travels = mover.is_idle = false;
   mover.is_settled = (!walker.is_under_way() && !walker.conduct.post) || agent.options.paused;
   mover.has_dealings = !agent.options.remote && (walker.has_dealings() || walker.passage == Passage::crossing);
   mover.needs_serial = !agent.options.remote && (walker.flies() || walker.passage != Passage::none);
@@ -212,6 +212,13 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   if (walker.is_under_way() || !agent.has_goal() || makes_way) mover.bearing = unit(mover.wanted);
   mover.stalled = walker.progress.stalled;
   if (mover.bearing == Vec3{} || walker.conduct.detour.kind == DetourKind::back) mover.standing += tuning::idle_standing;
+  if (walker.conduct.backs_off > 0 && (mover.travels || mover.is_idle)) {
+    mover.wanted *= -tuning::backing_pace;
+    mover.standing += 2 * tuning::idle_standing;
+    mover.gear = {};
+  } else if (walker.conduct.speed_limit < mover.top_speed && mover.gear.stroke == 0) {
+    mover.wanted = truncate(mover.wanted, walker.conduct.speed_limit);
+  }
   if (makes_way || walker.conduct.turn == Turn::going) mover.yielding = 0;
   if (makes_way && mover.bearing != Vec3{}) mover.standing += tuning::aside_standing;
   // One that cannot move is not moved by others either.
@@ -248,7 +255,7 @@ void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
       std::abs(claimed.y - wanted.y) < mover.height ? ground_distance(claimed, wanted) : math::infinity;
   const bool is_taken =
       between <= math::larger(clash, 0.0F) && (is_on_it || walker.progress.stalled > 0.05F || !walker.is_under_way());
-  const bool is_packed = keeps_goal && between < 2 * touching && walker.progress.held > 2 * Walker::stall_seconds;
+  const bool is_packed = keeps_goal && between < touching && walker.progress.held > 2 * Walker::stall_seconds;
   if (!is_taken && !is_packed) return;
   if (!walker.is_under_way()) {
     walker.rests = true;

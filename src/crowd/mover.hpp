@@ -8,6 +8,17 @@
 
 namespace wits::detail {
 
+/// Which way a vehicle is rolling.
+struct Gear {
+  bool backs = false;      ///< it goes its way tail first
+  std::int8_t stroke = 0;  ///< 1 or -1, with its way or against it, while it goes to and fro to turn
+
+  void fields(Archive& archive) {
+    archive.field("backs", backs);
+    archive.field("stroke", stroke, Limits::between(-1, 1));
+  }
+};
+
 /// A body for the length of one step. Every vector but `position` is level.
 struct Mover {
   Vec3 position{};
@@ -37,8 +48,7 @@ struct Mover {
 
   bool is_present = false;
   bool is_pinned = false;  ///< it moves at `velocity`, whatever it meets
-  bool reverses = false;  ///< a vehicle, to make room for a turn
-  bool backs = false;     ///< a vehicle goes its way tail first
+  Gear gear{};
   bool has_facing = false;
   bool is_settled = false;    ///< it is not going anywhere, so it may have taken another's goal
   bool is_finishing = false;  ///< it is on the last leg of its route

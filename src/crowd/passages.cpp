@@ -127,7 +127,7 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   if (traffic->room[side] < mover.radius || traffic->room[1 - side] != math::infinity) return;
   if ((link->kind == LinkKind::door && !admits(link->id, false)) ||
       (link->kind != LinkKind::teleporter && is_door_between(walker, mover.position, next.position)))
-    return walker.progress.wait_at_door(true);
+    return walker.progress.wait_at_door();
   const bool is_exact = map != nullptr && map->jumps().find(link->id) == link;
   const std::optional<Vec3> exit =
       free_exit(member, mover, {.start = mover.position, .entrance = entrance, .exit = next.position, .kind = link->kind, .is_exact = is_exact});
@@ -256,7 +256,7 @@ void Crowd::hold_crossers(float dt) {
       walker.agent.link_progress = math::larger(crosser.progress, 1e-6F);
       if (walker.is_under_way()) walker.progress.wait(dt);
     } else {
-      walker.progress.doubt = math::smaller(walker.progress.doubt, 0.0F);
+      walker.progress.doubt = 0;
       if (walker.agent.link_progress == 1) leave_link(roster_[crosser.index].entity, walker);
     }
   }

@@ -55,15 +55,31 @@ bool is_on_heels(const Walker& walker, const Vehicle& body, const NavMap* map) {
          map->zones().allows(body.position, goal, walker.style->profile);
 }
 
+bool keeps_its_way(Replan reason) {
+  return reason == Replan::stuck || reason == Replan::blocked || reason == Replan::route_continues;
+}
+
+/// Evenly among the points that follow those that it keeps.
+void lay_milestones(Walker& walker, std::span<const RoutePoint> points, std::size_t kept) {
+  constexpr std::size_t least_gap = NavAgent::max_planned_points - 6;
+  const std::size_t gap = math::larger(least_gap, (points.size() - kept) / Milestone::most + 1);
+  walker.milestones.clear();
+  float left = 0;
+  for (std::size_t index = points.size() - 1; index > kept; --index) {
+    left += leg_length(points[index - 1].position, points[index]);
+    if ((index - kept) % gap == 0) walker.milestones.push_back({points[index - 1].position, left});
+  }
+}
+
 /// The same way planned again has the old record to beat. Another way starts its own, but is no progress.
 void measure_new_route(Walker& walker, Vec3 position) {
   constexpr float other_way = 8;  // metres longer
   const Replan cause = walker.asked_for;
   const float left = walker.route_left(position) + walker.beyond;
-  const bool is_same_way = cause == Replan::stuck || cause == Replan::blocked || cause == Replan::route_continues ||
+  const bool is_same_way = keeps_its_way(cause) ||
                            (cause == Replan::retry && walker.is_retrying && left < walker.progress.record + other_way);
   if (!is_same_way) walker.progress.measure_afresh();
-  if (cause == Replan::crowded) walker.progress.doubt = math::smaller(walker.progress.doubt, 0.0F);
+  if (cause == Replan::crowded) walker.progress.doubt = 0;
   if (cause == Replan::blocked) walker.progress.least_left = left;
 }
 
@@ -107,6 +123,7 @@ void Crowd::abandon_trip(EntityId entity, Walker& walker, MoveOrder order) {
   walker.plan_now = walker.plan_soon = Replan::none;
   walker.flocking = {};
   walker.is_retrying = false;
+  walker.milestones.clear();
   walker.conduct.end_turn();
   walker.forget_post();
   agent.order = order;
@@ -254,7 +271,12 @@ void Crowd::plan(EntityId entity, Walker& walker) {
   }
   agent.route.reserve(NavAgent::max_planned_points);
   request_.from = body.position;
-  request_.to = agent.goal;
+  // An answer that was on its way is for the same place, or else has gone stale and is not waited for.
+  const bool goes_by_milestone = !walker.milestones.empty() && keeps_its_way(reason) &&
+                                 (walker.asked_for == Replan::none || keeps_its_way(walker.asked_for));
+  if (!goes_by_milestone && !walker.milestones.empty() && walker.asked_for != Replan::none && keeps_its_way(walker.asked_for)) nav.cancel(entity);
+  if (!keeps_its_way(reason) && reason != Replan::crowded && reason != Replan::tight_turn) walker.milestones.clear();
+  request_.to = goes_by_milestone ? walker.milestones.back().position : agent.goal;
   request_.profile = walker.style->nav_profile;
   request_.radius = radius_of(body);
   request_.map = !agent.options.map.empty() ? agent.options.map : nav.maps().size() > 1 ? walker.map : Name{};
@@ -319,6 +341,12 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
   const bool is_newest = !nav.is_pending(entity);
   const auto is_usable = [](const RoutePoint& point) { return is_in_world(point.position); };
   if (!agent.has_goal()) return;
+  const bool is_to_milestone = !walker.milestones.empty() && answer.goal == walker.milestones.back().position;
+  if (is_to_milestone && (path.status != PathStatus::found || path.points.size() < 2)) {
+    walker.milestones.clear();
+    walker.plan_now = walker.asked_for;
+    return;
+  }
   if (!path.has_route() || !std::ranges::all_of(path.points, is_usable)) {
     if (will_step_out(walker, body, path.reason)) {
       walker.plan_now = walker.asked_for;
@@ -347,14 +375,20 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
   if (is_first) ++agent.route_serial;
   walker.route_end = ground_distance(end, answer.goal) > 0.01F ? RouteEnd::beside_goal : RouteEnd::goal;
   if (is_short) walker.route_end = RouteEnd::short_of_goal;
-  if (kept < path.points.size()) walker.route_end = RouteEnd::cut;
+  if (kept < path.points.size() || is_to_milestone) walker.route_end = RouteEnd::cut;
   walker.head_for(0);
   if (!walker.is_on_last_leg() && !walker.nears_link()) walker.head_for(1);
   walker.beyond = length_along(agent.route.back().position, std::span(path.points).subspan(kept));
+  if (is_to_milestone) {
+    walker.beyond += walker.milestones.back().left;
+    if (kept == path.points.size()) walker.milestones.pop_back();
+  } else {
+    lay_milestones(walker, path.points, kept);
+  }
   measure_new_route(walker, body.position);
   if (!walker.is_retrying) {
     agent.status = TripStatus::under_way;
-    agent.reason = is_short ? reason : Name{};
+    if (!is_to_milestone) agent.reason = is_short ? reason : Name{};
   }
   constexpr float seconds_a_try = 10;
   if (walker.style->family == StyleFamily::vehicle && is_newest && walker.plan_now == Replan::none && walker.conduct.reroute_wait < 2.5F * seconds_a_try &&

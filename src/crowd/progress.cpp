@@ -1,39 +1,37 @@
 #include "progress.hpp"
 
+#include <utility>
+
 namespace wits::detail {
 namespace {
 
 constexpr float queueing_share = 0.1F;
 constexpr float strides_a_record = 4;
-constexpr float longest_gain = 0.6F;  // seconds
-constexpr float longest_counted = 1000;  // seconds
 
 }  // namespace
 
 void Progress::watch(float left, float stride, float give, float dt, bool has_company) {
   if (least_left == unmeasured) least_left = left;
   if (record == unmeasured) record = left;
+  wait(dt);
   if (left >= least_left - stride) {
     least_left = math::larger(least_left, left - give);
     held = math::smaller(held + dt, longest_counted);
     stalled = math::smaller(stalled + dt * (has_company ? queueing_share : 1), longest_counted);
-    return wait(dt);
-  }
-  if (left < record - strides_a_record * stride) {
-    record = left;
-    doubt = math::smaller(doubt, 0.0F);
-    grace = -doubt;
-  } else if (doubt > 0) {
-    doubt = math::larger(doubt - math::smaller(held, longest_gain), 0.0F);
+    return;
   }
   least_left = left;
   held = stalled = 0;
+  if (left >= record - strides_a_record * stride) return;
+  record = left;
+  // What was allowed for others to get out of its way runs on.
+  grace = math::larger(grace - std::exchange(doubt, 0.0F), 0.0F);
 }
 
-void Progress::allow(float seconds) {
-  seconds = math::smaller(seconds, longest_counted);
-  doubt = math::larger(doubt - math::larger(seconds - grace, 0.0F), -longest_counted);
-  grace = math::larger(grace, seconds);
+void Progress::share(const Progress& other) {
+  const float left = math::larger(seconds_left(), other.seconds_left());
+  doubt = math::smaller(doubt, other.doubt);
+  grace = math::clamp(left + doubt - patience, 0.0F, longest_counted);
 }
 
 void Progress::lengthen(float metres) {
@@ -45,7 +43,7 @@ void Progress::lengthen(float metres) {
 void Progress::fields(Archive& archive) {
   archive.field("record", record, Limits::between(0, unmeasured));
   archive.field("held", held, Limits::between(0, longest_counted));
-  archive.field("doubt", doubt, Limits::between(-longest_counted, longest_counted));
+  archive.field("doubt", doubt, Limits::between(0, 2 * longest_counted));
   archive.field("grace", grace, Limits::between(0, longest_counted));
 }
 

@@ -157,7 +157,7 @@ Value CrowdSystem::explain(EntityId entity) const {
   if (!waits && progress.held > 0.25F && walker->is_under_way())
     reasons.set("stalled_for", progress.held).set("is_queueing", walker->has_company);
   if (progress.doubt > 1 && agent.status == TripStatus::under_way)
-    reasons.set("gives_up_in", math::larger(detail::Progress::patience - progress.doubt, 0.0F));
+    reasons.set("gives_up_in", math::larger(progress.seconds_left(), 0.0F));
   if (progress.blocker && !detour.makes_way() && (walker->is_under_way() || agent.reason == "stuck"))
     reasons.set("blocked_by", to_value(progress.blocker));
   if (agent.reason == "stuck" && agent.options.retry && !walker->is_retrying) reasons.set("retries_in", walker->plan_wait);

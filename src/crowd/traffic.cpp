@@ -112,8 +112,9 @@ void Traffic::finish_detour(std::uint32_t index) {
 void Traffic::pass_time(std::uint32_t index) {
   Walker& walker = throng_.walker(index);
   Conduct& conduct = walker.conduct;
-  for (float* left : {&conduct.insists, &conduct.cornered, &conduct.search_wait, &conduct.reroute_wait})
+  for (float* left : {&conduct.insists, &conduct.backs_off, &conduct.cornered, &conduct.search_wait, &conduct.reroute_wait})
     *left = math::larger(*left - seconds_, 0.0F);
+  conduct.speed_limit = math::infinity;
   if (!throng_.can_make_way(index) && walker.passage != Passage::crossing) {
     // Whatever has taken it over, it cannot keep its place.
     if (conduct.detour.kind != DetourKind::none) finish_detour(index);
@@ -164,6 +165,7 @@ void Traffic::run_round(const Throng& throng, float seconds) {
   const float usual_radius = math::larger(radii / static_cast<float>(involved_.size()), 0.1F);
   claims_.reset(math::larger(4 * usual_radius, throng.avoidance->widest() / 4));
   for (const std::uint32_t index : involved_) heed_blocker(index);
+  loosen_wedges();
   give_turns();
   clear_ways();
   return_to_posts();

@@ -40,9 +40,11 @@ class Traffic {
     bool may_go = false;      ///< it has a way to claim, and is near enough to be given the turn
     bool is_settled = false;  ///< nobody else may send it anywhere in this round
     bool is_due = false;      ///< it has waited for so long that nobody new may go against it
+    bool is_wedged = false;
     std::uint8_t mark = 0;    ///< in following a line of blockers
     std::uint32_t rank = nobody;       ///< the lower goes first; those who are pushed along share it
-    std::uint32_t blocker = nobody;    ///< by index
+    std::uint32_t blocker = nobody;    ///< whom it waits for, by index
+    std::uint32_t pressed = nobody;    ///< the body that holds it up
     std::uint32_t listed_by = nobody;  ///< the last on whose way it was found
     std::uint32_t first_stander = 0;
     std::uint32_t end_stander = 0;
@@ -92,6 +94,8 @@ class Traffic {
   [[nodiscard]] std::uint32_t find_blocker(std::uint32_t index) const;
   bool pass_waypoint(std::uint32_t index, std::uint32_t blocker);
   void go_past(std::uint32_t index, std::uint32_t blocker);
+  [[nodiscard]] bool is_wedged_behind(std::uint32_t index) const;
+  void loosen_wedges();
   void share_hope(std::uint32_t index);
   void judge(std::uint32_t index);
   [[nodiscard]] bool queues_behind(std::uint32_t index, std::uint32_t other) const;
@@ -114,6 +118,7 @@ class Traffic {
   bool change_places(const Demand& demand, float seconds);
   void break_out(const Demand& demand);
   void send_aside(const Demand& demand, Detour detour, DetourKind kind);
+  void keep_distance(std::uint32_t index);
   void clear_ways();
 
   // returning.cpp

@@ -29,6 +29,7 @@ inline constexpr float yield_fade = 0.055F;   ///< for each agent that passes th
 inline constexpr float yield_seconds = 2;     ///< over which it is forgotten
 inline constexpr float idle_standing = -0.2F;
 inline constexpr float aside_standing = 0.2F;  ///< of one that is making way
+inline constexpr float backing_pace = 0.25F;  ///< the share of its speed at which one backs off
 inline constexpr float round_seconds = 0.27F;  ///< at most, between rounds of turns
 inline constexpr float easing_seconds = 0.16F;  ///< over which a swerve builds up and fades
 inline constexpr float cut_radii = 6.5F;        ///< from a corner, within which the next may be made for

@@ -67,8 +67,10 @@ void Walker::end_trip(TripStatus status, const Name& reason) {
   rests = !reason.empty();
   // A retry has that record to beat, and `explain` still names who was in the way.
   progress = reason == "stuck" ? Progress{.record = progress.record, .blocker = progress.blocker} : Progress{};
-  reversing = 0;
+  gear = {};
+  stroke_left = 0;
   is_retrying = false;
+  milestones.clear();
   conduct.end_turn();
   has_news = true;
 }
@@ -79,6 +81,7 @@ void Walker::watch_progress(float left, float radius, float speed, float dt) {
   const float record = progress.record;
   const auto stalls_before = static_cast<int>(progress.stalled / stall_seconds);
   progress.watch(left + beyond, stride, give, asked_for == Replan::none ? dt : 0, has_company);
+  progress.allow(1.5F * (left + beyond - progress.record) / math::larger(speed, 1e-3F));
   if (is_retrying && progress.record < record && record != Progress::unmeasured) {
     is_retrying = false;
     agent.status = TripStatus::under_way;
@@ -119,7 +122,7 @@ void Walker::fields(Archive& archive) {
   archive.field("stalled", progress.stalled, brief);
   archive.field("look_wait", look_wait, brief);
   archive.field("plan_wait", plan_wait, brief);
-  archive.field("reversing", reversing, brief);
+  archive.field("reversing", stroke_left, brief);
   archive.field("waypoint_radius", waypoint_radius, limits::distance);
   archive.field("planned_goal", planned_goal, limits::coordinate);
   archive.field("on_map", map);
@@ -136,6 +139,10 @@ void Walker::fields(Archive& archive) {
     beyond = 0;
     progress = {.least_left = progress.least_left, .stalled = progress.stalled, .blocker = progress.blocker};
   }
+  if (archive.is_loading()) milestones.clear();
+  if (archive.seldom("milestones", !milestones.empty()))
+    archive.field("milestones", milestones, limits::any.at_most_count(Milestone::most));
+  list_if(archive, "gear", gear.backs || gear.stroke != 0, gear);
   list_if(archive, "conduct", !conduct.is_plain(), conduct);
   list_if(archive, "lookout", !lookout.is_blank(), lookout);
   archive.require(!is_retrying || agent.status == TripStatus::unreachable, "status",

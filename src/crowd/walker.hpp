@@ -10,6 +10,7 @@
 
 #include "conduct.hpp"
 #include "lookout.hpp"
+#include "mover.hpp"
 #include "progress.hpp"
 #include "ride.hpp"
 #include "route_walk.hpp"
@@ -94,6 +95,20 @@ struct DefinedStyle : MoveStyle {
   std::uint64_t hash = 0;  ///< of its name and figures
 };
 
+/// A point on the part of a long route that an agent does not keep. It plans from one to the next, which costs
+/// far less than planning to its goal each time.
+struct Milestone {
+  static constexpr std::size_t most = 32;
+
+  Vec3 position{};
+  float left = 0;  ///< metres from there to the route's end
+
+  void fields(Archive& archive) {
+    archive.field("position", position, limits::coordinate);
+    archive.field("left", left, Limits::between(0, 1e16));
+  }
+};
+
 /// A `CrowdSystem`'s data for one agent. What each step reads comes first.
 struct Walker {
   /// Seconds without progress between new plans.
@@ -119,6 +134,7 @@ struct Walker {
   bool has_orders = false;    ///< of its own; a swarm member without any follows its leader
   bool is_airborne = false;
   bool is_retrying = false;  ///< it tries again, but counts as stuck until it gets farther than before
+  Gear gear{};
   // These last for part of a step, and are not state.
   bool has_news = false;  ///< its status is yet to be announced
   bool has_moved = false;
@@ -135,7 +151,7 @@ struct Walker {
   float beyond = 0;               ///< metres more, after a route that is cut
   float look_wait = 0;            ///< seconds until it next looks for a short cut
   float plan_wait = 0;            ///< seconds
-  float reversing = 0;            ///< seconds left
+  float stroke_left = 0;          ///< seconds
   float waypoint_radius = 0;
   Vec3 planned_goal{};
   Progress progress{};
@@ -146,6 +162,7 @@ struct Walker {
   Ride ride{};
   Conduct conduct{};
   Lookout lookout{};
+  Vector<Milestone> milestones{};  ///< the next one last
 
   [[nodiscard]] bool is_under_way() const { return agent.status == TripStatus::under_way || is_retrying; }
   /// Whether the next round of turns must look at it, though it has no narrow place ahead.
@@ -203,6 +220,6 @@ struct Walker {
   void fields(Archive& archive);
 };
 
-inline constexpr std::size_t Walker::hot_bytes = sizeof(Walker) - sizeof(Lookout) - sizeof(Detour::points);
+inline constexpr std::size_t Walker::hot_bytes = sizeof(Walker) - sizeof(Walker::milestones) - sizeof(Lookout) - sizeof(Detour::points);
 
 }  // namespace wits::detail
