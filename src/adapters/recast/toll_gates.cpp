@@ -120,7 +120,11 @@ void TollGates::add_gates(const Portal& portal, Tolls::Set tolls) {
   Gate gate{portal};
   for (const float cut : std::span(cuts).first(count)) {
     if (cut < width && cut - done < least) continue;
-    gate.portal.right = cut < width ? between(portal.left, portal.right, cut / width) : portal.right;
+    gate.portal.right = portal.right;
+    if (cut < width) {
+      Vec3& end = gate.portal.right = between(portal.left, portal.right, cut / width);
+      end.y = portal.to.tile->height_on(portal.to.tile->cut.cells[portal.to.index].polygon, end);
+    }
     gate.held = tolls_.within(between(gate.portal.left, gate.portal.right, 0.5F), 0, tolls);
     gates_.push_back(gate);
     gate.portal.left = gate.portal.right;
