@@ -303,6 +303,29 @@ bool Avoidance::separate(int round) {
   return deepest > tolerated_overlap;
 }
 
+/// For a crush that pushing has not settled: those who would end deeper in one another go less far, or stay.
+void Avoidance::hold_back() {
+  constexpr int gentle_passes = 3;
+  constexpr int most_passes = 64;
+  constexpr float deepest = 0.972F;  // as a share of the distance at which two touch
+  bool has_held = true;
+  for (int pass = 0; pass < most_passes && has_held; ++pass) {
+    has_held = false;
+    for_each_contact([&](const Contact& contact) {
+      const Vec2 offset = contact.offset + (strides_[contact.second].move - strides_[contact.first].move);
+      const float least = math::smaller(deepest * contact.least, 0.9999F * size_of(contact.offset));
+      if (inner(offset, offset) >= least * least) return;
+      for (const std::uint32_t index : {contact.first, contact.second}) {
+        const Mover& other = movers_[contact.first + contact.second - index];
+        if (movers_[index].is_pinned || (other.is_pinned && other.velocity != Vec3{}) || strides_[index].move == Vec2{}) continue;
+        strides_[index].move *= pass < gentle_passes ? 0.5F : 0;
+        strides_[index].is_deflected = has_held = true;
+        if (movers_[index].footing.has_walls()) confine(index);
+      }
+    });
+  }
+}
+
 inline void Avoidance::finish(std::size_t index) {
   Mover& mover = movers_[index];
   if (!mover.is_present) return;
@@ -380,6 +403,7 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
         is_unsettled.store(true, std::memory_order_relaxed);
     });
   }
+  if (is_unsettled) hold_back();
   if (has_fast_.exchange(false)) stop_fast_movers();
   for_each_mover([&](std::size_t index) { finish(index); });
 }

@@ -94,6 +94,7 @@ class Avoidance {
   float sweep(std::span<const Contact> contacts, int number);
   void stagger(Band& band);
   bool separate(int round);
+  void hold_back();
   void finish(std::size_t index);
 
   // impacts.cpp

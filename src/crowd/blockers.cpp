@@ -114,7 +114,8 @@ void Traffic::heed_blocker(std::uint32_t index) {
   const Mover& mover = throng_.movers[index];
   Progress& progress = walker.progress;
   const Detour& detour = walker.conduct.detour;
-  if (detour.makes_way() && detour.held > 0.6F) part(index).pressed = find_blocker(index);
+  if (detour.makes_way() && detour.held > 0.3F) part(index).pressed = find_blocker(index);
+  if (detour.makes_way()) part(index).blocker = throng_.index_of(progress.blocker).value_or(nobody);
   if (!walker.is_under_way() || walker.conduct.turn == Turn::waiting || detour.makes_way()) return;
   if (walker.passage == Passage::crossing || (walker.passage == Passage::queueing && progress.blocker)) {
     const std::uint32_t blocker = part(index).blocker = throng_.index_of(progress.blocker).value_or(nobody);
@@ -131,20 +132,28 @@ void Traffic::heed_blocker(std::uint32_t index) {
   if (is_barred && may_search(index)) go_past(index, blocker);
 }
 
-/// Of two that stop each other on their way to one gap, the one that is more nearly behind backs off.
+/// One that presses on another who is stuck with nobody ahead backs off. Of two that stop each other on their
+/// way to one gap, it is the one that is more nearly behind, and three in a ring take turns.
 bool Traffic::is_wedged_behind(std::uint32_t index) const {
   const std::uint32_t other = peek(index).pressed;
-  if (other == nobody || peek(other).pressed != index || !throng_.can_make_way(index)) return false;
+  if (other == nobody || !throng_.can_make_way(index) || !throng_.can_make_way(other)) return false;
   const Mover& own = throng_.movers[index];
   const Mover& second = throng_.movers[other];
   const auto is_jammed = [&](std::uint32_t each) {
     const Walker& walker = throng_.walker(each);
-    return walker.conduct.detour.makes_way() || walker.progress.doubt > 1;
+    if (walker.conduct.detour.makes_way()) return walker.conduct.detour.held > 0.3F;
+    return throng_.movers[each].bearing != Vec3{} && walker.progress.doubt > 1 && walker.progress.held > 0.6F;
   };
   const Vec3 offset = on_ground(second.position - own.position);
   if (!is_jammed(index) || !is_jammed(other) || dot(own.bearing, second.bearing) < -0.7F ||
       length(offset) > 1.3F * (own.radius + second.radius))
     return false;
+  const std::uint32_t third = peek(other).pressed;
+  if (third == nobody) return length(offset) < 1.1F * (own.radius + second.radius);
+  if (third != index) {
+    const auto lot = [&](std::uint32_t each) { return (each + 1) * (static_cast<std::uint32_t>(crowd_.stage.now() / 2) * 2 + 1) * 2654435761U; };
+    return peek(third).pressed == index && lot(index) > lot(other) && lot(index) > lot(third);
+  }
   const auto has_room = [](const Mover& mover) {
     const Vec3 back = mover.position - mover.bearing * mover.radius;
     return !mover.footing.has_walls() ||
@@ -166,7 +175,9 @@ void Traffic::loosen_wedges() {
     std::uint32_t at = index;
     for (int count = 0; count < longest_line && at != nobody && !peek(at).is_wedged; ++count) {
       const std::uint32_t next = peek(at).pressed;
-      at = next != nobody && peek(next).pressed == at ? nobody : next;
+      const std::uint32_t after = next != nobody ? peek(next).pressed : nobody;
+      const bool is_in_ring = after != nobody && (after == at || peek(after).pressed == at);
+      at = is_in_ring ? nobody : next;
     }
     if (at != nobody && peek(at).is_wedged && throng_.can_make_way(index)) throng_.walker(index).conduct.backs_off = backing_seconds;
   }

@@ -31,7 +31,6 @@ void Conduct::fields(Archive& archive) {
   archive.field("search_wait", search_wait, brief);
   archive.field("reroute_wait", reroute_wait, brief);
   archive.field("speed_limit", speed_limit, Limits::at_least(0).or_infinite());
-  archive.field("post", post, limits::coordinate);
   list_if(archive, "detour", detour.kind != DetourKind::none, detour);
 }
 

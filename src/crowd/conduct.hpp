@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <wits/core/archive.hpp>
@@ -68,11 +67,10 @@ struct Conduct {
   float search_wait = 0;     ///< until it may look for a detour again
   float reroute_wait = 0;    ///< until it may think of another door again
   float speed_limit = math::infinity;  ///< metres a second, behind another in single file
-  std::optional<Vec3> post;  ///< where it stood idle, and goes back to
   Detour detour{};
 
   [[nodiscard]] bool is_plain() const {
-    return turn == Turn::none && detour.kind == DetourKind::none && !post &&
+    return turn == Turn::none && detour.kind == DetourKind::none &&
            since == 0 && !has_yielded && speed_limit == math::infinity &&
            waited + insists + backs_off + cornered + search_wait + reroute_wait == 0;
   }

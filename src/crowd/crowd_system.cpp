@@ -88,6 +88,7 @@ void hand_over(Crowd& crowd, EntityId entity, Walker& walker) {
   walker.plan_now = walker.plan_soon = walker.asked_for = Replan::none;
   walker.has_moved = walker.is_retrying = false;
   walker.conduct = {};
+  walker.post.reset();
   walker.lookout = {};
 }
 
@@ -97,6 +98,7 @@ void put(Crowd& crowd, EntityId entity, Walker& walker, Vec3 position) {
   body.velocity = walker.swerve = walker.urge = {};
   walker.is_placed = walker.has_moved = false;
   walker.conduct = {};
+  walker.post.reset();
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ class Follower {
       return queue();
     }
 
-    Vec3 wanted = unit(aim) * speed_for(gap);
+    Vec3 wanted = unit(aim) * math::smaller(speed_for(gap), speed_out_of_turn(aim));
     if (!walker_.is_on_last_leg() && !walker_.nears_link() && gap < length(wanted) * dt_)
       wanted = is_planned() && !can_walk_to(point(agent_.route_index + 1)) ? aim / dt_ : round_corner(offset, length(wanted));
     if (mover_.footing.open_zones != nullptr) wanted = skirt_obstacles(wanted, gap);
@@ -67,7 +67,7 @@ class Follower {
 
   /// One that has been pushed off its goal goes back, for as long as that gets it anywhere.
   Vec3 hold_goal() {
-    if (walker_.rests || walker_.conduct.post) return {};
+    if (walker_.rests || walker_.post) return {};
     const Vec3 offset = on_ground(agent_.goal - mover_.position);
     const float tolerance = at_least_rounding(agent_.trip.tolerance, agent_.goal);
     if (length_squared(offset) <= tolerance * tolerance || mover_.turning_radius > 0) {
@@ -78,7 +78,7 @@ class Follower {
     walker_.progress.watch(gap, 0.25F * mover_.radius, 0.25F * mover_.radius, dt_, walker_.has_company);
     if (walker_.progress.stalled > 2 * Walker::stall_seconds) {
       walker_.rests = true;
-      if (map_ != nullptr && !map_->is_clear(mover_.position, agent_.goal)) walker_.conduct.post = agent_.goal;
+      if (map_ != nullptr && !map_->is_clear(mover_.position, agent_.goal)) walker_.post = agent_.goal;
     }
     mover_.horizon = gap;
     mover_.is_finishing = true;
@@ -179,7 +179,7 @@ class Follower {
     const bool looks = is_planned() && walker_.look_wait == 0;
     if (looks) walker_.look_wait = look_interval;
     while (!walker_.is_on_last_leg() && !walker_.nears_link() && passes_corner(looks)) walker_.head_for(agent_.route_index + 1);
-    if (looks && std::exchange(walker_.has_scraped, false)) recover();
+    if (looks && std::exchange(walker_.has_scraped, false) && walker_.progress.held > look_interval) recover();
     if (walker_.route_end == RouteEnd::cut && agent_.route_index + 2 >= agent_.route.size() &&
         walker_.asked_for == Replan::none)
       walker_.plan_now = Replan::route_continues;
@@ -189,7 +189,7 @@ class Follower {
   void recover() {
     const std::uint32_t index = agent_.route_index;
     if (map_->is_clear(mover_.position, point(index), 0.25F * mover_.radius)) return;
-    if (index > 1 && !agent_.route[index].ends_link() &&
+    if (index > 1 && !agent_.route[index].ends_link() && ground_distance(mover_.position, point(index - 1)) < 8 * mover_.radius &&
         map_->is_clear(mover_.position, point(index - 1), 0.25F * mover_.radius)) {
       walker_.head_for(index - 1);
     } else if (!walker_.awaits_route()) {
@@ -224,6 +224,14 @@ class Follower {
     at_corner = math::larger(at_corner, 0.4F * speed_);
     const float for_corner = math::sqrt(at_corner * at_corner + 2 * braking_ * gap);
     return math::smaller(math::smaller(speed_, for_corner), stopping_speed(math::larger(left, gap)));
+  }
+
+  /// Where walls are close, it stops going sideways before it gathers speed, so as not to miss a turning.
+  [[nodiscard]] float speed_out_of_turn(Vec3 aim) const {
+    if (walker_.conduct.turn != Turn::going || mover_.turning_radius > 0) return speed_;
+    const Vec3 direction = unit(aim);
+    const float sideways = std::abs(dot(mover_.velocity, left_of(direction)));
+    return sideways > 0.15F * speed_ ? math::larger(dot(mover_.velocity, direction), 0.0F) + 0.5F * sideways : speed_;
   }
 
   /// A step that would overshoot a corner carries the rest of its length into the next leg.

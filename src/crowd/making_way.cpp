@@ -62,7 +62,7 @@ void Traffic::send_aside(const Demand& demand, Detour detour, DetourKind kind) {
   conduct.turn = mover.travels ? Turn::waiting : Turn::none;
   if (!mover.travels) conduct.waited = 0;
   if (!mover.travels) walker.keep_post(mover.position);
-  throng_.walker(demand.root).progress.allow(3 * detour.least_left / mover.top_speed);
+  throng_.walker(demand.root).progress.allow_from_now((mover.turning_radius > 0 ? 4.0F : 2.0F) * detour.least_left / mover.top_speed);
 }
 
 /// When two first meet, the one with much less far to back out does so. Returns whether that is the senior.
@@ -114,6 +114,8 @@ bool Traffic::find_refuge(const Demand& demand) {
   Conduct& conduct = throng_.walker(demand.index).conduct;
   RefugeQuest quest(*this, demand.index, demand.root, RefugeQuest::Aim::off_claims);
   if (conduct.detour.makes_way() && quest.still_serves(conduct.detour)) return true;
+  // A wait to go home is no reason to stay in the way.
+  if (conduct.cornered == 0 && !throng_.movers[demand.index].travels) conduct.search_wait = 0;
   if (!may_search(demand.index)) return false;
   const std::optional<Detour> detour = find_detour(demand.index, quest, {refuge_places});
   if (!detour) {
@@ -131,7 +133,11 @@ void Traffic::make_way(const Demand& demand) {
   own.is_settled = true;
   own.blocker = demand.root;
   own.role = Role::waits;
-  throng_.walker(demand.index).progress.blocker = throng_.entity(demand.root);
+  // An escape is for the sake of another's trip.
+  const Walker& root = throng_.walker(demand.root);
+  Walker& walker = throng_.walker(demand.index);
+  const bool is_for_another = root.conduct.detour.kind == DetourKind::escape && !walker.is_under_way() && root.progress.blocker;
+  walker.progress.blocker = is_for_another ? root.progress.blocker : throng_.entity(demand.root);
   if (!find_refuge(demand)) return;
   own.role = Role::makes_way;
   own.rank = part(demand.root).rank;
@@ -165,7 +171,11 @@ void Traffic::clear_ways() {
     part(root).is_settled = true;
     if (throng_.walker(root).conduct.detour.kind == DetourKind::escape) {
       const RefugeQuest quest(*this, root, root, RefugeQuest::Aim::passing_place);
-      if (!quest.is_passable(throng_.walker(root).conduct.detour)) finish_detour(root);
+      if (!quest.is_passable(throng_.walker(root).conduct.detour)) {
+        finish_detour(root);
+        part(root).role = Role::none;
+        continue;
+      }
     }
     demand_way(root, root);
     while (!demands_.empty()) {

@@ -56,6 +56,8 @@ void conclude(Walker& walker, Mover& mover) {
   walker.yielding = mover.yielding;
   walker.has_company = mover.has_company;
   walker.has_scraped = walker.has_scraped || mover.has_scraped;
+  if (mover.is_idle && !walker.post && !walker.agent.has_goal() && !mover.is_moved_by_game && mover.velocity == Vec3{})
+    walker.post = mover.position;
   if (mover.most_turn == 0) return;
   // One that is jostled goes on facing the way that it means to go.
   Vec3 direction = mover.wanted == Vec3{} ? Vec3{} : mover.velocity + mover.wanted * 0.5F;
@@ -94,7 +96,10 @@ void Crowd::load(const Member& member, Mover& mover) const {
   mover.has_company = walker.has_company;
   mover.yielding = walker.yielding;
   mover.favour = walker.favour;
-  if (body->position != walker.left_at) walker.is_placed = false;
+  mover.is_moved_by_game = body->moved_by_game;
+  if (body->position == walker.left_at) return;
+  walker.is_placed = false;
+  if (!body->moved_by_game || distance(body->position, walker.left_at) > 1) walker.forget_post();
 }
 
 /// On flat ground, one look for walls spares the next steps from asking.
@@ -181,7 +186,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   mover.room = mover.climb = 0;
   mover.gear = {};
   mover.is_finishing = mover.travels = mover.is_idle = false;
-  mover.is_settled = (!walker.is_under_way() && !walker.conduct.post) || agent.options.paused;
+  mover.is_settled = !walker.is_under_way() || agent.options.paused;
   mover.has_dealings = !agent.options.remote && (walker.has_dealings() || walker.passage == Passage::crossing);
   mover.needs_serial = !agent.options.remote && (walker.flies() || walker.passage != Passage::none);
   if (mover.is_pinned) {
@@ -205,9 +210,10 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   obey(member, mover, dt);
   if (walker.has_news) mover.is_idle = std::exchange(mover.travels, false);
   if (mover.footing.bounded != nullptr && means_to_trespass(walker, mover, dt)) mover.footing.bounded = nullptr;
-  // One that stands with no order goes back there, once those who come by have gone.
-  if (mover.is_idle && agent.order == MoveOrder::stop && mover.velocity == Vec3{} && (mover.has_company || mover.urge != Vec3{}))
-    walker.keep_post(mover.position);
+  if (mover.is_idle && walker.is_away(mover)) {
+    mover.is_settled = false;
+    mover.has_dealings = true;
+  }
   const bool makes_way = walker.conduct.detour.makes_way();
   if (walker.is_under_way() || !agent.has_goal() || makes_way) mover.bearing = unit(mover.wanted);
   mover.stalled = walker.progress.stalled;

@@ -27,7 +27,7 @@ bool route_passes(const Walker& walker, Vec3 position, const NavBounds& area, fl
 bool stays_arrived(const Walker& walker, const Vehicle& body, bool is_same_goal) {
   const NavAgent& agent = walker.agent;
   // It is not where it is by its own doing, and goes back by itself.
-  if (is_same_goal && agent.order == MoveOrder::go_to && (body.moved_by_game ? walker.conduct.post.has_value() : body.position == walker.left_at)) return true;
+  if (is_same_goal && agent.order == MoveOrder::go_to && (body.moved_by_game ? walker.post.has_value() : body.position == walker.left_at)) return true;
   const bool is_as_planned = distance(agent.goal, walker.planned_goal) <= radius_of(body);
   if (!agent.reason.empty() && is_as_planned) return true;
   const float excess =

@@ -74,16 +74,8 @@ float Traffic::RefugeQuest::least_clearance(Vec3 at) const {
   traffic_.claims_.for_each_near(at, radius_, [&](const Claim& claim) {
     if (must_heed(claim.owner) && is_tight(claim, radius_)) least = math::smaller(least, claim.clearance(at, radius_));
   });
-  const Walker& root = throng_.walker(root_);
-  if (root.conduct.detour.kind != DetourKind::none || least < 1) return least;
-  Claim leg{.to = throng_.movers[root_].position, .radius = throng_.movers[root_].radius};
-  const std::span<const RoutePoint> route = root.route_ahead();
-  for (const RoutePoint& point : route.first(math::smaller(route.size(), NavAgent::max_planned_points))) {
-    leg.from = point.ends_link() ? point.position : leg.to;
-    leg.to = point.position;
-    least = math::smaller(least, leg.clearance(at, radius_));
-  }
-  return least;
+  if (throng_.walker(root_).conduct.detour.kind != DetourKind::none || least < 1) return least;
+  return math::smaller(least, throng_.route_clearance(root_, at, radius_));
 }
 
 float Traffic::RefugeQuest::end_cost(const Scout::Place& place) {

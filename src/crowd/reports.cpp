@@ -139,7 +139,7 @@ Value CrowdSystem::explain(EntityId entity) const {
   const detail::Detour& detour = walker->conduct.detour;
   if (!detour.is_done()) reasons.set("detour", detail::name_of(detour.kind)).set("detour_to", detour.ahead().back());
   if (detour.makes_way() && walker->progress.blocker) reasons.set("makes_way_for", to_value(walker->progress.blocker));
-  if (walker->conduct.post) reasons.set("returns_to", *walker->conduct.post);
+  if (walker->post && (agent.has_goal() || !walker->conduct.is_plain())) reasons.set("returns_to", *walker->post);
   if (!agent.has_goal()) return reasons;
 
   reasons.set("status", detail::name_of(agent.status)).set("goal", agent.goal);

@@ -11,8 +11,9 @@ namespace {
 constexpr std::uint32_t homeward_places = 2000;
 /// Seconds for which the way must have been free.
 constexpr float calm_seconds = 1;
-/// Seconds of being held up on the way, after which it stays where it is.
+/// Seconds of being held up on the way, after which it stays where it is for now.
 constexpr float homeward_patience = 8;
+constexpr float seconds_between_tries = 60;
 
 }  // namespace
 
@@ -20,18 +21,23 @@ void Traffic::plan_return(std::uint32_t index) {
   Walker& walker = throng_.walker(index);
   Conduct& conduct = walker.conduct;
   const Mover& mover = throng_.movers[index];
-  PlaceQuest quest(throng_, index, *conduct.post);
+  PlaceQuest quest(throng_, index, *walker.post);
   bool is_taken = false;
-  throng_.for_each_near(index, *conduct.post, 0.5F * mover.radius, [&](std::uint32_t other) {
-    is_taken = is_taken || throng_.is_fixture(other) || (throng_.movers[other].is_idle && !throng_.walker(other).conduct.post);
-  });
-  const bool is_home = distance(mover.position, *conduct.post) < 0.5F * mover.radius + 0.1F * mover.turning_radius;
+  throng_.for_each_near(index, *walker.post, 0.5F * mover.radius,
+                        [&](std::uint32_t other) { is_taken = is_taken || throng_.movers[other].is_settled; });
+  const bool is_home = walker.is_at_post(mover);
   std::optional<Detour> detour;
   if (!is_home && !is_taken && conduct.waited < homeward_patience) detour = find_detour(index, quest, {homeward_places});
   if (!detour) {
-    walker.rests = walker.rests || !is_home;
-    conduct.post.reset();
-    return conduct.end_turn();
+    conduct.end_turn();
+    if (walker.agent.has_goal() || (is_home && mover.is_moved_by_game)) {
+      walker.rests = walker.rests || !is_home;
+      walker.post.reset();
+    } else if (!is_home) {
+      // One with no order keeps its post, and so does not take the place where it is left.
+      conduct.search_wait = is_taken ? 2 * calm_seconds : seconds_between_tries;
+    }
+    return;
   }
   quest.finish(*detour);
   detour->kind = DetourKind::back;
@@ -41,13 +47,22 @@ void Traffic::plan_return(std::uint32_t index) {
   conduct.search_wait = calm_seconds;
 }
 
+/// Whether the one that it made way for has yet to pass its post.
+bool Traffic::is_still_needed(std::uint32_t index) const {
+  const Walker& walker = throng_.walker(index);
+  const std::optional<std::uint32_t> other = throng_.index_of(walker.progress.blocker);
+  if (!other || !throng_.movers[*other].travels || throng_.walker(*other).is_retrying) return false;
+  const Walker& passer = throng_.walker(*other);
+  return passer.agent.route.empty() ? passer.awaits_route() : throng_.route_clearance(*other, *walker.post, throng_.movers[index].radius) < 1;
+}
+
 /// Those with farthest to go set off first, so that nobody comes home across another's way.
 void Traffic::return_to_posts() {
   entrants_.clear();
   for (const std::uint32_t index : involved_) {
     const Walker& walker = throng_.walker(index);
     const Conduct& conduct = walker.conduct;
-    if (!conduct.post || !throng_.movers[index].is_idle || part(index).is_settled || conduct.detour.makes_way()) continue;
+    if (!walker.post || !throng_.movers[index].is_idle || part(index).is_settled || conduct.detour.makes_way()) continue;
     if (conduct.detour.kind == DetourKind::none && !walker.has_company && may_search(index)) plan_return(index);
     if (conduct.detour.kind == DetourKind::back) entrants_.push_back({0, -conduct.detour.least_left, index});
   }
@@ -56,7 +71,7 @@ void Traffic::return_to_posts() {
     Conduct& conduct = throng_.walker(entrant.index).conduct;
     const float radius = throng_.movers[entrant.index].radius;
     lay_detour(entrant.index);
-    bool must_wait = false;
+    bool must_wait = is_still_needed(entrant.index);
     for (const Claim& own : way_) {
       claims_.for_each_near(own.to, radius, [&](const Claim& claim) {
         const bool is_crossed = peek(claim.owner).role != Role::returns || own.is_last || dot(own.direction, claim.direction) < 0;

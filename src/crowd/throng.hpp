@@ -7,6 +7,7 @@
 #include <span>
 
 #include "avoidance.hpp"
+#include "claims.hpp"
 #include "walker.hpp"
 
 namespace wits::detail {
@@ -56,6 +57,19 @@ struct Throng {
     RouteWalk walk(here, own.route_ahead());
     walk.go_to(movers[index].radius);
     return unit(on_ground(walk.direction()));
+  }
+
+  /// Between a body and the route that an agent keeps, as `Claim::clearance` gives it.
+  [[nodiscard]] float route_clearance(std::uint32_t index, Vec3 place, float radius) const {
+    const std::span<const RoutePoint> route = walker(index).route_ahead();
+    Claim leg{.to = movers[index].position, .radius = movers[index].radius};
+    float least = math::infinity;
+    for (const RoutePoint& point : route.first(math::smaller(route.size(), NavAgent::max_planned_points))) {
+      leg.from = point.ends_link() ? point.position : leg.to;
+      leg.to = point.position;
+      least = math::smaller(least, leg.clearance(place, radius));
+    }
+    return least;
   }
 
   /// Visits the others on its level whose bodies come within `reach` metres of a point, and some more.

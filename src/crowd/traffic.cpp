@@ -103,7 +103,7 @@ void Traffic::finish_detour(std::uint32_t index) {
     if (is_through && !walker.agent.route.empty()) walker.head_for(detour.rejoins_at);
     if (!is_through) rejoin_route(index);
   } else if (detour.is_done() && !detour.is_cut) {
-    conduct.post.reset();
+    if (walker.agent.has_goal() || throng_.movers[index].is_moved_by_game) walker.post.reset();
     conduct.end_turn();
     walker.expect_progress();
   }
@@ -119,6 +119,7 @@ void Traffic::pass_time(std::uint32_t index) {
     // Whatever has taken it over, it cannot keep its place.
     if (conduct.detour.kind != DetourKind::none) finish_detour(index);
     conduct.end_turn();
+    if (!walker.agent.options.paused) walker.post.reset();
     return;
   }
   constexpr float longest_snag = 3;  // seconds

@@ -123,6 +123,7 @@ class Traffic {
 
   // returning.cpp
   void plan_return(std::uint32_t index);
+  [[nodiscard]] bool is_still_needed(std::uint32_t index) const;
   void return_to_posts();
 
   Crowd& crowd_;

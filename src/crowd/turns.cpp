@@ -103,12 +103,14 @@ void Traffic::lay_way(std::uint32_t index) {
     const float metres = left - static_cast<float>(mark) * spacing;
     walk.go_to(metres);
     if (walk.target().ends_link() && walk.target().via == LinkKind::lift) break;
-    float breadth = (walker.conduct.insists > 0 || is_crossing) && mark >= here - insisted_marks ? 0 : math::infinity;
+    const bool is_insisted = (walker.conduct.insists > 0 || is_crossing) && mark >= here - insisted_marks;
+    float breadth = is_insisted ? 0 : math::infinity;
     for (std::int32_t near = mark - Lookout::apron + 1; near < mark + Lookout::apron; ++near)
       breadth = math::smaller(breadth, lookout.breadth(near, mover.radius));
     const Vec3 to = walk.position();
     if (distance(from, to) > 2 * spacing) from = to;
-    way_.push_back({from, to, walk.direction(), mover.radius, breadth, metres / trip_speed(walker, mover), index});
+    // A route may touch the walls, so one that is stopped asks for more room than its own.
+    way_.push_back({from, to, walk.direction(), (is_insisted ? 1.4F : 1) * mover.radius, breadth, metres / trip_speed(walker, mover), index});
     from = to;
   }
 }
@@ -125,7 +127,7 @@ void Traffic::claim_way(std::uint32_t index) {
     std::size_t end = begin + 1;
     while (end < math::smaller(begin + pieces_a_look, way_.size()) && way_[end].from == way_[end - 1].to) ++end;
     const Vec3 middle = (way_[begin].from + way_[end - 1].to) * 0.5F;
-    const float reach = 0.5F * static_cast<float>(end - begin) * Lookout::spacing(mover.radius) + mover.radius;
+    const float reach = 0.5F * static_cast<float>(end - begin) * Lookout::spacing(mover.radius) + way_[begin].radius;
     throng_.for_each_near(index, middle, reach, [&](std::uint32_t other) {
       if (!throng_.can_make_way(other) || peek(other).listed_by == index) return;
       const Mover& body = throng_.movers[other];
@@ -154,7 +156,7 @@ bool Traffic::is_making_for(std::uint32_t index, std::uint32_t other) const {
   if (walker.agent.followed == throng_.entity(other)) return true;
   const Mover& body = throng_.movers[other];
   const bool has_arrived = second.agent.status == TripStatus::arrived && second.agent.order == MoveOrder::go_to;
-  const bool has_place = !second.is_under_way() && !second.conduct.post;
+  const bool has_place = body.is_settled;
   const Vec3 place = has_place && has_arrived ? second.agent.goal : body.position;
   // A goal that lies on one who is passing may be there by chance, unless the trip allows for the body.
   const float touching = throng_.movers[index].radius + body.radius;

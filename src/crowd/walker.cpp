@@ -81,7 +81,8 @@ void Walker::watch_progress(float left, float radius, float speed, float dt) {
   const float record = progress.record;
   const auto stalls_before = static_cast<int>(progress.stalled / stall_seconds);
   progress.watch(left + beyond, stride, give, asked_for == Replan::none ? dt : 0, has_company);
-  progress.allow(1.5F * (left + beyond - progress.record) / math::larger(speed, 1e-3F));
+  if (const float lost = left + beyond - progress.record; lost > give)
+    progress.allow_from_now((style->family == StyleFamily::vehicle ? 4 : 1.5F) * lost / math::larger(speed, 1e-3F));
   if (is_retrying && progress.record < record && record != Progress::unmeasured) {
     is_retrying = false;
     agent.status = TripStatus::under_way;
@@ -142,6 +143,8 @@ void Walker::fields(Archive& archive) {
   if (archive.is_loading()) milestones.clear();
   if (archive.seldom("milestones", !milestones.empty()))
     archive.field("milestones", milestones, limits::any.at_most_count(Milestone::most));
+  if (archive.is_loading()) post.reset();
+  if (archive.seldom("post", post.has_value())) archive.field("post", post, limits::coordinate);
   list_if(archive, "gear", gear.backs || gear.stroke != 0, gear);
   list_if(archive, "conduct", !conduct.is_plain(), conduct);
   list_if(archive, "lookout", !lookout.is_blank(), lookout);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <wits/crowd/agent.hpp>
@@ -160,6 +161,9 @@ struct Walker {
   Name map{};          ///< the one that it stands on
   Crossing crossing{};
   Ride ride{};
+  /// Where it belongs while it is idle. One with no order has it from when it comes to rest, and any other only
+  /// while it is away.
+  std::optional<Vec3> post{};
   Conduct conduct{};
   Lookout lookout{};
   Vector<Milestone> milestones{};  ///< the next one last
@@ -172,6 +176,10 @@ struct Walker {
   [[nodiscard]] bool is_off_footing() const {
     return passage == Passage::stepping_out || passage == Passage::squeezing_out;
   }
+  [[nodiscard]] bool is_at_post(const Mover& body) const {
+    return ground_distance(body.position, *post) < 0.5F * body.radius + 0.15F * body.turning_radius;
+  }
+  [[nodiscard]] bool is_away(const Mover& body) const { return post && (agent.has_goal() || !is_at_post(body)); }
   [[nodiscard]] bool awaits_route() const { return asked_for != Replan::none || plan_now != Replan::none; }
   [[nodiscard]] std::span<const RoutePoint> route_ahead() const {
     return std::span(agent.route).subspan(agent.route_index);
@@ -204,14 +212,14 @@ struct Walker {
   void watch_progress(float left, float radius, float speed, float dt);
   /// Notes where one that is idle belongs, before others move it.
   void keep_post(Vec3 position) {
-    if (conduct.post || agent.reason == "stuck") return;
-    conduct.post = agent.status == TripStatus::arrived && !rests && agent.order == MoveOrder::go_to &&
+    if (post || agent.reason == "stuck") return;
+    post = agent.status == TripStatus::arrived && !rests && agent.order == MoveOrder::go_to &&
                            agent.trip.tolerance < 1
                        ? Vec3{agent.goal.x, position.y, agent.goal.z}
                        : position;
   }
   void forget_post() {
-    conduct.post.reset();
+    post.reset();
     if (conduct.detour.kind == DetourKind::back) conduct.detour = {};
   }
   /// Safe on any thread; `Crowd::announce` must follow.
