@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -29,6 +30,17 @@ NavBounds box_of(const TriangleMesh& mesh) {
   return box;
 }
 
+/// Visits the walls of each block in which two surfaces of one frame differ.
+void for_each_unlike_wall(const Floors& one, const Floors& other, FunctionRef<void(const TrueWall&)> visit) {
+  for (std::int32_t z = 0; z < one.frame.depth && one.frame.has_true_walls; ++z) {
+    for (std::int32_t x = 0; x < one.frame.width; x += TrueWalls::block) {
+      if (std::ranges::equal(one.walls.in(z, x, x), other.walls.in(z, x, x))) continue;
+      std::ranges::for_each(one.walls.in(z, x, x), visit);
+      std::ranges::for_each(other.walls.in(z, x, x), visit);
+    }
+  }
+}
+
 std::optional<NavBounds> area_unlike(const BakedSurface& one, const BakedSurface& other) {
   const CellFrame& frame = other.plan.frame;
   NavBounds whole = one.plan.bounds;
@@ -42,10 +54,8 @@ std::optional<NavBounds> area_unlike(const BakedSurface& one, const BakedSurface
            a.sample.rise_z == b.sample.rise_z;
   };
   std::optional<NavBounds> area;
-  const auto note = [&](const Floor& floor) {
-    const GridCell cell{floor.x, floor.z};
-    const NavBounds box{frame.point_in(cell, -0.5, floor.sample.height),
-                        frame.point_in(cell, 1.5, floor.sample.height)};
+  const auto note = [&](GridCell cell, float height) {
+    const NavBounds box{frame.point_in(cell, -0.5, height), frame.point_in(cell, 1.5, height)};
     if (!area) area = box;
     area->include(box);
   };
@@ -65,20 +75,18 @@ std::optional<NavBounds> area_unlike(const BakedSurface& one, const BakedSurface
       const auto rank = [](const Floor& floor) { return std::pair(floor.x, floor.sample.height); };
       auto& first =
           theirs.empty() || (!ours.empty() && rank(ours.front()) < rank(theirs.front())) ? ours : theirs;
-      note(first.front());
+      note({first.front().x, first.front().z}, first.front().sample.height);
       first = first.subspan(1);
     }
   }
+  for_each_unlike_wall(one.floors, other.floors,
+                       [&](const TrueWall& wall) { note({wall.x, wall.z}, wall.height); });
   return area;
 }
 
 }  // namespace
 
-BakedMap::BakedMap(BakePlan plan)
-    : first_plan_(std::move(plan)),
-      knee_((first_plan_.options.max_step + first_plan_.options.agent_height) / 2) {
-  show(nullptr);
-}
+BakedMap::BakedMap(BakePlan plan) : first_plan_(std::move(plan)), knee_(first_plan_.knee()) { show(nullptr); }
 
 Result<Shared<NavMap>> BakedMap::from_mesh(MarkedMesh level, Shared<const TriangleMesh> source,
                                            const NavBakeOptions& options) {
@@ -95,6 +103,7 @@ Result<Shared<NavMap>> BakedMap::from_mesh(MarkedMesh level, Shared<const Triang
   }
   Result<BakePlan> plan = plan_bake(settled, bounds);
   WITS_TRY(plan);
+  plan->frame.has_true_walls = options.kind == NavMapKind::multi_level;
   const Shared<BakedMap> map = make_shared_object<BakedMap>(std::move(*plan));
   const Result<Shared<MeshLevel>> kept =
       MeshLevel::create(*map, *map, std::move(level), std::move(source), hash_of(settled));
@@ -122,7 +131,9 @@ Result<BakePlan> BakedMap::plan_holding(const NavBounds& triangles) const {
   if (first_plan_.options.bounds) return first_plan_;
   NavBounds grown = first_plan_.bounds;
   grown.include(with_headroom(triangles, first_plan_.options));
-  return plan_bake(first_plan_.options, grown);
+  Result<BakePlan> plan = plan_bake(first_plan_.options, grown);
+  if (plan) plan->frame.has_true_walls = first_plan_.frame.has_true_walls;
+  return plan;
 }
 
 Result<std::uint32_t> BakedMap::updates_for(std::span<const NavBounds> areas) const {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -14,6 +15,8 @@ namespace {
 
 /// Copying or measuring this many columns counts as reading one from the level.
 constexpr std::uint64_t light_work = 8;
+
+constexpr float step_rounding = 1e-3F;  // metres
 
 std::size_t passes_of(const BakePlan& plan) { return plan.options.kind == NavMapKind::waypoint ? 3 : 2; }
 std::uint64_t light_row(const BakePlan& plan) {
@@ -26,6 +29,8 @@ BakeJob::BakeJob(const BakePlan& plan, const Floors& old, Vector<CellRect> areas
     : plan_(plan), old_(old), areas_(std::move(areas)), sampler_(std::move(sampler)) {
   made_.plan = plan;
   floors_.frame = plan.frame;
+  floors_.slack = plan.frame.slack() / plan.frame.size;
+  if (plan.frame.has_true_walls) floors_.walls = no_walls_yet(plan);
   floors_.starts.reserve(old.starts.size());
   floors_.starts.push_back(0);
   floors_.nodes.reserve(old.nodes.size());
@@ -62,7 +67,7 @@ std::uint64_t BakeJob::run(std::uint64_t budget) {
   while (pass_ < passes_of(plan_) && spent < budget) {
     nearby_areas_.clear();
     for (const CellRect& area : areas_) {
-      if (area.is_within({area.low.x, row_}, Floors::kept_clearance + 1)) nearby_areas_.push_back(area);
+      if (area.is_within({area.low.x, row_}, clearance_reach())) nearby_areas_.push_back(area);
     }
     spent += (this->*passes[pass_])() + light_row(plan_);
     if (++row_ < plan_.frame.depth) continue;
@@ -70,6 +75,20 @@ std::uint64_t BakeJob::run(std::uint64_t budget) {
     ++pass_;
   }
   return spent;
+}
+
+BakedSurface BakeJob::take() {
+  made_.floors_hash = made_.hash;
+  words_ = tread_joins_;
+  for (const TrueWall& wall : floors_.walls.all) {
+    for (const float number :
+         {wall.from_x, wall.from_z, wall.along_x, wall.along_z, wall.length, wall.height})
+      words_.push_back(std::bit_cast<std::uint32_t>(number + 0.0F));  // The sum has no negative zero.
+    words_.push_back(wall.x | std::uint32_t{wall.z} << 16U);
+    words_.push_back(static_cast<std::uint32_t>(wall.kind));
+  }
+  if (!words_.empty()) made_.hash += hash_bytes(std::as_bytes(std::span(words_)));
+  return std::move(made_);
 }
 
 bool BakeJob::is_near_change(GridCell cell, std::int32_t reach) const {
@@ -104,6 +123,8 @@ std::uint64_t BakeJob::read_row() {
     }
   }
   count_runs();
+  if (plan_.frame.has_true_walls)
+    wall_job_.follow(row_, [&](GridCell cell, std::int32_t reach) { return is_near_change(cell, reach); });
   hash_row();
   return read;
 }
@@ -129,15 +150,29 @@ void BakeJob::join(Node node, std::size_t side) {
 }
 
 /// The step is measured between the centres, and where the two floors meet, so that a slope is no step.
+bool BakeJob::is_one_step(Node from, Node to, std::size_t side) const {
+  const float most = plan_.options.max_step + step_rounding;
+  if (std::abs(floors_.nodes[from].sample.height - floors_.nodes[to].sample.height) <= most) return true;
+  const Place edge = floors_.center_of(from) + Place{0.5 * cell_moves[side].x, 0.5 * cell_moves[side].y};
+  return std::abs(floors_.height_at(from, edge) - floors_.height_at(to, edge)) <= most;
+}
+
+/// A tread that is shallower than a cell can lie between two centres.
+bool BakeJob::has_tread_between(Node from, Node to) const {
+  const auto [low, high] = std::minmax(floors_.nodes[from].sample.height, floors_.nodes[to].sample.height);
+  const float most = plan_.options.max_step + step_rounding;
+  if (!plan_.frame.has_true_walls || high - low > 2 * most) return false;
+  const std::optional<float> tread =
+      sampler_->tread_at((floors_.center_of(from) + floors_.center_of(to)) * 0.5, row_, high + most);
+  return tread && std::abs(*tread - low) <= most && std::abs(high - *tread) <= most;
+}
+
 bool BakeJob::can_step(Node from, Node to, std::size_t side) const {
   const FloorSample& one = floors_.nodes[from].sample;
   const FloorSample& other = floors_.nodes[to].sample;
-  const Place edge = floors_.center_of(from) + Place{0.5 * cell_moves[side].x, 0.5 * cell_moves[side].y};
-  const float step = math::smaller(std::abs(one.height - other.height),
-                                   std::abs(floors_.height_at(from, edge) - floors_.height_at(to, edge)));
   const float headroom = math::smaller(one.ceiling, other.ceiling) - math::larger(one.height, other.height);
-  constexpr float rounding = 1e-3F;
-  return step <= plan_.options.max_step + rounding && headroom >= plan_.options.agent_height - rounding &&
+  return headroom >= plan_.options.agent_height - step_rounding &&
+         (is_one_step(from, to, side) || has_tread_between(from, to)) &&
          !sampler_->is_walled(plan_.frame.point_in(cell_of(from), 0.5, one.height),
                               plan_.frame.point_in(cell_of(to), 0.5, other.height));
 }
@@ -164,11 +199,18 @@ void BakeJob::count_runs() {
 
 void BakeJob::hash_row() {
   words_.assign({static_cast<std::uint32_t>(made_.hash), static_cast<std::uint32_t>(made_.hash >> 32U)});
-  for (const NodeRange row = row_nodes(); const Floor& floor : std::span(floors_.nodes).subspan(row.first)) {
+  for (Node node = row_nodes().first; node < floors_.nodes.size(); ++node) {
+    const Floor& floor = floors_.nodes[node];
     for (const float number : {floor.sample.height, floor.sample.rise_x, floor.sample.rise_z})
       words_.push_back(std::bit_cast<std::uint32_t>(number));
-    for (const std::uint32_t word : {std::uint32_t{floor.x}, floor.next[2], floor.next[3]})
-      words_.push_back(word);
+    words_.push_back(floor.x);
+    for (std::size_t side = 2; side < 4; ++side) {
+      const Node next = floor.next[side];
+      const bool is_by_tread =
+          plan_.frame.has_true_walls && next != no_node && !is_one_step(node, next, side);
+      if (is_by_tread) tread_joins_.insert(tread_joins_.end(), {node, next});
+      words_.push_back(is_by_tread ? no_node : next);
+    }
   }
   made_.hash = hash_bytes(std::as_bytes(std::span(words_)));
 }
@@ -178,10 +220,9 @@ std::uint64_t BakeJob::measure_row() {
   for (Node node = row.first; node < row.end; ++node) {
     Floor& floor = floors_.nodes[node];
     floor.region = root_of(node);
-    floor.clearance =
-        is_near_change(cell_of(node), Floors::kept_clearance + 1)
-            ? static_cast<float>(floors_.wall_distance(node, floors_.center_of(node), Floors::kept_clearance))
-            : old_.nodes[old_node(node, cell_of(node))].clearance;
+    floor.clearance = is_near_change(cell_of(node), clearance_reach())
+                          ? static_cast<float>(floors_.measure_clearance(node))
+                          : old_.nodes[old_node(node, cell_of(node))].clearance;
   }
   return 0;
 }

@@ -3,10 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <utility>
 #include <wits/nav/detail/level.hpp>
 
-#include "sampler.hpp"
+#include "wall_job.hpp"
 
 namespace wits::detail {
 
@@ -16,10 +15,11 @@ struct BakedSurface final : Surface {
   Floors floors;
   WaypointNetwork waypoints;
   std::uint64_t hash = 0;
+  std::uint64_t floors_hash = 0;  ///< of all but the true walls and the joins by way of a tread
 
   [[nodiscard]] std::size_t bytes() const override {
-    return floors.nodes.capacity() * sizeof(Floor) +
-           (floors.starts.size() + waypoints.nodes.size()) * sizeof(Node);
+    return floors.nodes.capacity() * sizeof(Floor) + floors.walls.all.capacity() * sizeof(TrueWall) +
+           (floors.starts.size() + floors.walls.starts.size() + waypoints.nodes.size()) * sizeof(Node);
   }
 };
 
@@ -36,10 +36,14 @@ class BakeJob {
 
   /// Works on about `budget` columns, or to the end, and returns how many.
   std::uint64_t run(std::uint64_t budget);
-  BakedSurface take() { return std::move(made_); }
+  BakedSurface take();
 
  private:
   [[nodiscard]] bool is_near_change(GridCell cell, std::int32_t reach) const;
+  /// Columns round a change in which a floor's clearance may differ.
+  [[nodiscard]] std::int32_t clearance_reach() const {
+    return Floors::kept_clearance + 1 + (plan_.frame.has_true_walls ? wall_reach : 0);
+  }
   [[nodiscard]] Node old_node(Node node, GridCell cell) const {
     return node - floors_.in(cell).first + old_.in(cell).first;
   }
@@ -54,6 +58,8 @@ class BakeJob {
   std::uint64_t place_waypoints();
 
   void join(Node node, std::size_t side);
+  [[nodiscard]] bool is_one_step(Node from, Node to, std::size_t side) const;
+  [[nodiscard]] bool has_tread_between(Node from, Node to) const;
   [[nodiscard]] bool can_step(Node from, Node to, std::size_t side) const;
   void count_runs();
   Node root_of(Node node);
@@ -68,11 +74,13 @@ class BakeJob {
   Shared<Sampler> sampler_;
   BakedSurface made_;
   Floors& floors_ = made_.floors;
+  WallJob wall_job_{plan_, old_, floors_, *sampler_};
   std::size_t pass_ = 0;
   std::int32_t row_ = 0;
   Vector<CellRect> nearby_areas_;  ///< those that can affect this row
   Vector<FloorSample> samples_;
   Vector<std::uint32_t> words_;
+  Vector<std::uint32_t> tread_joins_;  ///< pairs of nodes
   Vector<std::uint8_t> is_in_patch_;
   Vector<Node> patch_;
 };

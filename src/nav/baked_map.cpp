@@ -36,6 +36,18 @@ std::array<Node, 8> BakedMap::neighbours(Node node) const {
   return around;
 }
 
+std::optional<Standing> BakedMap::standing_at(Node node, Stance stance) const {
+  const double radius = stance.radius / plan_.frame.size;
+  if (!floors_->meets_true_walls(radius)) {
+    return plan_.frame.has_true_walls ? Standing{point_of(node, floors_->center_of(node))}
+                                      : CellMap::standing_at(node, stance);
+  }
+  const float roomy = stance.roomy(plan_.frame);
+  if (room_at(node, false, roomy) >= roomy) return Standing{point_of(node, floors_->center_of(node))};
+  const std::optional<Place> spot = floors_->tight_spot(node, radius - slack_ / 2);
+  return spot ? std::optional(Standing{point_of(node, *spot), true}) : std::nullopt;
+}
+
 /// Below every floor, the lowest is the answer.
 std::optional<float> BakedMap::height(Vec3 point) const {
   const Place spot = spot_of(point);
@@ -59,7 +71,7 @@ NavHit BakedMap::surface_line(Vec3 from, Vec3 to, float radius) const {
   const Place start = spot_of(from);
   const Node node = node_at(start, from.y);
   if (node == no_node || !is_in_world(to)) return {.point = from};
-  if (size > 0 && floors_->nodes[node].clearance < size + Floors::half_diagonal &&
+  if (size > 0 && floors_->nodes[node].clearance < floors_->ample_clearance(size) &&
       floors_->from_wall(node, start, size))
     return {.point = point_of(node, start)};
 
@@ -94,7 +106,7 @@ Vec3 BakedMap::surface_slide(Vec3 from, Vec3 to, float radius) const {
     return node != no_node ? place_of(node, {}) : from;
   }
   const Place way = is_in_world(to) ? spot_of(to) - start : Place{};
-  const double spare = floors_->nodes[node].clearance - size - Floors::half_diagonal;
+  const double spare = floors_->nodes[node].clearance - floors_->ample_clearance(size);
   if (spare > 0 && way.dot(way) < spare * spare && is_in_world(to)) {
     node = floors_->trace(node, start, way, [](Node, double, double) { return true; }).node;
     return {to.x, floors_->height_at(node, start + way), to.z};
@@ -103,7 +115,11 @@ Vec3 BakedMap::surface_slide(Vec3 from, Vec3 to, float radius) const {
   const Place slid = floors_->slide(node, start, way, size, slack_ / 2);
   const Vec3 end = point_of(node, slid);
   // Rounding would let a disc that presses into a wedge creep deeper with each step.
-  const bool loses_room = floors_->from_wall(node, spot_of(end), size - slack_) &&
+  // These are volatile because GCC 12's vectoriser can drop that rounding from a double that becomes a float
+  // and back.
+  const volatile float end_x = end.x;
+  const volatile float end_z = end.z;
+  const bool loses_room = floors_->from_wall(node, spot_of({end_x, 0, end_z}), size - slack_) &&
                           !floors_->from_wall(first, start, size - slack_);
   return loses_room ? point_of(first, start) : end;
 }
@@ -153,16 +169,23 @@ void BakedMap::for_each_polygon(FunctionRef<void(std::span<const Vec3>)> visit) 
   }
 }
 
+/// Whether the floor is narrower than the agent, straight across from a closed side.
+bool BakedMap::is_too_narrow(Node node, std::size_t side) const {
+  const Stance stance(plan_.frame, plan_.options.agent_radius);
+  for (int width = 0; width < 2 * in_cells(stance.radius); ++width) {
+    if (node == no_node) return true;
+    if (plan_.frame.has_true_walls && standing_at(node, stance)) return false;
+    node = floors_->nodes[node].next[(side + 2) % 4];
+  }
+  return false;
+}
+
 /// The edges of the floors: green on the ground, blue above it, and amber beside a gap that is too narrow.
 void BakedMap::draw(DebugDraw& draw) const {
   for (Node node = 0; node < floors_->nodes.size(); ++node) {
     for (std::size_t side = 0; side < 4; ++side) {
       if (floors_->nodes[node].next[side] != no_node) continue;
-      int width = 1;
-      const double needed = 2 * in_cells(plan_.options.agent_radius);
-      for (Node at = node; width < needed && (at = floors_->nodes[at].next[(side + 2) % 4]) != no_node;)
-        ++width;
-      const std::uint32_t color = width < needed                             ? 0xFFB224
+      const std::uint32_t color = is_too_narrow(node, side)                  ? 0xFFB224
                                   : floors_->in(cell_of(node)).first == node ? 0x46A758
                                                                              : 0x3E8EDE;
       const Place out{0.5 * cell_moves[side].x, 0.5 * cell_moves[side].y};

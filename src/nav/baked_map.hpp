@@ -34,6 +34,7 @@ class BakedMap final : public CellMap, public SurfaceBaker {
   }
   [[nodiscard]] NavBounds bounds() const override { return plan_.bounds; }
   [[nodiscard]] std::uint64_t hash() const override { return surface_->hash; }
+  [[nodiscard]] std::uint64_t floors_hash() const { return surface_->floors_hash; }
   [[nodiscard]] std::uint64_t surface_changes() const override { return changes_; }
 
   [[nodiscard]] CellFrame frame() const override { return plan_.frame; }
@@ -52,6 +53,7 @@ class BakedMap final : public CellMap, public SurfaceBaker {
   [[nodiscard]] float room_at(Node node, bool on_corner, float limit) const override {
     return floors_->room_at(node, on_corner, limit);
   }
+  [[nodiscard]] std::optional<Standing> standing_at(Node node, Stance stance) const override;
   [[nodiscard]] const WaypointNetwork* waypoints() const override {
     return waypoints_.starts.empty() ? nullptr : &waypoints_;
   }
@@ -82,6 +84,7 @@ class BakedMap final : public CellMap, public SurfaceBaker {
   [[nodiscard]] Node node_at(Place spot, float feet) const;
   [[nodiscard]] double in_cells(float radius) const;
   [[nodiscard]] Result<BakePlan> plan_holding(const NavBounds& triangles) const;
+  [[nodiscard]] bool is_too_narrow(Node node, std::size_t side) const;
   void draw_waypoints(DebugDraw& draw) const;
 
   BakePlan first_plan_;

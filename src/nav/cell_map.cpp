@@ -22,7 +22,9 @@ Node CellMap::nearest_node(Vec3 point, Stance stance, double max_distance, Funct
       const Vec3 place = cells.point_in(cell, stance.inset(), floor_of(node, stance.inset()));
       const Vec3 off = place - point;
       const double squared = double{off.x} * off.x + double{off.y} * off.y + double{off.z} * off.z;
-      if (squared >= best_squared || !fits(node, stance) || !accepts(place)) continue;
+      if (squared >= best_squared) continue;
+      const std::optional<Standing> standing = standing_at(node, stance);
+      if (!standing || !accepts(standing->place)) continue;
       best = node;
       best_squared = squared;
     }

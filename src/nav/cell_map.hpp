@@ -31,6 +31,7 @@ struct CellFrame {
   double size = 1;  ///< metres
   std::int32_t width = 0;
   std::int32_t depth = 0;
+  bool has_true_walls = false;  ///< walls lie where the level has them, and not on the lines between columns
 
   friend bool operator==(const CellFrame&, const CellFrame&) = default;
 
@@ -56,7 +57,7 @@ struct CellFrame {
 
 /// Where in its cell a disc stands during a search. One that is an even number of cells wide stands on
 /// corners, so that it finds the middle of every straight gap that it fits. Either way, a move between
-/// places that have room has room all along.
+/// places that have room has room all along. Among true walls it stands on centres, or as `Standing` says.
 struct Stance {
   float radius = 0;
   bool on_corner = false;
@@ -65,10 +66,22 @@ struct Stance {
   Stance(const CellFrame& frame, float disc_radius) : radius(disc_radius) {
     WITS_ASSERT(math::is_finite(radius) && radius >= 0, "a radius must be a number, 0 or more");
     const double cells_wide = std::ceil(2 * (radius - frame.slack()) / frame.size);
-    on_corner = cells_wide > 1 && std::fmod(cells_wide, 2) == 0;
+    on_corner = !frame.has_true_walls && cells_wide > 1 && std::fmod(cells_wide, 2) == 0;
   }
 
   [[nodiscard]] double inset() const { return on_corner ? 0 : 0.5; }
+  /// Metres. With this much room at both ends of a move, there is room all along, however the walls lie.
+  [[nodiscard]] float roomy(const CellFrame& frame) const {
+    return static_cast<float>(math::sqrt(double{radius} * radius + frame.size * frame.size / 2));
+  }
+};
+
+/// Where a disc stands at one node.
+struct Standing {
+  Vec3 place{};
+  /// It is so near a true wall that each move to or from it must be tested. In a narrow gap, such a place is
+  /// moved to midway between the walls.
+  bool is_tight = false;
 };
 
 struct NodeRange {
@@ -121,11 +134,16 @@ class CellMap : public NavMap {
   [[nodiscard]] virtual const Grid* plain_grid() const { return nullptr; }
   [[nodiscard]] virtual const WaypointNetwork* waypoints() const { return nullptr; }
 
-  [[nodiscard]] Vec3 place_of(Node node, Stance stance) const {
-    return frame().point_in(cell_of(node), stance.inset(), floor_of(node, stance.inset()));
+  /// None if there is no room.
+  [[nodiscard]] virtual std::optional<Standing> standing_at(Node node, Stance stance) const {
+    if (room_at(node, stance.on_corner, stance.radius) < stance.radius - frame().slack()) return {};
+    return Standing{frame().point_in(cell_of(node), stance.inset(), floor_of(node, stance.inset()))};
   }
-  [[nodiscard]] bool fits(Node node, Stance stance) const {
-    return room_at(node, stance.on_corner, stance.radius) >= stance.radius - frame().slack();
+  [[nodiscard]] Vec3 place_of(Node node, Stance stance) const {
+    const CellFrame cells = frame();
+    const std::optional<Standing> standing = cells.has_true_walls ? standing_at(node, stance) : std::nullopt;
+    return standing ? standing->place
+                    : cells.point_in(cell_of(node), stance.inset(), floor_of(node, stance.inset()));
   }
   /// Of the nodes that have room and that `accepts` takes, the one whose place is nearest.
   [[nodiscard]] Node nearest_node(Vec3 point, Stance stance, double max_distance,

@@ -41,6 +41,12 @@ Shared<const BakedSurface> blank_surface(const BakePlan& plan) {
   blank.floors.frame = plan.frame;
   blank.floors.starts.resize(
       static_cast<std::size_t>(plan.frame.width) * static_cast<std::size_t>(plan.frame.depth) + 1);
+  if (plan.frame.has_true_walls) {
+    blank.floors.walls = no_walls_yet(plan);
+    blank.floors.walls.starts.resize(static_cast<std::size_t>(blank.floors.walls.blocks_in_row) *
+                                         static_cast<std::size_t>(plan.frame.depth) +
+                                     1);
+  }
   return share(std::move(blank));
 }
 

@@ -48,6 +48,19 @@ struct Contact {
     meet_end(middle + along * 0.5);
     meet_end(middle - along * 0.5);
   }
+
+  void meet_wall(const TrueWall& wall) {
+    const Place along = wall.along() * (1 / wall.along().length());
+    const Place off = from - wall.from();
+    const Place normal = along.left() * (along.cross(off) < 0 ? -1 : 1);
+    if (const double closing = -way.dot(normal); closing > 1e-12) {
+      const double fraction = math::larger((off.dot(normal) - radius) / closing, 0.0);
+      const double passed = (off + way * fraction).dot(along);
+      if (fraction < first.fraction && passed >= 0 && passed <= wall.length) first = {fraction, normal};
+    }
+    meet_end(wall.from());
+    meet_end(wall.from() + along * wall.length);
+  }
 };
 
 /// Visits the floors up to `reach` steps along z and then along x. While a disc centred in the first cell
@@ -70,7 +83,7 @@ void comb(const Floors& floors, Node node, int reach, Visit visit) {
 
 }  // namespace
 
-std::optional<Place> Floors::from_wall(Node node, Place spot, double limit) const {
+std::optional<Place> Floors::from_closed_side(Node node, Place spot, double limit) const {
   const Place in = spot - corner_of(node);
   std::optional<Place> nearest;
   double least_squared = limit * limit;
@@ -101,22 +114,33 @@ std::optional<Place> Floors::from_wall(Node node, Place spot, double limit) cons
 }
 
 Sweep Floors::sweep(Node node, Place from, Place way, double radius, double give) const {
-  const int reach = static_cast<int>(std::ceil(math::smaller(radius, 65536.0)));
+  const bool is_wide = meets_true_walls(radius);
+  const double core = is_wide ? slack + give : radius;
+  const int reach = static_cast<int>(std::ceil(math::smaller(core, 65536.0)));
+  const double ample = ample_clearance(radius);
   std::optional<Sweep> stop;
   const Sweep traced = trace(node, from, way, [&](Node at, double entered, double left) {
-    if (nodes[at].clearance >= radius + half_diagonal) return true;
-    if (!from_wall(at, from + way * ((entered + left) / 2), radius + (left - entered) / 2 * way.length()))
-      return true;
-    Contact contact{from, way, radius, radius - give};
-    comb(*this, at, reach, [&](Node other) {
-      for (std::size_t side = 0; side < 4; ++side) {
-        if (nodes[other].next[side] != no_node) continue;
-        const Sweep before = contact.first;
-        contact.meet_wall(center_of(other), side);
-        // This wall is another floor's, which the disc has passed over or under.
-        if (contact.first.fraction < entered - 1e-9) contact.first = before;
-      }
-    });
+    if (nodes[at].clearance >= ample) return true;
+    const Place middle = from + way * ((entered + left) / 2);
+    const double half = (left - entered) / 2 * way.length();
+    Contact contact{from, way, core, core - give};
+    const auto meet = [&](const auto&... wall) {
+      const Sweep before = contact.first;
+      contact.meet_wall(wall...);
+      // This wall is another floor's, which the disc has passed over or under.
+      if (contact.first.fraction < entered - 1e-9) contact.first = before;
+    };
+    if (from_closed_side(at, middle, core + half)) {
+      comb(*this, at, reach, [&](Node other) {
+        for (std::size_t side = 0; side < 4; ++side) {
+          if (nodes[other].next[side] == no_node) meet(center_of(other), side);
+        }
+      });
+    }
+    if (is_wide && nodes[at].clearance < radius + half + (middle - center_of(at)).length()) {
+      contact = {from, way, radius, radius - give, contact.first};
+      for_each_true_wall(at, middle, radius + half, [&](const TrueWall& wall) { meet(wall); });
+    }
     if (contact.first.fraction > left || contact.first.fraction >= 1) return true;
     stop = {contact.first.fraction, contact.first.normal, at};
     return false;
@@ -131,6 +155,8 @@ Place Floors::slide(Node& node, Place from, Place way, double radius, double giv
     node = swept.node;
     return swept;
   };
+  if (const std::optional<Place> back = meets_true_walls(radius) ? way_off_drop(node, from) : std::nullopt)
+    move(*back, 2 * give);
   constexpr int most_pushes = 4;
   std::optional<Place> away = from_wall(node, from, radius - give);
   for (int push = 0; away && push < most_pushes; ++push) {

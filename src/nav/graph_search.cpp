@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace wits::detail {
@@ -75,12 +76,13 @@ void GraphSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links,
   links_ = links;
   trip_ = trip;
   is_even_ = terrain.is_even();
-  least_room_ = terrain.stance.radius - terrain.frame.slack();
+  ample_room_ = terrain.frame.has_true_walls ? terrain.stance.roomy(terrain.frame) : terrain.stance.radius;
+  least_room_ = ample_room_ - (terrain.frame.has_true_walls ? 0 : terrain.frame.slack());
   least_cost_ = terrain.least_cost();
   units_ = straight_units / (least_cost_ * terrain.frame.size);
   goal_cell_ = terrain.map.cell_of(trip.goal != no_node ? trip.goal : trip.start);
   find_shortcuts();
-  stamp_ += 2;
+  stamp_ = (stamp_ + 2) & stamp_bits;
   if (records_.size() < terrain.map.node_count() || stamp_ == 0) {
     records_.assign(terrain.map.node_count(), {});
     stamp_ = 2;
@@ -96,13 +98,17 @@ void GraphSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links,
 GraphSearch::Record& GraphSearch::discover(Node node, GridCell cell) {
   Record& record = records_[node];
   const Terrain& terrain = *terrain_;
-  record = {
-      .cost = UINT64_MAX, .stamp = stamp_, .height = terrain.map.floor_of(node, terrain.stance.inset())};
+  record = {.cost = UINT64_MAX,
+            .stamp = stamp_ & stamp_bits,
+            .height = terrain.map.floor_of(node, terrain.stance.inset())};
   const auto room = [&](float limit) { return terrain.map.room_at(node, terrain.stance.on_corner, limit); };
-  if (room(terrain.stance.radius) < least_room_) return record;
-  record.price =
-      is_even_ ? static_cast<float>(least_cost_)
-               : terrain.cost_at(terrain.frame.point_in(cell, terrain.stance.inset(), record.height), room);
+  if (room(ample_room_) < least_room_) {
+    const std::optional<Standing> standing =
+        terrain.frame.has_true_walls ? terrain.map.standing_at(node, terrain.stance) : std::nullopt;
+    if (!standing) return record;
+    record.is_tight = standing->is_tight ? 1 : 0;
+  }
+  record.price = is_even_ ? static_cast<float>(least_cost_) : terrain.cost_at(place_at(node, cell), room);
   return record;
 }
 
@@ -114,15 +120,30 @@ void GraphSearch::offer(Node node, GridCell cell, std::uint64_t cost, std::uint3
   open_.push(math::larger(cost + estimate(cell), open_.key()), node);
 }
 
+/// A move that tolls, zones or true walls may have a say in.
+void GraphSearch::step(Node from, Vec3 place, Node to, GridCell cell, std::uint64_t cost, Tolls::Set tolls) {
+  const Vec3 there = place_at(to, cell);
+  if (tolls != 0) cost += toll_units(trip_.tolls->cost_of(trip_.tolls->entered(place, there, tolls)));
+  if (cost >= records_[to].cost || !terrain_->zones_allow(place, there)) return;
+  if ((is_tight(from) || is_tight(to)) &&
+      !terrain_->map.surface_is_clear(place, there, terrain_->stance.radius))
+    return;
+  offer(to, cell, cost, from);
+}
+
 void GraphSearch::expand_cells(Node node, GridCell cell, Vec3 place) {
   const Terrain& terrain = *terrain_;
   const std::array<Node, 8> around = terrain.map.neighbours(node);
   const std::uint64_t so_far = records_[node].cost;
   const Tolls::Set tolls =
-      trip_.tolls != nullptr ? trip_.tolls->within(place, static_cast<float>(2 * terrain.frame.size)) : 0;
+      trip_.tolls != nullptr ? trip_.tolls->within(place, static_cast<float>(3 * terrain.frame.size)) : 0;
+  const bool is_plain = tolls == 0 && !terrain.map.zones().has_active() && !is_tight(node);
   std::array<bool, 8> has_room{};
+  const auto may_slant = [&](std::size_t move) {
+    return terrain.frame.has_true_walls || (has_room[move % 4] && has_room[(move + 1) % 4]);
+  };
   for (std::size_t move = 0; move < (trip_.diagonal ? 8U : 4U); ++move) {
-    if (around[move] == no_node || (move >= 4 && !(has_room[move % 4] && has_room[(move + 1) % 4]))) continue;
+    if (around[move] == no_node || (move >= 4 && !may_slant(move))) continue;
     const GridCell next{cell.x + cell_moves[move].x, cell.y + cell_moves[move].y};
     const Record& record = look_at(around[move], next);
     has_room[move] = record.price > 0;
@@ -133,11 +154,9 @@ void GraphSearch::expand_cells(Node node, GridCell cell, Vec3 place) {
       const double flat_squared = terrain.frame.size * terrain.frame.size * (move < 4 ? 1 : 2);
       cost = so_far + in_units(math::sqrt(flat_squared + rise * rise) * record.price);
     }
-    const auto there = [&] { return terrain.frame.point_in(next, terrain.stance.inset(), record.height); };
-    if (tolls != 0) cost += toll_units(trip_.tolls->cost_of(trip_.tolls->entered(place, there(), tolls)));
     if (cost >= record.cost) continue;
-    if (!terrain.map.zones().has_active() || terrain.zones_allow(place, there()))
-      offer(around[move], next, cost, node);
+    is_plain && !is_tight(around[move]) ? offer(around[move], next, cost, node)
+                                        : step(node, place, around[move], next, cost, tolls);
   }
 }
 
@@ -177,14 +196,14 @@ bool GraphSearch::run(std::uint32_t& expansions, std::uint32_t limit) {
     const Node node = open_.pop();
     Record& record = records_[node];
     if (record.stamp != stamp_) continue;
-    ++record.stamp;
+    record.stamp = (stamp_ + 1) & stamp_bits;
     ++expansions;
     if (node == trip_.goal) {
       end_ = node;
       return true;
     }
     const GridCell cell = terrain.map.cell_of(node);
-    const Vec3 place = terrain.frame.point_in(cell, terrain.stance.inset(), record.height);
+    const Vec3 place = place_at(node, cell);
     if (const float gap = distance_squared(place, trip_.wanted); gap < end_gap_ && terrain.may_stand(place)) {
       end_ = node;
       end_gap_ = gap;

@@ -35,11 +35,13 @@ class GraphSearch {
  private:
   struct Record {
     std::uint64_t cost = 0;
-    std::uint32_t parent = 0;  ///< a node, or `by_link` and a link's index
-    std::uint32_t stamp = 0;   ///< the search's if it has been seen, and one more once expanded
-    float price = 0;           ///< for each metre of a move that ends here; 0 if there is no room
+    std::uint32_t parent = 0;        ///< a node, or `by_link` and a link's index
+    std::uint32_t stamp : 31 = 0;    ///< the search's if it has been seen, and one more once expanded
+    std::uint32_t is_tight : 1 = 0;  ///< as in `Standing`
+    float price = 0;                 ///< for each metre of a move that ends here; 0 if there is no room
     float height = 0;
   };
+  static constexpr std::uint32_t stamp_bits = (1U << 31U) - 1;
   static constexpr std::uint32_t by_link = 1U << 31U;
 
   void find_shortcuts();
@@ -52,6 +54,13 @@ class GraphSearch {
     return records_[node].stamp >= stamp_ ? records_[node] : discover(node, cell);
   }
   Record& discover(Node node, GridCell cell);
+  [[nodiscard]] bool is_tight(Node node) const { return records_[node].is_tight != 0; }
+  /// Of a node that has been looked at.
+  [[nodiscard]] Vec3 place_at(Node node, GridCell cell) const {
+    return is_tight(node) ? terrain_->map.place_of(node, terrain_->stance)
+                          : terrain_->frame.point_in(cell, terrain_->stance.inset(), records_[node].height);
+  }
+  void step(Node from, Vec3 place, Node to, GridCell cell, std::uint64_t cost, Tolls::Set tolls);
   void offer(Node node, GridCell cell, std::uint64_t cost, std::uint32_t parent);
   void expand_cells(Node node, GridCell cell, Vec3 place);
   void expand_waypoints(Node node, GridCell cell, Vec3 place);
@@ -61,7 +70,8 @@ class GraphSearch {
   std::span<const LinkEdge> links_;
   Trip trip_;
   GridCell goal_cell_;
-  double least_room_ = 0;  ///< metres
+  float ample_room_ = 0;   ///< metres at a node, beyond which more makes no difference
+  double least_room_ = 0;  ///< the same, less rounding
   bool is_even_ = true;
   double least_cost_ = 1;
   double units_ = 1;                 ///< for each metre of plain ground

@@ -10,54 +10,10 @@
 #include <utility>
 
 #include "areas.hpp"
-#include "sampler.hpp"
+#include "wall_tracer.hpp"
 
 namespace wits::detail {
 namespace {
-
-/// x and z are in cells, and y in metres.
-using Corner = std::array<double, 3>;
-
-struct Polygon {
-  std::array<Corner, 12> corners{};
-  std::size_t count = 0;
-
-  /// What lies on the side of a plane where `sign * (coordinate - at)` is positive.
-  [[nodiscard]] Polygon cut(std::size_t axis, double at, double sign) const {
-    Polygon kept;
-    for (std::size_t index = 0; index < count && kept.count + 2 <= corners.size(); ++index) {
-      const Corner& from = corners[index];
-      const Corner& to = corners[index + 1 < count ? index + 1 : 0];
-      const double from_side = sign * (from[axis] - at);
-      const double to_side = sign * (to[axis] - at);
-      if (from_side >= 0) kept.corners[kept.count++] = from;
-      if ((from_side >= 0) == (to_side >= 0)) continue;
-      const double share = from_side / (from_side - to_side);
-      for (std::size_t part = 0; part < 3; ++part)
-        kept.corners[kept.count][part] = from[part] + (to[part] - from[part]) * share;
-      ++kept.count;
-    }
-    return kept;
-  }
-
-  [[nodiscard]] std::pair<double, double> extent(std::size_t axis) const {
-    std::pair<double, double> range{endless, -endless};
-    for (std::size_t index = 0; index < count; ++index)
-      range = {math::smaller(range.first, corners[index][axis]),
-               math::larger(range.second, corners[index][axis])};
-    return range;
-  }
-};
-
-struct Triangle {
-  std::array<Corner, 3> corners{};
-  Place inwards{};  ///< a unit vector into the solid behind it, seen from above
-  std::optional<FloorSample> floor{};
-  std::uint32_t shell = 0;  ///< equal for triangles that hang together
-  std::uint32_t index = 0;
-  std::int32_t first_row = 0;
-  std::int32_t last_row = 0;
-};
 
 /// The part of a triangle in one column.
 struct Fragment {
@@ -66,8 +22,27 @@ struct Fragment {
   float high = 0;
   float at_center = 0;
   int facing = 0;  ///< 1 up or -1 down if it covers the column's centre, and otherwise 0
-  const Triangle* triangle = nullptr;
+  const CutTriangle* triangle = nullptr;
 };
+
+struct SpotCover {
+  int facing = 0;  ///< 1 up or -1 down if the triangle covers the spot, and otherwise 0
+  float height = 0;
+};
+
+SpotCover cover_of(const CutTriangle& triangle, Place spot) {
+  const auto& [a, b, c] = triangle.corners;
+  const auto twice_area = [&](const CutCorner& from, const CutCorner& to) {
+    return (from[2] - spot.z) * (to[0] - spot.x) - (from[0] - spot.x) * (to[2] - spot.z);
+  };
+  const CutCorner weights{twice_area(b, c), twice_area(c, a), twice_area(a, b)};
+  const double whole = weights[0] + weights[1] + weights[2];
+  if (std::abs(whole) < 1e-9 ||
+      std::ranges::any_of(weights, [&](double weight) { return weight / whole < -1e-6; }))
+    return {};
+  return {whole > 0 ? 1 : -1,
+          static_cast<float>(a[1] + (weights[1] * (b[1] - a[1]) + weights[2] * (c[1] - a[1])) / whole)};
+}
 
 /// For each vertex, a number shared by all that triangles join it to. Vertices in one place are one.
 Vector<std::uint32_t> find_shells(const TriangleMesh& mesh) {
@@ -108,8 +83,9 @@ class MeshSampler final : public Sampler {
     const Vector<std::uint32_t> shells = find_shells(mesh);
     for (std::uint32_t index = 0; index < mesh.triangles.size(); ++index)
       add(mesh, index, shells[mesh.triangles[index][0]], areas);
-    std::ranges::sort(triangles_, {},
-                      [](const Triangle& triangle) { return std::pair(triangle.first_row, triangle.index); });
+    std::ranges::sort(triangles_, {}, [](const CutTriangle& triangle) {
+      return std::pair(triangle.first_row, triangle.index);
+    });
   }
 
   void sample(GridCell cell, Vector<FloorSample>& floors) override {
@@ -131,11 +107,27 @@ class MeshSampler final : public Sampler {
     }
   }
 
+  std::optional<float> tread_at(Place spot, std::int32_t row, float top) override {
+    if (row != row_) cut_row(row);
+    std::optional<float> highest;
+    for (const CutTriangle* triangle : active_) {
+      if (!triangle->floor) continue;
+      const SpotCover cover = cover_of(*triangle, spot);
+      if (cover.facing > 0 && cover.height <= top)
+        highest = math::larger(highest.value_or(cover.height), cover.height);
+    }
+    return highest;
+  }
+
+  void trace_walls(GridCell cell, FunctionRef<bool(float)> is_wanted, Vector<TrueWall>& walls) override {
+    tracer_.trace(cell, is_wanted, walls);
+  }
+
  private:
   void add(const TriangleMesh& mesh, std::uint32_t index, std::uint32_t shell,
            std::span<const CellRect> areas) {
     const CellFrame& frame = plan_.frame;
-    Polygon outline{.count = 3};
+    CutPolygon outline{{}, 3};
     for (std::size_t corner = 0; corner < 3; ++corner) {
       const Vec3 vertex = mesh.vertices[mesh.triangles[index][corner]];
       outline.corners[corner] = {(vertex.x - frame.origin_x) / frame.size, vertex.y,
@@ -144,18 +136,19 @@ class MeshSampler final : public Sampler {
     const std::pair across = outline.extent(0);
     const std::pair down = outline.extent(2);
     const auto touches = [&](const CellRect& area) {
-      return across.second >= area.low.x - 1 && across.first <= area.high.x + 2 &&
-             down.second >= area.low.y - 1 && down.first <= area.high.y + 2;
+      constexpr std::int32_t rim = wall_reach + 1;
+      return across.second >= area.low.x - rim && across.first <= area.high.x + 1 + rim &&
+             down.second >= area.low.y - rim && down.first <= area.high.y + 1 + rim;
     };
     if (std::ranges::none_of(areas, touches)) return;
-    const Corner& a = outline.corners[0];
-    const auto edge = [&](const Corner& to) {
-      return Corner{(to[0] - a[0]) * frame.size, to[1] - a[1], (to[2] - a[2]) * frame.size};
+    const CutCorner& a = outline.corners[0];
+    const auto edge = [&](const CutCorner& to) {
+      return CutCorner{(to[0] - a[0]) * frame.size, to[1] - a[1], (to[2] - a[2]) * frame.size};
     };
-    const Corner u = edge(outline.corners[1]);
-    const Corner v = edge(outline.corners[2]);
-    const Corner normal{u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
-    if (normal == Corner{}) return;
+    const CutCorner u = edge(outline.corners[1]);
+    const CutCorner v = edge(outline.corners[2]);
+    const CutCorner normal{u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
+    if (normal == CutCorner{}) return;
     const Place level{normal[0], normal[2]};
     triangles_.push_back({{a, outline.corners[1], outline.corners[2]},
                           level.length() > std::abs(normal[1]) ? level * (-1 / level.length()) : Place{},
@@ -170,9 +163,9 @@ class MeshSampler final : public Sampler {
     row_ = row;
     for (; next_ < triangles_.size() && triangles_[next_].first_row <= row; ++next_)
       active_.push_back(&triangles_[next_]);
-    std::erase_if(active_, [&](const Triangle* triangle) { return triangle->last_row < row; });
+    std::erase_if(active_, [&](const CutTriangle* triangle) { return triangle->last_row < row; });
     fragments_.clear();
-    for (const Triangle* triangle : active_) cut(*triangle);
+    for (const CutTriangle* triangle : active_) cut(*triangle);
     std::ranges::sort(fragments_, {}, [](const Fragment& part) {
       return std::tuple(part.x, part.low, part.triangle->index);
     });
@@ -180,19 +173,23 @@ class MeshSampler final : public Sampler {
 
   /// Columns are shrunk a little and walls are pushed in by more, so that a face on the line between two
   /// columns fills only the one behind it.
-  void cut(const Triangle& triangle) {
-    Polygon whole{.count = 3};
+  void cut(const CutTriangle& triangle) {
+    CutPolygon whole{{}, 3};
     const Place push = triangle.inwards * (3 * margin_);
     for (std::size_t index = 0; index < 3; ++index) {
-      const Corner& corner = triangle.corners[index];
+      const CutCorner& corner = triangle.corners[index];
       whole.corners[index] = {corner[0] + push.x, corner[1], corner[2] + push.z};
     }
-    const Polygon strip = whole.cut(2, row_ + margin_, 1).cut(2, row_ + 1 - margin_, -1);
+    // A wall that runs along the columns must not be lost in the gap between two.
+    constexpr double square_on = 0.999;
+    const double margin_x = std::abs(triangle.inwards.x) > square_on ? 0 : margin_;
+    const double margin_z = std::abs(triangle.inwards.z) > square_on ? 0 : margin_;
+    const CutPolygon strip = whole.cut(2, row_ + margin_z, 1).cut(2, row_ + 1 - margin_z, -1);
     if (strip.count == 0) return;
     const auto [low_x, high_x] = strip.extent(0);
     for (auto x = static_cast<std::int32_t>(math::clamp<double>(low_x, span_.low.x, span_.high.x + 1));
          x <= span_.high.x && x <= high_x; ++x) {
-      const Polygon part = strip.cut(0, x + margin_, 1).cut(0, x + 1 - margin_, -1);
+      const CutPolygon part = strip.cut(0, x + margin_x, 1).cut(0, x + 1 - margin_x, -1);
       if (part.count == 0) continue;
       const auto [low, high] = part.extent(1);
       fragments_.push_back(
@@ -202,19 +199,9 @@ class MeshSampler final : public Sampler {
   }
 
   void cover_center(Fragment& fragment) const {
-    const auto& [a, b, c] = fragment.triangle->corners;
-    const Place center{fragment.x + 0.5, row_ + 0.5};
-    const auto twice_area = [&](const Corner& from, const Corner& to) {
-      return (from[2] - center.z) * (to[0] - center.x) - (from[0] - center.x) * (to[2] - center.z);
-    };
-    const Corner weights{twice_area(b, c), twice_area(c, a), twice_area(a, b)};
-    const double whole = weights[0] + weights[1] + weights[2];
-    if (std::abs(whole) < 1e-9 ||
-        std::ranges::any_of(weights, [&](double weight) { return weight / whole < -1e-6; }))
-      return;
-    fragment.facing = whole > 0 ? 1 : -1;
-    fragment.at_center =
-        static_cast<float>(a[1] + (weights[1] * (b[1] - a[1]) + weights[2] * (c[1] - a[1])) / whole);
+    const SpotCover cover = cover_of(*fragment.triangle, {fragment.x + 0.5, row_ + 0.5});
+    fragment.facing = cover.facing;
+    fragment.at_center = cover.height;
   }
 
   /// The walkable fragment within a step of a solid's top. Something near the top must cover the centre,
@@ -252,11 +239,12 @@ class MeshSampler final : public Sampler {
   const BakePlan& plan_;
   double margin_;  ///< cells
   CellRect span_;  ///< only its x is used
-  Vector<Triangle> triangles_;
+  Vector<CutTriangle> triangles_;
   std::size_t next_ = 0;
-  Vector<const Triangle*> active_;
+  Vector<const CutTriangle*> active_;
   std::int32_t row_ = -1;
   Vector<Fragment> fragments_;
+  WallTracer tracer_{plan_, triangles_};
 };
 
 }  // namespace

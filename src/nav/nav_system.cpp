@@ -11,6 +11,7 @@
 #include <wits/nav/detail/level.hpp>
 #include <wits/nav/nav_system.hpp>
 
+#include "baked_map.hpp"
 #include "carried_maps.hpp"
 #include "map_era.hpp"
 
@@ -34,6 +35,14 @@ struct CarriedMap {
     archive.field("contents", contents);
   }
 };
+
+/// The map keeps its level, so it is of one of wits's own kinds. Saves of 1.0 know a bake by its floors
+/// alone.
+bool is_hash_of(const Value& saved, const NavMap& map) {
+  return saved == Value(detail::to_hex(map.hash())) ||
+         (map.kind() == "multi_level" &&
+          saved == Value(detail::to_hex(static_cast<const detail::BakedMap&>(map).floors_hash())));
+}
 
 bool is_obstacle(const Zone& zone) { return zone.active && zone.kind == ZoneKind::obstacle; }
 
@@ -369,7 +378,7 @@ void NavSystem::seen_fields(Archive& archive, SeenMap& seen) {
     archive.field("level", *level);
   } else if (level != nullptr && archive.is_loading()) {
     const Value* saved = archive.source("hash");
-    level->load_unchanged(saved != nullptr && *saved == Value(detail::to_hex(map->hash())));
+    level->load_unchanged(saved != nullptr && is_hash_of(*saved, *map));
   }
   archive.definition("hash", map != nullptr ? map->hash() : 0);
 }

@@ -27,6 +27,9 @@ struct BakePlan {
   CellFrame frame;
   double least_upness = 0;  ///< the y of the steepest walkable unit normal
 
+  /// Metres above a floor that are nearer to it than to any floor overhead.
+  [[nodiscard]] float knee() const { return (options.max_step + options.agent_height) / 2; }
+
   /// None if the plane is too steep, or faces down.
   [[nodiscard]] std::optional<FloorSample> floor_with(double normal_x, double normal_y,
                                                       double normal_z) const {
@@ -37,6 +40,9 @@ struct BakePlan {
   }
 };
 
+/// Columns round a change in which the true walls may differ.
+inline constexpr std::int32_t wall_reach = 3;
+
 /// Reads a level for one bake.
 class Sampler {
  public:
@@ -46,6 +52,11 @@ class Sampler {
   virtual void sample(GridCell cell, Vector<FloorSample>& floors) = 0;
   /// Whether something that no column has shown stands between the centres of two neighbours.
   virtual bool is_walled(Vec3 /*from*/, Vec3 /*to*/) { return false; }
+  /// The highest walkable triangle that is no higher than `top`, at a spot on or in the row being read.
+  virtual std::optional<float> tread_at(Place /*spot*/, std::int32_t /*row*/, float /*top*/) { return {}; }
+  /// Appends a column's true walls, for the floors whose heights are wanted. Columns are asked for in order.
+  virtual void trace_walls(GridCell /*cell*/, FunctionRef<bool(float)> /*is_wanted*/,
+                           Vector<TrueWall>& /*walls*/) {}
 };
 
 /// Whether a floor is inside a solid depends on which triangles hang together, so joining or parting them can

@@ -193,7 +193,9 @@ TEST_CASE("costs agree with Dijkstra on random maps with links and zones and rad
     const NavProfile profile{.radius = round % 5 == 0 ? 1.2F : 0.3F,
                              .costs = {{"Mud", draw(random, 0.1, 3)}}};
     const Grid grid = random_grid(random, profile.radius > 1 ? 0.02 : 0.3, !is_baked && round % 2 == 0);
-    const Shared<NavMap> map = is_baked ? baked(grid, NavMapKind::multi_level) : make_nav_map(share(grid));
+    // Among true walls, a wide disc also passes gaps in which no cell's centre has room.
+    const NavMapKind kind = profile.radius > 1 ? NavMapKind::grid : NavMapKind::multi_level;
+    const Shared<NavMap> map = is_baked ? baked(grid, kind) : make_nav_map(share(grid));
     Grid roomy = grid;
     for (int index = 0; index < grid.width() * grid.height(); ++index) {
       const GridCell cell{index % grid.width(), index / grid.width()};

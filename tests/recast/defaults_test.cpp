@@ -28,6 +28,9 @@ int check_stairs(std::uint32_t first_seed, std::uint32_t count) {
     climbed += is_climbed ? 1 : 0;
     // A spiral's landing may take the headroom from the turn below it, but the others are always passable.
     if (!is_climbed && (width < 1 || shape == StairShape::spiral)) continue;
+    CHECK(is_climbed);
+    // True walls pass a stair that is a hair wider than the agent, which no voxels do.
+    if (width < 0.9F) continue;
     const Shared<NavMesh> map = bake_navmesh(stairs.mesh).value();
     CHECK(reaches(*map, stairs.start, stairs.goal));
     CHECK(reaches(*map, stairs.goal, stairs.start));
