@@ -164,7 +164,7 @@ bool Traffic::is_wedged_behind(std::uint32_t index) const {
   return lead != 0 ? lead > 0 : index > other;
 }
 
-/// All who press on one that backs off must do so too.
+/// All who press on a wedge from behind back off too.
 void Traffic::loosen_wedges() {
   constexpr float backing_seconds = 0.7F;
   constexpr int longest_line = 32;
@@ -172,14 +172,13 @@ void Traffic::loosen_wedges() {
   for (const std::uint32_t index : involved_) has_wedge = (part(index).is_wedged = is_wedged_behind(index)) || has_wedge;
   if (!has_wedge) return;
   for (const std::uint32_t index : involved_) {
-    std::uint32_t at = index;
-    for (int count = 0; count < longest_line && at != nobody && !peek(at).is_wedged; ++count) {
-      const std::uint32_t next = peek(at).pressed;
-      const std::uint32_t after = next != nobody ? peek(next).pressed : nobody;
-      const bool is_in_ring = after != nobody && (after == at || peek(after).pressed == at);
-      at = is_in_ring ? nobody : next;
-    }
-    if (at != nobody && peek(at).is_wedged && throng_.can_make_way(index)) throng_.walker(index).conduct.backs_off = backing_seconds;
+    // The line from one that is in the ring itself comes back to it.
+    bool meets_wedge = false;
+    std::uint32_t at = peek(index).pressed;
+    for (int count = 0; count < longest_line && at != nobody && at != index; ++count, at = peek(at).pressed)
+      meets_wedge = meets_wedge || peek(at).is_wedged;
+    if ((peek(index).is_wedged || (meets_wedge && at != index)) && throng_.can_make_way(index))
+      throng_.walker(index).conduct.backs_off = backing_seconds;
   }
 }
 
@@ -187,7 +186,8 @@ void Traffic::loosen_wedges() {
 bool Traffic::queues_behind(std::uint32_t index, std::uint32_t other) const {
   if (!throng_.is_agent(other) || !throng_.walker(other).is_under_way()) return false;
   const std::uint32_t third = peek(other).blocker;
-  return third != index && dot(throng_.course(index), throng_.course(other)) > 0.3F;
+  const bool waits_for_it = third == index || (peek(other).role == Role::waits && third != nobody && peek(third).rank != nobody && peek(third).rank == peek(index).rank);
+  return !waits_for_it && dot(throng_.course(index), throng_.course(other)) > 0.3F;
 }
 
 /// A wait is no sign of being stuck while anyone in the line that it waits behind is getting on.

@@ -168,7 +168,7 @@ class Follower {
       const Vec3 next = point(agent_.route_index + 1);
       const Vec3 leg = unit(on_ground(next - corner));
       const Vec3 outside = berth() - leg * dot(berth(), leg);
-      if (dot(mover_.position - corner, outside) >= 0 || gap <= at_least_rounding(0, corner)) return true;
+      if (dot(mover_.position - corner, outside) >= 0 || gap <= at_least_rounding(0, corner) || (walker_.progress.held > 0.5F && gap < 0.15F * mover_.radius)) return true;
     }
     const bool is_close = is_planned() && gap <= math::larger(walker_.has_company ? reach : 2 * mover_.radius, mover_.turning_radius);
     return (looks || is_close) && may_cut(corner, point(agent_.route_index + 1), gap);

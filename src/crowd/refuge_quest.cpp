@@ -59,7 +59,9 @@ float Traffic::RefugeQuest::toll(const Scout::Place& from, Vec3 to) const {
   float against = 0;
   traffic_.claims_.for_each_near(to, radius_, [&](const Claim& claim) {
     if (!must_heed(claim.owner) || (aim_ == Aim::passing_place && traffic_.peek(claim.owner).rank >= rank_)) return;
-    if (claim.is_last && runs_into(from.at, to, radius_, {.position = claim.to, .radius = claim.radius})) {
+    // It cannot get beyond where another will stop, unless it is ahead of that one.
+    const bool is_ahead = claim.owner == root_ || claim.owner == traffic_.peek(own_).listed_by;
+    if (claim.is_last && !is_ahead && runs_into(from.at, to, radius_, {.position = claim.to, .radius = claim.radius})) {
       against = math::infinity;
     } else if (meets(claim, from, to)) {
       against = math::larger(against, is_roots(claim) ? 4 * metres : math::infinity);

@@ -182,7 +182,7 @@ struct Layout {
     const int widest = std::max(pick(random, 3, 6), 4);
     plan.cell = std::array{1.0F, 1.5F, 2.0F}[static_cast<std::size_t>(widest - 4)];
     plan.is_mirrored = random.below(2) == 0;
-    plan.yaw = ground != Ground::navmesh ? math::pi / 2 * random.below(4) : random.between(0, math::two_pi);
+    plan.yaw = ground == Ground::grid ? math::pi / 2 * random.below(4) : random.between(0, math::two_pi);
 
     std::vector<GridCell> starts = plan.floor_cells();
     std::vector<GridCell> goals = starts;
