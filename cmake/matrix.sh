@@ -83,6 +83,11 @@ check() {
       cmake --workflow --preset sanitize
       return
       ;;
+    crowds)
+      cmake --build --preset release --target test-crowd
+      WITS_SWEEP=1 build/release/bin/test-crowd
+      return
+      ;;
     gcc-O0) build g++ -O0 -DWITS_USE_HIGHWAY=OFF -DWITS_MERGE_SOURCES=OFF ;;
     gcc-native) build g++ '-O3 -march=native' ;;
     clang-O0) build clang++-19 -O0 ;;
@@ -130,6 +135,6 @@ check() {
   esac
 }
 
-(($# > 0)) || set -- release sanitize gcc-O0 gcc-native clang-O0 clang-native clang-libc++ thread-sanitizer aarch64-gcc \
+(($# > 0)) || set -- release sanitize crowds gcc-O0 gcc-native clang-O0 clang-native clang-libc++ thread-sanitizer aarch64-gcc \
   aarch64-clang windows wasm $(cmake/packaging.sh --list)
 for each in "$@"; do check "$each"; done

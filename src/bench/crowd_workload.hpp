@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 #include <wits/crowd.hpp>
+#include <wits/nav/bake.hpp>
 #include <wits/world.hpp>
 
 #include "flock_workload.hpp"
@@ -43,30 +44,43 @@ struct CrowdScene {
     }
   }
 
-  /// A room that is not square to the axes has finer cells, so that their steps do not narrow the gap.
+  /// The room on cells of half a metre. It must have been turned by quarter turns only.
   [[nodiscard]] Shared<const Grid> grid() const {
-    if (wall == 0) return {};
-    const Vec3 along = local_frame(direction_of_yaw(yaw)).to_world({1, 0, 0});
-    const Vec3 across = direction_of_yaw(yaw);
-    const bool is_square = std::abs(along.x * along.z) < 1e-6F;
-    const float size = is_square ? 0.5F : 0.125F;
-    const Vec3 half{std::round(35 * std::abs(along.x) + 15 * std::abs(across.x)), 0,
-                    std::round(35 * std::abs(along.z) + 15 * std::abs(across.z))};
-    Grid cells = Grid::create(std::lround(2 * half.x / size), std::lround(2 * half.z / size), {.cell_size = size, .origin = -half}).value();
-    const float step = is_square ? 0 : 0.5F * size * (std::abs(along.x) + std::abs(along.z));
+    const bool lies_along_x = std::abs(direction_of_yaw(yaw).x) < 0.5F;
+    const Vec3 half = lies_along_x ? Vec3{35, 0, 15} : Vec3{15, 0, 35};
+    Grid cells =
+        Grid::create(std::lround(4 * half.x), std::lround(4 * half.z), {.cell_size = 0.5F, .origin = -half})
+            .value();
     for (std::int32_t x = 0; x < cells.width(); ++x) {
       for (std::int32_t y = 0; y < cells.height(); ++y) {
-        const float ahead = std::abs(dot(cells.center_of({x, y}), along));
-        const float aside = std::abs(dot(cells.center_of({x, y}), across));
-        cells.set_walkable({x, y}, ahead < 35 && aside < 15 && (ahead > wall - step || aside < 1.5F + step)).value();
+        const Vec3 center = cells.center_of({x, y});
+        const Vec2 place = lies_along_x ? Vec2{center.x, center.z} : Vec2{center.z, center.x};
+        cells.set_walkable({x, y}, std::abs(place.x) > wall || std::abs(place.y) < 1.5F).value();
       }
     }
     return share(std::move(cells));
   }
 
+  /// That grid, or at any other angle a bake of the floor.
+  [[nodiscard]] Shared<NavMap> map() const {
+    const LocalFrame frame = local_frame(direction_of_yaw(yaw));
+    if (std::abs(direction_of_yaw(2 * yaw).x) < 1e-6F) return make_nav_map(grid());
+    TriangleMesh floor;
+    for (const auto& [low, high] : {std::pair<Vec2, Vec2>{{-35, -15}, {-wall, 15}},
+                                    {{-wall, -1.5F}, {wall, 1.5F}},
+                                    {{wall, -15}, {35, 15}}}) {
+      const auto first = static_cast<std::uint32_t>(floor.vertices.size());
+      for (const Vec2 corner : {low, Vec2{low.x, high.y}, high, Vec2{high.x, low.y}})
+        floor.vertices.push_back(frame.to_world({corner.x, 0, corner.y}));
+      floor.triangles.insert(floor.triangles.end(),
+                             {{first, first + 1, first + 2}, {first, first + 2, first + 3}});
+    }
+    return bake_nav_map(floor, {.kind = NavMapKind::multi_level}).value();
+  }
+
   void add_to(World& world) const {
     auto& crowd = world.add_system<CrowdSystem>();
-    if (wall > 0) crowd.set_map(grid());
+    if (wall > 0) crowd.set_map(map());
     for (const Pedestrian& person : people)
       crowd.go_to(crowd.spawn(person.start, {.speed = speed, .radius = person.radius}).value(), person.goal)
           .value();

@@ -66,20 +66,16 @@ float share_of(const Passer& first, const Passer& second) {
   return math::clamp(0.5F + second.standing - first.standing + way, 0.05F, 0.95F);
 }
 
-void take_swerve(Mover& mover, const Swerve& found) {
+void take_swerve(Mover& mover, const Swerve& found, float lot) {
   const float seconds = mover.glance_seconds;
   mover.yielding = math::larger(found.yielding, mover.yielding - seconds / tuning::yield_seconds);
   const Vec3 side{-mover.wanted.z, 0, mover.wanted.x};
   const Vec3 making_way = (side * tuning::yield_veer - mover.wanted * tuning::hanging_back) * mover.yielding;
   mover.urge = truncate((Vec3{found.x, 0, found.z} + making_way) * mover.caution, 2 * mover.top_speed);
   mover.has_company = found.company > 0;
-  // A stream that has been held up for long gets its turn. If both have, it is the other one's turn.
-  const float by_bearing = mover.bearing.x * tuning::favoured_x + mover.bearing.z * tuning::favoured_z;
-  const bool gives_way = dot(mover.velocity, mover.bearing) < -0.1F * mover.top_speed;
-  const float impatience = gives_way ? 0 : math::clamp(2 * (mover.stalled - 3), 0.0F, 10.0F);
-  // A turn lasts for as long as it drives someone back, which in a dead end is all the way out.
-  const bool has_turn = found.favour > 1 && mover.has_company && mover.stalled < 3;
-  const float earned = has_turn ? found.favour : by_bearing + (by_bearing > 0 ? 0.5F : 1) * impatience;
+  const float pace = dot(mover.velocity, mover.bearing) / mover.top_speed;
+  const float earned = math::clamp(found.rivalry / tuning::right_of_way, -1.0F, 1.0F) +
+                       tuning::pace_favour * pace + tuning::lot_favour * lot;
   mover.favour =
       mover.bearing == Vec3{}
           ? 0
@@ -195,7 +191,7 @@ inline void Avoidance::set_off(std::size_t index) {
     if (cells_.keys()[index] == cells_.key_count()) {
       mover.urge = {};
     } else if (mover.glance_seconds > 0) {
-      take_swerve(mover, swerves_[sorted_at_[index]]);
+      take_swerve(mover, swerves_[sorted_at_[index]], scattered(index).x);
     }
     mover.swerve += (mover.urge - mover.swerve) * easing_;
     if (mover.urge == Vec3{} && length_squared(mover.swerve) < 1e-4F * mover.radius * mover.radius)
@@ -303,7 +299,7 @@ bool Avoidance::separate(int round) {
   return deepest > tolerated_overlap;
 }
 
-/// For a crush that pushing has not settled: those who would end deeper in one another go less far, or stay.
+/// Pushing may leave a crush unsettled. Those who would end deeper in one another go less far, or stay.
 void Avoidance::hold_back() {
   constexpr int gentle_passes = 3;
   constexpr int most_passes = 64;
@@ -317,7 +313,9 @@ void Avoidance::hold_back() {
       if (inner(offset, offset) >= least * least) return;
       for (const std::uint32_t index : {contact.first, contact.second}) {
         const Mover& other = movers_[contact.first + contact.second - index];
-        if (movers_[index].is_pinned || (other.is_pinned && other.velocity != Vec3{}) || strides_[index].move == Vec2{}) continue;
+        if (movers_[index].is_pinned || (other.is_pinned && other.velocity != Vec3{}) ||
+            strides_[index].move == Vec2{})
+          continue;
         strides_[index].move *= pass < gentle_passes ? 0.5F : 0;
         strides_[index].is_deflected = has_held = true;
         if (movers_[index].footing.has_walls()) confine(index);
@@ -395,7 +393,8 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
   });
 
   std::atomic<bool> is_unsettled = true;
-  for (int round = 0; round < most_rounds && is_unsettled; ++round) {
+  int round = 0;
+  for (; round < most_rounds && is_unsettled; ++round) {
     is_unsettled = separate(round);
     if (!has_walls_) continue;
     for_each_mover([&](std::size_t index) {
@@ -403,7 +402,7 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
         is_unsettled.store(true, std::memory_order_relaxed);
     });
   }
-  if (is_unsettled) hold_back();
+  if (round > 1) hold_back();
   if (has_fast_.exchange(false)) stop_fast_movers();
   for_each_mover([&](std::size_t index) { finish(index); });
 }

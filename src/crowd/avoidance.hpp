@@ -53,8 +53,10 @@ class Avoidance {
       return;
     }
     for (std::int64_t row = low.row; row <= high.row; ++row) {
-      const std::int64_t keys = row < high.row ? math::smaller<std::int64_t>(columns, cells_.stride()) : columns;
-      for (const auto [begin, end] : cells_.runs(cells_.key_of({low.column, row}), static_cast<std::uint32_t>(keys))) {
+      const std::int64_t keys =
+          row < high.row ? math::smaller<std::int64_t>(columns, cells_.stride()) : columns;
+      for (const auto [begin, end] :
+           cells_.runs(cells_.key_of({low.column, row}), static_cast<std::uint32_t>(keys))) {
         for (const std::uint32_t index : cells_.order().subspan(begin, end - begin)) visit(index);
       }
     }

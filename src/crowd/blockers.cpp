@@ -14,36 +14,46 @@ namespace {
 
 /// Seconds without a gain, by it or by those ahead, after which it insists on its way.
 constexpr float jam_seconds = 1.5F;
-/// The same while those ahead are getting on, as when it has a stream to cross.
+constexpr float milling_jam_seconds = 7;
+/// The same, after which it backs off from one that it may have wedged.
+constexpr float wedge_seconds = 1;
+constexpr float milling_wedge_seconds = 4;
+/// Seconds after which it insists though those ahead are getting on, as when it has a stream to cross.
 constexpr float longest_deference = 20;
 constexpr float insisting_seconds = 2;
 
 }  // namespace
 
 /// The nearest that is ahead, though one that cannot be moved comes before any that can.
-std::uint32_t Traffic::find_blocker(std::uint32_t index) const {
+std::uint32_t Traffic::find_blocker(std::uint32_t index) {
   const Mover& mover = throng_.movers[index];
   const Vec3 course = mover.bearing != Vec3{} ? mover.bearing : throng_.course(index);
   const bool is_alone = !throng_.walker(index).has_company;
   std::uint32_t best = nobody;
   float least = math::infinity;
-  throng_.for_each_near(index, mover.position, (is_alone ? 6.0F : 3.0F) * mover.radius, [&](std::uint32_t each) {
-    const Mover& other = throng_.movers[each];
-    const Vec3 offset = on_ground(other.position - mover.position);
-    const float touching = mover.radius + other.radius;
-    const float aside = std::abs(dot(offset, left_of(course)));
-    const float gap = length(offset) - touching;
-    // One that slides along a wall can be stopped by a body that is beside it.
-    const float ahead = dot(offset, course);
-    if (ahead <= (gap < 0.05F * touching && mover.has_scraped ? -0.5F * touching : 0) || aside > 1.1F * touching) return;
-    const float rank = gap + 0.5F * aside + (ahead <= 0 ? touching : 0) - (gap < mover.radius && throng_.is_fixture(each) ? 2 * touching : 0);
-    if (rank < least || (rank == least && each < best)) {
-      least = rank;
-      best = each;
-    }
-  });
+  throng_.for_each_near(
+      index, mover.position, (is_alone ? 6.0F : 3.0F) * mover.radius, [&](std::uint32_t each) {
+        const Mover& other = throng_.movers[each];
+        if (other.bearing != Vec3{} && part(index).neighbours < UINT8_MAX) ++part(index).neighbours;
+        const Vec3 offset = on_ground(other.position - mover.position);
+        const float touching = mover.radius + other.radius;
+        const float aside = std::abs(dot(offset, left_of(course)));
+        const float gap = length(offset) - touching;
+        // One that slides along a wall can be stopped by a body that is beside it.
+        const float ahead = dot(offset, course);
+        if (ahead <= (gap < 0.05F * touching && mover.has_scraped ? -0.5F * touching : 0) ||
+            aside > 1.1F * touching)
+          return;
+        const float rank = gap + 0.5F * aside + (ahead <= 0 ? touching : 0) -
+                           (gap < mover.radius && throng_.is_fixture(each) ? 2 * touching : 0);
+        if (rank < least || (rank == least && each < best)) {
+          least = rank;
+          best = each;
+        }
+      });
   const bool is_walled_off = best != nobody && mover.footing.map != nullptr && is_alone &&
-                             least > mover.radius && !mover.footing.is_clear(mover.position, throng_.movers[best].position, 0);
+                             least > mover.radius &&
+                             !mover.footing.is_clear(mover.position, throng_.movers[best].position, 0);
   return is_walled_off ? nobody : best;
 }
 
@@ -56,11 +66,13 @@ bool Traffic::pass_waypoint(std::uint32_t index, std::uint32_t blocker) {
   bool is_taken = false;
   throng_.for_each_near(index, waypoint, mover.radius, [&](std::uint32_t other) {
     const Mover& body = throng_.movers[other];
-    is_taken = is_taken || ground_distance(mover.position, body.position) < 2.5F * (mover.radius + body.radius) + 2 * mover.turning_radius;
+    is_taken = is_taken || ground_distance(mover.position, body.position) <
+                               2.5F * (mover.radius + body.radius) + 2 * mover.turning_radius;
   });
   const float gap = ground_distance(mover.position, waypoint);
   const bool is_close = gap < walker.waypoint_radius + 4 * mover.radius + 2 * mover.turning_radius;
-  if (!(is_taken || (is_close && blocker != nobody)) || !mover.footing.is_clear(mover.position, waypoint, 0)) return false;
+  if (!(is_taken || (is_close && blocker != nobody)) || !mover.footing.is_clear(mover.position, waypoint, 0))
+    return false;
   walker.head_for(walker.agent.route_index + 1);
   return true;
 }
@@ -68,7 +80,6 @@ bool Traffic::pass_waypoint(std::uint32_t index, std::uint32_t blocker) {
 /// Looks for a short way round what cannot be moved. If there is none, that is a plug for routes to avoid.
 void Traffic::go_past(std::uint32_t index, std::uint32_t blocker) {
   constexpr std::int32_t marks_tried = 48;
-  constexpr std::uint32_t places = 1200;
   Walker& walker = throng_.walker(index);
   const Mover& mover = throng_.movers[index];
   const std::array<RoutePoint, 1> straight{{{walker.agent.goal}}};
@@ -83,7 +94,10 @@ void Traffic::go_past(std::uint32_t index, std::uint32_t blocker) {
     const Vec3 place = walk.position();
     bool is_free = mover.footing.is_clear(std::exchange(last, place), place, 0.5F * mover.radius) ||
                    (walk.is_at_end() && mover.footing.is_clear(place, place, 0));
-    is_free = is_free && (mover.footing.open_zones == nullptr || (!mover.footing.open_zones->sweep(place, place, 0.5F * mover.radius) && (mover.footing.bounded == nullptr || math::is_finite(mover.footing.open_zones->cost_at(place, {.radius = 0})))));
+    is_free = is_free && (mover.footing.open_zones == nullptr ||
+                          (!mover.footing.open_zones->sweep(place, place, 0.5F * mover.radius) &&
+                           (mover.footing.bounded == nullptr ||
+                            math::is_finite(mover.footing.open_zones->cost_at(place, {.radius = 0})))));
     throng_.for_each_near(index, place, (walk.is_at_end() ? 0.7F : 1.2F) * mover.radius,
                           [&](std::uint32_t other) { is_free = is_free && !throng_.is_fixture(other); });
     if (is_free && is_obstructed) target = place;
@@ -94,8 +108,11 @@ void Traffic::go_past(std::uint32_t index, std::uint32_t blocker) {
   std::optional<Detour> detour;
   if (target) {
     PlaceQuest quest(throng_, index, *target);
-    const float farthest = mover.footing.map != nullptr && walker.agent.order != MoveOrder::follow_route ? ground_distance(mover.position, *target) + 20 * mover.radius : math::infinity;
-    detour = find_detour(index, quest, {mover.footing.map != nullptr ? places : Scout::most_places, farthest});
+    const float farthest = mover.footing.map != nullptr && walker.agent.order != MoveOrder::follow_route
+                               ? ground_distance(mover.position, *target) + 20 * mover.radius
+                               : math::infinity;
+    detour = find_detour(index, quest,
+                         {mover.footing.map != nullptr ? Scout::usual_places : Scout::most_places, farthest});
     if (detour) quest.finish(*detour);
   }
   if (!detour) {
@@ -119,17 +136,30 @@ void Traffic::heed_blocker(std::uint32_t index) {
   if (!walker.is_under_way() || walker.conduct.turn == Turn::waiting || detour.makes_way()) return;
   if (walker.passage == Passage::crossing || (walker.passage == Passage::queueing && progress.blocker)) {
     const std::uint32_t blocker = part(index).blocker = throng_.index_of(progress.blocker).value_or(nobody);
-    if (blocker != nobody && throng_.is_fixture(blocker) && progress.held > 1) crowd_.holdups.note_plug(throng_, index, blocker);
+    if (blocker != nobody && throng_.is_fixture(blocker) && progress.held > 1)
+      crowd_.holdups.note_plug(throng_, index, blocker);
     return;
   }
   progress.blocker = {};
   if (!progress.is_held_up()) return;
   const std::uint32_t blocker = part(index).blocker = part(index).pressed = find_blocker(index);
   if (blocker != nobody) progress.blocker = throng_.entity(blocker);
-  if (!mover.travels || detour.kind != DetourKind::none || progress.held < 0.6F || pass_waypoint(index, blocker)) return;
+  if (!mover.travels || detour.kind != DetourKind::none || progress.held < 0.6F ||
+      pass_waypoint(index, blocker))
+    return;
   const bool is_unplanned = mover.footing.map == nullptr || walker.agent.order == MoveOrder::follow_route;
-  const bool is_barred = blocker != nobody ? throng_.is_fixture(blocker) : is_unplanned && mover.footing.has_walls() && progress.doubt > jam_seconds;
+  const bool is_barred = blocker != nobody
+                             ? throng_.is_fixture(blocker)
+                             : is_unplanned && mover.footing.has_walls() && progress.doubt > jam_seconds;
   if (is_barred && may_search(index)) go_past(index, blocker);
+}
+
+/// Whether two are in a throng that has room to mill about, which mostly sorts itself out sooner if left
+/// alone.
+bool Traffic::is_milling(std::uint32_t index, std::uint32_t other) const {
+  return math::larger(peek(index).neighbours, peek(other).neighbours) >= 3 &&
+         throng_.walker(index).conduct.turn == Turn::none &&
+         !throng_.walker(index).conduct.detour.makes_way();
 }
 
 /// One that presses on another who is stuck with nobody ahead backs off. Of two that stop each other on their
@@ -142,7 +172,9 @@ bool Traffic::is_wedged_behind(std::uint32_t index) const {
   const auto is_jammed = [&](std::uint32_t each) {
     const Walker& walker = throng_.walker(each);
     if (walker.conduct.detour.makes_way()) return walker.conduct.detour.held > 0.3F;
-    return throng_.movers[each].bearing != Vec3{} && walker.progress.doubt > 1 && walker.progress.held > 0.6F;
+    return throng_.movers[each].bearing != Vec3{} &&
+           walker.progress.doubt > (is_milling(index, other) ? milling_wedge_seconds : wedge_seconds) &&
+           walker.progress.held > 0.6F;
   };
   const Vec3 offset = on_ground(second.position - own.position);
   if (!is_jammed(index) || !is_jammed(other) || dot(own.bearing, second.bearing) < -0.7F ||
@@ -151,13 +183,16 @@ bool Traffic::is_wedged_behind(std::uint32_t index) const {
   const std::uint32_t third = peek(other).pressed;
   if (third == nobody) return length(offset) < 1.1F * (own.radius + second.radius);
   if (third != index) {
-    const auto lot = [&](std::uint32_t each) { return (each + 1) * (static_cast<std::uint32_t>(crowd_.stage.now() / 2) * 2 + 1) * 2654435761U; };
+    const auto lot = [&](std::uint32_t each) {
+      return (each + 1) * (static_cast<std::uint32_t>(crowd_.stage.now() / 2) * 2 + 1) * 2654435761U;
+    };
     return peek(third).pressed == index && lot(index) > lot(other) && lot(index) > lot(third);
   }
   const auto has_room = [](const Mover& mover) {
     const Vec3 back = mover.position - mover.bearing * mover.radius;
     return !mover.footing.has_walls() ||
-           ground_distance(mover.footing.slide(mover.position, back, mover.radius), mover.position) > 0.5F * mover.radius;
+           ground_distance(mover.footing.slide(mover.position, back, mover.radius), mover.position) >
+               0.5F * mover.radius;
   };
   if (has_room(own) != has_room(second)) return has_room(own);
   const float lead = dot(offset, own.bearing + second.bearing);
@@ -169,7 +204,8 @@ void Traffic::loosen_wedges() {
   constexpr float backing_seconds = 0.7F;
   constexpr int longest_line = 32;
   bool has_wedge = false;
-  for (const std::uint32_t index : involved_) has_wedge = (part(index).is_wedged = is_wedged_behind(index)) || has_wedge;
+  for (const std::uint32_t index : involved_)
+    has_wedge = (part(index).is_wedged = is_wedged_behind(index)) || has_wedge;
   if (!has_wedge) return;
   for (const std::uint32_t index : involved_) {
     // The line from one that is in the ring itself comes back to it.
@@ -186,7 +222,9 @@ void Traffic::loosen_wedges() {
 bool Traffic::queues_behind(std::uint32_t index, std::uint32_t other) const {
   if (!throng_.is_agent(other) || !throng_.walker(other).is_under_way()) return false;
   const std::uint32_t third = peek(other).blocker;
-  const bool waits_for_it = third == index || (peek(other).role == Role::waits && third != nobody && peek(third).rank != nobody && peek(third).rank == peek(index).rank);
+  const bool waits_for_it =
+      third == index || (peek(other).role == Role::waits && third != nobody && peek(third).rank != nobody &&
+                         peek(third).rank == peek(index).rank);
   return !waits_for_it && dot(throng_.course(index), throng_.course(other)) > 0.3F;
 }
 
@@ -197,7 +235,8 @@ void Traffic::share_hope(std::uint32_t index) {
   const auto next_after = [&](std::uint32_t each) {
     std::uint32_t next = part(each).blocker;
     // One that is idle passes on the hope of whoever it makes way for.
-    if (next != nobody && throng_.is_agent(next) && !throng_.walker(next).is_under_way()) next = peek(next).blocker;
+    if (next != nobody && throng_.is_agent(next) && !throng_.walker(next).is_under_way())
+      next = peek(next).blocker;
     const bool gives_hope = next != nobody && throng_.is_agent(next) && throng_.walker(next).is_under_way() &&
                             !throng_.is_fixture(next) && throng_.movers[next].is_present;
     return gives_hope ? next : nobody;
@@ -211,12 +250,14 @@ void Traffic::share_hope(std::uint32_t index) {
   }
   // In a ring, each waits for all the others.
   if (at != nobody && part(at).mark == on_line) {
-    for (auto each = std::ranges::find(line_, at); each != line_.end(); ++each) throng_.walker(at).progress.share(throng_.walker(*each).progress);
+    for (auto each = std::ranges::find(line_, at); each != line_.end(); ++each)
+      throng_.walker(at).progress.share(throng_.walker(*each).progress);
   }
   for (; !line_.empty(); line_.pop_back()) {
     Walker& walker = throng_.walker(line_.back());
     part(line_.back()).mark = known;
-    if (at != nobody && !crowd_.holdups.is_plugged(walker, throng_.movers[line_.back()])) walker.progress.share(throng_.walker(at).progress);
+    if (at != nobody && !crowd_.holdups.is_plugged(walker, throng_.movers[line_.back()]))
+      walker.progress.share(throng_.walker(at).progress);
     at = line_.back();
   }
 }
@@ -234,8 +275,10 @@ void Traffic::judge(std::uint32_t index) {
   if (!throng_.movers[index].travels || walker.conduct.turn == Turn::waiting || blocker == nobody ||
       !throng_.can_make_way(blocker) || progress.held < jam_seconds || walker.conduct.detour.makes_way())
     return;
-  const bool stands = throng_.movers[blocker].is_idle || throng_.walker(blocker).conduct.turn == Turn::waiting;
-  const bool is_jammed = stands || progress.doubt > jam_seconds;
+  // One that waits for another's turn passes on that hope, but will not move unless it is asked.
+  const bool mills = is_milling(index, blocker) || throng_.movers[index].yielding > 0;
+  const bool stands = throng_.walker(blocker).conduct.turn == Turn::waiting;
+  const bool is_jammed = (stands && !mills) || progress.doubt > (mills ? milling_jam_seconds : jam_seconds);
   if (progress.held > longest_deference || (is_jammed && !queues_behind(index, blocker)))
     walker.conduct.insists = insisting_seconds;
 }

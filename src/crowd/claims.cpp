@@ -5,6 +5,12 @@
 
 namespace wits::detail {
 
+void Claims::make_room(std::size_t claims) {
+  heads_.resize(slot_count);
+  claims_.reserve(claims);
+  entries_.reserve(4 * claims);
+}
+
 void Claims::reset(float cell_size) {
   for (const Entry& entry : entries_) heads_[entry.slot] = 0;
   entries_.clear();

@@ -25,7 +25,8 @@ struct Claim {
   [[nodiscard]] float clearance(Vec3 position, float other_radius) const {
     constexpr float headroom = 1.5F;  // metres
     const Vec3 offset = position - closest_point_on_segment(position, from, to);
-    return std::abs(offset.y) < headroom ? length(on_ground(offset)) / (radius + other_radius) : math::infinity;
+    return std::abs(offset.y) < headroom ? length(on_ground(offset)) / (radius + other_radius)
+                                         : math::infinity;
   }
 };
 
@@ -35,6 +36,7 @@ class Claims {
   /// Queries find each claim whose `clearance` is up to this.
   static constexpr float reach = 1.35F;
 
+  void make_room(std::size_t claims);
   /// Forgets them all. Cells have a side of this many metres.
   void reset(float cell_size);
   void add(const Claim& claim);
@@ -61,7 +63,9 @@ class Claims {
 
   template <class Visit>
   void for_each_slot(Vec3 from, Vec3 to, float radius, Visit visit) const {
-    const auto cell = [&](float metres) { return static_cast<std::int64_t>(double{metres} * per_metre_ + 0x1p40); };
+    const auto cell = [&](float metres) {
+      return static_cast<std::int64_t>(double{metres} * per_metre_ + 0x1p40);
+    };
     const float margin = reach * radius;
     const std::int64_t last_x = cell(math::larger(from.x, to.x) + margin);
     const std::int64_t last_z = cell(math::larger(from.z, to.z) + margin);
@@ -71,7 +75,7 @@ class Claims {
     }
   }
 
-  static constexpr std::size_t slot_count = 1U << 14U;
+  static constexpr std::size_t slot_count = 1U << 13U;
 
   double per_metre_ = 1;
   Vector<Claim> claims_;

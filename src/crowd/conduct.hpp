@@ -70,8 +70,8 @@ struct Conduct {
   Detour detour{};
 
   [[nodiscard]] bool is_plain() const {
-    return turn == Turn::none && detour.kind == DetourKind::none &&
-           since == 0 && !has_yielded && speed_limit == math::infinity &&
+    return turn == Turn::none && detour.kind == DetourKind::none && since == 0 && !has_yielded &&
+           speed_limit == math::infinity &&
            waited + insists + backs_off + cornered + search_wait + reroute_wait == 0;
   }
   void end_turn() {

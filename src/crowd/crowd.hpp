@@ -114,7 +114,7 @@ class Crowd {
   Vector<Door> doors;  ///< in name order
   Vector<Car> cars;    ///< in name order
   Holdups holdups;
-  CrowdStats counts;   ///< only those of events are kept up
+  CrowdStats counts;  ///< only those of events are kept up
 
  private:
   struct Swarm {
@@ -129,7 +129,7 @@ class Crowd {
   struct LinkTraffic {
     std::array<float, 2> room{math::infinity, math::infinity};  ///< metres behind the last to enter
     EntityId user{};
-    float slowest = math::infinity;                             ///< metres a second
+    float slowest = math::infinity;  ///< metres a second
   };
 
   /// A link as one agent takes it. The pointers are null if it is gone.
@@ -218,7 +218,8 @@ class Crowd {
   void try_to_enter(const Member& member, Mover& mover, float dt);
   void begin_crossing(const Member& member, const Mover& mover, LinkKind kind, float speed_limit);
   void cross(const Member& member, Mover& mover, float dt);
-  [[nodiscard]] std::optional<Vec3> free_exit(const Member& member, const Mover& mover, const Crossing& crossing);
+  [[nodiscard]] std::optional<Vec3> free_exit(const Member& member, const Mover& mover,
+                                              const Crossing& crossing);
   void hold_crossers(float dt);
   Vector<Crosser> crossers_;
   Vector<std::uint32_t> fixtures_;

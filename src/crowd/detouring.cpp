@@ -23,7 +23,8 @@ Vec3 walk_detour(Walker& walker, Mover& mover, float dt) {
   mover.horizon = length_along(mover.position, detour.ahead());
   const bool gains = mover.horizon < detour.least_left - math::smaller(0.25F * mover.radius, 0.5F * speed);
   detour.least_left = gains ? mover.horizon : detour.least_left;
-  const bool shuffles = mover.turning_radius > 0 && manoeuvre(walker, mover, {offset, 0.3F * mover.radius, true}, dt);
+  const bool shuffles =
+      mover.turning_radius > 0 && manoeuvre(walker, mover, {offset, 0.3F * mover.radius, true}, dt);
   detour.held = gains ? 0 : detour.held + (shuffles ? 0.2F * dt : dt);
   const bool goes_on = detour.index + 1 < detour.count || detour.is_cut || detour.kind == DetourKind::past;
   const float braking_from = math::sqrt(mover.acceleration * (1.4F * gap + (goes_on ? 2 * mover.radius : 0)));

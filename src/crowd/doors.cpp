@@ -185,8 +185,8 @@ void Crowd::want_doors_ahead(const Walker& walker, const Vehicle& body) {
   const bool is_crossing = walker.passage == Passage::crossing;
   if (is_crossing && walker.crossing.kind == LinkKind::teleporter) return;
   const std::span<const Vec3> detour = walker.conduct.detour.ahead();
-  const bool has_way =
-      walker.is_under_way() && !is_crossing && detour.empty() && !agent.options.paused && !agent.options.remote;
+  const bool has_way = walker.is_under_way() && !is_crossing && detour.empty() && !agent.options.paused &&
+                       !agent.options.remote;
   if (has_way)
     for_each_leaf_ahead(map, walker, caller, here,
                         [&](const Leaf& leaf, float /*metres*/) { want_door(leaf.door(), false); });

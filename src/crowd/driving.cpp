@@ -37,7 +37,9 @@ bool has_arc(const Mover& cart, Vec3 front, const Aim& aim) {
 
 bool manoeuvre(Walker& walker, Mover& cart, const Aim& aim, float dt) {
   Gear& gear = walker.gear;
-  if (gear.stroke == 0) gear.backs = aim.is_cramped && dot(aim.offset, cart.heading) < (gear.backs ? 0.3F : -0.3F) * length(aim.offset);
+  if (gear.stroke == 0)
+    gear.backs =
+        aim.is_cramped && dot(aim.offset, cart.heading) < (gear.backs ? 0.3F : -0.3F) * length(aim.offset);
   const Vec3 front = gear.backs ? -cart.heading : cart.heading;
   walker.stroke_left = math::larger(walker.stroke_left - dt, 0.0F);
   // Once it has begun to go to and fro, it does so until it has some room to spare.
@@ -49,7 +51,8 @@ bool manoeuvre(Walker& walker, Mover& cart, const Aim& aim, float dt) {
       const Vec3 end = cart.position + front * (0.3F * stroke * cart.radius);
       return !cart.footing.has_walls() || cart.footing.is_clear(cart.position, end, 0.8F * cart.radius);
     };
-    if (gear.stroke == 0) walker.progress.allow(4 * cart.turning_radius / (0.5F * stroke_pace * cart.top_speed));
+    if (gear.stroke == 0)
+      walker.progress.allow(4 * cart.turning_radius / (0.5F * stroke_pace * cart.top_speed));
     if (walker.stroke_left == 0 || (!has_room(gear.stroke) && has_room(-static_cast<float>(gear.stroke)))) {
       gear.stroke = gear.stroke < 0 ? 1 : -1;
       walker.stroke_left = stroke_seconds;
@@ -66,7 +69,8 @@ void roll(Mover& cart, Vec3 target, float dt) {
   const Vec3 front = cart.heading * lead;
   const float ahead = dot(direction, front);
   const bool makes_way = !shuffles && dot(target, cart.wanted) <= 0;
-  const float pace = (makes_way ? ahead : math::larger(ahead * std::abs(ahead), 0.4F)) * (cart.gear.backs ? backing_pace : 1);
+  const float pace = (makes_way ? ahead : math::larger(ahead * std::abs(ahead), 0.4F)) *
+                     (cart.gear.backs ? backing_pace : 1);
   const float wanted = shuffles ? stroke_pace * cart.gear.stroke * cart.top_speed : length(target) * pace;
   const float speed = dot(cart.velocity, front);
   const float gain = cart.acceleration * dt;

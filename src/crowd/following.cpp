@@ -56,7 +56,9 @@ class Follower {
 
     Vec3 wanted = unit(aim) * math::smaller(speed_for(gap), speed_out_of_turn(aim));
     if (!walker_.is_on_last_leg() && !walker_.nears_link() && gap < length(wanted) * dt_)
-      wanted = is_planned() && !can_walk_to(point(agent_.route_index + 1)) ? aim / dt_ : round_corner(offset, length(wanted));
+      wanted = is_planned() && !can_walk_to(point(agent_.route_index + 1))
+                   ? aim / dt_
+                   : round_corner(offset, length(wanted));
     if (mover_.footing.open_zones != nullptr) wanted = skirt_obstacles(wanted, gap);
     const bool shuffles = mover_.turning_radius > 0 && manoeuvre(aim);
     mover_.horizon = gap + walker_.tail;
@@ -151,26 +153,35 @@ class Follower {
 
   [[nodiscard]] bool is_planned() const { return map_ != nullptr && agent_.order != MoveOrder::follow_route; }
 
-  /// From the next corner to a little outside it. A corner may be as sharp as the wall that it turns at, so one
-  /// that turned there a little early would be left facing that wall.
+  /// From the next corner to a little outside it. A corner may be as sharp as the wall that it turns at, so
+  /// one that turned there a little early would be left facing that wall.
   [[nodiscard]] Vec3 berth() const {
     const std::uint32_t index = agent_.route_index;
-    if (!is_planned() || index == 0 || walker_.is_on_last_leg() || walker_.nears_link() || agent_.route[index].ends_link()) return {};
+    if (!is_planned() || index == 0 || walker_.is_on_last_leg() || walker_.nears_link() ||
+        agent_.route[index].ends_link())
+      return {};
     const Vec3 corner = point(index);
-    return (unit(on_ground(corner - point(index - 1))) - unit(on_ground(point(index + 1) - corner))) * (0.25F * mover_.radius);
+    return (unit(on_ground(corner - point(index - 1))) - unit(on_ground(point(index + 1) - corner))) *
+           (0.25F * mover_.radius);
   }
 
   [[nodiscard]] bool passes_corner(bool looks) const {
     const Vec3 corner = point(agent_.route_index);
     const float gap = ground_distance(mover_.position, corner);
-    const float reach = at_least_rounding(is_planned() ? math::larger(0.5F * mover_.radius, 0.02F) : math::larger(walker_.waypoint_radius, 0.25F * mover_.turning_radius), corner);
+    const float reach =
+        at_least_rounding(is_planned() ? math::larger(0.5F * mover_.radius, 0.02F)
+                                       : math::larger(walker_.waypoint_radius, 0.25F * mover_.turning_radius),
+                          corner);
     if (gap <= reach && is_level_with(corner)) {
       const Vec3 next = point(agent_.route_index + 1);
       const Vec3 leg = unit(on_ground(next - corner));
       const Vec3 outside = berth() - leg * dot(berth(), leg);
-      if (dot(mover_.position - corner, outside) >= 0 || gap <= at_least_rounding(0, corner) || (walker_.progress.held > 0.5F && gap < 0.15F * mover_.radius)) return true;
+      if (dot(mover_.position - corner, outside) >= 0 || gap <= at_least_rounding(0, corner) ||
+          (walker_.progress.held > 0.5F && gap < 0.15F * mover_.radius))
+        return true;
     }
-    const bool is_close = is_planned() && gap <= math::larger(walker_.has_company ? reach : 2 * mover_.radius, mover_.turning_radius);
+    const bool is_close = is_planned() && gap <= math::larger(walker_.has_company ? reach : 2 * mover_.radius,
+                                                              mover_.turning_radius);
     return (looks || is_close) && may_cut(corner, point(agent_.route_index + 1), gap);
   }
 
@@ -178,8 +189,10 @@ class Follower {
     if (agent_.route.empty()) return;
     const bool looks = is_planned() && walker_.look_wait == 0;
     if (looks) walker_.look_wait = look_interval;
-    while (!walker_.is_on_last_leg() && !walker_.nears_link() && passes_corner(looks)) walker_.head_for(agent_.route_index + 1);
-    if (looks && std::exchange(walker_.has_scraped, false) && walker_.progress.held > look_interval) recover();
+    while (!walker_.is_on_last_leg() && !walker_.nears_link() && passes_corner(looks))
+      walker_.head_for(agent_.route_index + 1);
+    if (looks && std::exchange(walker_.has_scraped, false) && walker_.progress.held > look_interval)
+      recover();
     if (walker_.route_end == RouteEnd::cut && agent_.route_index + 2 >= agent_.route.size() &&
         walker_.asked_for == Replan::none)
       walker_.plan_now = Replan::route_continues;
@@ -189,7 +202,8 @@ class Follower {
   void recover() {
     const std::uint32_t index = agent_.route_index;
     if (map_->is_clear(mover_.position, point(index), 0.25F * mover_.radius)) return;
-    if (index > 1 && !agent_.route[index].ends_link() && ground_distance(mover_.position, point(index - 1)) < 8 * mover_.radius &&
+    if (index > 1 && !agent_.route[index].ends_link() &&
+        ground_distance(mover_.position, point(index - 1)) < tuning::cut_radii * mover_.radius &&
         map_->is_clear(mover_.position, point(index - 1), 0.25F * mover_.radius)) {
       walker_.head_for(index - 1);
     } else if (!walker_.awaits_route()) {
@@ -231,7 +245,8 @@ class Follower {
     if (walker_.conduct.turn != Turn::going || mover_.turning_radius > 0) return speed_;
     const Vec3 direction = unit(aim);
     const float sideways = std::abs(dot(mover_.velocity, left_of(direction)));
-    return sideways > 0.15F * speed_ ? math::larger(dot(mover_.velocity, direction), 0.0F) + 0.5F * sideways : speed_;
+    return sideways > 0.15F * speed_ ? math::larger(dot(mover_.velocity, direction), 0.0F) + 0.5F * sideways
+                                     : speed_;
   }
 
   /// A step that would overshoot a corner carries the rest of its length into the next leg.
@@ -245,7 +260,8 @@ class Follower {
   [[nodiscard]] Vec3 skirt_obstacles(Vec3 wanted, float gap) const {
     const float reach = math::smaller(gap, speed_ + 2 * mover_.radius);
     const auto is_clear = [&](Vec3 direction) {
-      return mover_.footing.is_clear(mover_.position, mover_.position + direction * reach, 1.1F * mover_.radius);
+      return mover_.footing.is_clear(mover_.position, mover_.position + direction * reach,
+                                     1.1F * mover_.radius);
     };
     const Vec3 straight = unit(wanted);
     if (reach <= mover_.room || gap <= mover_.radius || is_clear(straight)) return wanted;

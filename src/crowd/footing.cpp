@@ -42,7 +42,8 @@ Vec3 Footing::slide_among_zones(Vec3 from, Vec3 to, float radius) const {
     const Vec3 rest = on_ground(end - from) * (1 - hit->fraction);
     const Vec3 touch = past_walls(from + (end - from) * hit->fraction);
     // A wall may have bent that part of the way.
-    if (const std::optional<ZoneHit> sooner = first_zone(from, touch, radius); !sooner || sooner->fraction > 0.99F)
+    if (const std::optional<ZoneHit> sooner = first_zone(from, touch, radius);
+        !sooner || sooner->fraction > 0.99F)
       from = touch;
     to = from + rest + hit->normal * (skin - dot(rest, hit->normal));
   }
@@ -50,14 +51,16 @@ Vec3 Footing::slide_among_zones(Vec3 from, Vec3 to, float radius) const {
 }
 
 bool Footing::is_clear(Vec3 from, Vec3 to, float radius) const {
-  if (map != nullptr && !(leaves_obstacle ? map->surface_is_clear(from, to, radius) : map->is_clear(from, to, radius)))
+  if (map != nullptr &&
+      !(leaves_obstacle ? map->surface_is_clear(from, to, radius) : map->is_clear(from, to, radius)))
     return false;
   return !first_zone(from, to, radius);
 }
 
 float Footing::clear_share(Vec3 from, Vec3 to, float radius) const {
   const std::optional<ZoneHit> zone = first_zone(from, to, radius);
-  return math::smaller(map != nullptr ? map->clear_line(from, to, radius).fraction : 1, zone ? zone->fraction : 1);
+  return math::smaller(map != nullptr ? map->clear_line(from, to, radius).fraction : 1,
+                       zone ? zone->fraction : 1);
 }
 
 std::optional<Footing::Breadth> Footing::breadth(Vec3 place, Vec3 direction, float radius, float most) const {

@@ -109,16 +109,21 @@ void Crowd::squeeze_out(Walker& walker, Mover& mover, float dt) {
   if (!footing.has_walls() || !is_in_obstacle(footing.zones(), mover.position, 0.97F * mover.radius))
     return regain_footing(walker, mover);
   Crossing& crossing = walker.crossing;
-  const bool is_there = ground_distance(mover.position, crossing.exit) < 0.1F * mover.radius && crossing.start != crossing.exit;
+  const bool is_there =
+      ground_distance(mover.position, crossing.exit) < 0.1F * mover.radius && crossing.start != crossing.exit;
   if (crossing.seconds == 0 || is_there) {
-    const Vec3 nearest = footing.map != nullptr ? footing.map->nearest_point(mover.position, mover.radius).value_or(mover.position)
-                                                : clear_of(footing.zones(), mover.position, mover.radius);
+    const Vec3 nearest =
+        footing.map != nullptr
+            ? footing.map->nearest_point(mover.position, mover.radius).value_or(mover.position)
+            : clear_of(footing.zones(), mover.position, mover.radius);
     crossing = {.start = mover.position, .exit = nearest, .seconds = seconds_between_looks};
     if (distance(footing.slide(mover.position, nearest, mover.radius), nearest) > 0.05F * mover.radius) {
       OpenQuest quest(mover);
-      const std::optional<Detour> way = turns_.scout.search(footing, mover.radius, mover.position, quest, {Scout::most_places});
+      const std::optional<Detour> way =
+          turns_.scout.search(footing, mover.radius, mover.position, quest, {Scout::most_places});
       crossing.exit = way ? way->points.front() : mover.position;
-      crossing.seconds += way ? ground_distance(mover.position, crossing.exit) / math::larger(mover.top_speed, 0.1F) : 2;
+      crossing.seconds +=
+          way ? ground_distance(mover.position, crossing.exit) / math::larger(mover.top_speed, 0.1F) : 2;
     }
   }
   crossing.seconds = math::larger(crossing.seconds - dt, 0.0F);

@@ -15,9 +15,9 @@ namespace {
 constexpr std::size_t most_holdups = 256;
 /// The longer a body has stood in the way, the longer it is taken to stay: an age, and the wait from then on.
 constexpr std::array<std::pair<float, float>, 3> plug_stages{{{0, 8}, {3, 30}, {6, 1e5F}}};
-constexpr float bend_delay = 6;       // seconds
-constexpr float bend_lifetime = 120;  // seconds
-constexpr float queue_marks = 30;     // how far a queue reaches, in the marks of a `Lookout`
+constexpr float bend_delay = 6;        // seconds
+constexpr float bend_lifetime = 120;   // seconds
+constexpr float queue_marks = 30;      // how far a queue reaches, in the marks of a `Lookout`
 constexpr float least_queue_wait = 2;  // seconds
 /// Seconds for which one that has chosen another way keeps to it.
 constexpr float resolve_seconds = 15;
@@ -28,7 +28,8 @@ constexpr float pondering_rate = 40000;
 
 bool concerns(const Holdup& holdup, const Walker& walker, float radius) {
   if (holdup.kind != HoldupKind::bend) return radius >= 0.99F * holdup.least_size;
-  return walker.style->family == StyleFamily::vehicle && walker.style->turning_radius >= 0.99F * holdup.least_size;
+  return walker.style->family == StyleFamily::vehicle &&
+         walker.style->turning_radius >= 0.99F * holdup.least_size;
 }
 
 NavToll disc_of(const Holdup& holdup, float radius) {
@@ -36,10 +37,12 @@ NavToll disc_of(const Holdup& holdup, float radius) {
 }
 
 /// Metres along the points to a disc, roughly; infinite if they do not enter it within `range` metres.
-float metres_to(const NavToll& disc, Vec3 from, std::span<const RoutePoint> points, float range = math::infinity) {
+float metres_to(const NavToll& disc, Vec3 from, std::span<const RoutePoint> points,
+                float range = math::infinity) {
   float metres = 0;
   for (const RoutePoint& point : points) {
-    if (point.ends_link() ? distance(point.position, disc.center) < disc.radius : disc.is_entered_by(from, point.position))
+    if (point.ends_link() ? distance(point.position, disc.center) < disc.radius
+                          : disc.is_entered_by(from, point.position))
       return metres + ground_distance(from, disc.center);
     metres += leg_length(std::exchange(from, point.position), point);
     if (metres > range) break;
@@ -77,8 +80,11 @@ void Holdup::fields(Archive& archive) {
   archive.field("radius", radius, size);
   archive.field("least_size", least_size, size);
   archive.field("body", body);
-  for (const auto& [key, seconds] : {std::pair{"age", &age}, {"headway", &headway}, {"wait", &wait},
-                                     {"ask_wait", &ask_wait}, {"ask_pause", &ask_pause}})
+  for (const auto& [key, seconds] : {std::pair{"age", &age},
+                                     {"headway", &headway},
+                                     {"wait", &wait},
+                                     {"ask_wait", &ask_wait},
+                                     {"ask_pause", &ask_pause}})
     archive.field(key, *seconds, limits::duration);
 }
 
@@ -94,9 +100,9 @@ void Holdups::fields(Archive& archive) {
 
 /// A plug is the last kind to be forgotten, because a route through it never ends.
 void Holdups::add(const Holdup& holdup) {
-  all_.reserve(most_holdups);
   if (all_.size() == most_holdups) {
-    const auto other = std::ranges::find_if(all_, [](const Holdup& each) { return each.kind != HoldupKind::plug; });
+    const auto other =
+        std::ranges::find_if(all_, [](const Holdup& each) { return each.kind != HoldupKind::plug; });
     all_.erase(other != all_.end() ? other : all_.begin());
   }
   all_.push_back(holdup);
@@ -109,48 +115,59 @@ void Holdups::forget_bends() {
 void Holdups::note_plug(const Throng& throng, std::uint32_t index, std::uint32_t blocker) {
   const float radius = throng.movers[index].radius;
   // Those beside it are part of the same barrier.
-  throng.for_each_near(index, throng.movers[blocker].position, throng.movers[blocker].radius + 6 * radius, [&](std::uint32_t each) {
-    if (!throng.is_fixture(each)) return;
-    const auto known = std::ranges::find(all_, throng.entity(each), &Holdup::body);
-    if (known != all_.end() && known->least_size <= radius) return;
-    const Holdup plug{.center = throng.movers[each].position,
-                      .radius = throng.movers[each].radius,
-                      .least_size = radius,
-                      .body = throng.entity(each),
-                      .age = known != all_.end() ? known->age : 0};
-    known != all_.end() ? void(*known = plug) : add(plug);
-    reroute_round(throng, plug);
-  });
+  throng.for_each_near(index, throng.movers[blocker].position, throng.movers[blocker].radius + 6 * radius,
+                       [&](std::uint32_t each) {
+                         if (!throng.is_fixture(each)) return;
+                         const auto known = std::ranges::find(all_, throng.entity(each), &Holdup::body);
+                         if (known != all_.end() && known->least_size <= radius) return;
+                         const Holdup plug{.center = throng.movers[each].position,
+                                           .radius = throng.movers[each].radius,
+                                           .least_size = radius,
+                                           .body = throng.entity(each),
+                                           .age = known != all_.end() ? known->age : 0};
+                         known != all_.end() ? void(*known = plug) : add(plug);
+                         reroute_round(throng, plug);
+                       });
 }
 
 void Holdups::note_crowding(const Throng& throng, std::uint32_t index) {
   const Walker& walker = throng.walker(index);
   const Mover& mover = throng.movers[index];
   const float spacing = Lookout::spacing(mover.radius);
-  if (!may_reroute(walker) || walker.agent.route.empty() || (walker.is_on_last_leg() && walker.lookout.first_narrow < 0)) return;
+  if (!may_reroute(walker) || walker.agent.route.empty() ||
+      (walker.is_on_last_leg() && walker.lookout.first_narrow < 0))
+    return;
   for (const Holdup& known : all_) {
-    if (known.kind == HoldupKind::queue && (distance(known.center, mover.position) < known.radius ||
-        math::is_finite(metres_to(disc_of(known, 0), mover.position, walker.route_ahead(), queue_marks * spacing))))
+    if (known.kind == HoldupKind::queue &&
+        (distance(known.center, mover.position) < known.radius ||
+         math::is_finite(
+             metres_to(disc_of(known, 0), mover.position, walker.route_ahead(), queue_marks * spacing))))
       return;
   }
   // A route turns at the jamb of a door that is too wide for the lookout to note.
   const float left = walker.route_left(mover.position);
-  const float metres = walker.lookout.first_narrow >= 0 && !walker.nears_link() ? left - static_cast<float>(walker.lookout.first_narrow) * spacing
-                                                        : left - walker.tail + 0.5F * mover.radius;
+  const float metres = walker.lookout.first_narrow >= 0 && !walker.nears_link()
+                           ? left - static_cast<float>(walker.lookout.first_narrow) * spacing
+                           : left - walker.tail + 0.5F * mover.radius;
   if (metres > queue_marks * spacing || metres < mover.radius) return;
   RouteWalk walk(mover.position, walker.route_ahead());
   walk.go_to(metres);
   const float speed = math::larger(mover.top_speed, 0.01F);
-  Holdup queue{.kind = HoldupKind::queue, .center = walk.position(), .radius = 3 * mover.radius,
-               .headway = 0.3F + 2 * mover.radius / speed, .ask_pause = 0.5F};
+  Holdup queue{.kind = HoldupKind::queue,
+               .center = walk.position(),
+               .radius = 3 * mover.radius,
+               .headway = 0.3F + 2 * mover.radius / speed,
+               .ask_pause = 0.5F};
   if (const RoutePoint& next = walk.target(); next.ends_link()) {
     if (next.via == LinkKind::lift) return;
-    if (next.via == LinkKind::ladder) queue.headway += distance(queue.center, next.position) / walker.style->climb_speed;
+    if (next.via == LinkKind::ladder)
+      queue.headway += distance(queue.center, next.position) / walker.style->climb_speed;
     if (next.via == LinkKind::jump || next.via == LinkKind::teleporter) queue.headway += 0.6F;
   } else {
     const Vec3 direction = unit(on_ground(walk.direction()));
     const float most = 10 * mover.radius;
-    const std::optional<Footing::Breadth> found = mover.footing.breadth(queue.center, direction, mover.radius, most);
+    const std::optional<Footing::Breadth> found =
+        mover.footing.breadth(queue.center, direction, mover.radius, most);
     if (!found || found->whole() > 0.99F * most) return;
     queue.center += left_of(direction) * (0.5F * (found->left - found->right));
     queue.radius = 0.5F * found->whole() + 1.5F * mover.radius;
@@ -168,9 +185,11 @@ bool Holdups::note_bends(const Walker& walker, const Footing& footing, float rad
   for (std::size_t corner = 1; corner + 1 < route.size(); ++corner) {
     metres += leg_length(route[corner - 1].position, route[corner]);
     const auto is_here = [&](const Holdup& each) {
-      return each.kind == HoldupKind::bend && concerns(each, walker, radius) && distance(each.center, route[corner].position) < each.radius;
+      return each.kind == HoldupKind::bend && concerns(each, walker, radius) &&
+             distance(each.center, route[corner].position) < each.radius;
     };
-    if (route[corner].ends_link() || route[corner + 1].ends_link() || std::ranges::any_of(all_, is_here)) continue;
+    if (route[corner].ends_link() || route[corner + 1].ends_link() || std::ranges::any_of(all_, is_here))
+      continue;
     RouteWalk before(route.front().position, route.subspan(1));
     RouteWalk after = before;
     before.go_to(metres - 0.7F * turning_radius);
@@ -178,13 +197,19 @@ bool Holdups::note_bends(const Walker& walker, const Footing& footing, float rad
     // An arc that touches both outer walls bulges this far from them.
     const Vec3 arriving = unit(on_ground(before.direction()));
     const Vec3 leaving = unit(on_ground(after.direction()));
-    const float needed = turning_radius * (1 - math::sqrt(math::larger(0.5F + 0.5F * dot(arriving, leaving), 0.0F)));
+    const float needed =
+        turning_radius * (1 - math::sqrt(math::larger(0.5F + 0.5F * dot(arriving, leaving), 0.0F)));
     const auto is_narrow = [&](Vec3 place, Vec3 direction) {
       const std::optional<Footing::Breadth> found = footing.breadth(place, direction, radius, needed);
       return found && found->whole() < 0.99F * needed;
     };
-    if (needed < 0.25F * radius || !is_narrow(before.position(), arriving) || !is_narrow(after.position(), leaving)) continue;
-    add({.kind = HoldupKind::bend, .center = route[corner].position, .radius = 2 * radius + needed, .least_size = turning_radius});
+    if (needed < 0.25F * radius || !is_narrow(before.position(), arriving) ||
+        !is_narrow(after.position(), leaving))
+      continue;
+    add({.kind = HoldupKind::bend,
+         .center = route[corner].position,
+         .radius = 2 * radius + needed,
+         .least_size = turning_radius});
     has_news = true;
   }
   return has_news;
@@ -193,7 +218,8 @@ bool Holdups::note_bends(const Walker& walker, const Footing& footing, float rad
 /// The last in the queue is the first to think of another way, since it has most to gain.
 bool Holdups::count_queue(const Throng& throng, Holdup& queue, bool may_ask) {
   const NavToll disc = disc_of(queue, 0);
-  const float range = queue_marks * Lookout::spacing(math::smaller(queue.radius / 2, throng.avoidance->widest()));
+  const float range =
+      queue_marks * Lookout::spacing(math::smaller(queue.radius / 2, throng.avoidance->widest()));
   float count = 0;
   float farthest = 0;
   Walker* last = nullptr;
@@ -204,7 +230,9 @@ bool Holdups::count_queue(const Throng& throng, Holdup& queue, bool may_ask) {
     const float metres = metres_to(disc, mover.position, walker.route_ahead(), range);
     if (!math::is_finite(metres)) return;
     ++count;
-    if (metres <= farthest || walker.conduct.reroute_wait > 0 || !may_reroute(walker) || walker.conduct.detour.kind != DetourKind::none) return;
+    if (metres <= farthest || walker.conduct.reroute_wait > 0 || !may_reroute(walker) ||
+        walker.conduct.detour.kind != DetourKind::none)
+      return;
     farthest = metres;
     last = &walker;
   });
@@ -221,18 +249,22 @@ bool Holdups::count_queue(const Throng& throng, Holdup& queue, bool may_ask) {
 
 void Holdups::update(const Throng& throng, const Stage& stage, float seconds, bool is_search_idle) {
   search_pause_ = math::larger(search_pause_ - seconds, 0.0F);
+  all_.reserve(most_holdups / 8);
   std::size_t kept = 0;
   for (Holdup& holdup : all_) {
     const float age_before = std::exchange(holdup.age, holdup.age + seconds);
     bool lasts = holdup.age < bend_lifetime;
     if (holdup.kind == HoldupKind::plug) {
       const Vehicle* body = stage.entities().find(holdup.body);
-      lasts = body != nullptr && body->active && distance(body->position, holdup.center) < 0.5F * holdup.radius;
+      lasts =
+          body != nullptr && body->active && distance(body->position, holdup.center) < 0.5F * holdup.radius;
       if (lasts && plug_delay(holdup.age) != plug_delay(age_before)) reroute_round(throng, holdup);
     } else if (holdup.kind == HoldupKind::queue) {
       holdup.ask_wait = math::larger(holdup.ask_wait - seconds, 0.0F);
-      const bool may_ask = holdup.ask_wait == 0 && search_pause_ == 0 && is_search_idle && holdup.wait > least_queue_wait;
-      lasts = !(may_ask || std::floor(holdup.age) > std::floor(age_before)) || count_queue(throng, holdup, may_ask);
+      const bool may_ask =
+          holdup.ask_wait == 0 && search_pause_ == 0 && is_search_idle && holdup.wait > least_queue_wait;
+      lasts = !(may_ask || std::floor(holdup.age) > std::floor(age_before)) ||
+              count_queue(throng, holdup, may_ask);
     }
     if (lasts) all_[kept++] = holdup;
   }
@@ -247,6 +279,7 @@ void Holdups::price(const Walker& walker, const Vehicle& body, Replan reason, Ve
     return std::pair(toll.cost < 1e4F, distance_squared(toll.center, body.position));
   };
   tolls.clear();
+  tolls.reserve(NavToll::most + 1);
   for (const Holdup& holdup : all_) {
     if (!concerns(holdup, walker, body.bounding_radius)) continue;
     NavToll toll = disc_of(holdup, body.bounding_radius);
@@ -259,7 +292,6 @@ void Holdups::price(const Walker& walker, const Vehicle& body, Replan reason, Ve
     if (toll.cost <= 0) continue;
     toll.cost = math::smaller(toll.cost, 1e6F);
     toll.radius = math::smaller(toll.radius, 1e6F);
-    tolls.reserve(NavToll::most + 1);
     tolls.insert(std::ranges::upper_bound(tolls, rank(toll), {}, rank), toll);
     if (tolls.size() > NavToll::most) tolls.pop_back();
   }
@@ -270,7 +302,8 @@ bool Holdups::is_relief(Walker& walker, const Vehicle& body, const NavPath& path
   bool is_relieved = walker.agent.route.empty();
   for (Holdup& holdup : all_) {
     const NavToll disc = disc_of(holdup, body.bounding_radius);
-    if (!concerns(holdup, walker, body.bounding_radius) || !math::is_finite(metres_to(disc, body.position, walker.route_ahead())) ||
+    if (!concerns(holdup, walker, body.bounding_radius) ||
+        !math::is_finite(metres_to(disc, body.position, walker.route_ahead())) ||
         math::is_finite(metres_to(disc, body.position, path.points)))
       continue;
     is_relieved = true;
@@ -284,8 +317,10 @@ bool Holdups::is_relief(Walker& walker, const Vehicle& body, const NavPath& path
 
 bool Holdups::is_plugged(const Walker& walker, const Mover& mover) const {
   return std::ranges::any_of(all_, [&](const Holdup& holdup) {
-    return holdup.kind == HoldupKind::plug && holdup.age > plug_stages.back().first && concerns(holdup, walker, mover.radius) &&
-           math::is_finite(metres_to(disc_of(holdup, mover.radius), mover.position, walker.route_ahead(), 100 * mover.radius));
+    return holdup.kind == HoldupKind::plug && holdup.age > plug_stages.back().first &&
+           concerns(holdup, walker, mover.radius) &&
+           math::is_finite(metres_to(disc_of(holdup, mover.radius), mover.position, walker.route_ahead(),
+                                     100 * mover.radius));
   });
 }
 

@@ -15,7 +15,9 @@ enum class HoldupKind : std::uint8_t {
   queue,  ///< a place that many wait to pass
   bend,   ///< a turn that a vehicle can make only by going to and fro
 };
-constexpr std::array<std::string_view, 3> enum_names(HoldupKind /*kind*/) { return {"plug", "queue", "bend"}; }
+constexpr std::array<std::string_view, 3> enum_names(HoldupKind /*kind*/) {
+  return {"plug", "queue", "bend"};
+}
 
 /// A place where routes lose time. Times are in seconds.
 struct Holdup {
@@ -25,10 +27,10 @@ struct Holdup {
   float least_size = 0;  ///< the least radius that a plug stops, or turning radius that a bend does
   EntityId body{};
   float age = 0;
-  float headway = 0;     ///< between two who pass a queue's head
-  float wait = 0;        ///< at the back of a queue
-  float ask_wait = 0;    ///< until another in a queue thinks of a different way
-  float ask_pause = 0;   ///< the same after the next who finds none
+  float headway = 0;    ///< between two who pass a queue's head
+  float wait = 0;       ///< at the back of a queue
+  float ask_wait = 0;   ///< until another in a queue thinks of a different way
+  float ask_pause = 0;  ///< the same after the next who finds none
 
   void fields(Archive& archive);
 };
@@ -60,7 +62,7 @@ class Holdups {
   /// Returns whether it is still a queue.
   bool count_queue(const Throng& throng, Holdup& queue, bool may_ask);
 
-  Vector<Holdup> all_;  ///< the oldest first
+  Vector<Holdup> all_;      ///< the oldest first
   float search_pause_ = 0;  ///< seconds until anyone may think of a different way, so that it costs little
 };
 

@@ -31,7 +31,9 @@ bool Avoidance::stop_at_impact(std::uint32_t first, std::uint32_t second, bool s
   const Mover& other = movers_[second];
   if (one.position.y >= other.position.y + other.height || other.position.y >= one.position.y + one.height)
     return false;
-  const auto move_of = [&](std::uint32_t index) { return Vec3{strides_[index].move.x, 0, strides_[index].move.y}; };
+  const auto move_of = [&](std::uint32_t index) {
+    return Vec3{strides_[index].move.x, 0, strides_[index].move.y};
+  };
   const Vec3 offset = on_ground(other.position - one.position);
   const Vec3 closing = move_of(first) - move_of(second);
   const std::optional<float> when = time_of_impact(offset, closing, one.radius + other.radius);
@@ -53,7 +55,8 @@ void Avoidance::stop_fast_movers() {
   const auto span_of = [&](std::uint32_t index) {
     const Mover& mover = movers_[index];
     const float end = mover.position.x + strides_[index].move.x;
-    return Vec2{math::smaller(mover.position.x, end) - mover.radius, math::larger(mover.position.x, end) + mover.radius};
+    return Vec2{math::smaller(mover.position.x, end) - mover.radius,
+                math::larger(mover.position.x, end) + mover.radius};
   };
   fast_.clear();
   for (const std::uint32_t index : cells_.order()) {

@@ -62,7 +62,8 @@ struct Swerve {
   float yielding = 0;
 
   float company = 0;
-  std::array<float, 3> unused{};
+  float rivalry = 0;  ///< above 0 if it has more favour than those who oppose it
+  std::array<float, 2> unused{};
 };
 
 /// Bodies in cell order.

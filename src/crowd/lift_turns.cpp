@@ -45,6 +45,14 @@ std::size_t next_link_end(const NavAgent& agent) {
   return 0;
 }
 
+/// A trip by lift is getting on while the car moves, and always if wits drives it.
+void watch_car(const Car& car, Walker& walker, float dt) {
+  if (!walker.is_under_way() || walker.agent.options.paused || walker.ride.phase == RidePhase::called) return;
+  if (car.has_moved() || !car.is_games()) return walker.expect_progress();
+  walker.progress.wait(dt);
+  walker.progress.wait_at_door();
+}
+
 }  // namespace
 
 void Crowd::move_cars(float dt) {
@@ -270,7 +278,9 @@ void Crowd::run_lifts(float dt) {
     const LiftUsers users(own.begin(), own.end());
     if (!car.lift.stops.empty()) serve(car, users, dt);
     for (const LiftUser& user : users) {
-      if (movers_[user.index].is_present) carry(car, roster_[user.index], movers_[user.index], dt);
+      if (!movers_[user.index].is_present) continue;
+      watch_car(car, *roster_[user.index].walker, dt);
+      carry(car, roster_[user.index], movers_[user.index], dt);
     }
     clear_aisle(car, users, dt);
     car.carried_to = car.position;

@@ -42,7 +42,8 @@ void Lookout::look(const Footing& footing, Vec3 position, std::span<const RouteP
     last = math::smaller(last, mark - apron);
   };
   // It is not through a stretch until its whole body is.
-  for (std::int32_t mark = math::smaller(here + 1, nearest); knew_narrow && mark >= farthest; --mark) note(mark);
+  for (std::int32_t mark = math::smaller(here + 1, nearest); knew_narrow && mark >= farthest; --mark)
+    note(mark);
 
   const float needed = breadth_to_pass(radius, math::clamp(widest, radius, widest_heeded * radius));
   RouteWalk walk(position, route);
@@ -54,7 +55,8 @@ void Lookout::look(const Footing& footing, Vec3 position, std::span<const RouteP
       code = walk.target().via == LinkKind::lift ? wide : 0;
     } else if (const std::optional<Footing::Breadth> found =
                    footing.breadth(walk.position(), unit(on_ground(walk.direction())), radius, needed)) {
-      code = found->whole() < 0.999F * needed ? static_cast<std::uint8_t>(16 * found->whole() / radius) : wide;
+      code =
+          found->whole() < 0.999F * needed ? static_cast<std::uint8_t>(16 * found->whole() / radius) : wide;
     }
     breadths[static_cast<std::size_t>(mark % capacity)] = code;
     note(--farthest);
@@ -70,13 +72,15 @@ void Lookout::fields(Archive& archive) {
   archive.require(nearest - farthest < capacity, "nearest", "is too far from \"farthest\"");
   if (!archive.ok()) return;
   bool has_narrow = false;
-  for (std::int32_t each = farthest; each <= nearest && !has_narrow; ++each) has_narrow = code_at(each) != wide;
+  for (std::int32_t each = farthest; each <= nearest && !has_narrow; ++each)
+    has_narrow = code_at(each) != wide;
   if (archive.is_loading()) breadths.fill(wide);
   if (!archive.seldom("breadths", has_narrow)) return;
   archive.member("breadths", limits::any, [&] {
-    archive.as_tuple(static_cast<std::size_t>(math::larger(nearest - farthest + 1, 0)), [&](std::size_t index) {
-      archive.value(breadths[(static_cast<std::size_t>(farthest) + index) % capacity]);
-    });
+    archive.as_tuple(static_cast<std::size_t>(math::larger(nearest - farthest + 1, 0)),
+                     [&](std::size_t index) {
+                       archive.value(breadths[(static_cast<std::size_t>(farthest) + index) % capacity]);
+                     });
   });
 }
 

@@ -21,7 +21,7 @@ struct Lookout {
   static constexpr std::int32_t apron = 6;
   static constexpr std::uint8_t wide = 255;
 
-  std::int32_t nearest = -1;   ///< the marks from this one down to `farthest` are known
+  std::int32_t nearest = -1;  ///< the marks from this one down to `farthest` are known
   std::int32_t farthest = 0;
   std::int32_t first_narrow = -1;  ///< the next that was narrow when it last looked
   /// By mark, in a ring: sixteenths of the agent's radius, or `wide` if anyone could pass there.
@@ -42,9 +42,10 @@ struct Lookout {
   /// The mark an apron's length beyond the stretch that begins at `first_narrow`, or the last that is known.
   [[nodiscard]] std::int32_t end_of_stretch() const;
 
-  /// `left` is the metres from `position` to the end of `route`, and `widest` the radius of whoever it may meet.
-  void look(const Footing& footing, Vec3 position, std::span<const RoutePoint> route, float left, float radius,
-            float widest);
+  /// `left` is the metres from `position` to the end of `route`, and `widest` the radius of whoever it may
+  /// meet.
+  void look(const Footing& footing, Vec3 position, std::span<const RoutePoint> route, float left,
+            float radius, float widest);
 
   void fields(Archive& archive);
 

@@ -4,13 +4,12 @@
 #include <optional>
 #include <span>
 
-#include "refuge_quest.hpp"
 #include "crowd.hpp"
+#include "refuge_quest.hpp"
 
 namespace wits::detail {
 namespace {
 
-constexpr std::uint32_t refuge_places = 1000;
 constexpr float cornered_seconds = 2;
 /// By which one is put before another among the turns.
 constexpr double head_start = 1e-4;
@@ -21,7 +20,8 @@ bool Traffic::must_move(const Stander& stander, std::uint32_t root) const {
   const Claim& claim = claims_.all()[stander.claim];
   const Part own = peek(stander.index);
   const Walker& walker = throng_.walker(stander.index);
-  if (own.is_settled || stander.index == root || (own.role == Role::goes && own.rank < peek(root).rank)) return false;
+  if (own.is_settled || stander.index == root || (own.role == Role::goes && own.rank < peek(root).rank))
+    return false;
   if (is_making_for(claim.owner, stander.index)) return false;
   const bool walks = throng_.movers[stander.index].travels && walker.conduct.turn != Turn::waiting &&
                      !walker.conduct.detour.makes_way();
@@ -62,7 +62,9 @@ void Traffic::send_aside(const Demand& demand, Detour detour, DetourKind kind) {
   conduct.turn = mover.travels ? Turn::waiting : Turn::none;
   if (!mover.travels) conduct.waited = 0;
   if (!mover.travels) walker.keep_post(mover.position);
-  throng_.walker(demand.root).progress.allow_from_now((mover.turning_radius > 0 ? 4.0F : 2.0F) * detour.least_left / mover.top_speed);
+  throng_.walker(demand.root)
+      .progress.allow_from_now((mover.turning_radius > 0 ? 4.0F : 2.0F) * detour.least_left /
+                               mover.top_speed);
 }
 
 /// When two first meet, the one with much less far to back out does so. Returns whether that is the senior.
@@ -76,7 +78,7 @@ bool Traffic::change_places(const Demand& demand, float seconds) {
       senior.conduct.detour.kind != DetourKind::none)
     return false;
   RefugeQuest quest(*this, demand.root, demand.index, RefugeQuest::Aim::off_route);
-  const std::optional<Detour> detour = find_detour(demand.root, quest, {refuge_places, limit});
+  const std::optional<Detour> detour = find_detour(demand.root, quest, {Scout::usual_places, limit});
   if (!detour || detour->is_cut) return false;
   junior.conduct.turn = Turn::going;
   junior.conduct.since = senior.conduct.since - head_start;
@@ -84,8 +86,8 @@ bool Traffic::change_places(const Demand& demand, float seconds) {
   return true;
 }
 
-/// For one that has no refuge. One that is pushed by a detour has that planned round it. One that is on a route
-/// goes first instead: on its own trip if it has one, and otherwise to where the two can pass.
+/// For one that has no refuge. One that is pushed by a detour has that planned round it. One that is on a
+/// route goes first instead: on its own trip if it has one, and otherwise to where the two can pass.
 void Traffic::break_out(const Demand& demand) {
   Walker& walker = throng_.walker(demand.index);
   Conduct& conduct = walker.conduct;
@@ -103,7 +105,7 @@ void Traffic::break_out(const Demand& demand) {
     return;
   }
   RefugeQuest quest(*this, demand.index, demand.root, RefugeQuest::Aim::passing_place);
-  if (const std::optional<Detour> detour = find_detour(demand.index, quest, {refuge_places})) {
+  if (const std::optional<Detour> detour = find_detour(demand.index, quest, {Scout::usual_places})) {
     conduct.cornered = 0;
     send_aside(demand, *detour, DetourKind::escape);
   }
@@ -117,7 +119,7 @@ bool Traffic::find_refuge(const Demand& demand) {
   // A wait to go home is no reason to stay in the way.
   if (conduct.cornered == 0 && !throng_.movers[demand.index].travels) conduct.search_wait = 0;
   if (!may_search(demand.index)) return false;
-  const std::optional<Detour> detour = find_detour(demand.index, quest, {refuge_places});
+  const std::optional<Detour> detour = find_detour(demand.index, quest, {Scout::usual_places});
   if (!detour) {
     break_out(demand);
     return false;
@@ -136,7 +138,8 @@ void Traffic::make_way(const Demand& demand) {
   // An escape is for the sake of another's trip.
   const Walker& root = throng_.walker(demand.root);
   Walker& walker = throng_.walker(demand.index);
-  const bool is_for_another = root.conduct.detour.kind == DetourKind::escape && !walker.is_under_way() && root.progress.blocker;
+  const bool is_for_another =
+      root.conduct.detour.kind == DetourKind::escape && !walker.is_under_way() && root.progress.blocker;
   walker.progress.blocker = is_for_another ? root.progress.blocker : throng_.entity(demand.root);
   if (!find_refuge(demand)) return;
   own.role = Role::makes_way;
@@ -158,9 +161,14 @@ void Traffic::keep_distance(std::uint32_t index) {
   const Vec3 offset = on_ground(other.position - mover.position);
   const float gap = length(offset) - 1.15F * (mover.radius + other.radius);
   if (gap > 2 * headway * mover.top_speed || is_making_for(index, ahead) || other.bearing == Vec3{}) return;
-  if (dot(offset, other.bearing + mover.bearing) <= 0 || dot(offset, other.bearing) <= -0.3F * length(offset)) return;
-  const bool is_in_file = walker.conduct.detour.makes_way() ? mover.has_scraped || length(other.velocity) < 0.3F * other.top_speed :
-      !walker.agent.route.empty() && walker.lookout.breadth(Lookout::mark_at(walker.route_left(mover.position), mover.radius) - 1, mover.radius) < breadth_to_pass(mover.radius, other.radius);
+  if (dot(offset, other.bearing + mover.bearing) <= 0 || dot(offset, other.bearing) <= -0.3F * length(offset))
+    return;
+  const bool is_in_file =
+      walker.conduct.detour.makes_way()
+          ? mover.has_scraped || length(other.velocity) < 0.3F * other.top_speed
+          : !walker.agent.route.empty() &&
+                walker.lookout.breadth(Lookout::mark_at(walker.route_left(mover.position), mover.radius) - 1,
+                                       mover.radius) < breadth_to_pass(mover.radius, other.radius);
   if (is_in_file)
     walker.conduct.speed_limit = math::larger(dot(other.velocity, other.bearing) + gap / headway, 0.0F);
 }

@@ -21,18 +21,23 @@ std::uint32_t steps_within(float seconds, float dt) {
   return std::bit_floor(static_cast<std::uint32_t>(math::clamp(seconds / dt, 1.0F, 64.0F)));
 }
 
-/// Whether its own order takes it out of bounds, or it is leaving where it should not be by a way that goes deeper.
+/// Whether its own order takes it out of bounds, or it is leaving where it should not be by a way that goes
+/// deeper.
 bool means_to_trespass(const Walker& walker, const Mover& mover, float dt) {
   const NavAgent& agent = walker.agent;
   const Footing& footing = mover.footing;
-  if (mover.wanted == Vec3{} || !footing.trespasses(mover.position, mover.position + mover.wanted * dt)) return false;
+  if (mover.wanted == Vec3{} || !footing.trespasses(mover.position, mover.position + mover.wanted * dt))
+    return false;
   if (!agent.has_goal()) return walker.conduct.detour.kind == DetourKind::none;
   if (!walker.is_under_way() || walker.conduct.detour.kind != DetourKind::none) return false;
   const NavProfile& profile = *footing.bounded;
   const auto is_out = [&](Vec3 place) { return !math::is_finite(footing.zones().cost_at(place, profile)); };
-  if (agent.order != MoveOrder::follow_route) return is_out(footing.map != nullptr ? mover.position : agent.goal);
+  if (agent.order != MoveOrder::follow_route)
+    return is_out(footing.map != nullptr ? mover.position : agent.goal);
   const Vec3 waypoint = agent.route[agent.route_index].position;
-  return is_out(waypoint) || footing.trespasses(agent.route_index > 0 ? agent.route[agent.route_index - 1].position : mover.position, waypoint);
+  return is_out(waypoint) ||
+         footing.trespasses(
+             agent.route_index > 0 ? agent.route[agent.route_index - 1].position : mover.position, waypoint);
 }
 
 /// Near enough to log₂, and the same everywhere.
@@ -56,7 +61,8 @@ void conclude(Walker& walker, Mover& mover) {
   walker.yielding = mover.yielding;
   walker.has_company = mover.has_company;
   walker.has_scraped = walker.has_scraped || mover.has_scraped;
-  if (mover.is_idle && !walker.post && !walker.agent.has_goal() && !mover.is_moved_by_game && mover.velocity == Vec3{})
+  if (mover.is_idle && !walker.post && !walker.agent.has_goal() && !mover.is_moved_by_game &&
+      mover.velocity == Vec3{})
     walker.post = mover.position;
   if (mover.most_turn == 0) return;
   // One that is jostled goes on facing the way that it means to go.
@@ -105,7 +111,8 @@ void Crowd::load(const Member& member, Mover& mover) const {
 /// On flat ground, one look for walls spares the next steps from asking.
 void Crowd::survey_walls(Walker& walker, Mover& mover, float dt) const {
   const NavMap* map = mover.footing.map;
-  const bool is_level = mover.footing.bounded == nullptr && (map == nullptr || (map == only_map_ ? only_map_is_flat_ : is_flat(*map)));
+  const bool is_level = mover.footing.bounded == nullptr &&
+                        (map == nullptr || (map == only_map_ ? only_map_is_flat_ : is_flat(*map)));
 
   if (walker.room < 0 && map != nullptr)
     mover.position = map->slide(mover.position, mover.position, mover.radius);
@@ -187,7 +194,8 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   mover.gear = {};
   mover.is_finishing = mover.travels = mover.is_idle = false;
   mover.is_settled = !walker.is_under_way() || agent.options.paused;
-  mover.has_dealings = !agent.options.remote && (walker.has_dealings() || walker.passage == Passage::crossing);
+  mover.has_dealings =
+      !agent.options.remote && (walker.has_dealings() || walker.passage == Passage::crossing);
   mover.needs_serial = !agent.options.remote && (walker.flies() || walker.passage != Passage::none);
   if (mover.is_pinned) {
     if (!agent.options.remote) mover.velocity = {};
@@ -209,7 +217,8 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   mover.is_idle = is_free && !walker.is_under_way() && (agent.has_goal() || agent.order == MoveOrder::stop);
   obey(member, mover, dt);
   if (walker.has_news) mover.is_idle = std::exchange(mover.travels, false);
-  if (mover.footing.bounded != nullptr && means_to_trespass(walker, mover, dt)) mover.footing.bounded = nullptr;
+  if (mover.footing.bounded != nullptr && means_to_trespass(walker, mover, dt))
+    mover.footing.bounded = nullptr;
   if (mover.is_idle && walker.is_away(mover)) {
     mover.is_settled = false;
     mover.has_dealings = true;
@@ -217,7 +226,8 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   const bool makes_way = walker.conduct.detour.makes_way();
   if (walker.is_under_way() || !agent.has_goal() || makes_way) mover.bearing = unit(mover.wanted);
   mover.stalled = walker.progress.stalled;
-  if (mover.bearing == Vec3{} || walker.conduct.detour.kind == DetourKind::back) mover.standing += tuning::idle_standing;
+  if (mover.bearing == Vec3{} || walker.conduct.detour.kind == DetourKind::back)
+    mover.standing += tuning::idle_standing;
   if (walker.conduct.backs_off > 0 && (mover.travels || mover.is_idle)) {
     mover.wanted *= -tuning::backing_pace;
     mover.standing += 2 * tuning::idle_standing;
@@ -259,8 +269,8 @@ void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
   const bool is_on_it = ground_distance(obstacle.position, goal) < touching;
   const float between =
       std::abs(claimed.y - wanted.y) < mover.height ? ground_distance(claimed, wanted) : math::infinity;
-  const bool is_taken =
-      between <= math::larger(clash, 0.0F) && (is_on_it || walker.progress.stalled > 0.05F || !walker.is_under_way());
+  const bool is_taken = between <= math::larger(clash, 0.0F) &&
+                        (is_on_it || walker.progress.stalled > 0.05F || !walker.is_under_way());
   const bool is_packed = keeps_goal && between < touching && walker.progress.held > 2 * Walker::stall_seconds;
   if (!is_taken && !is_packed) return;
   if (!walker.is_under_way()) {

@@ -129,8 +129,12 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
       (link->kind != LinkKind::teleporter && is_door_between(walker, mover.position, next.position)))
     return walker.progress.wait_at_door();
   const bool is_exact = map != nullptr && map->jumps().find(link->id) == link;
-  const std::optional<Vec3> exit =
-      free_exit(member, mover, {.start = mover.position, .entrance = entrance, .exit = next.position, .kind = link->kind, .is_exact = is_exact});
+  const std::optional<Vec3> exit = free_exit(member, mover,
+                                             {.start = mover.position,
+                                              .entrance = entrance,
+                                              .exit = next.position,
+                                              .kind = link->kind,
+                                              .is_exact = is_exact});
   if (!exit) return;
 
   traffic->room[side] = -1;
@@ -140,7 +144,8 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   walker.crossing.exit = *exit;
 }
 
-/// The link's own exit, or a place beside it if a body that cannot be moved is there and the link leaves a choice.
+/// The link's own exit, or a place beside it if a body that cannot be moved is there and the link leaves a
+/// choice.
 std::optional<Vec3> Crowd::free_exit(const Member& member, const Mover& mover, const Crossing& crossing) {
   const Throng bodies = throng();
   if (!std::exchange(has_listed_fixtures_, true)) {
@@ -150,7 +155,8 @@ std::optional<Vec3> Crowd::free_exit(const Member& member, const Mover& mover, c
     }
   }
   const auto taken_by = [&](Vec3 place) {
-    return std::ranges::find_if(fixtures_, [&](std::uint32_t index) { return is_in(place, mover, movers_[index]); });
+    return std::ranges::find_if(fixtures_,
+                                [&](std::uint32_t index) { return is_in(place, mover, movers_[index]); });
   };
   const auto holder = taken_by(crossing.exit);
   if (holder == fixtures_.end()) return crossing.exit;
@@ -158,14 +164,20 @@ std::optional<Vec3> Crowd::free_exit(const Member& member, const Mover& mover, c
   const bool climbs = crossing.kind == LinkKind::ladder && crossing.exit.y > crossing.entrance.y;
   const NavMap* map = map_of(*member.walker, crossing.exit);
   const Footing footing = Footing::on(map, nav.zones(), member.walker->style->profile);
-  const Vec3 landing = climbs ? Vec3{crossing.entrance.x, crossing.exit.y, crossing.entrance.z} : crossing.exit;
+  const Vec3 landing =
+      climbs ? Vec3{crossing.entrance.x, crossing.exit.y, crossing.entrance.z} : crossing.exit;
   const Vec3 onwards = direction_of_yaw(yaw_of(crossing.exit - crossing.entrance));
-  const bool has_choice = climbs || crossing.kind == LinkKind::teleporter || (crossing.kind == LinkKind::jump && !crossing.is_exact);
+  const bool has_choice = climbs || crossing.kind == LinkKind::teleporter ||
+                          (crossing.kind == LinkKind::jump && !crossing.is_exact);
   constexpr int directions = 12;
   for (int trial = 0; trial < 3 * directions && has_choice && map != nullptr; ++trial) {
     const Vec3 way = direction_of_yaw(math::two_pi * trial / directions);
-    const float range = (movers_[*holder].radius + mover.radius) * (1.1F + 0.4F * static_cast<float>(trial / directions));  // NOLINT(bugprone-integer-division): the ring.
-    const Vec3 place = footing.slide(crossing.exit, crossing.exit + (onwards * way.z + left_of(onwards) * way.x) * range, mover.radius);
+    const float range =
+        (movers_[*holder].radius + mover.radius) *
+        (1.1F +
+         0.4F * static_cast<float>(trial / directions));  // NOLINT(bugprone-integer-division): the ring.
+    const Vec3 place = footing.slide(
+        crossing.exit, crossing.exit + (onwards * way.z + left_of(onwards) * way.x) * range, mover.radius);
     bool is_free = taken_by(place) == fixtures_.end();
     for (int part = 0; part < 8 && is_free && crossing.kind != LinkKind::teleporter; ++part) {
       const Vec3 from = climbs ? landing : place - onwards * (3 * mover.radius);
@@ -245,9 +257,11 @@ void Crowd::hold_crossers(float dt) {
     walker.progress.blocker = {};
     bodies.for_each_near(crosser.index, mover.position, mover.radius, [&](std::uint32_t index) {
       const Mover& other = movers_[index];
-      const bool goes_deeper = !is_in(crosser.from, mover, other) ||
-                               ground_distance(mover.position, other.position) < ground_distance(crosser.from, other.position);
-      if (is_in(mover.position, mover, other, 0.975F) && goes_deeper) walker.progress.blocker = bodies.entity(index);
+      const bool goes_deeper =
+          !is_in(crosser.from, mover, other) ||
+          ground_distance(mover.position, other.position) < ground_distance(crosser.from, other.position);
+      if (is_in(mover.position, mover, other, 0.975F) && goes_deeper)
+        walker.progress.blocker = bodies.entity(index);
     });
     if (walker.progress.blocker) {
       mover.position = crosser.from;

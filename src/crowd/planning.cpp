@@ -27,7 +27,9 @@ bool route_passes(const Walker& walker, Vec3 position, const NavBounds& area, fl
 bool stays_arrived(const Walker& walker, const Vehicle& body, bool is_same_goal) {
   const NavAgent& agent = walker.agent;
   // It is not where it is by its own doing, and goes back by itself.
-  if (is_same_goal && agent.order == MoveOrder::go_to && (body.moved_by_game ? walker.post.has_value() : body.position == walker.left_at)) return true;
+  if (is_same_goal && agent.order == MoveOrder::go_to &&
+      (body.moved_by_game ? walker.post.has_value() : body.position == walker.left_at))
+    return true;
   const bool is_as_planned = distance(agent.goal, walker.planned_goal) <= radius_of(body);
   if (!agent.reason.empty() && is_as_planned) return true;
   const float excess =
@@ -76,8 +78,8 @@ void measure_new_route(Walker& walker, Vec3 position) {
   constexpr float other_way = 8;  // metres longer
   const Replan cause = walker.asked_for;
   const float left = walker.route_left(position) + walker.beyond;
-  const bool is_same_way = keeps_its_way(cause) ||
-                           (cause == Replan::retry && walker.is_retrying && left < walker.progress.record + other_way);
+  const bool is_same_way = keeps_its_way(cause) || (cause == Replan::retry && walker.is_retrying &&
+                                                    left < walker.progress.record + other_way);
   if (!is_same_way) walker.progress.measure_afresh();
   if (cause == Replan::crowded) walker.progress.doubt = 0;
   if (cause == Replan::blocked) walker.progress.least_left = left;
@@ -159,7 +161,8 @@ void Crowd::aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, con
   const TripStatus before = agent.status;
   const Vehicle& body = body_of(entity);
   if (!is_repeat && walker.is_on_last_leg() && walker.route_end == RouteEnd::goal)
-    walker.progress.lengthen(ground_distance(body.position, goal) - ground_distance(body.position, agent.goal));
+    walker.progress.lengthen(ground_distance(body.position, goal) -
+                             ground_distance(body.position, agent.goal));
   agent.goal = goal;
   agent.trip = trip;
   const bool has_moved = walker.has_goal_moved(body.position);
@@ -274,8 +277,11 @@ void Crowd::plan(EntityId entity, Walker& walker) {
   // An answer that was on its way is for the same place, or else has gone stale and is not waited for.
   const bool goes_by_milestone = !walker.milestones.empty() && keeps_its_way(reason) &&
                                  (walker.asked_for == Replan::none || keeps_its_way(walker.asked_for));
-  if (!goes_by_milestone && !walker.milestones.empty() && walker.asked_for != Replan::none && keeps_its_way(walker.asked_for)) nav.cancel(entity);
-  if (!keeps_its_way(reason) && reason != Replan::crowded && reason != Replan::tight_turn) walker.milestones.clear();
+  if (!goes_by_milestone && !walker.milestones.empty() && walker.asked_for != Replan::none &&
+      keeps_its_way(walker.asked_for))
+    nav.cancel(entity);
+  if (!keeps_its_way(reason) && reason != Replan::crowded && reason != Replan::tight_turn)
+    walker.milestones.clear();
   request_.to = goes_by_milestone ? walker.milestones.back().position : agent.goal;
   request_.profile = walker.style->nav_profile;
   request_.radius = radius_of(body);
@@ -364,7 +370,8 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
       is_short && distance(end, body.position) <= math::larger(2 * radius_of(body), 0.5F);
   if (!walker.is_under_way() && is_no_better) return;
   const Replan cause = walker.asked_for;
-  if ((cause == Replan::crowded || cause == Replan::tight_turn) && !holdups.is_relief(walker, body, path)) return;
+  if ((cause == Replan::crowded || cause == Replan::tight_turn) && !holdups.is_relief(walker, body, path))
+    return;
 
   std::size_t kept = math::smaller(path.points.size(), NavAgent::max_planned_points);
   // A route is not cut at the entrance of a link, which would hide that the link is coming.
@@ -391,8 +398,11 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
     if (!is_to_milestone) agent.reason = is_short ? reason : Name{};
   }
   constexpr float seconds_a_try = 10;
-  if (walker.style->family == StyleFamily::vehicle && is_newest && walker.plan_now == Replan::none && walker.conduct.reroute_wait < 2.5F * seconds_a_try &&
-      holdups.note_bends(walker, Footing::on(map_of(walker, body.position), nav.zones(), walker.style->profile), radius_of(body))) {
+  if (walker.style->family == StyleFamily::vehicle && is_newest && walker.plan_now == Replan::none &&
+      walker.conduct.reroute_wait < 2.5F * seconds_a_try &&
+      holdups.note_bends(walker,
+                         Footing::on(map_of(walker, body.position), nav.zones(), walker.style->profile),
+                         radius_of(body))) {
     walker.plan_now = Replan::tight_turn;
     walker.conduct.reroute_wait += seconds_a_try;
   }

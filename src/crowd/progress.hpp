@@ -41,7 +41,9 @@ struct Progress {
 
   [[nodiscard]] float seconds_left() const { return patience + grace - doubt; }
   [[nodiscard]] bool is_held_up() const { return held > 0.6F || doubt > 1.5F; }
-  [[nodiscard]] bool is_begun() const { return record != unmeasured || held != 0 || doubt != 0 || grace != 0; }
+  [[nodiscard]] bool is_begun() const {
+    return record != unmeasured || held != 0 || doubt != 0 || grace != 0;
+  }
   /// The members that `is_begun` looks at. A `Walker` lists the others.
   void fields(Archive& archive);
 };

@@ -25,12 +25,14 @@ Traffic::RefugeQuest::RefugeQuest(const Traffic& traffic, std::uint32_t own, std
 
 bool Traffic::RefugeQuest::must_heed(std::uint32_t other) const {
   const Part part = traffic_.peek(other);
-  return other != own_ && aim_ != Aim::off_route && (part.role == Role::makes_way || (part.role == Role::goes && part.rank <= rank_));
+  return other != own_ && aim_ != Aim::off_route &&
+         (part.role == Role::makes_way || (part.role == Role::goes && part.rank <= rank_));
 }
 
 bool Traffic::RefugeQuest::is_roots(const Claim& claim) const {
   const Part part = traffic_.peek(claim.owner);
-  return part.role == Role::goes && part.rank == rank_ && !throng_.walker(claim.owner).conduct.detour.makes_way() &&
+  return part.role == Role::goes && part.rank == rank_ &&
+         !throng_.walker(claim.owner).conduct.detour.makes_way() &&
          throng_.walker(claim.owner).passage != Passage::crossing;
 }
 
@@ -58,10 +60,12 @@ float Traffic::RefugeQuest::toll(const Scout::Place& from, Vec3 to) const {
   });
   float against = 0;
   traffic_.claims_.for_each_near(to, radius_, [&](const Claim& claim) {
-    if (!must_heed(claim.owner) || (aim_ == Aim::passing_place && traffic_.peek(claim.owner).rank >= rank_)) return;
+    if (!must_heed(claim.owner) || (aim_ == Aim::passing_place && traffic_.peek(claim.owner).rank >= rank_))
+      return;
     // It cannot get beyond where another will stop, unless it is ahead of that one.
     const bool is_ahead = claim.owner == root_ || claim.owner == traffic_.peek(own_).listed_by;
-    if (claim.is_last && !is_ahead && runs_into(from.at, to, radius_, {.position = claim.to, .radius = claim.radius})) {
+    if (claim.is_last && !is_ahead &&
+        runs_into(from.at, to, radius_, {.position = claim.to, .radius = claim.radius})) {
       against = math::infinity;
     } else if (meets(claim, from, to)) {
       against = math::larger(against, is_roots(claim) ? 4 * metres : math::infinity);
@@ -74,7 +78,8 @@ float Traffic::RefugeQuest::toll(const Scout::Place& from, Vec3 to) const {
 float Traffic::RefugeQuest::least_clearance(Vec3 at) const {
   float least = ample_clearance;
   traffic_.claims_.for_each_near(at, radius_, [&](const Claim& claim) {
-    if (must_heed(claim.owner) && is_tight(claim, radius_)) least = math::smaller(least, claim.clearance(at, radius_));
+    if (must_heed(claim.owner) && is_tight(claim, radius_))
+      least = math::smaller(least, claim.clearance(at, radius_));
   });
   if (throng_.walker(root_).conduct.detour.kind != DetourKind::none || least < 1) return least;
   return math::smaller(least, throng_.route_clearance(root_, at, radius_));
@@ -95,7 +100,8 @@ float Traffic::RefugeQuest::end_cost(const Scout::Place& place) {
   // Two places that are as far to walk to, but well apart, show that the passage has forked or widened.
   const float apart = 1.6F * (radius_ + throng_.movers[root_].radius);
   bool has_fork = false;
-  for (const Scout::Place& other : std::span(lately_clear_).first(math::smaller<std::size_t>(clear_count_, lately_clear_.size()))) {
+  for (const Scout::Place& other :
+       std::span(lately_clear_).first(math::smaller<std::size_t>(clear_count_, lately_clear_.size()))) {
     has_fork = has_fork || (std::abs(place.metres - other.metres) < Scout::stride(radius_) &&
                             ground_distance(place.at, other.at) > apart);
   }
@@ -135,8 +141,9 @@ bool Traffic::RefugeQuest::meets_root(const Detour& detour) const {
 }
 
 bool Traffic::RefugeQuest::still_serves(const Detour& detour) const {
-  return !detour.is_done() && detour.held < 1.5F && (detour.is_cut || least_clearance(detour.ahead().back()) >= 1) &&
-         is_passable(detour) && !meets_root(detour);
+  return !detour.is_done() && detour.held < 1.5F &&
+         (detour.is_cut || least_clearance(detour.ahead().back()) >= 1) && is_passable(detour) &&
+         !meets_root(detour);
 }
 
 }  // namespace wits::detail

@@ -137,9 +137,12 @@ Value CrowdSystem::explain(EntityId entity) const {
     reasons.set("lift", lift);
   }
   const detail::Detour& detour = walker->conduct.detour;
-  if (!detour.is_done()) reasons.set("detour", detail::name_of(detour.kind)).set("detour_to", detour.ahead().back());
-  if (detour.makes_way() && walker->progress.blocker) reasons.set("makes_way_for", to_value(walker->progress.blocker));
-  if (walker->post && (agent.has_goal() || !walker->conduct.is_plain())) reasons.set("returns_to", *walker->post);
+  if (!detour.is_done())
+    reasons.set("detour", detail::name_of(detour.kind)).set("detour_to", detour.ahead().back());
+  if (detour.makes_way() && walker->progress.blocker)
+    reasons.set("makes_way_for", to_value(walker->progress.blocker));
+  if (walker->post && (agent.has_goal() || !walker->conduct.is_plain()))
+    reasons.set("returns_to", *walker->post);
   if (!agent.has_goal()) return reasons;
 
   reasons.set("status", detail::name_of(agent.status)).set("goal", agent.goal);
@@ -160,7 +163,8 @@ Value CrowdSystem::explain(EntityId entity) const {
     reasons.set("gives_up_in", math::larger(progress.seconds_left(), 0.0F));
   if (progress.blocker && !detour.makes_way() && (walker->is_under_way() || agent.reason == "stuck"))
     reasons.set("blocked_by", to_value(progress.blocker));
-  if (agent.reason == "stuck" && agent.options.retry && !walker->is_retrying) reasons.set("retries_in", walker->plan_wait);
+  if (agent.reason == "stuck" && agent.options.retry && !walker->is_retrying)
+    reasons.set("retries_in", walker->plan_wait);
   return reasons;
 }
 
@@ -171,7 +175,8 @@ void CrowdSystem::draw(DebugDraw& draw) const {
     const Vehicle& body = crowd_->body_of(entity);
     const DrawStyle steer{.layer = "steer", .color = 0xFF8AD8, .entity = entity};
     Vec3 last = body.position;
-    for (const Vec3 point : walker.conduct.detour.ahead()) draw.line(std::exchange(last, point), point, steer);
+    for (const Vec3 point : walker.conduct.detour.ahead())
+      draw.line(std::exchange(last, point), point, steer);
     if (!walker.is_under_way()) return;
     const DrawStyle path{.layer = "paths", .color = walker.style->color, .opacity = 0.8F, .entity = entity};
     Vec3 from = body.position;

@@ -8,7 +8,6 @@
 namespace wits::detail {
 namespace {
 
-constexpr std::uint32_t homeward_places = 2000;
 /// Seconds for which the way must have been free.
 constexpr float calm_seconds = 1;
 /// Seconds of being held up on the way, after which it stays where it is for now.
@@ -23,11 +22,13 @@ void Traffic::plan_return(std::uint32_t index) {
   const Mover& mover = throng_.movers[index];
   PlaceQuest quest(throng_, index, *walker.post);
   bool is_taken = false;
-  throng_.for_each_near(index, *walker.post, 0.5F * mover.radius,
-                        [&](std::uint32_t other) { is_taken = is_taken || throng_.movers[other].is_settled; });
+  throng_.for_each_near(index, *walker.post, 0.5F * mover.radius, [&](std::uint32_t other) {
+    is_taken = is_taken || throng_.movers[other].is_settled;
+  });
   const bool is_home = walker.is_at_post(mover);
   std::optional<Detour> detour;
-  if (!is_home && !is_taken && conduct.waited < homeward_patience) detour = find_detour(index, quest, {homeward_places});
+  if (!is_home && !is_taken && conduct.waited < homeward_patience)
+    detour = find_detour(index, quest, {Scout::usual_places});
   if (!detour) {
     conduct.end_turn();
     if (walker.agent.has_goal() || (is_home && mover.is_moved_by_game)) {
@@ -53,7 +54,9 @@ bool Traffic::is_still_needed(std::uint32_t index) const {
   const std::optional<std::uint32_t> other = throng_.index_of(walker.progress.blocker);
   if (!other || !throng_.movers[*other].travels || throng_.walker(*other).is_retrying) return false;
   const Walker& passer = throng_.walker(*other);
-  return passer.agent.route.empty() ? passer.awaits_route() : throng_.route_clearance(*other, *walker.post, throng_.movers[index].radius) < 1;
+  return passer.agent.route.empty()
+             ? passer.awaits_route()
+             : throng_.route_clearance(*other, *walker.post, throng_.movers[index].radius) < 1;
 }
 
 /// Those with farthest to go set off first, so that nobody comes home across another's way.
@@ -62,8 +65,11 @@ void Traffic::return_to_posts() {
   for (const std::uint32_t index : involved_) {
     const Walker& walker = throng_.walker(index);
     const Conduct& conduct = walker.conduct;
-    if (!walker.post || !throng_.movers[index].is_idle || part(index).is_settled || conduct.detour.makes_way()) continue;
-    if (conduct.detour.kind == DetourKind::none && !walker.has_company && may_search(index)) plan_return(index);
+    if (!walker.post || !throng_.movers[index].is_idle || part(index).is_settled ||
+        conduct.detour.makes_way())
+      continue;
+    if (conduct.detour.kind == DetourKind::none && !walker.has_company && may_search(index))
+      plan_return(index);
     if (conduct.detour.kind == DetourKind::back) entrants_.push_back({0, -conduct.detour.least_left, index});
   }
   std::ranges::sort(entrants_);
@@ -74,8 +80,10 @@ void Traffic::return_to_posts() {
     bool must_wait = is_still_needed(entrant.index);
     for (const Claim& own : way_) {
       claims_.for_each_near(own.to, radius, [&](const Claim& claim) {
-        const bool is_crossed = peek(claim.owner).role != Role::returns || own.is_last || dot(own.direction, claim.direction) < 0;
-        must_wait = must_wait || (is_crossed && is_tight(claim, radius) && claim.clearance(own.to, radius) < 1);
+        const bool is_crossed =
+            peek(claim.owner).role != Role::returns || own.is_last || dot(own.direction, claim.direction) < 0;
+        must_wait =
+            must_wait || (is_crossed && is_tight(claim, radius) && claim.clearance(own.to, radius) < 1);
       });
       if (must_wait) break;
     }

@@ -88,7 +88,6 @@ std::optional<Vec3> floor_beside(const Car& car, const NavSystem& nav, const Nav
 }  // namespace
 
 Vec3 wait_for_lift(Walker& walker, Mover& mover) {
-  walker.expect_progress();
   const Vec3 way = on_ground(walker.ride.spot - mover.position);
   mover.horizon = length(way);
   return mover.horizon < 0.2F + mover.turning_radius ? Vec3{} : truncate(way * 2.0F, mover.top_speed);

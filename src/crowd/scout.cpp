@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,9 +12,8 @@
 namespace wits::detail {
 namespace {
 
-constexpr std::size_t scout_table_size = 1U << 14U;
-constexpr std::size_t most_kept_places = scout_table_size * 3 / 4;
-constexpr std::array<Vec2, 8> scout_steps{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};
+constexpr std::array<Vec2, 8> scout_steps{
+    {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};
 
 }  // namespace
 
@@ -28,8 +27,8 @@ Scout::Cell& Scout::cell_at(Vec3 point) {
   const float per_metre = 1.5F / stride(radius_);
   const std::uint64_t key =
       number(offset.x * per_metre) | number(offset.z * per_metre) << 16U | number(offset.y / storey) << 32U;
-  std::size_t slot = key * 0x9E3779B97F4A7C15U >> 50U;
-  while (cells_[slot].search == search_ && cells_[slot].key != key) slot = (slot + 1) % scout_table_size;
+  std::size_t slot = (key * 0x9E3779B97F4A7C15U >> 40U) & (cells_.size() - 1);
+  while (cells_[slot].search == search_ && cells_[slot].key != key) slot = (slot + 1) & (cells_.size() - 1);
   cells_[slot].key = key;
   return cells_[slot];
 }
@@ -78,7 +77,8 @@ Detour Scout::trace(std::uint32_t end, const Quest& quest) {
       const float size = metres / static_cast<float>(steps);
       walked = {next, walked.metres + size, walked.cost + size + quest.toll(walked, next)};
     }
-    return walked.cost <= 1.2F * (to.cost - from.cost) + from.cost && walked.at == from.at + (to.at - from.at);
+    return walked.cost <= 1.2F * (to.cost - from.cost) + from.cost &&
+           walked.at == from.at + (to.at - from.at);
   };
   Detour detour;
   std::uint32_t from = 0;
@@ -100,12 +100,22 @@ Detour Scout::trace(std::uint32_t end, const Quest& quest) {
   return detour;
 }
 
+std::size_t Scout::make_room(std::uint32_t places) {
+  const std::size_t kept = 2 * std::size_t{places} + scout_steps.size();
+  cells_.resize(math::larger(cells_.size(), std::bit_ceil(kept + kept / 4)));
+  places_.reserve(kept);
+  open_.reserve(kept);
+  trail_.reserve(places + 1);
+  return kept;
+}
+
 std::optional<Detour> Scout::search(const Footing& footing, float radius, Vec3 start, Quest& quest,
                                     Range range) {
   footing_ = &footing;
   radius_ = radius;
-  if (++search_ == 0 || cells_.empty()) {
-    cells_.assign(scout_table_size, {});
+  const std::size_t most_kept_places = make_room(range.places);
+  if (++search_ == 0) {
+    cells_.assign(cells_.size(), {});
     search_ = 1;
   }
   places_.clear();

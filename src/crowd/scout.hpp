@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -41,6 +42,7 @@ class Scout {
     float cost = math::infinity;
   };
 
+  static constexpr std::uint32_t usual_places = 800;
   static constexpr std::uint32_t most_places = 6000;
 
   /// Metres in one step.
@@ -49,6 +51,8 @@ class Scout {
   /// The cheapest walk, with no kind. One that ran out of places is cut at the most promising of them.
   /// None if there is no walk within the cost.
   std::optional<Detour> search(const Footing& footing, float radius, Vec3 start, Quest& quest, Range range);
+  /// Gets the memory for a search with this range. Returns how many places that may keep.
+  std::size_t make_room(std::uint32_t places);
   /// Places looked round from, since this was last called.
   std::uint32_t take_work() { return std::exchange(work_, 0); }
 

@@ -113,6 +113,7 @@ struct Urges {
   Floats asked_to_yield;
   Floats stream;
   Floats stream_lead;  ///< in favour
+  Floats rivalry;      ///< above 0 if it has more than those who oppose it
 };
 
 /// Each lane meets its own next neighbour. One that has no more meets itself, which adds nothing.
@@ -152,7 +153,9 @@ WITS_INLINE void meet(const Swervers& own, Record other, Urges& sum) {
       larger(sum.asked_to_yield, only_if(is_close, only_if(ahead > zero, larger(passed_on, demanded))));
 
   const Floats way = opposed * splat(tuning::right_of_way);
-  const Floats lower = (place.last - own.standing + choose(lead > zero, way, zero - way)) * splat(2);
+  const Floats ceded = choose(lead > zero, way, zero - way);
+  sum.rivalry = sum.rivalry - ceded;
+  const Floats lower = (place.last - own.standing + ceded) * splat(2);
   const Floats share = smaller(positive(one + lower), one);
   const Floats heed = smaller(positive(lower), one) * splat(tuning::deference);
   const Quad motion = load_quad(other, offsetof(Passer, velocity_x));
@@ -221,7 +224,7 @@ inline void swerve_block(const CrowdView& crowd, const Block& block, std::uint32
                      load(looks.data()),
                      load_quad(self, offsetof(Passer, yielding)).first.z};
   const Floats zero = splat(0);
-  Urges sum{{zero, zero}, zero, {zero, zero}, zero, zero, zero, zero, zero, zero};
+  Urges sum{{zero, zero}, zero, {zero, zero}, zero, zero, zero, zero, zero, zero, zero};
   for (std::uint32_t turn = 0; turn < most; ++turn)
     meet(own, [&](std::size_t lane) { return met[turn][lane]; }, sum);
 
@@ -241,7 +244,7 @@ inline void swerve_block(const CrowdView& crowd, const Block& block, std::uint32
                sum.sidestep.z * sidestep + sum.brake.z * brake + own.course.x * veer + zero, favour + zero},
               yielding},
              answer, offsetof(Swerve, x));
-  store_quad({{sum.company, zero, zero}, zero}, answer, offsetof(Swerve, company));
+  store_quad({{sum.company, sum.rivalry + zero, zero}, zero}, answer, offsetof(Swerve, company));
 }
 
 inline void find_swerves(const CrowdView& crowd, std::uint32_t begin, std::uint32_t end) {

@@ -30,8 +30,10 @@ struct Throng {
     return is_agent(index) ? agents[index].entity : bystanders[index - agents.size()];
   }
   [[nodiscard]] std::optional<std::uint32_t> index_of(EntityId id) const {
-    const auto agent = std::ranges::lower_bound(agents, id.index, {}, [](const Member& each) { return each.entity.index; });
-    if (agent != agents.end() && agent->entity == id) return static_cast<std::uint32_t>(agent - agents.begin());
+    const auto agent =
+        std::ranges::lower_bound(agents, id.index, {}, [](const Member& each) { return each.entity.index; });
+    if (agent != agents.end() && agent->entity == id)
+      return static_cast<std::uint32_t>(agent - agents.begin());
     const auto body = std::ranges::lower_bound(bystanders, id.index, {}, &EntityId::index);
     if (body == bystanders.end() || *body != id) return {};
     return static_cast<std::uint32_t>(std::ssize(agents) + (body - bystanders.begin()));
@@ -40,7 +42,8 @@ struct Throng {
   [[nodiscard]] bool is_fixture(std::uint32_t index) const {
     const Mover& mover = movers[index];
     return mover.is_pinned && length(mover.velocity) <= 0.25F * mover.radius &&
-           (!is_agent(index) || walker(index).passage != Passage::crossing || walker(index).agent.options.paused);
+           (!is_agent(index) || walker(index).passage != Passage::crossing ||
+            walker(index).agent.options.paused);
   }
   /// Whether it can be given a detour.
   [[nodiscard]] bool can_make_way(std::uint32_t index) const {

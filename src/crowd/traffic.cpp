@@ -29,7 +29,8 @@ float PlaceQuest::toll(const Scout::Place& from, Vec3 to) const {
 float PlaceQuest::end_cost(const Scout::Place& place) {
   const Mover& mover = throng_.movers[own_];
   const float gap = ground_distance(place.at, place_);
-  const bool is_there = gap <= Scout::stride(mover.radius) && std::abs(place.at.y - place_.y) < mover.height &&
+  const bool is_there = gap <= Scout::stride(mover.radius) &&
+                        std::abs(place.at.y - place_.y) < mover.height &&
                         mover.footing.is_clear(place.at, place_, 0.5F * mover.radius);
   return is_there ? gap : math::infinity;
 }
@@ -54,17 +55,19 @@ std::optional<Detour> Traffic::find_detour(std::uint32_t index, Scout::Quest& qu
 
 void Traffic::look_out() {
   const float widest = throng_.avoidance->widest();
-  for_each_chunk(crowd_.stage.parallel_for(), throng_.agents.size(), lookouts_a_job, [&](std::size_t begin, std::size_t end) {
-    for (auto index = static_cast<std::uint32_t>(begin); index < end; ++index) {
-      Mover& mover = throng_.movers[index];
-      if (!mover.travels || !mover.footing.has_walls()) continue;
-      Walker& walker = throng_.walker(index);
-      if (walker.agent.route.empty() || walker.conduct.detour.kind != DetourKind::none) continue;
-      walker.lookout.look(mover.footing, mover.position, walker.route_ahead(), walker.route_left(mover.position),
-                          mover.radius, widest);
-      mover.has_dealings = mover.has_dealings || walker.lookout.first_narrow >= 0;
-    }
-  });
+  for_each_chunk(crowd_.stage.parallel_for(), throng_.agents.size(), lookouts_a_job,
+                 [&](std::size_t begin, std::size_t end) {
+                   for (auto index = static_cast<std::uint32_t>(begin); index < end; ++index) {
+                     Mover& mover = throng_.movers[index];
+                     if (!mover.travels || !mover.footing.has_walls()) continue;
+                     Walker& walker = throng_.walker(index);
+                     if (walker.agent.route.empty() || walker.conduct.detour.kind != DetourKind::none)
+                       continue;
+                     walker.lookout.look(mover.footing, mover.position, walker.route_ahead(),
+                                         walker.route_left(mover.position), mover.radius, widest);
+                     mover.has_dealings = mover.has_dealings || walker.lookout.first_narrow >= 0;
+                   }
+                 });
 }
 
 /// It takes up its route at a point that it can see, or else asks for a new one.
@@ -112,7 +115,8 @@ void Traffic::finish_detour(std::uint32_t index) {
 void Traffic::pass_time(std::uint32_t index) {
   Walker& walker = throng_.walker(index);
   Conduct& conduct = walker.conduct;
-  for (float* left : {&conduct.insists, &conduct.backs_off, &conduct.cornered, &conduct.search_wait, &conduct.reroute_wait})
+  for (float* left :
+       {&conduct.insists, &conduct.backs_off, &conduct.cornered, &conduct.search_wait, &conduct.reroute_wait})
     *left = math::larger(*left - seconds_, 0.0F);
   conduct.speed_limit = math::infinity;
   if (!throng_.can_make_way(index) && walker.passage != Passage::crossing) {
@@ -123,7 +127,8 @@ void Traffic::pass_time(std::uint32_t index) {
     return;
   }
   constexpr float longest_snag = 3;  // seconds
-  if (conduct.detour.kind == DetourKind::none || (!conduct.detour.is_done() && conduct.detour.held < longest_snag))
+  if (conduct.detour.kind == DetourKind::none ||
+      (!conduct.detour.is_done() && conduct.detour.held < longest_snag))
     return;
   if (conduct.detour.kind == DetourKind::back) conduct.waited += conduct.detour.held;
   finish_detour(index);
@@ -136,18 +141,35 @@ void Traffic::note_crowding() {
     const std::uint32_t index = involved_[(first + count) % involved_.size()];
     const Mover& mover = throng_.movers[index];
     const bool is_slowed = mover.has_company || throng_.walker(index).conduct.turn == Turn::waiting;
-    if (mover.travels && is_slowed && length(mover.velocity) < 0.5F * mover.top_speed * throng_.walker(index).agent.trip.pace)
+    if (mover.travels && is_slowed &&
+        length(mover.velocity) < 0.5F * mover.top_speed * throng_.walker(index).agent.trip.pace)
       return crowd_.holdups.note_crowding(throng_, index);
   }
+}
+
+/// Enough for a usual round, so that the first jam does not allocate.
+void Traffic::make_room(std::size_t bodies) {
+  constexpr std::size_t usual_claims = 1024;
+  parts_.resize(bodies);
+  const std::size_t busy = math::smaller<std::size_t>(bodies, 256);
+  involved_.reserve(bodies);
+  entrants_.reserve(busy);
+  goers_.reserve(busy);
+  line_.reserve(busy);
+  standers_.reserve(4 * busy);
+  demands_.reserve(busy);
+  way_.reserve(Lookout::capacity);
+  if (bodies < 2) return;
+  claims_.make_room(math::smaller(16 * bodies, usual_claims));
+  scout.make_room(Scout::usual_places);
 }
 
 void Traffic::run_round(const Throng& throng, float seconds) {
   throng_ = throng;
   seconds_ = seconds;
   if (++round_ == 0) parts_.clear();
-  parts_.resize(throng.movers.size());
+  if (parts_.size() < throng.movers.size()) make_room(throng.movers.size());
   involved_.clear();
-  involved_.reserve(throng.agents.size());
   for (std::uint32_t index = 0; index < throng.agents.size(); ++index) {
     if (throng.movers[index].has_dealings) pass_time(index);
   }

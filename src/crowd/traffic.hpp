@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -41,7 +42,8 @@ class Traffic {
     bool is_settled = false;  ///< nobody else may send it anywhere in this round
     bool is_due = false;      ///< it has waited for so long that nobody new may go against it
     bool is_wedged = false;
-    std::uint8_t mark = 0;    ///< in following a line of blockers
+    std::uint8_t neighbours = 0;       ///< who are close by and on the move, if it is held up
+    std::uint8_t mark = 0;             ///< in following a line of blockers
     std::uint32_t rank = nobody;       ///< the lower goes first; those who are pushed along share it
     std::uint32_t blocker = nobody;    ///< whom it waits for, by index
     std::uint32_t pressed = nobody;    ///< the body that holds it up
@@ -80,6 +82,7 @@ class Traffic {
   }
 
   // traffic.cpp
+  void make_room(std::size_t bodies);
   void look_out();
   void note_crowding();
   void pass_time(std::uint32_t index);
@@ -91,7 +94,8 @@ class Traffic {
 
   // blockers.cpp
   void heed_blocker(std::uint32_t index);
-  [[nodiscard]] std::uint32_t find_blocker(std::uint32_t index) const;
+  std::uint32_t find_blocker(std::uint32_t index);
+  [[nodiscard]] bool is_milling(std::uint32_t index, std::uint32_t other) const;
   bool pass_waypoint(std::uint32_t index, std::uint32_t blocker);
   void go_past(std::uint32_t index, std::uint32_t blocker);
   [[nodiscard]] bool is_wedged_behind(std::uint32_t index) const;
@@ -150,7 +154,8 @@ inline bool is_tight(const Claim& claim, float radius) {
 /// Ends at a place, and keeps off the bodies that cannot be moved.
 class PlaceQuest final : public Scout::Quest {
  public:
-  PlaceQuest(const Throng& throng, std::uint32_t own, Vec3 place) : throng_(throng), own_(own), place_(place) {}
+  PlaceQuest(const Throng& throng, std::uint32_t own, Vec3 place)
+      : throng_(throng), own_(own), place_(place) {}
 
   [[nodiscard]] float toll(const Scout::Place& from, Vec3 to) const override;
   [[nodiscard]] float end_cost(const Scout::Place& place) override;

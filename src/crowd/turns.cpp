@@ -12,7 +12,8 @@
 namespace wits::detail {
 namespace {
 
-/// Seconds, beyond those of walking the stretch, for which one direction may let in more while the other waits.
+/// Seconds, beyond those of walking the stretch, for which one direction may let in more while the other
+/// waits.
 constexpr float turn_seconds = 4;
 /// Seconds of waiting after which it is as good as one who has the turn.
 constexpr float longest_wait = 40;
@@ -28,7 +29,8 @@ float trip_speed(const Walker& walker, const Mover& mover) {
 /// Metres to the next narrow place; infinite if it knows of none.
 float metres_to_narrows(const Walker& walker, const Mover& mover) {
   if (walker.lookout.first_narrow < 0 || walker.agent.route.empty()) return math::infinity;
-  return walker.route_left(mover.position) - static_cast<float>(walker.lookout.first_narrow) * Lookout::spacing(mover.radius);
+  return walker.route_left(mover.position) -
+         static_cast<float>(walker.lookout.first_narrow) * Lookout::spacing(mover.radius);
 }
 
 /// Metres before a narrow place at which it asks for the turn, so that it can stop clear of the mouth.
@@ -49,14 +51,18 @@ void Traffic::enter(std::uint32_t index) {
     if (walker.crossing.kind != LinkKind::lift) entrants_.push_back({on_link, 0, index});
     return;
   }
-  if (conduct.detour.kind == DetourKind::escape) entrants_.push_back({has_turn_grade, conduct.detour.since, index});
-  if (!mover.travels || conduct.detour.makes_way() || (walker.agent.route.empty() && walker.awaits_route() && mover.footing.map != nullptr)) return;
+  if (conduct.detour.kind == DetourKind::escape)
+    entrants_.push_back({has_turn_grade, conduct.detour.since, index});
+  if (!mover.travels || conduct.detour.makes_way() ||
+      (walker.agent.route.empty() && walker.awaits_route() && mover.footing.map != nullptr))
+    return;
 
   const float gap = metres_to_narrows(walker, mover);
   const float approach = approach_of(walker, mover, seconds_) * (conduct.turn == Turn::going ? 1.3F : 1);
   const bool is_near = gap <= approach || conduct.insists > 0 || conduct.detour.kind == DetourKind::past;
   // One that is held up farther off may have met the back of the queue.
-  const bool may_wait = conduct.turn == Turn::waiting || (math::is_finite(gap) && walker.progress.held > 0.3F);
+  const bool may_wait =
+      conduct.turn == Turn::waiting || (math::is_finite(gap) && walker.progress.held > 0.3F);
   if (!is_near && !may_wait) return conduct.end_turn();
   // Of two that ask in one round, one that is in the stretch already goes first.
   if (conduct.turn == Turn::none) conduct.since = crowd_.stage.now() + 1e-3 * math::clamp(gap, 0.0F, 10.0F);
@@ -72,10 +78,12 @@ void Traffic::lay_detour(std::uint32_t index) {
   way_.clear();
   if (detour.is_done()) return;
   RouteWalk walk(mover.position, detour.ahead());
-  for (Vec3 from = mover.position; way_.empty() || (!walk.is_at_end() && way_.size() < most_pieces); from = walk.position()) {
+  for (Vec3 from = mover.position; way_.empty() || (!walk.is_at_end() && way_.size() < most_pieces);
+       from = walk.position()) {
     const float metres = static_cast<float>(way_.size()) * Lookout::spacing(mover.radius);
     walk.go_to(metres + Lookout::spacing(mover.radius));
-    way_.push_back({from, walk.position(), walk.direction(), mover.radius, 0, metres / mover.top_speed, index});
+    way_.push_back(
+        {from, walk.position(), walk.direction(), mover.radius, 0, metres / mover.top_speed, index});
   }
   way_.back().is_last = !detour.is_cut && detour.kind != DetourKind::past;
 }
@@ -90,12 +98,16 @@ void Traffic::lay_way(std::uint32_t index) {
   const std::array<RoutePoint, 1> straight{{{is_crossing ? walker.crossing.exit : walker.agent.goal}}};
   const bool has_route = !walker.agent.route.empty();
   const std::span<const RoutePoint> route = has_route ? walker.route_ahead() : straight;
-  const float left = has_route ? walker.route_left(mover.position) : leg_length(mover.position, route.front());
+  const float left =
+      has_route ? walker.route_left(mover.position) : leg_length(mover.position, route.front());
   const Lookout& lookout = walker.lookout;
   const float spacing = Lookout::spacing(mover.radius);
   const std::int32_t here = Lookout::mark_at(left, mover.radius);
-  std::int32_t end = math::smaller(lookout.first_narrow >= 0 ? lookout.end_of_stretch() : here, here - insisted_marks);
-  end = math::larger(end, walker.route_end == RouteEnd::goal && !is_crossing ? Lookout::mark_at(walker.agent.trip.tolerance, mover.radius) : 0);
+  std::int32_t end =
+      math::smaller(lookout.first_narrow >= 0 ? lookout.end_of_stretch() : here, here - insisted_marks);
+  end = math::larger(end, walker.route_end == RouteEnd::goal && !is_crossing
+                              ? Lookout::mark_at(walker.agent.trip.tolerance, mover.radius)
+                              : 0);
 
   RouteWalk walk(mover.position, route);
   Vec3 from = mover.position;
@@ -110,7 +122,8 @@ void Traffic::lay_way(std::uint32_t index) {
     const Vec3 to = walk.position();
     if (distance(from, to) > 2 * spacing) from = to;
     // A route may touch the walls, so one that is stopped asks for more room than its own.
-    way_.push_back({from, to, walk.direction(), (is_insisted ? 1.4F : 1) * mover.radius, breadth, metres / trip_speed(walker, mover), index});
+    way_.push_back({from, to, walk.direction(), (is_insisted ? 1.4F : 1) * mover.radius, breadth,
+                    metres / trip_speed(walker, mover), index});
     from = to;
   }
 }
@@ -125,9 +138,11 @@ void Traffic::claim_way(std::uint32_t index) {
   const auto first_stander = static_cast<std::uint32_t>(standers_.size());
   for (std::size_t begin = 0; begin < way_.size() && part(index).role != Role::waits;) {
     std::size_t end = begin + 1;
-    while (end < math::smaller(begin + pieces_a_look, way_.size()) && way_[end].from == way_[end - 1].to) ++end;
+    while (end < math::smaller(begin + pieces_a_look, way_.size()) && way_[end].from == way_[end - 1].to)
+      ++end;
     const Vec3 middle = (way_[begin].from + way_[end - 1].to) * 0.5F;
-    const float reach = 0.5F * static_cast<float>(end - begin) * Lookout::spacing(mover.radius) + way_[begin].radius;
+    const float reach =
+        0.5F * static_cast<float>(end - begin) * Lookout::spacing(mover.radius) + way_[begin].radius;
     throng_.for_each_near(index, middle, reach, [&](std::uint32_t other) {
       if (!throng_.can_make_way(other) || peek(other).listed_by == index) return;
       const Mover& body = throng_.movers[other];
@@ -155,7 +170,8 @@ bool Traffic::is_making_for(std::uint32_t index, std::uint32_t other) const {
   if (!walker.is_under_way() || walker.conduct.detour.kind != DetourKind::none) return false;
   if (walker.agent.followed == throng_.entity(other)) return true;
   const Mover& body = throng_.movers[other];
-  const bool has_arrived = second.agent.status == TripStatus::arrived && second.agent.order == MoveOrder::go_to;
+  const bool has_arrived =
+      second.agent.status == TripStatus::arrived && second.agent.order == MoveOrder::go_to;
   const bool has_place = body.is_settled;
   const Vec3 place = has_place && has_arrived ? second.agent.goal : body.position;
   // A goal that lies on one who is passing may be there by chance, unless the trip allows for the body.
@@ -175,8 +191,9 @@ std::uint32_t Traffic::find_opponent(std::uint32_t index, bool has_turn) const {
           claim.clearance(own.to, radius) >= 1)
         return;
       const Part other = peek(claim.owner);
-      if (other.role == Role::waits ? has_turn || !other.is_due || opponent != nobody
-                                    : has_turn && std::abs(own.seconds - claim.seconds) > 2 + 0.25F * own.seconds)
+      if (other.role == Role::waits
+              ? has_turn || !other.is_due || opponent != nobody
+              : has_turn && std::abs(own.seconds - claim.seconds) > 2 + 0.25F * own.seconds)
         return;
       if (!is_making_for(index, claim.owner) && !is_making_for(claim.owner, index)) opponent = claim.owner;
     });
@@ -213,7 +230,8 @@ void Traffic::decide_turn(std::uint32_t index, std::uint32_t rank, bool has_turn
   if (conduct.detour.kind == DetourKind::escape) return finish_detour(index);
   conduct.turn = Turn::waiting;
   if (walker.passage == Passage::queueing) walker.passage = Passage::none;
-  if (part(opponent).role == Role::goes) conduct.waited = math::smaller(conduct.waited + seconds_, 2 * longest_wait);
+  if (part(opponent).role == Role::goes)
+    conduct.waited = math::smaller(conduct.waited + seconds_, 2 * longest_wait);
   own.is_due = own.may_go && (conduct.waited > turn_seconds + way_.back().seconds ||
                               throng_.walker(opponent).conduct.detour.kind == DetourKind::escape);
   if (own.is_due) claim_way(index);

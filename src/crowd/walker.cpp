@@ -66,7 +66,8 @@ void Walker::end_trip(TripStatus status, const Name& reason) {
   plan_wait = reason == "stuck" ? retry_seconds : 0;
   rests = !reason.empty();
   // A retry has that record to beat, and `explain` still names who was in the way.
-  progress = reason == "stuck" ? Progress{.record = progress.record, .blocker = progress.blocker} : Progress{};
+  progress =
+      reason == "stuck" ? Progress{.record = progress.record, .blocker = progress.blocker} : Progress{};
   gear = {};
   stroke_left = 0;
   is_retrying = false;
@@ -82,7 +83,8 @@ void Walker::watch_progress(float left, float radius, float speed, float dt) {
   const auto stalls_before = static_cast<int>(progress.stalled / stall_seconds);
   progress.watch(left + beyond, stride, give, asked_for == Replan::none ? dt : 0, has_company);
   if (const float lost = left + beyond - progress.record; lost > give)
-    progress.allow_from_now((style->family == StyleFamily::vehicle ? 4 : 1.5F) * lost / math::larger(speed, 1e-3F));
+    progress.allow_from_now((style->family == StyleFamily::vehicle ? 4 : 1.5F) * lost /
+                            math::larger(speed, 1e-3F));
   if (is_retrying && progress.record < record && record != Progress::unmeasured) {
     is_retrying = false;
     agent.status = TripStatus::under_way;

@@ -35,8 +35,9 @@ enum class Replan : std::uint8_t {
   tight_turn,
 };
 constexpr std::array<std::string_view, 13> enum_names(Replan /*reason*/) {
-  return {"none",          "new_target", "target_moved", "blocked", "obstacle_moved", "link_changed",
-          "style_changed", "stuck",      "map_baked",    "retry",   "route_continues", "crowded", "tight_turn"};
+  return {"none",          "new_target", "target_moved", "blocked", "obstacle_moved",  "link_changed",
+          "style_changed", "stuck",      "map_baked",    "retry",   "route_continues", "crowded",
+          "tight_turn"};
 }
 
 template <class Enum>
@@ -58,10 +59,10 @@ constexpr std::array<std::string_view, 4> enum_names(RouteEnd /*end*/) {
 /// A stretch that an agent does not simply walk.
 enum class Passage : std::uint8_t {
   none,
-  queueing,      ///< for the link that its route takes next
-  crossing,      ///< that link
-  stepping_out,  ///< of a wall, or down from the air, to `Crossing::exit`
-  carried,       ///< by a deck that it stands on
+  queueing,       ///< for the link that its route takes next
+  crossing,       ///< that link
+  stepping_out,   ///< of a wall, or down from the air, to `Crossing::exit`
+  carried,        ///< by a deck that it stands on
   squeezing_out,  ///< of an obstacle, by way of `Crossing::exit`
 };
 constexpr std::array<std::string_view, 6> enum_names(Passage /*passage*/) {
@@ -96,8 +97,8 @@ struct DefinedStyle : MoveStyle {
   std::uint64_t hash = 0;  ///< of its name and figures
 };
 
-/// A point on the part of a long route that an agent does not keep. It plans from one to the next, which costs
-/// far less than planning to its goal each time.
+/// A point on the part of a long route that an agent does not keep. It plans from one to the next, which
+/// costs far less than planning to its goal each time.
 struct Milestone {
   static constexpr std::size_t most = 32;
 
@@ -147,22 +148,22 @@ struct Walker {
   Vec3 flocking{};  ///< metres a second that its swarm adds
   Vec3 left_at{};
   Vec3 room_center{};
-  float room = 0;                 ///< metres from there that are clear of walls; negative until measured
-  float tail = 0;                 ///< metres of route beyond the point that it is heading for
-  float beyond = 0;               ///< metres more, after a route that is cut
-  float look_wait = 0;            ///< seconds until it next looks for a short cut
-  float plan_wait = 0;            ///< seconds
-  float stroke_left = 0;          ///< seconds
+  float room = 0;         ///< metres from there that are clear of walls; negative until measured
+  float tail = 0;         ///< metres of route beyond the point that it is heading for
+  float beyond = 0;       ///< metres more, after a route that is cut
+  float look_wait = 0;    ///< seconds until it next looks for a short cut
+  float plan_wait = 0;    ///< seconds
+  float stroke_left = 0;  ///< seconds
   float waypoint_radius = 0;
   Vec3 planned_goal{};
   Progress progress{};
 
   NavAgent agent{};
-  Name map{};          ///< the one that it stands on
+  Name map{};  ///< the one that it stands on
   Crossing crossing{};
   Ride ride{};
-  /// Where it belongs while it is idle. One with no order has it from when it comes to rest, and any other only
-  /// while it is away.
+  /// Where it belongs while it is idle. One with no order has it from when it comes to rest, and any other
+  /// only while it is away.
   std::optional<Vec3> post{};
   Conduct conduct{};
   Lookout lookout{};
@@ -179,7 +180,9 @@ struct Walker {
   [[nodiscard]] bool is_at_post(const Mover& body) const {
     return ground_distance(body.position, *post) < 0.5F * body.radius + 0.15F * body.turning_radius;
   }
-  [[nodiscard]] bool is_away(const Mover& body) const { return post && (agent.has_goal() || !is_at_post(body)); }
+  [[nodiscard]] bool is_away(const Mover& body) const {
+    return post && (agent.has_goal() || !is_at_post(body));
+  }
   [[nodiscard]] bool awaits_route() const { return asked_for != Replan::none || plan_now != Replan::none; }
   [[nodiscard]] std::span<const RoutePoint> route_ahead() const {
     return std::span(agent.route).subspan(agent.route_index);
@@ -214,9 +217,9 @@ struct Walker {
   void keep_post(Vec3 position) {
     if (post || agent.reason == "stuck") return;
     post = agent.status == TripStatus::arrived && !rests && agent.order == MoveOrder::go_to &&
-                           agent.trip.tolerance < 1
-                       ? Vec3{agent.goal.x, position.y, agent.goal.z}
-                       : position;
+                   agent.trip.tolerance < 1
+               ? Vec3{agent.goal.x, position.y, agent.goal.z}
+               : position;
   }
   void forget_post() {
     post.reset();
@@ -228,6 +231,7 @@ struct Walker {
   void fields(Archive& archive);
 };
 
-inline constexpr std::size_t Walker::hot_bytes = sizeof(Walker) - sizeof(Walker::milestones) - sizeof(Lookout) - sizeof(Detour::points);
+inline constexpr std::size_t Walker::hot_bytes =
+    sizeof(Walker) - sizeof(Walker::milestones) - sizeof(Lookout) - sizeof(Detour::points);
 
 }  // namespace wits::detail

@@ -11,6 +11,8 @@
 namespace wits::detail {
 namespace {
 
+constexpr std::size_t usual_corners = 32;
+
 /// Puts a query's ends on the map, picks the quickest search that can answer it, and shapes the route.
 /// Only if that route pays a toll is there a second search, which minds the tolls.
 class CellSearcher final : public NavSearcher {
@@ -20,6 +22,10 @@ class CellSearcher final : public NavSearcher {
     constexpr std::size_t usual_cells = 512;
     route_.reserve(usual_cells);
     costs_.reserve(usual_cells);
+    // On a small map, neither does the first query whose tolls need the other search.
+    constexpr std::size_t small_map = 1U << 14U;
+    first_path_.points.reserve(usual_corners);
+    if (map.node_count() <= small_map) graph_search_.make_room(map.node_count());
   }
 
   void begin(const NavQuery& query) override {
@@ -222,7 +228,6 @@ class CellSearcher final : public NavSearcher {
     };
     route_.erase(std::unique(route_.begin(), route_.end(), repeats), route_.end());
     if (query_->options.smooth) pull_string(*terrain_, tolls, route_, costs_);
-    constexpr std::size_t usual_corners = 32;
     path.points.reserve(usual_corners);
     for (const RoutePoint& point : route_) {
       if (!path.points.empty() && !point.ends_link())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
@@ -21,6 +22,11 @@ class GraphSearch {
     const Tolls* tolls = nullptr;  ///< not with waypoints
   };
 
+  /// Gets the memory for a search of so many nodes beforehand.
+  void make_room(std::size_t nodes) {
+    records_.reserve(nodes);
+    open_.reset(0, 0);
+  }
   /// `links` are in the order of their `from`. They and the terrain must last as long as the search.
   void begin(const Terrain& terrain, std::span<const LinkEdge> links, const Trip& trip);
   /// Returns whether the search has ended. Adds to `expansions`, up to `limit`.

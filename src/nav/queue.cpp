@@ -82,7 +82,16 @@ Result<void> NavSystem::request(EntityId agent, const PathRequest& request) {
   Client& client = existing != nullptr ? *existing : clients_.emplace(agent, Client{});
   // Room for a usual route, so that answers to an agent that keeps asking do not allocate.
   client.answer.path.points.reserve(16);
-  if (!request.tolls.empty()) client.request.tolls.reserve(NavToll::most);
+  constexpr std::size_t usual_tolled_requests = 8;
+  if (spare_tolls_.capacity() == 0) {
+    spare_tolls_.resize(usual_tolled_requests);
+    for (Vector<NavToll>& spare : spare_tolls_) spare.reserve(NavToll::most);
+    search_.query_.tolls.reserve(NavToll::most);
+  }
+  if (!request.tolls.empty() && client.request.tolls.capacity() == 0 && !spare_tolls_.empty()) {
+    client.request.tolls.swap(spare_tolls_.back());
+    spare_tolls_.pop_back();
+  }
   client.request = request;
   if (client.ticket == 0) enqueue(agent, client);
   return {};
@@ -131,6 +140,8 @@ bool NavSystem::begin_next(std::size_t& turns) {
     served_map_ = name;
     credit_ -= search_overhead;
     start(search_, client->request);
+    if (client->request.tolls.capacity() > 0)
+      spare_tolls_.push_back(std::exchange(client->request.tolls, {}));
     return true;
   }
   return false;

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "support.hpp"
+#include "layouts.hpp"
 
 using namespace wits;
 using namespace wits::bench;
@@ -26,7 +26,7 @@ void check_scene(const CrowdScene& scene, double seconds, const Shared<NavMap>& 
     judge.watch(world);
   }
   CHECK(judge.seconds() <= seconds);
-  CHECK(judge.deepest_overlap <= (scene.name == "circle 1000" ? 0.08F : 0.05F));
+  CHECK(judge.deepest_overlap <= 0.03F);
   CHECK(judge.mean_change() <= 3);
   CHECK(crowd.stats().unreachable == 0);
 }
@@ -191,25 +191,33 @@ TEST_CASE("agents keep clear of a body that the game walks through them") {
 
 TEST_CASE("the standard scenes end in time smoothly and without overlap") {
   check_scene(circle_scene(8), 5);
-  check_scene(circle_scene(250), 45);
-  check_scene(door_scene(1), 58);
-  check_scene(corridor_scene(1), 58);
+  check_scene(circle_scene(250), 38);
+  check_scene(door_scene(1), 40);
+  check_scene(corridor_scene(1), 46);
   check_scene(cross_scene(1), 40);
 }
 
-TEST_CASE("the standard scenes hold on other seeds and at full size", "[slow]") {
-  for (std::uint32_t seed = 2; seed <= 5; ++seed) {
-    INFO("seed " << seed);
-    check_scene(door_scene(seed), 58);
-    check_scene(corridor_scene(seed), 58);
-    check_scene(cross_scene(seed), 40);
+TEST_CASE("the standard scenes hold on other seeds and at full size however they are turned", "[slow]") {
+  for (std::uint32_t trial = 1; trial < (sweeps_all() ? 60U : 5U); ++trial) {
+    const std::uint32_t seed = 1 + trial % 5;
+    // Quarter turns at first, and then any angle.
+    const double angle = trial < 20 && trial != 4 ? math::pi / 2 * (trial % 4) : 2.4 * trial;
+    INFO("seed " << seed << " turned by " << angle);
+    const auto check_turned = [&](CrowdScene scene, double seconds) {
+      scene.turn(angle);
+      check_scene(scene, seconds);
+    };
+    check_turned(door_scene(seed), 40);
+    check_turned(corridor_scene(seed), 46);
+    check_turned(cross_scene(seed), 40);
+    check_turned(circle_scene(250), 38);
+    if (trial % 12 != 4) continue;
+    check_turned(circle_scene(1000), 130);
+    check_turned(open_scene(seed), 32);
   }
-  check_scene(circle_scene(1000), 140);
-  check_scene(open_scene(1), 46);
 }
 
 TEST_CASE("a corridor clears whichever way it lies and whoever uses it", "[slow]") {
-  // At 127 degrees neither stream goes the way that earns the right of way.
   const double angle = math::radians(GENERATE(90, 127, 160));
   const Vec3 along{math::cos(angle), 0, math::sin(angle)};
   const Vec3 across{-along.z, 0, along.x};

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <utility>
@@ -18,6 +19,9 @@
 
 namespace wits::test {
 
+/// Whether to run the whole of a sweep, as `cmake/matrix.sh crowds` does, and not only its first part.
+inline bool sweeps_all() { return std::getenv("WITS_SWEEP") != nullptr; }
+
 enum class Ground : std::uint8_t { grid, multi_level, navmesh };
 
 /// A floor plan of square cells, which is mirrored and turned as it is made into a map.
@@ -29,7 +33,8 @@ struct FloorPlan {
 
   FloorPlan() = default;
   explicit FloorPlan(std::vector<std::string> drawn) : rows(std::move(drawn)) {}
-  FloorPlan(int width, int depth) : rows(static_cast<std::size_t>(depth), std::string(static_cast<std::size_t>(width), '#')) {}
+  FloorPlan(int width, int depth)
+      : rows(static_cast<std::size_t>(depth), std::string(static_cast<std::size_t>(width), '#')) {}
 
   [[nodiscard]] int width() const { return static_cast<int>(rows.front().size()); }
   [[nodiscard]] int depth() const { return static_cast<int>(rows.size()); }
@@ -109,7 +114,8 @@ inline FloorPlan winding_passage(Random& random) {
   const int legs = pick(random, 0, 4);
   FloorPlan plan(2 * end_room_side + 5 + 5 * legs + pick(random, 0, 8), 19);
   const auto dig_room = [&](int x, int door) {
-    const int top = std::clamp(door - pick(random, 0, end_room_side - 1), 1, plan.depth() - end_room_side - 1);
+    const int top =
+        std::clamp(door - pick(random, 0, end_room_side - 1), 1, plan.depth() - end_room_side - 1);
     plan.dig({x, top}, {x + end_room_side - 1, top + end_room_side - 1});
   };
   GridCell at{end_room_side, pick(random, 1, 17)};
@@ -124,17 +130,23 @@ inline FloorPlan winding_passage(Random& random) {
   return plan;
 }
 
-/// Square rooms with doors one cell wide, along a tree and here and there besides. Rooms of one cell make a maze.
+/// Square rooms with doors one cell wide, along a tree and here and there besides. Rooms of one cell make a
+/// maze.
 inline FloorPlan joined_rooms(Random& random, int across, int down, int side) {
   FloorPlan plan(across * (side + 1) + 1, down * (side + 1) + 1);
-  const auto corner = [&](GridCell room) { return GridCell{1 + room.x * (side + 1), 1 + room.y * (side + 1)}; };
+  const auto corner = [&](GridCell room) {
+    return GridCell{1 + room.x * (side + 1), 1 + room.y * (side + 1)};
+  };
   const bool has_loops = random.below(2) == 0;
   std::vector<GridCell> open{{0, 0}};
   plan.dig({1, 1}, {side, side});
   while (!open.empty()) {
-    std::swap(open.back(), open[random.below(3) == 0 ? random.below(static_cast<std::uint32_t>(open.size())) : open.size() - 1]);
+    std::swap(
+        open.back(),
+        open[random.below(3) == 0 ? random.below(static_cast<std::uint32_t>(open.size())) : open.size() - 1]);
     const GridCell room = open.back();
-    std::vector<GridCell> beside{{room.x + 1, room.y}, {room.x - 1, room.y}, {room.x, room.y + 1}, {room.x, room.y - 1}};
+    std::vector<GridCell> beside{
+        {room.x + 1, room.y}, {room.x - 1, room.y}, {room.x, room.y + 1}, {room.x, room.y - 1}};
     std::erase_if(beside, [&](GridCell next) {
       return next.x < 0 || next.y < 0 || next.x >= across || next.y >= down ||
              (plan.is_floor(corner(next)) && !(has_loops && random.below(40) == 0));
@@ -147,7 +159,8 @@ inline FloorPlan joined_rooms(Random& random, int across, int down, int side) {
     const GridCell next = beside.front();
     const GridCell low = corner({std::min(room.x, next.x), std::min(room.y, next.y)});
     const int along = pick(random, 0, side - 1);
-    const GridCell door = next.x != room.x ? GridCell{low.x + side, low.y + along} : GridCell{low.x + along, low.y + side};
+    const GridCell door =
+        next.x != room.x ? GridCell{low.x + side, low.y + along} : GridCell{low.x + along, low.y + side};
     plan.dig(door, door);
     plan.dig(corner(next), {corner(next).x + side - 1, corner(next).y + side - 1});
     open.push_back(next);
@@ -165,7 +178,13 @@ struct Layout {
     Name style;
   };
 
-  explicit Layout(std::uint32_t seed) : kind(static_cast<Kind>(seed % 3)), ground(static_cast<Ground>(seed / 3 % 3)) {
+  static constexpr std::array<const char*, 7> styles{"walker", "runner",  "sneaker", "climber",
+                                                     "swarm",  "wheeled", "heavy"};
+  /// Metres: a little more than the widest of the styles up to this one.
+  static float passage_width(int style) { return style < 5 ? 1 : style == 5 ? 1.5F : 2; }
+
+  explicit Layout(std::uint32_t seed)
+      : kind(static_cast<Kind>(seed % 3)), ground(static_cast<Ground>(seed / 3 % 3)) {
     Random random = Random::mixed(seed, 17);
     dt = random.below(3) == 0 ? 1.0 / 60 : 1.0 / 20;
     const int count = random.below(2) == 0 ? pick(random, 2, 12) : pick(random, 2, 40);
@@ -177,10 +196,8 @@ struct Layout {
     } else {
       plan = kind == passage ? winding_passage(random) : joined_rooms(random, maze_side, maze_side, 1);
     }
-    // The passages are a little wider than the widest body.
-    const std::array<Name, 7> styles{"walker", "runner", "sneaker", "climber", "swarm", "wheeled", "heavy"};
     const int widest = std::max(pick(random, 3, 6), 4);
-    plan.cell = std::array{1.0F, 1.5F, 2.0F}[static_cast<std::size_t>(widest - 4)];
+    plan.cell = passage_width(widest);
     plan.is_mirrored = random.below(2) == 0;
     plan.yaw = ground == Ground::grid ? math::pi / 2 * random.below(4) : random.between(0, math::two_pi);
 
@@ -193,7 +210,8 @@ struct Layout {
       const GridCell start = starts[static_cast<std::size_t>(index)];
       const auto goal = std::ranges::find_if(goals, [&](GridCell at) {
         const bool is_across = (2 * at.x < plan.width()) != (2 * start.x < plan.width());
-        return (kind != passage || is_across) && std::find(starts.begin(), starts.begin() + count, at) == starts.begin() + count;
+        return (kind != passage || is_across) &&
+               std::find(starts.begin(), starts.begin() + count, at) == starts.begin() + count;
       });
       trips.push_back({plan.center(start), idles ? std::nullopt : std::optional(plan.center(*goal)),
                        styles[static_cast<std::size_t>(pick(random, 0, widest))]});
@@ -207,7 +225,9 @@ struct Layout {
     plaza.crowd.set_map(plan.map(ground));
     std::vector<EntityId> agents;
     for (const Trip& trip : trips) {
-      agents.push_back(plaza.crowd.spawn(trip.start, {.style = trip.style, .group = std::to_string(agents.size())}).value());
+      agents.push_back(
+          plaza.crowd.spawn(trip.start, {.style = trip.style, .group = std::to_string(agents.size())})
+              .value());
       if (trip.goal) plaza.crowd.go_to(agents.back(), *trip.goal).value();
     }
     return agents;

@@ -248,6 +248,7 @@ class NavSystem final : public System {
   std::size_t waiting_ = 0;
   NavSearch direct_search_;
   NavProfile scratch_profile_;
+  Vector<Vector<NavToll>> spare_tolls_;  ///< lent to requests while they wait, because few have any
   Function<bool(std::string_view)> is_door_shut_;
   Function<std::optional<RayHit>(const NavMap*, Vec3, Vec3)> cast_on_ =
       [](const NavMap* map, Vec3 from, Vec3 to) { return map->cast_ray(from, to); };
