@@ -84,7 +84,10 @@ void take_swerve(Mover& mover, const Swerve& found, float lot) {
 
 }  // namespace
 
-void Avoidance::sort_into_cells() {
+void Avoidance::sort(std::span<Mover> movers, float dt, const ParallelFor& parallel_for) {
+  dt_ = dt;
+  movers_ = movers;
+  parallel_for_ = &parallel_for;
   Vec2 low{world_extent};
   Vec2 high{-world_extent};
   float widest = 0;
@@ -222,6 +225,7 @@ bool Avoidance::confine(std::size_t index) {
   if (inner(stride.move, stride.move) <= mover.room * mover.room) return false;
 
   stride.end = mover.footing.slide(mover.position, wanted, mover.radius);
+  if (mover.minds_doors) stride.end = (*past_doors_)(index, stride.end);
   const Vec2 back = flattened(stride.end - wanted);
   const float depth = size_of(back);
   if (depth <= 1e-4F * mover.radius) return false;
@@ -312,9 +316,11 @@ void Avoidance::hold_back() {
       const float least = math::smaller(deepest * contact.least, 0.9999F * size_of(contact.offset));
       if (inner(offset, offset) >= least * least) return;
       for (const std::uint32_t index : {contact.first, contact.second}) {
-        const Mover& other = movers_[contact.first + contact.second - index];
-        if (movers_[index].is_pinned || (other.is_pinned && other.velocity != Vec3{}) ||
-            strides_[index].move == Vec2{})
+        // One that is being driven off by a body that cannot be stopped is no better off staying.
+        const std::uint32_t other = contact.first + contact.second - index;
+        const Vec2 staying = contact.offset + (index == contact.first ? strides_[other].move : -strides_[other].move);
+        if (movers_[index].is_pinned || strides_[index].move == Vec2{} ||
+            (movers_[other].is_pinned && inner(staying, staying) <= inner(offset, offset)))
           continue;
         strides_[index].move *= pass < gentle_passes ? 0.5F : 0;
         strides_[index].is_deflected = has_held = true;
@@ -338,12 +344,10 @@ inline void Avoidance::finish(std::size_t index) {
   mover.position = {within_world(end.x), within_world(end.y), within_world(end.z)};
 }
 
-void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& parallel_for) {
-  movers_ = movers;
-  dt_ = dt;
+void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& parallel_for, PastDoors past_doors) {
+  past_doors_ = &past_doors;
   easing_ = dt / (dt + tuning::easing_seconds);
-  parallel_for_ = &parallel_for;
-  sort_into_cells();
+  sort(movers, dt, parallel_for);
 
   const std::size_t column_size = movers.size() + CrowdView::padding;
   columns_.resize(column_size * CrowdView::column_count);

@@ -27,7 +27,12 @@ class Avoidance {
 
   explicit Avoidance(std::uint32_t max_lanes) : kernel_(choose_crowd_kernel(max_lanes)) {}
 
-  void step(std::span<Mover> movers, float dt, const ParallelFor& parallel_for);
+  /// Where a mover's move ends once doors have had their say, given where its footing lets it end.
+  using PastDoors = FunctionRef<Vec3(std::size_t index, Vec3 end)>;
+
+  void step(std::span<Mover> movers, float dt, const ParallelFor& parallel_for, PastDoors past_doors);
+  /// Makes `for_each_near` find them before a step.
+  void sort(std::span<Mover> movers, float dt, const ParallelFor& parallel_for);
 
   /// Those of the last step, in an order that depends only on the movers.
   template <class Visit>
@@ -81,12 +86,12 @@ class Avoidance {
     Vec2 wall_normal{};    ///< zero until it has met a wall
     float wall_limit = 0;  ///< the least that `move` may have along that normal
     bool is_deflected = false;
+    bool is_followed = false;  ///< along its whole way, as a fast one is
     bool is_confined = false;  ///< `end` is where its footing lets `move` take it
     Vec3 end{};
     std::uint32_t free_wave = 0;  ///< the first after those that have a contact of its own
   };
 
-  void sort_into_cells();
   void thin_out_piles();
   void fill_view(std::size_t begin, std::size_t end);
   void list_contacts(Band& band, std::size_t begin, std::size_t end);
@@ -117,6 +122,7 @@ class Avoidance {
   bool has_walls_ = false;
   std::atomic<bool> has_fast_ = false;
   const ParallelFor* parallel_for_ = nullptr;
+  const PastDoors* past_doors_ = nullptr;
 
   CellOrder cells_;
   CrowdView view_;
@@ -127,6 +133,7 @@ class Avoidance {
   Vector<std::uint32_t> sorted_at_;  ///< by mover
   Vector<Stride> strides_;
   Vector<Band> bands_;
+  Vector<std::uint32_t> stopped_;
   Vector<std::pair<float, std::uint32_t>> fast_;  ///< with the least x that each covers
   std::size_t band_count_ = 0;
 };

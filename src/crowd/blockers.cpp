@@ -92,12 +92,9 @@ void Traffic::go_past(std::uint32_t index, std::uint32_t blocker) {
     walk.go_to(static_cast<float>(mark) * spacing);
     if (walk.target().ends_link()) break;
     const Vec3 place = walk.position();
-    bool is_free = mover.footing.is_clear(std::exchange(last, place), place, 0.5F * mover.radius) ||
-                   (walk.is_at_end() && mover.footing.is_clear(place, place, 0));
-    is_free = is_free && (mover.footing.open_zones == nullptr ||
-                          (!mover.footing.open_zones->sweep(place, place, 0.5F * mover.radius) &&
-                           (mover.footing.bounded == nullptr ||
-                            math::is_finite(mover.footing.open_zones->cost_at(place, {.radius = 0})))));
+    bool is_free = mover.footing.has_room(place, 0.5F * mover.radius) &&
+                   (mover.footing.is_clear(last, place, 0.5F * mover.radius) || walk.is_at_end());
+    last = place;
     throng_.for_each_near(index, place, (walk.is_at_end() ? 0.7F : 1.2F) * mover.radius,
                           [&](std::uint32_t other) { is_free = is_free && !throng_.is_fixture(other); });
     if (is_free && is_obstructed) target = place;
@@ -256,8 +253,11 @@ void Traffic::share_hope(std::uint32_t index) {
   for (; !line_.empty(); line_.pop_back()) {
     Walker& walker = throng_.walker(line_.back());
     part(line_.back()).mark = known;
-    if (at != nobody && !crowd_.holdups.is_plugged(walker, throng_.movers[line_.back()]))
+    if (crowd_.holdups.is_plugged(walker, throng_.movers[line_.back()])) {
+      walker.progress.grace = math::smaller(walker.progress.grace, 0.5F * Progress::patience);
+    } else if (at != nobody) {
       walker.progress.share(throng_.walker(at).progress);
+    }
     at = line_.back();
   }
 }

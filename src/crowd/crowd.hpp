@@ -152,12 +152,8 @@ class Crowd {
     Vec3 from{};
   };
 
-  /// One who was on a link when this part of the step began.
-  struct Crosser : Departure {
-    float progress = 0;
-  };
-
   void refresh_roster();
+  [[nodiscard]] std::uint32_t index_of(const Mover& mover) const { return static_cast<std::uint32_t>(&mover - movers_.data()); }
   [[nodiscard]] Throng throng() { return {roster_, bystander_ids_, movers_, &avoidance_}; }
 
   // doors.cpp
@@ -174,9 +170,7 @@ class Crowd {
   /// Where a move ends that no shut door lets by. `past_walls` says how far the level lets another move go.
   [[nodiscard]] Vec3 slide_along_doors(const Walker& walker, float radius, Vec3 from, Vec3 to,
                                        FunctionRef<Vec3(Vec3)> past_walls) const;
-  void approach_doors();
-  void confine_to_doors(float dt);
-  Vector<Departure> walks_;
+  void approach_doors(float dt);
 
   // lift_turns.cpp
   void move_cars(float dt);
@@ -220,10 +214,8 @@ class Crowd {
   void cross(const Member& member, Mover& mover, float dt);
   [[nodiscard]] std::optional<Vec3> free_exit(const Member& member, const Mover& mover,
                                               const Crossing& crossing);
-  void hold_crossers(float dt);
-  Vector<Crosser> crossers_;
-  Vector<std::uint32_t> fixtures_;
-  bool has_listed_fixtures_ = false;
+  std::optional<std::uint32_t> body_in_the_way(const Mover& mover, Vec3 to, float share);
+  bool are_bodies_sorted_ = false;  ///< in this part of the step
 
   // flight.cpp
   friend class Pilot;

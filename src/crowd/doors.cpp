@@ -274,28 +274,15 @@ Vec3 Crowd::slide_along_doors(const Walker& walker, float radius, Vec3 from, Vec
   return deflected(end) ? from : end;
 }
 
-void Crowd::approach_doors() {
-  walks_.reserve(roster_.size());
+void Crowd::approach_doors(float dt) {
   for (std::uint32_t index = 0; index < roster_.size(); ++index) {
     Mover& mover = movers_[index];
     if (!mover.is_present || mover.is_pinned || mover.footing.map == nullptr) continue;
     wait_at_doors(*roster_[index].walker, mover, mover.position);
-    walks_.push_back({index, mover.position});
+    const float reach = 2 * mover.radius + math::larger(mover.top_speed, length(mover.velocity)) * dt + leaf_reach;
+    mover.minds_doors = true;
+    mover.room = math::smaller(mover.room, math::larger(mover.footing.map->swinging_leaves().obstacle_distance(mover.position, reach) - mover.radius - leaf_reach, 0.0F));
   }
-}
-
-/// Whatever has moved each walker in this part of the step, it gets only as far as the doors let it.
-void Crowd::confine_to_doors(float dt) {
-  for (const Departure& walk : walks_) {
-    Mover& mover = movers_[walk.index];
-    const Vec3 end =
-        slide_along_doors(*roster_[walk.index].walker, mover.radius, walk.from, mover.position,
-                          [&](Vec3 to) { return mover.footing.slide(walk.from, to, mover.radius); });
-    if (end == mover.position) continue;
-    mover.position = end;
-    mover.velocity = truncate(on_ground(end - walk.from) / dt, length(mover.velocity));
-  }
-  walks_.clear();
 }
 
 }  // namespace wits::detail

@@ -242,7 +242,7 @@ void Crowd::plan_flight(EntityId entity, Walker& walker, Replan reason) {
 void Crowd::fly(const Member& member, Mover& mover, float dt) {
   Walker& walker = *member.walker;
   const Pilot pilot(*this, member.entity, walker, mover.position);
-  flights_.push_back({static_cast<std::uint32_t>(&mover - movers_.data()), mover.position});
+  flights_.push_back({index_of(mover), mover.position});
   const bool flies_route = pilot.flies_route(walker);
   if (flies_route) {
     const Vec3 wanted = pilot.travel(walker, mover, dt);

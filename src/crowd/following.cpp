@@ -180,6 +180,12 @@ class Follower {
           (walker_.progress.held > 0.5F && gap < 0.15F * mover_.radius))
         return true;
     }
+    // A point of the game's own route may lie in an obstacle, which it then need only come up to.
+    if (!is_planned() && mover_.footing.has_walls() && 
+        mover_.footing.zones().has(ZoneKind::obstacle) && mover_.footing.zones().sweep(corner, corner, mover_.radius)) {
+      const Vec3 ahead = mover_.position + truncate(corner - mover_.position, mover_.radius + 0.7F * mover_.turning_radius);
+      if (mover_.footing.zones().sweep(mover_.position, ahead, 1.1F * mover_.radius)) return true;
+    }
     const bool is_close = is_planned() && gap <= math::larger(walker_.has_company ? reach : 2 * mover_.radius,
                                                               mover_.turning_radius);
     return (looks || is_close) && may_cut(corner, point(agent_.route_index + 1), gap);
@@ -201,10 +207,10 @@ class Follower {
   /// Others may have pushed it to where a wall hides the point that it is heading for.
   void recover() {
     const std::uint32_t index = agent_.route_index;
-    if (map_->is_clear(mover_.position, point(index), 0.25F * mover_.radius)) return;
+    if (mover_.footing.is_clear(mover_.position, point(index), 0.25F * mover_.radius)) return;
     if (index > 1 && !agent_.route[index].ends_link() &&
         ground_distance(mover_.position, point(index - 1)) < tuning::cut_radii * mover_.radius &&
-        map_->is_clear(mover_.position, point(index - 1), 0.25F * mover_.radius)) {
+        mover_.footing.is_clear(mover_.position, point(index - 1), 0.25F * mover_.radius)) {
       walker_.head_for(index - 1);
     } else if (!walker_.awaits_route()) {
       walker_.plan_now = Replan::blocked;

@@ -57,6 +57,12 @@ bool Footing::is_clear(Vec3 from, Vec3 to, float radius) const {
   return !first_zone(from, to, radius);
 }
 
+bool Footing::has_room(Vec3 place, float radius) const {
+  if (!has_walls()) return true;
+  if (map != nullptr ? !map->is_walkable(place, radius) : open_zones->sweep(place, place, radius).has_value()) return false;
+  return bounded == nullptr || zones().is_accessible(place);
+}
+
 float Footing::clear_share(Vec3 from, Vec3 to, float radius) const {
   const std::optional<ZoneHit> zone = first_zone(from, to, radius);
   return math::smaller(map != nullptr ? map->clear_line(from, to, radius).fraction : 1,

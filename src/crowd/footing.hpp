@@ -31,6 +31,8 @@ struct Footing {
                                                                     : slide_among_zones(from, to, radius);
   }
   [[nodiscard]] bool is_clear(Vec3 from, Vec3 to, float radius) const;
+  /// Whether a body could stand there.
+  [[nodiscard]] bool has_room(Vec3 place, float radius) const;
   /// The share of a straight walk that is clear.
   [[nodiscard]] float clear_share(Vec3 from, Vec3 to, float radius) const;
   /// Whether the walk would take its centre out of bounds, or deeper.

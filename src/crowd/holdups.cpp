@@ -20,7 +20,9 @@ constexpr float bend_lifetime = 120;   // seconds
 constexpr float queue_marks = 30;      // how far a queue reaches, in the marks of a `Lookout`
 constexpr float least_queue_wait = 2;  // seconds
 /// Seconds for which one that has chosen another way keeps to it.
-constexpr float resolve_seconds = 15;
+constexpr float resolve_seconds = 60;
+/// The same for one that has found none.
+constexpr float second_thought_seconds = 4;
 /// The share of a wait that it would walk to be spared it, so that it does not dither between equal ways.
 constexpr float keenness = 0.75F;
 /// The most that second thoughts cost, in expansions a second.
@@ -239,7 +241,7 @@ bool Holdups::count_queue(const Throng& throng, Holdup& queue, bool may_ask) {
   queue.wait = count * queue.headway;
   if (may_ask && last != nullptr && queue.wait > least_queue_wait && farthest > 2 * queue.radius) {
     last->plan_now = Replan::crowded;
-    last->conduct.reroute_wait = 0.25F * resolve_seconds;
+    last->conduct.reroute_wait = second_thought_seconds;
     queue.ask_wait = queue.ask_pause;
     queue.ask_pause = math::smaller(4 * queue.ask_pause, 60.0F);
     search_pause_ = 1e-3F;
@@ -273,7 +275,7 @@ void Holdups::update(const Throng& throng, const Stage& stage, float seconds, bo
 
 void Holdups::price(const Walker& walker, const Vehicle& body, Replan reason, Vector<NavToll>& tolls) const {
   const float speed = body.max_speed * walker.agent.trip.pace;
-  const bool minds_queues = reason == Replan::crowded || walker.conduct.reroute_wait > 0;
+  const bool minds_queues = reason == Replan::crowded || walker.conduct.reroute_wait > second_thought_seconds;
   // Plugs come first, and then the nearest.
   const auto rank = [&](const NavToll& toll) {
     return std::pair(toll.cost < 1e4F, distance_squared(toll.center, body.position));
@@ -284,7 +286,8 @@ void Holdups::price(const Walker& walker, const Vehicle& body, Replan reason, Ve
     if (!concerns(holdup, walker, body.bounding_radius)) continue;
     NavToll toll = disc_of(holdup, body.bounding_radius);
     if (holdup.kind == HoldupKind::queue) {
-      // The queue gets shorter while it walks there.
+      // One that has chosen this queue does not think again. Any other gets shorter while it walks there.
+      if (reason != Replan::crowded && math::is_finite(metres_to(toll, body.position, walker.route_ahead()))) continue;
       toll.cost = minds_queues ? keenness * holdup.wait * speed - distance(body.position, holdup.center) : 0;
     } else {
       toll.cost = speed * (holdup.kind == HoldupKind::plug ? plug_delay(holdup.age) : bend_delay);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "avoidance.hpp"
 
@@ -17,7 +18,7 @@ std::optional<float> time_of_impact(Vec3 offset, Vec3 closing, float touching) {
   if (approach <= 0) return {};
   const float apart = length(offset);
   const float nearest = length(offset - closing * math::smaller(approach / speed_squared, 1.0F));
-  if (nearest >= 0.96F * math::smaller(touching, apart)) return {};
+  if (nearest >= math::smaller(0.97F * touching, 0.9999F * apart)) return {};
   if (apart <= touching) return 0.0F;
   const float miss_squared = length_squared(offset - closing * (approach / speed_squared));
   return (approach - math::sqrt((touching * touching - miss_squared) * speed_squared)) / speed_squared;
@@ -45,6 +46,8 @@ bool Avoidance::stop_at_impact(std::uint32_t first, std::uint32_t second, bool s
     strides_[index].move *= stops_dead ? 0 : *when;
     strides_[index].is_deflected = has_stopped = true;
     if (movers_[index].footing.has_walls()) confine(index);
+    // Those behind it were counting on its going on.
+    if (!std::exchange(strides_[index].is_followed, true)) stopped_.push_back(index);
   }
   return has_stopped;
 }
@@ -59,13 +62,19 @@ void Avoidance::stop_fast_movers() {
                 math::larger(mover.position.x, end) + mover.radius};
   };
   fast_.clear();
+  stopped_.clear();
   for (const std::uint32_t index : cells_.order()) {
-    if (is_fast(index)) fast_.emplace_back(span_of(index).x, index);
+    // One that has been pushed farther than was foreseen may meet others that no contact lists.
+    const Vec2 move = strides_[index].move;
+    strides_[index].is_followed = is_fast(index) || move.x * move.x + move.y * move.y > movers_[index].margin * movers_[index].margin;
+    if (strides_[index].is_followed) fast_.emplace_back(span_of(index).x, index);
   }
-  std::ranges::sort(fast_);
   bool has_stopped = true;
   for (int round = 0; round < most_stopping_rounds && has_stopped; ++round) {
     has_stopped = false;
+    for (const std::uint32_t index : stopped_) fast_.emplace_back(span_of(index).x, index);
+    if (round == 0 || !stopped_.empty()) std::ranges::sort(fast_);
+    stopped_.clear();
     for (std::size_t at = 0; at < fast_.size(); ++at) {
       const std::uint32_t own = fast_[at].second;
       const auto meet = [&](std::uint32_t other) {

@@ -27,6 +27,8 @@ bool Traffic::must_move(const Stander& stander, std::uint32_t root) const {
                      !walker.conduct.detour.makes_way();
   if (!walks) return true;
   if (is_making_for(stander.index, claim.owner)) return false;
+  if (const Walker& owner = throng_.walker(claim.owner); owner.passage == Passage::crossing && owner.progress.is_held_up())
+    return owner.progress.blocker == throng_.entity(stander.index);
   const bool is_detour = throng_.walker(claim.owner).conduct.detour.makes_way();
   const bool is_fellow = own.role == Role::goes && own.rank == peek(root).rank;
   const float agreement = dot(throng_.course(stander.index), claim.direction);
@@ -160,6 +162,11 @@ void Traffic::keep_distance(std::uint32_t index) {
   const Mover& other = throng_.movers[ahead];
   const Vec3 offset = on_ground(other.position - mover.position);
   const float gap = length(offset) - 1.15F * (mover.radius + other.radius);
+  // Nothing is gained by shoving one that has nowhere to go.
+  if (throng_.walker(ahead).conduct.cornered > 0 && !throng_.walker(ahead).conduct.detour.makes_way() && part(ahead).role != Role::goes) {
+    walker.conduct.speed_limit = math::sqrt(mover.acceleration * math::larger(gap - mover.radius, 0.0F));
+    return;
+  }
   if (gap > 2 * headway * mover.top_speed || is_making_for(index, ahead) || other.bearing == Vec3{}) return;
   if (dot(offset, other.bearing + mover.bearing) <= 0 || dot(offset, other.bearing) <= -0.3F * length(offset))
     return;

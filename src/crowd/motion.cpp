@@ -192,7 +192,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   mover.bearing = {};
   mover.room = mover.climb = 0;
   mover.gear = {};
-  mover.is_finishing = mover.travels = mover.is_idle = false;
+  mover.is_finishing = mover.minds_doors = mover.travels = mover.is_idle = false;
   mover.is_settled = !walker.is_under_way() || agent.options.paused;
   mover.has_dealings =
       !agent.options.remote && (walker.has_dealings() || walker.passage == Passage::crossing);
@@ -326,14 +326,17 @@ void Crowd::advance(float dt, std::uint32_t part) {
     announce(roster_[index].entity, *roster_[index].walker, movers_[index].position);
     in_passage_.push_back(index);
   }
+  are_bodies_sorted_ = false;
   if (!cars.empty()) run_lifts(dt);
   run_passages(dt);
-  if (has_door_leaves()) approach_doors();
+  if (has_door_leaves()) approach_doors(dt);
 
-  avoidance_.step(movers_, dt, stage.parallel_for());
-  confine_to_doors(dt);
+  avoidance_.step(movers_, dt, stage.parallel_for(), [this](std::size_t index, Vec3 end) {
+    const Mover& mover = movers_[index];
+    return slide_along_doors(*roster_[index].walker, mover.radius, mover.position, end,
+                             [&](Vec3 to) { return mover.footing.slide(mover.position, to, mover.radius); });
+  });
   confine_fliers(dt);
-  hold_crossers(dt);
   heed_contacts();
   if (const std::uint32_t parts = steps_within(tuning::round_seconds, dt); (turn & (parts - 1)) == 0)
     turns_.run_round(throng(), static_cast<float>(parts) * dt);

@@ -49,6 +49,7 @@ struct Mover {
   bool is_present = false;
   bool is_pinned = false;  ///< it moves at `velocity`, whatever it meets
   Gear gear{};
+  bool minds_doors = false;  ///< its map has some
   bool is_moved_by_game = false;
   bool has_facing = false;
   bool is_settled = false;    ///< it is not going anywhere, so it may have taken another's goal

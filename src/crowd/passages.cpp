@@ -136,6 +136,15 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
                                               .kind = link->kind,
                                               .is_exact = is_exact});
   if (!exit) return;
+  // One who has got in front of it at the entrance goes first.
+  const Vec3 onwards = is_walked(link->kind) || link->kind == LinkKind::jump ? *exit : entrance;
+  const Vec3 first_step = mover.position + truncate(on_ground(onwards - mover.position), mover.radius);
+  if (const std::optional<std::uint32_t> other = body_in_the_way(mover, first_step, 0.9F);
+      other && link->kind != LinkKind::teleporter && throng().is_agent(*other) && roster_[*other].walker->passage == Passage::queueing &&
+      ground_distance(movers_[*other].position, onwards) < ground_distance(mover.position, onwards)) {
+    walker.progress.blocker = roster_[*other].entity;
+    return;
+  }
 
   traffic->room[side] = -1;
   traffic->user = member.entity;
@@ -144,48 +153,53 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   walker.crossing.exit = *exit;
 }
 
+/// One that a move would take a body into, or deeper into, by more than this share of the distance at which they touch.
+std::optional<std::uint32_t> Crowd::body_in_the_way(const Mover& mover, Vec3 to, float share) {
+  if (!std::exchange(are_bodies_sorted_, true)) avoidance_.sort(movers_, 0, stage.parallel_for());
+  std::optional<std::uint32_t> found;
+  throng().for_each_near(index_of(mover), to, mover.radius, [&](std::uint32_t index) {
+    const Mover& other = movers_[index];
+    const bool goes_deeper = !is_in(mover.position, mover, other) ||
+                             ground_distance(to, other.position) < ground_distance(mover.position, other.position);
+    if (goes_deeper && is_in(to, mover, other, share) && (!found || throng().is_fixture(index))) found = index;
+  });
+  return found;
+}
+
 /// The link's own exit, or a place beside it if a body that cannot be moved is there and the link leaves a
 /// choice.
 std::optional<Vec3> Crowd::free_exit(const Member& member, const Mover& mover, const Crossing& crossing) {
-  const Throng bodies = throng();
-  if (!std::exchange(has_listed_fixtures_, true)) {
-    fixtures_.clear();
-    for (std::uint32_t index = 0; index < movers_.size(); ++index) {
-      if (movers_[index].is_present && bodies.is_fixture(index)) fixtures_.push_back(index);
-    }
-  }
-  const auto taken_by = [&](Vec3 place) {
-    return std::ranges::find_if(fixtures_,
-                                [&](std::uint32_t index) { return is_in(place, mover, movers_[index]); });
+  const auto fixture_at = [&](Vec3 place) {
+    const std::optional<std::uint32_t> body = body_in_the_way(mover, place, 1);
+    return body && throng().is_fixture(*body) ? body : std::nullopt;
   };
-  const auto holder = taken_by(crossing.exit);
-  if (holder == fixtures_.end()) return crossing.exit;
+  const std::optional<std::uint32_t> holder = fixture_at(crossing.exit);
+  if (!holder) return crossing.exit;
+  member.walker->progress.blocker = throng().entity(*holder);
 
   const bool climbs = crossing.kind == LinkKind::ladder && crossing.exit.y > crossing.entrance.y;
+  const bool leaps = crossing.kind == LinkKind::jump && !crossing.is_exact;
   const NavMap* map = map_of(*member.walker, crossing.exit);
+  if (map == nullptr || !(climbs || leaps || crossing.kind == LinkKind::teleporter)) return {};
   const Footing footing = Footing::on(map, nav.zones(), member.walker->style->profile);
-  const Vec3 landing =
-      climbs ? Vec3{crossing.entrance.x, crossing.exit.y, crossing.entrance.z} : crossing.exit;
-  const Vec3 onwards = direction_of_yaw(yaw_of(crossing.exit - crossing.entrance));
-  const bool has_choice = climbs || crossing.kind == LinkKind::teleporter ||
-                          (crossing.kind == LinkKind::jump && !crossing.is_exact);
-  constexpr int directions = 12;
-  for (int trial = 0; trial < 3 * directions && has_choice && map != nullptr; ++trial) {
-    const Vec3 way = direction_of_yaw(math::two_pi * trial / directions);
-    const float range =
-        (movers_[*holder].radius + mover.radius) *
-        (1.1F +
-         0.4F * static_cast<float>(trial / directions));  // NOLINT(bugprone-integer-division): the ring.
-    const Vec3 place = footing.slide(
-        crossing.exit, crossing.exit + (onwards * way.z + left_of(onwards) * way.x) * range, mover.radius);
-    bool is_free = taken_by(place) == fixtures_.end();
-    for (int part = 0; part < 8 && is_free && crossing.kind != LinkKind::teleporter; ++part) {
-      const Vec3 from = climbs ? landing : place - onwards * (3 * mover.radius);
-      is_free = taken_by(from + (place - from) * (static_cast<float>(part) / 8)) == fixtures_.end();
+  const LocalFrame frame = local_frame(direction_of_yaw(yaw_of(crossing.exit - crossing.entrance)));
+  const auto is_free = [&](Vec3 place) {
+    constexpr int parts = 8;
+    const Vec3 from = climbs ? Vec3{crossing.entrance.x, place.y, crossing.entrance.z}
+                      : leaps ? place - frame.to_world({0, 0, 3 * mover.radius}) : place;
+    for (int part = 0; part <= parts; ++part) {
+      if (fixture_at(from + (place - from) * (static_cast<float>(part) / parts))) return false;
     }
-    if (is_free) return place;
+    return true;
+  };
+  constexpr int directions = 12;
+  for (const float range : {1.1F, 1.5F, 1.9F}) {
+    for (int turn = 0; turn < directions; ++turn) {
+      const Vec3 way = frame.to_world(direction_of_yaw(math::two_pi * turn / directions));
+      const Vec3 place = footing.slide(crossing.exit, crossing.exit + way * (range * (movers_[*holder].radius + mover.radius)), mover.radius);
+      if (is_free(place)) return place;
+    }
   }
-  member.walker->progress.blocker = bodies.entity(*holder);
   return {};
 }
 
@@ -231,50 +245,35 @@ void Crowd::cross(const Member& member, Mover& mover, float dt) {
   if (walker.agent.options.manual_links && !is_walked(crossing.kind) && crossing.kind != LinkKind::lift)
     return;
 
-  crossers_.push_back({{static_cast<std::uint32_t>(&mover - movers_.data()), mover.position}, progress});
-  Vec3 next{};
-  if (crossing.kind == LinkKind::teleporter) {
-    progress = math::smaller(progress + dt / teleport_seconds, 1.0F);
-    mover.position = next = progress < 0.5F ? crossing.start : crossing.exit;
-  } else {
-    const Course course(crossing);
-    const float stride = crossing_speed(walker, mover.top_speed) * dt;
-    progress = stride < course.metres ? math::smaller(progress + stride / course.metres, 1.0F) : 1;
-    next = course.at(progress);
-    if (crossing.kind == LinkKind::jump) next.y += rise_of_jump(crossing, course, progress);
+  const Course course(crossing);
+  const bool teleports = crossing.kind == LinkKind::teleporter;
+  const auto place_at = [&](float share) {
+    if (teleports) return share < 0.5F ? crossing.start : crossing.exit;
+    return course.at(share) + Vec3{0, crossing.kind == LinkKind::jump ? rise_of_jump(crossing, course, share) : 0, 0};
+  };
+  const auto share_after = [&](float metres) {
+    return metres < course.metres ? math::smaller(progress + metres / course.metres, 1.0F) : 1;
+  };
+  const float stride = crossing_speed(walker, mover.top_speed) * dt;
+  float share = teleports ? math::smaller(progress + dt / teleport_seconds, 1.0F) : share_after(stride);
+  walker.progress.blocker = {};
+  // A body that has not given way is nudged if it can be, and otherwise waited for.
+  if (const std::optional<std::uint32_t> body = body_in_the_way(mover, place_at(share), 0.98F)) {
+    walker.progress.blocker = throng().entity(*body);
+    if (!teleports) share = share_after(math::smaller(stride, 0.04F * mover.radius));
+    if (body_in_the_way(mover, place_at(share), 0.97F)) {
+      progress = math::larger(progress, 1e-6F);
+      return walker.progress.wait(walker.is_under_way() ? dt : 0);
+    }
   }
+  walker.progress.doubt = 0;
+  progress = share;
+  const Vec3 next = place_at(share);
+  if (teleports) mover.position = next;
   mover.velocity = mover.wanted = on_ground(next - mover.position) / dt;
   mover.climb = (next.y - mover.position.y) / dt;
   mover.position.y = next.y;
-}
-
-/// One whose crossing would take it into a body that has not given way stays where it was.
-void Crowd::hold_crossers(float dt) {
-  const Throng bodies = throng();
-  for (const Crosser& crosser : crossers_) {
-    Mover& mover = movers_[crosser.index];
-    Walker& walker = *roster_[crosser.index].walker;
-    walker.progress.blocker = {};
-    bodies.for_each_near(crosser.index, mover.position, mover.radius, [&](std::uint32_t index) {
-      const Mover& other = movers_[index];
-      const bool goes_deeper =
-          !is_in(crosser.from, mover, other) ||
-          ground_distance(mover.position, other.position) < ground_distance(crosser.from, other.position);
-      if (is_in(mover.position, mover, other, 0.975F) && goes_deeper)
-        walker.progress.blocker = bodies.entity(index);
-    });
-    if (walker.progress.blocker) {
-      mover.position = crosser.from;
-      mover.velocity = {};
-      mover.climb = 0;
-      walker.agent.link_progress = math::larger(crosser.progress, 1e-6F);
-      if (walker.is_under_way()) walker.progress.wait(dt);
-    } else {
-      walker.progress.doubt = 0;
-      if (walker.agent.link_progress == 1) leave_link(roster_[crosser.index].entity, walker);
-    }
-  }
-  crossers_.clear();
+  if (progress == 1) leave_link(member.entity, walker);
 }
 
 void Crowd::run_passages(float dt) {
@@ -283,8 +282,6 @@ void Crowd::run_passages(float dt) {
   for (const auto& [name, map] : nav.maps())
     link_count += map->own_links().size() + map->jumps().all().size();
   traffic_.assign(link_count, {});
-  crossers_.reserve(roster_.size());
-  has_listed_fixtures_ = false;
   for (const std::uint32_t index : in_passage_) {
     const Walker& walker = *roster_[index].walker;
     const NavAgent& agent = walker.agent;

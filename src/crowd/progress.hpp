@@ -31,7 +31,7 @@ struct Progress {
   /// Only the most that is asked for between two records counts, so no run of detours puts off a report.
   void allow(float seconds) { grace = math::clamp(seconds, grace, longest_counted); }
   /// The same, but time that it has lost already does not count, up to a limit.
-  void allow_from_now(float seconds) { allow(seconds + math::smaller(doubt, 10.0F)); }
+  void allow_from_now(float seconds) { allow(seconds + math::smaller(doubt, 6.0F)); }
   /// It has as long as one that it waits for has.
   void share(const Progress& other);
   /// For a route that is another way, and not the same one planned again.

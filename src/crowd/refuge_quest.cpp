@@ -99,11 +99,14 @@ float Traffic::RefugeQuest::end_cost(const Scout::Place& place) {
 
   // Two places that are as far to walk to, but well apart, show that the passage has forked or widened.
   const float apart = 1.6F * (radius_ + throng_.movers[root_].radius);
+  const float stride = Scout::stride(radius_);
   bool has_fork = false;
   for (const Scout::Place& other :
        std::span(lately_clear_).first(math::smaller<std::size_t>(clear_count_, lately_clear_.size()))) {
-    has_fork = has_fork || (std::abs(place.metres - other.metres) < Scout::stride(radius_) &&
-                            ground_distance(place.at, other.at) > apart);
+    const float gap = ground_distance(place.at, other.at);
+    // A place that was reached by doubling back says nothing of how far it is.
+    if (gap < 1.5F * stride && place.metres > other.metres + gap + 0.5F * stride) return math::infinity;
+    has_fork = has_fork || (std::abs(place.metres - other.metres) < 0.75F * stride && gap > apart && gap < apart + 4 * stride);
   }
   lately_clear_[clear_count_++ % lately_clear_.size()] = place;
   return has_fork ? cost : math::infinity;

@@ -36,7 +36,7 @@ void pin_to(Mover& mover, Vec3 place, float dt) {
 
 /// Returns whether it gets there.
 bool stride_to(Mover& mover, Vec3 place, float speed, float dt) {
-  const float stride = math::clamp(speed, 0.5F, 2.5F) * dt;
+  const float stride = speed * dt;
   const bool is_there = distance(mover.position, place) <= stride;
   pin_to(mover, is_there ? place : mover.position + truncate(place - mover.position, stride), dt);
   return is_there;
@@ -204,14 +204,20 @@ void Crowd::carry(const Car& car, const Member& member, Mover& mover, float dt) 
     return keep_seat(car, walker, mover, dt);
 
   const bool boards = ride.phase == RidePhase::boarding;
-  const float speed = math::smaller(mover.top_speed, crossing.speed_limit);
+  const float speed = math::clamp(math::smaller(mover.top_speed, crossing.speed_limit), 0.5F, 2.5F);
+  // It edges past those who have yet to step aside. It never stops, because a full car may leave them no room.
+  const auto walk_to = [&](Vec3 place) {
+    constexpr float edging_speed = 0.3F;
+    const Vec3 next = mover.position + truncate(place - mover.position, speed * dt);
+    return stride_to(mover, place, body_in_the_way(mover, next, 0.98F) ? edging_speed : speed, dt);
+  };
   if (!ride.is_past_gate) {
     const Vec3 landing = boards ? crossing.entrance : crossing.exit;
-    ride.is_past_gate = stride_to(mover, car.gate(landing, mover.radius), speed, dt);
+    ride.is_past_gate = walk_to(car.gate(landing, mover.radius));
   } else if (boards) {
-    if (stride_to(mover, car.position + car.within(car.seat(ride.seat), mover.radius), speed, dt))
+    if (walk_to(car.position + car.within(car.seat(ride.seat), mover.radius)))
       ride.phase = RidePhase::riding;
-  } else if (stride_to(mover, crossing.exit, speed, dt)) {
+  } else if (walk_to(crossing.exit)) {
     if (ride.is_diverted) walker.plan_afresh();
     leave_link(member.entity, walker);
   }

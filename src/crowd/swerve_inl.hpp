@@ -142,7 +142,8 @@ WITS_INLINE void meet(const Swervers& own, Record other, Urges& sum) {
   const Floats opposed = positive(zero - agreement);
   const Floats ahead = along(own.bearing, towards);
   const Mask is_close = gap < only_if(is_near, touching);
-  sum.oncoming = sum.oncoming + opposed * positive(ahead);
+  const Floats outweighed = (place.last - own.standing) * splat(2);
+  sum.oncoming = sum.oncoming + opposed * positive(ahead) * smaller(positive(one + outweighed), one);
   sum.company = sum.company + only_if(is_close, along(bearing, bearing));
 
   // One that has the right of way and cannot use it asks those in front to hang back, and they pass that on.
@@ -155,7 +156,7 @@ WITS_INLINE void meet(const Swervers& own, Record other, Urges& sum) {
   const Floats way = opposed * splat(tuning::right_of_way);
   const Floats ceded = choose(lead > zero, way, zero - way);
   sum.rivalry = sum.rivalry - ceded;
-  const Floats lower = (place.last - own.standing + ceded) * splat(2);
+  const Floats lower = outweighed + (ceded + ceded);
   const Floats share = smaller(positive(one + lower), one);
   const Floats heed = smaller(positive(lower), one) * splat(tuning::deference);
   const Quad motion = load_quad(other, offsetof(Passer, velocity_x));

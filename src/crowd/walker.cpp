@@ -65,9 +65,9 @@ void Walker::end_trip(TripStatus status, const Name& reason) {
   plan_now = plan_soon = Replan::none;
   plan_wait = reason == "stuck" ? retry_seconds : 0;
   rests = !reason.empty();
-  // A retry has that record to beat, and `explain` still names who was in the way.
-  progress =
-      reason == "stuck" ? Progress{.record = progress.record, .blocker = progress.blocker} : Progress{};
+  // A retry has that record to beat by some way, and `explain` still names who was in the way.
+  progress = reason == "stuck" ? Progress{.record = progress.record, .blocker = progress.blocker} : Progress{};
+  if (!is_retrying) progress.lengthen(-5 * style->profile.radius);
   gear = {};
   stroke_left = 0;
   is_retrying = false;
@@ -80,7 +80,10 @@ void Walker::watch_progress(float left, float radius, float speed, float dt) {
   const float stride = math::smaller(0.25F * radius + 0.01F, 0.5F * speed);
   const float give = 4 * radius + (style->family == StyleFamily::vehicle ? 2 * style->turning_radius : 0);
   const float record = progress.record;
-  const auto stalls_before = static_cast<int>(progress.stalled / stall_seconds);
+  const auto stalls = [&] {
+    return static_cast<int>(progress.stalled / stall_seconds) + static_cast<int>(progress.doubt / (3 * stall_seconds));
+  };
+  const int stalls_before = stalls();
   progress.watch(left + beyond, stride, give, asked_for == Replan::none ? dt : 0, has_company);
   if (const float lost = left + beyond - progress.record; lost > give)
     progress.allow_from_now((style->family == StyleFamily::vehicle ? 4 : 1.5F) * lost /
@@ -90,7 +93,7 @@ void Walker::watch_progress(float left, float radius, float speed, float dt) {
     agent.status = TripStatus::under_way;
     agent.reason = {};
   }
-  if (static_cast<int>(progress.stalled / stall_seconds) > stalls_before && passage == Passage::none)
+  if (stalls() > stalls_before && progress.held > 1 && passage == Passage::none)
     plan_now = Replan::stuck;
 }
 

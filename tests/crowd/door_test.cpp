@@ -86,7 +86,7 @@ TEST_CASE("no crush or drive gets through a closed door, and all pass once it op
     for (const EntityId agent : agents) farthest = std::max(farthest, rooms.beyond(agent));
   });
   CHECK(farthest < 0);
-  CHECK(plaza.deepest < 0.25F);
+  CHECK(plaza.deepest < 0.05F);
   REQUIRE_OK(plaza.crowd.set_door("d", DoorMode::automatic));
   CHECK(plaza.all_end(40));
   CHECK(plaza.count("arrived") == 12);

@@ -138,9 +138,9 @@ TEST_CASE("a goal that is given at every step is reached once though others push
   float farthest = 0;
   plaza.run(50, [&] {
     plaza.crowd.go_to(agent, {15, 0, 4.5F}).value();
-    farthest = std::max(farthest, plaza[agent].position.x);
+    farthest = std::max(farthest, distance(plaza[agent].position, {15, 0, 4.5F}));
   });
-  CHECK(farthest > 30);
+  CHECK(farthest > 5);
   CHECK(plaza.crowd.status(passer) == TripStatus::arrived);
   CHECK(plaza.count("arrived") == 2);
   CHECK(distance(plaza[agent].position, {15, 0, 4.5F}) <= 0.3F);

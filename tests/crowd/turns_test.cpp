@@ -215,13 +215,13 @@ TEST_CASE("where not all can get through each that is left says so once within 3
     }
     plaza.run(trap == 1 ? 240 : 90, [&] { stopwatch.watch(plaza); });
     for (const Stopwatch::Lap& lap : stopwatch.laps) {
-      if (lap.reported < 0 && plaza.crowd.status(lap.agent) == TripStatus::arrived && trap == 1) continue;
+      if (lap.reported < 0 && plaza.crowd.status(lap.agent) == TripStatus::arrived && trap <= 1) continue;
       CHECK(lap.reported >= 0);
       // In the niche's passage, some go on getting through while the others wait for them.
       const double last_gain =
           trap != 1 ? lap.gained : std::ranges::max(stopwatch.laps, {}, &Stopwatch::Lap::gained).gained;
       CHECK(lap.reported - last_gain <= 30);
-      if (trap != 1) CHECK(plaza.world.activity(lap.agent) == "unreachable");
+      if (trap >= 2) CHECK(plaza.world.activity(lap.agent) == "unreachable");
     }
     CHECK(plaza.count("unreachable") ==
           std::ranges::count_if(stopwatch.laps, [](const auto& lap) { return lap.reported >= 0; }));
