@@ -253,11 +253,7 @@ void Traffic::share_hope(std::uint32_t index) {
   for (; !line_.empty(); line_.pop_back()) {
     Walker& walker = throng_.walker(line_.back());
     part(line_.back()).mark = known;
-    if (crowd_.holdups.is_plugged(walker, throng_.movers[line_.back()])) {
-      walker.progress.grace = math::smaller(walker.progress.grace, 0.5F * Progress::patience);
-    } else if (at != nobody) {
-      walker.progress.share(throng_.walker(at).progress);
-    }
+    if (at != nobody) walker.progress.share(throng_.walker(at).progress);
     at = line_.back();
   }
 }
@@ -266,7 +262,11 @@ void Traffic::judge(std::uint32_t index) {
   Walker& walker = throng_.walker(index);
   const Progress& progress = walker.progress;
   if (!walker.is_under_way() || walker.agent.options.paused) return;
-  if (progress.seconds_left() <= 0) {
+  // Those who wait for a plug all give up together, so that they do not take one another's places at the front.
+  const bool is_stopped = progress.is_held_up() || walker.conduct.turn == Turn::waiting || walker.is_retrying;
+  const Holdup* plug = is_stopped && !walker.awaits_route() ? crowd_.holdups.lasting_plug(walker, throng_.movers[index]) : nullptr;
+  if (plug != nullptr) walker.progress.blocker = plug->body;
+  if (plug != nullptr || progress.seconds_left() <= 0) {
     const bool is_short = walker.route_end == RouteEnd::short_of_goal && !walker.is_retrying;
     walker.end_trip(TripStatus::unreachable, is_short ? Name(walker.agent.reason) : "stuck");
     return crowd_.announce(throng_.entity(index), walker, throng_.movers[index].position);

@@ -15,6 +15,7 @@ void Detour::fields(Archive& archive) {
   archive.field("rejoins_at", rejoins_at);
   archive.field("since", since);
   archive.field("least_left", least_left, Limits::at_least(0));
+  archive.field("beyond", beyond, Limits::at_least(0));
   archive.field("held", held, limits::duration);
   archive.require(kind != DetourKind::none && count > 0, "points", "a detour has a kind and some points");
 }
@@ -23,6 +24,7 @@ void Conduct::fields(Archive& archive) {
   constexpr Limits brief = Limits::between(0, 1000);
   archive.field("turn", turn);
   archive.field("has_yielded", has_yielded);
+  archive.field("asks_way_home", asks_way_home);
   archive.field("waited", waited, brief);
   archive.field("since", since);
   archive.field("insists", insists, brief);

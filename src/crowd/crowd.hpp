@@ -73,6 +73,8 @@ class Crowd {
   void begin_trip(EntityId entity, Walker& walker, Replan reason);
   void aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, const TripOptions& trip);
   void abandon_trip(EntityId entity, Walker& walker, MoveOrder order);
+  /// Returns whether the `NavSystem` took the request.
+  bool request_route(EntityId entity, const Walker& walker, Vec3 from, Vec3 to, Replan reason);
   void announce(EntityId entity, Walker& walker, Vec3 position);
   void raise(EntityId entity, const Walker& walker, std::uint64_t& count, Event event);
   /// Null for open ground, and for one that flies.
@@ -81,6 +83,7 @@ class Crowd {
   // doors.cpp
   Door& door(const Name& link);
   [[nodiscard]] float door_openness(std::string_view link) const;
+  [[nodiscard]] bool is_held_closed(std::string_view link) const;
   /// As `map_of`, but one that flies has the map that it is over.
   [[nodiscard]] const NavMap* map_round(const Walker& walker, Vec3 position) const;
 
@@ -166,7 +169,7 @@ class Crowd {
   void want_doors();
   void swing_doors(float dt);
   [[nodiscard]] bool is_door_between(const Walker& walker, Vec3 from, Vec3 to) const;
-  void wait_at_doors(Walker& walker, Mover& mover, Vec3 from) const;
+  void wait_at_doors(Walker& walker, Mover& mover, Vec3 from);
   /// Where a move ends that no shut door lets by. `past_walls` says how far the level lets another move go.
   [[nodiscard]] Vec3 slide_along_doors(const Walker& walker, float radius, Vec3 from, Vec3 to,
                                        FunctionRef<Vec3(Vec3)> past_walls) const;

@@ -97,6 +97,7 @@ void put(Crowd& crowd, EntityId entity, Walker& walker, Vec3 position) {
   body.position = position;
   body.velocity = walker.swerve = walker.urge = {};
   walker.is_placed = walker.has_moved = false;
+  if (walker.conduct.asks_way_home) crowd.nav.cancel(entity);
   walker.conduct = {};
   walker.post.reset();
 }

@@ -34,6 +34,9 @@ class Leaf {
       : zone_(zone), caller_(caller), normal_(direction_of_yaw(zone.yaw)) {}
 
   [[nodiscard]] const Name& door() const { return zone_.tag; }
+  /// Its middle, at the height of a place near it.
+  [[nodiscard]] Vec3 foot(Vec3 near) const { return {zone_.center.x, near.y, zone_.center.z}; }
+  [[nodiscard]] float half_width() const { return zone_.half_size.x; }
   [[nodiscard]] Leaf widened(float radius) const { return {zone_, {radius, caller_.below, caller_.above}}; }
 
   /// Whether the body stands in the doorway, by more than a touch.
@@ -135,6 +138,11 @@ const Door* Crowd::find_door(std::string_view link) const {
 float Crowd::door_openness(std::string_view link) const {
   const Door* found = find_door(link);
   return found != nullptr ? found->openness : 0;
+}
+
+bool Crowd::is_held_closed(std::string_view link) const {
+  const Door* found = find_door(link);
+  return found != nullptr && found->mode == DoorMode::closed;
 }
 
 bool Crowd::admits(std::string_view link, bool is_in_doorway) const {
@@ -242,7 +250,7 @@ bool Crowd::is_door_between(const Walker& walker, Vec3 from, Vec3 to) const {
   return is_barred;
 }
 
-void Crowd::wait_at_doors(Walker& walker, Mover& mover, Vec3 from) const {
+void Crowd::wait_at_doors(Walker& walker, Mover& mover, Vec3 from) {
   if (!walker.is_under_way() || walker.conduct.detour.kind != DetourKind::none) return;
   const Caller body = caller_of(walker, mover.radius);
   // A route that only brushes a leaf slides along it.
@@ -250,11 +258,12 @@ void Crowd::wait_at_doors(Walker& walker, Mover& mover, Vec3 from) const {
   const NavMap* map = map_round(walker, from);
   for_each_leaf_ahead(map, walker, center, from, [&](const Leaf& leaf, float metres) {
     if (admits(leaf.door(), leaf.widened(mover.radius).holds(from))) return;
-    const Door* found = find_door(leaf.door());
-    const bool is_held = found != nullptr && found->mode == DoorMode::closed;
+    const bool is_held = is_held_closed(leaf.door());
     const float gap = math::larger(metres - mover.radius - (is_held ? door_stand_off : 0), 0.0F);
     mover.wanted = truncate(mover.wanted, math::sqrt(mover.acceleration * gap));
-    if (gap < mover.radius) walker.progress.wait_at_door();
+    if (gap >= mover.radius) return;
+    walker.progress.wait_at_door();
+    if (is_held) holdups.note_closed_door(leaf.door(), leaf.foot(from), leaf.half_width());
   });
 }
 

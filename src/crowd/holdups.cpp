@@ -9,6 +9,8 @@
 #include <span>
 #include <utility>
 
+#include "crowd.hpp"
+
 namespace wits::detail {
 namespace {
 
@@ -43,8 +45,8 @@ float metres_to(const NavToll& disc, Vec3 from, std::span<const RoutePoint> poin
                 float range = math::infinity) {
   float metres = 0;
   for (const RoutePoint& point : points) {
-    if (point.ends_link() ? distance(point.position, disc.center) < disc.radius
-                          : disc.is_entered_by(from, point.position))
+    if (point.ends_link() && point.via == LinkKind::teleporter ? distance(point.position, disc.center) < disc.radius
+                                                               : disc.is_entered_by(from, point.position))
       return metres + ground_distance(from, disc.center);
     metres += leg_length(std::exchange(from, point.position), point);
     if (metres > range) break;
@@ -67,6 +69,15 @@ void reroute_round(const Throng& throng, const Holdup& plug) {
   }
 }
 
+/// A closed door is simply waited for at first.
+float plugged_for(const Holdup& plug) { return plug.door.empty() ? plug.age : plug.age - Progress::patience; }
+
+bool is_still_there(const Holdup& plug, const Crowd& crowd) {
+  if (!plug.door.empty()) return crowd.is_held_closed(plug.door);
+  const Vehicle* body = std::as_const(crowd.stage).entities().find(plug.body);
+  return body != nullptr && body->active && distance(body->position, plug.center) < 0.5F * plug.radius;
+}
+
 float plug_delay(float age) {
   float delay = 0;
   for (const auto& [from_age, wait] : plug_stages) delay = age >= from_age ? wait : delay;
@@ -82,6 +93,7 @@ void Holdup::fields(Archive& archive) {
   archive.field("radius", radius, size);
   archive.field("least_size", least_size, size);
   archive.field("body", body);
+  archive.field("door", door);
   for (const auto& [key, seconds] : {std::pair{"age", &age},
                                      {"headway", &headway},
                                      {"wait", &wait},
@@ -130,6 +142,10 @@ void Holdups::note_plug(const Throng& throng, std::uint32_t index, std::uint32_t
                          known != all_.end() ? void(*known = plug) : add(plug);
                          reroute_round(throng, plug);
                        });
+}
+
+void Holdups::note_closed_door(const Name& door, Vec3 center, float radius) {
+  if (std::ranges::find(all_, door, &Holdup::door) == all_.end()) add({.center = center, .radius = radius, .door = door});
 }
 
 void Holdups::note_crowding(const Throng& throng, std::uint32_t index) {
@@ -249,22 +265,21 @@ bool Holdups::count_queue(const Throng& throng, Holdup& queue, bool may_ask) {
   return count >= 3;
 }
 
-void Holdups::update(const Throng& throng, const Stage& stage, float seconds, bool is_search_idle) {
+void Holdups::update(const Throng& throng, const Crowd& crowd, float seconds) {
   search_pause_ = math::larger(search_pause_ - seconds, 0.0F);
   all_.reserve(most_holdups / 8);
   std::size_t kept = 0;
   for (Holdup& holdup : all_) {
+    const float delay_before = plug_delay(plugged_for(holdup));
     const float age_before = std::exchange(holdup.age, holdup.age + seconds);
     bool lasts = holdup.age < bend_lifetime;
     if (holdup.kind == HoldupKind::plug) {
-      const Vehicle* body = stage.entities().find(holdup.body);
-      lasts =
-          body != nullptr && body->active && distance(body->position, holdup.center) < 0.5F * holdup.radius;
-      if (lasts && plug_delay(holdup.age) != plug_delay(age_before)) reroute_round(throng, holdup);
+      lasts = is_still_there(holdup, crowd);
+      if (lasts && plug_delay(plugged_for(holdup)) != delay_before) reroute_round(throng, holdup);
     } else if (holdup.kind == HoldupKind::queue) {
       holdup.ask_wait = math::larger(holdup.ask_wait - seconds, 0.0F);
       const bool may_ask =
-          holdup.ask_wait == 0 && search_pause_ == 0 && is_search_idle && holdup.wait > least_queue_wait;
+          holdup.ask_wait == 0 && search_pause_ == 0 && crowd.nav.queued() == 0 && holdup.wait > least_queue_wait;
       lasts = !(may_ask || std::floor(holdup.age) > std::floor(age_before)) ||
               count_queue(throng, holdup, may_ask);
     }
@@ -290,7 +305,7 @@ void Holdups::price(const Walker& walker, const Vehicle& body, Replan reason, Ve
       if (reason != Replan::crowded && math::is_finite(metres_to(toll, body.position, walker.route_ahead()))) continue;
       toll.cost = minds_queues ? keenness * holdup.wait * speed - distance(body.position, holdup.center) : 0;
     } else {
-      toll.cost = speed * (holdup.kind == HoldupKind::plug ? plug_delay(holdup.age) : bend_delay);
+      toll.cost = speed * (holdup.kind == HoldupKind::plug ? plug_delay(plugged_for(holdup)) : bend_delay);
     }
     if (toll.cost <= 0) continue;
     toll.cost = math::smaller(toll.cost, 1e6F);
@@ -318,13 +333,14 @@ bool Holdups::is_relief(Walker& walker, const Vehicle& body, const NavPath& path
   return is_relieved;
 }
 
-bool Holdups::is_plugged(const Walker& walker, const Mover& mover) const {
-  return std::ranges::any_of(all_, [&](const Holdup& holdup) {
-    return holdup.kind == HoldupKind::plug && holdup.age > plug_stages.back().first &&
-           concerns(holdup, walker, mover.radius) &&
-           math::is_finite(metres_to(disc_of(holdup, mover.radius), mover.position, walker.route_ahead(),
-                                     100 * mover.radius));
+const Holdup* Holdups::lasting_plug(const Walker& walker, const Mover& mover) const {
+  const auto found = std::ranges::find_if(all_, [&](const Holdup& holdup) {
+    const NavToll disc = disc_of(holdup, mover.radius);
+    return holdup.kind == HoldupKind::plug && plugged_for(holdup) > Progress::patience - 1 && concerns(holdup, walker, mover.radius) &&
+           distance(walker.agent.goal, disc.center) > disc.radius &&
+           math::is_finite(metres_to(disc, mover.position, walker.route_ahead(), 100 * mover.radius));
   });
+  return found != all_.end() ? &*found : nullptr;
 }
 
 }  // namespace wits::detail

@@ -110,7 +110,12 @@ void Traffic::break_out(const Demand& demand) {
   if (const std::optional<Detour> detour = find_detour(demand.index, quest, {Scout::usual_places})) {
     conduct.cornered = 0;
     send_aside(demand, *detour, DetourKind::escape);
+    return;
   }
+  RefugeQuest anywhere(*this, demand.index, demand.root, RefugeQuest::Aim::any_passing_place);
+  if (find_detour(demand.index, anywhere, {Scout::usual_places})) return;
+  walker.progress.is_trapped = walker.is_under_way();
+  throng_.walker(demand.root).progress.is_trapped = true;
 }
 
 /// Returns whether it has a detour that the others must now make way for.

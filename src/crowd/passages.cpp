@@ -125,6 +125,7 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
     return;
   }
   if (traffic->room[side] < mover.radius || traffic->room[1 - side] != math::infinity) return;
+  if (is_held_closed(link->id)) holdups.note_closed_door(link->id, (entrance + next.position) * 0.5F, mover.radius);
   if ((link->kind == LinkKind::door && !admits(link->id, false)) ||
       (link->kind != LinkKind::teleporter && is_door_between(walker, mover.position, next.position)))
     return walker.progress.wait_at_door();

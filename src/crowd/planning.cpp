@@ -80,7 +80,7 @@ void measure_new_route(Walker& walker, Vec3 position) {
   const float left = walker.route_left(position) + walker.beyond;
   const bool is_same_way = keeps_its_way(cause) || (cause == Replan::retry && walker.is_retrying &&
                                                     left < walker.progress.record + other_way);
-  if (!is_same_way) walker.progress.measure_afresh();
+  if (!is_same_way || walker.progress.record == Progress::unmeasured) walker.measure_from(left);
   if (cause == Replan::crowded) walker.progress.doubt = 0;
   if (cause == Replan::blocked) walker.progress.least_left = left;
 }
@@ -128,6 +128,7 @@ void Crowd::abandon_trip(EntityId entity, Walker& walker, MoveOrder order) {
   walker.milestones.clear();
   walker.conduct.end_turn();
   walker.forget_post();
+  if (std::exchange(walker.conduct.asks_way_home, false)) nav.cancel(entity);
   agent.order = order;
   agent.status = TripStatus::none;
   agent.goal = {};
@@ -246,7 +247,19 @@ void Crowd::keep_up(EntityId entity, Walker& walker) {
   }
 }
 
+bool Crowd::request_route(EntityId entity, const Walker& walker, Vec3 from, Vec3 to, Replan reason) {
+  const Name& own_map = walker.agent.options.map;
+  request_.from = from;
+  request_.to = to;
+  request_.profile = walker.style->nav_profile;
+  request_.radius = radius_of(body_of(entity));
+  request_.map = !own_map.empty() ? own_map : nav.maps().size() > 1 ? walker.map : Name{};
+  holdups.price(walker, body_of(entity), reason, request_.tolls);
+  return nav.request(entity, request_).has_value();
+}
+
 void Crowd::plan(EntityId entity, Walker& walker) {
+  if (std::exchange(walker.conduct.asks_way_home, false)) nav.cancel(entity);
   const Replan reason = std::exchange(walker.plan_now, Replan::none);
   NavAgent& agent = walker.agent;
   if (agent.order == MoveOrder::follow_route) return;
@@ -273,7 +286,6 @@ void Crowd::plan(EntityId entity, Walker& walker) {
       walker.map = nav.find_map(at_goal)->is_walkable(body.position) ? at_goal : nav.map_at(body.position);
   }
   agent.route.reserve(NavAgent::max_planned_points);
-  request_.from = body.position;
   // An answer that was on its way is for the same place, or else has gone stale and is not waited for.
   const bool goes_by_milestone = !walker.milestones.empty() && keeps_its_way(reason) &&
                                  (walker.asked_for == Replan::none || keeps_its_way(walker.asked_for));
@@ -282,12 +294,7 @@ void Crowd::plan(EntityId entity, Walker& walker) {
     nav.cancel(entity);
   if (!keeps_its_way(reason) && reason != Replan::crowded && reason != Replan::tight_turn)
     walker.milestones.clear();
-  request_.to = goes_by_milestone ? walker.milestones.back().position : agent.goal;
-  request_.profile = walker.style->nav_profile;
-  request_.radius = radius_of(body);
-  request_.map = !agent.options.map.empty() ? agent.options.map : nav.maps().size() > 1 ? walker.map : Name{};
-  holdups.price(walker, body, reason, request_.tolls);
-  if (nav.request(entity, request_)) {
+  if (request_route(entity, walker, body.position, goes_by_milestone ? walker.milestones.back().position : agent.goal, reason)) {
     walker.asked_for = reason;
   } else {
     walker.end_trip(TripStatus::unreachable, "no_map");

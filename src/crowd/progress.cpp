@@ -24,12 +24,14 @@ void Progress::watch(float left, float stride, float give, float dt, bool has_co
   held = stalled = 0;
   if (left >= record - strides_a_record * stride) return;
   record = left;
+  is_trapped = false;
   // What was allowed for others to get out of its way runs on.
   grace = math::larger(grace - std::exchange(doubt, 0.0F), 0.0F);
 }
 
 void Progress::share(const Progress& other) {
   const float left = math::larger(seconds_left(), other.seconds_left());
+  is_trapped = is_trapped && (other.is_trapped || other.doubt >= doubt);
   doubt = math::smaller(doubt, other.doubt);
   grace = math::clamp(left + doubt - patience, 0.0F, longest_counted);
 }
@@ -42,6 +44,7 @@ void Progress::lengthen(float metres) {
 
 void Progress::fields(Archive& archive) {
   archive.field("record", record, Limits::between(0, unmeasured));
+  archive.field("is_trapped", is_trapped);
   archive.field("held", held, Limits::between(0, longest_counted));
   archive.field("doubt", doubt, Limits::between(0, 2 * longest_counted));
   archive.field("grace", grace, Limits::between(0, longest_counted));

@@ -1,6 +1,6 @@
 #include "refuge_quest.hpp"
 
-#include <cmath>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -25,7 +25,7 @@ Traffic::RefugeQuest::RefugeQuest(const Traffic& traffic, std::uint32_t own, std
 
 bool Traffic::RefugeQuest::must_heed(std::uint32_t other) const {
   const Part part = traffic_.peek(other);
-  return other != own_ && aim_ != Aim::off_route &&
+  return other != own_ && aim_ != Aim::off_route && aim_ != Aim::any_passing_place &&
          (part.role == Role::makes_way || (part.role == Role::goes && part.rank <= rank_));
 }
 
@@ -49,7 +49,7 @@ float Traffic::RefugeQuest::toll(const Scout::Place& from, Vec3 to) const {
     const Mover& body = throng_.movers[other];
     if (!runs_into(from.at, to, radius_, body)) return;
     bool is_solid = throng_.is_fixture(other) || (aim_ == Aim::off_route && other == root_);
-    if (throng_.is_agent(other) && !is_solid) {
+    if (throng_.is_agent(other) && !is_solid && aim_ != Aim::any_passing_place) {
       const Part part = traffic_.peek(other);
       const bool gives_way = aim_ == Aim::passing_place && part.rank >= rank_;
       const bool leads = must_heed(other) && dot(throng_.course(other), to - from.at) > 0.5F * metres;
@@ -95,19 +95,18 @@ float Traffic::RefugeQuest::end_cost(const Scout::Place& place) {
   });
   throng_.for_each_near(own_, place.at, radius_, [&](std::uint32_t /*other*/) { cost += 2 * radius_; });
   cost += is_claimed ? 8 * radius_ : 0;
-  if (aim_ != Aim::passing_place) return cost;
+  if (aim_ < Aim::passing_place) return cost;
 
-  // Two places that are as far to walk to, but well apart, show that the passage has forked or widened.
-  const float apart = 1.6F * (radius_ + throng_.movers[root_].radius);
-  const float stride = Scout::stride(radius_);
-  bool has_fork = false;
-  for (const Scout::Place& other :
-       std::span(lately_clear_).first(math::smaller<std::size_t>(clear_count_, lately_clear_.size()))) {
-    const float gap = ground_distance(place.at, other.at);
-    // A place that was reached by doubling back says nothing of how far it is.
-    if (gap < 1.5F * stride && place.metres > other.metres + gap + 0.5F * stride) return math::infinity;
-    has_fork = has_fork || (std::abs(place.metres - other.metres) < 0.75F * stride && gap > apart && gap < apart + 4 * stride);
-  }
+  // Two places close by, each clear of the walk to the other, show that the passage has forked or widened.
+  const float apart = least_refuge_clearance * (radius_ + throng_.movers[root_].radius);
+  const auto is_off_walk = [&](Vec3 at, Scout::Place walked) {
+    for (int count = 0; count < 16 && ground_distance(at, walked.at) >= apart; ++count) walked = traffic_.scout.before(walked);
+    return ground_distance(at, walked.at) >= apart;
+  };
+  const auto lately = std::span(lately_clear_).first(math::smaller<std::size_t>(clear_count_, lately_clear_.size()));
+  const bool has_fork = std::ranges::any_of(lately, [&](const Scout::Place& other) {
+    return ground_distance(place.at, other.at) < apart + 4 * Scout::stride(radius_) && is_off_walk(place.at, other) && is_off_walk(other.at, place);
+  });
   lately_clear_[clear_count_++ % lately_clear_.size()] = place;
   return has_fork ? cost : math::infinity;
 }

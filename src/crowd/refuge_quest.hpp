@@ -14,6 +14,7 @@ class Traffic::RefugeQuest final : public Scout::Quest {
     off_claims,     ///< it passes through nobody who ranks as high
     off_route,      ///< of the root's route alone, as if this round had no claims
     passing_place,  ///< it may drive the root back, to where there is room for both
+    any_passing_place,  ///< the same, as if all who can move were gone
   };
 
   RefugeQuest(const Traffic& traffic, std::uint32_t own, std::uint32_t root, Aim aim);

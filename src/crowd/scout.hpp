@@ -51,6 +51,8 @@ class Scout {
   /// The cheapest walk, with no kind. One that ran out of places is cut at the most promising of them.
   /// None if there is no walk within the cost.
   std::optional<Detour> search(const Footing& footing, float radius, Vec3 start, Quest& quest, Range range);
+  /// The place that one was reached from, during a search. The start gives itself.
+  [[nodiscard]] const Place& before(const Place& place) const { return places_[place.parent]; }
   /// Gets the memory for a search with this range. Returns how many places that may keep.
   std::size_t make_room(std::uint32_t places);
   /// Places looked round from, since this was last called.

@@ -180,7 +180,7 @@ void Traffic::run_round(const Throng& throng, float seconds) {
     involved_.push_back(index);
     radii += throng.movers[index].radius;
   }
-  crowd_.holdups.update(throng, crowd_.stage, seconds, crowd_.nav.queued() == 0);
+  crowd_.holdups.update(throng, crowd_, seconds);
   if (involved_.empty()) return;
   note_crowding();
 

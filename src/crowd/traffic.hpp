@@ -32,7 +32,7 @@ class Traffic {
   class RefugeQuest;
   static constexpr std::uint32_t nobody = UINT32_MAX;
 
-  enum class Role : std::uint8_t { none, goes, waits, makes_way, returns };
+  enum class Role : std::uint8_t { none, goes, waits, makes_way };
 
   /// One agent in this round.
   struct Part {
@@ -53,7 +53,7 @@ class Traffic {
   };
 
   struct Entrant {
-    std::uint8_t grade = 0;  ///< on a link, having the turn, or asking for it
+    std::uint8_t grade = 0;  ///< on a link, having the turn, or asking for it from inside the stretch or outside
     double since = 0;
     std::uint32_t index = 0;
 
@@ -126,8 +126,10 @@ class Traffic {
   void clear_ways();
 
   // returning.cpp
+  void stay_put(std::uint32_t index, float seconds);
   void plan_return(std::uint32_t index);
-  [[nodiscard]] bool is_still_needed(std::uint32_t index) const;
+  bool is_way_home_needed(std::uint32_t index);
+  [[nodiscard]] bool is_ahead_of_time(std::uint32_t index) const;
   void return_to_posts();
 
   Crowd& crowd_;

@@ -16,11 +16,11 @@ namespace {
 /// waits.
 constexpr float turn_seconds = 4;
 /// Seconds of waiting after which it is as good as one who has the turn.
-constexpr float longest_wait = 40;
+constexpr float longest_wait = 300;
 constexpr float opposed = -0.3F;
 constexpr std::int32_t insisted_marks = 6;
 
-enum Grade : std::uint8_t { on_link, has_turn_grade, asks };
+enum Grade : std::uint8_t { on_link, has_turn_grade, asks_inside, asks };
 
 float trip_speed(const Walker& walker, const Mover& mover) {
   return math::larger(mover.top_speed * walker.agent.trip.pace, 0.01F);
@@ -64,11 +64,11 @@ void Traffic::enter(std::uint32_t index) {
   const bool may_wait =
       conduct.turn == Turn::waiting || (math::is_finite(gap) && walker.progress.held > 0.3F);
   if (!is_near && !may_wait) return conduct.end_turn();
-  // Of two that ask in one round, one that is in the stretch already goes first.
+  // Of two that ask in one round, the nearer goes first.
   if (conduct.turn == Turn::none) conduct.since = crowd_.stage.now() + 1e-3 * math::clamp(gap, 0.0F, 10.0F);
   part(index).may_go = is_near;
   const bool has_turn = is_near && (conduct.turn == Turn::going || conduct.waited > longest_wait);
-  entrants_.push_back({has_turn ? has_turn_grade : asks, conduct.since, index});
+  entrants_.push_back({has_turn ? has_turn_grade : gap <= 0 ? asks_inside : asks, conduct.since, index});
 }
 
 void Traffic::lay_detour(std::uint32_t index) {
@@ -247,7 +247,7 @@ void Traffic::give_turns() {
     const Entrant entrant = entrants_[rank];
     if (part(entrant.index).role != Role::none) continue;
     std::size_t next = goers_.size();
-    decide_turn(entrant.index, rank, entrant.grade != asks);
+    decide_turn(entrant.index, rank, entrant.grade <= has_turn_grade);
     // Those ahead of it who go its way must be through before it can be, so they have its rank.
     for (; next < goers_.size(); ++next) {
       const Part pusher = part(goers_[next]);

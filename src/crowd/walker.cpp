@@ -65,9 +65,11 @@ void Walker::end_trip(TripStatus status, const Name& reason) {
   plan_now = plan_soon = Replan::none;
   plan_wait = reason == "stuck" ? retry_seconds : 0;
   rests = !reason.empty();
-  // A retry has that record to beat by some way, and `explain` still names who was in the way.
-  progress = reason == "stuck" ? Progress{.record = progress.record, .blocker = progress.blocker} : Progress{};
-  if (!is_retrying) progress.lengthen(-5 * style->profile.radius);
+  // A retry has that record to beat, and `explain` still names who was in the way.
+  const bool is_stuck = reason == "stuck";
+  progress = is_stuck ? Progress{.record = progress.record, .blocker = progress.blocker} : Progress{};
+  if (is_stuck && !is_retrying && progress.record != Progress::unmeasured) measure_from(progress.record);
+  progress.least_left = Progress::unmeasured;
   gear = {};
   stroke_left = 0;
   is_retrying = false;

@@ -172,7 +172,7 @@ struct Walker {
   [[nodiscard]] bool is_under_way() const { return agent.status == TripStatus::under_way || is_retrying; }
   /// Whether the next round of turns must look at it, though it has no narrow place ahead.
   [[nodiscard]] bool has_dealings() const {
-    return ((progress.is_held_up() || progress.blocker) && is_under_way()) || !conduct.is_plain();
+    return ((progress.is_held_up() || progress.blocker || is_retrying) && is_under_way()) || !conduct.is_plain();
   }
   [[nodiscard]] bool is_off_footing() const {
     return passage == Passage::stepping_out || passage == Passage::squeezing_out;
@@ -211,6 +211,11 @@ struct Walker {
   void leave_lift_at(std::uint32_t stop, Vec3 landing);
   void step_off_deck();
   void expect_progress() { progress = {}; }
+  /// Starts a new record at this many metres left. One that was stuck must beat it by some way.
+  void measure_from(float left) {
+    progress.least_left = left;
+    progress.record = math::larger(left - (agent.reason == "stuck" ? 5 * style->profile.radius : 0), 0.0F);
+  }
   /// Plans again from time to time while it makes no progress. `left` is in metres.
   void watch_progress(float left, float radius, float speed, float dt);
   /// Notes where one that is idle belongs, before others move it.

@@ -213,13 +213,13 @@ TEST_CASE("where not all can get through each that is left says so once within 3
       stopwatch.laps.push_back(
           {plaza.send(ends[side], ends[1 - side], {.style = Layout::styles[random.below(4)]})});
     }
-    plaza.run(trap == 1 ? 240 : 90, [&] { stopwatch.watch(plaza); });
+    plaza.run(trap <= 1 ? 180 : 60, [&] { stopwatch.watch(plaza); });
     for (const Stopwatch::Lap& lap : stopwatch.laps) {
       if (lap.reported < 0 && plaza.crowd.status(lap.agent) == TripStatus::arrived && trap <= 1) continue;
       CHECK(lap.reported >= 0);
-      // In the niche's passage, some go on getting through while the others wait for them.
+      // In a passage with several, some get on while the others wait for them.
       const double last_gain =
-          trap != 1 ? lap.gained : std::ranges::max(stopwatch.laps, {}, &Stopwatch::Lap::gained).gained;
+          trap >= 2 || pairs == 1 ? lap.gained : std::ranges::max(stopwatch.laps, {}, &Stopwatch::Lap::gained).gained;
       CHECK(lap.reported - last_gain <= 30);
       if (trap >= 2) CHECK(plaza.world.activity(lap.agent) == "unreachable");
     }
