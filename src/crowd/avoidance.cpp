@@ -73,9 +73,11 @@ void take_swerve(Mover& mover, const Swerve& found, float lot) {
   const Vec3 making_way = (side * tuning::yield_veer - mover.wanted * tuning::hanging_back) * mover.yielding;
   mover.urge = truncate((Vec3{found.x, 0, found.z} + making_way) * mover.caution, 2 * mover.top_speed);
   mover.has_company = found.company > 0;
+  // A stream that has been held up for long gets its turn.
+  const float impatience = math::clamp(4 * (mover.stalled - tuning::patient_stall), 0.0F, 8.0F);
   const float pace = dot(mover.velocity, mover.bearing) / mover.top_speed;
   const float earned = math::clamp(found.rivalry / tuning::right_of_way, -1.0F, 1.0F) +
-                       tuning::pace_favour * pace + tuning::lot_favour * lot;
+                       tuning::pace_favour * pace + tuning::lot_favour * lot + impatience;
   mover.favour =
       mover.bearing == Vec3{}
           ? 0
@@ -318,7 +320,8 @@ void Avoidance::hold_back() {
       for (const std::uint32_t index : {contact.first, contact.second}) {
         // One that is being driven off by a body that cannot be stopped is no better off staying.
         const std::uint32_t other = contact.first + contact.second - index;
-        const Vec2 staying = contact.offset + (index == contact.first ? strides_[other].move : -strides_[other].move);
+        const Vec2 staying =
+            contact.offset + (index == contact.first ? strides_[other].move : -strides_[other].move);
         if (movers_[index].is_pinned || strides_[index].move == Vec2{} ||
             (movers_[other].is_pinned && inner(staying, staying) <= inner(offset, offset)))
           continue;
@@ -344,7 +347,8 @@ inline void Avoidance::finish(std::size_t index) {
   mover.position = {within_world(end.x), within_world(end.y), within_world(end.z)};
 }
 
-void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& parallel_for, PastDoors past_doors) {
+void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& parallel_for,
+                     PastDoors past_doors) {
   past_doors_ = &past_doors;
   easing_ = dt / (dt + tuning::easing_seconds);
   sort(movers, dt, parallel_for);

@@ -19,7 +19,7 @@ constexpr float milling_jam_seconds = 7;
 constexpr float wedge_seconds = 1;
 constexpr float milling_wedge_seconds = 4;
 /// Seconds after which it insists though those ahead are getting on, as when it has a stream to cross.
-constexpr float longest_deference = 20;
+constexpr float longest_deference = 45;
 constexpr float insisting_seconds = 2;
 
 }  // namespace
@@ -32,9 +32,12 @@ std::uint32_t Traffic::find_blocker(std::uint32_t index) {
   std::uint32_t best = nobody;
   float least = math::infinity;
   throng_.for_each_near(
-      index, mover.position, (is_alone ? 6.0F : 3.0F) * mover.radius, [&](std::uint32_t each) {
+      index, mover.position,
+      is_alone ? 6 * mover.radius
+               : 2 * mover.radius + math::smaller(1.5F * throng_.avoidance->widest(), 4 * mover.radius),
+      [&](std::uint32_t each) {
         const Mover& other = throng_.movers[each];
-        if (other.bearing != Vec3{} && part(index).neighbours < UINT8_MAX) ++part(index).neighbours;
+        if (other.travels && part(index).neighbours < UINT8_MAX) ++part(index).neighbours;
         const Vec3 offset = on_ground(other.position - mover.position);
         const float touching = mover.radius + other.radius;
         const float aside = std::abs(dot(offset, left_of(course)));
@@ -154,9 +157,8 @@ void Traffic::heed_blocker(std::uint32_t index) {
 /// Whether two are in a throng that has room to mill about, which mostly sorts itself out sooner if left
 /// alone.
 bool Traffic::is_milling(std::uint32_t index, std::uint32_t other) const {
-  return math::larger(peek(index).neighbours, peek(other).neighbours) >= 3 &&
-         throng_.walker(index).conduct.turn == Turn::none &&
-         !throng_.walker(index).conduct.detour.makes_way();
+  return math::larger(peek(index).neighbours, peek(other).neighbours) >= 2 &&
+         throng_.walker(index).lookout.first_narrow < 0 && !throng_.walker(index).conduct.detour.makes_way();
 }
 
 /// One that presses on another who is stuck with nobody ahead backs off. Of two that stop each other on their
@@ -262,9 +264,12 @@ void Traffic::judge(std::uint32_t index) {
   Walker& walker = throng_.walker(index);
   const Progress& progress = walker.progress;
   if (!walker.is_under_way() || walker.agent.options.paused) return;
-  // Those who wait for a plug all give up together, so that they do not take one another's places at the front.
+  // Those who wait for a plug all give up together, so that they do not take one another's places at the
+  // front.
   const bool is_stopped = progress.is_held_up() || walker.conduct.turn == Turn::waiting || walker.is_retrying;
-  const Holdup* plug = is_stopped && !walker.awaits_route() ? crowd_.holdups.lasting_plug(walker, throng_.movers[index]) : nullptr;
+  const Holdup* plug = is_stopped && !walker.awaits_route()
+                           ? crowd_.holdups.lasting_plug(walker, throng_.movers[index])
+                           : nullptr;
   if (plug != nullptr) walker.progress.blocker = plug->body;
   if (plug != nullptr || progress.seconds_left() <= 0) {
     const bool is_short = walker.route_end == RouteEnd::short_of_goal && !walker.is_retrying;
@@ -279,8 +284,18 @@ void Traffic::judge(std::uint32_t index) {
   const bool mills = is_milling(index, blocker) || throng_.movers[index].yielding > 0;
   const bool stands = throng_.walker(blocker).conduct.turn == Turn::waiting;
   const bool is_jammed = (stands && !mills) || progress.doubt > (mills ? milling_jam_seconds : jam_seconds);
-  if (progress.held > longest_deference || (is_jammed && !queues_behind(index, blocker)))
-    walker.conduct.insists = insisting_seconds;
+  if (progress.held <= longest_deference && (!is_jammed || queues_behind(index, blocker))) return;
+  // If all in a throng insisted at once, they would only undo one another's work.
+  const Mover& mover = throng_.movers[index];
+  const auto is_near = [&](std::uint32_t other) {
+    return distance(throng_.movers[other].position, mover.position) <
+           16 * math::larger(mover.radius, throng_.movers[other].radius);
+  };
+  if (walker.conduct.insists == 0) {
+    if (walker.lookout.first_narrow < 0 && std::ranges::any_of(insisters_, is_near)) return;
+    insisters_.push_back(index);
+  }
+  walker.conduct.insists = insisting_seconds;
 }
 
 }  // namespace wits::detail

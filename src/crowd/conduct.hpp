@@ -41,7 +41,7 @@ struct Detour {
   std::uint32_t rejoins_at = 0;  ///< the point of the route to head for after going `past`
   double since = 0;              ///< places an escape among the turns
   float least_left = 0;          ///< metres
-  float beyond = 0;  ///< metres more, where that is known of one that is cut
+  float beyond = 0;              ///< metres more, where that is known of one that is cut
   float held = 0;                ///< seconds since that was less
   std::array<Vec3, capacity> points{};
 
@@ -59,21 +59,21 @@ constexpr std::array<std::string_view, 3> enum_names(Turn /*turn*/) { return {"n
 /// One agent's dealings with the others: taking turns and making way. Times are in seconds.
 struct Conduct {
   Turn turn = Turn::none;
-  bool has_yielded = false;  ///< in this turn, so that it is not asked to change places with another again
+  bool has_yielded = false;    ///< in this turn, so that it is not asked to change places with another again
   bool asks_way_home = false;  ///< of the `NavSystem`
-  float waited = 0;          ///< for those who have the turn, or else on its way back
-  double since = 0;          ///< when it asked for the turn; the earlier goes first
-  float insists = 0;         ///< time left in which it takes its next steps for narrow, wherever it is
-  float backs_off = 0;       ///< time left in which it does so, to free one that it has wedged
-  float cornered = 0;        ///< time left in which others plan round it, because it found nowhere to go
-  float search_wait = 0;     ///< until it may look for a detour again
-  float reroute_wait = 0;    ///< until it may think of another door again
+  float waited = 0;            ///< for those who have the turn, or else on its way back
+  double since = 0;            ///< when it asked for the turn; the earlier goes first
+  float insists = 0;           ///< time left in which it takes its next steps for narrow, wherever it is
+  float backs_off = 0;         ///< time left in which it does so, to free one that it has wedged
+  float cornered = 0;          ///< time left in which others plan round it, because it found nowhere to go
+  float search_wait = 0;       ///< until it may look for a detour again
+  float reroute_wait = 0;      ///< until it may think of another door again
   float speed_limit = math::infinity;  ///< metres a second, behind another in single file
   Detour detour{};
 
   [[nodiscard]] bool is_plain() const {
-    return turn == Turn::none && detour.kind == DetourKind::none && since == 0 && !has_yielded && !asks_way_home &&
-           speed_limit == math::infinity &&
+    return turn == Turn::none && detour.kind == DetourKind::none && since == 0 && !has_yielded &&
+           !asks_way_home && speed_limit == math::infinity &&
            waited + insists + backs_off + cornered + search_wait + reroute_wait == 0;
   }
   void end_turn() {

@@ -156,7 +156,9 @@ class Crowd {
   };
 
   void refresh_roster();
-  [[nodiscard]] std::uint32_t index_of(const Mover& mover) const { return static_cast<std::uint32_t>(&mover - movers_.data()); }
+  [[nodiscard]] std::uint32_t index_of(const Mover& mover) const {
+    return static_cast<std::uint32_t>(&mover - movers_.data());
+  }
   [[nodiscard]] Throng throng() { return {roster_, bystander_ids_, movers_, &avoidance_}; }
 
   // doors.cpp

@@ -288,9 +288,14 @@ void Crowd::approach_doors(float dt) {
     Mover& mover = movers_[index];
     if (!mover.is_present || mover.is_pinned || mover.footing.map == nullptr) continue;
     wait_at_doors(*roster_[index].walker, mover, mover.position);
-    const float reach = 2 * mover.radius + math::larger(mover.top_speed, length(mover.velocity)) * dt + leaf_reach;
+    const float reach =
+        2 * mover.radius + math::larger(mover.top_speed, length(mover.velocity)) * dt + leaf_reach;
     mover.minds_doors = true;
-    mover.room = math::smaller(mover.room, math::larger(mover.footing.map->swinging_leaves().obstacle_distance(mover.position, reach) - mover.radius - leaf_reach, 0.0F));
+    mover.room = math::smaller(
+        mover.room,
+        math::larger(mover.footing.map->swinging_leaves().obstacle_distance(mover.position, reach) -
+                         mover.radius - leaf_reach,
+                     0.0F));
   }
 }
 

@@ -43,10 +43,12 @@ bool manoeuvre(Walker& walker, Mover& cart, const Aim& aim, float dt) {
   const Vec3 front = gear.backs ? -cart.heading : cart.heading;
   walker.stroke_left = math::larger(walker.stroke_left - dt, 0.0F);
   // Once it has begun to go to and fro, it does so until it has some room to spare.
-  const float held = walker.conduct.detour.kind != DetourKind::none ? walker.conduct.detour.held : walker.progress.held;
+  const float held =
+      walker.conduct.detour.kind != DetourKind::none ? walker.conduct.detour.held : walker.progress.held;
   const bool is_stopped = held > 0.5F && (gear.stroke != 0 || length(cart.velocity) < 0.1F * cart.top_speed);
   const bool is_askew = dot(aim.offset, front) < (gear.stroke != 0 ? 0.98F : 0.93F) * length(aim.offset);
-  if (!(is_stopped && is_askew) && has_arc(cart, front, {aim.offset, gear.stroke != 0 ? 0.3F * aim.allowance : aim.allowance})) {
+  if (!(is_stopped && is_askew) &&
+      has_arc(cart, front, {aim.offset, gear.stroke != 0 ? 0.3F * aim.allowance : aim.allowance})) {
     gear.stroke = 0;
     walker.stroke_left = 0;
   } else {

@@ -181,9 +181,10 @@ class Follower {
         return true;
     }
     // A point of the game's own route may lie in an obstacle, which it then need only come up to.
-    if (!is_planned() && mover_.footing.has_walls() && 
-        mover_.footing.zones().has(ZoneKind::obstacle) && mover_.footing.zones().sweep(corner, corner, mover_.radius)) {
-      const Vec3 ahead = mover_.position + truncate(corner - mover_.position, mover_.radius + 0.7F * mover_.turning_radius);
+    if (!is_planned() && mover_.footing.has_walls() && mover_.footing.zones().has(ZoneKind::obstacle) &&
+        mover_.footing.zones().sweep(corner, corner, mover_.radius)) {
+      const Vec3 ahead =
+          mover_.position + truncate(corner - mover_.position, mover_.radius + 0.7F * mover_.turning_radius);
       if (mover_.footing.zones().sweep(mover_.position, ahead, 1.1F * mover_.radius)) return true;
     }
     const bool is_close = is_planned() && gap <= math::larger(walker_.has_company ? reach : 2 * mover_.radius,

@@ -59,7 +59,8 @@ bool Footing::is_clear(Vec3 from, Vec3 to, float radius) const {
 
 bool Footing::has_room(Vec3 place, float radius) const {
   if (!has_walls()) return true;
-  if (map != nullptr ? !map->is_walkable(place, radius) : open_zones->sweep(place, place, radius).has_value()) return false;
+  if (map != nullptr ? !map->is_walkable(place, radius) : open_zones->sweep(place, place, radius).has_value())
+    return false;
   return bounded == nullptr || zones().is_accessible(place);
 }
 

@@ -29,6 +29,10 @@ constexpr float second_thought_seconds = 4;
 constexpr float keenness = 0.75F;
 /// The most that second thoughts cost, in expansions a second.
 constexpr float pondering_rate = 40000;
+/// The same for those of one queue that find nothing.
+constexpr float fruitless_rate = 1000;
+constexpr float first_ask_pause = 0.5F;  // seconds
+constexpr float longest_ask_pause = 60;
 
 bool concerns(const Holdup& holdup, const Walker& walker, float radius) {
   if (holdup.kind != HoldupKind::bend) return radius >= 0.99F * holdup.least_size;
@@ -45,8 +49,9 @@ float metres_to(const NavToll& disc, Vec3 from, std::span<const RoutePoint> poin
                 float range = math::infinity) {
   float metres = 0;
   for (const RoutePoint& point : points) {
-    if (point.ends_link() && point.via == LinkKind::teleporter ? distance(point.position, disc.center) < disc.radius
-                                                               : disc.is_entered_by(from, point.position))
+    if (point.ends_link() && point.via == LinkKind::teleporter
+            ? distance(point.position, disc.center) < disc.radius
+            : disc.is_entered_by(from, point.position))
       return metres + ground_distance(from, disc.center);
     metres += leg_length(std::exchange(from, point.position), point);
     if (metres > range) break;
@@ -145,7 +150,8 @@ void Holdups::note_plug(const Throng& throng, std::uint32_t index, std::uint32_t
 }
 
 void Holdups::note_closed_door(const Name& door, Vec3 center, float radius) {
-  if (std::ranges::find(all_, door, &Holdup::door) == all_.end()) add({.center = center, .radius = radius, .door = door});
+  if (std::ranges::find(all_, door, &Holdup::door) == all_.end())
+    add({.center = center, .radius = radius, .door = door});
 }
 
 void Holdups::note_crowding(const Throng& throng, std::uint32_t index) {
@@ -175,7 +181,7 @@ void Holdups::note_crowding(const Throng& throng, std::uint32_t index) {
                .center = walk.position(),
                .radius = 3 * mover.radius,
                .headway = 0.3F + 2 * mover.radius / speed,
-               .ask_pause = 0.5F};
+               .ask_pause = first_ask_pause};
   if (const RoutePoint& next = walk.target(); next.ends_link()) {
     if (next.via == LinkKind::lift) return;
     if (next.via == LinkKind::ladder)
@@ -259,7 +265,6 @@ bool Holdups::count_queue(const Throng& throng, Holdup& queue, bool may_ask) {
     last->plan_now = Replan::crowded;
     last->conduct.reroute_wait = second_thought_seconds;
     queue.ask_wait = queue.ask_pause;
-    queue.ask_pause = math::smaller(4 * queue.ask_pause, 60.0F);
     search_pause_ = 1e-3F;
   }
   return count >= 3;
@@ -278,8 +283,8 @@ void Holdups::update(const Throng& throng, const Crowd& crowd, float seconds) {
       if (lasts && plug_delay(plugged_for(holdup)) != delay_before) reroute_round(throng, holdup);
     } else if (holdup.kind == HoldupKind::queue) {
       holdup.ask_wait = math::larger(holdup.ask_wait - seconds, 0.0F);
-      const bool may_ask =
-          holdup.ask_wait == 0 && search_pause_ == 0 && crowd.nav.queued() == 0 && holdup.wait > least_queue_wait;
+      const bool may_ask = holdup.ask_wait == 0 && search_pause_ == 0 && crowd.nav.queued() == 0 &&
+                           holdup.wait > least_queue_wait;
       lasts = !(may_ask || std::floor(holdup.age) > std::floor(age_before)) ||
               count_queue(throng, holdup, may_ask);
     }
@@ -302,7 +307,8 @@ void Holdups::price(const Walker& walker, const Vehicle& body, Replan reason, Ve
     NavToll toll = disc_of(holdup, body.bounding_radius);
     if (holdup.kind == HoldupKind::queue) {
       // One that has chosen this queue does not think again. Any other gets shorter while it walks there.
-      if (reason != Replan::crowded && math::is_finite(metres_to(toll, body.position, walker.route_ahead()))) continue;
+      if (reason != Replan::crowded && math::is_finite(metres_to(toll, body.position, walker.route_ahead())))
+        continue;
       toll.cost = minds_queues ? keenness * holdup.wait * speed - distance(body.position, holdup.center) : 0;
     } else {
       toll.cost = speed * (holdup.kind == HoldupKind::plug ? plug_delay(plugged_for(holdup)) : bend_delay);
@@ -316,19 +322,21 @@ void Holdups::price(const Walker& walker, const Vehicle& body, Replan reason, Ve
 }
 
 bool Holdups::is_relief(Walker& walker, const Vehicle& body, const NavPath& path) {
-  search_pause_ += static_cast<float>(path.expansions) / pondering_rate;
+  const auto expansions = static_cast<float>(path.expansions);
+  search_pause_ += expansions / pondering_rate;
   bool is_relieved = walker.agent.route.empty();
   for (Holdup& holdup : all_) {
     const NavToll disc = disc_of(holdup, body.bounding_radius);
     if (!concerns(holdup, walker, body.bounding_radius) ||
-        !math::is_finite(metres_to(disc, body.position, walker.route_ahead())) ||
-        math::is_finite(metres_to(disc, body.position, path.points)))
+        !math::is_finite(metres_to(disc, body.position, walker.route_ahead())))
       continue;
-    is_relieved = true;
+    const bool is_missed = !math::is_finite(metres_to(disc, body.position, path.points));
+    is_relieved = is_relieved || is_missed;
     if (holdup.kind != HoldupKind::queue) continue;
-    holdup.ask_wait = 0;
-    holdup.ask_pause = 0.5F;
-    walker.conduct.reroute_wait = resolve_seconds;
+    if (is_missed) walker.conduct.reroute_wait = resolve_seconds;
+    holdup.ask_wait =
+        is_missed ? 0 : math::clamp(expansions / fruitless_rate, holdup.ask_wait, longest_ask_pause);
+    holdup.ask_pause = is_missed ? first_ask_pause : math::smaller(4 * holdup.ask_wait, longest_ask_pause);
   }
   return is_relieved;
 }
@@ -336,8 +344,8 @@ bool Holdups::is_relief(Walker& walker, const Vehicle& body, const NavPath& path
 const Holdup* Holdups::lasting_plug(const Walker& walker, const Mover& mover) const {
   const auto found = std::ranges::find_if(all_, [&](const Holdup& holdup) {
     const NavToll disc = disc_of(holdup, mover.radius);
-    return holdup.kind == HoldupKind::plug && plugged_for(holdup) > Progress::patience - 1 && concerns(holdup, walker, mover.radius) &&
-           distance(walker.agent.goal, disc.center) > disc.radius &&
+    return holdup.kind == HoldupKind::plug && plugged_for(holdup) > Progress::patience - 1 &&
+           concerns(holdup, walker, mover.radius) && distance(walker.agent.goal, disc.center) > disc.radius &&
            math::is_finite(metres_to(disc, mover.position, walker.route_ahead(), 100 * mover.radius));
   });
   return found != all_.end() ? &*found : nullptr;

@@ -66,7 +66,8 @@ void Avoidance::stop_fast_movers() {
   for (const std::uint32_t index : cells_.order()) {
     // One that has been pushed farther than was foreseen may meet others that no contact lists.
     const Vec2 move = strides_[index].move;
-    strides_[index].is_followed = is_fast(index) || move.x * move.x + move.y * move.y > movers_[index].margin * movers_[index].margin;
+    strides_[index].is_followed =
+        is_fast(index) || move.x * move.x + move.y * move.y > movers_[index].margin * movers_[index].margin;
     if (strides_[index].is_followed) fast_.emplace_back(span_of(index).x, index);
   }
   bool has_stopped = true;

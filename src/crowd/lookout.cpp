@@ -16,6 +16,15 @@ constexpr std::int32_t marks_behind = 4;
 /// One that is this many times as wide looks out for itself.
 constexpr float widest_heeded = 4;
 
+/// One that has been pushed into a notch in the wall of a wide passage is in no narrow place.
+constexpr std::int32_t marks_in_notch = 4;
+
+bool opens_out(const Footing& footing, Vec3 place, Vec3 direction, float radius, float metres) {
+  const Vec3 side = left_of(direction);
+  return footing.is_clear(place, place + (direction + side) * metres, 0.97F * radius) ||
+         footing.is_clear(place, place + (direction - side) * metres, 0.97F * radius);
+}
+
 }  // namespace
 
 std::int32_t Lookout::end_of_stretch() const {
@@ -53,10 +62,16 @@ void Lookout::look(const Footing& footing, Vec3 position, std::span<const RouteP
     std::uint8_t code = code_at(farthest);
     if (walk.target().ends_link()) {
       code = walk.target().via == LinkKind::lift ? wide : 0;
-    } else if (const std::optional<Footing::Breadth> found =
-                   footing.breadth(walk.position(), unit(on_ground(walk.direction())), radius, needed)) {
-      code =
-          found->whole() < 0.999F * needed ? static_cast<std::uint8_t>(16 * found->whole() / radius) : wide;
+    } else {
+      const Vec3 direction = unit(on_ground(walk.direction()));
+      const std::optional<Footing::Breadth> found =
+          footing.breadth(walk.position(), direction, radius, needed);
+      if (found)
+        code =
+            found->whole() < 0.999F * needed ? static_cast<std::uint8_t>(16 * found->whole() / radius) : wide;
+      if (code != wide && mark > here - marks_in_notch &&
+          opens_out(footing, walk.position(), direction, radius, needed))
+        code = wide;
     }
     breadths[static_cast<std::size_t>(mark % capacity)] = code;
     note(--farthest);

@@ -27,7 +27,8 @@ bool Traffic::must_move(const Stander& stander, std::uint32_t root) const {
                      !walker.conduct.detour.makes_way();
   if (!walks) return true;
   if (is_making_for(stander.index, claim.owner)) return false;
-  if (const Walker& owner = throng_.walker(claim.owner); owner.passage == Passage::crossing && owner.progress.is_held_up())
+  if (const Walker& owner = throng_.walker(claim.owner);
+      owner.passage == Passage::crossing && owner.progress.is_held_up())
     return owner.progress.blocker == throng_.entity(stander.index);
   const bool is_detour = throng_.walker(claim.owner).conduct.detour.makes_way();
   const bool is_fellow = own.role == Role::goes && own.rank == peek(root).rank;
@@ -94,6 +95,11 @@ void Traffic::break_out(const Demand& demand) {
   Walker& walker = throng_.walker(demand.index);
   Conduct& conduct = walker.conduct;
   const Conduct& senior = throng_.walker(demand.root).conduct;
+  // One that is only hemmed in by a throng will not be for long.
+  if (part(demand.root).is_in_open && part(demand.root).neighbours > 2) {
+    conduct.search_wait = 0.5F;
+    return;
+  }
   const bool has_tried = conduct.cornered > 0;
   conduct.cornered = cornered_seconds;
   if (conduct.detour.kind != DetourKind::none) finish_detour(demand.index);
@@ -152,6 +158,10 @@ void Traffic::make_way(const Demand& demand) {
   own.role = Role::makes_way;
   own.rank = part(demand.root).rank;
   lay_detour(demand.index);
+  // In the open it shoulders its way, and asks only those who stop it to move.
+  if (part(demand.root).is_in_open)
+    way_.resize(math::smaller<std::size_t>(way_.size(),
+                                           throng_.walker(demand.index).conduct.detour.held > 0.5F ? 2 : 0));
   claim_way(demand.index);
   demand_way(demand.index, demand.root);
 }
@@ -168,7 +178,8 @@ void Traffic::keep_distance(std::uint32_t index) {
   const Vec3 offset = on_ground(other.position - mover.position);
   const float gap = length(offset) - 1.15F * (mover.radius + other.radius);
   // Nothing is gained by shoving one that has nowhere to go.
-  if (throng_.walker(ahead).conduct.cornered > 0 && !throng_.walker(ahead).conduct.detour.makes_way() && part(ahead).role != Role::goes) {
+  if (throng_.walker(ahead).conduct.cornered > 0 && !throng_.walker(ahead).conduct.detour.makes_way() &&
+      part(ahead).role != Role::goes) {
     walker.conduct.speed_limit = math::sqrt(mover.acceleration * math::larger(gap - mover.radius, 0.0F));
     return;
   }

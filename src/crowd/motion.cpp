@@ -61,7 +61,7 @@ void conclude(Walker& walker, Mover& mover) {
   walker.yielding = mover.yielding;
   walker.has_company = mover.has_company;
   walker.has_scraped = walker.has_scraped || mover.has_scraped;
-  if (mover.is_idle && !walker.post && !walker.agent.has_goal() && !mover.is_moved_by_game &&
+  if (mover.is_idle && !walker.agent.has_goal() && !walker.post && !mover.is_moved_by_game &&
       mover.velocity == Vec3{})
     walker.post = mover.position;
   if (mover.most_turn == 0) return;
@@ -151,7 +151,7 @@ bool Crowd::stand_on(const NavMap* map, Walker& walker, Mover& mover, float dt) 
 void Crowd::obey(const Member& member, Mover& mover, float dt) const {
   Walker& walker = *member.walker;
   NavAgent& agent = walker.agent;
-  if (walker.ride.phase == RidePhase::waiting && walker.is_under_way()) {
+  if (!cars.empty() && walker.ride.phase == RidePhase::waiting && walker.is_under_way()) {
     mover.wanted = wait_for_lift(walker, mover);
   } else if (walker.conduct.detour.kind != DetourKind::none && (mover.travels || mover.is_idle)) {
     mover.wanted = walk_detour(walker, mover, dt);
@@ -212,7 +212,8 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   if (walker.passage == Passage::crossing || walker.passage == Passage::carried) return;
   if (walker.flies() || !stand_on(map, walker, mover, dt)) return;
 
-  const bool is_free = walker.ride.phase == RidePhase::none && mover.top_speed > 0 && mover.radius > 0;
+  const bool is_free =
+      (cars.empty() || walker.ride.phase == RidePhase::none) && mover.top_speed > 0 && mover.radius > 0;
   mover.travels = is_free && walker.is_under_way();
   mover.is_idle = is_free && !walker.is_under_way() && (agent.has_goal() || agent.order == MoveOrder::stop);
   obey(member, mover, dt);
@@ -308,7 +309,8 @@ void Crowd::advance(float dt, std::uint32_t part) {
   }
   for_each_chunk(stage.parallel_for(), roster_.size(), agents_a_job, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
-      prefetch_bytes(roster_[math::smaller(index + 5, end - 1)].walker, Walker::hot_bytes);
+      const Walker& later = *roster_[math::smaller(index + 5, end - 1)].walker;
+      later.prefetch_up_to(&later.conduct.detour.count);
       prefetch_route(roster_[math::smaller(index + 2, end - 1)].walker->agent);
       if (part == 0) {
         load(roster_[index], movers_[index]);
@@ -393,7 +395,7 @@ void Crowd::commit() {
                  [&](std::size_t begin, std::size_t end) {
                    for (std::size_t index = begin; index < end; ++index) {
                      // Only the address is used, because the agent may have been removed since.
-                     prefetch_bytes(roster_[math::smaller(index + 6, end - 1)].walker, Walker::hot_bytes);
+                     prefetch_bytes(roster_[math::smaller(index + 6, end - 1)].walker, sizeof(Walker) / 4);
                      Walker* walker = find(roster_[index].entity);
                      if (walker == nullptr || !std::exchange(walker->has_moved, false)) continue;
                      Mover& mover = movers_[index];

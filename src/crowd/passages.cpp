@@ -125,7 +125,8 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
     return;
   }
   if (traffic->room[side] < mover.radius || traffic->room[1 - side] != math::infinity) return;
-  if (is_held_closed(link->id)) holdups.note_closed_door(link->id, (entrance + next.position) * 0.5F, mover.radius);
+  if (is_held_closed(link->id))
+    holdups.note_closed_door(link->id, (entrance + next.position) * 0.5F, mover.radius);
   if ((link->kind == LinkKind::door && !admits(link->id, false)) ||
       (link->kind != LinkKind::teleporter && is_door_between(walker, mover.position, next.position)))
     return walker.progress.wait_at_door();
@@ -141,7 +142,8 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   const Vec3 onwards = is_walked(link->kind) || link->kind == LinkKind::jump ? *exit : entrance;
   const Vec3 first_step = mover.position + truncate(on_ground(onwards - mover.position), mover.radius);
   if (const std::optional<std::uint32_t> other = body_in_the_way(mover, first_step, 0.9F);
-      other && link->kind != LinkKind::teleporter && throng().is_agent(*other) && roster_[*other].walker->passage == Passage::queueing &&
+      other && link->kind != LinkKind::teleporter && throng().is_agent(*other) &&
+      roster_[*other].walker->passage == Passage::queueing &&
       ground_distance(movers_[*other].position, onwards) < ground_distance(mover.position, onwards)) {
     walker.progress.blocker = roster_[*other].entity;
     return;
@@ -154,15 +156,18 @@ void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
   walker.crossing.exit = *exit;
 }
 
-/// One that a move would take a body into, or deeper into, by more than this share of the distance at which they touch.
+/// One that a move would take a body into, or deeper into, by more than this share of the distance at which
+/// they touch.
 std::optional<std::uint32_t> Crowd::body_in_the_way(const Mover& mover, Vec3 to, float share) {
   if (!std::exchange(are_bodies_sorted_, true)) avoidance_.sort(movers_, 0, stage.parallel_for());
   std::optional<std::uint32_t> found;
   throng().for_each_near(index_of(mover), to, mover.radius, [&](std::uint32_t index) {
     const Mover& other = movers_[index];
-    const bool goes_deeper = !is_in(mover.position, mover, other) ||
-                             ground_distance(to, other.position) < ground_distance(mover.position, other.position);
-    if (goes_deeper && is_in(to, mover, other, share) && (!found || throng().is_fixture(index))) found = index;
+    const bool goes_deeper =
+        !is_in(mover.position, mover, other) ||
+        ground_distance(to, other.position) < ground_distance(mover.position, other.position);
+    if (goes_deeper && is_in(to, mover, other, share) && (!found || throng().is_fixture(index)))
+      found = index;
   });
   return found;
 }
@@ -186,8 +191,9 @@ std::optional<Vec3> Crowd::free_exit(const Member& member, const Mover& mover, c
   const LocalFrame frame = local_frame(direction_of_yaw(yaw_of(crossing.exit - crossing.entrance)));
   const auto is_free = [&](Vec3 place) {
     constexpr int parts = 8;
-    const Vec3 from = climbs ? Vec3{crossing.entrance.x, place.y, crossing.entrance.z}
-                      : leaps ? place - frame.to_world({0, 0, 3 * mover.radius}) : place;
+    const Vec3 from = climbs  ? Vec3{crossing.entrance.x, place.y, crossing.entrance.z}
+                      : leaps ? place - frame.to_world({0, 0, 3 * mover.radius})
+                              : place;
     for (int part = 0; part <= parts; ++part) {
       if (fixture_at(from + (place - from) * (static_cast<float>(part) / parts))) return false;
     }
@@ -197,7 +203,9 @@ std::optional<Vec3> Crowd::free_exit(const Member& member, const Mover& mover, c
   for (const float range : {1.1F, 1.5F, 1.9F}) {
     for (int turn = 0; turn < directions; ++turn) {
       const Vec3 way = frame.to_world(direction_of_yaw(math::two_pi * turn / directions));
-      const Vec3 place = footing.slide(crossing.exit, crossing.exit + way * (range * (movers_[*holder].radius + mover.radius)), mover.radius);
+      const Vec3 place = footing.slide(
+          crossing.exit, crossing.exit + way * (range * (movers_[*holder].radius + mover.radius)),
+          mover.radius);
       if (is_free(place)) return place;
     }
   }
@@ -250,7 +258,8 @@ void Crowd::cross(const Member& member, Mover& mover, float dt) {
   const bool teleports = crossing.kind == LinkKind::teleporter;
   const auto place_at = [&](float share) {
     if (teleports) return share < 0.5F ? crossing.start : crossing.exit;
-    return course.at(share) + Vec3{0, crossing.kind == LinkKind::jump ? rise_of_jump(crossing, course, share) : 0, 0};
+    return course.at(share) +
+           Vec3{0, crossing.kind == LinkKind::jump ? rise_of_jump(crossing, course, share) : 0, 0};
   };
   const auto share_after = [&](float metres) {
     return metres < course.metres ? math::smaller(progress + metres / course.metres, 1.0F) : 1;

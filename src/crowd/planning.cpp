@@ -294,7 +294,8 @@ void Crowd::plan(EntityId entity, Walker& walker) {
     nav.cancel(entity);
   if (!keeps_its_way(reason) && reason != Replan::crowded && reason != Replan::tight_turn)
     walker.milestones.clear();
-  if (request_route(entity, walker, body.position, goes_by_milestone ? walker.milestones.back().position : agent.goal, reason)) {
+  if (request_route(entity, walker, body.position,
+                    goes_by_milestone ? walker.milestones.back().position : agent.goal, reason)) {
     walker.asked_for = reason;
   } else {
     walker.end_trip(TripStatus::unreachable, "no_map");
@@ -312,7 +313,9 @@ void Crowd::decide() {
   // With no map, nothing announces a change to the zones.
   const bool may_have_obstacles = nav.maps().empty() && nav.zones().has(ZoneKind::obstacle);
   for (std::size_t index = 0; index < roster_.size(); ++index) {
-    prefetch_bytes(roster_[math::smaller(index + 4, roster_.size() - 1)].walker, Walker::hot_bytes);
+    const Walker& later = *roster_[math::smaller(index + 8, roster_.size() - 1)].walker;
+    later.prefetch_up_to(&later.agent.goal);
+    prefetch_object(later.agent.options.remote);
     const auto [entity, walker] = roster_[index];
     if (!stage.entities().contains(entity)) continue;
     if (walker->agent.options.remote) continue;

@@ -17,8 +17,8 @@ struct Progress {
   float stalled = 0;              ///< the same, but a wait in company counts for less
   float doubt = 0;                ///< seconds since it, or one that it waits for, set a record
   float grace = 0;                ///< seconds more that it has, to regain ground or for others to make way
-  bool is_trapped = false;        ///< its passage has no room to pass anywhere, so it has little use for more time
-  EntityId blocker{};             ///< who is in its way, while it is held up or waits
+  bool is_trapped = false;  ///< its passage has no room to pass anywhere, so it has little use for more time
+  EntityId blocker{};       ///< who is in its way, while it is held up or waits
 
   /// `stride` is the least gain that counts, and `give` how much lost ground it must regain first, in metres.
   void watch(float left, float stride, float give, float dt, bool has_company);
@@ -40,7 +40,9 @@ struct Progress {
   /// For a goal that has moved this many metres farther off.
   void lengthen(float metres);
 
-  [[nodiscard]] float seconds_left() const { return patience + (is_trapped ? math::smaller(grace, 0.5F * patience) : grace) - doubt; }
+  [[nodiscard]] float seconds_left() const {
+    return patience + (is_trapped ? math::smaller(grace, 0.5F * patience) : grace) - doubt;
+  }
   [[nodiscard]] bool is_held_up() const { return held > 0.6F || doubt > 1.5F; }
   [[nodiscard]] bool is_begun() const {
     return record != unmeasured || held != 0 || doubt != 0 || grace != 0 || is_trapped;

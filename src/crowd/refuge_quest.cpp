@@ -100,12 +100,15 @@ float Traffic::RefugeQuest::end_cost(const Scout::Place& place) {
   // Two places close by, each clear of the walk to the other, show that the passage has forked or widened.
   const float apart = least_refuge_clearance * (radius_ + throng_.movers[root_].radius);
   const auto is_off_walk = [&](Vec3 at, Scout::Place walked) {
-    for (int count = 0; count < 16 && ground_distance(at, walked.at) >= apart; ++count) walked = traffic_.scout.before(walked);
+    for (int count = 0; count < 16 && ground_distance(at, walked.at) >= apart; ++count)
+      walked = traffic_.scout.before(walked);
     return ground_distance(at, walked.at) >= apart;
   };
-  const auto lately = std::span(lately_clear_).first(math::smaller<std::size_t>(clear_count_, lately_clear_.size()));
+  const auto lately =
+      std::span(lately_clear_).first(math::smaller<std::size_t>(clear_count_, lately_clear_.size()));
   const bool has_fork = std::ranges::any_of(lately, [&](const Scout::Place& other) {
-    return ground_distance(place.at, other.at) < apart + 4 * Scout::stride(radius_) && is_off_walk(place.at, other) && is_off_walk(other.at, place);
+    return ground_distance(place.at, other.at) < apart + 4 * Scout::stride(radius_) &&
+           is_off_walk(place.at, other) && is_off_walk(other.at, place);
   });
   lately_clear_[clear_count_++ % lately_clear_.size()] = place;
   return has_fork ? cost : math::infinity;

@@ -11,9 +11,9 @@ namespace wits::detail {
 class Traffic::RefugeQuest final : public Scout::Quest {
  public:
   enum class Aim : std::uint8_t {
-    off_claims,     ///< it passes through nobody who ranks as high
-    off_route,      ///< of the root's route alone, as if this round had no claims
-    passing_place,  ///< it may drive the root back, to where there is room for both
+    off_claims,         ///< it passes through nobody who ranks as high
+    off_route,          ///< of the root's route alone, as if this round had no claims
+    passing_place,      ///< it may drive the root back, to where there is room for both
     any_passing_place,  ///< the same, as if all who can move were gone
   };
 

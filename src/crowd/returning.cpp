@@ -57,18 +57,21 @@ void Traffic::plan_return(std::uint32_t index) {
   const bool has_asked = std::exchange(conduct.asks_way_home, false);
   const PathAnswer* answer = has_asked ? crowd_.nav.take_answer(entity) : nullptr;
   bool is_taken = false;
-  throng_.for_each_near(index, *walker.post, 0.5F * mover.radius,
-                        [&](std::uint32_t other) { is_taken = is_taken || throng_.movers[other].is_settled; });
+  throng_.for_each_near(index, *walker.post, 0.5F * mover.radius, [&](std::uint32_t other) {
+    is_taken = is_taken || throng_.movers[other].is_settled;
+  });
   if (is_taken || walker.is_at_post(mover)) return stay_put(index, 2 * calm_seconds);
   if (conduct.waited >= homeward_patience) return stay_put(index, seconds_between_tries);
 
-  std::optional<Detour> detour = answer != nullptr ? detour_along(answer->path, mover.position) : std::nullopt;
+  std::optional<Detour> detour =
+      answer != nullptr ? detour_along(answer->path, mover.position) : std::nullopt;
   if (!detour) {
     const bool may_ask = !has_asked && mover.footing.map != nullptr && !walker.awaits_route();
     PlaceQuest quest(throng_, index, *walker.post);
     detour = find_detour(index, quest, {may_ask ? Scout::usual_places / 8 : Scout::usual_places});
     if (may_ask && (!detour || detour->is_cut)) {
-      conduct.asks_way_home = crowd_.request_route(entity, walker, mover.position, *walker.post, Replan::blocked);
+      conduct.asks_way_home =
+          crowd_.request_route(entity, walker, mover.position, *walker.post, Replan::blocked);
       if (conduct.asks_way_home) return;
     }
     if (!detour) return stay_put(index, seconds_between_tries);
@@ -86,7 +89,9 @@ bool Traffic::is_way_home_needed(std::uint32_t index) {
   if (const std::optional<std::uint32_t> other = throng_.index_of(walker.progress.blocker);
       other && throng_.movers[*other].travels && !throng_.walker(*other).is_retrying) {
     const Walker& passer = throng_.walker(*other);
-    if (passer.agent.route.empty() ? passer.awaits_route() : throng_.route_clearance(*other, *walker.post, radius) < 1) return true;
+    if (passer.agent.route.empty() ? passer.awaits_route()
+                                   : throng_.route_clearance(*other, *walker.post, radius) < 1)
+      return true;
   }
   lay_detour(index);
   bool is_needed = false;
@@ -98,8 +103,8 @@ bool Traffic::is_way_home_needed(std::uint32_t index) {
   return is_needed;
 }
 
-/// Of those who have made way near here, the one with farthest to go goes first. So they enter a passage in the
-/// order of their posts, and nobody comes home across another's way.
+/// Of those who have made way near here, the one with farthest to go goes first. So they enter a passage in
+/// the order of their posts, and nobody comes home across another's way.
 bool Traffic::is_ahead_of_time(std::uint32_t index) const {
   const Mover& mover = throng_.movers[index];
   const auto left_for = [&](std::uint32_t each) {
@@ -111,7 +116,8 @@ bool Traffic::is_ahead_of_time(std::uint32_t index) const {
   throng_.for_each_near(index, mover.position, 40 * mover.radius, [&](std::uint32_t other) {
     if (!throng_.movers[other].is_idle) return;
     const Walker& walker = throng_.walker(other);
-    is_early = is_early || (walker.is_away(throng_.movers[other]) && walker.progress.blocker == throng_.walker(index).progress.blocker &&
+    is_early = is_early || (walker.is_away(throng_.movers[other]) &&
+                            walker.progress.blocker == throng_.walker(index).progress.blocker &&
                             left_for(other) > left_for(index) + mover.radius);
   });
   return is_early;
@@ -121,8 +127,11 @@ void Traffic::return_to_posts() {
   for (const std::uint32_t index : involved_) {
     Walker& walker = throng_.walker(index);
     Conduct& conduct = walker.conduct;
-    if (!walker.post || !throng_.movers[index].is_idle || part(index).is_settled || conduct.detour.makes_way()) continue;
-    if (conduct.detour.kind == DetourKind::none && !walker.has_company && may_search(index)) plan_return(index);
+    if (!walker.post || !throng_.movers[index].is_idle || part(index).is_settled ||
+        conduct.detour.makes_way())
+      continue;
+    if (conduct.detour.kind == DetourKind::none && !walker.has_company && may_search(index))
+      plan_return(index);
     if (conduct.detour.kind != DetourKind::back) continue;
     if (is_way_home_needed(index)) conduct.search_wait = calm_seconds;
     conduct.turn = conduct.search_wait > 0 || is_ahead_of_time(index) ? Turn::waiting : Turn::going;

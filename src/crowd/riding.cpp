@@ -205,7 +205,8 @@ void Crowd::carry(const Car& car, const Member& member, Mover& mover, float dt) 
 
   const bool boards = ride.phase == RidePhase::boarding;
   const float speed = math::clamp(math::smaller(mover.top_speed, crossing.speed_limit), 0.5F, 2.5F);
-  // It edges past those who have yet to step aside. It never stops, because a full car may leave them no room.
+  // It edges past those who have yet to step aside. It never stops, because a full car may leave them no
+  // room.
   const auto walk_to = [&](Vec3 place) {
     constexpr float edging_speed = 0.3F;
     const Vec3 next = mover.position + truncate(place - mover.position, speed * dt);
@@ -215,8 +216,7 @@ void Crowd::carry(const Car& car, const Member& member, Mover& mover, float dt) 
     const Vec3 landing = boards ? crossing.entrance : crossing.exit;
     ride.is_past_gate = walk_to(car.gate(landing, mover.radius));
   } else if (boards) {
-    if (walk_to(car.position + car.within(car.seat(ride.seat), mover.radius)))
-      ride.phase = RidePhase::riding;
+    if (walk_to(car.position + car.within(car.seat(ride.seat), mover.radius))) ride.phase = RidePhase::riding;
   } else if (walk_to(crossing.exit)) {
     if (ride.is_diverted) walker.plan_afresh();
     leave_link(member.entity, walker);

@@ -156,6 +156,7 @@ void Traffic::make_room(std::size_t bodies) {
   entrants_.reserve(busy);
   goers_.reserve(busy);
   line_.reserve(busy);
+  insisters_.reserve(busy);
   standers_.reserve(4 * busy);
   demands_.reserve(busy);
   way_.reserve(Lookout::capacity);
@@ -170,6 +171,7 @@ void Traffic::run_round(const Throng& throng, float seconds) {
   if (++round_ == 0) parts_.clear();
   if (parts_.size() < throng.movers.size()) make_room(throng.movers.size());
   involved_.clear();
+  insisters_.clear();
   for (std::uint32_t index = 0; index < throng.agents.size(); ++index) {
     if (throng.movers[index].has_dealings) pass_time(index);
   }
@@ -178,6 +180,7 @@ void Traffic::run_round(const Throng& throng, float seconds) {
   for (std::uint32_t index = 0; index < throng.agents.size(); ++index) {
     if (!throng.movers[index].has_dealings) continue;
     involved_.push_back(index);
+    if (throng.walker(index).conduct.insists > 0) insisters_.push_back(index);
     radii += throng.movers[index].radius;
   }
   crowd_.holdups.update(throng, crowd_, seconds);

@@ -41,8 +41,9 @@ class Traffic {
     bool may_go = false;      ///< it has a way to claim, and is near enough to be given the turn
     bool is_settled = false;  ///< nobody else may send it anywhere in this round
     bool is_due = false;      ///< it has waited for so long that nobody new may go against it
+    bool is_in_open = false;  ///< it insists, with no narrow place near
     bool is_wedged = false;
-    std::uint8_t neighbours = 0;       ///< who are close by and on the move, if it is held up
+    std::uint8_t neighbours = 0;       ///< who are close by and on a trip, if it is held up
     std::uint8_t mark = 0;             ///< in following a line of blockers
     std::uint32_t rank = nobody;       ///< the lower goes first; those who are pushed along share it
     std::uint32_t blocker = nobody;    ///< whom it waits for, by index
@@ -53,7 +54,8 @@ class Traffic {
   };
 
   struct Entrant {
-    std::uint8_t grade = 0;  ///< on a link, having the turn, or asking for it from inside the stretch or outside
+    std::uint8_t grade =
+        0;  ///< on a link, having the turn, or asking for it from inside the stretch or outside
     double since = 0;
     std::uint32_t index = 0;
 
@@ -142,6 +144,7 @@ class Traffic {
   Vector<Entrant> entrants_;
   Vector<std::uint32_t> goers_;  ///< in order of rank
   Vector<std::uint32_t> line_;
+  Vector<std::uint32_t> insisters_;
   Vector<Claim> way_;  ///< of the agent at hand
   Vector<Stander> standers_;
   Vector<Demand> demands_;

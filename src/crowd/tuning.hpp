@@ -24,9 +24,9 @@ inline constexpr float habit = 0.19F;         ///< how far one's own velocity co
 inline constexpr float hindered_pace = 0.25F;
 inline constexpr float first_demand = 0.08F;  ///< how firmly it asks at first, out of 1
 inline constexpr float demand_growth = 1.5F;  ///< for each second that it counts as stalled
-inline constexpr float hanging_back = 0.63F;  ///< the share of their speed that they then give up
+inline constexpr float hanging_back = 1.2F;   ///< the share of their speed that they then give up
 inline constexpr float yield_veer = 0.31F;    ///< the share that they move aside at
-inline constexpr float yield_fade = 0.1F;     ///< for each agent that passes the request on
+inline constexpr float yield_fade = 0.06F;    ///< for each agent that passes the request on
 inline constexpr float yield_seconds = 2;     ///< over which it is forgotten
 inline constexpr float idle_standing = -0.2F;
 inline constexpr float aside_standing = 0.2F;  ///< of one that is making way
@@ -40,5 +40,7 @@ inline constexpr float cut_radii = 8;          ///< from a corner, within which 
 inline constexpr float favour_seconds = 5;  ///< over which it is earned
 inline constexpr float pace_favour = 1.6F;  ///< for going at full speed
 inline constexpr float lot_favour = 0.11F;  ///< the most that an agent has by chance
+/// The seconds of `Progress::stalled` after which waiting earns it too.
+inline constexpr float patient_stall = 2.5F;
 
 }  // namespace wits::detail::tuning

@@ -67,6 +67,7 @@ void Traffic::enter(std::uint32_t index) {
   // Of two that ask in one round, the nearer goes first.
   if (conduct.turn == Turn::none) conduct.since = crowd_.stage.now() + 1e-3 * math::clamp(gap, 0.0F, 10.0F);
   part(index).may_go = is_near;
+  part(index).is_in_open = gap > approach && conduct.detour.kind == DetourKind::none;
   const bool has_turn = is_near && (conduct.turn == Turn::going || conduct.waited > longest_wait);
   entrants_.push_back({has_turn ? has_turn_grade : gap <= 0 ? asks_inside : asks, conduct.since, index});
 }

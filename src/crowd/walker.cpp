@@ -83,7 +83,8 @@ void Walker::watch_progress(float left, float radius, float speed, float dt) {
   const float give = 4 * radius + (style->family == StyleFamily::vehicle ? 2 * style->turning_radius : 0);
   const float record = progress.record;
   const auto stalls = [&] {
-    return static_cast<int>(progress.stalled / stall_seconds) + static_cast<int>(progress.doubt / (3 * stall_seconds));
+    return static_cast<int>(progress.stalled / stall_seconds) +
+           static_cast<int>(progress.doubt / (3 * stall_seconds));
   };
   const int stalls_before = stalls();
   progress.watch(left + beyond, stride, give, asked_for == Replan::none ? dt : 0, has_company);
@@ -95,8 +96,7 @@ void Walker::watch_progress(float left, float radius, float speed, float dt) {
     agent.status = TripStatus::under_way;
     agent.reason = {};
   }
-  if (stalls() > stalls_before && progress.held > 1 && passage == Passage::none)
-    plan_now = Replan::stuck;
+  if (stalls() > stalls_before && progress.held > 1 && passage == Passage::none) plan_now = Replan::stuck;
 }
 
 void Walker::fields(Archive& archive) {

@@ -118,8 +118,6 @@ struct Walker {
   static constexpr float retry_seconds = 3;
   /// One that has arrived makes up any distance that it has lost at a speed that would take this long.
   static constexpr float tagging_seconds = 0.3F;
-  /// From its start, the bytes that a plain step reads.
-  static const std::size_t hot_bytes;
 
   const DefinedStyle* style = nullptr;  ///< follows from the options
   Passage passage = Passage::none;
@@ -159,20 +157,27 @@ struct Walker {
   Progress progress{};
 
   NavAgent agent{};
-  Name map{};  ///< the one that it stands on
-  Crossing crossing{};
-  Ride ride{};
   /// Where it belongs while it is idle. One with no order has it from when it comes to rest, and any other
   /// only while it is away.
   std::optional<Vec3> post{};
   Conduct conduct{};
+  Name map{};  ///< the one that it stands on
+  Crossing crossing{};
+  Ride ride{};
   Lookout lookout{};
   Vector<Milestone> milestones{};  ///< the next one last
+
+  /// Asks for its memory, from its start up to one of its members.
+  void prefetch_up_to(const void* member) const {
+    prefetch_bytes(this, static_cast<std::size_t>(static_cast<const char*>(member) -
+                                                  reinterpret_cast<const char*>(this)));
+  }
 
   [[nodiscard]] bool is_under_way() const { return agent.status == TripStatus::under_way || is_retrying; }
   /// Whether the next round of turns must look at it, though it has no narrow place ahead.
   [[nodiscard]] bool has_dealings() const {
-    return ((progress.is_held_up() || progress.blocker || is_retrying) && is_under_way()) || !conduct.is_plain();
+    return ((progress.is_held_up() || progress.blocker || is_retrying) && is_under_way()) ||
+           !conduct.is_plain();
   }
   [[nodiscard]] bool is_off_footing() const {
     return passage == Passage::stepping_out || passage == Passage::squeezing_out;
@@ -235,8 +240,5 @@ struct Walker {
 
   void fields(Archive& archive);
 };
-
-inline constexpr std::size_t Walker::hot_bytes =
-    sizeof(Walker) - sizeof(Walker::milestones) - sizeof(Lookout) - sizeof(Detour::points);
 
 }  // namespace wits::detail

@@ -164,20 +164,29 @@ class PlainMap final : public detail::CellMap {
   [[nodiscard]] float wall_distance(GridCell cell, double x, double z, float limit) const {
     const double most = double{limit} / grid_->cell_size();
     double least_squared = most * most;
-    const auto consider = [&](std::int32_t right, std::int32_t down) {
-      if (grid_->is_walkable({cell.x + right, cell.y + down})) return;
-      const double off_x = x - math::clamp<double>(x, right, right + 1);
-      const double off_z = z - math::clamp<double>(z, down, down + 1);
-      least_squared = math::smaller(least_squared, off_x * off_x + off_z * off_z);
-    };
-    for (std::int32_t ring = 1; (ring - 1.0) * (ring - 1.0) < least_squared; ++ring) {
-      for (std::int32_t along = -ring; along < ring; ++along) {
-        consider(along, -ring);
-        consider(ring, along);
-        consider(-along, ring);
-        consider(-ring, -along);
+    // The cells lie inside a border of blocked ones, which ends each scan.
+    const detail::GridStorage& cells = detail::Internals::storage(*grid_);
+    const auto scan = [&](std::int32_t down, double off_z) {
+      const float* middle = &cells.costs[cells.slot({cell.x, cell.y + down})];
+      if (*middle <= 0 && down != 0) {
+        least_squared = off_z * off_z;
+        return;
       }
-    }
+      const double reach = math::sqrt(least_squared - off_z * off_z);
+      for (const std::int32_t way : {-1, 1}) {
+        const double first = way < 0 ? x : 1 - x;
+        const auto count =
+            static_cast<std::int32_t>(math::smaller<double>(reach - first + 1, cells.width + 1));
+        std::int32_t step = 1;
+        while (step <= count && middle[std::ptrdiff_t{way} * step] > 0) ++step;
+        const double off_x = way < 0 ? x - (1 - step) : x - step;
+        if (step <= count) least_squared = math::smaller(least_squared, off_x * off_x + off_z * off_z);
+      }
+    };
+    scan(0, 0);
+    for (std::int32_t down = 1; (z - down) * (z - down) < least_squared; ++down) scan(down, z - down);
+    for (std::int32_t down = -1; (z - (down + 1)) * (z - (down + 1)) < least_squared; --down)
+      scan(down, z - (down + 1));
     return least_squared < most * most ? static_cast<float>(math::sqrt(least_squared) * grid_->cell_size())
                                        : limit;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -29,7 +30,9 @@ struct FloorPlan {
   std::vector<std::string> rows{};  ///< `#` is wall
   float cell = 1;                   ///< metres
   bool is_mirrored = false;
-  double yaw = 0;  ///< a grid takes only quarter turns
+  double yaw = 0;   ///< a grid takes only quarter turns
+  int period = 0;   ///< every such row and column is one of walls and doors, if any is
+  double wall = 1;  ///< their thickness in cells, which for a grid must be 1
 
   FloorPlan() = default;
   explicit FloorPlan(std::vector<std::string> drawn) : rows(std::move(drawn)) {}
@@ -60,6 +63,10 @@ struct FloorPlan {
 
   /// From cells, which may be fractions, to the world.
   [[nodiscard]] Vec3 place(double x, double z, float height = 0) const {
+    for (double* along : {&x, &z}) {
+      if (period > 0)
+        *along -= (1 - wall) * (std::floor(*along / period) + std::min(std::fmod(*along, period), 1.0));
+    }
     return local_frame(direction_of_yaw(yaw)).to_world({(is_mirrored ? -x : x) * cell, height, z * cell});
   }
   [[nodiscard]] Vec3 center(GridCell at) const { return place(at.x + 0.5, at.y + 0.5); }
@@ -137,6 +144,7 @@ inline FloorPlan joined_rooms(Random& random, int across, int down, int side) {
   const auto corner = [&](GridCell room) {
     return GridCell{1 + room.x * (side + 1), 1 + room.y * (side + 1)};
   };
+  plan.period = side + 1;
   const bool has_loops = random.below(2) == 0;
   std::vector<GridCell> open{{0, 0}};
   plan.dig({1, 1}, {side, side});
@@ -202,6 +210,10 @@ struct Layout {
     plan.yaw = ground == Ground::grid ? math::pi / 2 * random.below(4) : random.between(0, math::two_pi);
 
     std::vector<GridCell> starts = plan.floor_cells();
+    if (kind != passage && ground != Ground::grid && seed / 9 % 2 == 1) {
+      plan.wall = 0.25 / plan.cell;
+      std::erase_if(starts, [&](GridCell at) { return at.x % plan.period == 0 || at.y % plan.period == 0; });
+    }
     std::vector<GridCell> goals = starts;
     shuffle(starts, random);
     shuffle(goals, random);

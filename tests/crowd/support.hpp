@@ -12,9 +12,6 @@
 #include <wits/nav.hpp>
 #include <wits/world.hpp>
 
-#ifndef PLAZA_HOOK
-#define PLAZA_HOOK
-#endif
 namespace wits::test {
 
 /// A world with a crowd, which notes every event and the deepest overlap.
@@ -36,7 +33,6 @@ struct Plaza {
       world.step(dt).value();
       events.insert(events.end(), world.events().begin(), world.events().end());
       if (measures_overlap) deepest = std::max(deepest, overlap());
-      PLAZA_HOOK
       if (done()) return true;
     }
     return false;

@@ -218,8 +218,9 @@ TEST_CASE("where not all can get through each that is left says so once within 3
       if (lap.reported < 0 && plaza.crowd.status(lap.agent) == TripStatus::arrived && trap <= 1) continue;
       CHECK(lap.reported >= 0);
       // In a passage with several, some get on while the others wait for them.
-      const double last_gain =
-          trap >= 2 || pairs == 1 ? lap.gained : std::ranges::max(stopwatch.laps, {}, &Stopwatch::Lap::gained).gained;
+      const double last_gain = trap >= 2 || pairs == 1
+                                   ? lap.gained
+                                   : std::ranges::max(stopwatch.laps, {}, &Stopwatch::Lap::gained).gained;
       CHECK(lap.reported - last_gain <= 30);
       if (trap >= 2) CHECK(plaza.world.activity(lap.agent) == "unreachable");
     }

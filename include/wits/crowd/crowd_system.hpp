@@ -46,6 +46,7 @@ struct CrowdStats {
 };
 
 /// Moves agents to their goals, over `NavSystem`'s maps or open ground, round each other and never through.
+/// Where there is no room to pass, they take turns and make way.
 /// It raises "arrived", "unreachable", "replanned", "link_started", "link_finished" and "style_changed".
 ///
 /// An order to an entity that is no agent `adopt`s it. An inactive body is neither moved nor avoided. A call
@@ -94,8 +95,8 @@ class CrowdSystem final : public System {
   /// False takes the agent over: it plans from where its body is, and carries on with its order.
   Result<void> set_remote(EntityId agent, bool remote);
 
-  /// Starts a trip, or moves the goal of the present one, which is cheap enough to do every step. If the
-  /// goal cannot be reached, the agent goes as near as it can.
+  /// Starts a trip, or moves the goal of the present one, which is cheap enough to do every step. The same
+  /// goal again changes nothing. If the goal cannot be reached, the agent goes as near as it can.
   Result<void> go_to(EntityId agent, Vec3 goal, const TripOptions& trip = {});
   /// Keeps within `trip.tolerance` of the other, and arrives each time that it catches up. The order ends as
   /// unreachable, for "target_gone", when the other is removed.

@@ -35,9 +35,16 @@ inline void tell_trip(Teller& teller, const Value& trip) {
       teller.say(is_true(trip["is_queueing"]) ? "Is held up in a crowd" : "Is stuck",
                  ", and has come no nearer for ", spoken(trip["stalled_for"]), " s");
     }
-    if (!trip["blocked_by"].is_null()) teller.say("The way is blocked by ", teller.who(trip["blocked_by"]));
+    if (!trip["blocked_by"].is_null()) {
+      teller.say(is_true(trip["waits_for_turn"]) ? "Waits for its turn, after " : "The way is blocked by ",
+                 teller.who(trip["blocked_by"]));
+    }
+    if (!trip["makes_way_for"].is_null()) teller.say("Is making way for ", teller.who(trip["makes_way_for"]));
+    if (!trip["gives_up_in"].is_null())
+      teller.say("Gives up in ", spoken(trip["gives_up_in"]), " s unless it gets any nearer");
     tell_rest(teller, {}, trip,
-              {"status", "goal", "reason", "planned_because", "stalled_for", "is_queueing", "blocked_by"});
+              {"status", "goal", "reason", "planned_because", "stalled_for", "is_queueing", "blocked_by",
+               "waits_for_turn", "makes_way_for", "gives_up_in"});
   });
 }
 
