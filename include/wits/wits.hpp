@@ -2,6 +2,7 @@
 
 // Every module but the adapters.
 #include <wits/actions.hpp>
+#include <wits/brains.hpp>
 #include <wits/commands.hpp>
 #include <wits/core.hpp>
 #include <wits/crowd.hpp>

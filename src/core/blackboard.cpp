@@ -38,6 +38,12 @@ bool Blackboard::erase(const Name& name) {
   return true;
 }
 
+void Blackboard::fill_from(const Blackboard& values) {
+  for (const auto& [name, entry] : values.entries_) {
+    if (!contains(name)) insert(name, entry.type) = entry;
+  }
+}
+
 Blackboard::Entry& Blackboard::insert(const Name& name, Type type) {
   const auto at = std::ranges::lower_bound(entries_, name, {}, &Named<Entry>::name);
   return entries_.insert(at, {name, {.type = type}})->value;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <wits/core/detail/archive_backend.hpp>
 
 namespace wits::detail {
@@ -35,6 +36,7 @@ class CheckingBackend : public ArchiveBackend {
 
   [[nodiscard]] SourcePlace place(std::string_view key) const override;
   void refuse(ErrorCode code, std::string_view key, std::string cause) override;
+  void refuse_with(Error error) final { refuse(std::move(error)); }
   [[nodiscard]] bool ok() const final { return static_cast<bool>(outcome_); }
 
   [[nodiscard]] const Result<void>& outcome() const { return outcome_; }

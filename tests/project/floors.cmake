@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 set(floors "core" "world,steering,grid,perception,fsm,goals,utility,tree,commands"
-           "goap,nav,encounters,routines,governors" "crowd,tactics" "actions" "combat,soldiers,creatures" "scenario"
+           "goap,nav,encounters,routines,governors" "crowd,tactics,brains" "actions" "combat,soldiers,creatures" "scenario"
            "replay" "adapters" "cli,bench")
 set(level 0)
 foreach(floor IN LISTS floors)

@@ -57,8 +57,11 @@ class Archive {
   WITS_INLINE void field(std::string_view key, T& value, const Limits& limits = limits::any) {
     if constexpr (is_plain<T>) {
       if (backend_ == nullptr) return raw(value);
+      // With a copy, limits that were made for this call need not be made for a checkpoint.
+      keyed(key, value, Limits(limits));
+    } else {
+      keyed(key, value, limits);
     }
-    keyed(key, value, limits);
   }
 
   /// Groups the fields that `list_fields()` visits under one key.
@@ -97,6 +100,10 @@ class Archive {
   }
   void refuse(ErrorCode code, std::string_view key, std::string cause) {
     if (backend_ != nullptr) backend_->refuse(code, key, std::move(cause));
+  }
+  /// Refuses with an error that keeps its own place, such as one in another file.
+  void refuse(Error error) {
+    if (backend_ != nullptr) backend_->refuse_with(std::move(error));
   }
 
   /// The JSON being read here, or under `key`; null if absent or if no JSON is being read.
@@ -243,6 +250,9 @@ class Archive {
     } else if constexpr (std::is_same_v<T, EntityId>) {
       entity(value, limits);
     } else {
+      if constexpr (std::is_same_v<T, Vec3>) {
+        if (backend_->whole_vector(value, limits)) return;
+      }
       as_tuple(T::length(),
                [&](std::size_t axis) { backend_->scalar(value[static_cast<int>(axis)], limits); });
     }

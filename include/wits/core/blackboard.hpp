@@ -68,6 +68,8 @@ class Blackboard {
   [[nodiscard]] bool contains(const Name& name) const { return entry_of(name) != nullptr; }
   /// Returns false, and does nothing, if the entry is unset.
   bool erase(const Name& name);
+  /// Copies the entries of `values` that are unset here.
+  void fill_from(const Blackboard& values);
   void clear() { entries_.clear(); }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   /// The name of each entry, from 0 to under `size()`, in name order.

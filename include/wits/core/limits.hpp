@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 #include <wits/core/math.hpp>
 
 namespace wits {
@@ -17,6 +18,9 @@ struct Limits {
   bool always_needed = false;
   bool never_needed = false;
   std::size_t max_count = std::size_t{1} << 24U;  ///< elements of a list or dictionary
+  /// These two are for catalogues and editors, and must be literals.
+  std::string_view unit{};
+  std::string_view help{};
 
   static constexpr Limits between(double from, double to) { return {.low = from, .high = to}; }
   static constexpr Limits at_least(double from) { return {.low = from}; }
@@ -44,6 +48,10 @@ struct Limits {
   [[nodiscard]] constexpr Limits at_most_count(std::size_t count) const {
     return with(&Limits::max_count, count);
   }
+  /// The unit, in the plural: `in("radians")`.
+  [[nodiscard]] constexpr Limits in(std::string_view units) const { return with(&Limits::unit, units); }
+  /// What the field means, in a sentence.
+  [[nodiscard]] constexpr Limits about(std::string_view text) const { return with(&Limits::help, text); }
 };
 
 /// The limits that most fields need. Their upper ends keep products and squares finite in a float.
@@ -51,10 +59,10 @@ namespace limits {
 inline constexpr Limits any{};
 inline constexpr Limits name = any.not_empty();
 inline constexpr Limits fraction = Limits::between(0, 1);
-inline constexpr Limits coordinate = Limits::between(-1e9, 1e9);  ///< metres
-inline constexpr Limits distance = Limits::between(0, 1e9);       ///< metres
-inline constexpr Limits speed = Limits::between(0, 1e6);          ///< metres a second
-inline constexpr Limits duration = Limits::at_least(0);           ///< seconds
+inline constexpr Limits coordinate = Limits::between(-1e9, 1e9).in("metres");
+inline constexpr Limits distance = Limits::between(0, 1e9).in("metres");
+inline constexpr Limits speed = Limits::between(0, 1e6).in("metres a second");
+inline constexpr Limits duration = Limits::at_least(0).in("seconds");
 }  // namespace limits
 
 }  // namespace wits

@@ -25,6 +25,7 @@ constexpr std::array<std::string_view, 3> enum_names(Status /*status*/) {
 ///     struct Reload {
 ///       static constexpr std::string_view kind = "reload";  // its name in a TaskRegistry
 ///       double left = 2;
+///       bool can_start(const wits::TaskContext&) const;  // false if it would only fail at once
 ///       void start(const wits::TaskContext&);
 ///       wits::Status update(const wits::TaskContext&);
 ///       void stop(const wits::TaskContext&, wits::Status);  // `running` if it was interrupted
@@ -38,6 +39,8 @@ constexpr std::array<std::string_view, 3> enum_names(Status /*status*/) {
 /// Each run works on a fresh copy, and each `start` is followed by exactly one `stop`. Loading and
 /// destruction call neither. A task with `static constexpr bool reusable = true` can start again after it
 /// stops, and so keeps such things as cooldowns when it is repeated (see `TaskSlot::update_repeating`).
+///
+/// A tree asks `can_start` before it interrupts another task for this one. It must change nothing.
 ///
 /// A task that runs others in `TaskSlot`s of its own can keep them in its own block of memory: it says
 /// how much they need with `std::size_t nested_size() const`, and shares that out with `TaskSlot::lend`
@@ -67,11 +70,14 @@ struct TaskOps {
   void (*lend)(void*, std::span<std::byte>);
   Name (*activity)(void*);
   Shared<const void> (*configure)(const void*, Archive&);
+  void (*parameters)(void*, Archive&);
+  bool (*can_start)(const void*, const TaskContext&);
   void (*for_each_task)(const void*, TaskVisitor);
   const char* (*signature)();
   bool reusable;
   bool has_start;
   bool has_stop;
+  bool has_can_start;
 };
 
 /// Whether a pointer to a member of a task is to a function, static or not.
@@ -90,6 +96,8 @@ struct TaskAdapter {
       requires(T& task, const TaskContext& context) { task.stop(context, Status::running); };
   static constexpr bool has_stop = stop_takes_outcome || requires { &T::stop; } ||
                                    requires(T& task, const TaskContext& context) { task.stop(context); };
+
+  static constexpr bool has_can_start = requires { &T::can_start; };
 
   static T& self(void* task) { return *static_cast<T*>(task); }
 
@@ -140,15 +148,25 @@ struct TaskAdapter {
       return object_ops<T>().kind;
     }
   }
-  static Shared<const void> configure(const void* task, Archive& archive) {
-    T copy = *static_cast<const T*>(task);
+  static bool can_start([[maybe_unused]] const void* task, [[maybe_unused]] const TaskContext& context) {
+    if constexpr (has_can_start) {
+      return static_cast<const T*>(task)->can_start(context);
+    } else {
+      return true;
+    }
+  }
+  static void parameters(void* task, Archive& archive) {
     if constexpr (
         requires { requires HookPointer<decltype(&T::parameters)>; } ||
-        requires { copy.parameters(archive); }) {
-      copy.parameters(archive);
+        requires { self(task).parameters(archive); }) {
+      self(task).parameters(archive);
     } else {
-      list_fields_of<T>(&copy, archive);
+      list_fields_of<T>(task, archive);
     }
+  }
+  static Shared<const void> configure(const void* task, Archive& archive) {
+    T copy = *static_cast<const T*>(task);
+    parameters(&copy, archive);
     return share(std::move(copy));
   }
   static void for_each_task([[maybe_unused]] const void* task, [[maybe_unused]] TaskVisitor visit) {
@@ -168,11 +186,14 @@ inline constexpr TaskOps task_ops = {object_ops<T>(),
                                      &TaskAdapter<T>::lend,
                                      &TaskAdapter<T>::activity,
                                      &TaskAdapter<T>::configure,
+                                     &TaskAdapter<T>::parameters,
+                                     &TaskAdapter<T>::can_start,
                                      &TaskAdapter<T>::for_each_task,
                                      &signature_of<T>,
                                      TaskAdapter<T>::reusable,
                                      TaskAdapter<T>::has_start,
-                                     TaskAdapter<T>::has_stop};
+                                     TaskAdapter<T>::has_stop,
+                                     TaskAdapter<T>::has_can_start};
 
 struct CallbackTask {
   static constexpr bool stateless = true;
@@ -231,6 +252,11 @@ class Task {
     return ops_ != nullptr ? ops_->object.kind : std::string_view{};
   }
 
+  /// What the task's own `can_start` says; true if it has none.
+  [[nodiscard]] bool can_start(const TaskContext& context) const {
+    return ops_ == nullptr || ops_->can_start(prototype_.get(), context);
+  }
+
   /// A copy whose parameters are the members of the object that `archive` is reading.
   [[nodiscard]] Task configured(Archive& archive) const {
     Task copy = *this;
@@ -248,6 +274,8 @@ class Task {
   }
 
  private:
+  friend struct detail::Internals;
+
   const detail::TaskOps* ops_ = nullptr;
   Shared<const void> prototype_;
 };

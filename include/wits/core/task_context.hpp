@@ -50,6 +50,7 @@ struct TaskContext {
   EntityId self{};                 ///< the agent, if there is a world
   Stage* stage = nullptr;          ///< the world, if there is one
   detail::GivenObjects objects{};  ///< what `with` has added
+  const char** failure = nullptr;  ///< where the enclosing decider hears `note_failure`
 
   /// The context for an agent in a world, at the world's present time.
   static TaskContext of(Stage& stage, EntityId agent) {
@@ -59,7 +60,12 @@ struct TaskContext {
   /// A context in which `find<T>()` gives `object`. It borrows both `object` and this context.
   template <class T>
   [[nodiscard]] TaskContext with(T& object) const& {
-    TaskContext inner{.dt = dt, .now = now, .self = self, .stage = stage, .objects = {.outer = &objects}};
+    TaskContext inner{.dt = dt,
+                      .now = now,
+                      .self = self,
+                      .stage = stage,
+                      .objects = {.outer = &objects},
+                      .failure = failure};
     inner.add(object);
     return inner;
   }
@@ -97,6 +103,12 @@ struct TaskContext {
 
   /// The agent's own generator if its system gave one to `with`, otherwise the world's.
   [[nodiscard]] Random& random() const { return get<Random>(); }
+
+  /// Says why the task or condition is about to fail, for the `explain` of the deciders around it. The text
+  /// is not copied, so it must be a literal, or live as long as the task's definition.
+  void note_failure(const char* why) const {
+    if (failure != nullptr) *failure = why;
+  }
 
  private:
   template <class T>

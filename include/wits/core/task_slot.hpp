@@ -94,6 +94,7 @@ class TaskSlot {
 
  private:
   friend class Task;
+  friend struct detail::Internals;
   friend class detail::DroppedTasks;
   friend class detail::SavedTask;
 

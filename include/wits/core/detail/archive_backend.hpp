@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <wits/core/limits.hpp>
 #include <wits/core/value.hpp>
 
@@ -13,6 +14,8 @@ struct LoadReport;
 }
 
 namespace wits::detail {
+
+class BrainReader;
 
 /// The slow side of an `Archive`: writing a tree, reading one, or validating in place. It stands on
 /// one node at a time. After the first refusal `enter_*` returns false, so the rest is skipped.
@@ -47,6 +50,12 @@ class ArchiveBackend {
   [[nodiscard]] virtual bool is_authored() const { return false; }
   /// Returns true if the current node was taken as an entity's name, known or not.
   virtual bool entity_by_name(EntityId& /*id*/) { return false; }
+  /// Returns true if the current node was taken as a vector, so that its three numbers are not visited.
+  virtual bool whole_vector(Vec3& /*vector*/, const Limits& /*limits*/) { return false; }
+  /// Returns true if the format is only being described, and the current node was noted to have this shape.
+  virtual bool note_shape(std::string_view /*shape*/) { return false; }
+  /// Null unless the parameters of a task, condition or input are being read from a brain file.
+  virtual BrainReader* brain_reader() { return nullptr; }
   /// The next name is one of these.
   virtual void note_choices(std::span<const std::string_view> /*names*/) {}
   /// Null unless reading.
@@ -58,6 +67,7 @@ class ArchiveBackend {
   /// An empty key means the current node.
   [[nodiscard]] virtual SourcePlace place(std::string_view key) const = 0;
   virtual void refuse(ErrorCode code, std::string_view key, std::string cause) = 0;
+  virtual void refuse_with(Error error) { refuse(error.code, {}, std::move(error.message)); }
   [[nodiscard]] virtual bool ok() const = 0;
 
   /// Whether what is written carries the notes that help it to load after a patch. They are not state.

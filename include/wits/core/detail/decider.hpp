@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <wits/core/blackboard.hpp>
 #include <wits/core/detail/dropped_tasks.hpp>
 #include <wits/core/task_slot.hpp>
 
@@ -91,6 +92,58 @@ class DefinitionHash {
 
  private:
   std::string text_;
+};
+
+/// What a decider that was read from a brain file has besides its definition in code.
+struct BrainFile {
+  Blackboard starting_values{};
+  /// Of the starting values, and of what its callbacks were made from; 0 if there is nothing of the kind.
+  std::uint64_t hash = 0;
+  Shared<const TaskRegistry> library{};  ///< which may still have a task that a patch has taken out
+};
+
+inline void give_starting_values(const Shared<const BrainFile>& file, const TaskContext& context) {
+  if (file == nullptr || file->starting_values.size() == 0) return;
+  if (auto* const board = context.find<Blackboard>()) board->fill_from(file->starting_values);
+}
+
+inline void add_to_hash(const Shared<const BrainFile>& file, DefinitionHash& hash) {
+  if (file != nullptr && file->hash != 0) hash.add(file->hash);
+}
+
+inline void visit_library(const Shared<const BrainFile>& file, TaskVisitor visit) {
+  if (file == nullptr) return;
+  for (const Named<Task>& task : file->library->entries()) visit(task.name, task.value);
+}
+
+/// Why the last of a decider's tasks to fail did so, if it said. It is not state, and a load forgets it.
+class LastFailure {
+ public:
+  /// The context for the decider's tasks.
+  template <class Decider>
+  TaskContext listen(const TaskContext& outer, Decider& decider) {
+    TaskContext inner = outer.with(decider);
+    inner.failure = &heard_;
+    return inner;
+  }
+  Status update(TaskSlot& slot, const TaskContext& inner) {
+    heard_ = nullptr;
+    const Status status = slot.update(inner);
+    if (status == Status::failed) why_ = heard_;
+    return status;
+  }
+  /// Tells the enclosing decider, if this one fails.
+  [[nodiscard]] Status pass_on(Status status, const TaskContext& outer) const {
+    if (status == Status::failed && why_ != nullptr) outer.note_failure(why_);
+    return status;
+  }
+  void explain(Value& why) const {
+    if (why_ != nullptr) why.append("why_failed", why_);
+  }
+
+ private:
+  const char* heard_ = nullptr;
+  const char* why_ = nullptr;
 };
 
 /// Takes `size` bytes off the front of `memory`.

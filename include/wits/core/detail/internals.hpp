@@ -10,6 +10,9 @@ struct Internals {
   static auto& tape(auto& stage) { return stage.tape_; }
   /// Null for a checkpoint.
   static auto* backend(auto& archive) { return archive.backend_; }
+  /// Of a task or a slot; null for an empty one.
+  static const auto* ops(const auto& task) { return task.ops_; }
+  static void* object(auto& slot) { return slot.memory_; }
   static const auto& names(const auto& stage) { return stage.names_; }
   static auto& definitions(auto& checkpoint) { return checkpoint.definitions_; }
   static auto& systems(auto& stage) { return stage.systems_; }
