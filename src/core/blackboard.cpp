@@ -7,28 +7,52 @@
 #include <wits/core/blackboard.hpp>
 
 namespace wits {
-namespace {
+namespace detail {
 
-constexpr std::array<std::string_view, 6> type_names{"boolean", "integer", "number",
-                                                     "vector",  "entity",  "text"};
+std::optional<double> BoardEntry::number() const {
+  if (type == EntryType::number) return read<double>();
+  if (type == EntryType::integer) return static_cast<double>(read<std::int64_t>());
+  if (type == EntryType::boolean) return read<bool>() ? 1.0 : 0.0;
+  return std::nullopt;
+}
 
-}  // namespace
+bool BoardEntry::is_true() const {
+  if (type == EntryType::text) return !text.empty();
+  if (type == EntryType::entity) return static_cast<bool>(read<EntityId>());
+  return type == EntryType::vector || number() != 0.0;
+}
+
+void BoardEntry::fields(Archive& archive) {
+  constexpr auto type_names = enum_names(EntryType{});
+  auto index = static_cast<std::uint8_t>(type);
+  if (!archive.is_validating()) {
+    archive.value(index);
+  } else if (archive.is_loading()) {
+    index = 0;
+    while (index < type_names.size() && archive.source(type_names[index]) == nullptr) ++index;
+    if (index == type_names.size()) {
+      return archive.refuse(ErrorCode::missing_key, {},
+                            "needs one of the keys boolean, integer, number, vector, entity and text");
+    }
+  }
+  if (archive.is_loading()) *this = {.type = static_cast<EntryType>(index)};
+  with_entry_type(type, [&]<class T>(const T&) {
+    T value = read<T>();
+    archive.field(type_names[index], value);
+    if (archive.is_loading()) write(value);
+  });
+}
+
+}  // namespace detail
 
 std::optional<double> Blackboard::number(const Name& name) const {
   const Entry* entry = entry_of(name);
-  if (entry == nullptr) return std::nullopt;
-  if (entry->type == Type::number) return entry->read<double>();
-  if (entry->type == Type::integer) return static_cast<double>(entry->read<std::int64_t>());
-  if (entry->type == Type::boolean) return entry->read<bool>() ? 1.0 : 0.0;
-  return std::nullopt;
+  return entry != nullptr ? entry->number() : std::nullopt;
 }
 
 bool Blackboard::is_true(const Name& name) const {
   const Entry* entry = entry_of(name);
-  if (entry == nullptr) return false;
-  if (entry->type == Type::text) return !entry->text.empty();
-  if (entry->type == Type::entity) return static_cast<bool>(entry->read<EntityId>());
-  return entry->type == Type::vector || number(name) != 0.0;
+  return entry != nullptr && entry->is_true();
 }
 
 bool Blackboard::erase(const Name& name) {
@@ -51,35 +75,7 @@ Blackboard::Entry& Blackboard::insert(const Name& name, Type type) {
 
 Error Blackboard::wrong_type(const Name& name, Type held, Type given) {
   return {ErrorCode::wrong_type, name,
-          detail::concat("has the type ", type_names[static_cast<std::size_t>(held)], ", not ",
-                         type_names[static_cast<std::size_t>(given)])};
-}
-
-void Blackboard::Entry::fields(Archive& archive) {
-  auto index = static_cast<std::uint8_t>(type);
-  if (!archive.is_validating()) {
-    archive.value(index);
-  } else if (archive.is_loading()) {
-    index = 0;
-    while (index < type_names.size() && archive.source(type_names[index]) == nullptr) ++index;
-    if (index == type_names.size()) {
-      return archive.refuse(ErrorCode::missing_key, {},
-                            "needs one of the keys boolean, integer, number, vector, entity and text");
-    }
-  }
-  if (archive.is_loading()) *this = {.type = static_cast<Type>(index)};
-  const auto list = [&]<class T>(const T&) {
-    if (type != type_of<T>()) return;
-    T value = read<T>();
-    archive.field(type_names[index], value);
-    if (archive.is_loading()) write(value);
-  };
-  list(bool{});
-  list(std::int64_t{});
-  list(double{});
-  list(Vec3{});
-  list(EntityId{});
-  list(Name{});
+          detail::concat("has the type ", type_name(held), ", not ", type_name(given))};
 }
 
 void Blackboard::transfer(Archive& archive) {

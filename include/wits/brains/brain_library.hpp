@@ -69,7 +69,7 @@ class BrainLibrary {
   /// Lets every file use a key that the game writes or reads.
   template <class T>
   Result<void> declare_key(const BlackboardKey<T>& key, Name help = {}) {
-    return keys_.add(key.name, {detail::key_type_of<T>(), std::move(help)});
+    return keys_.add(key.name, {detail::entry_type_of<T>(), std::move(help)});
   }
 
   [[nodiscard]] const TaskRegistry& tasks() const { return tasks_; }
@@ -115,7 +115,7 @@ class BrainLibrary {
   Readings conditions_{"condition"};
   Readings inputs_{"input"};
   Registry<Entry<UtilityTargets>> targets_{"target source"};
-  Registry<Entry<detail::KeyType>> keys_{"key"};
+  Registry<Entry<detail::EntryType>> keys_{"key"};
 };
 
 }  // namespace wits

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <type_traits>
 #include <utility>
+#include <wits/core/detail/board_entry.hpp>
 #include <wits/core/serialize.hpp>
 
 namespace wits {
@@ -30,9 +29,10 @@ class Blackboard {
     auto* entry = const_cast<Entry*>(entry_of(key.name));
     if (entry == nullptr) {
       WITS_TRY(validate("key", key.name, limits::name));
-      entry = &insert(key.name, type_of<T>());
+      entry = &insert(key.name, detail::entry_type_of<T>());
     }
-    if (entry->type != type_of<T>()) return wrong_type(key.name, entry->type, type_of<T>());
+    if (entry->type != detail::entry_type_of<T>())
+      return wrong_type(key.name, entry->type, detail::entry_type_of<T>());
     entry->write(value);
     return {};
   }
@@ -43,7 +43,7 @@ class Blackboard {
   [[nodiscard]] std::optional<T> find(const BlackboardKey<T>& key) const {
     const Entry* entry = entry_of(key.name);
     if (entry == nullptr) return std::nullopt;
-    if (entry->type == type_of<T>()) return entry->read<T>();
+    if (entry->type == detail::entry_type_of<T>()) return entry->read<T>();
     if constexpr (std::is_same_v<T, double> || std::is_same_v<T, std::int64_t>) {
       constexpr double most_whole = 0x1.fffffffffffffp62;
       if (const std::optional<double> held = number(key.name)) {
@@ -56,7 +56,8 @@ class Blackboard {
   template <class T>
   [[nodiscard]] T get(const BlackboardKey<T>& key) const {
     if (std::optional<T> found = find(key)) return *std::move(found);
-    WITS_ASSERT(!contains(key.name), wrong_type(key.name, entry_of(key.name)->type, type_of<T>()).message);
+    WITS_ASSERT(!contains(key.name),
+                wrong_type(key.name, entry_of(key.name)->type, detail::entry_type_of<T>()).message);
     return key.fallback;
   }
 
@@ -79,45 +80,10 @@ class Blackboard {
   void transfer(Archive& archive);
 
  private:
-  enum class Type : std::uint8_t { boolean, integer, number, vector, entity, text };
+  friend struct detail::Internals;
 
-  struct Entry {
-    Name text{};
-    std::array<std::byte, sizeof(Vec3)> bytes{};
-    Type type = Type::boolean;
-
-    template <class T>
-    [[nodiscard]] T read() const {
-      if constexpr (std::is_same_v<T, Name>) {
-        return text;
-      } else {
-        T value{};
-        std::memcpy(static_cast<void*>(&value), bytes.data(), sizeof value);
-        return value;
-      }
-    }
-    template <class T>
-    void write(const T& value) {
-      if constexpr (std::is_same_v<T, Name>) {
-        text = value;
-      } else {
-        std::memcpy(bytes.data(), &value, sizeof value);
-      }
-    }
-    void fields(Archive& archive);
-  };
-
-  template <class T>
-  static constexpr Type type_of() {
-    constexpr std::array matches{std::is_same_v<T, bool>,     std::is_same_v<T, std::int64_t>,
-                                 std::is_same_v<T, double>,   std::is_same_v<T, Vec3>,
-                                 std::is_same_v<T, EntityId>, std::is_same_v<T, Name>};
-    static_assert(matches[0] || matches[1] || matches[2] || matches[3] || matches[4] || matches[5],
-                  "a blackboard holds bool, std::int64_t, double, Vec3, EntityId or Name");
-    std::size_t index = 0;
-    while (!matches[index]) ++index;
-    return static_cast<Type>(index);
-  }
+  using Type = detail::EntryType;
+  using Entry = detail::BoardEntry;
 
   template <class T>
   static bool is_plainly_valid([[maybe_unused]] const T& value) {

@@ -1,31 +1,10 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <wits/utility/utility_options.hpp>
 
 namespace wits::detail {
-
-enum class KeyType : std::uint8_t { boolean, integer, number, vector, entity, text };
-
-constexpr std::array<std::string_view, 6> enum_names(KeyType /*type*/) {
-  return {"boolean", "integer", "number", "vector", "entity", "text"};
-}
-
-template <class T>
-constexpr KeyType key_type_of() {
-  constexpr std::array matches{std::is_same_v<T, bool>,     std::is_same_v<T, std::int64_t>,
-                               std::is_same_v<T, double>,   std::is_same_v<T, Vec3>,
-                               std::is_same_v<T, EntityId>, std::is_same_v<T, Name>};
-  static_assert(matches[0] || matches[1] || matches[2] || matches[3] || matches[4] || matches[5],
-                "a blackboard holds bool, std::int64_t, double, Vec3, EntityId or Name");
-  std::uint8_t index = 0;
-  while (!matches[index]) ++index;
-  return static_cast<KeyType>(index);
-}
 
 /// A condition or an input of any type. A condition reads as 0 or 1.
 struct Reading {

@@ -13,6 +13,8 @@ struct Internals {
   /// Of a task or a slot; null for an empty one.
   static const auto* ops(const auto& task) { return task.ops_; }
   static void* object(auto& slot) { return slot.memory_; }
+  /// Null if it is unset.
+  static const auto* entry(const auto& board, const auto& key) { return board.entry_of(key); }
   static const auto& names(const auto& stage) { return stage.names_; }
   static auto& definitions(auto& checkpoint) { return checkpoint.definitions_; }
   static auto& systems(auto& stage) { return stage.systems_; }
