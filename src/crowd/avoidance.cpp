@@ -75,7 +75,7 @@ void take_swerve(Mover& mover, const Swerve& found, float lot) {
   mover.has_company = found.company > 0;
   // A stream that has been held up for long gets its turn.
   const float impatience = math::clamp(4 * (mover.stalled - tuning::patient_stall), 0.0F, 8.0F);
-  const float pace = dot(mover.velocity, mover.bearing) / mover.top_speed;
+  const float pace = math::clamp(dot(mover.velocity, mover.bearing) / mover.top_speed, -2.0F, 2.0F);
   const float earned = math::clamp(found.rivalry / tuning::right_of_way, -1.0F, 1.0F) +
                        tuning::pace_favour * pace + tuning::lot_favour * lot + impatience;
   mover.favour =

@@ -238,6 +238,10 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   }
   if (makes_way || walker.conduct.turn == Turn::going) mover.yielding = 0;
   if (makes_way && mover.bearing != Vec3{}) mover.standing += tuning::aside_standing;
+  if (!makes_way && walker.is_under_way()) {
+    const float lost = walker.progress.least_left - walker.progress.record;
+    mover.standing += math::clamp(tuning::swept_standing * lost, 0.0F, tuning::most_swept_standing);
+  }
   // One that cannot move is not moved by others either.
   if (mover.top_speed == 0) {
     mover.is_pinned = true;

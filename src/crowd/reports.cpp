@@ -80,6 +80,15 @@ std::span<const RoutePoint> CrowdSystem::route(EntityId agent) const {
                           : std::span<const RoutePoint>{};
 }
 
+std::optional<float> CrowdSystem::distance_left(EntityId agent) const {
+  const detail::Walker* walker = crowd_->find(agent);
+  if (walker == nullptr || !walker->agent.has_goal() || is_planning(agent)) return std::nullopt;
+  const Vec3 here = crowd_->body_of(agent).position;
+  const std::span<const RoutePoint> ahead = route(agent);
+  if (ahead.empty()) return ground_distance(here, walker->agent.goal);
+  return ground_distance(here, ahead.front().position) + walker->tail + walker->beyond;
+}
+
 bool CrowdSystem::is_planning(EntityId agent) const {
   const detail::Walker* walker = crowd_->find(agent);
   if (walker == nullptr || walker->agent.options.remote || walker->agent.order == MoveOrder::follow_route)

@@ -30,6 +30,9 @@ inline constexpr float yield_fade = 0.06F;    ///< for each agent that passes th
 inline constexpr float yield_seconds = 2;     ///< over which it is forgotten
 inline constexpr float idle_standing = -0.2F;
 inline constexpr float aside_standing = 0.2F;  ///< of one that is making way
+/// For each metre that others have carried one back, so that no stream sweeps it far off its way.
+inline constexpr float swept_standing = 0.04F;
+inline constexpr float most_swept_standing = 0.25F;
 inline constexpr float backing_pace = 0.25F;   ///< the share of its speed at which one backs off
 inline constexpr float easing_seconds = 0.1F;  ///< over which a swerve builds up and fades
 inline constexpr float cut_radii = 8;          ///< from a corner, within which the next may be made for

@@ -32,11 +32,18 @@ NavBounds box_of(const TriangleMesh& mesh) {
 
 /// Visits the walls of each block in which two surfaces of one frame differ.
 void for_each_unlike_wall(const Floors& one, const Floors& other, FunctionRef<void(const TrueWall&)> visit) {
+  const auto visit_those_lacking = [&](std::span<const TrueWall> walls, std::span<const TrueWall> in) {
+    for (const TrueWall& wall : walls) {
+      if (std::ranges::find(in, wall) == in.end()) visit(wall);
+    }
+  };
   for (std::int32_t z = 0; z < one.frame.depth && one.frame.has_true_walls; ++z) {
     for (std::int32_t x = 0; x < one.frame.width; x += TrueWalls::block) {
-      if (std::ranges::equal(one.walls.in(z, x, x), other.walls.in(z, x, x))) continue;
-      std::ranges::for_each(one.walls.in(z, x, x), visit);
-      std::ranges::for_each(other.walls.in(z, x, x), visit);
+      const std::span<const TrueWall> ours = one.walls.in(z, x, x);
+      const std::span<const TrueWall> theirs = other.walls.in(z, x, x);
+      if (std::ranges::equal(ours, theirs)) continue;
+      visit_those_lacking(ours, theirs);
+      visit_those_lacking(theirs, ours);
     }
   }
 }

@@ -148,6 +148,8 @@ class CrowdSystem final : public System {
   [[nodiscard]] TripStatus status(EntityId agent) const;
   /// The points still ahead.
   [[nodiscard]] std::span<const RoutePoint> route(EntityId agent) const;
+  /// Metres from the agent to the end of its route. None without a trip, or while it waits for a route.
+  [[nodiscard]] std::optional<float> distance_left(EntityId agent) const;
   /// Whether it is waiting for a route.
   [[nodiscard]] bool is_planning(EntityId agent) const;
   /// Takes time linear in the number of agents.

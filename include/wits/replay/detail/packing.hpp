@@ -53,7 +53,9 @@ std::string_view take_node(ByteReader& in);
 
 /// Appends what turns one packed tree into another. `before` may be empty.
 void put_delta(ByteWriter& out, std::string_view before, std::string_view after);
-/// Appends the tree after. Returns false if the delta does not fit.
+/// The bytes of one member of a packed object, which may be cut short after it. Empty if there is none.
+std::string_view member_of(std::string_view object, std::string_view key, const KeyTable& keys);
+/// Appends the tree after. Returns false if the delta does not fit, having appended as much as does.
 bool apply_delta(ByteWriter& out, std::string_view before, std::string_view delta);
 
 }  // namespace wits::detail

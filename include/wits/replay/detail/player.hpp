@@ -46,6 +46,8 @@ class Player final : public Tape {
   Result<void> load(std::string_view packed, std::uint64_t hash, std::uint64_t tick);
   Result<void> restore(std::size_t frame);
   Result<void> make_changes(const Frame& frame);
+  /// For a world that has parted from the recording: takes the game's changes to bodies from `after_`.
+  void change_bodies();
   Result<void> play(const Frame& frame);
   [[nodiscard]] std::optional<Value> latest_answer(const Question& question) const;
   [[nodiscard]] Error refusal_at(std::uint64_t tick, const Error& error) const;

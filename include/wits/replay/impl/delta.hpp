@@ -124,12 +124,25 @@ WITS_IMPL void put_delta(ByteWriter& out, std::string_view before, std::string_v
   writer.flush(after.data() + after.size());
 }
 
+WITS_IMPL std::string_view member_of(std::string_view object, std::string_view key, const KeyTable& keys) {
+  ByteReader in(object);
+  in.take_bytes(container_head);
+  while (!in.at_end()) {
+    const bool is_wanted = keys.take(in) == key;
+    const std::string_view node = take_node(in);
+    if (is_wanted) return node;
+  }
+  return {};
+}
+
 WITS_IMPL bool apply_delta(ByteWriter& out, std::string_view before, std::string_view delta) {
   ByteReader old_tree(before);
   ByteReader edits(delta);
   while (!edits.at_end()) {
     old_tree.take_bytes(edits.take_count());
-    out.put_bytes(old_tree.take_bytes(edits.take_count()));
+    const std::uint64_t copied = edits.take_count();
+    out.put_bytes(old_tree.rest().substr(0, static_cast<std::size_t>(copied)));
+    old_tree.take_bytes(copied);
     out.put_bytes(edits.take_text());
   }
   return old_tree.ok() && edits.ok();

@@ -148,18 +148,42 @@ WITS_IMPL Result<void> Player::restore(std::size_t frame) {
 }
 
 WITS_IMPL Result<void> Player::make_changes(const Frame& frame) {
-  // A difference from the last state is no use to a world that has parted from that.
-  const bool is_lost = parted_at_ && (frame.flags & StepFlags::from_last) != 0;
-  const bool is_changed = (frame.flags & StepFlags::changed) != 0 && !is_lost;
+  const bool is_changed = (frame.flags & StepFlags::changed) != 0;
+  const bool is_from_last = is_changed && (frame.flags & StepFlags::from_last) != 0;
   if (!is_changed && definitions_ == frame.definitions) return {};
   // Defining may disturb the state, so that is taken first and loaded last.
   before_.shrink_to(0);
-  if (!is_changed || (frame.flags & StepFlags::from_last) != 0)
-    pack_fields(before_, keys_, visit_of(*world_));
+  if (!is_changed || is_from_last) pack_fields(before_, keys_, visit_of(*world_));
   after_.shrink_to(0);
-  if (!apply_delta(after_, before_.view(), frame.changes)) return refusal_at(frame.tick, malformed());
-  WITS_TRY(define(frame.definitions, frame.tick));
-  return load(is_changed ? after_.view() : before_.view(), frame.input_hash, frame.tick);
+  const bool fits = apply_delta(after_, before_.view(), frame.changes);
+  const auto load_state = [&](std::string_view state) -> Result<void> {
+    WITS_TRY(define(frame.definitions, frame.tick));
+    return load(state, frame.input_hash, frame.tick);
+  };
+  if (!is_from_last || !parted_at_) {
+    Result<void> made =
+        fits ? load_state(is_changed ? after_.view() : before_.view()) : refusal_at(frame.tick, malformed());
+    if (made || !is_from_last || index_->made_by == version) return made;
+    parted_at_ = frame.tick;
+  }
+  WITS_TRY(load_state(before_.view()));
+  change_bodies();
+  return {};
+}
+
+// A difference is from a state that this world no longer has. Only the bodies, which come first and are of
+// one size in every version, still lie where it expects them.
+WITS_IMPL void Player::change_bodies() {
+  const std::optional<Value> bodies = unpack(member_of(after_.view(), "entities", keys_), keys_);
+  if (!bodies || bodies->elements().size() < world_->entities().slot_count()) return;
+  EntityManager& entities = world_->entities();
+  for (std::uint32_t index = 0; index < entities.slot_count(); ++index) {
+    const EntityId entity = entities.id_at(index);
+    const Value& slot = (*bodies)[std::size_t{index}];
+    const std::uint64_t generation = slot["generation"].to_uint64().value_or(0);
+    if (entity && generation > entity.generation) entities.remove(entity);
+  }
+  (void)load_value(*world_, to_value(*world_).set("entities", *bodies));
 }
 
 WITS_IMPL Result<void> Player::play(const Frame& frame) {
