@@ -3,6 +3,7 @@
 // Every module but the adapters.
 #include <wits/actions.hpp>
 #include <wits/brains.hpp>
+#include <wits/characters.hpp>
 #include <wits/commands.hpp>
 #include <wits/core.hpp>
 #include <wits/crowd.hpp>

@@ -186,6 +186,8 @@ Result<void> CrowdSystem::add_body(EntityId entity, float height) {
   return {};
 }
 
+bool CrowdSystem::has_body(EntityId entity) const { return crowd_->bystanders.find(entity) != nullptr; }
+
 bool CrowdSystem::remove(EntityId entity) {
   if (!crowd_->walkers.erase(entity)) return crowd_->bystanders.erase(entity);
   crowd_->nav.cancel(entity);

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 #include <utility>
-#include <wits/actions/walls.hpp>
+#include <wits/characters/walls.hpp>
 #include <wits/crowd.hpp>
 #include <wits/world.hpp>
 

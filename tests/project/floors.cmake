@@ -3,8 +3,8 @@
 cmake_minimum_required(VERSION 3.25)
 
 set(floors "core" "world,steering,grid,perception,fsm,goals,utility,tree,commands"
-           "goap,nav,encounters,routines,governors" "crowd,tactics,brains" "actions" "combat,soldiers,creatures" "scenario"
-           "replay" "adapters" "cli,bench")
+           "goap,nav,encounters,routines,governors" "crowd,tactics,brains" "characters" "actions"
+           "combat,soldiers,creatures" "scenario" "replay" "adapters" "cli,bench")
 set(level 0)
 foreach(floor IN LISTS floors)
   string(REPLACE "," ";" modules ${floor})
@@ -15,7 +15,7 @@ foreach(floor IN LISTS floors)
 endforeach()
 set(floor_of_json 1)
 set(floor_of_format 1)
-set(floor_of_wits 8)
+set(floor_of_wits 9)
 
 function(module_of path out)
   string(REGEX REPLACE "^(include/)?(wits|src)/(kits/)?([a-z_]+).*" "\\4" module ${path})

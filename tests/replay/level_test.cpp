@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 #include <vector>
-#include <wits/actions/walls.hpp>
+#include <wits/characters/walls.hpp>
 #include <wits/adapters/recast.hpp>
 #include <wits/world.hpp>
 

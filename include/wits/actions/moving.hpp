@@ -2,7 +2,7 @@
 
 #include <string_view>
 #include <utility>
-#include <wits/actions/focus.hpp>
+#include <wits/actions/subject.hpp>
 #include <wits/core/task.hpp>
 #include <wits/crowd/crowd_system.hpp>
 #include <wits/steering/helpers.hpp>
@@ -30,7 +30,13 @@ inline Status walk_to(const TaskContext& context, Vec3 goal, const TripOptions& 
   if (!crowd.go_to(context.self, goal, trip)) return Status::failed;
   const TripStatus status = crowd.status(context.self);
   if (status == TripStatus::under_way) return Status::running;
-  return status == TripStatus::arrived ? Status::succeeded : Status::failed;
+  return status == TripStatus::arrived ? Status::succeeded : fail(context, "there is no way there");
+}
+
+inline bool has_subject(const TaskContext& context, const Subject& subject) {
+  if (subject.resolve(context).position) return true;
+  context.note_failure(no_subject);
+  return false;
 }
 
 }  // namespace detail
@@ -44,9 +50,11 @@ struct GoTo {
   Subject subject{};
   TripOptions trip{};
 
+  [[nodiscard]] bool can_start(const TaskContext& context) const { return detail::has_subject(context, subject); }
   [[nodiscard]] Status update(const TaskContext& context) const {
     const Focus focus = subject.resolve(context);
-    return focus.position ? detail::walk_to(context, *focus.position, trip) : Status::failed;
+    return focus.position ? detail::walk_to(context, *focus.position, trip)
+                          : detail::fail(context, detail::no_subject);
   }
   static void stop(const TaskContext& context) { detail::stop_moving(context); }
 
@@ -64,9 +72,10 @@ struct Follow {
   Subject subject{};
   TripOptions trip{.tolerance = 1.5F};
 
+  [[nodiscard]] bool can_start(const TaskContext& context) const { return detail::has_subject(context, subject); }
   [[nodiscard]] Status update(const TaskContext& context) const {
     const Focus focus = subject.resolve(context);
-    if (!focus.position) return Status::failed;
+    if (!focus.position) return detail::fail(context, detail::no_subject);
     if (context.get<CrowdSystem>().map() == nullptr && focus.is_known && trip.tolerance == 0) {
       detail::steer_by(context, Pursuit{focus.entity});
     } else {
@@ -82,61 +91,26 @@ struct Follow {
   }
 };
 
-/// Succeeds once it is farther than `safe_distance` over the ground. On a map it runs for the best of a few
-/// places, and thinks again as it goes.
-struct FleeFrom {
-  static constexpr std::string_view kind = "flee";
+/// Turns to its subject, and succeeds once it looks that way.
+struct Face {
+  static constexpr std::string_view kind = "face";
 
   Subject subject{};
-  float safe_distance = 20;  ///< metres, 0 or more
-  Regulator rethink{};
 
-  Status update(const TaskContext& context) {
+  [[nodiscard]] bool can_start(const TaskContext& context) const { return detail::has_subject(context, subject); }
+  [[nodiscard]] Status update(const TaskContext& context) const {
     const Focus focus = subject.resolve(context);
-    if (!focus.position) return Status::failed;
-    const Vec3 here = context.body().position;
-    if (ground_distance(here, *focus.position) > safe_distance) return Status::succeeded;
-    auto& crowd = context.get<CrowdSystem>();
-    if (crowd.map() == nullptr) {
-      const Vec3 level{focus.position->x, here.y, focus.position->z};
-      detail::steer_by(context, Flee{.target = level, .panic_distance = safe_distance});
-    } else if (rethink.ready(context.now, 0.5) || crowd.status(context.self) != TripStatus::under_way) {
-      (void)crowd.go_to(context.self, refuge(context, *focus.position));
-    }
-    return Status::running;
+    if (!focus.position) return detail::fail(context, detail::no_subject);
+    context.get<CrowdSystem>().stop(context.self);
+    (void)context.get<CrowdSystem>().face(context.self, focus.position);
+    constexpr double near_enough = 0.1;  // radians
+    const Vec3 way = on_ground(*focus.position - context.body().position);
+    return angle_between(on_ground(context.body().heading), way) <= near_enough ? Status::succeeded
+                                                                                : Status::running;
   }
-  static void stop(const TaskContext& context) { detail::stop_moving(context); }
+  static void stop(const TaskContext& context) { (void)context.get<CrowdSystem>().face(context.self, {}); }
 
-  void parameters(Archive& archive) {
-    subject.list(archive);
-    archive.field("safe_distance", safe_distance, limits::distance);
-  }
-  void fields(Archive& archive) {
-    parameters(archive);
-    archive.field("rethink", rethink);
-  }
-
- private:
-  /// Far from the threat, and not on its other side.
-  [[nodiscard]] Vec3 refuge(const TaskContext& context, Vec3 threat) const {
-    constexpr int tries = 12;
-    const Vec3 here = context.body().position;
-    const auto safety = [&](Vec3 place) {
-      return ground_distance(place, threat) - 0.5F * ground_distance(place, here);
-    };
-    Vec3 best = here;
-    for (int attempt = 0; attempt < tries; ++attempt) {
-      const Vec3 bearing = direction_of_yaw(context.random().between(0, math::two_pi));
-      const Vec3 drawn =
-          here + bearing * (safe_distance * static_cast<float>(context.random().between(0.3, 1.1)));
-      const Vec3 place = context.get<CrowdSystem>()
-                             .map()
-                             ->nearest_point(drawn, context.body().bounding_radius)
-                             .value_or(here);
-      if (safety(place) > safety(best)) best = place;
-    }
-    return best;
-  }
+  void fields(Archive& archive) { subject.list(archive); }
 };
 
 }  // namespace actions

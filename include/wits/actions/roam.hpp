@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <wits/actions/moving.hpp>
@@ -41,11 +42,11 @@ struct Roam {
   }
 
   void parameters(Archive& archive) {
-    archive.field("center", center, limits::coordinate);
-    archive.field("radius", radius, limits::distance);
-    archive.field("pace", pace, Limits::above(0, 1));
-    archive.field("pause", pause, Limits::above(0));
-    archive.field("looks_first", looks_first);
+    archive.field("center", center, limits::coordinate.about("What it keeps near. By default, where it starts."));
+    archive.field("radius", radius, limits::distance.about("How far from the centre it goes."));
+    archive.field("pace", pace, detail::pace_limits);
+    archive.field("pause", pause, Limits::above(0).in("seconds").about("How long it looks around at each place."));
+    archive.field("looks_first", looks_first, limits::any.about("Whether it looks around before it walks."));
   }
   void fields(Archive& archive) {
     parameters(archive);
@@ -72,6 +73,32 @@ struct Roam {
     }
     heading_for = farthest;
   }
+};
+
+/// Walks a route in a loop: its own or else the character's. With neither, it roams round its home on a map
+/// and wanders on open ground. It never ends.
+struct Patrol {
+  static constexpr std::string_view kind = "patrol";
+
+  Shared<const Vector<Vec3>> route{};  ///< metres; null or empty for the character's
+  float pace = 0.5F;                   ///< the share of `max_speed`, above 0 and at most 1
+  double pause = 0;                    ///< seconds of looking around at each waypoint, 0 or more
+  float radius = 10;                   ///< metres that it roams, 0 or more
+  bool roams = false;
+  bool is_pausing = false;
+  std::uint32_t next = 0;  ///< on its own route
+  Roam roam{};             ///< its `look` serves at waypoints too
+
+  void start(const TaskContext& context);
+  Status update(const TaskContext& context);
+  static void stop(const TaskContext& context) { Roam::stop(context); }
+
+  void parameters(Archive& archive);
+  void fields(Archive& archive);
+
+ private:
+  void list_figures(Archive& archive);
+  [[nodiscard]] bool has_own_route() const { return route && !route->empty(); }
 };
 
 }  // namespace wits::actions

@@ -1,72 +1,75 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string_view>
 #include <wits/actions/moving.hpp>
-#include <wits/actions/reach.hpp>
 
-namespace wits::actions {
+namespace wits {
+namespace detail {
 
-/// Closes in on its subject, faces it, and raises an "attack" event at once and after each cooldown, while
-/// the subject is in view and in range, with no wall or floor between. The game deals the damage. It fails
-/// when the subject is gone.
+/// Walks the agent to its place round the subject, if others are attacking that one too.
+std::optional<Stand> take_stand(const TaskContext& context, const Focus& focus, float reach, float pace = 1);
+
+/// Tells, by its route, when a chase is going nowhere.
+struct ChaseWatch {
+  std::optional<float> least_left{};  ///< metres of route
+  float stalled = 0;                  ///< seconds at the end of a route that falls short
+
+  /// Call it after the agent has been sent on. A route of over `lose_range` metres is given up once it has
+  /// grown by `slack` since its shortest. Giving up the character's enemy is noted there.
+  bool gives_up(const TaskContext& context, const Focus& focus, float lose_range, float slack);
+
+  void fields(Archive& archive) {
+    archive.field("least_left", least_left, Limits::at_least(0));
+    archive.field("stalled", stalled, limits::duration);
+  }
+};
+
+}  // namespace detail
+
+namespace actions {
+
+/// Closes in on its subject, faces it, and deals a blow at once and after each cooldown, while the subject is
+/// in view and in range, with no wall or floor between. Several attackers spread round it and take turns. The
+/// game deals the damage. It fails when the subject is gone or dead, or is an enemy that it cannot reach.
 struct Strike {
   static constexpr std::string_view kind = "attack";
 
   Subject subject{};
-  float range = 2.5F;     ///< metres, 0 or more; height counts only between storeys
+  float range = 2.5F;     ///< metres, 0 or more; height counts only beyond 2 m
   double cooldown = 1;    ///< seconds, 0 or more
   double wait = 0;        ///< seconds until the next blow
   bool closes_in = true;  ///< false leaves moving and turning to whatever else steers it
+  double damage = 10;     ///< 0 or more
+  Name weapon{};
+  bool ranged = false;      ///< whether its blows are shots, which may miss
+  bool takes_turns = true;  ///< whether each blow needs one of the target's attack tokens
+  std::uint32_t blows = 0;  ///< it succeeds after this many; 0 is never
+  std::uint32_t dealt = 0;
+  /// Metres, if it is to stand nearer than its `range` among other attackers. No file sets it.
+  std::optional<float> stands_at{};
+  detail::ChaseWatch watch{};
 
-  Status update(const TaskContext& context) {
-    const Focus focus = subject.resolve(context);
-    if (!focus.position) return Status::failed;
-    const Vec3 here = context.body().position;
-    const Vec3 level{focus.position->x, here.y, focus.position->z};
-    if (closes_in) close_in(context, focus, level);
-
-    wait = math::larger(wait - context.dt, 0.0);
-    if (time_reached(0, wait) && context.dt > 0 && focus.in_view &&
-        detail::blow_lands(*context.stage, context.self, focus.entity, *focus.position, range)) {
-      (void)context.stage->raise(
-          {.name = kind, .agent = context.self, .other = focus.entity, .position = *focus.position});
-      wait = cooldown;
-    }
-    return Status::running;
-  }
-
+  [[nodiscard]] bool can_start(const TaskContext& context) const;
+  Status update(const TaskContext& context);
   static void stop(const TaskContext& context) {
     (void)context.get<CrowdSystem>().face(context.self, {});
     detail::stop_moving(context);
   }
 
-  void parameters(Archive& archive) {
-    subject.list(archive);
-    archive.field("range", range, limits::distance);
-    archive.field("cooldown", cooldown, limits::duration);
-    archive.field("closes_in", closes_in);
-  }
-  void fields(Archive& archive) {
-    parameters(archive);
-    archive.field("wait", wait, limits::duration);
-  }
+  /// The parameters that say what its blows are like.
+  void list_blows(Archive& archive);
+  void parameters(Archive& archive);
+  void fields(Archive& archive);
 
  private:
-  void close_in(const TaskContext& context, const Focus& focus, Vec3 level) const {
-    const Vec3 here = context.body().position;
-    if (context.get<CrowdSystem>().map() == nullptr && focus.is_known) {
-      // It stops short of another agent, which it would otherwise push along.
-      const bool is_solid = context.get<CrowdSystem>().find(focus.entity) != nullptr;
-      const float touching = is_solid ? context.body().bounding_radius +
-                                            context.get<EntityManager>()[focus.entity].bounding_radius
-                                      : 0;
-      detail::steer_by(context,
-                       Arrive{.target = level + truncate(here - level, touching), .tolerance = 0.5F});
-    } else {
-      detail::walk_to(context, focus.position.value_or(level), {.tolerance = range * 0.5F});
-    }
-    (void)context.get<CrowdSystem>().face(context.self, level);
-  }
+  [[nodiscard]] const char* obstacle(const TaskContext& context, const Focus& focus) const;
+  [[nodiscard]] bool reaches(const TaskContext& context, const Focus& focus) const;
+  /// Returns whether it is only waiting for room.
+  bool close_in(const TaskContext& context, const Focus& focus, bool is_in_reach) const;
+  [[nodiscard]] bool deal_blow(const TaskContext& context, const Focus& focus) const;
 };
 
-}  // namespace wits::actions
+}  // namespace actions
+}  // namespace wits

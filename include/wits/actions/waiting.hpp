@@ -20,7 +20,9 @@ struct Wait {
     return time_reached(elapsed, seconds) ? Status::succeeded : Status::running;
   }
 
-  void parameters(Archive& archive) { archive.field("seconds", seconds, limits::duration.or_infinite()); }
+  void parameters(Archive& archive) {
+    archive.field("seconds", seconds, limits::duration.or_infinite().about("How long it stands."));
+  }
   void fields(Archive& archive) {
     parameters(archive);
     archive.field("elapsed", elapsed, limits::duration);
@@ -52,8 +54,8 @@ struct LookAround {
   static void stop(const TaskContext& context) { (void)context.get<CrowdSystem>().face(context.self, {}); }
 
   void parameters(Archive& archive) {
-    archive.field("seconds", seconds, Limits::above(0));
-    archive.field("sweep", sweep, Limits::between(0, 3.1416));
+    archive.field("seconds", seconds, Limits::above(0).in("seconds").about("How long the whole sweep takes."));
+    archive.field("sweep", sweep, Limits::between(0, 3.1416).in("radians").about("How far it turns to each side."));
   }
   void fields(Archive& archive) {
     parameters(archive);

@@ -72,6 +72,8 @@ class Blackboard {
   /// Copies the entries of `values` that are unset here.
   void fill_from(const Blackboard& values);
   void clear() { entries_.clear(); }
+  /// Makes room for this many entries now, so that setting them later allocates nothing.
+  void reserve(std::size_t count) { entries_.reserve(count); }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   /// The name of each entry, from 0 to under `size()`, in name order.
   [[nodiscard]] const Name& name_at(std::size_t index) const { return entries_[index].name; }

@@ -38,7 +38,10 @@ inline constexpr std::string_view squad_command = "squad_command";
 inline constexpr std::string_view squad_leader = "squad_leader";
 inline constexpr std::string_view pack_alert = "pack_alert";
 
-// Guards and actions.
+// Characters, guards and actions.
+inline constexpr std::string_view died = "died";
+inline constexpr std::string_view zone_entered = "zone_entered";
+inline constexpr std::string_view zone_left = "zone_left";
 inline constexpr std::string_view state_changed = "state_changed";
 inline constexpr std::string_view attack = "attack";
 inline constexpr std::string_view gave_up = "gave_up";
@@ -54,7 +57,6 @@ inline constexpr std::string_view reloading = "reloading";
 inline constexpr std::string_view melee_hit = "melee_hit";
 inline constexpr std::string_view grenade_thrown = "grenade_thrown";
 inline constexpr std::string_view healed = "healed";
-inline constexpr std::string_view died = "died";
 inline constexpr std::string_view body_found = "body_found";
 inline constexpr std::string_view ate = "ate";
 inline constexpr std::string_view helped = "helped";

@@ -5,7 +5,8 @@
 /// The states of the kits, and the activities of the crowd, as `state`, `set_state` and `activity` have them.
 namespace wits::state_names {
 
-// Guards, and soldiers too but for `chase` and `attack`.
+// Guards, and soldiers too but for `chase`, `attack` and `obey`.
+inline constexpr std::string_view obey = "obey";
 inline constexpr std::string_view patrol = "patrol";
 inline constexpr std::string_view chase = "chase";
 inline constexpr std::string_view attack = "attack";

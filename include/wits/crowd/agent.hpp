@@ -27,8 +27,8 @@ struct TripOptions {
   friend bool operator==(const TripOptions&, const TripOptions&) = default;
 
   void fields(Archive& archive) {
-    archive.field("tolerance", tolerance, limits::distance);
-    archive.field("pace", pace, Limits::above(0, 1));
+    archive.field("tolerance", tolerance, limits::distance.about("How near to the goal counts as there."));
+    archive.field("pace", pace, Limits::above(0, 1).about("The share of its top speed to go at."));
   }
 };
 

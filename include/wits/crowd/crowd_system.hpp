@@ -87,6 +87,7 @@ class CrowdSystem final : public System {
   Result<void> adopt(EntityId entity);
   /// Has agents avoid a body that the game moves, such as a player, by its `bounding_radius` and `velocity`.
   Result<void> add_body(EntityId entity, float height = 1.8F);
+  [[nodiscard]] bool has_body(EntityId entity) const;
   /// Stops moving or avoiding the entity. Returns false, and does nothing, if it was doing neither.
   bool remove(EntityId entity);
 

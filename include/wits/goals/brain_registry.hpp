@@ -35,6 +35,10 @@ class BrainRegistry final : public System {
   /// Names a brain. A world that loads a save needs the same names defined. Refuses a name that is taken.
   Result<void> define(Name name, Task brain, const BrainOptions& options = {});
   [[nodiscard]] bool is_defined(std::string_view name) const { return brains_.find(name) != nullptr; }
+  /// The same, with the nearest name that is.
+  [[nodiscard]] Result<void> expect_defined(std::string_view name) const {
+    return is_defined(name) ? Result<void>{} : Error(ErrorCode::unknown_name, "brain", brains_.unknown(name));
+  }
 
   /// Gives the entity a fresh copy of the named brain, which starts on the next step, message or `visit`.
   /// A brain that it had is stopped; its blackboard and generator stay.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/characters.hpp>
 #include <wits/kits/combat/boss_tactical_agent.hpp>
 #include <wits/kits/combat/combat_chart.hpp>
 #include <wits/kits/combat/combat_system.hpp>

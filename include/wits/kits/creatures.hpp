@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/actions.hpp>
 #include <wits/kits/creatures/animation.hpp>
 #include <wits/kits/creatures/creature_system.hpp>
 #include <wits/kits/creatures/presets.hpp>

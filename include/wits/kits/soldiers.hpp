@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wits/actions.hpp>
 #include <wits/kits/soldiers/self.hpp>
 #include <wits/kits/soldiers/soldier_system.hpp>
 

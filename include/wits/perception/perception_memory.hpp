@@ -90,6 +90,10 @@ class PerceptionMemory {
   /// Replaces `found` with the records by confidence, then recency, then id.
   void recall(double now, Vector<MemoryRecord>& found) const;
 
+  /// Visits, in id order, the entities that were sensed after `time` and that `wants` takes.
+  void for_each_since(double time, FunctionRef<bool(EntityId)> wants,
+                      FunctionRef<void(EntityId, const SensedAt&)> visit) const;
+
   /// Deletes the hidden records, and returns how many.
   std::size_t prune(double now);
   /// Returns false, and does nothing, if there is no such record.

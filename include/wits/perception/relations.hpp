@@ -27,6 +27,11 @@ constexpr std::array<std::string_view, 6> enum_names(AttitudeRule /*rule*/) {
   return {"personal", "team", "between_groups", "same_group", "listed", "otherwise"};
 }
 
+/// Whether one who feels so would attack the other.
+constexpr bool is_enmity(Attitude attitude) {
+  return attitude == Attitude::hostile || attitude == Attitude::prey;
+}
+
 struct Relation {
   Attitude attitude = Attitude::ignore;
   AttitudeRule rule = AttitudeRule::otherwise;
@@ -41,12 +46,13 @@ struct GroupRelations {
   Vector<Name> fears{};
   Attitude otherwise = Attitude::ignore;
 
-  /// Empty if no list has the group.
-  [[nodiscard]] std::optional<Attitude> listed(const Name& group) const {
+  /// Empty if no list has the group by this name.
+  [[nodiscard]] std::optional<Attitude> named(const Name& group) const {
     if (std::ranges::find(friends, group) != friends.end()) return Attitude::friendly;
-    const std::optional<Attitude> named = unfriendly(group);
-    return named ? named : unfriendly("*");
+    return unfriendly(group);
   }
+  /// What the lists say of anyone.
+  [[nodiscard]] std::optional<Attitude> unnamed() const { return unfriendly("*"); }
 
   void list_groups(Archive& archive) {
     constexpr Limits names = limits::name.at_most_count(4096);
@@ -69,19 +75,27 @@ struct GroupRelations {
   }
 };
 
-/// Who is friend, foe or food to whom: species, factions, teams and personal feelings. A call refuses
-/// a group that is a near miss of one that a definition names; see `declare_name`.
+/// Who is friend, foe or food to whom: factions, species, teams and personal feelings. A group is a faction
+/// or a species, and an entity may have one of each. A call refuses a group that is a near miss of one that
+/// a definition names; see `declare_name`.
 class Relations final : public System {
  public:
   explicit Relations(Stage& stage);
 
   /// Gives a group its lists, or new ones. They are a definition, so a save holds only their hash.
   Result<void> define_group(const Name& group, GroupRelations relations);
-  /// Null if the group has no lists.
-  [[nodiscard]] const GroupRelations* find_group(std::string_view group) const { return groups_.find(group); }
+  /// Gives a species the lists that it is born with. Those of `define_group` are kept, and come first.
+  Result<void> define_species(const Name& species, GroupRelations relations);
+  /// Null if the group has no lists of either kind.
+  [[nodiscard]] const GroupRelations* find_group(std::string_view group) const {
+    const GroupRelations* given = groups_.find(group);
+    return given != nullptr ? given : species_.find(group);
+  }
 
-  /// An entity is in one group, or with an empty name in none. The group needs no definition.
+  /// Sets the entity's faction, or with an empty name takes it away. The group needs no definition.
   Result<void> set_group(EntityId entity, const Name& group);
+  /// The same for its species.
+  Result<void> set_species(EntityId entity, const Name& species);
   /// Members of one team are friendly, and of two teams hostile. 0 is no team.
   Result<void> set_team(EntityId entity, std::uint32_t team);
   /// A personal feeling, which outranks every other rule. Empty takes it away.
@@ -89,7 +103,13 @@ class Relations final : public System {
   /// A war or a truce in play, one way. It outranks the lists, and is saved. Empty takes it away.
   Result<void> set_group_attitude(const Name& group, const Name& other, std::optional<Attitude> attitude);
 
-  [[nodiscard]] const Name& group(EntityId entity) const { return member(entity).group; }
+  [[nodiscard]] const Name& faction(EntityId entity) const { return member(entity).group; }
+  [[nodiscard]] const Name& species(EntityId entity) const { return member(entity).species; }
+  /// Its faction or, if it has none, its species.
+  [[nodiscard]] const Name& group(EntityId entity) const {
+    const Member& found = member(entity);
+    return found.group.empty() ? found.species : found.group;
+  }
   [[nodiscard]] std::uint32_t team(EntityId entity) const { return member(entity).team; }
 
   /// The attitude, and the rule that settled it. An entity that is gone is ignored.
@@ -119,6 +139,7 @@ class Relations final : public System {
   };
   struct Member {
     Name group{};
+    Name species{};
     std::uint32_t team = 0;
     Vector<Feeling> feelings{};  ///< in id order; those about the departed go at the next change
 
@@ -137,6 +158,10 @@ class Relations final : public System {
     return found != nullptr ? *found : nobody_;
   }
   [[nodiscard]] Result<void> check_group(const Name& group, std::string_view argument) const;
+  Result<void> define(Registry<GroupRelations>& among, const Name& group, GroupRelations relations);
+  /// What one of an entity's two groups makes of the other entity.
+  [[nodiscard]] std::optional<Relation> feeling_of(const Name& group, const Member& other,
+                                                   bool is_kin) const;
   Member& enrol(EntityId entity);
   [[nodiscard]] std::size_t treaty_position(const Name& group, const Name& other) const;
   [[nodiscard]] const Treaty* find_treaty(const Name& group, const Name& other) const;
@@ -144,23 +169,11 @@ class Relations final : public System {
   Stage& stage_;
   Shared<detail::NameBook> names_;
   Registry<GroupRelations> groups_{"group"};
+  Registry<GroupRelations> species_{"species"};
   std::uint64_t groups_hash_ = 0;
   EntityTable<Member> members_;
   Vector<Treaty> treaties_;  ///< in name order
   Member nobody_;
 };
-
-namespace detail {
-
-/// Two kits that share the player must agree on its group, or the first would stop reacting to it.
-inline Result<void> expect_no_other_group(const Relations& relations, EntityId entity, const Name& group) {
-  const Name& held = relations.group(entity);
-  if (held.empty() || group.empty() || held == group) return {};
-  return Error(ErrorCode::conflict, "entity",
-               concat("is in the group ", quote(held),
-                      ", and can be in only one; use that name, or leave it with Relations::set_group"));
-}
-
-}  // namespace detail
 
 }  // namespace wits

@@ -7,11 +7,11 @@
 #include <wits/kits/creatures.hpp>
 #include <wits/kits/soldiers.hpp>
 #include <wits/perception.hpp>
+#include <wits/scenario/impl/character_kinds.hpp>
 #include <wits/scenario/impl/creature_kind.hpp>
 #include <wits/scenario/impl/expectation.hpp>
 #include <wits/scenario/impl/fight_system.hpp>
 #include <wits/scenario/impl/fighter_kind.hpp>
-#include <wits/scenario/impl/guard_kind.hpp>
 #include <wits/scenario/impl/level.hpp>
 #include <wits/scenario/impl/nav_kind.hpp>
 #include <wits/scenario/impl/outcomes.hpp>

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <wits/brains/brain_library.hpp>
 #include <wits/core/task.hpp>
 #include <wits/scenario/level.hpp>
 #include <wits/world/world.hpp>
@@ -22,6 +23,11 @@ struct ScenarioSetup {
   /// Reads a level file as the scenario's map was, or with other `options` if they are given. Only for use
   /// while the scenario is read.
   Function<Result<Level>(std::string_view relative, const Value* options)> read_level{};
+  /// Reads the brain that the archive stands on, in place or in a file, with all that the scenario can name.
+  /// Only for use while the scenario is read.
+  Function<Task(Archive& archive)> read_brain{};
+  /// The tasks among that.
+  const TaskRegistry* tasks = nullptr;
 
   /// A path that the scenario gives, joined to its folder.
   [[nodiscard]] std::string path_of(std::string_view relative) const;
@@ -50,8 +56,10 @@ class ScenarioKinds {
 
   Registry<AgentReader> agents{"agent kind"};      ///< an agent's `kind`
   Registry<ScriptReader> script{"script action"};  ///< a script line's `do`
-  TaskRegistry tasks;                              ///< a scripted agent's `do`
-  /// By the name of any of those three. In a scenario that uses one with no entry here, an `expect` is
+  TaskRegistry tasks;                              ///< a scripted agent's `do`, and a brain's tasks
+  /// The game's own conditions, inputs, keys and further tasks. The ready ones take the names that are free.
+  BrainLibrary library;
+  /// By the name of a kind, a script action or a task. In a scenario that uses one with no entry here, an `expect` is
   /// refused only for a near miss.
   Registry<ScenarioOutcomes> outcomes{"kind, action or task"};
 };

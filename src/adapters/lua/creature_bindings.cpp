@@ -109,7 +109,7 @@ constexpr std::array creature_table{
     "Lets creatures perceive a thing that the game moves, such as the player.", adding, "", add_creature<true>},
   Binding{Owner::ai, "remove", "Minds", Access::changes,
     "Takes a thing's mind away, and says whether it had one.", {{{"thing", Type::new_thing}}}, "boolean",
-    [](Context& c, const Arguments& a) -> Answer { return Value(c.creatures->remove(a[0].entity)); }},
+    [](Context& c, const Arguments& a) -> Answer { return Value(c.creatures->remove(a[0].entity).has_value()); }},
   Binding{Owner::ai, "setEnabled", "Minds", Access::changes, "Pauses or wakes it.",
     {{a_thing, {"enabled", Type::boolean}}}, "",
     [](Context& c, const Arguments& a) { return done(c.creatures->set_enabled(a[0].entity, a[1].is_true())); }},

@@ -20,6 +20,8 @@ struct Internals {
   static auto& systems(auto& stage) { return stage.systems_; }
   /// What perception asks where the game has set no callback.
   static auto& walls(auto& perception) { return perception.walls_; }
+  /// The game's own callback, to be called through `ask`.
+  static const auto& line_of_sight(const auto& perception) { return perception.line_of_sight_; }
   static const auto& storage(const auto& grid) { return grid.storage_; }
   static const auto& index(const auto& recording) { return recording.index_; }
   /// Every file that the scenario was made from.

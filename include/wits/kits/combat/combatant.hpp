@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <optional>
-#include <wits/actions/focus.hpp>
-#include <wits/perception/senses.hpp>
+#include <wits/characters/character.hpp>
+#include <wits/core/vehicle.hpp>
 
 namespace wits {
 
@@ -12,7 +12,7 @@ struct CombatRules {
   float detection_range = 15;  ///< patrol to chase; with senses, seeing does this instead
   float attack_range = 2.5F;   ///< chase to attack
   float chase_range = 4;       ///< attack to chase; at least `attack_range`
-  float lose_range = 25;       ///< chase to patrol; with senses, losing sight starts a search instead
+  float lose_range = 25;       ///< chase to patrol, by its route; with senses, losing sight starts a search
   float safe_range = 20;       ///< flee to patrol
   double attack_cooldown = 1;  ///< seconds between blows, 0 or more
   double search_time = 6;      ///< seconds spent at the last known position before giving up, 0 or more
@@ -45,7 +45,8 @@ struct CombatantOptions {
   std::optional<float> max_force{};      ///< newtons, 0 to infinity; empty means twice the speed
   float max_turn_rate = math::infinity;  ///< radians a second, 0 to infinity
   float radius = 0.4F;                   ///< metres, 0 or more
-  /// Whom it hunts. With senses, null means any perceivable entity that it looks for.
+  /// Whom it hunts. With senses, null means those that its `faction` is hostile to or, with no faction, any
+  /// perceivable entity that it looks for and is not at peace with.
   EntityId target{};
   /// Without senses it always knows where its target is. With them it acts only on what it has sensed.
   std::optional<Senses> senses{};
@@ -54,16 +55,19 @@ struct CombatantOptions {
   Vector<Vec3> route{};     ///< metres; patrolled in a loop
   Name machine = "combat";  ///< see `CombatSystem::define_machine`
   std::uint64_t user_id = 0;
+  Name faction{};
+  double damage = 10;  ///< of each blow, 0 to 10⁹
 
   void fields(Archive& archive) {
     archive.field("name", name);
     archive.field("position", position, limits::coordinate);
     archive.field("heading", heading, limits::coordinate);
     archive.field("route", route, limits::coordinate);
+    archive.field("faction", faction);
     list_character(archive);
   }
 
-  /// The fields but for its name and its places, for files that give those in their own way.
+  /// The fields but for its name, its faction and its places, for files that give those in their own way.
   void list_character(Archive& archive) {
     archive.field("speed", speed, limits::speed);
     archive.field("mass", mass, Limits::between(1e-6, 1e9));
@@ -76,40 +80,22 @@ struct CombatantOptions {
     archive.field("rules", rules);
     archive.field("machine", machine, limits::name);
     archive.field("user_id", user_id);
+    archive.field("damage", damage, Limits::between(0, 1e9));
   }
 };
 
-/// What one combatant wants and believes. Its states and arrows reach it with `context.get<Combatant>()`.
+/// What one combatant has beside its `Character`. Its states and arrows reach both with `context.get`.
 struct Combatant {
-  EntityId target{};
   CombatRules rules{};
-  Vector<Vec3> route{};
-  std::uint32_t next_waypoint = 0;
-  Vec3 home{};
+  double damage = 10;
   bool has_senses = false;
-  Focus focus{};           ///< brought up to date before each decision
-  double sensed_at = 0;    ///< the game time of the evidence behind `focus`
-  double seen_at = 0;      ///< the game time at which the focus was last in view
-  double gave_up_at = -1;  ///< evidence up to this game time has been searched out
+  bool is_shown = false;  ///< whether it has been made perceivable to all
+  /// Its character's enemy or, with none, the place of a noise that it has yet to look into.
+  Focus focus{};
 
   /// Metres over the ground to where it believes its target is; infinite if it has nobody in mind.
   [[nodiscard]] WITS_INLINE float distance_from(const Vehicle& body) const {
     return focus.position ? ground_distance(body.position, *focus.position) : math::infinity;
-  }
-
-  void fields(Archive& archive) {
-    archive.field("target", target);
-    archive.field("rules", rules);
-    archive.field("route", route, limits::coordinate);
-    archive.field("next_waypoint", next_waypoint);
-    archive.require(next_waypoint == 0 || next_waypoint < route.size(), "next_waypoint",
-                    "is past the end of the route");
-    archive.field("home", home, limits::coordinate);
-    archive.field("has_senses", has_senses);
-    archive.field("focus", focus);
-    archive.field("sensed_at", sensed_at);
-    archive.field("seen_at", seen_at);
-    archive.field("gave_up_at", gave_up_at);
   }
 };
 

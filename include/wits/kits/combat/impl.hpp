@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wits/actions.hpp>
+#include <wits/characters.hpp>
 #include <wits/fsm.hpp>
 #include <wits/goals.hpp>
 #include <wits/kits/combat/impl/boss_brain.hpp>

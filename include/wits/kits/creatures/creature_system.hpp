@@ -4,13 +4,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <wits/actions/focus.hpp>
-#include <wits/crowd/crowd_system.hpp>
+#include <wits/characters/character_system.hpp>
 #include <wits/kits/creatures/animation.hpp>
 #include <wits/kits/creatures/species.hpp>
-#include <wits/perception/perception_system.hpp>
-#include <wits/tactics/orders.hpp>
-#include <wits/tactics/places.hpp>
 #include <wits/utility/learned_policy.hpp>
 
 namespace wits {
@@ -37,6 +33,8 @@ struct CreatureOptions {
   Name name{};                ///< for traces and explanations
   bool is_actor = false;
   bool moved_by_game = false;  ///< as in `Vehicle`
+  Name faction{};              ///< beside its species
+  Name species{};              ///< for the `spawn` that is given no other
 };
 
 /// Animals, companions and monsters that are described by a `Species`. It raises "scared", "calmed",
@@ -48,7 +46,7 @@ class CreatureSystem final : public System {
   /// It knows the built-in species.
   explicit CreatureSystem(Stage& stage);
 
-  /// As `use_map`: walls stop feet and sight, and muffle sound. For fences, which hide nothing, set the
+  /// As `CharacterSystem::set_map`: walls stop feet and sight, and muffle sound. For fences, which hide nothing, set the
   /// crowd's map instead.
   Result<void> set_map(const Shared<NavMap>& map, double sound_through_walls = 0.5);
 
@@ -87,15 +85,15 @@ class CreatureSystem final : public System {
 
   /// Refuses a `user_id` that another creature has.
   Result<EntityId> spawn(std::string_view species, const CreatureOptions& options = {});
+  Result<EntityId> spawn(const CreatureOptions& options) { return spawn(options.species, options); }
   /// Gives an entity a fresh mind, with its home where it stands. The species sets its body's size and
-  /// speeds.
+  /// speeds. Refuses one that another kit decides for.
   Result<void> add(EntityId entity, std::string_view species);
-  /// Makes an entity one that creatures perceive and keep clear of, such as the player. The species is its
-  /// group, so one that is in another group is refused.
+  /// As `CharacterSystem::add_actor`, with a species. One that was not yet perceivable takes the size and the
+  /// footsteps of that species. Its own faction will do in place of a species.
   Result<void> add_actor(EntityId entity, std::string_view species);
-  /// Takes the mind away and leaves the entity; not during a step. Returns false, and does nothing, if it is
-  /// no creature.
-  bool remove(EntityId entity);
+  /// As `CharacterSystem::remove`, for a creature or one of its actors.
+  Result<void> remove(EntityId entity);
   /// Null if the entity is no creature. Valid while it is one.
   [[nodiscard]] const Creature* find(EntityId entity) const;
   /// By the `user_id` that its body had when it was added; null if there is none. Logarithmic time.
@@ -164,9 +162,7 @@ class CreatureSystem final : public System {
 
   [[nodiscard]] std::string_view name() const override { return "creatures"; }
   void sense() override;
-  void decide() override;
   void commit() override;
-  bool receive(const Message& message) override;
   void forget(EntityId entity) override;
   void fields(Archive& archive) override;
   void definitions(Archive& archive) override;

@@ -151,6 +151,7 @@ struct Species {
   Vector<CreatureAction> extra_actions{};  ///< join those, or replace the ones of the same name
   Vector<Named<double>> inputs{};          ///< that the game sets, and what each reads until it does
   double learned_weight = 1.5;             ///< how far lessons sway it, 0 to 1,000
+  double attack_damage = 10;  ///< hit points, 0 to 10⁹
 
   void fields(Archive& archive);
 };
@@ -195,6 +196,7 @@ inline void Species::fields(Archive& archive) {
   archive.field("investigate_distance", investigate_distance, size);
   archive.field("attack_range", attack_range, size);
   archive.field("attack_cooldown", attack_cooldown, Limits::between(0, 1e6));
+  archive.field("attack_damage", attack_damage, Limits::between(0, 1e9).optional());
   archive.field("home_radius", home_radius, size);
   archive.field("flocks", flocks);
   archive.field("flock_radius", flock_radius, Limits::above(0, 1e4));

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <wits/actions/moving.hpp>
+#include <wits/actions/fleeing.hpp>
 #include <wits/kits/soldiers/soldier_system.hpp>
 #include <wits/kits/soldiers/world_facts.hpp>
 
@@ -18,12 +18,14 @@ class Self {
  public:
   const EntityId id;
   Soldier& soldier;
-  Beliefs& knows;
+  Character& character;
+  Knowledge& knows;
+  Notices& notices;
   const Kind& kind;
   Vehicle& body;
   const double now;
 
-  [[nodiscard]] double health() const { return actor_.health; }
+  [[nodiscard]] double health() const { return character.health; }
   /// Metres over the ground to the enemy's last known position; infinite with none.
   [[nodiscard]] WITS_INLINE float enemy_distance() const {
     return knows.enemy.position ? ground_distance(body.position, *knows.enemy.position) : math::infinity;
@@ -108,9 +110,10 @@ class Self {
   }
   /// Faces the enemy, fires when it can, and closes to its weapon's range.
   Status engage() const;
-  /// Hits the victim if it truly is within `range` metres, with no wall or floor between.
+  /// Hits the victim if it truly is within `range` metres, with no wall or floor between. A plain "melee" blow
+  /// waits for its turn.
   bool strike(EntityId victim, const Name& how, double multiplier, float range) const;
-  /// Hits every enemy near the one in view.
+  /// Hits every enemy near the one in view that it has a line to.
   void psi_blast() const;
   /// Whether it has a grenade ready, and no friend is where that would land.
   [[nodiscard]] bool can_throw() const;
@@ -138,7 +141,8 @@ class Self {
  private:
   friend class wits::SoldierSystem;
 
-  Self(SoldierSystem& system, SoldierSystem::Row& row, const TaskContext& context, StateMachine& machine);
+  Self(SoldierSystem& system, SoldierSystem::Row& row, Character& own, const TaskContext& context,
+       StateMachine& machine);
 
   void set_pace(float pace) const;
   void heal(double amount, const Name& how) const;
@@ -149,7 +153,6 @@ class Self {
 
   SoldierSystem& system_;
   const SoldierSystem::Definition& definition_;
-  Actor& actor_;
   const TaskContext& context_;
   StateMachine& machine_;
 };

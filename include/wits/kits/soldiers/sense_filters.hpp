@@ -37,14 +37,10 @@ inline void keep_hearing(Vector<Contact>& listeners, Vec3 sound, float range, fl
     listener.confidence = range > 0 ? 1 - distance(listener.position, sound) / range : 1;
 }
 
-inline bool is_enemy(Attitude attitude) {
-  return attitude == Attitude::hostile || attitude == Attitude::prey;
-}
-
 /// Keeps those whom `self` is hostile to, or hunts.
 inline void keep_hostile(Vector<Contact>& contacts, const Relations& relations, EntityId self) {
   std::erase_if(contacts,
-                [&](const Contact& contact) { return !is_enemy(relations.attitude(self, contact.entity)); });
+                [&](const Contact& contact) { return !is_enmity(relations.attitude(self, contact.entity)); });
 }
 
 inline void keep_friendly(Vector<Contact>& contacts, const Relations& relations, EntityId self) {

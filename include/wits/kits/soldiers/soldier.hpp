@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <wits/actions/focus.hpp>
+#include <wits/characters/character.hpp>
 #include <wits/kits/soldiers/kind.hpp>
 
 namespace wits::soldiers {
@@ -14,7 +14,7 @@ struct SoldierOptions {
   Vec3 position{};
   Vec3 heading{0, 0, 1};  ///< any length but 0
   Name kind = "human";
-  Name faction{};  ///< its group in `Relations`
+  Name faction{};  ///< as in `Relations`
   Name squad{};    ///< made with the defaults if it is new, and as a pack for a monster
   std::int32_t rank = 3;
   Name preference{};                 ///< the weapon that it takes where its rank has a choice
@@ -27,47 +27,19 @@ struct SoldierOptions {
   std::uint64_t user_id = 0;
 
   void fields(Archive& archive);
-  /// The keys that say who it is, for files that give its name, kind and places in their own way.
+  /// The keys that say who it is, for files that give its name, kind, faction and places in their own way.
   void list_character(Archive& archive);
 };
 
-/// Anyone that soldiers can tell as wounded or dead: each soldier, and whom the game adds.
-struct Actor {
-  double health = 1;        ///< 0 to 1
-  double food = 0.25;       ///< the health that eating its body gives, 0 to 1
-  std::uint32_t death = 0;  ///< 0 while it lives, and then its number among the dead
-
-  [[nodiscard]] bool is_dead() const { return death != 0; }
-
-  void fields(Archive& archive) {
-    archive.field("health", health, limits::fraction);
-    archive.field("food", food, limits::fraction);
-    archive.field("death", death);
-  }
-};
-
-/// How a soldier came by what it believes of its enemy. Later versions may add sources.
-enum class Lead : std::uint8_t { none, sight, memory, hit, suspicion, squad, order, game };
-
-constexpr std::array<std::string_view, 8> enum_names(Lead /*lead*/) {
-  return {"none", "sight", "memory", "hit", "suspicion", "squad", "order", "game"};
-}
-
-/// What a soldier has sensed, brought up to date before each decision. Times are game time.
-struct Beliefs {
-  Focus enemy{};  ///< its `position` is the last known one
-  Lead lead = Lead::none;
-  double news_at = -1;     ///< of the evidence behind `enemy`
-  double seen_at = -1e9;   ///< when an enemy was last in view
-  double gave_up_at = -1;  ///< evidence up to this has been dealt with
-  std::uint32_t visible_enemies = 0;
+/// What a soldier has noticed beside its enemy, brought up to date before each decision.
+struct Notices {
   EntityId wounded_enemy{};  ///< the nearest in view, if every enemy in view is wounded
   EntityId wounded_ally{};   ///< the nearest in view
   bool in_danger = false;    ///< from anything but a hazard
   bool near_grenade = false;
   bool near_hazard = false;  ///< a danger of the type "anomaly"
   bool found_body = false;   ///< in this step
-  /// The highest `Actor::death` numbers that it has seen, rising. Any below the first counts as seen.
+  /// The highest `Character::death` numbers that it has seen, rising. Any below the first counts as seen.
   std::array<std::uint32_t, 8> bodies{};
 
   void fields(Archive& archive);
@@ -100,23 +72,21 @@ struct Inventory {
 
 /// When a soldier may next do each thing.
 struct Cooldowns {
-  Cooldown attack, grenade, medkit, target, cover, walk, zones, report, help, execution, meal;
+  Cooldown attack, grenade, medkit, cover, walk, zones, report, help, execution, meal;
 
   void fields(Archive& archive);
 };
 
-/// One soldier's state, beside that of its machine.
+/// One soldier's state, beside that of its `Character` and its machine.
 struct Soldier {
   Name kind{};
   Name creature{};
   std::int32_t rank = 3;
-  Vector<Vec3> route{};
-  std::uint32_t next_waypoint = 0;
   std::optional<Vec3> watch{};
   std::optional<Vec3> lair{};
   std::optional<Vec3> settled_for{};  ///< the place that it last got as near to as others let it
 
-  Beliefs knows{};
+  Notices notices{};
   Morale morale{};
   MoraleState nerve = MoraleState::stable;  ///< that of `morale`
   Suspicion suspicion{};
@@ -124,7 +94,6 @@ struct Soldier {
   Inventory inventory{};
   Cooldowns next{};
   std::optional<double> wounded_at{};  ///< when it last entered that state
-  std::uint32_t order_serial = 0;      ///< of the last order that it acknowledged
 
   PlaceId cover{};         ///< held or claimed
   PlaceId failed_cover{};  ///< the last that was no use, which it does not pick next
@@ -137,8 +106,9 @@ struct Soldier {
   AnimationController animation{};
   double opacity = 1;
 
-  /// All but `kind`, which its system lists first.
-  void fields(Archive& archive);
+  /// All but `kind`, which its system lists first. Version 1 also had what now goes into `of_version_1`,
+  /// which is null for any other.
+  void list(Archive& archive, Character* of_version_1);
 };
 
 }  // namespace wits::soldiers

@@ -4,13 +4,10 @@
 #include <optional>
 #include <span>
 #include <string_view>
-#include <wits/crowd/crowd_system.hpp>
-#include <wits/fsm/state_machine.hpp>
-#include <wits/goals/brain_registry.hpp>
+#include <wits/characters/character_system.hpp>
 #include <wits/goap/plan_task.hpp>
 #include <wits/kits/soldiers/sense_filters.hpp>
 #include <wits/kits/soldiers/soldier.hpp>
-#include <wits/tactics/squad_system.hpp>
 
 namespace wits {
 
@@ -27,16 +24,17 @@ Result<StateChart> soldier_chart(const Kind& kind, std::optional<goap::PlanTaskO
 }  // namespace soldiers
 
 /// Soldiers and monsters. It adds the systems that it needs to the world. The game deals all damage: it
-/// reads "shot", "melee_hit" and "grenade_thrown", and answers with `report_hit`.
-class SoldierSystem final : public System {
+/// reads `CharacterSystem::blows`, or "shot", "melee_hit" and "grenade_thrown", and answers with `report_hit`.
+class SoldierSystem final : public System, detail::Kit {
  public:
   /// Defines the kinds "human", "monster" and "mutant".
   explicit SoldierSystem(Stage& stage);
 
-  /// As `use_map`: walls stop feet and sight, and muffle sound.
+  /// As `CharacterSystem::set_map`.
   Result<void> set_map(const Shared<NavMap>& map, double sound_through_walls = 0.5);
 
-  /// Names a kind, for `SoldierOptions` and for saves. Refuses a name that a different kind has.
+  /// Names a kind, for `SoldierOptions` and for saves. Defining a name again, between steps, changes the
+  /// soldiers of that kind, who keep what still fits.
   Result<void> define_kind(const Name& name, const soldiers::Kind& kind);
   /// The same with a chart of the game's, which must have the state "dead".
   Result<void> define_kind(const Name& name, const soldiers::Kind& kind, StateChart chart);
@@ -49,23 +47,23 @@ class SoldierSystem final : public System {
   Result<EntityId> spawn(const soldiers::SoldierOptions& options);
   /// The same for an entity that exists. It keeps its name, position, heading and game id.
   Result<void> add(EntityId entity, const soldiers::SoldierOptions& options);
-  /// Lets soldiers sense, fight and mourn someone whom the game controls, such as the player. One that is in
-  /// another group is refused; an empty `faction` keeps that group.
-  Result<void> add_actor(EntityId entity, const Name& faction, const soldiers::Actor& actor = {});
-  /// Leaves the body, and takes away the soldier or actor, so that it can be enlisted afresh. Not from
-  /// inside a soldier's state.
-  Result<void> remove(EntityId entity);
 
-  /// An actor was hit, and has `health` left, 0 to 1. At 0 it dies. The attacker may be null or gone. These
-  /// three do nothing to the dead.
-  Result<void> report_hit(EntityId victim, EntityId attacker, double health);
-  /// For a change that is no hit.
-  Result<void> set_health(EntityId actor, double health);
-  /// The body stays, to be found or eaten, until the game removes it.
-  Result<void> kill(EntityId actor, EntityId killer = {});
+  /// These are `CharacterSystem`'s calls, and work on any character. An empty `faction` keeps the one it has.
+  Result<void> add_actor(EntityId entity, const Name& faction, ActorOptions options = {}) {
+    options.faction = faction;
+    return characters_.add_actor(entity, options);
+  }
+  Result<void> remove(EntityId entity) { return characters_.remove(entity); }
+  Result<void> report_hit(EntityId victim, EntityId attacker, double health) {
+    return characters_.report_hit(victim, attacker, health);
+  }
+  Result<void> set_health(EntityId actor, double health) { return characters_.set_health(actor, health); }
+  Result<void> kill(EntityId actor, EntityId killer = {}) { return characters_.kill(actor, killer); }
+  Result<void> alert(EntityId soldier, Vec3 position, EntityId enemy = {}) {
+    return characters_.alert(soldier, position, enemy);
+  }
+  [[nodiscard]] const Character* actor(EntityId entity) const { return characters_.find(entity); }
 
-  /// Gives a soldier a lead. The enemy may be null.
-  Result<void> alert(EntityId soldier, Vec3 position, EntityId enemy = {});
   Result<void> add_suspicion(EntityId soldier, double amount, std::optional<Vec3> position = {});
   Result<void> adjust_morale(EntityId soldier, double amount);
   /// Costs every soldier its kind's `morale.surge`.
@@ -80,7 +78,6 @@ class SoldierSystem final : public System {
 
   /// Each is null, or empty, for an entity that is none.
   [[nodiscard]] const soldiers::Soldier* find(EntityId soldier) const;
-  [[nodiscard]] const soldiers::Actor* actor(EntityId entity) const { return actors_.find(entity); }
   [[nodiscard]] const StateMachine* machine(EntityId soldier) const;
   [[nodiscard]] Name state(EntityId soldier) const;
 
@@ -91,13 +88,14 @@ class SoldierSystem final : public System {
   void fields(Archive& archive) override;
   void definitions(Archive& archive) override;
   [[nodiscard]] Value explain(EntityId entity) const override;
-  /// On the layers "targets" and "suspicion".
+  /// On the layer "suspicion".
   void draw(DebugDraw& draw) const override;
 
  private:
   friend class soldiers::Self;
 
-  struct Brain;
+  using Brain = detail::MachineBrain<SoldierSystem>;
+  friend Brain;
   struct Definition;
   class Senser;
 
@@ -115,26 +113,31 @@ class SoldierSystem final : public System {
     Vec3 bearing{};  ///< of its share of a search
   };
 
-  /// Refuses a name that a different kind has.
-  [[nodiscard]] Result<void> expect_free(const Name& name, const soldiers::Kind& kind) const;
+  template <class Call>
+  void as_own(const TaskContext& context, StateMachine& machine, Call call);
+  static Status think(StateMachine& machine, const TaskContext& context);
+  void dismiss(EntityId entity) override { soldiers_.erase(entity); }
+  void note_hit(EntityId victim, EntityId attacker) override;
+  void note_death(EntityId dead, EntityId killer) override;
+  void lay_to_rest(EntityId dead) override;
+
+  void replace_kind(const Name& name, const Shared<const Definition>& definition);
   [[nodiscard]] Result<void> check_names(const soldiers::SoldierOptions& options,
                                          const soldiers::Kind& kind) const;
   void add_queries(Definition& definition) const;
   [[nodiscard]] Result<void> admit(const soldiers::SoldierOptions& options) const;
-  Result<void> enlist_actor(EntityId entity, const Name& faction, const soldiers::Actor& actor);
   Result<Row*> expect_soldier(EntityId entity);
-  Result<soldiers::Actor*> expect_actor(EntityId entity);
-  Result<void> change_state(EntityId entity, std::string_view state);
   void shift_morale(EntityId entity, Row& row, double amount);
-  void mourn(EntityId dead, EntityId killer);
   void hear(const Event& noise);
-  void list_row(Archive& archive, EntityId entity, Row& row, bool patched);
+  void list_row(Archive& archive, EntityId entity, Row& row, bool patched, bool is_version_1);
+  void load_actors_of_version_1(Archive& archive);
   Result<void> give_body(EntityId entity, const soldiers::Kind& kind);
-  /// Fits a soldier to a kind that a patch may have changed since it was saved.
+  /// Fits a soldier to a kind that a patch or a new definition may have changed.
   void refit(EntityId entity, Row& row);
 
   Stage& stage_;
   Shared<detail::NameBook> names_;
+  CharacterSystem& characters_;
   PerceptionSystem& perception_;
   Relations& relations_;
   PlaceSystem& places_;
@@ -147,12 +150,9 @@ class SoldierSystem final : public System {
   std::uint64_t kinds_hash_ = 0;
   float widest_witness_ = 0;
 
-  EntityTable<soldiers::Actor> actors_;
   EntityTable<Row> soldiers_;
-  std::uint32_t deaths_ = 0;
 
   // Scratch.
-  int running_brains_ = 0;
   std::int64_t query_budget_ = 0;
   Wish wish_;
   PositionSearch search_;
@@ -160,7 +160,6 @@ class SoldierSystem final : public System {
   Vector<EntityId> nearby_;
   Vector<PackMate> mates_;
   Vector<soldiers::Contact> contacts_;
-  Vector<MemoryRecord> recalled_;
 };
 
 }  // namespace wits

@@ -11,9 +11,17 @@ inline void note_group_lists(NameList& names, const Trail& lists) {
     lists.each(pattern, [&](const Trail& at) { names.note(at, NameKind::group); });
 }
 
+/// `file` may have the key "factions".
+inline void note_factions(NameList& names, const Trail& file) {
+  file.each("factions/@", [&](const Trail& at) { names.note(at, NameKind::group, NameRole::defines); });
+  file.each("factions/*", [&](const Trail& lists) { note_group_lists(names, lists); });
+}
+
 inline void note_groups_in_play(NameList& names, const Relations& relations, const EntityManager& entities) {
-  entities.for_each(
-      [&](EntityId entity, const Vehicle&) { names.note(relations.group(entity), NameKind::group); });
+  entities.for_each([&](EntityId entity, const Vehicle&) {
+    names.note(relations.faction(entity), NameKind::group);
+    names.note(relations.species(entity), NameKind::group);
+  });
 }
 
 }  // namespace wits::detail

@@ -217,6 +217,14 @@ WITS_IMPL std::optional<MemoryRecord> PerceptionMemory::strongest(double now) co
   return read(*best, highest.first);
 }
 
+WITS_IMPL void PerceptionMemory::for_each_since(double time, FunctionRef<bool(EntityId)> wants,
+                                                FunctionRef<void(EntityId, const SensedAt&)> visit) const {
+  for (const Stored& stored : records_) {
+    const EntityId entity = stored.last_sensed_time > time ? stored.target.entity() : EntityId{};
+    if (entity && wants(entity)) visit(entity, read(stored, stored.confidence).last_known);
+  }
+}
+
 WITS_IMPL void PerceptionMemory::recall(double now, Vector<MemoryRecord>& found) const {
   found.clear();
   for (const Stored& stored : records_) {

@@ -24,34 +24,44 @@ inline std::uint64_t hash_of_group(const Name& name, const GroupRelations& relat
 
 WITS_IMPL Relations::Relations(Stage& stage) : stage_(stage), names_(detail::NameBook::of(stage)) {
   stage.keep_definitions(this, [this] {
-    return [this, groups = groups_, hash = groups_hash_] {
+    return [this, groups = groups_, species = species_, hash = groups_hash_] {
       groups_ = groups;
+      species_ = species;
       groups_hash_ = hash;
     };
   });
 }
 
 WITS_IMPL Result<void> Relations::check_group(const Name& group, std::string_view argument) const {
-  return groups_.find(group) != nullptr ? Result<void>{}
+  return find_group(group) != nullptr ? Result<void>{}
                                         : names_->vet(detail::NameKind::group, group, argument);
 }
 
 WITS_IMPL Result<void> Relations::define_group(const Name& group, GroupRelations relations) {
+  return define(groups_, group, std::move(relations));
+}
+
+WITS_IMPL Result<void> Relations::define_species(const Name& species, GroupRelations relations) {
+  return define(species_, species, std::move(relations));
+}
+
+WITS_IMPL Result<void> Relations::define(Registry<GroupRelations>& among, const Name& group,
+                                         GroupRelations relations) {
   WITS_TRY(validate("group", group, limits::name));
   WITS_TRY(validate(relations));
   const Value lists = to_value(relations);
   detail::NameList names;
   names.note(group, detail::NameKind::group, detail::NameRole::defines);
   detail::note_group_lists(names, detail::Trail(&lists));
-  WITS_TRY(names_->admit(names, detail::concat("group/", group), [&](detail::NameList& in_play) {
+  WITS_TRY(names_->admit(names, detail::concat(&among == &groups_ ? "group/" : "kin/", group), [&](detail::NameList& in_play) {
     detail::note_groups_in_play(in_play, *this, stage_.entities());
   }));
   stage_.note_redefinition(this);
   // A sum, so that the order of definition does not count.
-  if (const GroupRelations* old = groups_.find(group)) groups_hash_ -= detail::hash_of_group(group, *old);
+  if (const GroupRelations* old = among.find(group)) groups_hash_ -= detail::hash_of_group(group, *old);
   groups_hash_ += detail::hash_of_group(group, relations);
-  groups_.remove(group);
-  return groups_.add(group, std::move(relations));
+  among.remove(group);
+  return among.add(group, std::move(relations));
 }
 
 WITS_IMPL Relations::Member& Relations::enrol(EntityId entity) {
@@ -64,6 +74,14 @@ WITS_IMPL Result<void> Relations::set_group(EntityId entity, const Name& group) 
   WITS_TRY(validate("group", group));
   WITS_TRY(check_group(group, "group"));
   enrol(entity).group = group;
+  return {};
+}
+
+WITS_IMPL Result<void> Relations::set_species(EntityId entity, const Name& species) {
+  WITS_TRY(stage_.entities().expect(entity));
+  WITS_TRY(validate("species", species));
+  WITS_TRY(check_group(species, "species"));
+  enrol(entity).species = species;
   return {};
 }
 
@@ -113,6 +131,24 @@ WITS_IMPL Result<void> Relations::set_group_attitude(const Name& group, const Na
   return {};
 }
 
+WITS_IMPL std::optional<Relation> Relations::feeling_of(const Name& group, const Member& other,
+                                                        bool is_kin) const {
+  for (const Name* theirs : {&other.group, &other.species}) {
+    if (const Treaty* treaty = treaties_.empty() ? nullptr : find_treaty(group, *theirs))
+      return Relation{treaty->attitude, AttitudeRule::between_groups};
+  }
+  if (group == other.group || group == other.species)
+    return Relation{Attitude::friendly, AttitudeRule::same_group};
+  for (const GroupRelations* lists : {groups_.find(group), species_.find(group)}) {
+    if (lists == nullptr) continue;
+    std::optional<Attitude> listed = other.group.empty() ? std::nullopt : lists->named(other.group);
+    if (!listed && !other.species.empty()) listed = lists->named(other.species);
+    if (!listed && !is_kin) listed = lists->unnamed();
+    if (listed) return Relation{*listed, AttitudeRule::listed};
+  }
+  return std::nullopt;
+}
+
 WITS_IMPL Relation Relations::relation(EntityId entity, EntityId other) const {
   const EntityManager& entities = stage_.entities();
   if (!entities.contains(entity) || !entities.contains(other)) return {};
@@ -124,15 +160,17 @@ WITS_IMPL Relation Relations::relation(EntityId entity, EntityId other) const {
   const Member& two = member(other);
   if (one.team != 0 && two.team != 0)
     return {one.team == two.team ? Attitude::friendly : Attitude::hostile, AttitudeRule::team};
-  if (one.group.empty()) return {};
-  if (const Treaty* treaty = find_treaty(one.group, two.group))
-    return {treaty->attitude, AttitudeRule::between_groups};
-  if (one.group == two.group) return {Attitude::friendly, AttitudeRule::same_group};
-
-  const GroupRelations* lists = groups_.find(one.group);
-  if (lists == nullptr) return {};
-  if (const std::optional<Attitude> listed = lists->listed(two.group)) return {*listed, AttitudeRule::listed};
-  return {lists->otherwise, AttitudeRule::otherwise};
+  // "Anyone" leaves out one's own species, unless a faction comes between them.
+  const bool is_kin = two.group.empty() && !two.species.empty() && two.species == one.species;
+  for (const Name* group : {&one.group, &one.species}) {
+    if (group->empty()) continue;
+    if (const std::optional<Relation> felt = feeling_of(*group, two, is_kin)) return *felt;
+  }
+  for (const Name* group : {&one.group, &one.species}) {
+    const GroupRelations* lists = group->empty() ? nullptr : find_group(*group);
+    if (lists != nullptr && lists->otherwise != Attitude::ignore) return {lists->otherwise};
+  }
+  return {};
 }
 
 WITS_IMPL void Relations::Feeling::fields(Archive& archive) {
@@ -142,6 +180,11 @@ WITS_IMPL void Relations::Feeling::fields(Archive& archive) {
 
 WITS_IMPL void Relations::Member::fields(Archive& archive) {
   archive.field("group", group);
+  if (archive.seldom("species", !species.empty())) {
+    archive.field("species", species);
+  } else if (archive.is_loading()) {
+    species = {};
+  }
   archive.field("team", team);
   archive.field("feelings", feelings);
   archive.require(
@@ -172,6 +215,10 @@ WITS_IMPL void Relations::definitions(Archive& archive) {
   detail::list_definitions(
       archive, "groups", groups_, std::identity{},
       [&](const Name& named, const GroupRelations& lists) { return define_group(named, lists); });
+  if (!archive.seldom("species", !species_.entries().empty())) return;
+  detail::list_definitions(
+      archive, "species", species_, std::identity{},
+      [&](const Name& named, const GroupRelations& lists) { return define_species(named, lists); });
 }
 
 WITS_IMPL Value Relations::explain(EntityId entity) const {

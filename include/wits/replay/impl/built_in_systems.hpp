@@ -22,6 +22,7 @@ void add_one(World& world) {
 
 inline constexpr auto built_in_systems = std::to_array<std::pair<std::string_view, void (*)(World&)>>({
     {"brains", &add_one<BrainRegistry>},
+    {"characters", &add_one<CharacterSystem>},
     {"combat", &add_one<CombatSystem>},
     {"creatures", &add_one<CreatureSystem>},
     {"crowd", &add_one<CrowdSystem>},

@@ -87,14 +87,24 @@ WITS_IMPL Result<void> Player::add_systems(const Value& definitions) {
       return Error(ErrorCode::unknown_name, "", concat("unknown system ", quote(system.name)));
     names = systems();
   }
-  for (const Name& name : names) {
-    if (definitions.find(name) == nullptr)
+  // The game's order has each system after those that it needs, so it suits this world too. One that wits has
+  // come to need since an earlier version goes before all that were added after it.
+  auto& added = Internals::systems(*world_);
+  Vector<std::size_t> ranks(added.size());
+  std::size_t next_rank = definitions.members().size();
+  for (std::size_t index = added.size(); index-- > 0;) {
+    const auto recorded = std::ranges::find(definitions.members(), names[index], &Value::Member::name);
+    const bool is_recorded = recorded != definitions.members().end();
+    if (!is_recorded && (index_->made_by == version || !added[index].is_built_in)) {
       return Error(ErrorCode::conflict, "set_up",
-                   concat("adds ", quote(name), ", a system that the game did not have"));
+                   concat("adds ", quote(names[index]), ", a system that the game did not have"));
+    }
+    ranks[index] = is_recorded ? static_cast<std::size_t>(recorded - definitions.members().begin()) : next_rank;
+    next_rank = math::smaller(next_rank, ranks[index]);
   }
-  // The game's order has each system after those that it needs, so it suits this world too.
-  std::ranges::sort(Internals::systems(*world_), {}, [&](const auto& added) {
-    return std::ranges::find(definitions.members(), Name(added.system->name()), &Value::Member::name);
+  std::ranges::sort(added, {}, [&](const auto& one) {
+    const auto index = static_cast<std::size_t>(std::ranges::find(names, Name(one.system->name())) - names.begin());
+    return std::pair(ranks[index], index);
   });
   return {};
 }

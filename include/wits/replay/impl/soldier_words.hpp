@@ -39,7 +39,10 @@ inline void tell_squad(Teller& teller, const Value& squad) {
 }
 
 inline void tell_enemy(Teller& teller, const Value& knows) {
-  if (knows["last_known"].is_null()) return tell_rest(teller, "knows", knows, {});
+  if (knows["last_known"].is_null()) {
+    teller.say("Has no enemy in mind");
+    return teller.within([&] { tell_rest(teller, {}, knows, {"visible_enemies"}); });
+  }
   const std::string place = concat(spoken(knows["last_known"]), ", ", spoken(knows["distance"]), " m away");
   if (is_true(knows["in_view"])) {
     teller.say("Has its enemy ", teller.who(knows["enemy"]), " in view at ", place);
@@ -51,14 +54,22 @@ inline void tell_enemy(Teller& teller, const Value& knows) {
       [&] { tell_rest(teller, {}, knows, {"enemy", "in_view", "last_known", "distance", "source", "age"}); });
 }
 
-/// Its state, plan and order are told with the systems that hold them.
+inline void tell_character(Teller& teller, const Value& character) {
+  const bool has_attacker = !character["attacker"].is_null();
+  if (is_true(character["dead"]))
+    return teller.say("Is dead", has_attacker ? ", killed by " + teller.who(character["attacker"]) : "");
+  teller.say("Has ", spoken(100 * number_in(character["health"])), "% of its health",
+             has_attacker ? concat(", and was last hit by ", teller.who(character["attacker"]), ' ',
+                                   teller.when(character["hit_at"]))
+                          : "");
+  if (character["knows"].is_object()) tell_enemy(teller, character["knows"]);
+  tell_rest(teller, {}, character, {"mind", "health", "dead", "attacker", "hit_at", "knows"});
+}
+
+/// Its health, enemy, state, plan and order are told with the systems that hold them.
 inline void tell_soldier(Teller& teller, const Value& soldier) {
-  teller.say("Is of the kind ", in_quotes(soldier["kind"]), " and rank ", spoken(soldier["rank"]), ", and ",
-             is_true(soldier["dead"])
-                 ? "is dead"
-                 : concat("has ", spoken(100 * number_in(soldier["health"])), "% of its health"));
-  if (is_true(soldier["dead"])) return;
-  tell_enemy(teller, soldier["knows"]);
+  teller.say("Is of the kind ", in_quotes(soldier["kind"]), " and rank ", spoken(soldier["rank"]));
+  if (soldier["morale"].is_null()) return;
   teller.say("Its morale is ", spoken(soldier["morale"]["value"]), ", which is ",
              words_of(soldier["morale"]["state"]));
   if (const Value& suspicion = soldier["suspicion"]; suspicion.is_object()) {
@@ -77,7 +88,7 @@ inline void tell_soldier(Teller& teller, const Value& soldier) {
   }
   tell_rest(teller, "supplies", inventory, {"slots", "held"});
   tell_rest(teller, {}, soldier,
-            {"health", "dead", "kind", "rank", "state", "transition", "plan", "knows", "morale", "suspicion",
+            {"kind", "rank", "state", "transition", "plan", "morale", "suspicion",
              "order", "cover", "inventory"});
 }
 
@@ -86,7 +97,9 @@ WITS_IMPL bool tell_soldiering(Teller& teller, const Value& reason) {
     tell_order(teller, reason);
   } else if (reason["squad"].is_string() && reason["is_leader"].is_bool()) {
     tell_squad(teller, reason);
-  } else if (reason["knows"].is_object() && reason["morale"].is_object()) {
+  } else if (reason["mind"].is_string() && reason["dead"].is_bool()) {
+    tell_character(teller, reason);
+  } else if (reason["kind"].is_string() && reason["rank"].is_number()) {
     tell_soldier(teller, reason);
   } else {
     return false;

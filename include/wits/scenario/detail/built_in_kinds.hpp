@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 #include <wits/core/detail/decider.hpp>
+#include <wits/scenario/detail/referee.hpp>
 #include <wits/scenario/scenario_kinds.hpp>
 
 namespace wits::detail {
@@ -10,6 +11,7 @@ namespace wits::detail {
 AgentMaker read_vehicle(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_nav_agent(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_guard(Archive& archive, const ScenarioSetup& setup);
+AgentMaker read_character(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_fighter(Archive& archive, const ScenarioSetup& setup);
 AgentMaker read_traveller(Archive& archive, const ScenarioSetup& setup);
@@ -31,7 +33,31 @@ Result<void> read_styles(const Value& tree, const ScenarioSetup& setup);
 void read_links_and_zones(Archive& archive, const ScenarioSetup& setup);
 /// `tree` is a species file, or the same within the scenario.
 Result<void> read_species(const Value& tree, std::string_view file, const ScenarioSetup& setup);
+void read_factions(Archive& archive, const ScenarioSetup& setup);
 void read_spot(Archive& archive, const ScenarioSetup& setup);
+
+inline void refuse_unless(Archive& archive, std::string_view key, const Result<void>& done) {
+  if (!done) archive.refuse(done.error().code, key, done.error().message);
+}
+
+/// Adds the system, on the scenario's map, if need be.
+CharacterSystem& characters_of(const ScenarioSetup& setup);
+/// A faction that no file describes is hostile to every other.
+void default_to_war(World& world, const Name& faction);
+
+/// The keys that every kind which fights or can be hurt has.
+struct Side {
+  Name faction{};
+  Toughness toughness{};
+
+  /// Starts from the kind's defaults.
+  void read(Archive& archive, const ScenarioSetup& setup);
+  /// Tells the referee.
+  void enrol(EntityId entity, World& world) const;
+};
+
+/// The kind "scripted", for those that are made of it.
+AgentMaker read_steps(Archive& archive, const ScenarioSetup& setup, Side side);
 
 /// The keys that every kind which only walks has.
 struct WalkerBody {

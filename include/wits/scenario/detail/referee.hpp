@@ -1,35 +1,31 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
-#include <wits/kits/soldiers/soldier_system.hpp>
+#include <wits/characters/character_system.hpp>
 
 namespace wits::detail {
 
-/// What a scenario's soldier or actor is worth in a fight. It is set when the file is read, and never
-/// changes.
+/// What a scenario's character is worth in a fight. It comes from the file, and is no state.
 struct Toughness {
-  double hit_points = 100;
-  double accuracy = 0.7;  ///< of a shot from rest, at point-blank range, at one who stands in the open
-
-  void list(Archive& archive) {
-    archive.field("hit_points", hit_points, Limits::between(1e-6, 1e9));
-    archive.field("accuracy", accuracy, limits::fraction);
-  }
+  std::optional<double> hit_points{};  ///< with none, nothing hurts it
+  /// Of a shot from rest, at point-blank range, at one who stands in the open. With none, every shot hits.
+  std::optional<double> accuracy = 0.7;
 };
 
-/// Plays the game's part for soldiers: turns the last step's shots, blows and grenades into damage. It goes
-/// only by where bodies are and how they move. It raises "hurt" and "exploded".
+/// Plays the game's part for every character: turns the last step's blows into damage. It goes only by where
+/// bodies are and how they move. It raises "hurt" and "exploded".
 class Referee final : public System {
  public:
   explicit Referee(Stage& stage);
 
   void enrol(EntityId entity, const Toughness& toughness) { toughness_.emplace(entity, toughness); }
+  [[nodiscard]] Toughness toughness_of(EntityId entity) const;
   void hurt(EntityId victim, EntityId attacker, double damage, const Name& cause);
 
   [[nodiscard]] std::string_view name() const override { return "referee"; }
   void sense() override;
   void fields(Archive& archive) override;
-  void draw(DebugDraw& draw) const override;
 
  private:
   struct Grenade {
@@ -42,11 +38,11 @@ class Referee final : public System {
     void fields(Archive& archive);
   };
 
-  [[nodiscard]] double chance_of(const Event& shot) const;
+  [[nodiscard]] bool hits(const Blow& shot);
   void explode(const Grenade& grenade);
 
   Stage& stage_;
-  SoldierSystem& soldiers_;
+  CharacterSystem& characters_;
   EntityTable<Toughness> toughness_;
   Random random_;
   Vector<Grenade> grenades_;

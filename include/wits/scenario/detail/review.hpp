@@ -2,11 +2,22 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <string_view>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/scenario/detail/expectation.hpp>
 
 namespace wits::detail {
+
+/// Keys too, since some are names.
+inline void for_each_text(const Value& tree, FunctionRef<void(const Name&)> visit) {
+  if (tree.is_string()) visit(tree.as_string());
+  for (const Value& element : tree.elements()) for_each_text(element, visit);
+  for (const Value::Member& member : tree.members()) {
+    visit(member.name);
+    for_each_text(member.value, visit);
+  }
+}
 
 /// Looks over a scenario that has been built, for what would otherwise do nothing, or the wrong thing,
 /// without a word. It changes no state. It knows the built-in kinds by name, and leaves the keys of a game's
@@ -15,8 +26,9 @@ class ScenarioReview {
  public:
   using FindAgents = FunctionRef<AgentRange(const Value& id)>;
 
-  /// `root` and `find_agents` must outlive it.
-  ScenarioReview(const Trail& root, ScenarioSetup setup, FindAgents find_agents);
+  /// `root` and `find_agents` must outlive it. `brains` are named for their entries, and in the same order.
+  ScenarioReview(const Trail& root, ScenarioSetup setup, FindAgents find_agents,
+                 std::span<const Named<BrainSummary>> brains);
 
   /// Positions are judged only on the scenario's own map.
   Result<void> run(std::uint64_t last_tick, bool has_own_map);
@@ -27,6 +39,8 @@ class ScenarioReview {
     Trail at;
     Name kind;
     AgentRange range;
+    Vector<Name> tasks{};       ///< that its steps and brains name
+    Vector<Name> activities{};  ///< of its brain
 
     [[nodiscard]] bool is(std::initializer_list<std::string_view> kinds) const;
   };

@@ -10,9 +10,8 @@
 namespace wits::detail {
 
 inline CreatureSystem& creatures_of(const ScenarioSetup& setup) {
-  auto& creatures = setup.world.add_system<CreatureSystem>();
-  creatures.crowd().set_map(setup.level.map);
-  return creatures;
+  characters_of(setup);
+  return setup.world.add_system<CreatureSystem>();
 }
 
 inline Name read_species_id(Archive& archive, const CreatureSystem& creatures) {
@@ -130,8 +129,12 @@ WITS_IMPL AgentMaker read_creature(Archive& archive, const ScenarioSetup& setup)
   archive.field("team", team);
   archive.field("order", order);
   feelings.read(archive, creatures.find_species(species));
-  return [=, &creatures](EntityId entity) -> Result<void> {
+  Side side;
+  side.read(archive, setup);
+  return [=, &creatures, &world = setup.world](EntityId entity) -> Result<void> {
+    side.enrol(entity, world);
     WITS_TRY(creatures.add(entity, species));
+    WITS_TRY(creatures.relations().set_group(entity, side.faction));
     WITS_TRY(creatures.relations().set_team(entity, team));
     if (home) WITS_TRY(creatures.set_home(entity, *home));
     if (order) WITS_TRY(creatures.order(entity, *order));
@@ -144,9 +147,12 @@ WITS_IMPL AgentMaker read_actor(Archive& archive, const ScenarioSetup& setup) {
   const Name species = read_species_id(archive, creatures);
   std::uint32_t team = 0;
   archive.field("team", team);
-  return [=, &creatures, make_scripted = read_scripted(archive, setup)](EntityId entity) -> Result<void> {
-    WITS_TRY(make_scripted(entity));
+  return [=, &creatures, make_scripted = read_scripted(archive, setup),
+          &world = setup.world](EntityId entity) -> Result<void> {
+    // In this order, it has its species' size and footsteps.
     WITS_TRY(creatures.add_actor(entity, species));
+    WITS_TRY(make_scripted(entity));
+    world.entities()[entity].bounding_radius = creatures.find_species(species)->radius;
     return creatures.relations().set_team(entity, team);
   };
 }

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
-#include <wits/actions/reach.hpp>
 #include <wits/scenario/detail/entry_rows.hpp>
 #include <wits/scenario/detail/fight_system.hpp>
 
@@ -25,6 +24,31 @@ inline Intent preset_intent(const Name& choice, const CombatObservation& seen) {
   return distance(seen.position, *seen.target) < 6 ? Intent::move_away(*seen.target) : Intent::stop();
 }
 
+/// Nobody sees one that lurks, or that takes no part.
+inline PerceivableOptions looks_of(const Fighter& fighter) {
+  return {.mask = fighter.state == "lurk" || fighter.entry->faction.empty() ? 0U : 1U};
+}
+
+WITS_IMPL FightSystem::FightSystem(Stage& stage)
+    : stage_(stage), characters_(stage.add_system<CharacterSystem>()), crowd_(characters_.crowd()) {
+  characters_.add_kit(name(), *this);
+  characters_.brains().define(name(), Brain{}).value();
+}
+
+WITS_IMPL Result<void> FightSystem::give_mind(EntityId entity, const FighterEntry& entry) {
+  constexpr float short_memory = 3;  // seconds
+  characters_.enlist(entity, {name(), entry.faction, {},
+                              {.foes = Foes::hostile_factions,
+                               .sight_without_senses = 0,
+                               .commitment = 0,
+                               .memory = short_memory,
+                               .tracks = false}});
+  PerceptionSystem& perception = characters_.perception();
+  WITS_TRY(perception.add_target(entity, looks_of(*fighters_.find(entity))));
+  if (!entry.faction.empty()) WITS_TRY(perception.add_observer(entity, concat("fighter/", entry.id)));
+  return give_brain(characters_.brains(), entity, name());
+}
+
 WITS_IMPL Result<void> FightSystem::enlist(EntityId entity, const Shared<const FighterEntry>& entry) {
   WITS_TRY(crowd_.adopt(entity));
   crowd_.stop(entity);
@@ -33,11 +57,10 @@ WITS_IMPL Result<void> FightSystem::enlist(EntityId entity, const Shared<const F
   body.max_force = 8 * entry->speed;
   body.bounding_radius = entry->radius;
   Fighter& fighter = fighters_.emplace(entity, Fighter::of(entry));
-  fighter.home = body.position;
   fighter.random = stage_.random_for(entity, name());
   if (entry->mind.tactics && entry->mind.tactics->options().tactic == CombatTactic::ambush)
     fighter.state = "lurk";
-  return {};
+  return give_mind(entity, *entry);
 }
 
 WITS_IMPL void FightSystem::spawn(const Shared<const FighterEntry>& entry, SpawnFormation formation,
@@ -61,48 +84,27 @@ WITS_IMPL void FightSystem::tell(Name event, EntityId entity, EntityId other, Na
   (void)stage_.raise({std::move(event), entity, other, body_of(entity).position, std::move(detail), amount});
 }
 
-WITS_IMPL EntityId FightSystem::nearest_foe(EntityId entity, const Fighter& fighter) {
-  const Name& team = fighter.entry->team;
-  if (!fighter.is_alive() || team.empty()) return {};
-  const Vec3 here = body_of(entity).position;
-  stage_.entities().find_near(here, fighter.entry->sight, nearby_);
-  EntityId nearest;
-  float least = math::infinity;
-  for (const EntityId candidate : nearby_) {
-    const Fighter* other = fighters_.find(candidate);
-    if (other == nullptr || !other->is_alive() || other->state == "lurk") continue;
-    if (other->entry->team.empty() || other->entry->team == team) continue;
-    const float gap = distance_squared(here, body_of(candidate).position);
-    if (gap >= least || !has_line_to(stage_, entity, candidate, body_of(candidate).position)) continue;
-    least = gap;
-    nearest = candidate;
-  }
-  return nearest;
-}
-
-WITS_IMPL void FightSystem::sense() {
-  fighters_.for_each(stage_.entities(), [&](EntityId entity, Fighter& fighter) {
-    const EntityId foe = nearest_foe(entity, fighter);
-    if (foe && !fighter.target) tell(event_names::spotted, entity, foe);
-    fighter.target = foe;
-  });
-}
-
 WITS_IMPL CombatObservation FightSystem::observe(EntityId entity, const Fighter& fighter) const {
   const FighterEntry& entry = *fighter.entry;
-  const bool can_attack = fighter.attack.ready(stage_.now());
+  const Character& character = *characters_.find(entity);
+  const Knowledge& knows = character.knows;
+  const bool was_struck = knows.lead == Lead::hit && characters_.is_foe(entity, knows.enemy.entity);
+  const bool has_target = characters_.is_alive(knows.enemy.entity) && (knows.enemy.in_view || was_struck);
+  const bool can_attack = character.recovery.ready(stage_.now());
   const bool has_special = fighter.special.ready(stage_.now());
   return {.position = body_of(entity).position,
-          .target = fighter.target ? std::optional(body_of(fighter.target).position) : std::nullopt,
-          .health = math::smaller(fighter.hit_points / entry.hit_points, 1.0),
+          .target = has_target ? knows.enemy.position : std::nullopt,
+          .health = character.health,
+          .target_visible = !was_struck,
+          .alerted = was_struck,
           .attack_ready = can_attack,
           .charge_ready = has_special,
           .ranged_ready = can_attack,
           .summon_ready = has_special && entry.summons && fighter.summonings < entry.summon_times};
 }
 
-WITS_IMPL Intent FightSystem::think(EntityId entity, Fighter& fighter, CombatObservation& seen) {
-  const TaskContext context = TaskContext::of(stage_, entity);
+WITS_IMPL Intent FightSystem::think(const TaskContext& context, Fighter& fighter, CombatObservation& seen) {
+  const EntityId entity = context.self;
   FighterMind& mind = fighter.mind;
   if (mind.preset) {
     mind.preset->arbitrate(context.with(seen));
@@ -114,7 +116,8 @@ WITS_IMPL Intent FightSystem::think(EntityId entity, Fighter& fighter, CombatObs
   if (mind.tactics) {
     const bool was_sprung = mind.tactics->is_sprung();
     const TacticalDecision decision = *mind.tactics->decide(seen);
-    if (mind.tactics->is_sprung() && !was_sprung) tell(event_names::ambush, entity, fighter.target);
+    if (mind.tactics->is_sprung() && !was_sprung)
+      tell(event_names::ambush, entity, characters_.find(entity)->knows.enemy.entity);
     const bool is_dashing =
         decision.behavior == TacticalBehavior::approach && !fighter.dash.ready(stage_.now());
     fighter.state =
@@ -143,84 +146,136 @@ WITS_IMPL void FightSystem::pass_time(EntityId entity, Fighter& fighter) {
     crowd_.stop(entity);
   } else if (fighter.pause.ready(stage_.now())) {
     fighter.pause.start(stage_.now(), fighter.random.between(2, 5));
-    const Vec3 place = crowd_.random_point_near(entity, fighter.home, stroll_radius, fighter.random);
+    const Vec3 place = crowd_.random_point_near(entity, characters_.find(entity)->home, stroll_radius, fighter.random);
     (void)crowd_.go_to(entity, place, {.pace = 0.4F});
   }
 }
 
-WITS_IMPL void FightSystem::carry_out(EntityId entity, Fighter& fighter, const Intent& intent) {
-  const Vec3 here = body_of(entity).position;
-  if (fighter.state == "dormant" || fighter.state == "wander") return pass_time(entity, fighter);
-  // Minds measure over the ground, but no arm reaches another storey.
-  if (intent.kind == IntentKind::action && intent.name == "attack" && fighter.target) {
-    const Vec3 there = body_of(fighter.target).position;
-    if (storey_gap(*stage_.find<NavSystem>(), here, there) > 0) return (void)crowd_.go_to(entity, there);
+WITS_IMPL void FightSystem::approach(const TaskContext& context, const Fighter& fighter, Vec3 goal) {
+  const Focus& enemy = characters_.find(context.self)->knows.enemy;
+  const Vehicle* other = goal == enemy.position ? std::as_const(stage_).entities().find(enemy.entity) : nullptr;
+  if (other != nullptr && take_stand(context, enemy, fighter.entry->melee_range)) return;
+  // Bodies stop short of each other.
+  const float touch = other != nullptr ? fighter.entry->radius + other->bounding_radius : 0.3F;
+  (void)crowd_.go_to(context.self, goal, {.tolerance = touch});
+}
+
+WITS_IMPL void FightSystem::act(const TaskContext& context, Fighter& fighter, const Name& action) {
+  const FighterEntry& entry = *fighter.entry;
+  const Focus& enemy = characters_.find(context.self)->knows.enemy;
+  if (action == "charge" || action == "summon") {
+    fighter.special.start(context.now, entry.special_cooldown);
+    tell(action, context.self, action == "charge" ? enemy.entity : EntityId{});
+    return action == "charge" ? fighter.dash.start(context.now, dash_seconds) : summoners_.push_back(context.self);
   }
-  if (intent.kind == IntentKind::move_to) {
-    // Bodies stop short of each other.
-    const bool is_at_target = fighter.target && intent.position == body_of(fighter.target).position;
-    const float touch = is_at_target ? fighter.entry->radius + body_of(fighter.target).bounding_radius : 0.3F;
-    (void)crowd_.go_to(entity, intent.position, {.tolerance = touch});
-  } else if (intent.kind == IntentKind::move_away) {
-    const Vec3 away = unit(on_ground(here - intent.position));
-    (void)crowd_.go_to(entity, here + (length_squared(away) > 0 ? away : Vec3{1, 0, 0}) * 3.0F);
+  // Its mind has judged the distance, by where it last saw the other.
+  constexpr float stride = 0.75F;  // metres
+  const bool is_melee = action == "attack";
+  const Result<BlowOutcome> blow = characters_.strike(
+      {context.self, enemy.entity, is_melee ? BlowKind::melee : BlowKind::shot, entry.damage, action},
+      {is_melee ? entry.melee_range + stride : math::infinity, entry.cooldown, is_melee, event_names::hit});
+  const bool must_come_nearer = blow && (*blow == BlowOutcome::out_of_reach || *blow == BlowOutcome::stopped);
+  if (must_come_nearer && enemy.position) approach(context, fighter, *enemy.position);
+}
+
+WITS_IMPL void FightSystem::carry_out(const TaskContext& context, Fighter& fighter, const Intent& intent) {
+  if (fighter.state == "dormant" || fighter.state == "wander") return pass_time(context.self, fighter);
+  if (intent.kind == IntentKind::move_to) return approach(context, fighter, intent.position);
+  if (intent.kind == IntentKind::move_away) {
+    constexpr float step_back = 3;  // metres
+    const float gap = ground_distance(context.body().position, intent.position);
+    fighter.flight.subject.target = intent.position;
+    fighter.flight.safe_distance = math::smaller(
+        math::larger(gap + step_back, fighter.state == "flee" ? fighter.entry->sight : 0), world_extent);
+    fighter.flight.update(context);
+    return;
+  }
+  const Focus& enemy = characters_.find(context.self)->knows.enemy;
+  const bool is_in_melee =
+      enemy.position && ground_distance(context.body().position, *enemy.position) <= fighter.entry->melee_range;
+  if (!is_in_melee || !take_stand(context, enemy, fighter.entry->melee_range)) crowd_.stop(context.self);
+  if (intent.kind == IntentKind::action) act(context, fighter, intent.name);
+}
+
+WITS_IMPL void FightSystem::take_turn(const TaskContext& context, Fighter& fighter) {
+  const std::uint32_t mask = looks_of(fighter).mask;
+  const FighterEntry& entry = *fighter.entry;
+  if (actions::Obey::can_start(context)) {
+    fighter.state = state_names::obey;
+    fighter.obey.strike.range = entry.melee_range;
+    fighter.obey.strike.cooldown = entry.cooldown;
+    fighter.obey.strike.damage = entry.damage;
+    fighter.obey.update(context);
   } else {
-    crowd_.stop(entity);
+    if (fighter.state == state_names::obey) actions::Obey::stop(context);
+    CombatObservation seen = observe(context.self, fighter);
+    carry_out(context, fighter, think(context, fighter, seen));
   }
-  if (intent.kind == IntentKind::action) deeds_.push_back({entity, intent.name});
+  context.body().max_speed = entry.speed * (fighter.state == "charge" ? dash_speed_factor : 1);
+  if (looks_of(fighter).mask != mask) (void)characters_.perception().add_target(context.self, looks_of(fighter));
 }
 
-WITS_IMPL void FightSystem::decide() {
-  deeds_.clear();
-  fighters_.for_each(stage_.entities(), [&](EntityId entity, Fighter& fighter) {
-    if (!fighter.is_alive()) return;
-    if (!stage_.entities().contains(fighter.target)) fighter.target = {};
-    CombatObservation seen = observe(entity, fighter);
-    carry_out(entity, fighter, think(entity, fighter, seen));
-  });
+WITS_IMPL Status FightSystem::Brain::update(const TaskContext& context) {
+  auto& fights = context.get<FightSystem>();
+  if (Fighter* fighter = fights.fighters_.find(context.self)) fights.take_turn(context, *fighter);
+  return Status::running;
 }
 
-WITS_IMPL void FightSystem::strike(EntityId entity, Fighter& fighter, const Name& action) {
-  fighter.attack.start(stage_.now(), fighter.entry->cooldown);
-  Fighter* victim = fighters_.find(fighter.target);
-  if (victim == nullptr || !victim->is_alive()) return;
-  victim->hit_points = math::larger(victim->hit_points - fighter.entry->damage, 0.0);
-  tell(event_names::hit, entity, fighter.target, action, fighter.entry->damage);
-  if (victim->is_alive()) return;
-  victim->state = "dead";
-  victim->pause.start(stage_.now(), corpse_seconds);
-  crowd_.stop(fighter.target);
-  Vehicle& body = stage_.entities()[fighter.target];
-  body.velocity = {};
-  body.active = false;
-  tell(event_names::died, fighter.target);
+WITS_IMPL void FightSystem::lay_to_rest(EntityId dead) {
+  characters_.brains().remove(dead);
+  stage_.entities()[dead].active = false;
+  Fighter* fighter = fighters_.find(dead);
+  if (fighter == nullptr) return;
+  fighter->state = state_names::dead;
+  fighter->pause.start(stage_.now(), corpse_seconds);
 }
 
-WITS_IMPL void FightSystem::act(EntityId entity, const Name& action) {
-  Fighter& fighter = *fighters_.find(entity);
-  if (action != "charge" && action != "summon") return strike(entity, fighter, action);
-  fighter.special.start(stage_.now(), fighter.entry->special_cooldown);
-  tell(action, entity, action == "charge" ? fighter.target : EntityId{});
-  if (action == "charge") return fighter.dash.start(stage_.now(), dash_seconds);
-  ++fighter.summonings;
-  spawn(fighter.entry->summons, {.count = fighter.entry->summon_count, .radius = 2.5, .facing = math::pi / 2},
-        fighter.random.next_uint32(), entity);
-}
-
-// A blow that was decided lands even if its dealer falls in the same step, so id order favours nobody.
 WITS_IMPL void FightSystem::commit() {
-  for (const Deed& deed : deeds_) act(deed.entity, deed.action);
-  EntityManager& entities = stage_.entities();
-  fighters_.for_each(entities, [&](EntityId entity, const Fighter& fighter) {
-    entities[entity].max_speed = fighter.entry->speed * (fighter.state == "charge" ? dash_speed_factor : 1);
-    if (!fighter.is_alive() && fighter.owner && fighter.pause.ready(stage_.now())) entities.remove(entity);
+  for (const EntityId summoner : summoners_) {
+    Fighter& fighter = *fighters_.find(summoner);
+    ++fighter.summonings;
+    spawn(fighter.entry->summons, {.count = fighter.entry->summon_count, .radius = 2.5, .facing = math::pi / 2},
+          fighter.random.next_uint32(), summoner);
+  }
+  summoners_.clear();
+  fighters_.for_each(stage_.entities(), [&](EntityId entity, const Fighter& fighter) {
+    if (fighter.owner && !characters_.is_alive(entity) && fighter.pause.ready(stage_.now()))
+      stage_.entities().remove(entity);
   });
+}
+
+// In version 1, a fighter was no character, and had its own sight and hit points.
+WITS_IMPL void FightSystem::load_version_1(Archive& archive, EntityId entity, Fighter& fighter) {
+  fighter.obey = {};
+  fighter.flight = {};
+  if (const Result<void> given = give_mind(entity, *fighter.entry); !given)
+    return archive.refuse(given.error().code, {}, given.error().message);
+  Character& character = *characters_.edit(entity);
+  double hit_points = 0;
+  EntityId target;
+  archive.field("hit_points", hit_points, Limits::between(0, 1e9));
+  archive.field("target", target);
+  archive.field("home", character.home, limits::coordinate);
+  archive.field("attack", character.recovery);
+  character.health = math::smaller(hit_points / fighter.entry->hit_points, 1.0);
+  if (stage_.entities().contains(target))
+    character.knows.take(Lead::hit, target, body_of(target).position, stage_.now());
+  if (hit_points > 0) return;
+  character.death = 1;
+  characters_.brains().remove(entity);
+  characters_.perception().remove_observer(entity);
 }
 
 WITS_IMPL void FightSystem::fields(Archive& archive) {
+  const bool is_version_1 = archive.format("wits-fights", 2) == 1;
   archive.field("spawned", spawned_);
-  fighters_.fields(archive, "fighters", stage_.entities(), [&](EntityId, Fighter& fighter) {
-    if (list_entry(archive, entries, fighter)) fighter.list(archive);
+  fighters_.fields(archive, "fighters", stage_.entities(), [&](EntityId entity, Fighter& fighter) {
+    if (!list_entry(archive, entries, fighter)) return;
+    fighter.list(archive);
+    if (is_version_1) return load_version_1(archive, entity, fighter);
+    archive.require(characters_.find(entity) != nullptr, "entity", "a fighter must be a character");
+    archive.field("obey", fighter.obey);
+    archive.field("flight", fighter.flight);
   });
 }
 
@@ -231,30 +286,7 @@ WITS_IMPL Name FightSystem::activity(EntityId entity) const {
 
 WITS_IMPL Value FightSystem::explain(EntityId entity) const {
   const Fighter* fighter = fighters_.find(entity);
-  if (fighter == nullptr) return {};
-  const Vehicle* target = std::as_const(stage_).entities().find(fighter->target);
-  return Value::object({{"hit_points", fighter->hit_points},
-                        {"target", target != nullptr ? Value(target->name) : Value{}},
-                        {"brain", fighter->mind.explain()}});
-}
-
-WITS_IMPL void FightSystem::draw(DebugDraw& draw) const {
-  const EntityManager& entities = stage_.entities();
-  fighters_.for_each(entities, [&](EntityId entity, const Fighter& fighter) {
-    if (!fighter.is_alive()) return;
-    const FighterEntry& entry = *fighter.entry;
-    const Vec3 here = entities[entity].position;
-    const Vec3 width{2 * entry.radius + 1, 0, 0};
-    const Vec3 left = here + Vec3{-width.x / 2, 0, entry.radius + 0.5F};
-    const Vec3 split =
-        left + width * static_cast<float>(math::smaller(fighter.hit_points / entry.hit_points, 1.0));
-    draw.line(left, split, {.layer = "health", .color = 0x66DD77, .entity = entity});
-    draw.line(split, left + width, {.layer = "health", .color = 0xAA3333, .entity = entity});
-    const bool has_just_struck = fighter.attack.remaining(stage_.now()) > 0.75 * entry.cooldown;
-    if (has_just_struck && entities.contains(fighter.target))
-      draw.line(here, entities[fighter.target].position,
-                {.layer = "blows", .color = 0xFFB74D, .entity = entity});
-  });
+  return fighter != nullptr ? Value::object({{"brain", fighter->mind.explain()}}) : Value{};
 }
 
 }  // namespace wits::detail

@@ -54,11 +54,15 @@ inline void read_summons(Archive& archive, const FightSystem& fights, FighterEnt
 }
 
 WITS_IMPL Shared<const FighterEntry> read_fighter_entry(Archive& archive, const ScenarioSetup& setup) {
+  CharacterSystem& characters = characters_of(setup);
   auto& fights = setup.world.add_system<FightSystem>();
-  setup.world.add_system<CrowdSystem>().set_map(setup.level.map);
+  setup.world.add_system<Referee>();
   constexpr Limits cooldown_limits = Limits::between(0, 1e9);
   FighterEntry entry{.id = setup.entry};
-  archive.field("team", entry.team);
+  archive.field("team", entry.faction);
+  archive.field("faction", entry.faction);
+  archive.require(archive.source("team") == nullptr || archive.source("faction") == nullptr, "team",
+                  "is another word for \"faction\", so give only one");
   archive.field("hit_points", entry.hit_points, Limits::above(0, 1e9));
   archive.field("damage", entry.damage, Limits::between(0, 1e9));
   archive.field("cooldown", entry.cooldown, cooldown_limits);
@@ -70,6 +74,13 @@ WITS_IMPL Shared<const FighterEntry> read_fighter_entry(Archive& archive, const 
   entry.mind = read_fighter_mind(archive);
   read_summons(archive, fights, entry);
   if (!archive.ok()) return {};
+  if (entry.mind.tactics) entry.melee_range = entry.mind.tactics->options().attack_range;
+  if (entry.mind.boss) entry.melee_range = entry.mind.boss->options().melee_range;
+  default_to_war(setup.world, entry.faction);
+  const Senses all_round{.sight = {.range = entry.sight, .half_angle = math::pi},
+                         .hearing = {.threshold = math::infinity},
+                         .memory = {.capacity = 8}};
+  characters.perception().define_senses(concat("fighter/", entry.id), all_round).value();
   Shared<const FighterEntry> shared = share(std::move(entry));
   fights.entries.add(setup.entry, shared).value();
   return shared;

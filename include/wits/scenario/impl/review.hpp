@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <wits/kits/soldiers/soldier_system.hpp>
@@ -14,7 +15,8 @@ WITS_IMPL bool ScenarioReview::Entry::is(std::initializer_list<std::string_view>
   return std::ranges::find(kinds, kind.view()) != kinds.end();
 }
 
-WITS_IMPL ScenarioReview::ScenarioReview(const Trail& root, ScenarioSetup setup, FindAgents find_agents)
+WITS_IMPL ScenarioReview::ScenarioReview(const Trail& root, ScenarioSetup setup, FindAgents find_agents,
+                                         std::span<const Named<BrainSummary>> brains)
     : root_(root),
       agents_(root.key("agents")),
       setup_(std::move(setup)),
@@ -22,7 +24,16 @@ WITS_IMPL ScenarioReview::ScenarioReview(const Trail& root, ScenarioSetup setup,
       book_(*NameBook::of(setup_.world)) {
   agents_.each("*", [&](const Trail& at) {
     const Name kind = at.key("kind").text();
-    entries_.push_back({at, kind.empty() ? Name("vehicle") : kind, find_agents_(at.key("id").value())});
+    Entry& entry = entries_.emplace_back(
+        Entry{at, kind.empty() ? Name("vehicle") : kind, find_agents_(at.key("id").value())});
+    for_each_text(at.key("steps").value(), [&](const Name& text) {
+      if (setup_.tasks->find(text) != nullptr) entry.tasks.push_back(text);
+    });
+    for (; !brains.empty() && brains.front().name == entry.range.id; brains = brains.subspan(1)) {
+      const BrainSummary& brain = brains.front().value;
+      entry.tasks.insert(entry.tasks.end(), brain.tasks.begin(), brain.tasks.end());
+      if (entry.is({"agent"})) entry.activities = brain.activities;
+    }
   });
 }
 
@@ -70,13 +81,15 @@ WITS_IMPL Result<void> ScenarioReview::check_order(const Trail& line) const {
     return Error(ErrorCode::invalid_value, agent.place(),
                  "takes no orders, because its type turns \"orders\" off");
   }
-  if (!entry->is(
-          {"vehicle", "nav", "guard", "scripted", "fighter", "traveller", "villager", "actor", "intruder"}))
-    return {};
-  return Error(
-      ErrorCode::invalid_value, agent.place(),
-      concat("an agent of the kind ", quote(entry->kind), " takes no orders; creatures and soldiers do",
-             entry->is({"nav"}) ? ", and \"send\" moves this one" : ""));
+  const bool has_no_use_for_one =
+      entry->is({"scripted", "actor", "intruder"}) &&
+      std::ranges::count(entry->tasks, Name("obey")) == 0;
+  if (!entry->is({"vehicle", "nav", "villager"}) && !has_no_use_for_one) return {};
+  return Error(ErrorCode::invalid_value, agent.place(),
+               concat("an agent of the kind ", quote(entry->kind), " takes no orders",
+                      entry->is({"nav"}) ? ", and \"send\" moves this one"
+                      : has_no_use_for_one ? ", unless one of its steps is \"obey\""
+                                           : ""));
 }
 
 WITS_IMPL Result<void> ScenarioReview::run(std::uint64_t last_tick, bool has_own_map) {

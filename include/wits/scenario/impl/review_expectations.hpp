@@ -8,10 +8,12 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <wits/actions/signals.hpp>
 #include <wits/kits/combat/combat_system.hpp>
 #include <wits/kits/creatures/creature_system.hpp>
 #include <wits/kits/creatures/presets.hpp>
 #include <wits/kits/soldiers/soldier_system.hpp>
+#include <wits/scenario/detail/referee.hpp>
 #include <wits/scenario/detail/review.hpp>
 
 namespace wits::detail {
@@ -24,16 +26,6 @@ struct ScenarioReview::Outcomes {
   [[nodiscard]] const NameSet& of(NameKind kind) const { return kind == NameKind::event ? events : states; }
 };
 
-/// Keys too, since some are names.
-inline void for_each_text(const Value& tree, FunctionRef<void(const Name&)> visit) {
-  if (tree.is_string()) visit(tree.as_string());
-  for (const Value& element : tree.elements()) for_each_text(element, visit);
-  for (const Value::Member& member : tree.members()) {
-    visit(member.name);
-    for_each_text(member.value, visit);
-  }
-}
-
 /// The words that the library itself puts in an event's `detail`.
 inline Vector<Name> built_in_details() {
   Vector<Name> words{
@@ -43,7 +35,7 @@ inline Vector<Name> built_in_details() {
       "cover",           "taken",          "stuck",        "target_gone",   "new_target", "target_moved",
       "blocked",         "obstacle_moved", "link_changed", "style_changed", "map_baked",  "retry",
       "route_continues", "faded",          "unsensed",     "crowded",       "removed",    "replaced",
-      "cleared"};
+      "cleared", "too_far", "unreachable"};
   const auto add = [&](auto... of) {
     (std::ranges::for_each(enum_names(of), [&](std::string_view word) { words.emplace_back(word); }), ...);
   };
@@ -111,9 +103,12 @@ WITS_IMPL void ScenarioReview::add_outcomes(Outcomes& outcomes, const Entry& ent
   const auto* perception = setup_.world.find<PerceptionSystem>();
   if (perception != nullptr && perception->senses_of(first_of(entry)) != nullptr)
     outcomes.events.insert({"spotted", "lost", "heard"});
-  for_each_text(entry.at.key("steps").value(), [&](const Name& text) {
-    if (setup_.kinds.tasks.find(text) != nullptr) add_outcomes(outcomes, text);
-  });
+  for (const Name& task : entry.tasks) add_outcomes(outcomes, task);
+  outcomes.states.insert(entry.activities.begin(), entry.activities.end());
+  const auto* referee = setup_.world.find<Referee>();
+  if (referee == nullptr || !referee->toughness_of(first_of(entry)).hit_points) return;
+  outcomes.events.insert({event_names::hurt, event_names::died});
+  outcomes.states.insert(state_names::dead);
 }
 
 /// What may happen to any agent: the doing of maps, of script lines, and of the game's own kinds and tasks.
@@ -127,9 +122,9 @@ WITS_IMPL ScenarioReview::Outcomes ScenarioReview::outcomes_for_all() const {
   };
   for (const Entry& entry : entries_) {
     add_games_own(entry.kind);
-    for_each_text(entry.at.key("steps").value(), [&](const Name& text) {
-      if (setup_.kinds.tasks.find(text) != nullptr) add_games_own(text);
-    });
+    for (const Name& task : entry.tasks) {
+      if (task != actions::Raise::kind) add_games_own(task);
+    }
   }
   return shared;
 }

@@ -16,7 +16,8 @@
 
 namespace wits::detail {
 
-inline constexpr std::array scenario_names{NameRule{"places/*/kind", NameKind::place, NameRole::bears},
+inline constexpr std::array scenario_names{NameRule{"agents/*/faction", NameKind::group, NameRole::bears},
+NameRule{"places/*/kind", NameKind::place, NameRole::bears},
                                            NameRule{"links/*/label", NameKind::label, NameRole::bears},
                                            NameRule{"lifts/*/label", NameKind::label, NameRole::bears},
                                            NameRule{"zones/*/label", NameKind::label, NameRole::bears}};
@@ -30,10 +31,10 @@ struct ScenarioNameRule {
 inline constexpr std::array agent_names{
     ScenarioNameRule{"nav", {"group", NameKind::flock}},
     ScenarioNameRule{"creature", {"inputs/@", NameKind::input}},
-    ScenarioNameRule{"soldier", {"faction", NameKind::group, NameRole::bears}},
+    ScenarioNameRule{"agent", {"species", NameKind::group, NameRole::bears}},
+    ScenarioNameRule{"agent", {"squad", NameKind::squad}},
     ScenarioNameRule{"soldier", {"squad", NameKind::squad}},
     ScenarioNameRule{"soldier", {"creature", NameKind::creature}},
-    ScenarioNameRule{"intruder", {"faction", NameKind::group, NameRole::bears}},
     ScenarioNameRule{"fighter", {"team", NameKind::team}},
     ScenarioNameRule{"fighter", {"boss/phases/*/attacks/*/type", NameKind::attack}},
     ScenarioNameRule{"traveller", {"team", NameKind::team}},
@@ -70,7 +71,7 @@ WITS_IMPL void ScenarioReview::note_agent(NameList& names, const Entry& entry) c
   note_owned(names, entry.at, entry.kind, agent_names);
   if (entry.is({"villager"})) names.note(entry.at.key("schedule"), schedule_names);
   if (entry.is({"traveller"})) names.note(entry.at.key("encounters"), encounter_names);
-  if (entry.is({"fighter", "traveller"}) && lacks("team"))
+  if (entry.is({"fighter", "traveller"}) && lacks("team") && lacks("faction"))
     names.note("monsters", NameKind::team, NameRole::defines);
   if (entry.is({"villager", "traveller"}) && lacks("map_id"))
     names.note("world", NameKind::map, NameRole::defines);
@@ -90,6 +91,7 @@ WITS_IMPL Result<void> ScenarioReview::check_names() {
   creature::note_species(names, species);
   note_file(species.text(), [&](const Trail& file) { creature::note_species(names, file); });
   names.note(root_, scenario_names);
+  note_factions(names, root_);
   for (const Entry& entry : entries_) {
     if (entry.is({"soldier"})) {
       note_file(entry.at.key("file").text(), [&](const Trail& file) { note_roster(names, file); });

@@ -17,7 +17,7 @@ inline constexpr float overhead_reach = 3;
 WITS_IMPL bool ScenarioReview::walks(const Entry* entry) const {
   if (entry == nullptr) return false;
   if (!entry->is({"nav"}))
-    return entry->is({"guard", "scripted", "fighter", "traveller", "villager", "creature", "actor", "soldier",
+    return entry->is({"agent", "guard", "scripted", "fighter", "traveller", "villager", "creature", "actor", "soldier",
                       "intruder"});
   const auto* crowd = setup_.world.find<CrowdSystem>();
   const NavAgent* agent = crowd != nullptr ? crowd->find(first_of(*entry)) : nullptr;

@@ -10,6 +10,7 @@ namespace wits {
 WITS_IMPL ScenarioKinds::ScenarioKinds() {
   agents.add("vehicle", &detail::read_vehicle).value();
   agents.add("nav", &detail::read_nav_agent).value();
+  agents.add("agent", &detail::read_character).value();
   agents.add("guard", &detail::read_guard).value();
   agents.add("scripted", &detail::read_scripted).value();
   agents.add("fighter", &detail::read_fighter).value();

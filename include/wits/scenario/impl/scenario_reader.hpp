@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <wits/actions/catalog.hpp>
 #include <wits/core/detail/float_mode.hpp>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/nav/nav_system.hpp>
@@ -45,7 +46,10 @@ inline std::string beside(std::string_view file, std::string_view relative) {
 class ScenarioReader {
  public:
   explicit ScenarioReader(const ScenarioOptions& options, const ScenarioKinds& kinds)
-      : options_(options), kinds_(kinds) {}
+      : options_(options), kinds_(kinds), library_(kinds.library) {
+    for (const auto& [name, task] : kinds.tasks.entries()) (void)library_.add_task(name, task);
+    actions::add_ready_made(library_);
+  }
 
   Result<Scenario> read(std::string_view bytes, Scenario::Review review) {
     const ParseOptions parsing{.file = options_.file,
@@ -64,7 +68,7 @@ class ScenarioReader {
     } else {
       const Trail root(&*tree, options_.file);
       const auto find_agents = [this](const Value& id) { return *find_range(id); };
-      WITS_TRY(ScenarioReview(root, setup(), find_agents)
+      WITS_TRY(ScenarioReview(root, setup(), find_agents, brains_)
                    .run(math::larger(scenario_.ticks_, options_.last_tick), options_.map_file.empty()));
     }
     return std::move(scenario_);
@@ -72,9 +76,21 @@ class ScenarioReader {
 
  private:
   World& world() { return *scenario_.world_; }
-  ScenarioSetup setup(Name entry = {}) {
-    return {world(),       *scenario_.level_,  kinds_,           std::move(entry),
-            options_.file, options_.read_file, read_later_level_};
+  ScenarioSetup setup(const Name& entry = {}) {
+    const auto read_brain = [this, entry](Archive& archive) {
+      BrainSummary summary;
+      const auto read_file = [this](std::string_view path) -> Result<std::string> {
+        if (!options_.read_file)
+          return Error(ErrorCode::io, "", "no file resolver was given, so the brain cannot be read");
+        return options_.read_file(beside(options_.file, path));
+      };
+      Task brain = library_.read_brain(
+          archive, {options_.file, read_file, [this](const Value& id) { return find_agent(id); }}, &summary);
+      brains_.push_back({entry, std::move(summary)});
+      return brain;
+    };
+    return {world(),           *scenario_.level_, kinds_,           entry, options_.file, options_.read_file,
+            read_later_level_, read_brain,        &library_.tasks()};
   }
 
   void list(Archive& archive) {
@@ -100,6 +116,7 @@ class ScenarioReader {
     each_element(archive, "agents", [&] { declare(archive); }, Scenario::max_agents);
     archive.member("styles", limits::any, [&] { insist(archive, read_styles(*archive.source(), setup())); });
     archive.member("species", limits::any, [&] { load_species(archive); });
+    read_factions(archive, setup());
     each_object(archive, "places", [&] { read_spot(archive, setup()); });
     each_object(archive, "agents", [&] { read_agent(archive); });
     read_links_and_zones(archive, setup());
@@ -414,6 +431,8 @@ class ScenarioReader {
 
   const ScenarioOptions& options_;
   const ScenarioKinds& kinds_;
+  BrainLibrary library_;
+  Vector<Named<BrainSummary>> brains_;  ///< by the id of the entry that has each
   Scenario scenario_;
   std::optional<NameBook::Pause> pause_;
   std::map<Name, AgentRange, std::less<>, Allocator<std::pair<const Name, AgentRange>>> ranges_;

@@ -74,8 +74,10 @@ inline ScriptAction read_state(Archive& archive, const ScenarioSetup& setup) {
   }
   return [=, &world = setup.world]() -> Result<void> {
     if (!world.entities().contains(agent)) return {};
+    const auto* characters = world.find<CharacterSystem>();
+    if (characters != nullptr && !characters->is_alive(agent)) return {};
     if (is_guard) return combat->set_state(agent, state);
-    if (is_soldier) return troops->actor(agent)->is_dead() ? Result<void>{} : troops->set_state(agent, state);
+    if (is_soldier) return troops->set_state(agent, state);
     if (!brains->contains(agent)) return {};
     return brains->visit<StateMachine>(agent, [&](StateMachine& held, const TaskContext& context) {
       return held.change_to(state, context);

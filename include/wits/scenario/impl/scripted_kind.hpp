@@ -4,12 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <utility>
-#include <wits/crowd/crowd_system.hpp>
-#include <wits/fsm/state_machine.hpp>
-#include <wits/goals/brain_registry.hpp>
-#include <wits/perception/perception_system.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
-#include <wits/tree/behavior_tree.hpp>
 
 namespace wits::detail {
 
@@ -35,37 +30,55 @@ struct Footsteps {
   void fields(Archive& archive) { archive.field("since_last", since_last, limits::distance); }
 };
 
-/// A step with the `root` and `subtrees` of a tree's file.
-inline Task read_tree_step(Archive& archive, const TaskRegistry& tasks) {
-  Value root;
-  Value subtrees = Value::object();
-  archive.field("root", root, limits::any.required());
-  archive.field("subtrees", subtrees);
-  if (!archive.ok()) return {};
-  const Value file = Value::object(
-      {{"schema", BehaviorTree::schema}, {"version", 1}, {"root", root}, {"subtrees", subtrees}});
-  Result<BehaviorTree> tree = BehaviorTree::from_value(file, {.tasks = tasks});
-  if (tree) return *std::move(tree);
-  const Error& error = tree.error();
-  archive.refuse(error.code, {}, concat(error.place.path, ", on line ", error.place.line, ": ", error.cause));
-  return {};
-}
-
 struct Step {
   Name state{};
   Task task{};
   std::optional<double> timeout{};
   Name next{};
 
-  void read(Archive& archive, const TaskRegistry& tasks) {
+  void read(Archive& archive, const ScenarioSetup& setup) {
     archive.field("do", state, limits::name.required());
-    const Task* found = tasks.find(state);
-    if (found == nullptr && state != "tree")
-      return archive.refuse(ErrorCode::unknown_name, "do", tasks.unknown(state));
+    const Task* found = setup.tasks->find(state);
+    const Name format = found == nullptr ? format_named(state) : Name{};
+    const bool has_brain = found == nullptr && state == "brain";
+    if (found == nullptr && format.empty() && !has_brain)
+      return archive.refuse(ErrorCode::unknown_name, "do", setup.tasks->unknown(state));
     archive.field("state", state, limits::name);
     archive.field("timeout", timeout, limits::duration);
     archive.field("next", next, limits::name);
-    task = found != nullptr ? found->configured(archive) : read_tree_step(archive, tasks);
+    if (found != nullptr) {
+      task = found->configured(archive);
+    } else if (has_brain) {
+      archive.member("brain", limits::any.required(), [&] { task = setup.read_brain(archive); });
+    } else {
+      read_in_place(archive, setup, format);
+    }
+  }
+
+ private:
+  static Name format_named(const Name& word) {
+    const bool is_format = word == "tree" || word == "chart" || word == "utility" || word == "planner";
+    return is_format ? Name(concat("wits-", word)) : Name{};
+  }
+
+  /// The step's other keys are those of the brain's file.
+  void read_in_place(Archive& archive, const ScenarioSetup& setup, const Name& format) {
+    if (!archive.ok()) return;
+    const Value& step = *archive.source();
+    Value brain = Value::object({{"schema", format}});
+    brain.set_origin(step.line(), step.column());
+    for (const auto& [key, value] : step.members()) {
+      if (key == "do" || key == "state" || key == "timeout" || key == "next") continue;
+      brain.set(key, value);
+      archive.member(key, limits::any, [] {});
+    }
+    const Result<LoadReport> read =
+        read_tree(brain, {.file = setup.file, .authored = true}, [&](Archive& inner) { task = setup.read_brain(inner); });
+    if (read) return;
+    Error error = read.error();
+    if (error.place.file == setup.file)
+      error.place.path = concat(archive.place().path, error.place.path.empty() ? "" : ".", error.place.path);
+    archive.refuse(Error(error.code, error.place, error.cause));
   }
 };
 
@@ -86,12 +99,18 @@ inline StateChart chart_of(const Name& name, const Vector<Step>& steps, bool loo
 }
 
 WITS_IMPL AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup) {
-  World& world = setup.world;
-  auto& perception = world.add_system<PerceptionSystem>();
-  auto& brains = world.add_system<BrainRegistry>();
-  auto& crowd = world.add_system<CrowdSystem>();
-  crowd.set_map(setup.level.map);
+  return read_steps(archive, setup, {});
+}
 
+WITS_IMPL AgentMaker read_steps(Archive& archive, const ScenarioSetup& setup, Side side) {
+  CharacterSystem& characters = characters_of(setup);
+  CharacterOptions options{.brain = concat("scripted/", setup.entry), .senses = std::nullopt};
+  side.read(archive, setup);
+  options.faction = side.faction;
+  archive.field("accuracy", side.toughness.accuracy, limits::fraction);
+  archive.field("senses", options.senses);
+  archive.field("perceivable", options.perceivable);
+  read_route(archive, "route", setup.level, options.route);
   const WalkerBody walker = WalkerBody::read(archive);
   Footsteps footsteps;
   bool loop = false;
@@ -102,7 +121,7 @@ WITS_IMPL AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup)
   const auto read_step = [&](std::size_t index) {
     archive.as_object([&] {
       Step& step = steps[index];
-      step.read(archive, setup.kinds.tasks);
+      step.read(archive, setup);
       // Unnamed steps take the name of their task, and a number if that is taken.
       const bool is_taken = std::ranges::count(steps, step.state, &Step::state) > 1;
       if (is_taken && archive.source("state") == nullptr) step.state = concat(step.state, '_', index + 1);
@@ -116,15 +135,14 @@ WITS_IMPL AgentMaker read_scripted(Archive& archive, const ScenarioSetup& setup)
   StateChart chart = chart_of(setup.entry, steps, loop);
   if (footsteps.loudness > 0) chart.global(footsteps);
   const Result<StateMachine> machine = chart.build();
-  const Name brain = concat("scripted/", setup.entry);
-  const Result<void> defined = machine ? brains.define(brain, *machine) : machine.error();
+  const Result<void> defined = machine ? characters.brains().define(options.brain, *machine) : machine.error();
   if (!defined) archive.refuse(defined.error().code, "steps", defined.error().cause);
 
-  return [=, &world, &perception, &brains, &crowd](EntityId entity) -> Result<void> {
+  return [=, &characters, &world = setup.world](EntityId entity) -> Result<void> {
     WITS_TRY(walker.give_to(entity, world));
-    crowd.stop(entity);
-    if (!perception.is_target(entity)) WITS_TRY(perception.add_target(entity));
-    return brains.assign(entity, brain);
+    characters.crowd().stop(entity);
+    side.enrol(entity, world);
+    return characters.add(entity, options);
   };
 }
 

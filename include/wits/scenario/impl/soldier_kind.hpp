@@ -1,30 +1,23 @@
 #pragma once
 
-// The agent kinds "soldier" and "intruder", and the script's lines about them.
+// The agent kinds "soldier" and "intruder", and the script lines "hurt" and "squad".
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <wits/kits/soldiers/detail/names.hpp>
+#include <wits/kits/soldiers/soldier_system.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
-#include <wits/scenario/detail/referee.hpp>
 #include <wits/tactics/wall_cover.hpp>
 
 namespace wits::detail {
 
-inline void refuse_unless(Archive& archive, std::string_view key, const Result<void>& done) {
-  if (!done) archive.refuse(done.error().code, key, done.error().message);
-}
-
-/// Sets the map the first time, and again for an entry that says how walls muffle.
 inline SoldierSystem& troops_of(Archive& archive, const ScenarioSetup& setup) {
-  const bool is_first = setup.world.find<Referee>() == nullptr;
-  setup.world.add_system<Referee>();
-  auto& troops = *setup.world.find<SoldierSystem>();
+  characters_of(setup);
+  auto& troops = setup.world.add_system<SoldierSystem>();
   std::optional<double> through_walls;
   archive.field("sound_through_walls", through_walls, limits::fraction);
-  if (archive.ok() && (is_first || through_walls))
-    troops.set_map(setup.level.map, through_walls.value_or(0.5)).value();
+  if (archive.ok() && through_walls) troops.set_map(setup.level.map, *through_walls).value();
   return troops;
 }
 
@@ -57,13 +50,6 @@ inline Name read_soldier_type(Archive& archive, const ScenarioSetup& setup, Sold
   return type;
 }
 
-/// A faction that no file describes is hostile to every other.
-inline void default_to_war(World& world, const Name& faction) {
-  Relations& relations = *world.find<Relations>();
-  if (!faction.empty() && relations.find_group(faction) == nullptr)
-    relations.define_group(faction, {.hostile_to = {"*"}}).value();
-}
-
 /// Finds cover for the first entry that wants it, and again for one that says how.
 inline void read_wall_cover(Archive& archive, const ScenarioSetup& setup, bool is_wanted) {
   PlaceSystem& places = *setup.world.find<PlaceSystem>();
@@ -88,14 +74,13 @@ inline void read_squad(Archive& archive, SquadSystem& squads, const Name& squad,
 inline ScriptAction read_hurt(Archive& archive, const ScenarioSetup& setup) {
   EntityId agent;
   archive.field("agent", agent, limits::any.not_empty().required());
-  const auto* troops = setup.world.find<SoldierSystem>();
-  archive.require(troops != nullptr && troops->actor(agent) != nullptr, "agent",
-                  "must be a soldier or an intruder");
+  auto* referee = setup.world.find<Referee>();
+  archive.require(referee != nullptr && referee->toughness_of(agent).hit_points, "agent", "has no hit points");
   EntityId attacker;
   double damage = 1e9;
   archive.field("by", attacker);
   archive.field("damage", damage, Limits::between(0, 1e9));
-  return [=, referee = setup.world.find<Referee>()]() -> Result<void> {
+  return [=]() -> Result<void> {
     referee->hurt(agent, attacker, damage, "script");
     return {};
   };
@@ -125,33 +110,21 @@ WITS_IMPL AgentMaker read_soldier(Archive& archive, const ScenarioSetup& setup) 
   if (const Value* type = archive.source("type")) options.creature = type->as_string();
   options.list_character(archive);
   read_route(archive, "route", setup.level, options.route);
-  Toughness toughness;
-  toughness.list(archive);
+  Side side{.toughness = {100}};
+  side.read(archive, setup);
+  options.faction = side.faction;
+  archive.field("accuracy", side.toughness.accuracy, limits::fraction);
   read_squad(archive, *setup.world.find<SquadSystem>(), options.squad, kind.is_monster());
   read_wall_cover(archive, setup, kind.uses.cover);
-  if (archive.ok()) default_to_war(setup.world, options.faction);
-  return [=, &troops, &referee = *setup.world.find<Referee>()](EntityId entity) {
-    referee.enrol(entity, toughness);
+  return [=, &troops, &world = setup.world](EntityId entity) {
+    side.enrol(entity, world);
     return troops.add(entity, options);
   };
 }
 
 WITS_IMPL AgentMaker read_intruder(Archive& archive, const ScenarioSetup& setup) {
-  SoldierSystem& troops = troops_of(archive, setup);
-  Name faction;
-  PerceivableOptions perceivable;
-  Toughness toughness;
-  archive.field("faction", faction);
-  archive.field("perceivable", perceivable);
-  toughness.list(archive);
-  const AgentMaker make_scripted = read_scripted(archive, setup);
-  if (archive.ok()) default_to_war(setup.world, faction);
-  return [=, &troops, &world = setup.world](EntityId entity) -> Result<void> {
-    WITS_TRY(world.find<PerceptionSystem>()->add_target(entity, perceivable));
-    WITS_TRY(make_scripted(entity));
-    world.find<Referee>()->enrol(entity, toughness);
-    return troops.add_actor(entity, faction);
-  };
+  troops_of(archive, setup);
+  return read_steps(archive, setup, {.toughness = {100}});
 }
 
 WITS_IMPL void add_soldier_script_actions(Registry<ScriptReader>& script) {

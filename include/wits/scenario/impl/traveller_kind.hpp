@@ -112,7 +112,7 @@ class TravelSystem final : public System {
     for (std::uint32_t index = 0; index < entities.slot_count(); ++index) {
       const EntityId id = entities.id_at(index);
       const Fighter* other = fights_.find(id);
-      if (other == nullptr || other->owner != entity || !other->is_alive()) continue;
+      if (other == nullptr || other->owner != entity || other->state == state_names::dead) continue;
       if (distance(entities[id].position, entities[entity].position) <= left_behind) return true;
     }
     return false;

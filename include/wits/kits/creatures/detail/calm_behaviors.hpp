@@ -178,7 +178,7 @@ struct Investigate : Behavior {
     const Focus thing = turn.locate(turn.appraisal.novelty.who);
     if (!thing.position) return Status::failed;
     turn.attend(thing);
-    subject = turn.world.relations.group(thing.entity);
+    subject = turn.world.kind_of(thing.entity);
     turn.mind.grow_familiar(subject, context.dt, context.now);
     const float gap = math::larger(turn.species.investigate_distance, turn.contact_distance(thing.entity));
     is_close = turn.distance_to(*thing.position) <= gap + (is_close ? 1 : 0.3F);

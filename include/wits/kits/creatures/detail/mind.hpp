@@ -91,6 +91,8 @@ struct Mind {
   Creature shown;
   Breed* breed = nullptr;
   std::uint64_t user_id = 0;
+  bool has_own_figures = false;  ///< an actor whose size and footsteps are not its species'
+  bool is_dead = false;          ///< as its character has it
 
   // The rest is unused for an actor.
   std::optional<UtilitySelector> selector;
@@ -107,7 +109,6 @@ struct Mind {
   Appraisal appraisal;
   Vector<Familiarity> familiar;
   Vector<Setback> setbacks;
-  Cooldown attack;
   Cooldown attack_pose;
   std::optional<Animation> pose;  ///< asked for by this step's behaviour
   double persistence = 0;         ///< what the running behaviour adds to its own score, 0 to 1
@@ -169,7 +170,6 @@ struct Mind {
     archive.field("appraisal", appraisal);
     archive.field("familiar", familiar, limits::any.at_most_count(max_familiar));
     archive.field("setbacks", setbacks, limits::any.at_most_count(max_setbacks));
-    archive.field("attack", attack);
     archive.field("attack_pose", attack_pose);
     archive.field("pose", pose);
     archive.field("persistence", persistence, limits::fraction);
@@ -189,6 +189,7 @@ struct Mind {
 struct Habitat {
   explicit Habitat(Stage& world)
       : stage(world),
+        characters(world.add_system<CharacterSystem>()),
         relations(world.add_system<Relations>()),
         perception(world.add_system<PerceptionSystem>()),
         places(world.add_system<PlaceSystem>()),
@@ -197,8 +198,14 @@ struct Habitat {
         crowd(world.add_system<CrowdSystem>()) {}
 
   [[nodiscard]] const EntityManager& entities() const { return stage.entities(); }
+  /// Its species or, for one with none, its faction.
+  [[nodiscard]] const Name& kind_of(EntityId other) const {
+    const Name& species = relations.species(other);
+    return species.empty() ? relations.faction(other) : species;
+  }
 
   Stage& stage;
+  CharacterSystem& characters;
   Relations& relations;
   PerceptionSystem& perception;
   PlaceSystem& places;

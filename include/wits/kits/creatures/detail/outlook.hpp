@@ -22,12 +22,15 @@ class Outlook {
         body(habitat.entities()[entity]),
         species(thinker.species()),
         appraisal(judged),
-        mind_(thinker) {}
+        mind_(thinker) {
+    if (const Character* character = habitat.characters.find(entity)) knows_ = &character->knows;
+  }
 
   [[nodiscard]] double now() const { return world.stage.now(); }
 
   [[nodiscard]] Attitude attitude_to(EntityId other) const {
     const auto [attitude, rule] = world.relations.relation(self, other);
+    if (attitude <= Attitude::curious && was_hit_by(other)) return Attitude::fear;
     if (rule == AttitudeRule::listed && attitude == Attitude::fear && mind_.mood(Source::aggression) > 0.6)
       return Attitude::hostile;
     const bool is_stranger = rule == AttitudeRule::otherwise && attitude <= Attitude::curious;
@@ -131,6 +134,11 @@ class Outlook {
   const Appraisal& appraisal;
 
  private:
+  [[nodiscard]] bool was_hit_by(EntityId other) const {
+    constexpr double fright_seconds = 20;
+    return knows_ != nullptr && knows_->attacker == other && other && now() < knows_->hit_at + fright_seconds;
+  }
+
   static const double* value_among(std::span<const Named<double>> values, const Name& name) {
     const auto found = std::ranges::find(values, name, &Named<double>::name);
     return found != values.end() ? &found->value : nullptr;
@@ -172,17 +180,19 @@ class Outlook {
     if (other == nullptr || !other->active) return;
     const Attitude attitude = attitude_to(known.target);
     if (attitude == Attitude::ignore || attitude == Attitude::friendly) return;
+    if (!world.characters.is_alive(known.target)) return;
     const auto consider = [&](Concern& concern, double level) {
       if (level > concern.level) concern = {known.target, clamped(level)};
     };
     const float sight = species.senses.sight_range;
     const bool is_danger = attitude == Attitude::fear || attitude == Attitude::hostile;
     const double range = is_danger ? math::larger(1.5F * species.fear_distance, 0.7F * sight) : sight;
-    const double closeness =
-        range > 0 ? clamped(1 - ground_distance(known.position, body.position) / range) : 0;
+    double closeness = range > 0 ? clamped(1 - ground_distance(known.position, body.position) / range) : 0;
+    // One that can hurt it from there is near enough.
+    if (was_hit_by(known.target)) closeness = math::larger(closeness, 0.7);
     double novelty = 1;
     if (attitude == Attitude::curious) {
-      novelty = mind_.novelty_of(world.relations.group(known.target), now());
+      novelty = mind_.novelty_of(world.kind_of(known.target), now());
       consider(into.novelty, known.level * closeness * novelty);
     } else {
       if (attitude == Attitude::fear && is_on_its_heels(known))
@@ -198,7 +208,8 @@ class Outlook {
     world.entities().find_near(body.position, range, world.near_entities);
     for (const EntityId other : world.near_entities) {
       const Mind* mate = world.minds.find(other);
-      if (other != self && mate != nullptr && mate->breed == mind_.breed) visit(world.entities()[other]);
+      if (other != self && mate != nullptr && mate->breed == mind_.breed && !mate->is_dead)
+        visit(world.entities()[other]);
     }
   }
 
@@ -250,7 +261,7 @@ class Outlook {
     const std::optional<Awareness> known = world.perception.awareness(self, thing);
     if (!known) return 0;
     return clamped(1.6 * known->level * mind_.mood(Source::curiosity) *
-                   mind_.novelty_of(world.relations.group(thing), now()));
+                   mind_.novelty_of(world.kind_of(thing), now()));
   }
 
   [[nodiscard]] double leader_distance() const {
@@ -291,6 +302,7 @@ class Outlook {
   }
 
   const Mind& mind_;
+  const Knowledge* knows_ = nullptr;
 };
 
 /// An outlook on the present moment, for questions between one thought and the next.

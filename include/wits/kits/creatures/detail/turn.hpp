@@ -6,8 +6,9 @@
 #include <span>
 #include <string_view>
 #include <utility>
-#include <wits/actions/moving.hpp>
+#include <wits/actions/fleeing.hpp>
 #include <wits/actions/strike.hpp>
+#include <wits/characters/detail/reach.hpp>
 #include <wits/kits/creatures/detail/outlook.hpp>
 
 namespace wits::detail::creature {
@@ -23,6 +24,7 @@ class Turn : public Outlook {
     const Vehicle* other_body = world.entities().find(other);
     const std::optional<Awareness> known = world.perception.awareness(self, other);
     if (other_body == nullptr || !other_body->active || !known || !is_in_world(known->position)) return {};
+    if (!world.characters.is_alive(other)) return {};
     const bool in_view =
         known->stimulus > 0 && (known->sense == Sense::sight || known->sense == Sense::touch);
     return {other, in_view ? other_body->position : known->position, in_view};
@@ -41,16 +43,17 @@ class Turn : public Outlook {
     return body.bounding_radius + (other_body != nullptr ? other_body->bounding_radius : 0);
   }
 
+  [[nodiscard]] float reach_to(EntityId other) const { return species.attack_range + contact_distance(other); }
+
   [[nodiscard]] bool is_in_reach(const Focus& victim) const {
     return victim.position && victim.in_view &&
-           distance_to(*victim.position) <= species.attack_range + contact_distance(victim.entity) &&
-           !is_walled_off(victim);
+           blow_lands(world.stage, self, victim.entity, *victim.position, reach_to(victim.entity));
   }
 
   /// Whether a wall or a floor is between them, or the other is too far above or below.
   [[nodiscard]] bool is_walled_off(const Focus& other) const {
     if (!other.position) return false;
-    return (map() != nullptr && std::abs(body.position.y - other.position->y) > arms_height) ||
+    return std::abs(body.position.y - other.position->y) > arms_height ||
            is_blow_stopped(world.stage, self, other.entity, *other.position);
   }
 
@@ -92,14 +95,13 @@ class Turn : public Outlook {
 
   /// Attacks one that `is_in_reach`, if the cooldown is over, and returns whether it did. The cooldown is the
   /// creature's, so that changing action never shortens it.
-  bool strike(const TaskContext& context, Focus victim) {
+  bool strike(const TaskContext& context, const Focus& victim) {
     constexpr double pose_seconds = 0.4;
     facing = victim.position;
-    if (!mind.attack.ready(now())) return false;
-    actions::Strike blow{.range = species.attack_range + contact_distance(victim.entity), .closes_in = false};
-    blow.update(context.with(victim));
-    if (blow.wait == 0) return false;
-    mind.attack.start(now(), species.attack_cooldown);
+    if (context.dt <= 0) return false;
+    const Result<BlowOutcome> bite = world.characters.strike(
+        {self, victim.entity, BlowKind::melee, species.attack_damage}, {reach_to(victim.entity), species.attack_cooldown, true});
+    if (!bite || *bite != BlowOutcome::struck) return false;
     mind.attack_pose.start(now(), pose_seconds);
     return true;
   }

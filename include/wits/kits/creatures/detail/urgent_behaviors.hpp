@@ -18,6 +18,8 @@ struct Bolt : Behavior {
   Vec3 refuge{};
   Regulator rethink{};
   Cooldown first_dash{};
+  bool is_hemmed_in = false;  ///< no straight run takes it out of fear
+  Escape escape{};
 
   void start(const TaskContext& context) {
     constexpr double dash_seconds = 2;
@@ -41,8 +43,14 @@ struct Bolt : Behavior {
     if (!first_dash.ready(context.now)) turn.persistence = 1;
     // A new goal on a map may cost a search, so it is picked less often there.
     const bool is_cheap = turn.map() == nullptr || turn.distance_to(refuge) < 1.5F;
-    if (rethink.ready(context.now, is_cheap ? 4 : 2)) refuge = pick_refuge(turn, *danger.position);
-    if (turn.go(context, refuge, turn.species.run_speed, 0.3F) != Status::running) {
+    if (rethink.ready(context.now, is_cheap ? 4 : 2)) {
+      refuge = pick_refuge(turn, *danger.position);
+      is_hemmed_in = turn.map() != nullptr && turn.species.run_speed > 0 &&
+                     ground_distance(refuge, *danger.position) < turn.species.fear_distance;
+    }
+    const bool runs = is_hemmed_in ? escape.run(context, *danger.position, turn.species.fear_distance, 1)
+                                   : turn.go(context, refuge, turn.species.run_speed, 0.3F) == Status::running;
+    if (!runs) {
       turn.facing = danger.position;
       turn.mind.pose = Animation::alert;
     }
@@ -59,6 +67,8 @@ struct Bolt : Behavior {
     archive.field("refuge", refuge);
     archive.field("rethink", rethink);
     archive.field("first_dash", first_dash);
+    archive.field("is_hemmed_in", is_hemmed_in);
+    archive.field("escape", escape);
   }
 
  private:
@@ -128,7 +138,9 @@ struct Chase : Behavior {
 
     const float gap =
         victim.in_view ? turn.contact_distance(victim.entity) + turn.species.attack_range / 2 : 0.5F;
-    const Status trip = turn.go(context, meeting_point(turn, victim), turn.species.run_speed, gap);
+    const Status trip = take_stand(context, victim, turn.reach_to(victim.entity))
+                            ? Status::running
+                            : turn.go(context, meeting_point(turn, victim), turn.species.run_speed, gap);
     if (turn.is_in_reach(victim)) {
       if (turn.strike(context, victim) && !aim.need.empty())
         (void)turn.mind.needs.lower(aim.need, aim.relief);

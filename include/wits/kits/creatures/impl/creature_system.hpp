@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <wits/actions/walls.hpp>
 #include <wits/core/detail/spawn.hpp>
 #include <wits/kits/creatures/detail/creatures.hpp>
 
@@ -26,7 +25,7 @@ WITS_IMPL CreatureSystem::CreatureSystem(Stage& stage)
     : creatures_(make_shared_object<detail::Creatures>(stage)) {}
 
 WITS_IMPL Result<void> CreatureSystem::set_map(const Shared<NavMap>& map, double sound_through_walls) {
-  return use_map(creatures_->stage, map, sound_through_walls);
+  return creatures_->characters.set_map(map, sound_through_walls);
 }
 
 WITS_IMPL CrowdSystem& CreatureSystem::crowd() { return creatures_->crowd; }
@@ -40,6 +39,7 @@ WITS_IMPL Result<EntityId> CreatureSystem::spawn(std::string_view species, const
   WITS_TRY(breed);
   WITS_TRY(validate("yaw", options.yaw, limits::coordinate));
   WITS_TRY(creatures_->expect_unused(options.user_id, {}));
+  WITS_TRY(creatures_->characters.can_enlist({}, {.faction = options.faction}));
   return detail::spawn(
       creatures_->stage.entities(),
       {.position = options.position,
@@ -48,7 +48,7 @@ WITS_IMPL Result<EntityId> CreatureSystem::spawn(std::string_view species, const
        .moved_by_game = options.moved_by_game,
        .user_id = options.user_id,
        .name = options.name},
-      [&](EntityId entity) { return creatures_->enlist(entity, **breed, options.is_actor); });
+      [&](EntityId entity) { return creatures_->enlist(entity, **breed, options.is_actor, options.faction); });
 }
 
 WITS_IMPL Result<void> CreatureSystem::add(EntityId entity, std::string_view species) {
@@ -59,23 +59,15 @@ WITS_IMPL Result<void> CreatureSystem::add(EntityId entity, std::string_view spe
 
 WITS_IMPL Result<void> CreatureSystem::add_actor(EntityId entity, std::string_view species) {
   const Result<detail::creature::Breed*> breed = creatures_->expect_breed(species);
+  if (!breed && !species.empty() && relations().faction(entity) == species)
+    return creatures_->characters.add_actor(entity);
   WITS_TRY(breed);
-  if (find(entity) == nullptr) WITS_TRY(detail::expect_no_other_group(relations(), entity, species));
   return creatures_->enlist(entity, **breed, true);
 }
 
-WITS_IMPL bool CreatureSystem::remove(EntityId entity) {
-  const detail::creature::Mind* mind = creatures_->find_mind(entity);
-  if (mind == nullptr) return false;
-  WITS_ASSERT(!creatures_->stage.is_stepping(), "during a step, remove the entity and not just its mind");
-  creatures_->stage.defer_removals([&] {
-    const bool was_thinking = mind->selector.has_value();
-    creatures_->dismiss(entity);
-    if (was_thinking || crowd().find(entity) == nullptr) creatures_->release_body(entity);
-    perception().remove_target(entity);
-    (void)relations().set_group(entity, {});
-  });
-  return true;
+WITS_IMPL Result<void> CreatureSystem::remove(EntityId entity) {
+  WITS_TRY(creatures_->expect_creature(entity));
+  return creatures_->characters.remove(entity);
 }
 
 WITS_IMPL const Creature* CreatureSystem::find(EntityId entity) const {
@@ -221,19 +213,8 @@ WITS_IMPL Result<void> CreatureSystem::set_input(EntityId creature, const Name& 
 }
 
 WITS_IMPL void CreatureSystem::sense() { creatures_->has_grass.reset(); }
-WITS_IMPL void CreatureSystem::decide() { creatures_->decide(); }
 WITS_IMPL void CreatureSystem::commit() { creatures_->commit(); }
 WITS_IMPL void CreatureSystem::forget(EntityId entity) { creatures_->dismiss(entity); }
 WITS_IMPL void CreatureSystem::fields(Archive& archive) { creatures_->fields(archive); }
-
-WITS_IMPL bool CreatureSystem::receive(const Message& message) {
-  detail::creature::Mind* mind = creatures_->find_mind(message.receiver);
-  if (mind == nullptr || !mind->selector) return false;
-  bool handled = false;
-  detail::creature::Turn turn(*creatures_, message.receiver, *mind);
-  creatures_->with_context(
-      turn, [&](const TaskContext& context) { handled = mind->selector->receive(context, message); });
-  return handled;
-}
 
 }  // namespace wits

@@ -6,7 +6,6 @@
 #include <optional>
 #include <span>
 #include <utility>
-#include <wits/core/level_of_detail.hpp>
 #include <wits/kits/creatures/detail/creatures.hpp>
 
 namespace wits::detail {
@@ -25,6 +24,7 @@ inline Animation animation_of(const creature::Mind& mind, const Vehicle& body, d
   constexpr float standing_speed = 0.15F;
   const float speed = length(on_ground(body.velocity));
   const float walk = mind.species().walk_speed;
+  if (mind.is_dead) return Animation::rest;
   if (!body.active) return Animation::idle;
   if (!mind.attack_pose.ready(now)) return Animation::attack;
   // A nudge from a neighbour does not make it get up.
@@ -63,42 +63,47 @@ WITS_IMPL Result<void> Creatures::expect_unused(std::uint64_t user_id, EntityId 
   return Error(ErrorCode::duplicate, "user_id", concat("another creature has the id ", user_id));
 }
 
-WITS_IMPL void Creatures::release_body(EntityId entity) {
-  perception.remove_observer(entity);
-  orders.cancel(entity);
-  crowd.remove(entity);
-}
-
 WITS_IMPL void Creatures::enrol(EntityId entity, const Mind& mind) {
   ++mind.breed->members;
   const KnownId known{mind.user_id, entity};
   if (mind.user_id != 0) by_user_id_.insert(std::ranges::lower_bound(by_user_id_, known), known);
 }
 
-WITS_IMPL Result<void> Creatures::enlist(EntityId entity, Breed& breed, bool is_actor) {
+WITS_IMPL Result<void> Creatures::enlist(EntityId entity, Breed& breed, bool is_actor, const Name& faction) {
+  const Enlisting how{is_actor ? "" : mind_name, faction, breed.species.id, {.foes = Foes::none}};
   WITS_TRY(entities().expect(entity));
   WITS_TRY(validate(entities()[entity]));
-  if (stage.is_stepping() && minds.find(entity) != nullptr)
+  const Mind* old = minds.find(entity);
+  if (old != nullptr && (stage.is_stepping() || running_brains > 0))
     return Error(ErrorCode::wrong_state, "entity", "cannot be given a new mind during a step");
+  const bool was_thinking = old != nullptr && old->selector;
+  // One of its own may be given a new mind.
+  WITS_TRY(characters.can_enlist(entity, {was_thinking ? Name{} : how.mind, how.faction, how.species}));
   const std::uint64_t user_id = entities()[entity].user_id;
   WITS_TRY(expect_unused(user_id, entity));
+  const bool has_own_figures =
+      is_actor && (old != nullptr ? old->has_own_figures : characters.find(entity) != nullptr);
   // Perception refuses while it is sensing, and then nothing has changed yet.
   if (!perception.is_target(entity)) WITS_TRY(perception.add_target(entity));
 
-  const bool was_thinking = minds.find(entity) != nullptr && minds.find(entity)->selector;
+  if (was_thinking) characters.brains().remove(entity);
   dismiss(entity);
   WITS_TRY(entities().expect(entity));
   Mind& mind = minds.emplace(entity, Mind{});
   mind.shown = {.species = breed.species.id, .is_actor = is_actor, .home = entities()[entity].position};
   mind.breed = &breed;
   mind.user_id = user_id;
+  mind.has_own_figures = has_own_figures;
   enrol(entity, mind);
   fit_body(entity, mind);
-  relations.set_group(entity, breed.species.id).value();
-  if (is_actor) {
-    if (was_thinking) release_body(entity);
-    return crowd.find(entity) != nullptr ? Result<void>{} : crowd.add_body(entity);
+  if (is_actor && was_thinking) {
+    characters.edit(entity)->mind = {};
+    perception.remove_observer(entity);
+    orders.cancel(entity);
+    WITS_TRY(crowd.add_body(entity));
   }
+  if (is_actor) return characters.add_actor(entity, {.faction = faction, .species = how.species});
+  characters.enlist(entity, how);
   start_thinking(mind);
   mind.random = stage.random_for(entity, "creature");
   mind.thinking = Regulator(stage.now() + mind.random.next() / thoughts_a_second);
@@ -108,12 +113,13 @@ WITS_IMPL Result<void> Creatures::enlist(EntityId entity, Breed& breed, bool is_
   // One that is in the crowd already keeps its style and map.
   NavAgentOptions moving = crowd.find(entity) != nullptr ? crowd.find(entity)->options : NavAgentOptions{};
   moving.own_body = moving.quiet = true;
-  return crowd.add(entity, moving);
+  WITS_TRY(crowd.add(entity, moving));
+  return give_brain(characters.brains(), entity, mind_name);
 }
 
-WITS_IMPL bool Creatures::dismiss(EntityId entity) {
+WITS_IMPL void Creatures::dismiss(EntityId entity) {
   Mind* mind = minds.find(entity);
-  if (mind == nullptr) return false;
+  if (mind == nullptr) return;
   stage.defer_removals([&] {
     stop_task(entity, *mind);
     --mind->breed->members;
@@ -121,21 +127,69 @@ WITS_IMPL bool Creatures::dismiss(EntityId entity) {
     if (known != by_user_id_.end() && known->second == entity) by_user_id_.erase(known);
     minds.erase(entity);
   });
-  return true;
 }
 
-WITS_IMPL void Creatures::with_context(creature::Turn& turn, FunctionRef<void(const TaskContext&)> run) {
-  Focus focus = behaviors.entries().empty() ? Focus{} : turn.locate(turn.chief_concern());
-  const TaskContext outer = TaskContext::of(stage, turn.self);
-  const TaskContext with_random = outer.with(turn.mind.random);
-  const TaskContext with_focus = with_random.with(focus);
-  run(with_focus.with(turn));
+WITS_IMPL void Creatures::note_hit(EntityId victim, EntityId attacker) {
+  Mind* mind = minds.find(victim);
+  if (mind == nullptr || attacker == victim || !entities().contains(attacker)) return;
+  (void)perception.tell(victim, attacker, entities()[attacker].position, stage.now());
+  mind->must_think = true;
+}
+
+WITS_IMPL void Creatures::note_death(EntityId dead, EntityId /*killer*/) {
+  if (Mind* mind = minds.find(dead)) mind->is_dead = true;
+}
+
+WITS_IMPL void Creatures::lay_to_rest(EntityId dead) {
+  characters.brains().remove(dead);
+  Mind* mind = minds.find(dead);
+  if (mind == nullptr) return;
+  mind->shown.action = state_names::dead;
+  mind->shown.focus = {};
+  mind->shown.look_at.reset();
+}
+
+WITS_IMPL Status Creatures::Brain::update(const TaskContext& context) {
+  auto& creatures = context.get<Creatures>();
+  Mind* mind = creatures.minds.find(context.self);
+  if (mind != nullptr && mind->selector && context.body().active) creatures.act(context.self, *mind, context.dt);
+  return Status::running;
+}
+
+WITS_IMPL void Creatures::Brain::stop(const TaskContext& context) {
+  auto& creatures = context.get<Creatures>();
+  if (Mind* mind = creatures.minds.find(context.self)) creatures.stop_task(context.self, *mind);
+}
+
+WITS_IMPL bool Creatures::Brain::receive(const TaskContext& context, const Message& message) {
+  auto& creatures = context.get<Creatures>();
+  Mind* mind = creatures.minds.find(context.self);
+  if (mind == nullptr || !mind->selector) return false;
+  bool handled = false;
+  creature::Turn turn(creatures, context.self, *mind);
+  creatures.with_context(turn, context.dt,
+                         [&](const TaskContext& inner) { handled = mind->selector->receive(inner, message); });
+  return handled;
+}
+
+WITS_IMPL void Creatures::with_context(creature::Turn& turn, double dt,
+                                       FunctionRef<void(const TaskContext&)> run) {
+  const bool has_games_tasks = !behaviors.entries().empty();
+  Focus focus = has_games_tasks ? turn.locate(turn.chief_concern()) : Focus{};
+  const TaskContext own = TaskContext{.dt = dt, .now = stage.now(), .self = turn.self, .stage = &stage}
+                              .with(turn.mind.random)
+                              .with(focus)
+                              .with(turn);
+  Blackboard* board = has_games_tasks ? characters.brains().blackboard(turn.self) : nullptr;
+  ++running_brains;
+  run(board != nullptr ? own.with(*board) : own);
+  --running_brains;
 }
 
 WITS_IMPL void Creatures::stop_task(EntityId entity, Mind& mind) {
   if (!mind.selector) return;
   creature::Turn turn(*this, entity, mind);
-  with_context(turn, [&](const TaskContext& context) { mind.selector->stop(context); });
+  with_context(turn, stage.dt(), [&](const TaskContext& context) { mind.selector->stop(context); });
 }
 
 WITS_IMPL std::span<const double> Creatures::features_of(const creature::Outlook& outlook,
@@ -179,22 +233,34 @@ WITS_IMPL void Creatures::think(creature::Turn& turn) {
     mind.restless_for.start(stage.now(), mind.random.between(5, 15));
   }
   mind.appraisal = turn.appraise();
+  name_enemy(turn);
   turn.lessons = lessons_for(turn, *mind.breed);
   mind.selector->rethink();
 }
 
-WITS_IMPL void Creatures::act(EntityId entity, Mind& mind, bool may_think) {
+// Its temperament and its hunger have a say in who its enemy is, so it names that one itself.
+WITS_IMPL void Creatures::name_enemy(const creature::Turn& turn) {
+  const creature::Appraisal& appraisal = turn.mind.appraisal;
+  const Focus enemy = turn.locate(appraisal.foe.who ? appraisal.foe.who : appraisal.prey.who);
+  Knowledge& knows = characters.edit(turn.self)->knows;
+  if (!enemy.position) return knows.drop();
+  knows.take(enemy.in_view ? Lead::sight : Lead::memory, enemy.entity, *enemy.position, stage.now());
+  if (enemy.in_view) knows.seen_at = stage.now();
+}
+
+WITS_IMPL void Creatures::act(EntityId entity, Mind& mind, double dt) {
   creature::Turn turn(*this, entity, mind);
-  mind.needs.update(stage.dt());
+  mind.needs.update(dt);
   notice_orders(entity, mind);
-  if (may_think) notice_newcomers(entity, mind);
-  const bool is_due = may_think && mind.thinking.ready(stage.now(), thoughts_a_second);
+  notice_newcomers(entity, mind);
+  const bool is_due = mind.thinking.ready(stage.now(), thoughts_a_second);
   if (is_due || mind.must_think || mind.selector->action().empty()) think(turn);
 
   mind.shown.focus = {};
   mind.shown.look_at.reset();
   mind.pose.reset();
-  with_context(turn, [&](const TaskContext& context) { mind.selector->update(context); });
+  with_context(turn, dt, [&](const TaskContext& context) { mind.selector->update(context); });
+  if (mind.is_dead) return;
   mind.persistence = turn.persistence;
 
   const Name action = mind.selector->action();
@@ -207,14 +273,6 @@ WITS_IMPL void Creatures::act(EntityId entity, Mind& mind, bool may_think) {
   if (plan != no_index && mind.breed->plans[plan].manner == creature::Manner::games_own) return;
   if (const NavAgent* agent = crowd.find(entity); agent != nullptr && agent->facing != turn.facing)
     (void)crowd.face(entity, turn.facing);
-}
-
-WITS_IMPL void Creatures::decide() {
-  const LevelOfDetail* detail = stage.find<LevelOfDetail>();
-
-  minds.for_each(entities(), [&](EntityId entity, Mind& mind) {
-    if (mind.selector && entities()[entity].active) act(entity, mind, LevelOfDetail::allows(detail, entity));
-  });
 }
 
 WITS_IMPL void Creatures::commit() {
@@ -246,7 +304,20 @@ WITS_IMPL void Creatures::list_mind(Archive& archive, Mind& mind) {
   archive.field("animation", shown.animation);
   archive.field("focus", shown.focus);
   archive.field("look_at", shown.look_at, limits::coordinate);
+  mind.has_own_figures = archive.seldom("has_own_figures", mind.has_own_figures);
+  if (mind.has_own_figures) archive.field("has_own_figures", mind.has_own_figures);
   if (!shown.is_actor && archive.ok()) mind.list_thoughts(archive);
+}
+
+// In version 1, a creature was no character, ran in no brain, and had its species for its group.
+WITS_IMPL void Creatures::enlist_from_version_1(Archive& archive, EntityId entity, const Mind& mind) {
+  const NameBook::Pause pause(*names);
+  if (relations.faction(entity) == mind.shown.species) relations.set_group(entity, {}).value();
+  relations.set_species(entity, mind.shown.species).value();
+  Character& character = characters.restore(entity, mind.shown.is_actor ? "" : mind_name);
+  if (mind.shown.is_actor) return;
+  archive.field("attack", character.recovery);
+  if (!characters.brains().contains(entity)) give_brain(characters.brains(), entity, mind_name).value();
 }
 
 // Only species that have been taught are listed, so that the state does not depend on those never used.
@@ -275,7 +346,13 @@ WITS_IMPL void Creatures::list_lessons(Archive& archive) {
 }
 
 WITS_IMPL void Creatures::fields(Archive& archive) {
-  minds.fields(archive, "minds", entities(), [&](EntityId, Mind& mind) { list_mind(archive, mind); });
+  const bool is_version_1 = archive.format("wits-creatures", 2) == 1;
+  minds.fields(archive, "minds", entities(), [&](EntityId entity, Mind& mind) {
+    list_mind(archive, mind);
+    if (is_version_1 && archive.ok()) enlist_from_version_1(archive, entity, mind);
+    archive.require(characters.find(entity) != nullptr, "entity", "a creature must be a character");
+    if (archive.is_loading()) mind.is_dead = !characters.is_alive(entity);
+  });
   if (!archive.ok()) return;
   if (archive.is_loading()) {
     by_user_id_.clear();

@@ -47,6 +47,9 @@ inline Value state_for(const UtilitySelector& selector, const creature::Breed& n
 
 WITS_IMPL Creatures::Creatures(Stage& world) : Habitat(world), names(NameBook::of(world)) {
   stage.keep_definitions(this, [this] { return copy_definitions(); });
+  stage.provide(*this);
+  characters.add_kit(mind_name, *this);
+  characters.brains().define(mind_name, Brain{}).value();
   creature::enter_creature_names(*names);
   for (const Species& species : built_in_species()) install(species);
 }
@@ -126,7 +129,7 @@ WITS_IMPL void Creatures::install(const Species& species) {
   perception.define_senses(next.senses, senses_of(species)).value();
   {
     const NameBook::Pause pause(*names);
-    relations.define_group(species.id, relations_of(species)).value();
+    relations.define_species(species.id, relations_of(species)).value();
   }
   if (breed == nullptr) {
     breeds.add(species.id, make_shared_object<Breed>(std::move(next))).value();
@@ -165,6 +168,7 @@ WITS_IMPL void Creatures::carry_over(EntityId entity, Mind& mind, const Breed& n
 }
 
 WITS_IMPL void Creatures::fit_body(EntityId entity, const Mind& mind) {
+  if (mind.has_own_figures) return;
   const Species& species = mind.species();
   Vehicle& body = stage.entities()[entity];
   body.bounding_radius = species.radius;

@@ -16,7 +16,7 @@ inline Value knowledge_of(const detail::creature::Outlook& outlook) {
   Value known = Value::array();
   outlook.world.perception.for_each_awareness(outlook.self, [&](const Awareness& other) {
     known.push_back(Value::object({{"entity", to_value(other.target)},
-                                   {"species", outlook.world.relations.group(other.target)},
+                                   {"species", outlook.world.kind_of(other.target)},
                                    {"attitude", to_value(outlook.attitude_to(other.target))},
                                    {"awareness", other.level},
                                    {"spotted", other.spotted},
@@ -113,7 +113,7 @@ WITS_IMPL Result<std::string> CreatureSystem::describe(EntityId entity) const {
 WITS_IMPL Name CreatureSystem::activity(EntityId entity) const {
   const detail::creature::Mind* mind = creatures_->find_mind(entity);
   if (mind == nullptr || !mind->selector) return {};
-  if (!creatures_->entities()[entity].active) return "paused";
+  if (!creatures_->entities()[entity].active && !mind->is_dead) return "paused";
   return mind->shown.action.empty() ? "idle" : mind->shown.action;
 }
 
@@ -123,6 +123,7 @@ WITS_IMPL Value CreatureSystem::explain(EntityId entity) const {
   const Creature& shown = mind->shown;
   Value why = Value::object({{"species", shown.species}, {"animation", to_value(shown.animation)}});
   if (!mind->selector) return why.append("is_actor", true);
+  if (mind->is_dead) return why;
   const detail::creature::Glance glance(*creatures_, entity, *mind);
   Value needs = Value::object();
   for (const Named<double>& need : mind->needs.levels()) needs.append(need.name, need.value);

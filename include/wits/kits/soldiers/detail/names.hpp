@@ -18,8 +18,7 @@ inline constexpr std::array soldier_kind_names{
 /// `roster` has the keys of a file of soldiers.
 inline void note_roster(NameList& names, const Trail& roster) {
   names.declare(roster);
-  roster.each("factions/@", [&](const Trail& at) { names.note(at, NameKind::group, NameRole::defines); });
-  roster.each("factions/*", [&](const Trail& lists) { note_group_lists(names, lists); });
+  note_factions(names, roster);
   roster.each("kinds/*", [&](const Trail& kind) { names.note(kind, soldier_kind_names); });
 }
 

@@ -9,7 +9,7 @@
 #include <optional>
 #include <string_view>
 #include <utility>
-#include <wits/actions/reach.hpp>
+#include <wits/characters/detail/reach.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/tactics/danger.hpp>
 
@@ -17,6 +17,9 @@ namespace wits::soldiers {
 namespace detail {
 
 using namespace wits::detail;
+
+/// Metres that a target may have moved since it was last seen.
+inline constexpr float stride_since_look = 1;
 
 /// Short enough to be made without allocating.
 inline Name grenade_id(EntityId thrower, std::uint32_t left) {
@@ -51,7 +54,7 @@ WITS_IMPL std::optional<std::size_t> Self::best_slot(float distance, bool in_ran
 
 WITS_IMPL bool Self::shoot(EntityId target, Vec3 position, double interval) const {
   if (!soldier.next.attack.ready(now) || context_.dt <= 0) return false;
-  const std::optional<std::size_t> index = best_slot(ground_distance(body.position, position), true);
+  const std::optional<std::size_t> index = best_slot(detail::reach_between(body.position, position), true);
   if (!index) return false;
   soldier.inventory.held = static_cast<std::uint32_t>(*index);
   WeaponSlot& slot = soldier.inventory.slots[*index];
@@ -59,7 +62,10 @@ WITS_IMPL bool Self::shoot(EntityId target, Vec3 position, double interval) cons
   const bool fires = slot.loaded > 0;
   double wait = math::larger(1 / weapon.rate, interval);
   if (fires) {
-    announce(event_names::shot, target, position, weapon.name, weapon.damage);
+    const Result<BlowOutcome> shot = system_.characters_.strike(
+        {id, target, BlowKind::shot, weapon.damage, weapon.name, position},
+        {.reach = weapon.max_range + detail::stride_since_look, .event = event_names::shot});
+    if (!shot || *shot != BlowOutcome::struck) return false;
     if (kind.combat.gunfire_range > 0) {
       (void)system_.perception_.make_noise(
           {.position = body.position, .kind = "gunfire", .source = id, .range = kind.combat.gunfire_range});
@@ -95,13 +101,12 @@ WITS_IMPL Status Self::engage() const {
 }
 
 WITS_IMPL bool Self::strike(EntityId victim, const Name& how, double multiplier, float range) const {
-  const Vehicle* target = living(victim);
-  if (target == nullptr || context_.dt <= 0 || distance(body.position, target->position) > range ||
-      !detail::has_line_to(system_.stage_, id, victim, target->position) ||
-      detail::is_blow_stopped(system_.stage_, id, victim, target->position)) {
-    return false;
-  }
-  announce(event_names::melee_hit, victim, target->position, how, kind.combat.melee_damage * multiplier);
+  if (!victim || context_.dt <= 0) return false;
+  const bool takes_turns = how == "melee";
+  const Result<BlowOutcome> blow = system_.characters_.strike(
+      {id, victim, BlowKind::melee, kind.combat.melee_damage * multiplier, how},
+      {range, takes_turns ? kind.combat.melee_interval : 0, takes_turns, event_names::melee_hit});
+  if (!blow || *blow != BlowOutcome::struck) return false;
   soldier.next.attack.start(now, kind.combat.melee_interval);
   return true;
 }
@@ -111,10 +116,10 @@ WITS_IMPL void Self::psi_blast() const {
   const EntityManager& entities = system_.stage_.entities();
   entities.find_near(*knows.enemy.position, kind.psi.radius, system_.nearby_);
   for (const EntityId other : system_.nearby_) {
-    if (living(other) == nullptr) continue;
-    if (other != knows.enemy.entity && !is_enemy(system_.relations_.attitude(id, other))) continue;
-    announce(event_names::melee_hit, other, entities[other].position, "psi",
-             kind.combat.melee_damage * kind.psi.damage);
+    if (other != knows.enemy.entity && !system_.characters_.is_foe(id, other)) continue;
+    (void)system_.characters_.strike(
+        {id, other, BlowKind::melee, kind.combat.melee_damage * kind.psi.damage, "psi"},
+        {.reach = math::infinity, .event = event_names::melee_hit});
   }
 }
 
@@ -140,7 +145,9 @@ WITS_IMPL void Self::throw_grenade() const {
   if (soldier.inventory.grenades == 0 || !knows.enemy.position) return;
   const GrenadeOptions& grenade = kind.grenade;
   const Name zone = detail::grenade_id(id, --soldier.inventory.grenades);
-  announce(event_names::grenade_thrown, knows.enemy.entity, knows.enemy.position, "grenade", grenade.damage);
+  (void)system_.characters_.strike({id, knows.enemy.entity, BlowKind::blast, grenade.damage, "grenade",
+                                    *knows.enemy.position, grenade.radius, static_cast<float>(grenade.fuse)},
+                                   {.event = event_names::grenade_thrown});
   say(Voice::grenade_throw);
   if (grenade.radius <= 0) return;
   (void)system_.nav_.set_zone(
@@ -148,9 +155,9 @@ WITS_IMPL void Self::throw_grenade() const {
 }
 
 WITS_IMPL void Self::heal(double amount, const Name& how) const {
-  const double before = actor_.health;
-  actor_.health = math::smaller(before + amount, 1.0);
-  announce(event_names::healed, {}, {}, how, actor_.health - before);
+  const double before = character.health;
+  character.health = math::smaller(before + amount, 1.0);
+  announce(event_names::healed, {}, {}, how, character.health - before);
 }
 
 WITS_IMPL void Self::use_medkit() const {
@@ -166,7 +173,7 @@ WITS_IMPL EntityId Self::find_meal() const {
   Vector<Contact>& meals = system_.contacts_;
   meals.clear();
   for (const EntityId other : system_.nearby_) {
-    const Actor* actor = system_.actor(other);
+    const Character* actor = system_.actor(other);
     if (actor != nullptr && actor->is_dead() && actor->food > 0)
       meals.push_back({other, entities[other].position});
   }
@@ -175,7 +182,7 @@ WITS_IMPL EntityId Self::find_meal() const {
 }
 
 WITS_IMPL void Self::eat(EntityId corpse) const {
-  Actor* meal = system_.actors_.find(corpse);
+  Character* meal = system_.characters_.edit(corpse);
   if (meal == nullptr || !meal->is_dead() || meal->food == 0) return;
   announce(event_names::ate, corpse);
   heal(std::exchange(meal->food, 0), "meal");

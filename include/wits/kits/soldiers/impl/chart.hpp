@@ -33,16 +33,16 @@ inline bool heeds_squad(const Self& self) {
          self.now - self.knows.news_at <= self.kind.search.intel_age;
 }
 inline bool dodges(const Self& self) {
-  return self.knows.near_grenade && std::ranges::count(self.kind.rules.order, CombatRule::explosive) > 0;
+  return self.notices.near_grenade && std::ranges::count(self.kind.rules.order, CombatRule::explosive) > 0;
 }
 
 /// An elite has goals that need no enemy.
 inline bool plans_escape(const Self& self) {
-  return self.is_elite() && (self.knows.in_danger || self.knows.near_hazard);
+  return self.is_elite() && (self.notices.in_danger || self.notices.near_hazard);
 }
 
 inline bool wants_to_execute(const Self& self) {
-  return self.knows.wounded_enemy && self.soldier.next.execution.ready(self.now) && self.is_fit() &&
+  return self.notices.wounded_enemy && self.soldier.next.execution.ready(self.now) && self.is_fit() &&
          !self.must_move() && !self.is_ordered_to(OrderKind::hold);
 }
 
@@ -132,7 +132,7 @@ class ChartMaker {
              self.knows.lead == Lead::sight;
     });
     arrow(calm, "body_found", "alert",
-          [](const Self& self) { return self.knows.found_body && grows_suspicious(self); });
+          [](const Self& self) { return self.notices.found_body && grows_suspicious(self); });
     arrow(calm, "suspicious", "alert", grows_suspicious);
     arrow({"idle"}, "plans", "combat", plans_escape);
     arrow({"idle"}, "tired", "camp", [](const Self& self) {
@@ -225,7 +225,7 @@ class ChartMaker {
               time_reached(self.quiet_for(), figures.safe_time));
     });
     arrow({"evade_grenade"}, "clear", "combat", [](const Self& self) {
-      return !self.knows.near_grenade && time_reached(self.time_in_state(), self.kind.flight.evade_time);
+      return !self.notices.near_grenade && time_reached(self.time_in_state(), self.kind.flight.evade_time);
     });
 
     arrow({"wounded"}, "healed", "combat",
@@ -279,7 +279,7 @@ class ChartMaker {
     if (kind_.has(Handler::help_wounded)) {
       add_errand("help_wounded", HelpWoundedState{});
       arrow({"idle", "patrol"}, "ally_wounded", "help_wounded", [](const Self& self) {
-        return self.knows.wounded_ally && self.soldier.next.help.ready(self.now) && !self.must_move();
+        return self.notices.wounded_ally && self.soldier.next.help.ready(self.now) && !self.must_move();
       });
       exits("help_wounded", {"helped", "timed_out", "not_needed"}, "patrol");
     }

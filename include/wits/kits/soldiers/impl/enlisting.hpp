@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <string_view>
 #include <utility>
-#include <wits/actions/walls.hpp>
 #include <wits/core/detail/spawn.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/kits/soldiers/detail/names.hpp>
@@ -46,11 +45,27 @@ inline soldiers::Inventory inventory_of(const soldiers::Armory& armory, const so
   return {{slot(loadout.primary), slot(loadout.secondary)}, 0, loadout.grenades, loadout.medkits};
 }
 
+/// Noises and glimpses reach a soldier as suspicion, so it tracks no foe that it has not seen.
+inline EnemyRules enemy_rules_of(const soldiers::Kind& kind, std::optional<Vec3> lair) {
+  return {.sight_without_senses = 0,
+          .commitment = static_cast<float>(kind.combat.target_lock),
+          .memory = math::infinity,
+          .news_lifetime = static_cast<float>(kind.search.intel_age),
+          .loyalty = static_cast<float>(kind.rules.lost_sight),
+          .share_interval = static_cast<float>(kind.search.share_interval),
+          .tracks = false,
+          .heeds_orders = kind.uses.orders,
+          .heeds_squad = kind.uses.squad,
+          .territory = lair,
+          .territory_radius = kind.lair.chase};
+}
+
 }  // namespace detail
 
 WITS_IMPL SoldierSystem::SoldierSystem(Stage& stage)
     : stage_(stage),
       names_(detail::NameBook::of(stage)),
+      characters_(stage.add_system<CharacterSystem>()),
       perception_(stage.add_system<PerceptionSystem>()),
       relations_(stage.add_system<Relations>()),
       places_(stage.add_system<PlaceSystem>()),
@@ -59,6 +74,7 @@ WITS_IMPL SoldierSystem::SoldierSystem(Stage& stage)
       brains_(stage.add_system<BrainRegistry>()),
       crowd_(stage.add_system<CrowdSystem>()),
       nav_(stage.add_system<NavSystem>()) {
+  characters_.add_kit(name(), *this);
   stage.keep_definitions(this, [this] {
     return [this, kinds = kinds_, hash = kinds_hash_, widest_witness = widest_witness_] {
       soldiers_.for_each(stage_.entities(), [](EntityId, Row& row) { row.definition = nullptr; });
@@ -75,19 +91,12 @@ WITS_IMPL SoldierSystem::SoldierSystem(Stage& stage)
 }
 
 WITS_IMPL Result<void> SoldierSystem::set_map(const Shared<NavMap>& map, double sound_through_walls) {
-  return use_map(stage_, map, sound_through_walls);
-}
-
-WITS_IMPL Result<void> SoldierSystem::expect_free(const Name& name, const soldiers::Kind& kind) const {
-  WITS_TRY(validate("name", name, limits::name));
-  const Shared<const Definition>* known = kinds_.find(name);
-  if (known == nullptr || (*known)->hash == hash_of(kind)) return {};
-  return Error(ErrorCode::duplicate, "name", "another kind is defined as " + detail::quote(name));
+  return characters_.set_map(map, sound_through_walls);
 }
 
 WITS_IMPL Result<void> SoldierSystem::define_kind(const Name& name, const soldiers::Kind& kind) {
-  WITS_TRY(expect_free(name, kind));
-  if (find_kind(name) != nullptr) return {};
+  const Shared<const Definition>* known = kinds_.find(name);
+  if (known != nullptr && (*known)->hash == hash_of(kind)) return {};
   Result<StateChart> chart = soldiers::soldier_chart(kind);
   WITS_TRY(chart);
   return define_kind(name, kind, std::move(*chart));
@@ -98,8 +107,8 @@ WITS_IMPL Result<void> SoldierSystem::define_kind(const Name& name, const soldie
   WITS_TRY(validate("name", name, limits::name));
   WITS_TRY(validate(kind));
   const Name shared_name = detail::concat("soldiers/", name);
-  if (brains_.is_defined(shared_name))
-    return Error(ErrorCode::duplicate, "name", "another kind is defined as " + detail::quote(name));
+  if (kinds_.find(name) != nullptr && (stage_.is_stepping() || running_brains > 0))
+    return Error(ErrorCode::wrong_state, "name", "a kind cannot be changed during a step");
   Result<StateMachine> machine = chart.listen(detail::after_soldier_transition).build();
   WITS_TRY(machine);
   if (detail::index_by_name(chart.states(), "dead") == detail::no_index)
@@ -116,12 +125,31 @@ WITS_IMPL Result<void> SoldierSystem::define_kind(const Name& name, const soldie
   add_queries(*definition);
   WITS_TRY(perception_.define_senses(shared_name, kind.senses));
   WITS_TRY(brains_.define(shared_name, Brain{std::move(*machine)}));
-  detail::DefinitionHash hash;
-  hash.add(name, definition->hash);
+  replace_kind(name, definition);
+  return {};
+}
+
+WITS_IMPL void SoldierSystem::replace_kind(const Name& name, const Shared<const Definition>& definition) {
+  const auto hash_with_name = [&](const Definition& of) {
+    detail::DefinitionHash hash;
+    hash.add(name, of.hash);
+    return hash.value();
+  };
   stage_.note_redefinition(this);
-  kinds_hash_ += hash.value();
-  widest_witness_ = math::larger(widest_witness_, kind.morale.witness_radius);
-  return kinds_.add(name, definition);
+  kinds_hash_ += hash_with_name(*definition);
+  widest_witness_ = math::larger(widest_witness_, definition->kind.morale.witness_radius);
+  if (const Shared<const Definition>* old = kinds_.find(name)) {
+    kinds_hash_ -= hash_with_name(**old);
+    soldiers_.for_each(stage_.entities(), [&](EntityId entity, Row& row) {
+      if (row.definition != old->get()) return;
+      row.definition = definition.get();
+      const DriveBank levels = std::exchange(row.soldier.conditions, definition->conditions);
+      for (const Named<double>& level : levels.levels()) (void)row.soldier.conditions.set(level.name, level.value);
+      refit(entity, row);
+    });
+    kinds_.remove(name);
+  }
+  kinds_.add(name, definition).value();
 }
 
 WITS_IMPL Result<void> SoldierSystem::define_roster(const soldiers::Roster& roster) {
@@ -131,7 +159,9 @@ WITS_IMPL Result<void> SoldierSystem::define_roster(const soldiers::Roster& rost
   }
   Registry<bool> listed("kind");
   for (const auto& [name, kind] : roster.kinds) {
-    WITS_TRY(expect_free(name, kind));
+    WITS_TRY(validate("kinds", name, limits::name));
+    if (stage_.is_stepping() && find_kind(name) != nullptr && hash_of(*find_kind(name)) != hash_of(kind))
+      return Error(ErrorCode::wrong_state, "kinds", "a kind cannot be changed during a step");
     WITS_TRY(listed.add(name, true));
     const Result<StateChart> chart = soldiers::soldier_chart(kind);
     WITS_TRY(chart);
@@ -169,7 +199,7 @@ WITS_IMPL Result<void> SoldierSystem::expect_kind(std::string_view name) const {
 
 WITS_IMPL Result<void> SoldierSystem::check_names(const soldiers::SoldierOptions& options,
                                                   const soldiers::Kind& kind) const {
-  WITS_TRY(names_->vet(detail::NameKind::group, options.faction, "faction"));
+  WITS_TRY(characters_.can_enlist({}, {name(), options.faction}));
   if (kind.preset == soldiers::Preset::mutant) {
     WITS_TRY(names_->vet(detail::NameKind::creature,
                          options.creature.empty() ? options.kind : options.creature, "creature"));
@@ -231,8 +261,16 @@ WITS_IMPL void SoldierSystem::refit(EntityId entity, Row& row) {
     soldiers::WeaponSlot& slot = row.soldier.inventory.slots[index];
     if (!slot.weapon.empty() && kind.armory.find(slot.weapon) == nullptr) slot = issued.slots[index];
   }
+  EnemyRules& rules = characters_.edit(entity)->rules;
+  const EntityId target = rules.target;
+  rules = detail::enemy_rules_of(kind, row.soldier.lair);
+  rules.target = target;
   const NavAgent* agent = crowd_.find(entity);
   if (agent == nullptr) return;
+  if (kind.uses.senses != perception_.is_observer(entity)) {
+    kind.uses.senses ? (void)perception_.add_observer(entity, row.definition->name)
+                     : (void)perception_.remove_observer(entity);
+  }
   const NavAgentOptions& had = agent->options;
   if (had.speed != kind.body.speed || had.radius != kind.body.radius || had.turn_rate != kind.body.turn_rate)
     (void)give_body(entity, kind);
@@ -242,8 +280,11 @@ WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::Soldi
   WITS_TRY(admit(options));
   const Definition& definition = **kinds_.find(options.kind);
   const soldiers::Kind& kind = definition.kind;
-  WITS_TRY(enlist_actor(entity, options.faction, {}));
+  const detail::Enlisting how{name(), options.faction, {}, detail::enemy_rules_of(kind, options.lair), options.route};
+  WITS_TRY(stage_.entities().expect(entity));
+  WITS_TRY(characters_.can_enlist(entity, how));
   WITS_TRY(perception_.add_target(entity, kind.perceivable));
+  characters_.enlist(entity, how);
   if (kind.uses.senses) WITS_TRY(perception_.add_observer(entity, definition.name));
   WITS_TRY(give_body(entity, kind));
   if (!options.squad.empty()) {
@@ -256,36 +297,14 @@ WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::Soldi
   soldiers_.emplace(entity, Row{{.kind = options.kind,
                                  .creature = options.creature.empty() ? options.kind : options.creature,
                                  .rank = options.rank,
-                                 .route = options.route,
                                  .watch = options.watch,
                                  .lair = options.lair,
                                  .conditions = definition.conditions,
                                  .inventory = detail::inventory_of(kind.armory, loadout)},
                                 &definition});
-  WITS_TRY(brains_.assign(entity, definition.name));
+  WITS_TRY(detail::give_brain(brains_, entity, definition.name));
   Brain* brain = brains_.find<Brain>(entity);
   return brain != nullptr ? brain->machine.change_to(options.state, {}) : Result<void>{};
-}
-
-WITS_IMPL Result<void> SoldierSystem::add_actor(EntityId entity, const Name& faction,
-                                                const soldiers::Actor& actor) {
-  WITS_TRY(names_->vet(detail::NameKind::group, faction, "faction"));
-  if (actors_.find(entity) == nullptr) WITS_TRY(detail::expect_no_other_group(relations_, entity, faction));
-  return enlist_actor(entity, faction, actor);
-}
-
-WITS_IMPL Result<void> SoldierSystem::enlist_actor(EntityId entity, const Name& faction,
-                                                   const soldiers::Actor& actor) {
-  WITS_TRY(stage_.entities().expect(entity));
-  WITS_TRY(validate("faction", faction));
-  WITS_TRY(validate(actor));
-  if (actor.is_dead()) return Error(ErrorCode::invalid_value, "death", "must be 0; call kill afterwards");
-  if (actors_.find(entity) != nullptr)
-    return Error(ErrorCode::duplicate, "entity", "is a soldier or an actor already");
-  if (!perception_.is_target(entity)) WITS_TRY(perception_.add_target(entity));
-  if (!faction.empty()) WITS_TRY(relations_.set_group(entity, faction));
-  actors_.emplace(entity, actor);
-  return {};
 }
 
 WITS_IMPL Result<void> SoldierSystem::equip(EntityId soldier, const soldiers::Loadout& loadout) {
@@ -297,28 +316,10 @@ WITS_IMPL Result<void> SoldierSystem::equip(EntityId soldier, const soldiers::Lo
   return {};
 }
 
-WITS_IMPL Result<void> SoldierSystem::remove(EntityId entity) {
-  WITS_TRY(expect_actor(entity));
-  if (running_brains_ > 0)
-    return Error(ErrorCode::wrong_state, "remove", "cannot be called from inside a soldier's state");
-  const bool was_soldier = find(entity) != nullptr;
-  stage_.defer_removals([&] {
-    forget(entity);
-    if (!was_soldier) return;
-    places_.release_all(entity);
-    squads_.leave(entity);
-    (void)orders_.set_veto(entity, {});
-    perception_.remove_observer(entity);
-    crowd_.remove(entity);
-  });
-  return {};
-}
-
 // The brain stops here, while its states can still reach the soldier.
 WITS_IMPL void SoldierSystem::forget(EntityId entity) {
   if (find(entity) != nullptr) brains_.remove(entity);
   soldiers_.erase(entity);
-  actors_.erase(entity);
 }
 
 }  // namespace wits

@@ -58,7 +58,7 @@ struct EscapeStep : Drill {
   static void start(const TaskContext& context) { context.get<Self>().soldier.next.zones.clear(); }
   Status update(const TaskContext& context) {
     const auto& self = context.get<Self>();
-    if (!(from_hazard ? self.knows.near_hazard : self.knows.in_danger)) return Status::succeeded;
+    if (!(from_hazard ? self.notices.near_hazard : self.notices.in_danger)) return Status::succeeded;
     return escape.update(self) ? Status::running : Status::failed;
   }
   void fields(Archive& archive) { archive.field("escape", escape); }

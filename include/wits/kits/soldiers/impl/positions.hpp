@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
-#include <wits/actions/reach.hpp>
+#include <wits/characters/detail/reach.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/tactics/query_parts.hpp>
 

@@ -6,31 +6,23 @@
 namespace wits {
 namespace detail {
 
-inline Value describe_beliefs(const soldiers::Beliefs& knows, Vec3 here, double now) {
-  Value known = Value::object({{"visible_enemies", knows.visible_enemies}});
-  if (knows.enemy.position) {
-    known.append("enemy", to_value(knows.enemy.entity)).append("in_view", knows.enemy.in_view);
-    known.append("last_known", *knows.enemy.position)
-        .append("distance", ground_distance(here, *knows.enemy.position));
-    known.append("source", to_value(knows.lead)).append("age", now - knows.news_at);
-  }
-  if (knows.wounded_enemy) known.append("wounded_enemy", to_value(knows.wounded_enemy));
-  if (knows.wounded_ally) known.append("wounded_ally", to_value(knows.wounded_ally));
-  if (knows.in_danger) known.append("danger", knows.near_grenade ? "grenade" : "other");
-  if (knows.near_hazard) known.append("hazard", true);
+inline Value describe_notices(const soldiers::Notices& notices) {
+  Value known = Value::object();
+  if (notices.wounded_enemy) known.append("wounded_enemy", to_value(notices.wounded_enemy));
+  if (notices.wounded_ally) known.append("wounded_ally", to_value(notices.wounded_ally));
+  if (notices.in_danger) known.append("danger", notices.near_grenade ? "grenade" : "other");
+  if (notices.near_hazard) known.append("hazard", true);
   return known;
 }
 
 }  // namespace detail
 
 WITS_IMPL Value SoldierSystem::explain(EntityId entity) const {
-  const soldiers::Actor* standing = actor(entity);
-  if (standing == nullptr) return {};
-  Value why = Value::object({{"health", standing->health}, {"dead", standing->is_dead()}});
   const Row* row = soldiers_.find(entity);
-  if (row == nullptr) return why;
+  if (row == nullptr) return {};
   const soldiers::Soldier& soldier = row->soldier;
-  why.append("kind", soldier.kind).append("rank", soldier.rank);
+  Value why = Value::object({{"kind", soldier.kind}, {"rank", soldier.rank}});
+  if (actor(entity)->is_dead()) return why;
   if (const StateMachine* held = machine(entity)) {
     const Value reasons = held->explain();
     why.append("state", held->state());
@@ -40,8 +32,7 @@ WITS_IMPL Value SoldierSystem::explain(EntityId entity) const {
           "plan",
           Value::object({{"goal", (*plan)["goal"]}, {"steps", (*plan)["plan"]}, {"done", (*plan)["step"]}}));
   }
-  why.append("knows", detail::describe_beliefs(
-                          soldier.knows, std::as_const(stage_).entities()[entity].position, stage_.now()));
+  why.append("notices", detail::describe_notices(soldier.notices));
   why.append("morale",
              Value::object({{"value", soldier.morale.value()}, {"state", to_value(soldier.nerve)}}));
   if (soldier.suspicion.level() > 0) why.append("suspicion", to_value(soldier.suspicion));
@@ -59,11 +50,6 @@ WITS_IMPL void SoldierSystem::draw(DebugDraw& draw) const {
   soldiers_.for_each(entities, [&](EntityId entity, const Row& row) {
     if (actor(entity)->is_dead()) return;
     const Vec3 here = entities[entity].position;
-    const Focus& enemy = row.soldier.knows.enemy;
-    if (enemy.position) {
-      draw.line(here, *enemy.position,
-                {"targets", enemy.in_view ? 0xE5484DU : 0xF5A524U, enemy.in_view ? 0.7F : 0.35F, entity});
-    }
     const soldiers::Suspicion& suspicion = row.soldier.suspicion;
     if (suspicion.level() <= 0) return;
     const auto share =

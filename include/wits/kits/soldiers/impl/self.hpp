@@ -4,7 +4,8 @@
 #include <optional>
 #include <string_view>
 #include <utility>
-#include <wits/actions/reach.hpp>
+#include <wits/actions/strike.hpp>
+#include <wits/characters/detail/reach.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
 #include <wits/tactics/danger.hpp>
 
@@ -20,17 +21,18 @@ inline bool is_marching_order(const Order& order) {
 
 }  // namespace detail
 
-WITS_IMPL Self::Self(SoldierSystem& system, SoldierSystem::Row& row, const TaskContext& context,
-                     StateMachine& machine)
+WITS_IMPL Self::Self(SoldierSystem& system, SoldierSystem::Row& row, Character& own,
+                     const TaskContext& context, StateMachine& machine)
     : id(context.self),
       soldier(row.soldier),
-      knows(row.soldier.knows),
+      character(own),
+      knows(own.knows),
+      notices(row.soldier.notices),
       kind(row.definition->kind),
       body(context.body()),
       now(context.now),
       system_(system),
       definition_(*row.definition),
-      actor_(*system.actors_.find(context.self)),
       context_(context),
       machine_(machine) {}
 
@@ -55,9 +57,9 @@ WITS_IMPL CombatSituation Self::situation() const {
           .distance = enemy_distance(),
           .visible_enemies = knows.visible_enemies,
           .grenades = soldier.inventory.grenades,
-          .can_switch_target = soldier.next.target.ready(now),
+          .can_switch_target = knows.commitment.ready(now),
           .since_wounded = soldier.wounded_at ? std::optional(now - *soldier.wounded_at) : std::nullopt,
-          .explosive_danger = knows.near_grenade,
+          .explosive_danger = notices.near_grenade,
           .has_ammo = is_armed()};
 }
 
@@ -65,28 +67,27 @@ WITS_IMPL PlanSituation Self::plan_situation() const {
   const auto& slots = soldier.inventory.slots;
   return {.health = health(),
           .heal_health = kind.planning.heal_health,
-          .is_alive = !actor_.is_dead(),
+          .is_alive = !character.is_dead(),
           .has_weapon = !slots[0].weapon.empty() || !slots[1].weapon.empty(),
           .has_ammo = is_armed(),
           .in_cover = soldier.in_cover,
           .sees_enemy = knows.enemy.in_view,
           .enemy_present = knows.enemy.position.has_value(),
           .enemy_in_range = enemy_distance() <= reach(),
-          .has_danger = knows.in_danger,
-          .has_grenade_danger = knows.near_grenade,
+          .has_danger = notices.in_danger,
+          .has_grenade_danger = notices.near_grenade,
           .enemy_wounded = knows.enemy.in_view && is_wounded(knows.enemy.entity),
-          .near_hazard = knows.near_hazard,
+          .near_hazard = notices.near_hazard,
           .is_panicked = is_afraid()};
 }
 
 WITS_IMPL const Vehicle* Self::living(EntityId other) const {
   const Vehicle* found = std::as_const(system_.stage_).entities().find(other);
-  const Actor* actor = system_.actor(other);
-  return found != nullptr && found->active && (actor == nullptr || !actor->is_dead()) ? found : nullptr;
+  return found != nullptr && found->active && system_.characters_.is_alive(other) ? found : nullptr;
 }
 
 WITS_IMPL bool Self::is_wounded(EntityId other) const {
-  const Actor* actor = system_.actor(other);
+  const Character* actor = system_.actor(other);
   return actor != nullptr && actor->health < kind.combat.wounded_health && living(other) != nullptr;
 }
 
@@ -109,7 +110,7 @@ WITS_IMPL void Self::set_opacity(double opacity) const {
 }
 
 WITS_IMPL void Self::take_lead(Lead lead, EntityId enemy, Vec3 position) const {
-  if (lead != Lead::none && is_in_world(position)) set_lead(knows, lead, enemy, position, now);
+  if (lead != Lead::none && is_in_world(position)) knows.take(lead, enemy, position, now);
 }
 
 WITS_IMPL bool Self::follow_suspicion() const {
@@ -124,8 +125,7 @@ WITS_IMPL bool Self::follow_suspicion() const {
 WITS_IMPL void Self::stand_down() const {
   if (knows.enemy.in_view || !knows.enemy.position || machine_.previous_state().empty()) return;
   announce(event_names::stood_down, knows.enemy.entity);
-  drop_lead(knows);
-  knows.gave_up_at = now;
+  knows.stand_down(now);
   soldier.suspicion.clear();
 }
 
@@ -236,7 +236,7 @@ WITS_IMPL Status Self::advance_on(Vec3 goal, float pace, std::optional<float> to
 WITS_IMPL Status Self::run(actions::FleeFrom& flight, float pace) const {
   set_pace(pace);
   const Status status = flight.update(context_);
-  if (status != Status::running) actions::FleeFrom::stop(context_);
+  if (status == Status::succeeded || !flight.subject.resolve(context_).position) actions::FleeFrom::stop(context_);
   return status;
 }
 
@@ -244,6 +244,9 @@ WITS_IMPL void Self::chase() const {
   if (!knows.enemy.position) return stand();
   const Vec3 goal = *knows.enemy.position;
   const float range = kind.combat.melee_range;
+  const bool is_free = !must_move() && hold_order() == nullptr && is_fit() && is_safe(goal);
+  set_pace(1);
+  if (is_free && wits::detail::take_stand(context_, knows.enemy, range)) return;
   Vector<PackMate>& mates = system_.mates_;
   mates.clear();
   const Squad* pack = system_.squads_.squad_of(id);
@@ -259,7 +262,6 @@ WITS_IMPL void Self::chase() const {
     advance_on(goal, 1, 0.8F * range);
     return;
   }
-  set_pace(1);
   const Vec3 heading = pack_heading(goal - body.position, body.position, mates, *kind.pack_steering);
   (void)system_.crowd_.drive(id, heading * body.max_speed);
 }

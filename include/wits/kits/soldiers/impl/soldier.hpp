@@ -19,11 +19,11 @@ WITS_IMPL void SoldierOptions::fields(Archive& archive) {
   archive.field("kind", kind, limits::name);
   archive.field("route", route, limits::coordinate.at_most_count(65536));
   archive.field("user_id", user_id);
+  archive.field("faction", faction);
   list_character(archive);
 }
 
 WITS_IMPL void SoldierOptions::list_character(Archive& archive) {
-  archive.field("faction", faction);
   archive.field("squad", squad);
   archive.field("rank", rank);
   archive.field("preference", preference);
@@ -34,16 +34,7 @@ WITS_IMPL void SoldierOptions::list_character(Archive& archive) {
   archive.field("lair", lair, limits::coordinate);
 }
 
-WITS_IMPL void Beliefs::fields(Archive& archive) {
-  archive.field("enemy", enemy);
-  archive.field("lead", lead);
-  archive.require(enemy.position.has_value() == (lead != Lead::none), "lead",
-                  "must be \"none\" exactly when no position is known");
-  archive.require(enemy.position || !enemy.in_view, "enemy", "one in view needs a position");
-  archive.field("news_at", news_at, detail::time_limits);
-  archive.field("seen_at", seen_at, detail::time_limits);
-  archive.field("gave_up_at", gave_up_at, detail::time_limits);
-  archive.field("visible_enemies", visible_enemies);
+WITS_IMPL void Notices::fields(Archive& archive) {
   archive.field("wounded_enemy", wounded_enemy);
   archive.field("wounded_ally", wounded_ally);
   archive.field("in_danger", in_danger);
@@ -65,7 +56,6 @@ WITS_IMPL void Cooldowns::fields(Archive& archive) {
   archive.field("attack", attack);
   archive.field("grenade", grenade);
   archive.field("medkit", medkit);
-  archive.field("target", target);
   archive.field("cover", cover);
   archive.field("walk", walk);
   archive.field("zones", zones);
@@ -75,25 +65,35 @@ WITS_IMPL void Cooldowns::fields(Archive& archive) {
   archive.field("meal", meal);
 }
 
-WITS_IMPL void Soldier::fields(Archive& archive) {
+WITS_IMPL void Soldier::list(Archive& archive, Character* of_version_1) {
+  if (of_version_1 != nullptr) {
+    Knowledge& knows = of_version_1->knows;
+    of_version_1->list_route(archive);
+    archive.object("knows", [&] {
+      knows.list_enemy(archive);
+      notices.fields(archive);
+    });
+    archive.object("next", [&] {
+      archive.field("target", knows.commitment);
+      next.fields(archive);
+    });
+    archive.field("order_serial", knows.order_serial);
+    knows.is_posted = false;
+  } else {
+    archive.field("notices", notices);
+    archive.field("next", next);
+  }
   archive.field("creature", creature);
   archive.field("rank", rank);
-  archive.field("route", route, limits::coordinate.at_most_count(65536));
-  archive.field("next_waypoint", next_waypoint);
-  archive.require(next_waypoint == 0 || next_waypoint < route.size(), "next_waypoint",
-                  "is past the end of the route");
   archive.field("watch", watch, limits::coordinate);
   archive.field("lair", lair, limits::coordinate);
   archive.field("settled_for", settled_for, limits::coordinate);
-  archive.field("knows", knows);
   archive.field("morale", morale);
   archive.field("nerve", nerve);
   archive.field("suspicion", suspicion);
   archive.field("conditions", conditions);
   archive.field("inventory", inventory);
-  archive.field("next", next);
   archive.field("wounded_at", wounded_at, detail::time_limits);
-  archive.field("order_serial", order_serial);
   archive.field("cover", cover);
   archive.field("failed_cover", failed_cover);
   archive.field("in_cover", in_cover);

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 #include <utility>
-#include <wits/actions/reach.hpp>
+#include <wits/characters/detail/reach.hpp>
 #include <wits/core/detail/definitions.hpp>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/kits/soldiers/detail/definition.hpp>
@@ -19,20 +19,13 @@ WITS_IMPL Result<SoldierSystem::Row*> SoldierSystem::expect_soldier(EntityId ent
   return Error(ErrorCode::not_found, "soldier", "the entity is no soldier");
 }
 
-WITS_IMPL Result<soldiers::Actor*> SoldierSystem::expect_actor(EntityId entity) {
-  WITS_TRY(stage_.entities().expect(entity, "actor"));
-  if (soldiers::Actor* found = actors_.find(entity)) return found;
-  return Error(ErrorCode::not_found, "actor", "the entity is no soldier or actor");
-}
-
 WITS_IMPL const soldiers::Soldier* SoldierSystem::find(EntityId soldier) const {
   const Row* row = soldiers_.find(soldier);
   return row != nullptr ? &row->soldier : nullptr;
 }
 
 WITS_IMPL const StateMachine* SoldierSystem::machine(EntityId soldier) const {
-  const Brain* brain = brains_.find<Brain>(soldier);
-  return brain != nullptr ? &brain->machine : nullptr;
+  return Brain::of(brains_, soldier);
 }
 
 WITS_IMPL Name SoldierSystem::state(EntityId soldier) const {
@@ -40,25 +33,18 @@ WITS_IMPL Name SoldierSystem::state(EntityId soldier) const {
   return held != nullptr ? held->state() : Name{};
 }
 
-WITS_IMPL Result<void> SoldierSystem::change_state(EntityId entity, std::string_view state) {
-  return brains_.visit<Brain>(entity, [&](Brain& brain, const TaskContext& context) {
-    Result<void> outcome;
-    brain.as_soldier(context,
-                     [&](const TaskContext& inner) { outcome = brain.machine.change_to(state, inner); });
-    return outcome;
-  });
+WITS_IMPL Status SoldierSystem::think(StateMachine& machine, const TaskContext& context) {
+  if (context.get<soldiers::Self>().character.is_dead() && !machine.is_in(state_names::dead))
+    (void)machine.change_to(state_names::dead, context);
+  machine.update(context);
+  return Status::running;
 }
 
 WITS_IMPL Result<void> SoldierSystem::set_state(EntityId soldier, std::string_view state) {
-  const Result<Row*> row = expect_soldier(soldier);
-  WITS_TRY(row);
-  // Checked first, because visiting a brain starts it.
-  const auto states = (*row)->definition->machine.chart().states();
-  if (detail::index_by_name(states, state) == detail::no_index)
-    return Error(ErrorCode::unknown_name, "state", detail::unknown_among(states, state, "state"));
-  if (state == "dead") return kill(soldier);
+  WITS_TRY(expect_soldier(soldier));
+  if (state == state_names::dead) return kill(soldier);
   if (actor(soldier)->is_dead()) return Error(ErrorCode::wrong_state, "soldier", "is dead");
-  return change_state(soldier, state);
+  return Brain::change_state(brains_, soldier, state);
 }
 
 WITS_IMPL void SoldierSystem::shift_morale(EntityId entity, Row& row, double amount) {
@@ -76,61 +62,25 @@ WITS_IMPL void SoldierSystem::shift_morale(EntityId entity, Row& row, double amo
                       soldier.morale.value()});
 }
 
-WITS_IMPL Result<void> SoldierSystem::report_hit(EntityId victim, EntityId attacker, double health) {
-  const Result<soldiers::Actor*> hurt = expect_actor(victim);
-  WITS_TRY(hurt);
-  WITS_TRY(validate("health", health, limits::fraction));
-  if (health == 0 || (*hurt)->is_dead()) return kill(victim, attacker);
-  (*hurt)->health = health;
+WITS_IMPL void SoldierSystem::note_hit(EntityId victim, EntityId attacker) {
   Row* row = soldiers_.find(victim);
-  if (row == nullptr) return {};
+  if (row == nullptr) return;
   shift_morale(victim, *row, row->definition->kind.morale.hit);
-  const Vehicle* source = attacker != victim ? std::as_const(stage_).entities().find(attacker) : nullptr;
-  if (source == nullptr || !is_in_world(source->position)) return {};
-  soldiers::Beliefs& knows = row->soldier.knows;
-  if (relations_.is_friendly(victim, attacker)) {
+  if (attacker != victim && relations_.is_friendly(victim, attacker))
     soldiers::speak(stage_, victim, row->soldier, row->definition->kind, soldiers::Voice::friendly_fire);
-  } else if (!knows.enemy.in_view) {
-    soldiers::set_lead(knows, soldiers::Lead::hit, attacker, source->position, stage_.now());
-  }
-  return {};
 }
 
-WITS_IMPL Result<void> SoldierSystem::set_health(EntityId actor, double health) {
-  const Result<soldiers::Actor*> found = expect_actor(actor);
-  WITS_TRY(found);
-  WITS_TRY(validate("health", health, limits::fraction));
-  if (health == 0 || (*found)->is_dead()) return kill(actor);
-  (*found)->health = health;
-  return {};
+WITS_IMPL void SoldierSystem::lay_to_rest(EntityId dead) {
+  Row* row = soldiers_.find(dead);
+  if (row == nullptr) return;
+  soldiers::speak(stage_, dead, row->soldier, row->definition->kind, soldiers::Voice::death);
+  if (machine(dead) == nullptr || !machine(dead)->is_in(state_names::dead))
+    (void)Brain::change_state(brains_, dead, state_names::dead);
 }
 
-WITS_IMPL Result<void> SoldierSystem::kill(EntityId actor, EntityId killer) {
-  const Result<soldiers::Actor*> found = expect_actor(actor);
-  WITS_TRY(found);
-  if ((*found)->is_dead()) return {};
-  (*found)->health = 0;
-  (*found)->death = deaths_ = math::smaller(deaths_, UINT32_MAX - 1) + 1;
-  mourn(actor, killer);
-  report_death(stage_, actor);
-  Vehicle& body = stage_.entities()[actor];
-  (void)stage_.raise({event_names::died, actor, killer, body.position});
-  Row* row = soldiers_.find(actor);
-  if (row == nullptr) return {};
-  soldiers::speak(stage_, actor, row->soldier, row->definition->kind, soldiers::Voice::death);
-  stage_.defer_removals([&] {
-    if (machine(actor) != nullptr && !machine(actor)->is_in("dead")) (void)change_state(actor, "dead");
-    soldiers::drop_lead(row->soldier.knows);
-    perception_.remove_observer(actor);
-    crowd_.remove(actor);
-    body.velocity = {};
-  });
-  return {};
-}
-
-WITS_IMPL void SoldierSystem::mourn(EntityId dead, EntityId killer) {
+WITS_IMPL void SoldierSystem::note_death(EntityId dead, EntityId killer) {
   if (Row* victor = soldiers_.find(killer); victor != nullptr && !actor(killer)->is_dead() &&
-                                            soldiers::is_enemy(relations_.attitude(killer, dead))) {
+                                            is_enmity(relations_.attitude(killer, dead))) {
     shift_morale(killer, *victor, victor->definition->kind.morale.enemy_killed);
     soldiers::speak(stage_, killer, victor->soldier, victor->definition->kind,
                     soldiers::Voice::kill_confirmed);
@@ -159,16 +109,6 @@ WITS_IMPL void SoldierSystem::mourn(EntityId dead, EntityId killer) {
       grieve(other, *row);
     }
   }
-}
-
-WITS_IMPL Result<void> SoldierSystem::alert(EntityId soldier, Vec3 position, EntityId enemy) {
-  const Result<Row*> row = expect_soldier(soldier);
-  WITS_TRY(row);
-  WITS_TRY(validate("position", position, limits::coordinate));
-  if (enemy != EntityId{}) WITS_TRY(stage_.entities().expect(enemy, "enemy"));
-  soldiers::Beliefs& knows = (*row)->soldier.knows;
-  if (!knows.enemy.in_view) soldiers::set_lead(knows, soldiers::Lead::game, enemy, position, stage_.now());
-  return {};
 }
 
 WITS_IMPL Result<void> SoldierSystem::add_suspicion(EntityId soldier, double amount,
@@ -209,10 +149,7 @@ WITS_IMPL Result<void> SoldierSystem::adjust_condition(EntityId soldier, std::st
 WITS_IMPL Result<void> SoldierSystem::set_route(EntityId soldier, std::span<const Vec3> route) {
   const Result<Row*> row = expect_soldier(soldier);
   WITS_TRY(row);
-  Vector<Vec3> waypoints(route.begin(), route.end());
-  WITS_TRY(validate("route", waypoints, limits::coordinate.at_most_count(65536)));
-  (*row)->soldier.route = std::move(waypoints);
-  (*row)->soldier.next_waypoint = 0;
+  WITS_TRY(characters_.set_route(soldier, route));
   (*row)->soldier.next.walk.clear();
   return {};
 }
@@ -256,9 +193,11 @@ WITS_IMPL void SoldierSystem::commit() {
   });
 }
 
-WITS_IMPL void SoldierSystem::list_row(Archive& archive, EntityId entity, Row& row, bool patched) {
+WITS_IMPL void SoldierSystem::list_row(Archive& archive, EntityId entity, Row& row, bool patched,
+                                       bool is_version_1) {
   soldiers::Soldier& soldier = row.soldier;
-  archive.require(actors_.find(entity) != nullptr, "entity", "a soldier must be among the actors");
+  archive.require(actor(entity) != nullptr, "entity", "a soldier must be a character");
+  if (!archive.ok()) return;
   archive.field("kind", soldier.kind, limits::name);
   if (archive.is_loading()) {
     const Shared<const Definition>* found = kinds_.find(soldier.kind);
@@ -268,7 +207,7 @@ WITS_IMPL void SoldierSystem::list_row(Archive& archive, EntityId entity, Row& r
     if (std::exchange(row.definition, found->get()) != found->get())
       soldier.conditions = (*found)->conditions;
   }
-  soldier.fields(archive);
+  soldier.list(archive, is_version_1 ? &characters_.restore(entity, name()) : nullptr);
   if (archive.seldom("is_crouching", soldier.is_crouching || soldier.standing_height)) {
     archive.field("is_crouching", soldier.is_crouching);
     archive.field("standing_height", soldier.standing_height, Limits::between(0, 1e6));
@@ -276,17 +215,35 @@ WITS_IMPL void SoldierSystem::list_row(Archive& archive, EntityId entity, Row& r
     soldier.is_crouching = false;
     soldier.standing_height.reset();
   }
-  if (patched && archive.ok()) refit(entity, row);
+  if ((patched || is_version_1) && archive.ok()) refit(entity, row);
   for (const soldiers::WeaponSlot& slot : soldier.inventory.slots)
     row.definition->kind.armory.require_known(archive, "inventory", slot.weapon);
 }
 
+WITS_IMPL void SoldierSystem::load_actors_of_version_1(Archive& archive) {
+  std::uint32_t deaths = 0;
+  archive.field("deaths", deaths);
+  EntityTable<bool>().fields(archive, "actors", stage_.entities(), [&](EntityId entity, bool&) {
+    characters_.restore(entity, {}).list_health(archive);
+  });
+  characters_.restore_deaths(deaths);
+}
+
 WITS_IMPL void SoldierSystem::fields(Archive& archive) {
+  const bool is_version_1 = archive.format("wits-soldiers-state", 2) == 1;
   const bool patched = archive.definition("kinds", kinds_hash_) && archive.is_validating();
-  archive.field("deaths", deaths_);
-  actors_.fields(archive, "actors", stage_.entities());
+  if (is_version_1) load_actors_of_version_1(archive);
   soldiers_.fields(archive, "soldiers", stage_.entities(),
-                   [&](EntityId entity, Row& row) { list_row(archive, entity, row, patched); });
+                   [&](EntityId entity, Row& row) { list_row(archive, entity, row, patched, is_version_1); });
+  if (!is_version_1 || !archive.ok()) return;
+  characters_.restore_blows(event_names::melee_hit, BlowKind::melee);
+  characters_.restore_blows(event_names::shot, BlowKind::shot);
+  characters_.restore_blows(event_names::grenade_thrown, BlowKind::blast, [&](Blow& blow) {
+    const Row* thrower = soldiers_.find(blow.attacker);
+    if (thrower == nullptr) return;
+    blow.radius = thrower->definition->kind.grenade.radius;
+    blow.delay = static_cast<float>(thrower->definition->kind.grenade.fuse);
+  });
 }
 
 WITS_IMPL void SoldierSystem::definitions(Archive& archive) {

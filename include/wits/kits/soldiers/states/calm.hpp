@@ -69,8 +69,8 @@ struct PatrolState : Drill {
       if (order.kind != OrderKind::hold && order.kind != OrderKind::follow) return true;
       return is_away_from(*place, order.kind == OrderKind::hold ? order.distance : radius);
     }
-    return soldier.route.size() == 1 ? is_away_from(soldier.route[0], radius)
-                                     : !soldier.route.empty() || soldier.lair;
+    const Vector<Vec3>& route = self.character.route;
+    return route.size() == 1 ? is_away_from(route[0], radius) : !route.empty() || soldier.lair;
   }
 
   void start(const TaskContext& context) {
@@ -97,7 +97,7 @@ struct PatrolState : Drill {
     const double pause = is_ordered ? 0 : figures.pause;
     self.soldier.next.walk.start(self.now, walk == Status::failed ? figures.retry : pause);
     const bool goes_on =
-        !is_ordered && self.soldier.route.size() > 1 && self.soldier.next.walk.ready(self.now);
+        !is_ordered && self.character.route.size() > 1 && self.soldier.next.walk.ready(self.now);
     return goes_on ? Status::running : self.fire("arrived");
   }
   void fields(Archive& archive) { archive.field("stroll", stroll, limits::coordinate); }
@@ -110,14 +110,14 @@ struct PatrolState : Drill {
   }
 
   [[nodiscard]] Status walk_round(const Self& self) const {
-    Soldier& soldier = self.soldier;
+    Character& own = self.character;
     const PatrolFigures& figures = self.kind.patrol;
-    if (soldier.route.empty())
+    if (own.route.empty())
       return stroll ? self.walk_to(*stroll, figures.pace, figures.waypoint_radius) : Status::succeeded;
-    const Vec3 waypoint = soldier.route[soldier.next_waypoint];
+    const Vec3 waypoint = own.route[own.next_waypoint];
     const Status walk = self.is_safe(waypoint) ? self.walk_to(waypoint, figures.pace, figures.waypoint_radius)
                                                : Status::failed;
-    if (walk != Status::running && ++soldier.next_waypoint == soldier.route.size()) soldier.next_waypoint = 0;
+    if (walk != Status::running && ++own.next_waypoint == own.route.size()) own.next_waypoint = 0;
     return walk;
   }
 };

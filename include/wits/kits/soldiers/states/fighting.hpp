@@ -90,7 +90,7 @@ struct KillWoundedState {
   std::uint32_t shots = 0;
   bool has_taunted = false;
 
-  void start(const TaskContext& context) { victim = context.get<Self>().knows.wounded_enemy; }
+  void start(const TaskContext& context) { victim = context.get<Self>().notices.wounded_enemy; }
 
   Status update(const TaskContext& context) {
     const auto& self = context.get<Self>();
@@ -148,7 +148,7 @@ struct HelpWoundedState {
 
   void start(const TaskContext& context) {
     const auto& self = context.get<Self>();
-    ally = self.knows.wounded_ally;
+    ally = self.notices.wounded_ally;
     self.say(Voice::acknowledge);
   }
 

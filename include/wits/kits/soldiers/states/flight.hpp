@@ -57,7 +57,7 @@ struct RetreatState : Drill {
     if (is_hidden) return self.fire("lost_sight");
     if (!self.knows.enemy.in_view) return self.fire("timed_out");
     // Held to its target, it is not shaken back into a retreat at once.
-    self.soldier.next.target.start(self.now, self.kind.combat.target_lock);
+    self.knows.commitment.start(self.now, self.kind.combat.target_lock);
     return self.fire(self.is_armed() ? "cornered" : "helpless");
   }
   void fields(Archive& archive) { flight.fields(archive); }
@@ -101,7 +101,7 @@ struct EvadeGrenadeState : Drill {
   Status update(const TaskContext& context) {
     const auto& self = context.get<Self>();
     const FlightFigures& figures = self.kind.flight;
-    if (!self.knows.near_grenade) {
+    if (!self.notices.near_grenade) {
       exit.reset();
     } else if (!exit || !self.is_safe(*exit)) {
       exit = self.way_out();

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <optional>
+#include <wits/core/ask.hpp>
 #include <wits/perception/perception_system.hpp>
 #include <wits/tactics/sight.hpp>
 
@@ -9,7 +10,7 @@
 /// the other.
 namespace wits::detail {
 
-/// Metres. Those whose floors differ by more are on different storeys.
+/// Metres. Those whose feet differ in height by more are on different storeys.
 inline constexpr float arms_height = 2;
 
 inline Vec3 eye_of(const Stage& stage, EntityId looker) {
@@ -25,8 +26,17 @@ inline Vec3 aim_at(const Stage& stage, EntityId target, Vec3 feet) {
   return raised(feet, seen != nullptr ? seen->height : stature::standing);
 }
 
+/// True unless the game has given perception a raycast, and that meets something.
+inline bool game_has_line(const Stage& stage, const SightLine& line) {
+  const PerceptionSystem* perception = stage.find<PerceptionSystem>();
+  return perception == nullptr ||
+         ask(stage, {"line_of_sight", line.observer, line.target}, Internals::line_of_sight(*perception), line)
+             .value_or(true);
+}
+
 inline bool has_line_to(const Stage& stage, EntityId looker, EntityId target, Vec3 feet) {
-  return Sight{.nav = stage.find<NavSystem>()}.is_clear(eye_of(stage, looker), aim_at(stage, target, feet));
+  const SightLine line{eye_of(stage, looker), aim_at(stage, target, feet), looker, target};
+  return Sight{.nav = stage.find<NavSystem>()}.is_clear(line.from, line.to) && game_has_line(stage, line);
 }
 
 inline bool is_plain_grid(const NavMap& map) {
@@ -44,6 +54,8 @@ inline float storey_gap(const NavSystem& nav, Vec3 one, Vec3 other) {
 
 /// Whether a wall or a floor would stop a blow.
 inline bool is_blow_stopped(const Stage& stage, EntityId attacker, EntityId victim, Vec3 feet) {
+  const SightLine line{eye_of(stage, attacker), aim_at(stage, victim, feet), attacker, victim};
+  if (!game_has_line(stage, line)) return true;
   const NavSystem* nav = stage.find<NavSystem>();
   if (nav == nullptr) return false;
   const Vec3 here = stage.entities()[attacker].position;
@@ -56,17 +68,20 @@ inline bool is_blow_stopped(const Stage& stage, EntityId attacker, EntityId vict
   };
   // One that stands against a wall may be off a navmesh, so the walk need only reach its body.
   if (has_only_floors(map) && falls_short(map->clear_line(here, feet).point)) return true;
-  const std::optional<RayHit> hit = nav->cast_ray(eye_of(stage, attacker), aim_at(stage, victim, feet));
+  const std::optional<RayHit> hit = nav->cast_ray(line.from, line.to);
   // So too on a plain grid, whose walls are whole cells that a body may overlap.
   return hit && (map == nullptr || !is_plain_grid(*map) || falls_short(hit->point));
 }
 
-/// Whether a blow of `range` metres lands. Height counts towards the range only between storeys.
+/// Metres that a blow must carry. Height counts only beyond what an arm makes up for.
+inline float reach_between(Vec3 attacker, Vec3 victim) {
+  return std::abs(attacker.y - victim.y) > arms_height ? distance(attacker, victim)
+                                                       : ground_distance(attacker, victim);
+}
+
+/// Whether a blow by hand of `range` metres lands.
 inline bool blow_lands(const Stage& stage, EntityId attacker, EntityId victim, Vec3 feet, float range) {
-  const Vec3 here = stage.entities()[attacker].position;
-  const NavSystem* nav = stage.find<NavSystem>();
-  const float rise = nav != nullptr ? storey_gap(*nav, here, feet) : 0;
-  return distance(here, Vec3{feet.x, here.y + rise, feet.z}) <= range &&
+  return reach_between(stage.entities()[attacker].position, feet) <= range &&
          !is_blow_stopped(stage, attacker, victim, feet);
 }
 

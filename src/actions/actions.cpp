@@ -1,0 +1,1 @@
+#include <wits/actions/impl.hpp>

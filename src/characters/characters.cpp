@@ -1,0 +1,1 @@
+#include <wits/characters/impl.hpp>
