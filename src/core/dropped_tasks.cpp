@@ -1,7 +1,9 @@
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <utility>
 #include <wits/core/detail/dropped_tasks.hpp>
+#include <wits/core/detail/reloading.hpp>
 
 #include "saved_task.hpp"
 
@@ -15,8 +17,8 @@ class Revival {
 
   /// One of the same name is likeliest to have the same callbacks, which no save holds.
   void search(const KnownTasks& innermost, TaskRef definition) {
-    for (const bool needs_name : {true, false}) {
-      needs_name_ = needs_name;
+    for (const Likeness needed : {Likeness::figures, Likeness::name, Likeness::type}) {
+      needed_ = needed;
       for (const KnownTasks* known = &innermost; known != nullptr; known = known->outer)
         known->for_each([&](const Name& name, const Task& task) { consider(name, task); });
     }
@@ -27,9 +29,17 @@ class Revival {
   TaskSlot& slot() { return slot_; }
 
  private:
+  /// What a task shares with the saved one. Each includes those after it.
+  enum class Likeness : std::uint8_t { figures, name, type };
+
+  [[nodiscard]] bool is_alike(const Name& name, TaskRef task) const {
+    if (needed_ == Likeness::type) return true;
+    return name == name_ && (needed_ == Likeness::name || saved_.was_defined_as(task));
+  }
+
   void consider(const Name& name, TaskRef task) {
     if (has_found_) return;
-    if (name == name_ || !needs_name_) has_found_ = saved_.revive(slot_, task, name == name_);
+    if (is_alike(name, task)) has_found_ = saved_.revive(slot_, task, name == name_);
     SavedTask::for_each_task(task,
                              [&](const Name& inner_name, const Task& inner) { consider(inner_name, inner); });
   }
@@ -37,7 +47,7 @@ class Revival {
   const Name& name_;
   SavedTask saved_;
   TaskSlot slot_;
-  bool needs_name_ = true;
+  Likeness needed_ = Likeness::figures;
   bool has_found_ = false;
 };
 
@@ -91,6 +101,14 @@ bool can_stop_all(const Value& state, const KnownTasks& known) {
   return can;
 }
 
+bool has_dropped(const Value& state) {
+  bool has = false;
+  for_each_within(
+      state, {}, [&](const Name&, const Value& slot) { has = has || has_dropped(slot["state"]); },
+      [&](const Name&, const Value&) { has = true; });
+  return has;
+}
+
 void release_holdings(const TaskContext& context) {
   if (context.stage == nullptr || !context.self) return;
   const auto& systems = Internals::systems(*context.stage);
@@ -133,8 +151,12 @@ void DroppedTasks::list_root(Archive& archive, std::string_view key, TaskSlot& s
   const Shared<const Vector<Dropped>> earlier = tasks_;
   list_slot(archive, key, slot, task, name, patched);
   const auto listed = [&] { return empty() ? Value{} : to_value(*tasks_); };
-  if (archive.ok() && report.restarted.size() > restarted &&
-      !can_stop_all(Value::array({listed(), SavedTask::state_of(slot)}), known)) {
+  // The save may itself hold dropped tasks, if it was made just after a load or a reload.
+  const auto can_stop = [&] {
+    if (report.restarted.size() == restarted) return can_stop_all(*archive.source(key), known);
+    return can_stop_all(Value::array({listed(), SavedTask::state_of(slot)}), known);
+  };
+  if (archive.ok() && archive.source(key) != nullptr && !can_stop()) {
     report.changed.resize(changed);
     report.restarted.resize(restarted);
     tasks_ = earlier;
@@ -170,15 +192,34 @@ void DroppedTasks::stop_all(const TaskContext& context, TaskRef definition) {
   if (tasks == nullptr) return;
   KnownTasks known{[&](TaskVisitor visit) { SavedTask::for_each_task(definition, visit); },
                    context.find<KnownTasks>()};
+  const RetiredTasks* const retired = context.find<RetiredTasks>();
+  const auto visit_retired = [&](TaskVisitor visit) {
+    if (retired != nullptr) retired->for_each(context.self, visit);
+  };
+  const KnownTasks retired_first{visit_retired, &known};
   // Within a root, that has seen to it already.
   const DroppedTasks* root = context.find<DroppedTasks>();
   for (const Dropped& dropped : *tasks) {
     const Result<Value> slot = parse_json(dropped.slot);
     const auto stop = [&](TaskSlot& revived) { revived.stop(context.with(known)); };
-    if (!revive(dropped.name, slot ? *slot : Value{}, known, definition, stop) &&
+    if (!revive(dropped.name, slot ? *slot : Value{}, retired_first, definition, stop) &&
         (root == nullptr || root == this))
       release_holdings(context);
   }
+}
+
+Leftovers carry_over(TaskSlot& slot, DroppedTasks& dropped, TaskRef from, TaskRef to, const Name& name,
+                     const KnownTasks& known) {
+  const Value saved = SavedTask::with_exact_types(write_tree([&](Archive& archive) {
+    archive.as_object([&] { dropped.list_slot(archive, "task", slot, from, name, false); });
+  }));
+  Leftovers leftovers{.of_earlier = !dropped.empty() || has_dropped(saved)};
+  // A task that does not fit is dropped, so nothing is refused.
+  const Result<LoadReport> loaded = read_tree(saved, {}, [&](Archive& archive) {
+    archive.as_object([&] { dropped.list_root(archive, "task", slot, to, name, true, known); });
+  });
+  leftovers.of_last = !loaded.value().restarted.empty() || !dropped.empty();
+  return leftovers;
 }
 
 }  // namespace wits::detail

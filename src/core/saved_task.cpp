@@ -85,6 +85,14 @@ Value SavedTask::starting_state(TaskRef task) {
   return write_tree(list, Notes::left_out);
 }
 
+Value SavedTask::parameters_of(TaskRef task) {
+  if (task.ops_ == nullptr) return Value::object();
+  const auto list = [&](Archive& archive) {
+    archive.as_object([&] { (void)task.ops_->configure(task.object_, archive); });
+  };
+  return write_tree(list, Notes::left_out);
+}
+
 Name SavedTask::type_of(TaskRef task) {
   return task.ops_ != nullptr ? plain_name(task.ops_->signature()) : "";
 }
@@ -92,9 +100,25 @@ Name SavedTask::type_of(TaskRef task) {
 Value SavedTask::notes_for(const Value& state, TaskRef task, bool tunable) {
   Value notes = Value::object({{"stop", task.ops_ != nullptr && task.ops_->has_stop}});
   if (kind_of(task).empty()) notes.append("type", type_of(task));
-  if (tunable && !state.members().empty())
-    notes.append("as_defined", keys_as_defined(state, starting_state(task)));
+  if (!tunable) return notes;
+  if (!state.members().empty()) notes.append("as_defined", keys_as_defined(state, starting_state(task)));
+  Value parameters = has_hooks(task) ? parameters_of(task) : Value{};
+  if (count_shared_keys(parameters, state) < parameters.members().size())
+    notes.append("parameters", std::move(parameters));
   return notes;
+}
+
+Value SavedTask::with_exact_types(const Value& tree) {
+  if (!tree.is_array() && !tree.is_object()) return tree;
+  Value marked = tree.is_array() ? Value::array() : Value::object();
+  for (const Value& element : tree.elements()) marked.push_back(with_exact_types(element));
+  const bool is_slot = tree["started"].is_bool() && tree["state"].is_object();
+  for (const Value::Member& member : tree.members()) {
+    Value inner = with_exact_types(member.value);
+    if (is_slot && member.name == "notes" && inner["type"].is_string()) inner.append("exact", true);
+    marked.append(member.name, std::move(inner));
+  }
+  return marked;
 }
 
 bool SavedTask::was_of_other_type(TaskRef task) const {
@@ -110,7 +134,8 @@ bool SavedTask::is_earlier_form_of(TaskRef task, const Value& fresh) const {
   const Value& state = slot_["state"];
   const bool shares_keys = count_shared_keys(state, fresh) > 0;
   if (slot_.find("notes") == nullptr) return shares_keys || have_same_keys(state, fresh);
-  return !was_of_other_type(task) || (shares_keys && !have_same_keys(state, fresh));
+  const bool may_be_renamed = slot_["notes"].find("exact") == nullptr;
+  return !was_of_other_type(task) || (may_be_renamed && shares_keys && !have_same_keys(state, fresh));
 }
 
 // A field whose type has changed is left out, and so has the value that it is defined with. So is any that
@@ -137,6 +162,12 @@ bool SavedTask::is_retuned(TaskRef task) const {
   return retuning.has_changes;
 }
 
+bool SavedTask::was_defined_as(TaskRef task) const {
+  if (is_decider()) return starting_state(task)["definition"] == slot_["state"]["definition"];
+  const Value* parameters = slot_["notes"].find("parameters");
+  return !is_retuned(task) && (parameters == nullptr || read_alike(*parameters, parameters_of(task)));
+}
+
 bool SavedTask::resume(TaskSlot& slot, TaskRef task, Archive& archive) const {
   const Value* as_defined = slot_["notes"].find("as_defined");
   const Value fresh = as_defined != nullptr || kind_of(task).empty() ? starting_state(task) : Value{};
@@ -146,9 +177,11 @@ bool SavedTask::resume(TaskSlot& slot, TaskRef task, Archive& archive) const {
     return false;
   Retuning retuning;
   Value state = as_defined != nullptr ? retuning.apply(slot_["state"], *as_defined, fresh) : slot_["state"];
+  if (const Value* parameters = slot_["notes"].find("parameters"))
+    retuning.apply(*parameters, true, parameters_of(task));
   // Its start was for the old subject, and so must its stop be.
-  const bool has_hooks = task.ops_ != nullptr && (task.ops_->has_start || task.ops_->has_stop);
-  if (retuning.has_new_subject && has_hooks && has_started() && slot_.find("kind") != nullptr) return false;
+  if (retuning.has_new_subject && has_hooks(task) && has_started() && slot_.find("kind") != nullptr)
+    return false;
 
   Result<LoadReport> loaded =
       load(slot, task, std::move(state), restarts_holders ? Purpose::restart_holders : Purpose::carry_on);

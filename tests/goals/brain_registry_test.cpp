@@ -69,7 +69,6 @@ TEST_CASE_METHOD(Game, "brains run in id order and repeat unless told not to") {
   CHECK(world.explain(second)["brains"]["last_outcome"] == "succeeded");
   CHECK(refusal(brains.assign(first, "agian")) == Has{"did you mean \"again\""});
   CHECK(refusal(brains.assign({9, 9}, "again")) == Has{"entity"});
-  CHECK(refusal(brains.define("again", {})) == Has{"already registered"});
   CHECK(refusal(brains.define("slow", {}, {.rate = 0})) == Has{"rate"});
 }
 

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <wits/core/blackboard.hpp>
 #include <wits/core/detail/dropped_tasks.hpp>
+#include <wits/core/detail/reloading.hpp>
 #include <wits/core/entity_table.hpp>
 #include <wits/core/task_slot.hpp>
 
@@ -32,7 +33,9 @@ class BrainRegistry final : public System {
  public:
   explicit BrainRegistry(Stage& stage);
 
-  /// Names a brain. A world that loads a save needs the same names defined. Refuses a name that is taken.
+  /// Names a brain. A world that loads a save needs the same names defined.
+  /// A name that is taken has its brain replaced: its agents keep what still fits, and each task that does
+  /// not is stopped at its agent's next update. Replacing is refused during a step and from inside a brain.
   Result<void> define(Name name, Task brain, const BrainOptions& options = {});
   [[nodiscard]] bool is_defined(std::string_view name) const { return brains_.find(name) != nullptr; }
 
@@ -92,6 +95,7 @@ class BrainRegistry final : public System {
   bool receive(const Message& message) override;
   void forget(EntityId entity) override { remove(entity); }
   void fields(Archive& archive) override;
+  void definitions(Archive& archive) override;
   [[nodiscard]] Name activity(EntityId entity) const override;
   [[nodiscard]] Value explain(EntityId entity) const override;
 
@@ -100,10 +104,12 @@ class BrainRegistry final : public System {
     Name name;
     Task task;
     BrainOptions options;
+    std::uint64_t hash = 0;
+    Vector<Task> retired{};  ///< those that it replaced and that may have a task left to stop, newest first
   };
   struct Agent {
-    const Brain* brain = nullptr;
-    const Brain* next = nullptr;  ///< while `changing`; null for removal
+    Shared<const Brain> brain{};
+    Shared<const Brain> next{};  ///< while `changing`; null for removal
     TaskSlot slot{};
     detail::DroppedTasks dropped{};
     Blackboard blackboard{};
@@ -120,8 +126,12 @@ class BrainRegistry final : public System {
   void run(EntityId entity, Agent& agent, double dt, Call call);
   void enter(EntityId entity, FunctionRef<void(TaskSlot&, const TaskContext&)> call);
   void prefetch_after(EntityId entity, const LevelOfDetail* slowing) const;
-  void change(EntityId entity, const Brain* next);
-  void install(EntityId entity, Agent& agent, const Brain& brain);
+  void change(EntityId entity, Shared<const Brain> next);
+  void install(EntityId entity, Agent& agent, Shared<const Brain> brain);
+  void stagger(EntityId entity, Agent& agent);
+  void replace(Brain brain);
+  void keep_version(const Brain& brain);
+  void visit_retired(const Brain& brain, detail::TaskVisitor visit) const;
   void list_agent(Archive& archive, Agent& agent, bool patched);
 
   Stage& stage_;
@@ -129,6 +139,10 @@ class BrainRegistry final : public System {
   std::uint64_t brains_hash_ = 0;
   EntityTable<Agent> agents_;
   detail::KnownTasks known_tasks_;
+  detail::RetiredTasks retired_tasks_;
+  /// Each version of a brain that was replaced before the first step, for a playback to choose among.
+  Vector<Brain> versions_;
+  bool is_entered_ = false;
 };
 
 }  // namespace wits

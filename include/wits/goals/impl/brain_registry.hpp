@@ -13,11 +13,16 @@ namespace wits {
 WITS_IMPL BrainRegistry::BrainRegistry(Stage& stage) : stage_(stage) {
   known_tasks_.for_each = [this](detail::TaskVisitor visit) {
     for (const Named<Shared<const Brain>>& brain : brains_.entries()) visit(brain.name, brain.value->task);
-    const auto* const retired = stage_.find<TaskRegistry>();
-    if (retired == nullptr) return;
-    for (const Named<Task>& task : retired->entries()) visit(task.name, task.value);
+    for (const Named<Shared<const Brain>>& brain : brains_.entries()) visit_retired(*brain.value, visit);
+    const auto* const provided = stage_.find<TaskRegistry>();
+    if (provided == nullptr) return;
+    for (const Named<Task>& task : provided->entries()) visit(task.name, task.value);
+  };
+  retired_tasks_.for_each = [this](EntityId entity, detail::TaskVisitor visit) {
+    if (const Agent* agent = agents_.find(entity)) visit_retired(*agent->brain, visit);
   };
   stage_.provide(known_tasks_);
+  stage_.provide(retired_tasks_);
   stage_.keep_definitions(this, [this] {
     return [this, brains = brains_, hash = brains_hash_] {
       agents_.for_each(stage_.entities(), [](EntityId, Agent& agent) { agent.brain = nullptr; });
@@ -31,10 +36,24 @@ WITS_IMPL Result<void> BrainRegistry::define(Name name, Task brain, const BrainO
   WITS_TRY(validate(options));
   detail::DefinitionHash hash;
   hash.add(name, brain.fingerprint(), options.rate, options.repeat);
-  const Shared<const Brain> defined = share(Brain{std::move(name), std::move(brain), options});
-  WITS_TRY(brains_.add(defined->name, defined));
-  stage_.note_redefinition(this);
-  brains_hash_ += hash.value();  // A sum, so that the order of definition does not count.
+  Brain defined{name, std::move(brain), options, hash.value()};
+  const Shared<const Brain>* old = brains_.find(name);
+  if (old == nullptr) {
+    WITS_TRY(brains_.add(std::move(name), share(std::move(defined))));
+    stage_.note_redefinition(this);
+    brains_hash_ += hash.value();  // A sum, so that the order of definition does not count.
+    return {};
+  }
+  if (stage_.is_stepping() || is_entered_) {
+    return Error(ErrorCode::wrong_state, "name",
+                 detail::concat("the brain ", detail::quote(name),
+                                " cannot be replaced during a step or from inside a brain"));
+  }
+  if (stage_.tick() == 0) {
+    keep_version(**old);
+    keep_version(defined);
+  }
+  replace(std::move(defined));
   return {};
 }
 
@@ -52,29 +71,36 @@ void BrainRegistry::run(EntityId entity, Agent& agent, double dt, Call call) {
   agent.busy = false;
   if (!std::exchange(agent.changing, false)) return;
   if (agent.next != nullptr) {
-    install(entity, agent, *agent.next);
+    install(entity, agent, std::exchange(agent.next, nullptr));
   } else {
     agents_.erase(entity);
   }
 }
 
 WITS_IMPL void BrainRegistry::enter(EntityId entity, FunctionRef<void(TaskSlot&, const TaskContext&)> call) {
+  const bool was_entered = std::exchange(is_entered_, true);
   stage_.defer_removals([&] { run(entity, *agents_.find(entity), stage_.dt(), call); });
+  is_entered_ = was_entered;
 }
 
-WITS_IMPL void BrainRegistry::change(EntityId entity, const Brain* next) {
+WITS_IMPL void BrainRegistry::change(EntityId entity, Shared<const Brain> next) {
   Agent& agent = *agents_.find(entity);
   agent.changing = true;
-  agent.next = next;
+  agent.next = std::move(next);
   enter(entity, [](TaskSlot&, const TaskContext&) {});
 }
 
-WITS_IMPL void BrainRegistry::install(EntityId entity, Agent& agent, const Brain& brain) {
-  agent.brain = &brain;
-  agent.slot.prepare(brain.task);
-  agent.turn = Regulator(stage_.now() + stage_.random_for(entity, "brain turn").next() / brain.options.rate);
+WITS_IMPL void BrainRegistry::install(EntityId entity, Agent& agent, Shared<const Brain> brain) {
+  agent.brain = std::move(brain);
+  agent.slot.prepare(agent.brain->task);
+  stagger(entity, agent);
   agent.waited = 0;
   agent.last_outcome = Status::running;
+}
+
+WITS_IMPL void BrainRegistry::stagger(EntityId entity, Agent& agent) {
+  const double share_of_turn = stage_.random_for(entity, "brain turn").next();
+  agent.turn = Regulator(stage_.now() + share_of_turn / agent.brain->options.rate);
 }
 
 WITS_IMPL Result<void> BrainRegistry::assign(EntityId entity, std::string_view brain) {
@@ -82,9 +108,9 @@ WITS_IMPL Result<void> BrainRegistry::assign(EntityId entity, std::string_view b
   const Shared<const Brain>* found = brains_.find(brain);
   if (found == nullptr) return Error(ErrorCode::unknown_name, "brain", brains_.unknown(brain));
   if (contains(entity)) {
-    change(entity, found->get());
+    change(entity, *found);
   } else {
-    install(entity, agents_.emplace(entity, Agent{.random = stage_.random_for(entity, "brain")}), **found);
+    install(entity, agents_.emplace(entity, Agent{.random = stage_.random_for(entity, "brain")}), *found);
   }
   return {};
 }
@@ -117,6 +143,7 @@ WITS_IMPL void BrainRegistry::prefetch_after(EntityId entity, const LevelOfDetai
 }
 
 WITS_IMPL void BrainRegistry::decide() {
+  if (detail::Internals::tape(stage_) == nullptr) versions_.clear();
   const LevelOfDetail* slowing = stage_.find<LevelOfDetail>();
   // Fewer than this stay in the cache from step to step.
   const bool is_large = agents_.size() >= 2048;
@@ -158,7 +185,7 @@ WITS_IMPL void BrainRegistry::list_agent(Archive& archive, Agent& agent, bool pa
     WITS_ASSERT(found != nullptr || archive.is_validating(),
                 "the checkpoint has a brain that is not defined");
     if (found == nullptr) return archive.refuse(ErrorCode::unknown_name, "brain", brains_.unknown(name));
-    agent.brain = found->get();
+    agent.brain = *found;
   }
   archive.field("paused", agent.paused);
   archive.field("turn", agent.turn);

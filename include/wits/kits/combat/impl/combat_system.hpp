@@ -74,9 +74,9 @@ WITS_IMPL Result<void> CombatSystem::define_machine(const Name& name, StateChart
   WITS_TRY(built);
   WITS_TRY(validate("name", name, limits::name));
   const Name brain = detail::concat("combat/", name);
-  WITS_TRY(brains_.define(brain, Brain{std::move(*built)}));
+  WITS_TRY(machines_.add(name, brain));
   stage_.note_redefinition(this);
-  return machines_.add(name, brain);
+  return brains_.define(brain, Brain{std::move(*built)});
 }
 
 WITS_IMPL Result<void> CombatSystem::admit(const CombatantOptions& options) const {
