@@ -182,7 +182,53 @@ TEST_CASE("the target is the first nearest living enemy on the ground") {
   seen.enemies.push_back({.id = "bat", .position = {0, 30, 6}});
   CHECK(decided("mage", seen).intent == Intent::action("mage:bolt", aimed_at("bat")));
   seen.enemies.push_back({.id = "rat", .position = {-6, 0, 0}});
-  CHECK(decided("mage", seen).intent == Intent::action("mage:cast-area", aimed_at("bat")));
+  CHECK(decided("mage", seen).intent == Intent::action("mage:bolt", aimed_at("bat")));
+}
+
+TEST_CASE("an area attack needs a group that stands together, in range and in sight") {
+  CHECK(does("knight", mobbed(2.5F)) == "knight:area");
+  CHECK(does("knight", mobbed(2.6F)) == "knight:rush");
+  CHECK(does("knight", mobbed(50)) == "move-to");
+  CHECK(does("mage", mobbed(9)) == "mage:cast-area");
+  CHECK(does("mage", mobbed(9.1F)) == "move-to");
+  GovernorObservation hidden = mobbed(6);
+  hidden.enemies[0].line_of_sight = false;
+  CHECK(does("mage", hidden) == "move-to");
+
+  GovernorObservation seen = facing(6);
+  seen.enemies.push_back({.id = "near", .position = {10, 0, 0}});
+  seen.enemies.push_back({.id = "far", .position = {6, 0, 4.1F}});
+  seen.enemies.push_back({.id = "corpse", .position = {7, 0, 0}, .hp = 0});
+  CHECK(does("mage", seen) == "mage:bolt");
+  seen.enemies[2].position.z = 4;
+  CHECK(does("mage", seen) == "mage:cast-area");
+}
+
+TEST_CASE("at low health every class ends its fight, whether or not its health comes back") {
+  for (std::uint64_t seed = 1; seed <= 120; ++seed) {
+    Random random = Random::mixed(seed, 0);
+    const char* const name = std::array{"knight", "hunter", "mage"}[seed % 3];
+    INFO(name << ", seed " << seed);
+    ClassGovernor governor = ClassGovernor::create(name).value();
+    GovernorObservation seen = untrained(facing(static_cast<float>(random.between(1, 30))));
+    GovernorActor& actor = seen.actor;
+    GovernorEnemy& orc = seen.enemies[0];
+    actor.hp = random.between(1, 15);
+    actor.regenerates = random.below(2) == 0;
+    const float farthest = math::larger(orc.position.x, 12.5F);
+    bool has_fled = false;
+    for (int tick = 0; tick < 1000 && orc.hp > 0; ++tick) {
+      const GovernorDecision decision = governor.decide(seen).value();
+      has_fled = has_fled || decision.goal == GovernorGoal::survive;
+      if (decision.intent.kind == IntentKind::move_to) actor.position.x += 0.5F;
+      if (decision.intent.kind == IntentKind::move_away) actor.position.x -= 0.5F;
+      if (decision.intent.kind == IntentKind::action) orc.hp -= 10;
+      if (actor.regenerates) actor.hp += 0.1;
+      REQUIRE(distance(actor.position, orc.position) <= farthest);
+    }
+    CHECK(orc.hp <= 0);
+    CHECK(has_fled == actor.regenerates);
+  }
 }
 
 TEST_CASE("low health heals or else defends or else recovers or else flees") {
@@ -219,6 +265,7 @@ TEST_CASE("low health heals or else defends or else recovers or else flees") {
 TEST_CASE("the goals compete in their order of urgency") {
   GovernorObservation seen = facing(8);
   seen.actor.hp = 10;
+  seen.actor.regenerates = true;
   seen.interactable = GovernorObjective{.position = {1.25F, 0, 0}, .action = "open"};
   seen.objective = GovernorObjective{.position = {0, 0, 1.26F}};
   seen.exploration_targets = {{5, 0, 5}, {1, 0, 1}};
@@ -256,6 +303,7 @@ TEST_CASE("a binding's payload gains the target and earlier intents keep theirs"
   CHECK(first == Intent::action("combat:use", aimed_at("orc").set("actionId", "hunter:shoot")));
   CHECK(second.payload == aimed_at("troll").set("actionId", "hunter:shoot"));
   seen.actor.hp = 32;
+  seen.actor.regenerates = true;
   CHECK(governor.decide(seen)->rule == "flee");
 }
 

@@ -14,6 +14,7 @@ struct KnightOptions {
   float guard_radius = 2.5F;  ///< it blocks telegraphs this near
   double area_cost = 20;
   std::optional<double> approach_speed = 1.05;
+  float area_range = 2.5F;  ///< that its sweep reaches
 
   void fields(Archive& archive) {
     archive.field("reach", reach, limits::distance);
@@ -21,6 +22,7 @@ struct KnightOptions {
     archive.field("guard_radius", guard_radius, limits::distance);
     archive.field("area_cost", area_cost, Limits::at_least(0));
     archive.field("approach_speed", approach_speed, limits::speed);
+    archive.field("area_range", area_range, limits::distance.optional());
   }
 };
 

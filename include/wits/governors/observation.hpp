@@ -19,6 +19,7 @@ struct GovernorActor {
   Vector<Name> abilities{};        ///< what it has learned, such as "knight-rush"
   /// The policy's actions that the game would accept now, such as "knight_strike". No list means all.
   std::optional<Vector<Name>> ready_actions{};
+  bool regenerates = false;  ///< its health comes back by itself, so there is a point in getting away
 
   [[nodiscard]] bool has_ability(const Name& ability) const {
     return std::find(abilities.begin(), abilities.end(), ability) != abilities.end();
@@ -38,6 +39,7 @@ struct GovernorActor {
     archive.field("movement_available", movement_available);
     archive.field("abilities", abilities);
     archive.field("ready_actions", ready_actions);
+    archive.field("regenerates", regenerates, limits::any.optional());
   }
 };
 
@@ -48,7 +50,7 @@ struct GovernorEnemy {
   double max_hp = 1;
   bool telegraphing = false;  ///< it is winding up an attack
   bool line_of_sight = true;
-  /// The enemies around it, itself included. Left out, it is the number of living enemies.
+  /// The enemies around it, itself included. Left out, it is the number living within `group_radius` of it.
   std::optional<std::uint32_t> cluster_size{};
 
   void fields(Archive& archive) {

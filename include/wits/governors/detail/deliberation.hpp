@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <span>
 #include <utility>
 #include <wits/governors/decision.hpp>
@@ -34,11 +33,12 @@ class Deliberation {
         trace_(trace) {
     for (const GovernorEnemy& enemy : seen.enemies) {
       if (enemy.hp <= 0) continue;
-      ++living_;
       const Sighting sighting{&enemy, ground_distance(actor_.position, enemy.position)};
       target_.keep_nearer(sighting);
       if (enemy.telegraphing) threat_.keep_nearer(sighting);
     }
+    target_.is_group = is_group(target_.enemy);
+    threat_.is_group = threat_.enemy == target_.enemy ? target_.is_group : is_group(threat_.enemy);
   }
 
   [[nodiscard]] double health() const { return actor_.max_hp > 0 ? actor_.hp / actor_.max_hp : 0; }
@@ -49,7 +49,9 @@ class Deliberation {
       case GovernorGoal::survive:
         if (health() > options_.heal_threshold) return false;
         if (seen_.recovery || (actor_.heal_available && actor_.is_ready("heal"))) return true;
-        return health() <= options_.flee_fraction * options_.heal_threshold && target() != nullptr &&
+        // Flight only buys time, which is no use to one whose health will never come back.
+        return (actor_.heal_available || actor_.regenerates) &&
+               health() <= options_.flee_fraction * options_.heal_threshold && target() != nullptr &&
                actor_.movement_available;
       case GovernorGoal::interact:
         return seen_.interactable && has_reached(*seen_.interactable) &&
@@ -76,16 +78,27 @@ class Deliberation {
   struct Sighting {
     const GovernorEnemy* enemy = nullptr;
     float distance = math::infinity;
+    bool is_group = false;
 
     void keep_nearer(const Sighting& other) {
       if (enemy == nullptr || other.distance < distance) *this = other;
     }
   };
 
+  [[nodiscard]] bool is_group(const GovernorEnemy* enemy) const {
+    if (enemy == nullptr) return false;
+    if (enemy->cluster_size) return *enemy->cluster_size >= options_.group_size;
+    const auto is_beside = [&](const GovernorEnemy& other) {
+      return other.hp > 0 && ground_distance(other.position, enemy->position) <= options_.group_radius;
+    };
+    return std::cmp_greater_equal(std::ranges::count_if(seen_.enemies, is_beside), options_.group_size);
+  }
+
   void work_on(GovernorGoal goal) {
     switch (goal) {
       case GovernorGoal::survive:
         if (seen_.recovery) return go_and_use("recovery", *seen_.recovery);
+        if (target_.distance >= options_.safe_distance) return choose("rest", Intent::stop());
         return choose("flee", Intent::move_away(target()->position));
       case GovernorGoal::interact:
         return go_and_use("interact", *seen_.interactable);
@@ -130,9 +143,7 @@ class Deliberation {
     if (rule.threat_radius && (threat_.enemy == nullptr || threat_.distance > *rule.threat_radius)) {
       return pass_over(rule.name, RuleVerdict::no_threat);
     }
-    const bool group =
-        subject.enemy != nullptr && subject.enemy->cluster_size.value_or(living_) >= options_.group_size;
-    const CombatSituation now{seen_, actor_, subject.enemy, subject.distance, group};
+    const CombatSituation now{seen_, actor_, subject.enemy, subject.distance, subject.is_group};
     if (rule.when && !rule.when(now)) return pass_over(rule.name, RuleVerdict::condition_unmet);
     if (!rule.ability.empty() && !actor_.has_ability(rule.ability)) {
       return pass_over(rule.name, RuleVerdict::lacks_ability);
@@ -185,7 +196,6 @@ class Deliberation {
   Vector<Named<RuleVerdict>>* trace_;
   Sighting target_;
   Sighting threat_;
-  std::uint32_t living_ = 0;
   bool found_unready_ = false;  ///< whether a rule would have applied, had its action been ready
   GovernorDecision decision_;
 };

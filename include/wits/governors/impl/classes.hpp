@@ -5,6 +5,13 @@
 #include <wits/governors/classes.hpp>
 
 namespace wits {
+namespace detail {
+
+inline bool is_worth_area(const CombatSituation& now, float range, double cost) {
+  return now.group && now.distance <= range && now.enemy->line_of_sight && now.actor.resource >= cost;
+}
+
+}  // namespace detail
 
 WITS_IMPL Result<ClassPolicy> knight_policy(const KnightOptions& options) {
   WITS_TRY(validate(options));
@@ -26,7 +33,7 @@ WITS_IMPL Result<ClassPolicy> knight_policy(const KnightOptions& options) {
                   {.name = "block", .threat_radius = options.guard_radius, .action = "knight_block"}},
       .combat = {
           {.name = "area",
-           .when = [=](Now now) { return now.group && now.actor.resource >= options.area_cost; },
+           .when = [=](Now now) { return detail::is_worth_area(now, options.area_range, options.area_cost); },
            .ability = "knight-area",
            .action = "knight_area"},
           {.name = "rush",
@@ -91,18 +98,19 @@ WITS_IMPL Result<ClassPolicy> mage_policy(const MageOptions& options) {
                    .threat_radius = options.ward_radius,
                    .ability = "mage-ward",
                    .action = "mage_ward"}},
-      .combat = {{.name = "blink",
-                  .when = [=](Now now) { return now.distance < options.blink_range; },
-                  .ability = "blink",
-                  .action = "mage_blink"},
-                 {.name = "area",
-                  .when = [=](Now now) { return now.group && now.actor.resource >= options.area_cost; },
-                  .action = "mage_area"},
-                 {.name = "approach",
-                  .when = [=](Now now) { return now.distance > options.range || !now.enemy->line_of_sight; },
-                  .intent = approach_enemy()},
-                 {.name = "bolt", .action = "mage_bolt"},
-                 {.name = "retreat", .intent = retreat_from_enemy()}}};
+      .combat = {
+          {.name = "blink",
+           .when = [=](Now now) { return now.distance < options.blink_range; },
+           .ability = "blink",
+           .action = "mage_blink"},
+          {.name = "area",
+           .when = [=](Now now) { return detail::is_worth_area(now, options.range, options.area_cost); },
+           .action = "mage_area"},
+          {.name = "approach",
+           .when = [=](Now now) { return now.distance > options.range || !now.enemy->line_of_sight; },
+           .intent = approach_enemy()},
+          {.name = "bolt", .action = "mage_bolt"},
+          {.name = "retreat", .intent = retreat_from_enemy()}}};
 }
 
 WITS_IMPL Result<ClassPolicy> class_policy(std::string_view name) {
