@@ -318,7 +318,7 @@ TEST_CASE("defect 17: the lair's three radii and the target lock are in force") 
   lock.run(0.5);
   const EntityId nearer = lock.dummy({0.5F, 0, 2});
   lock.run(2.4);
-  CHECK(lock.soldier().knows.enemy.entity == lock.foe);
+  CHECK(lock.troops.actor(lock.me)->knows.enemy.entity == lock.foe);
   lock.run(0.4);
-  CHECK(lock.soldier().knows.enemy.entity == nearer);
+  CHECK(lock.troops.actor(lock.me)->knows.enemy.entity == nearer);
 }

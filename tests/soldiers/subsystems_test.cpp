@@ -73,7 +73,7 @@ TEST_CASE("orders are carried out") {
   const EntityId quarry = field.dummy({10, 0, 70}, "birds");
   REQUIRE_OK(field.orders.give(field.me, {OrderKind::attack, quarry, {10, 0, 70}}));
   REQUIRE(field.until([&] {
-    return field.soldier().knows.enemy.in_view && field.count("shot") > 0 &&
+    return field.troops.actor(field.me)->knows.enemy.in_view && field.count("shot") > 0 &&
            field.events("shot").back().other == quarry;
   }));
   REQUIRE_OK(field.troops.kill(quarry));

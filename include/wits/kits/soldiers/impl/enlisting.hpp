@@ -107,7 +107,7 @@ WITS_IMPL Result<void> SoldierSystem::define_kind(const Name& name, const soldie
   WITS_TRY(validate("name", name, limits::name));
   WITS_TRY(validate(kind));
   const Name shared_name = detail::concat("soldiers/", name);
-  if (kinds_.find(name) != nullptr && (stage_.is_stepping() || running_brains > 0))
+  if (kinds_.find(name) != nullptr && stage_.is_stepping())
     return Error(ErrorCode::wrong_state, "name", "a kind cannot be changed during a step");
   Result<StateMachine> machine = chart.listen(detail::after_soldier_transition).build();
   WITS_TRY(machine);
@@ -123,8 +123,8 @@ WITS_IMPL Result<void> SoldierSystem::define_kind(const Name& name, const soldie
   const auto definition = make_shared_object<Definition>(
       Definition{shared_name, kind, hash_of(kind), *machine, DriveBank::create(kind.conditions).value()});
   add_queries(*definition);
-  WITS_TRY(perception_.define_senses(shared_name, kind.senses));
   WITS_TRY(brains_.define(shared_name, Brain{std::move(*machine)}));
+  WITS_TRY(perception_.define_senses(shared_name, kind.senses));
   replace_kind(name, definition);
   return {};
 }
