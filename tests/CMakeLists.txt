@@ -18,6 +18,7 @@ set_property(SOURCE support/folders.cpp PROPERTY COMPILE_DEFINITIONS WITS_SOURCE
 wits_set_warnings(wits-test-support)
 
 # The adapters that a folder's tests use, besides its own. Such a test skips itself without WITS_HAS_<NAME>.
+set(characters_adapters obj)
 set(cli_adapters lua yaml)
 set(creatures_adapters recast yaml)
 set(crowd_adapters recast)

@@ -36,6 +36,19 @@ TEST_CASE_METHOD(SampleGame, "relations.md makes enemies") {
   CHECK(logged == "fire");
 }
 
+TEST_CASE_METHOD(SampleGame, "characters.md makes an enemy") {
+  const wits::Shared<wits::NavMap> map = walled_yard();
+  const wits::EntityId hero = add({4, 0, 11});
+  const std::string_view orc_json = R"({"schema": "wits-tree", "version": 1, "root": "attack"})";
+  const auto take_damage = [](wits::EntityId, double) { return 0.5; };
+#include "characters-1.inc"
+  CHECK(characters.find(hero)->health == 0.5);
+
+  wits::Scenario scenario = wits::Scenario::read(sample("characters-1.json")).value();
+  while (scenario.world().tick() < scenario.ticks()) scenario.step().value();
+  CHECK(scenario.expectations()[0].status == wits::ExpectationStatus::met);
+}
+
 TEST_CASE_METHOD(SampleGame, "combat.md hunts a player") {
   const wits::EntityId player = add({0.5F, 0, 2.5F});
   const auto deal_damage = [](wits::EntityId) {};

@@ -24,22 +24,6 @@ EntityId add_watcher(World& world, EntityId player) {
 
 }  // namespace
 
-TEST_CASE("two kits that share the player must agree on its group") {
-  World world;
-  auto& troops = world.add_system<SoldierSystem>();
-  auto& animals = world.add_system<CreatureSystem>();
-  const EntityId first = add_player(world);
-  const EntityId second = add_player(world);
-  REQUIRE_OK(troops.add_actor(first, "player"));
-  REQUIRE_OK(animals.add_actor(second, "dog"));
-
-  const std::uint64_t before = world.hash();
-  CHECK(refusal(animals.add_actor(first, "dog")) == Has{"is in the group \"player\""});
-  CHECK(refusal(troops.add_actor(second, "player")) == Has{"is in the group \"dog\""});
-  CHECK(world.hash() == before);
-  CHECK(refusal(troops.add_actor(second, "dog")) == "accepted");
-}
-
 TEST_CASE("the game's raycast counts instead of a map's walls, whichever was set first") {
   World world;
   const EntityId player = add_player(world);

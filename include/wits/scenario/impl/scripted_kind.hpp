@@ -67,6 +67,8 @@ struct Step {
     const Value& step = *archive.source();
     Value brain = Value::object({{"schema", format}});
     brain.set_origin(step.line(), step.column());
+    // A set of no actions is a fair start, and idles.
+    if (format == UtilitySelector::schema) brain.set("actions", Value::array());
     for (const auto& [key, value] : step.members()) {
       if (key == "do" || key == "state" || key == "timeout" || key == "next") continue;
       brain.set(key, value);
