@@ -62,8 +62,8 @@ TEST_CASE("without senses a combatant changes state at yuka-kit's ranges") {
   Level level;
   const EntityId hero = *level.world.entities().add({});
   const EntityId slime = *level.combat.spawn({.speed = 0, .target = hero});
-  const auto state_at = [&](float metres) {
-    level[hero].position = {metres, 40, 0};
+  const auto state_at = [&](float metres, float height = 1.5F) {
+    level[hero].position = {metres, height, 0};
     level.run(0.05);
     return level.combat.state(slime).str();
   };
@@ -76,6 +76,7 @@ TEST_CASE("without senses a combatant changes state at yuka-kit's ranges") {
   CHECK(state_at(15) == "chase");
   CHECK(state_at(25) == "chase");
   CHECK((has("pursuit") && has("separation") && !has("wander")));
+  CHECK(state_at(2.5F, 40) == "chase");
   CHECK(state_at(2.5F) == "attack");
   CHECK(state_at(4) == "attack");
   CHECK(has("arrive"));
@@ -183,7 +184,7 @@ TEST_CASE("a guard ignores what it has not sensed and looks into a noise") {
       {.position = {0.5F, 0, 5.5F}, .source = is_stone ? TargetId{} : hero}));
   CHECK(level.reaches(guard, "search", 0.1));
   CHECK(level.reaches(guard, "attack", 12));
-  CHECK(level.world.explain(guard)["combat"]["focus"]["in_view"] == Value(true));
+  CHECK(level.combat.find(guard)->focus.in_view);
 }
 
 TEST_CASE("a walker goes as near as it can and sets off again when the way opens") {

@@ -41,6 +41,7 @@ if(WITS_BUILD_EXAMPLES)
   get_directory_property(tutorials DIRECTORY ${PROJECT_SOURCE_DIR}/examples DEFINITION tutorials)
   foreach(tutorial IN LISTS tutorials)
     wits_add_project_test("tutorial ${tutorial} does what it says" $<TARGET_FILE:example-${tutorial}>)
+    set_tests_properties("project: tutorial ${tutorial} does what it says" PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endforeach()
   wits_add_project_test("the README shows the first tutorial" ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
                         -P ${CMAKE_CURRENT_SOURCE_DIR}/readme.cmake)

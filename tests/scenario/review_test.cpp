@@ -163,7 +163,8 @@ TEST_CASE("a script line past the end, or an order to one who takes none, is ref
   CHECK(refusal(reviewed(late)) == Has{"script[0].tick: tick 51 is past the end"});
   CHECK(refusal(reviewed(late, {.last_tick = 51})) == "accepted");
   const std::string order = R"("tick": 50, "do": "order", "kind": "hold")";
-  CHECK(refusal(reviewed(script(R"("kind": "guard")", order))) == Has{R"("guard" takes no orders)"});
+  CHECK(refusal(reviewed(script(R"("kind": "nav")", order))) == Has{R"("nav" takes no orders)"});
+  CHECK(refusal(reviewed(script(R"("kind": "guard")", order))) == "accepted");
   CHECK(refusal(reviewed(script(R"("kind": "soldier", "figures": {"uses": {"orders": false}})", order))) ==
         Has{"takes no orders"});
   CHECK(refusal(reviewed(script(R"("kind": "soldier")", order))) == "accepted");

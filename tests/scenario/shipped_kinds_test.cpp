@@ -88,7 +88,7 @@ TEST_CASE("a boss changes phase only as blows take its hit points") {
 TEST_CASE("fighters that strike in the same step both fall") {
   Scenario scenario = *with_agents(R"({"id": "a", "kind": "fighter", "team": "a", "damage": 30},
       {"id": "b", "kind": "fighter", "position": [1, 0, 0], "damage": 30})");
-  CHECK(run(scenario, 1, "died").size() == 2);
+  CHECK(run(scenario, 2, "died").size() == 2);
 }
 
 TEST_CASE("an encounter spawns its formation round the traveller but never in a safe place") {

@@ -244,7 +244,7 @@ TEST_CASE("a scenario's soldiers are checked, and its script reaches them") {
   CHECK(refusal(scenario_of(R"(, "figures": {"body": {"sped": 1}})")) == Has{"did you mean \"speed\""});
   CHECK(refusal(scenario_of(R"(, "squad_options": {})")) == Has{"needs a \"squad\""});
   CHECK(refusal(scenario_of("", R"({"tick": 1, "do": "hurt", "agent": "stone"})")) ==
-        Has{"must be a soldier"});
+        Has{"has no hit points"});
   CHECK(refusal(scenario_of("", R"({"tick": 1, "do": "squad", "squad": "x"})")) == Has{"unknown squad"});
 
   Scenario scenario = scenario_of(R"(, "squad": "s")", R"(

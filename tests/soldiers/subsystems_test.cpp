@@ -195,8 +195,8 @@ TEST_CASE("bad calls are refused and change nothing") {
   CHECK(refusal(troops.add(field.me, {})) == Has{"already"});
   CHECK(refusal(troops.add(stone, {.loadout = soldiers::Loadout{"bow"}})) == Has{"unknown weapon"});
   CHECK(refusal(troops.report_hit(field.me, {}, nan)) == Has{"health"});
-  CHECK(refusal(troops.set_health(stone, 1)) == Has{"no soldier or actor"});
-  CHECK(refusal(troops.kill({7, 7})) == Has{"actor"});
+  CHECK(refusal(troops.set_health(stone, 1)) == Has{"no character or actor"});
+  CHECK(refusal(troops.kill({7, 7})) == Has{"does not exist"});
   CHECK(refusal(troops.alert(field.me, {nan, 0, 0})) == Has{"position"});
   CHECK(refusal(troops.add_suspicion(field.me, nan)) == Has{"amount"});
   CHECK(refusal(troops.adjust_morale(stone, 1)) == Has{"no soldier"});

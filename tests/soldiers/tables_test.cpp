@@ -343,8 +343,8 @@ TEST_CASE("a file of kinds builds on presets and earlier kinds") {
   field.dummy({50, 0, 6}, "birds");
   CHECK(field.reaches("charge", 1));
 
-  Roster clashing{.factions = {{"new"}}, .kinds = {{"fresh"}, {"guard"}}};
-  CHECK(refusal(field.troops.define_roster(clashing)) == Has{"another kind is defined as \"guard\""});
+  Roster clashing{.factions = {{"new"}}, .kinds = {{"fresh"}, {"guard"}, {"guard"}}};
+  CHECK(refusal(field.troops.define_roster(clashing)) == Has{"\"guard\" is already registered"});
   CHECK(field.troops.find_kind("fresh") == nullptr);
   CHECK(field.world.find<Relations>()->find_group("new") == nullptr);
 }
