@@ -11,6 +11,7 @@
 #include <vector>
 #include <wits/scenario.hpp>
 
+#include "duels.hpp"
 #include "field.hpp"
 
 using namespace wits;
@@ -36,33 +37,6 @@ void run_to_end(Scenario& scenario, const std::function<void()>& after_step = []
     scenario.step().value();
     after_step();
   }
-}
-
-/// squad.json, with one faction's soldiers using neither cover nor commands.
-Value with_untrained(const Name& faction) {
-  Value file = shipped("squad.json");
-  Value agents = Value::array();
-  for (Value agent : file["agents"].elements()) {
-    if (agent["faction"] == Value(faction)) {
-      agent.set("figures", Value::object({{"uses", Value::object({{"cover", false}})}}));
-      agent.set("squad_options", Value::object({{"gives_orders", false}}));
-    }
-    agents.push_back(agent);
-  }
-  return file.set("agents", agents);
-}
-
-/// By faction, those who are alive and not out of the fight for good: a human crippled with no medkit left.
-std::map<Name, int> survivors(Scenario& scenario) {
-  std::map<Name, int> able;
-  const SoldierSystem& troops = *scenario.world().find<SoldierSystem>();
-  for (const EntityId agent : scenario.agents()) {
-    const Name& faction = scenario.world().find<Relations>()->group(agent);
-    const bool is_crippled =
-        faction != "pack" && troops.actor(agent)->health < 0.2 && troops.find(agent)->inventory.medkits == 0;
-    if (!troops.actor(agent)->is_dead() && !is_crippled) ++able[faction];
-  }
-  return able;
 }
 
 /// Counts each soldier's changes of state since it last attacked, was hurt or moved a metre.
@@ -122,6 +96,15 @@ void check_battles(std::uint64_t first_seed, std::uint64_t last_seed) {
     CHECK(watchdog.last_attack + 200 < scenario.ticks());
     CHECK(survivors(scenario).size() <= 1);
   }
+}
+
+int count_wins(const Duel& duel, std::uint64_t first_seed, std::uint64_t count) {
+  int wins = 0;
+  for (std::uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
+    Scenario scenario = duel.set_up(path_of("squad.json"), seed);
+    if (duel.is_won(scenario)) ++wins;
+  }
+  return wins;
 }
 
 void meddle_and_step(World& world, const Vector<EntityId>& agents, Random& random) {
@@ -285,17 +268,19 @@ TEST_CASE("in squad.json no cover is over capacity, nobody cycles, and the fight
 TEST_CASE("the same holds up to seed 100", "[slow]") { check_battles(5, 100); }
 
 TEST_CASE("a squad with cover and commands beats an equal one without in 70 of 100 seeds", "[slow]") {
+  const Name type = GENERATE("human", "rifleman");
+  const Name trained = GENERATE("red", "blue");
+  INFO(type.view() << ", " << trained.view());
+  CHECK(count_wins({type, trained}, 1001, 100) >= 70);
+}
+
+TEST_CASE("default humans do so among other walls and crates too", "[slow]") {
+  const double share_of_crates = GENERATE(0.0, 0.5, 1.0);
+  INFO("crates: " << share_of_crates);
   int wins = 0;
-  for (std::uint64_t seed = 1; seed <= 100; ++seed) {
-    const Name trained = seed % 2 == 0 ? "red" : "blue";
-    const Name untrained = seed % 2 == 0 ? "blue" : "red";
-    Scenario scenario = load(with_untrained(untrained), seed).value();
-    std::map<Name, int> alive = survivors(scenario);
-    while (alive[trained] > 0 && alive[untrained] > 0 && scenario.world().tick() < scenario.ticks()) {
-      scenario.step().value();
-      alive = survivors(scenario);
-    }
-    if (alive[trained] > 0 && alive[untrained] == 0) ++wins;
+  for (std::uint64_t field = 101; field <= 110; ++field) {
+    const Shared<NavMap> map = strewn_field(field, share_of_crates);
+    for (const char* trained : {"red", "blue"}) wins += count_wins({"human", trained, map}, 10 * field, 5);
   }
   CHECK(wins >= 70);
 }

@@ -322,3 +322,28 @@ TEST_CASE("defect 17: the lair's three radii and the target lock are in force") 
   lock.run(0.4);
   CHECK(lock.soldier().knows.enemy.entity == nearer);
 }
+
+TEST_CASE("one who is shaken in cover stays there, keeps firing and gets its nerve back") {
+  Field field;
+  field.spawn();
+  field.enemy(7);
+  const PlaceId spot = field.cover({0, 0, 1});
+  REQUIRE(field.until([&] { return field.soldier().in_cover; }, 2));
+  REQUIRE_OK(field.troops.adjust_morale(field.me, -0.6));
+  field.log.clear();
+  field.run(10);
+  CHECK(field.places.holds(spot, field.me));
+  CHECK(field.count("state_changed") == 0);
+  CHECK(field.count("shot") >= 15);
+  CHECK(field.soldier().morale.value() == 0);
+}
+
+TEST_CASE("a long run for cover is made from one enemy, and not from several") {
+  const bool is_alone = GENERATE(true, false);
+  Field field;
+  field.spawn();
+  field.enemy(7);
+  if (!is_alone) field.dummy({1, 0, 8});
+  field.cover({7, 0, 3});
+  CHECK(field.reaches("take_cover", 1) == is_alone);
+}

@@ -129,6 +129,32 @@ TEST_CASE("holding, retreating, covering and spreading out each become orders") 
   }
 }
 
+TEST_CASE("a squad holds before it moves up if it has just met the enemy, or is shaken") {
+  Field field;
+  SECTION("contact") {
+    REQUIRE_OK(field.squads.report_enemy(field.ours[0], field.theirs[0], {0, 0, 9}));
+    field.run(2.5);
+    CHECK(field.kinds() == "hold hold hold hold ");
+  }
+  SECTION("shaken") {
+    for (const EntityId member : field.ours) REQUIRE_OK(field.squads.report(member, -0.2, false));
+    field.see(1);
+    field.run(4);
+    CHECK((field.red().command == SquadCommand::hold && field.red().reason == "shaken"));
+    for (const EntityId member : field.ours) REQUIRE_OK(field.squads.report(member, 0, false));
+  }
+  field.run(1.5);
+  CHECK(field.red().command == SquadCommand::attack);
+}
+
+TEST_CASE("a squad's caution is saved only where it has been set") {
+  SquadOptions options{.advance_morale = -1, .contact_range = 0};
+  CHECK(hash_of(from_json<SquadOptions>(to_json(options)).value()) == hash_of(options));
+  CHECK(to_value(SquadOptions{}).find("contact_range") == nullptr);
+  REQUIRE_OK(load_json(options, to_json(SquadOptions{})));
+  CHECK((options.advance_morale == -0.1 && options.contact_range == 12.5F));
+}
+
 TEST_CASE("a command stands for a while, unless morale breaks or the game gives another") {
   Field field;
   field.see(1);

@@ -36,6 +36,8 @@ struct SquadOptions {
   double alert_duration = PackAlert::default_duration;
   float radius = 6.25F;  ///< of the ring that it spreads to, of a holder's cover, and of a leader's bound
   Formation formation{};
+  double advance_morale = -0.1;  ///< -1 to 1: under this mean, it holds where it would have moved up
+  float contact_range = 12.5F;   ///< a marching squad that meets an enemy this near holds before it moves up
 
   void fields(Archive& archive) {
     constexpr Limits amount = Limits::between(0, 1e6);
@@ -49,6 +51,13 @@ struct SquadOptions {
     archive.field("alert_duration", alert_duration, amount);
     archive.field("radius", radius, amount);
     archive.field("formation", formation);
+    const auto list_if_set = [&](std::string_view key, auto& value, auto usual, const Limits& limits) {
+      if (archive.is_authored() || archive.seldom(key, value != usual))
+        return archive.field(key, value, limits);
+      if (archive.is_loading()) value = usual;
+    };
+    list_if_set("advance_morale", advance_morale, SquadOptions{}.advance_morale, Limits::between(-1, 1));
+    list_if_set("contact_range", contact_range, SquadOptions{}.contact_range, amount);
   }
 };
 
@@ -136,7 +145,7 @@ struct Squad {
 
   SquadSituation situation{};  ///< at the last assessment
   SquadCommand command = SquadCommand::follow;
-  Name reason{};           ///< `assess_situation`'s, or "commanded"
+  Name reason{};           ///< `assess_situation`'s, "contact", "shaken" or "commanded"
   bool is_forced = false;  ///< the game gave the command, and assessments leave it alone
   double commanded_at = 0;
   double next_assessment = 0;

@@ -76,18 +76,20 @@ struct CombatFigures {
 };
 
 struct CoverFigures {
-  double search_interval = 3;   ///< after finding cover
+  double search_interval = 1;   ///< after finding cover
   double retry_interval = 0.5;  ///< after finding none
-  double nearness = 0.5;        ///< the weight of a short run, beside the score of the recommended type
+  double nearness = 1.5;        ///< the weight of a short run, beside the score of the recommended type
   float overrun = 2;            ///< an enemy this near makes cover useless
   double walk_limit = 8;        ///< to get there
-  double min_wait = 1.5;
-  double max_wait = 3;
-  double peek = 0.6;
-  float peek_pace = 0.5F;
-  double fire = 1.2;
+  double min_wait = 0.3;
+  double max_wait = 0.8;
+  double peek = 0.3;
+  float peek_pace = 1;
+  double fire = 5;
   double back = 0.4;
   Name wall_tag = "walls";  ///< places with it must hide from the enemy, and have a loophole to fight from
+  float dash = 7;           ///< the farthest that it goes for cover when it knows of several enemies
+  double calming = 0.1;     ///< lost morale that comes back for each second in cover
 
   void fields(Archive& archive);
 };

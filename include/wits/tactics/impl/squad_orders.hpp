@@ -26,6 +26,29 @@ inline bool is_afoot(const EntityManager& entities, EntityId entity) {
   return body != nullptr && body->active;
 }
 
+inline bool is_in_contact(const EntityManager& entities, const Squad& squad) {
+  return std::ranges::any_of(squad.enemies, [&](const SharedTarget& enemy) {
+    return std::ranges::any_of(squad.members, [&](const SquadMember& member) {
+      return is_afoot(entities, member.entity) &&
+             ground_distance(entities[member.entity].position, enemy.position) < squad.options.contact_range;
+    });
+  });
+}
+
+/// Holds back a squad that the count of enemies would send forward. At first contact that count is only of
+/// those in front, and shaken soldiers break if they are hit in the open.
+inline SquadAssessment with_caution(const SquadAssessment& counted, const EntityManager& entities,
+                                    const Squad& squad) {
+  const bool moves_up = counted.command == SquadCommand::attack ||
+                        counted.command == SquadCommand::cover_me ||
+                        counted.command == SquadCommand::spread_out;
+  if (!moves_up) return counted;
+  if (squad.situation.morale < squad.options.advance_morale) return {SquadCommand::hold, "shaken"};
+  if (squad.command == SquadCommand::follow && is_in_contact(entities, squad))
+    return {SquadCommand::hold, "contact"};
+  return counted;
+}
+
 /// What one squad's command means for each member, as things stand. Every member must have a body.
 class Briefing {
  public:
@@ -198,7 +221,8 @@ WITS_IMPL void SquadSystem::assess(Squad& squad) {
   squad.situation = situation;
   squad.next_assessment = stage_.now() + squad.options.interval;
   if (squad.is_forced) return;
-  const SquadAssessment assessment = assess_situation(situation, squad.options);
+  const SquadAssessment assessment =
+      detail::with_caution(assess_situation(situation, squad.options), stage_.entities(), squad);
   const bool is_committed = squad.command != SquadCommand::follow &&
                             !time_reached(stage_.now(), squad.commanded_at + squad.options.commitment);
   if (!is_committed || assessment.command == SquadCommand::retreat) adopt(squad, assessment);

@@ -48,6 +48,8 @@ inline bool wants_to_execute(const Self& self) {
 
 inline bool rule_holds(const Self& self, CombatRule rule) {
   if (!self.kind.rules.holds(rule, self.situation())) return false;
+  // There is nowhere safer to fall back to.
+  if (rule == CombatRule::shaken) return !self.soldier.cover;
   if (rule == CombatRule::grenade) return self.can_throw();
   if (rule == CombatRule::wounded) return !self.has_lost_sight() || self.has_medkit_ready();
   if (rule != CombatRule::lost_sight) return true;
@@ -207,6 +209,9 @@ class ChartMaker {
     if (!kind_.is_monster()) {
       add_rules("retreat", {CombatRule::no_ammo, CombatRule::panicked, CombatRule::shaken,
                             CombatRule::grenade, CombatRule::lost_sight});
+      arrow({"retreat"}, "cover_found", "take_cover", [](const Self& self) {
+        return self.cover() != nullptr && self.is_armed() && !is_sent_back(self) && !self.must_move();
+      });
     }
     arrow({"retreat"}, "rallied", "combat", [](const Self& self) {
       const bool has_fallen_back = self.soldier.in_cover || !self.soldier.cover;

@@ -79,6 +79,8 @@ WITS_IMPL void CoverFigures::fields(Archive& archive) {
   archive.field("fire", fire, detail::second_limits);
   archive.field("back", back, detail::second_limits);
   archive.field("wall_tag", wall_tag);
+  archive.field("dash", dash, detail::metre_limits.optional());
+  archive.field("calming", calming, detail::amount_limits.optional());
   archive.require(min_wait <= max_wait, "min_wait", "must not be more than max_wait");
 }
 

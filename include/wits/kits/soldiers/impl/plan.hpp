@@ -36,7 +36,7 @@ struct CoverStep : Drill {
 struct CloseInStep : Drill {
   static Status update(const TaskContext& context) {
     const auto& self = context.get<Self>();
-    self.engage();
+    fight_in_the_open(context);
     return is_ready_to_kill(self) ? Status::succeeded : Status::running;
   }
 };
@@ -45,7 +45,7 @@ struct AttackStep : Drill {
   static Status update(const TaskContext& context) {
     const auto& self = context.get<Self>();
     if (!self.knows.enemy.position) return Status::succeeded;
-    self.engage();
+    fight_in_the_open(context);
     return is_ready_to_kill(self) ? Status::running : Status::failed;
   }
 };
@@ -66,7 +66,7 @@ struct EscapeStep : Drill {
 
 struct FightOnStep : Drill {
   static Status update(const TaskContext& context) {
-    context.get<Self>().engage();
+    fight_in_the_open(context);
     return Status::running;
   }
 };

@@ -53,9 +53,11 @@ inline std::optional<Loophole> loophole_on(Vec3 enemy, PlaceId place, const Plac
 WITS_IMPL void SoldierSystem::add_queries(Definition& definition) const {
   const soldiers::Kind& kind = definition.kind;
   const Wish& wish = wish_;
-  const auto suits = [&wish](const Candidate& candidate, const QueryContext& asking) {
+  const auto suits = [&kind, &wish](const Candidate& candidate, const QueryContext& asking) {
     const float gap = ground_distance(candidate.position, asking.threats[0]);
     if (candidate.place == wish.failed) return false;
+    if (asking.threats.size() > 1 && ground_distance(asking.origin, candidate.position) > kind.cover.dash)
+      return false;
     if (!wish.to_fight) return gap + 1 >= ground_distance(asking.origin, asking.threats[0]);
     return gap <= wish.reach &&
            (wish.hold == nullptr ||

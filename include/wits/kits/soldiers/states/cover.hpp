@@ -26,6 +26,7 @@ struct CoverCycle {
     const Place* spot = self.cover();
     if (spot == nullptr) return "no_cover";
     elapsed += context.dt;
+    calm_down(self, context.dt);
     self.face(self.knows.enemy.position);
     // There is no use in waiting behind a wall that hides nothing.
     const bool is_exposed = self.is_exposed();
@@ -49,6 +50,12 @@ struct CoverCycle {
   [[nodiscard]] Value explain() const { return Value::object({{"cover_phase", to_value(phase)}}); }
 
  private:
+  static void calm_down(const Self& self, double dt) {
+    Morale& morale = self.soldier.morale;
+    if (self.soldier.in_cover && morale.value() < 0)
+      morale.adjust(math::smaller(self.kind.cover.calming * dt, -morale.value()));
+  }
+
   std::string_view advance(const Self& self, Vec3 spot) {
     const CoverFigures& figures = self.kind.cover;
     switch (phase) {

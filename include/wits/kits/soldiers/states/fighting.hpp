@@ -8,6 +8,24 @@
 /// A human's fight.
 namespace wits::soldiers {
 
+/// As `Self::engage`, but one whose squad directs the fight stops as soon as it can fire, because to walk on
+/// would spoil its aim and take it from the others. An attack that the game has commanded is pressed home.
+inline void fight_in_the_open(const TaskContext& context) {
+  const auto& self = context.get<Self>();
+  const Order* order = self.order();
+  const Squad* squad = order != nullptr && order->tier == Order::squad_tier
+                           ? context.get<SquadSystem>().squad_of(self.id)
+                           : nullptr;
+  const bool can_fire = self.knows.enemy.in_view && self.enemy_distance() <= self.reach();
+  if (squad == nullptr || squad->is_forced || !can_fire || self.must_move()) {
+    self.engage();
+    return;
+  }
+  self.face(self.knows.enemy.position);
+  self.stand();
+  self.shoot_enemy();
+}
+
 /// Fights in the open while it looks for cover. An elite follows its plan instead.
 struct CombatState {
   std::optional<goap::PlanTask> plan{};
@@ -28,7 +46,7 @@ struct CombatState {
       self.seek_cover(CoverUse::fight);
     }
     if (!is_planning) {
-      self.engage();
+      fight_in_the_open(context);
       return Status::running;
     }
     const PlanSituation now = self.plan_situation();
