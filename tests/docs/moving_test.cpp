@@ -99,7 +99,7 @@ TEST_CASE_METHOD(SampleGame, "squads.md gives orders") {
   const wits::EntityId enemy = add(seen_at);
   const auto carry_out = [&](const wits::Order& order) { log(order.name); };
 #include "squads-1.inc"
-  CHECK(logged == "attack");
+  CHECK(logged == "hold");
 }
 
 TEST_CASE_METHOD(SampleGame, "engines.md steps beside the game's physics") {
