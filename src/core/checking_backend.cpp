@@ -67,7 +67,7 @@ void CheckingBackend::check_number(Number value, const Limits& limits) {
     refuse(ErrorCode::invalid_value, {}, "must be a number, but is NaN");
   } else if (!math::is_finite(number) && !limits.may_be_infinite) {
     refuse(ErrorCode::invalid_value, {}, concat("must be finite, but is ", value));
-  } else if (number < rounded(limits.low) || number > rounded(limits.high) ||
+  } else if (number < rounded(limits.low) || (number > rounded(limits.high) && math::is_finite(number)) ||
              (limits.low_excluded && number == rounded(limits.low))) {
     refuse(ErrorCode::invalid_value, {}, concat("must be ", describe(limits), ", but is ", value));
   }
