@@ -85,6 +85,12 @@ std::string memory_snapshot(int count) {
   return to_json(memory);
 }
 
+Result<void> check_brain(const std::string& bytes) {
+  const Result<Value> brain = parse_json(bytes, {.authored = true});
+  WITS_TRY(brain);
+  return outcome(BrainLibrary().check(*brain));
+}
+
 const Format formats[] = {
     {"scenario", 500, guards, [](const std::string& bytes) { return outcome(Scenario::read(bytes)); }},
     {"scenery", 1000,
@@ -140,6 +146,19 @@ const Format formats[] = {
               repeated(count, R"({{"name": "a{0}", "considerations": [{{"input": "i{0}"}}]}})") + "]}";
      },
      [](const std::string& bytes) { return outcome(UtilitySelector::check_json(bytes)); }},
+    {"chart", 25,
+     [](int count) {
+       return R"({"schema": "wits-chart", "version": 1, "states": {"s0": {}, )" +
+              repeated(count, R"("t{0}": {{"task": "t{0}", "arrows": [{{"when": "c{0}", "to": "s0"}}]}})") +
+              "}}";
+     },
+     check_brain},
+    {"planner", 400,
+     [](int count) {
+       return R"({"schema": "wits-planner", "version": 1, "facts": {"f": "c"}, "goals": [{"id": "g", "conditions": {"f": true}}], "actions": [)" +
+              repeated(count, R"({{"id": "a{0}", "effects": {{"f": true}}}})") + "]}";
+     },
+     check_brain},
     {"schedule", 500,
      [](int count) {
        return R"({"slot_selection": "state-aware", "entries": [)" +

@@ -1,5 +1,8 @@
+#include <string_view>
 #include <utility>
 #include <wits/brains.hpp>
+
+#include "reader.hpp"
 
 namespace wits {
 
@@ -16,6 +19,41 @@ Result<void> BrainLibrary::add_reading(Readings& readings, Name name, detail::Re
 Result<void> BrainLibrary::add_targets(Name name, UtilityTargets targets, Name help) {
   if (!targets) return Error(ErrorCode::invalid_value, name, "the callback is empty");
   return targets_.add(std::move(name), {std::move(targets), std::move(help)});
+}
+
+Result<Task> BrainLibrary::read(std::string_view bytes, const BrainSource& source,
+                                BrainSummary* summary) const {
+  const Result<Value> brain = parse_json(bytes, {.file = source.file, .authored = true});
+  WITS_TRY(brain);
+  return from_value(*brain, source, summary);
+}
+
+Result<Task> BrainLibrary::from_value(const Value& brain, const BrainSource& source,
+                                      BrainSummary* summary) const {
+  detail::BrainReader reader(*this, source);
+  Result<Task> task = reader.read_file(brain);
+  if (task && summary != nullptr) *summary = reader.summary(*task);
+  return task;
+}
+
+Task BrainLibrary::read_brain(Archive& archive, const BrainSource& source, BrainSummary* summary) const {
+  if (!archive.is_authored() || detail::Internals::backend(archive)->note_shape("task") || !archive.ok())
+    return {};
+  detail::BrainReader reader(*this, source);
+  const Result<Task> task = reader.read_in_place(*archive.source(), archive.place().path);
+  if (!task) {
+    archive.refuse(task.error());
+    return {};
+  }
+  if (summary != nullptr) *summary = reader.summary(*task);
+  return *task;
+}
+
+Result<Value> BrainLibrary::check(const Value& brain, const BrainSource& source) const {
+  detail::BrainReader reader(*this, source, detail::BrainReader::Mode::checking);
+  const Result<Task> task = reader.read_file(brain);
+  WITS_TRY(task);
+  return reader.report(*task);
 }
 
 }  // namespace wits

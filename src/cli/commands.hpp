@@ -74,6 +74,7 @@ struct DiffOptions {
 Result<Answer> diff_command(const DiffOptions& options);
 
 Result<Answer> check_command(const std::string& file);
+Result<Answer> catalog_command();
 
 /// `wanted` is "catalogue" or "annotations".
 Result<Answer> lua_command(const std::string& wanted);

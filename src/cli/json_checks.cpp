@@ -18,6 +18,7 @@
 #include <wits/tree.hpp>
 #include <wits/utility.hpp>
 
+#include "brain_files.hpp"
 #include "levels.hpp"
 #include "save_check.hpp"
 
@@ -124,15 +125,6 @@ Result<Value> check_policy(const CheckedFile& file) {
                         {"accuracy", policy->is_trained() ? Value(policy->accuracy()) : Value{}}});
 }
 
-template <class Decider>
-Result<Value> check_decider(const CheckedFile& file) {
-  const Result<Value> found = Decider::check_json(file.bytes, file.name);
-  WITS_TRY(found);
-  Value summary = Value::object({{"kind", Decider::schema.substr(std::string_view("wits-").size())}});
-  for (const Value::Member& member : found->members()) summary.set(member.name, member.value);
-  return summary;
-}
-
 Result<Value> check_schedule(const CheckedFile& file) {
   const Result<RoutineSchedule> schedule = RoutineSchedule::read(file.bytes, file.name);
   WITS_TRY(schedule);
@@ -186,8 +178,10 @@ constexpr std::array formats{
     Format{EncounterDirectorSnapshot::schema, check_encounters_snapshot},
     Format{SemanticCommandProposal::schema, check_proposal},
     Format{DispatchEnvelope::schema, check_envelope},
-    Format{BehaviorTree::schema, check_decider<BehaviorTree>},
-    Format{UtilitySelector::schema, check_decider<UtilitySelector>},
+    Format{BehaviorTree::schema, check_brain},
+    Format{StateMachine::schema, check_brain},
+    Format{UtilitySelector::schema, check_brain},
+    Format{goap::PlanTask::schema, check_brain},
     Format{Species::schema, check_species},
     Format{MoveStyle::schema, check_styles},
     Format{goap::Problem::schema, check_plan_problem},

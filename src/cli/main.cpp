@@ -45,6 +45,7 @@ class Tool {
     add_explain();
     add_diff();
     add_check();
+    add_command("catalog", "Describe all that a brain file can name", catalog_command);
     add_lua();
   }
 

@@ -42,8 +42,8 @@ Value State::to_value() const {
 bool Goal::is_met(const State& state) const { return all_hold(conditions(), state); }
 
 void Goal::fields(Archive& archive) {
-  archive.field("id", id_);
-  archive.field("priority", priority_);
+  archive.field("id", id_, limits::any.about("What saves and explanations call it."));
+  archive.field("priority", priority_, limits::any.about("A higher one is tried first."));
   conditions_field(archive, "conditions");
 }
 
@@ -67,10 +67,11 @@ void Action::apply(State& state) const {
 }
 
 void Action::fields(Archive& archive) {
-  archive.field("id", id_, limits::name.required());
-  archive.field("cost", min_cost_, Limits::between(0, detail::largest_decimal));
-  archive.field("preconditions", preconditions_);
-  archive.field("effects", effects_);
+  archive.field("id", id_, limits::name.required().about("What plans call it."));
+  archive.field("cost", min_cost_,
+                Limits::between(0, detail::largest_decimal).about("The cheapest plan is chosen."));
+  archive.field("preconditions", preconditions_, limits::any.about("What each fact must be before it."));
+  archive.field("effects", effects_, limits::any.about("What it does to each fact."));
   if (archive.is_loading()) misfit_.reset();
   if (!misfit_) return;
   archive.refuse(

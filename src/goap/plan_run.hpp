@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <wits/core/detail/dropped_tasks.hpp>
+#include <wits/core/detail/decider.hpp>
 #include <wits/core/task_slot.hpp>
 #include <wits/goap/plan_task.hpp>
 #include <wits/goap/search.hpp>
@@ -26,6 +26,8 @@ struct PlanRun {
   std::uint64_t step_hash = 0;  ///< of the action whose task is in `step_slot`
   TaskSlot fallback_slot;
   wits::detail::DroppedTasks dropped;
+  wits::detail::LastFailure step_failure;
+  Shared<const RunnableAction> failed_action;  ///< may own the text of `step_failure`, and be replaced
 
   // Working memory.
   State sensed;
@@ -51,6 +53,7 @@ struct PlanRun {
     step_slot = TaskSlot{};
     fallback_slot = TaskSlot{};
     dropped = {};
+    step_failure = {};
   }
 };
 
@@ -60,6 +63,7 @@ struct PlanDefinition {
   std::uint64_t hash = 0;
   PlanRun unstarted;
   Shared<Pool<PlanRun>> pool;
+  Shared<const BrainFile> file;
 };
 
 }  // namespace wits::goap::detail

@@ -50,7 +50,7 @@ void sort_by_priority(Vector<GoalRule>& rules) {
 
 }  // namespace
 
-Result<PlanTask> PlanTask::create(PlanTaskOptions options) {
+Result<PlanTask> PlanTask::create(PlanTaskOptions options, Shared<const detail::BrainFile> file) {
   WITS_TRY(check(options));
   sort_by_priority(options.goals);
   detail::DefinitionHash hash;
@@ -60,10 +60,11 @@ Result<PlanTask> PlanTask::create(PlanTaskOptions options) {
     names.push_back({rule.goal.id()});
     hash.add(hash_of(rule.goal));
   }
+  detail::add_to_hash(file, hash);
   detail::PlanRun unstarted(*options.actions);
   return PlanTask(
       share(detail::PlanDefinition{std::move(options), std::move(names), hash.value(), std::move(unstarted),
-                                   make_shared_object<detail::Pool<detail::PlanRun>>()}));
+                                   make_shared_object<detail::Pool<detail::PlanRun>>(), std::move(file)}));
 }
 
 PlanTask& PlanTask::operator=(const PlanTask& other) {
@@ -152,6 +153,7 @@ void PlanTask::fields(Archive& archive) {
   detail::PlanRun& now = run();
   const bool patched = archive.definition("definition", definition_->hash) && archive.is_validating();
   now.dropped.fields(archive);
+  if (archive.is_loading()) now.step_failure = {};
   const auto list_goal = [&](std::string_view key, std::uint32_t& rule) {
     if (!detail::list_by_name(archive, key, rule, definition_->goal_names, "goal", patched, limits::name)
              .empty())
@@ -216,6 +218,7 @@ void PlanTask::for_each_task(wits::detail::TaskVisitor visit) const {
   for (const ActionRegistry::Entry& entry : options().actions->entries_)
     visit(entry.id(), entry.runnable->task);
   visit("fallback", options().fallback);
+  detail::visit_library(definition_->file, visit);
 }
 
 void PlanTask::stop_dropped(const TaskContext& context) {
@@ -230,6 +233,7 @@ Value PlanTask::explain() const {
                              {"step", now.step},
                              {"replans", now.replans}});
   if (now.failure.setback != Setback::none) why.append("last_failure", to_value(now.failure));
+  now.step_failure.explain(why);
   if (now.search.is_searching()) {
     why.append("searching", Value::object({{"goal", options().goals[now.searched_goal].goal.id()},
                                            {"expanded", now.search.plan().expanded}}));

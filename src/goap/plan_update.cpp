@@ -15,7 +15,7 @@ class PlanTask::Update {
       : run_(task.run()),
         options_(task.options()),
         actions_(*options_.actions),
-        context_(outer.with(task)),
+        context_(run_.step_failure.listen(outer, task)),
         expansions_left_(expansions) {}
 
   void perform() {
@@ -146,7 +146,10 @@ class PlanTask::Update {
       run_.fallback_slot.stop(context_);
       if (runnable->task) run_.step_slot.prepare(runnable->task);
     }
-    const Status status = run_.step_slot.is_empty() ? Status::succeeded : run_.step_slot.update(context_);
+    const Shared<const RunnableAction> action = actions_.known(id)->runnable;
+    const Status status =
+        run_.step_slot.is_empty() ? Status::succeeded : run_.step_failure.update(run_.step_slot, context_);
+    if (status == Status::failed) run_.failed_action = action;
     if (is_active() && status == Status::failed) replan({Setback::step_failed, id});
     if (is_active() && status == Status::succeeded) finish_step(id);
     return true;
@@ -228,15 +231,19 @@ class PlanTask::Update {
 
 Status PlanTask::update(const TaskContext& context) {
   stop_dropped(context);
+  detail::give_starting_values(definition_->file, context);
   const detail::PlanRun& now = run();
   if (!now.has_ended()) Update(*this, context, options().expansions_per_update).perform();
   if (now.status == PlanStatus::active) return Status::running;
-  return now.status == PlanStatus::completed ? Status::succeeded : Status::failed;
+  if (now.status == PlanStatus::completed) return Status::succeeded;
+  // The actions of a file are never replaced, so their texts last as long as the enclosing definition.
+  return definition_->file != nullptr ? now.step_failure.pass_on(Status::failed, context) : Status::failed;
 }
 
 bool PlanTask::plan_now(const TaskContext& context) {
   WITS_ASSERT(!run().step_slot.is_busy(), "a step cannot replace its own plan: use invalidate");
   stop_dropped(context);
+  detail::give_starting_values(definition_->file, context);
   if (run().has_ended()) run().reset();
   run().search.cancel();
   return Update(*this, context, unlimited).plan_ahead();

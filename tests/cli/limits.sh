@@ -55,6 +55,18 @@ refuses doubling.json '4096' < <(header wits-tree; echo '"root": "t", "subtrees"
     echo ", \"s$n\": {\"type\": \"sequence\", \"children\": [$child, $child]}"
   done; echo '}}') || failed=1
 refuses utility.json '4096' < <(header wits-utility; echo "\"actions\": [$(many 5000 '{"name": "a&"}')]}") || failed=1
+refuses chart.json '256' < <(header wits-chart; echo "\"states\": {$(many 50000 '"s&": {}')}}") || failed=1
+refuses arrows.json '1024' < <(header wits-chart; echo "\"states\": {\"s\": {\"arrows\": [$(many 50000 '{"to": "s", "after": &}')]}}}") || failed=1
+refuses planner.json '4096' < <(header wits-planner; echo "\"facts\": {}, \"goals\": [], \"actions\": [$(many 5000 '{"id": "a&"}')]}") || failed=1
+refuses itself.json 'contains itself' < <(header wits-tree; echo '"root": {"file": "./itself.json"}}') || failed=1
+{ header wits-tree; echo "\"root\": {\"type\": \"sequence\", \"children\": [$(many 1000 '"t&"')]}}"; } >copies.json.part
+refuses copies.json '65536' < <(header wits-tree
+  echo "\"root\": {\"type\": \"parallel\", \"children\": [$(many 4000 '{"file": "copies.json.part"}')]}}") || failed=1
+refuses arguments.json '4194304' < <(header wits-tree; echo '"root": {"type": "subtree", "name": "s40"}, "subtrees": {"s0": "t"'
+  for n in $(seq 40); do
+    echo ", \"s$n\": {\"parameters\": {\"p\": {\"default\": 1}}, \"root\": {\"type\": \"subtree\", \"name\": \"s$((n - 1))\",
+      \"parameters\": {\"p\": [{\"parameter\": \"p\"}, {\"parameter\": \"p\"}]}}}"
+  done; echo '}}') || failed=1
 refuses species.json '4096' < <(echo "{\"species\": [$(many 50000 '{"id": "s&"}')]}") || failed=1
 refuses styles.json '4096' < <(echo "{$(many 20000 '"s&": {"speed": 1}')}") || failed=1
 refuses forest.json '65536' < <(header wits-scenario; echo "\"obstacles\": [$(many 70000 '{"position": [&, 0, 0], "radius": 1}')]}") || failed=1

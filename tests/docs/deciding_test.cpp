@@ -112,7 +112,7 @@ TEST_CASE_METHOD(SampleGame, "goap.md plans and runs a plan") {
   think->update({});
   CHECK(think->choice() == "claim");
   CHECK(read_problem(sample("goap-1.json"))->domain.actions().size() == 1);
-  CHECK(validate_plan_snapshot_json(sample("goap-2.json"))->step == 1);
+  CHECK(validate_plan_snapshot_json(sample("goap-3.json"))->step == 1);
 }
 
 TEST_CASE("tree.md runs a tree") {

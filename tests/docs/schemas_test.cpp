@@ -6,13 +6,14 @@
 #include <string_view>
 #include <support/test.hpp>
 #include <vector>
+#include <wits/brains/detail/schema_probe.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
 #include <wits/wits.hpp>
 
-#include "schema_probe.hpp"
-
 namespace wits::test {
 namespace {
+
+using detail::SchemaProbe;
 
 Value json(std::string_view text) { return parse_json(text).value(); }
 
@@ -74,15 +75,6 @@ Value styles_schema() {
   const Value style = with_keys(schema_of<MoveStyle>(), json(R"({"base": {"type": "string"}})"));
   const Value keys = header(MoveStyle::schema).set("$schema", json("{}")).set("names", declared_names());
   return Value::object({{"allOf", Value::array({dictionary_of(style).set("properties", keys)})}});
-}
-
-Value utility_schema() {
-  Value consideration = with_keys(schema_of<Consideration>(), json(R"({"blackboard": {"type": "string"}})"));
-  Value keys = json(
-      R"({"task": {"type": ["string", "null"]}, "parameters": {"type": "object"}, "targets": {"type": "string"}})");
-  keys.set("considerations", list_of(consideration.set("required", Value::array())));
-  const Value actions = list_of(with_keys(schema_of<UtilityAction>(), keys));
-  return with_keys(schema_of<UtilityOptions>(), header(UtilitySelector::schema).set("actions", actions));
 }
 
 class ScenarioSchema {
@@ -195,7 +187,8 @@ TEST_CASE("the JSON Schemas say what the readers take") {
   check_schema("scenario", ScenarioSchema().make());
   check_schema("species", species_schema());
   check_schema("soldiers", soldiers_schema());
-  check_schema("utility", utility_schema());
+  for (const std::string format : {"tree", "chart", "utility", "planner"})
+    check_schema(format, *actions::library().json_schema("wits-" + format, true));
   check_schema("schedule", with_keys(schema_of<RoutineSchedule>(),
                                      header(RoutineSchedule::schema).set("names", declared_names())));
   check_schema("encounters", with_keys(schema_of<EncounterTable>(),

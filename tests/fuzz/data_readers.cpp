@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+#include <wits/brains.hpp>
 #include <wits/encounters.hpp>
 #include <wits/fsm.hpp>
 #include <wits/goap.hpp>
@@ -218,6 +219,31 @@ bool use_utility(std::string_view bytes) {
   return static_cast<bool>(selector);
 }
 
+bool use_brain(std::string_view bytes) {
+  BrainLibrary library;
+  library.add_task("chore", Chore{}).value();
+  library.add_condition("early", [](const TaskContext& context) { return context.now < 1; }).value();
+  library.add_input("time", [](const TaskContext& context) { return context.now; }).value();
+  const BrainSource source{.read_file = [bytes](std::string_view path) -> Result<std::string> {
+    return std::string(path == "other.json" ? R"({"schema": "wits-tree", "version": 1, "root": "chore"})"
+                                            : bytes);
+  }};
+  if (const Result<Value> parsed = parse_json(bytes, {.authored = true}))
+    accepted(library.check(*parsed, source));
+  const Result<Task> brain = library.read(bytes, source);
+  if (!accepted(brain)) return false;
+  const auto run = [](const auto* definition) {
+    if (definition == nullptr) return;
+    auto decider = *definition;
+    run_decider(decider);
+  };
+  run(brain->as<BehaviorTree>());
+  run(brain->as<StateMachine>());
+  run(brain->as<UtilitySelector>());
+  run(brain->as<goap::PlanTask>());
+  return true;
+}
+
 Inputs commands() {
   return {to_json(test::sample_proposal()),
           to_json(*make_dispatch_envelope({test::sample_proposal(), 41, sha256_hex("rules")})),
@@ -250,6 +276,7 @@ std::vector<Reader> data_readers() {
           {"problem", use_problem, problems},
           {"tree", use_tree},
           {"utility", use_utility},
+          {"brain", use_brain},
           {"command", use_command, commands}};
 }
 

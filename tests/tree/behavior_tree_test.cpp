@@ -146,7 +146,7 @@ TEST_CASE_METHOD(Traced,
   CHECK(trace.take() == "+aim aim -aim +fire fire +yell yell");
 }
 
-TEST_CASE_METHOD(Traced, "a reactive selector can halt the old branch before the new one starts") {
+TEST_CASE_METHOD(Traced, "a reactive selector halts the old branch before the new one starts") {
   for (const bool halt_first : {false, true}) {
     bool danger = false;
     BehaviorTree tree = tree_of(
@@ -154,8 +154,7 @@ TEST_CASE_METHOD(Traced, "a reactive selector can halt the old branch before the
     step(tree, 2);
     danger = true;
     step(tree);
-    CHECK(trace.take() ==
-          (halt_first ? "+graze graze graze !graze +flee flee" : "+graze graze graze +flee flee !graze"));
+    CHECK(trace.take() == "+graze graze graze !graze +flee flee");
   }
 }
 

@@ -13,6 +13,8 @@ struct lua_State;
 
 namespace wits {
 
+class BrainLibrary;
+
 namespace detail::lua {
 struct Context;
 }
@@ -31,6 +33,9 @@ struct LuaOptions {
   Shared<const TriangleMesh> level_mesh{};
   LevelRays level_rays{};
   std::optional<NavBounds> level_bounds{};  ///< for a bake from rays that gives no box
+  /// The library that scripts add tasks, conditions and inputs to. It must outlive the bridge.
+  BrainLibrary* brains = nullptr;
+  Name brain_table = "brain";  ///< the global for that, which is made only if there is a library
 };
 
 /// Lets the scripts in the game's own Lua 5.4 or 5.5 state command a world. It must not outlive the world.
@@ -54,7 +59,7 @@ class LuaBridge {
   Result<Value> call(std::string_view function, std::initializer_list<Value> arguments = {});
 
   /// Hands the last step's events to the scripts. Call it once after each step. A listener that fails does
-  /// not stop the rest, and the first failure is returned.
+  /// not stop the rest. The first failure is returned, which may be that of a script's task in the step.
   Result<void> fire_events();
 
  private:

@@ -42,7 +42,7 @@ class BrainLibrary {
   /// Brains and states within one another.
   static constexpr std::uint32_t max_depth = 16;
   /// Nodes, conditions, states, arrows and actions in all, counting each use of a file or subtree anew.
-  static constexpr std::uint32_t max_parts = 1U << 19U;
+  static constexpr std::uint32_t max_parts = 1U << 16U;
 
   /// A file sets what the task's `parameters` lists, or else its `fields`.
   Result<void> add_task(Name name, Task task, Name help = {});
@@ -73,6 +73,11 @@ class BrainLibrary {
   }
 
   [[nodiscard]] const TaskRegistry& tasks() const { return tasks_; }
+  /// "boolean", "integer", "number", "vector", "entity" or "text"; empty for a key that is not declared.
+  [[nodiscard]] std::string_view type_of_key(std::string_view key) const {
+    const auto* declared = keys_.find(key);
+    return declared != nullptr ? detail::type_name(declared->value) : std::string_view{};
+  }
 
   /// Reads a brain of any of the four formats, as people write it or already parsed. The task is a
   /// `BehaviorTree`, `StateMachine`, `UtilitySelector` or `goap::PlanTask`. Fills `summary`, if it succeeds.

@@ -62,7 +62,8 @@ class StateChart {
     Name from{};
     Name name{};       ///< unique among the arrows from one state
     Name to{};         ///< empty once disabled
-    Condition when{};  ///< empty if only its name fires it
+    Condition when{};  ///< empty if only its name or message fires it
+    Name message{};    ///< if given, `when` is asked only when a message of this name comes
   };
 
   explicit StateChart(Name name = {}) : name_(std::move(name)) {}
@@ -78,6 +79,10 @@ class StateChart {
   /// The arrows named "succeeded" and "failed", which are taken when the state's task ends that way.
   StateChart& on_success(Name from, Name to) { return arrow(std::move(from), "succeeded", std::move(to)); }
   StateChart& on_failure(Name from, Name to) { return arrow(std::move(from), "failed", std::move(to)); }
+
+  /// An arrow that is taken when a message comes which the state's task declines, if `when` is empty or
+  /// holds.
+  StateChart& on_message(Name from, Name name, Name message, Name to, Condition when = {});
 
   /// Hears each transition, after the new state has started.
   StateChart& listen(TransitionListener listener);
@@ -100,6 +105,7 @@ class StateChart {
 
  private:
   friend class StateMachine;
+  friend class detail::BrainReader;
 
   StateChart& refuse(ErrorCode code, std::string_view path, std::string cause);
   Arrow* expect_arrow(std::string_view from, std::string_view name);
@@ -110,6 +116,7 @@ class StateChart {
   Vector<Arrow> arrows_;
   Task global_;
   Vector<TransitionListener> listeners_;
+  Shared<const detail::BrainFile> file_;
   Result<void> first_mistake_;
 };
 

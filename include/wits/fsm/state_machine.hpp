@@ -34,6 +34,7 @@ inline Result<FsmSnapshot> validate_fsm_snapshot_json(std::string_view bytes, st
 class StateMachine {
  public:
   static constexpr std::string_view kind = "state_machine";
+  static constexpr std::string_view schema = "wits-chart";
   /// The most transitions that one call makes before it gives up on hooks that keep asking for more.
   static constexpr int max_chained_transitions = 32;
 
@@ -46,6 +47,7 @@ class StateMachine {
 
   void start(const TaskContext& context) {
     if (started_) return;
+    detail::give_starting_values(chart().file_, context);
     started_ = true;
     status_ = Status::running;
     time_in_state_ = 0;
@@ -62,17 +64,18 @@ class StateMachine {
     WITS_ASSERT(depth_ == 0, "a state machine cannot be updated from inside itself");
     start(context);
     if (!started_) return Status::failed;
+    detail::give_starting_values(chart().file_, context);
     time_in_state_ += context.dt;
     run(context, [&](const TaskContext& inner) {
       if (!global_slot_.is_empty()) global_slot_.update(inner);
       if (request_ == Request::none) poll(inner);
       if (request_ != Request::none || status_ != Status::running) return;
-      status_ = state_slot_.update(inner);
+      status_ = failure_.update(state_slot_, inner);
       if (status_ == Status::running) return;
       if (const Route* route = find_route(enum_names(status_)[static_cast<std::size_t>(status_)]))
         take(*route);
     });
-    return started_ ? status_ : Status::failed;
+    return started_ ? failure_.pass_on(status_, context) : Status::failed;
   }
 
   /// Stops the state and then the global state. A later `start` enters the same state again.
@@ -80,11 +83,12 @@ class StateMachine {
     if (started_) run(context, [&](const TaskContext&) { request_ = Request::stop; });
   }
 
-  /// Offers the message to the state, and then to the global state.
+  /// Offers the message to the state, then to the arrows, and then to the global state.
   bool receive(const TaskContext& context, const Message& message) {
     bool handled = false;
     run(context, [&](const TaskContext& inner) {
-      handled = state_slot_.receive(inner, message) || global_slot_.receive(inner, message);
+      handled = state_slot_.receive(inner, message) || take_arrow_for(message, inner) ||
+                global_slot_.receive(inner, message);
     });
     return handled;
   }
@@ -157,7 +161,7 @@ class StateMachine {
   /// Returns false for a runaway.
   template <class CallHooks>
   bool run(const TaskContext& context, CallHooks call_hooks) {
-    const TaskContext inner = context.with(*this);
+    const TaskContext inner = failure_.listen(context, *this);
     ++depth_;
     if (!dropped_.empty()) dropped_.stop_all(inner, StateMachine(built_));
     call_hooks(inner);
@@ -194,6 +198,7 @@ class StateMachine {
   }
 
   Result<void> force(std::uint32_t state, const Name& reason, const TaskContext& context);
+  bool take_arrow_for(const Message& message, const TaskContext& inner);
   bool settle(const TaskContext& inner);
   void make_transition(const TaskContext& inner);
 
@@ -201,6 +206,7 @@ class StateMachine {
   TaskSlot state_slot_;
   TaskSlot global_slot_;
   detail::DroppedTasks dropped_;
+  detail::LastFailure failure_;
   Name reason_;
   Name asked_reason_;
   double time_in_state_ = 0;

@@ -41,7 +41,7 @@ class Goal {
   void fields(Archive& archive);
   /// Lists the conditions alone, under `key`, as a problem file has them.
   void conditions_field(Archive& archive, std::string_view key) {
-    archive.field(key, conditions_, limits::any.required());
+    archive.field(key, conditions_, limits::any.required().about("What each fact must be."));
   }
 
  private:

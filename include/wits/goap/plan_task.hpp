@@ -11,7 +11,10 @@
 
 namespace wits {
 struct GoalEvaluator;
+namespace detail {
+struct BrainFile;
 }
+}  // namespace wits
 
 namespace wits::goap {
 
@@ -53,15 +56,24 @@ struct PlanTaskOptions {
   bool watch_availability = false;  ///< whether `available` is also asked while its step runs
 
   void fields(Archive& archive) {
-    archive.field("search", search);
-    archive.field("expansions_per_update", expansions_per_update, Limits::at_least(1));
-    archive.field("max_replans", max_replans, Limits::between(0, 1024));
-    archive.field("keep_running", keep_running);
-    archive.field("retry_interval", retry_interval, limits::duration.or_infinite());
-    archive.field("replan_interval", replan_interval, limits::duration.or_infinite());
-    archive.field("replan_on", replan_on, limits::name);
-    archive.field("check_preconditions", check_preconditions);
-    archive.field("watch_availability", watch_availability);
+    archive.field("search", search, limits::any.about("The limits of each search."));
+    archive.field("expansions_per_update", expansions_per_update,
+                  Limits::at_least(1).about("A search that needs more than this spans updates."));
+    archive.field(
+        "max_replans", max_replans,
+        Limits::between(0, 1024).about("How often it plans again after a setback before it gives up."));
+    archive.field(
+        "keep_running", keep_running,
+        limits::any.about("Whether it never ends, and idles or runs its fallback when it has no plan."));
+    archive.field("retry_interval", retry_interval,
+                  limits::duration.or_infinite().about("The time between searches while it has no plan."));
+    archive.field("replan_interval", replan_interval,
+                  limits::duration.or_infinite().about("The time between searches while it has a plan."));
+    archive.field("replan_on", replan_on, limits::name.about("The messages that make it plan again."));
+    archive.field("check_preconditions", check_preconditions,
+                  limits::any.about("Whether they are checked again before each step."));
+    archive.field("watch_availability", watch_availability,
+                  limits::any.about("Whether a step ends once its action is no longer available."));
   }
 };
 
@@ -106,8 +118,9 @@ struct PlanRun;
 class PlanTask {
  public:
   static constexpr std::string_view kind = "plan";
+  static constexpr std::string_view schema = "wits-planner";
 
-  static Result<PlanTask> create(PlanTaskOptions options);
+  static Result<PlanTask> create(PlanTaskOptions options) { return create(std::move(options), {}); }
 
   PlanTask(const PlanTask& other) { *this = other; }
   PlanTask(PlanTask&& other) noexcept = default;
@@ -158,8 +171,11 @@ class PlanTask {
   void for_each_task(wits::detail::TaskVisitor visit) const;
 
  private:
+  friend class wits::detail::BrainReader;
+
   class Update;
 
+  static Result<PlanTask> create(PlanTaskOptions options, Shared<const wits::detail::BrainFile> file);
   explicit PlanTask(Shared<const detail::PlanDefinition> definition) : definition_(std::move(definition)) {}
 
   detail::PlanRun& run();

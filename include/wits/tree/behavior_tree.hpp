@@ -34,7 +34,8 @@ struct BuiltTree {
   Vector<std::size_t> lane_sizes{};
   std::size_t lanes_size = 0;
   std::uint64_t hash = 0;
-  TaskRegistry library{};  ///< of its file, which may still have a task that a patch has taken out
+  Shared<const BrainFile> file{};
+  bool tells_all = false;  ///< whether a message that one task takes is offered to the rest
 };
 
 enum class NodeStatus : std::uint8_t { running, succeeded, failed, interrupted, idle };
@@ -44,9 +45,13 @@ constexpr std::array<std::string_view, 5> enum_names(NodeStatus /*status*/) {
 }
 
 struct NodeState {
-  double due = 0;           ///< when a wait, timeout or cooldown ends, on the tree's clock
-  std::uint32_t count = 0;  ///< runs of a repeat's or retry's child so far
+  double due = 0;  ///< when a wait, timeout or cooldown ends, on the tree's clock
+  /// Runs of a repeat's or retry's child so far. For a task, 1 if its `can_start` said no.
+  std::uint32_t count = 0;
   NodeStatus status = NodeStatus::idle;
+  // These two are not state.
+  bool ended_before = false;  ///< on the way down from a reactive node, whether it ended in the last update
+  bool has_reason = false;    ///< whether it said why it failed
 };
 
 }  // namespace detail
@@ -63,7 +68,8 @@ class BehaviorTree {
   static constexpr std::uint32_t max_depth = 64;
 
   static Result<BehaviorTree> create(const TreeNode& root);
-  /// Reads an authored file, or one already parsed. `file` is named in errors.
+  /// Reads an authored file, or one already parsed, as a `BrainLibrary` with these names would. `file` is
+  /// named in errors.
   static Result<BehaviorTree> read(std::string_view bytes, const TreeLibrary& library,
                                    std::string_view file = {});
   static Result<BehaviorTree> from_value(const Value& tree, const TreeLibrary& library,
@@ -105,11 +111,12 @@ class BehaviorTree {
   void for_each_task(detail::TaskVisitor visit) const;
   [[nodiscard]] std::size_t nested_size() const {
     return States::bytes_for(built_->nodes.size()) + Lanes::bytes_for(built_->lane_sizes.size()) +
-           built_->lanes_size;
+           built_->lanes_size + Reasons::bytes_for(built_->nodes.size());
   }
   void lend(std::span<std::byte> memory) {
     const std::size_t lane_count = built_->lane_sizes.size();
     states_.make(built_->nodes.size(), detail::take_front(memory, States::bytes_for(built_->nodes.size())));
+    reasons_.make(built_->nodes.size(), memory.last(Reasons::bytes_for(built_->nodes.size())));
     if (!lanes_.make(lane_count, detail::take_front(memory, Lanes::bytes_for(lane_count)))) return;
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
       lanes_[lane].lend(detail::take_front(memory, built_->lane_sizes[lane]));
@@ -117,7 +124,10 @@ class BehaviorTree {
   }
 
  private:
+  friend struct detail::NodeAccess;
+
   class Run;
+  using Reasons = detail::LentArray<const char*>;
   using States = detail::LentArray<detail::NodeState>;
   using Lanes = detail::LentArray<TaskSlot>;
 
@@ -142,11 +152,13 @@ class BehaviorTree {
   void list_node(Archive& archive, std::uint32_t index, bool patched);
   void list_nodes(Archive& archive, bool patched);
   void list_unknown_nodes(Archive& archive, bool patched);
+  [[nodiscard]] bool is_service_work(std::uint32_t index) const;
   [[nodiscard]] Value explain_node(std::uint32_t index) const;
 
   Shared<const detail::BuiltTree> built_;
   States states_;
   Lanes lanes_;
+  Reasons reasons_;
   detail::DroppedTasks dropped_;
   double clock_ = 0;
   std::uint8_t depth_ = 0;

@@ -1,6 +1,5 @@
 #pragma once
 
 #include <wits/tree/impl/build.hpp>
-#include <wits/tree/impl/read.hpp>
 #include <wits/tree/impl/run.hpp>
 #include <wits/tree/impl/save.hpp>

@@ -15,8 +15,9 @@ class TreeNode;
 using TreeCondition = Function<bool(const TaskContext&)>;
 
 struct ReactiveOptions {
-  /// Interrupts the running child before a task in an earlier child starts, where it would otherwise wait
-  /// to see whether that task keeps running. Suits earlier children that are guarded by conditions.
+  /// The running child is interrupted before a task in an earlier child starts, except that a task which
+  /// also ended in the last update is first tried beside it. This leaves out that exception, so such a task
+  /// restarts the running child on every update.
   bool halt_first = false;
 };
 
@@ -27,6 +28,8 @@ enum class NodeType : std::uint8_t {
   selector,
   reactive_sequence,
   reactive_selector,
+  random_selector,
+  weighted_selector,
   parallel,
   repeat,
   retry,
@@ -35,6 +38,7 @@ enum class NodeType : std::uint8_t {
   fail,
   timeout,
   cooldown,
+  service,
   subtree,
   wait,
   condition,
@@ -43,11 +47,13 @@ enum class NodeType : std::uint8_t {
   task,
 };
 
-constexpr std::array<std::string_view, 18> enum_names(NodeType /*type*/) {
+constexpr std::array<std::string_view, 21> enum_names(NodeType /*type*/) {
   return {"sequence",
           "selector",
           "reactive_sequence",
           "reactive_selector",
+          "random_selector",
+          "weighted_selector",
           "parallel",
           "repeat",
           "retry",
@@ -56,6 +62,7 @@ constexpr std::array<std::string_view, 18> enum_names(NodeType /*type*/) {
           "fail",
           "timeout",
           "cooldown",
+          "service",
           "subtree",
           "wait",
           "condition",
@@ -76,9 +83,10 @@ struct NodeSpecOf {
   double seconds = 0;
   double jitter = 0;
   bool halt_first = false;
+  Vector<double> weights{};
   TreeCondition holds{};  ///< for a condition, a comparison or a write
   Task task{};
-  Name operands{};                    ///< a comparison's or write's, as text
+  Name operands{};                    ///< what a condition, comparison or write was given, as text
   Shared<const SourcePlace> place{};  ///< where a file gave it
 };
 using NodeSpec = NodeSpecOf<TreeNode>;
@@ -108,6 +116,15 @@ class TreeNode {
     return TreeNode(
         {.type = Type::reactive_selector, .children = std::move(children), .halt_first = options.halt_first});
   }
+  /// Runs its children in a random order, from the context's generator, until one succeeds.
+  static TreeNode random_selector(Children children) {
+    return TreeNode({Type::random_selector, std::move(children)});
+  }
+  /// The same with a weight for each child, from 0 to 10⁹. A child of weight 0 is never run.
+  static TreeNode weighted_selector(Children children, Vector<double> weights) {
+    return TreeNode(
+        {.type = Type::weighted_selector, .children = std::move(children), .weights = std::move(weights)});
+  }
   /// Runs its children together, each once. Succeeds when `needed` have (0 for all), and fails when too
   /// few can. Either way it interrupts the rest.
   static TreeNode parallel(Children children, std::uint32_t needed = 0) {
@@ -133,6 +150,12 @@ class TreeNode {
   /// Fails for `seconds` after the child ends or is interrupted, unless it failed on its first update.
   static TreeNode cooldown(double seconds, TreeNode child) {
     return TreeNode({.type = Type::cooldown, .children = {std::move(child)}, .seconds = seconds});
+  }
+  /// Runs the child, and ends as it does. Meanwhile it runs `work`, first in each update, and starts that
+  /// again once `every` seconds have passed since it last did.
+  static TreeNode service(double every, TreeNode work, TreeNode child) {
+    return TreeNode(
+        {.type = Type::service, .children = {std::move(child), std::move(work)}, .seconds = every});
   }
   static TreeNode subtree(Name name, TreeNode root) {
     return TreeNode({Type::subtree, {std::move(root)}, std::move(name)});

@@ -61,6 +61,7 @@ struct UtilityAction {
   double min_score = 0;       ///< a score of this or less counts as 0, before lean and momentum
   bool interruptible = true;  ///< if not, only a higher tier takes over before its task ends
   UtilityTargets targets{};   ///< if given, the action is scored against each, and has no score without one
+  Function<bool(const TaskContext&)> when{};  ///< if given, the action has no score unless it holds
 
   void fields(Archive& archive);
 };

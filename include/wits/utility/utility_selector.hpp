@@ -21,7 +21,8 @@ class UtilitySelector {
   static constexpr bool reusable = true;
 
   static Result<UtilitySelector> create(UtilityOptions options) { return create(std::move(options), {}); }
-  /// Reads an authored file, or one already parsed. `file` is named in errors.
+  /// Reads an authored file, or one already parsed, as a `BrainLibrary` with these names would. `file` is
+  /// named in errors.
   static Result<UtilitySelector> read(std::string_view bytes, const UtilityLibrary& library,
                                       std::string_view file = {});
   static Result<UtilitySelector> from_value(const Value& tree, const UtilityLibrary& library,
@@ -35,14 +36,15 @@ class UtilitySelector {
   /// `mistake` it fails.
   Status update(const TaskContext& context) {
     WITS_ASSERT(!choosing_ && !slot_.is_busy(), "a selector cannot be updated from inside itself");
-    const TaskContext inner = context.with(*this);
+    detail::give_starting_values(definition_->file, context);
+    const TaskContext inner = failure_.listen(context, *this);
     stop_dropped(inner);
     clock_ += context.dt;
     if (action_ == detail::no_index || rethink_ || time_reached(clock_, scored_at_ + options().interval))
       choose(inner);
-    const Status status = slot_.update(inner);
+    const Status status = slot_.is_empty() ? Status::failed : failure_.update(slot_, inner);
     note_end();
-    return options().once || !mistake_ ? status : Status::running;
+    return options().once || !mistake_ ? failure_.pass_on(status, context) : Status::running;
   }
   /// Interrupts the action, which starts its cooldown.
   void stop(const TaskContext& context) {
@@ -103,11 +105,13 @@ class UtilitySelector {
   }
 
  private:
+  friend class detail::BrainReader;
+
   struct Definition {
     UtilityOptions options;
     std::size_t task_size = 0;
     std::uint64_t hash = 0;
-    TaskRegistry library{};  ///< of its file, which may still have a task that a patch has taken out
+    Shared<const detail::BrainFile> file{};
   };
   struct Standing {
     double score = 0;
@@ -121,7 +125,7 @@ class UtilitySelector {
   };
   using Standings = detail::LentArray<Standing>;
 
-  static Result<UtilitySelector> create(UtilityOptions options, TaskRegistry library);
+  static Result<UtilitySelector> create(UtilityOptions options, Shared<const detail::BrainFile> file);
   explicit UtilitySelector(Shared<const Definition> definition) : definition_(std::move(definition)) {}
 
   [[nodiscard]] std::size_t count() const { return options().actions.size(); }
@@ -151,6 +155,7 @@ class UtilitySelector {
   Standings standings_;
   TaskSlot slot_;
   detail::DroppedTasks dropped_;
+  detail::LastFailure failure_;
   UtilityTarget target_;
   Result<void> mistake_;  ///< found again by each scoring, and so not state
   double clock_ = 0;

@@ -177,6 +177,8 @@ Result<Vehicle> new_body(const Context& context, const Argument& thing, const st
 std::string_view name_of(Owner owner, const LuaOptions& options) {
   if (owner == Owner::ai) return options.ai_table;
   if (owner == Owner::nav) return options.nav_table;
+  if (owner == Owner::brain)
+    return options.brains != nullptr ? options.brain_table.view() : std::string_view();
   const bool is_left_out = options.nav_table.empty() && owner != Owner::connection;
   return is_left_out ? std::string_view() : enum_names(owner)[static_cast<std::size_t>(owner)];
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -59,12 +60,12 @@ class Things {
   Vector<Met> met_;  ///< by entity index
 };
 
-/// Where a binding is: in one of the two tables, or among the methods of a class.
-enum class Owner : std::uint8_t { ai, nav, map, agent, connection };
-constexpr std::array<std::string_view, 5> enum_names(Owner /*owner*/) {
-  return {"ai", "nav", "Map", "Agent", "Connection"};
+/// Where a binding is: in one of the tables, or among the methods of a class.
+enum class Owner : std::uint8_t { ai, nav, brain, map, agent, connection };
+constexpr std::array<std::string_view, 6> enum_names(Owner /*owner*/) {
+  return {"ai", "nav", "brain", "Map", "Agent", "Connection"};
 }
-constexpr bool is_class(Owner owner) { return owner != Owner::ai && owner != Owner::nav; }
+constexpr bool is_class(Owner owner) { return owner >= Owner::map; }
 
 struct Listener {
   std::int64_t serial = 0;
@@ -80,7 +81,9 @@ struct Fired {
   Value payload{};
 };
 
-struct Context {
+struct Script;
+
+struct Context : std::enable_shared_from_this<Context> {
   lua_State* state = nullptr;  ///< null once it has been closed
   Stage* stage = nullptr;      ///< null once the bridge has gone
   LuaOptions options{};
@@ -96,6 +99,11 @@ struct Context {
   Vector<int> released{};  ///< functions that no listener has any longer
   Value event_counts = Value::object();
   Vector<Fired> recent_events{};
+
+  Vector<Shared<const Script>> script_tasks{};
+  Vector<int> script_functions{};
+  const TaskContext* thinking = nullptr;  ///< while a script's task, condition or input runs
+  Result<void> script_failure{};          ///< the first of theirs since `fire_events`
 
   [[nodiscard]] const EntityManager& entities() const { return stage->entities(); }
   Value id_of(EntityId entity) { return things.id_of(*stage, entity); }
@@ -221,8 +229,10 @@ std::span<const Binding> map_bindings();
 std::span<const Binding> agent_bindings();
 std::span<const Binding> style_bindings();
 std::span<const Binding> listener_bindings();
-inline std::array<std::span<const Binding>, 5> all_bindings() {
-  return {creature_bindings(), map_bindings(), agent_bindings(), style_bindings(), listener_bindings()};
+std::span<const Binding> brain_bindings();
+inline std::array<std::span<const Binding>, 6> all_bindings() {
+  return {creature_bindings(), map_bindings(),      agent_bindings(),
+          style_bindings(),    listener_bindings(), brain_bindings()};
 }
 std::span<const EventBinding> event_bindings();
 /// `VERSION`, `STYLES` and the like, for the nav table.

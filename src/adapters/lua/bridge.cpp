@@ -90,6 +90,9 @@ Result<LuaBridge> LuaBridge::bind(lua_State* state, Stage& stage, LuaOptions opt
   if (stage.is_stepping()) return Error(ErrorCode::wrong_state, "bind", "cannot be called during a step");
   if (options.ai_table == options.nav_table)
     return Error(ErrorCode::invalid_value, "nav_table", "must differ from ai_table");
+  if (options.brains != nullptr &&
+      (options.brain_table == options.ai_table || options.brain_table == options.nav_table))
+    return Error(ErrorCode::invalid_value, "brain_table", "must differ from ai_table and nav_table");
   WITS_TRY(detail::lua::expect_room(state));
   LuaBridge bridge(make_shared_object<detail::lua::Context>());
   detail::lua::Context& context = *bridge.context_;
@@ -113,6 +116,8 @@ LuaBridge::~LuaBridge() {
   for (const detail::lua::Listener& listener : context.listeners)
     context.released.push_back(listener.function);
   context.listeners.clear();
+  context.released.insert(context.released.end(), context.script_functions.begin(),
+                          context.script_functions.end());
   context.released.push_back(std::exchange(context.anchor, LUA_NOREF));
   if (context.state != nullptr && lua_checkstack(context.state, 1) != 0)
     detail::lua::release_functions(context.state, context);
@@ -159,7 +164,7 @@ Result<void> LuaBridge::fire_events() {
   const Shared<detail::lua::Context> context = context_;
   if (context->stage->is_stepping())
     return Error(ErrorCode::wrong_state, "fire_events", "cannot be called during a step");
-  Result<void> first_failure;
+  Result<void> first_failure = std::exchange(context->script_failure, {});
   for (const detail::lua::Fired& event : detail::lua::gather_events(*context)) {
     if (context->stage == nullptr) break;
     detail::lua::fire(*context, event, [&](const Result<void>& outcome) {

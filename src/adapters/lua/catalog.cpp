@@ -157,6 +157,8 @@ std::string lua_annotations(const LuaOptions& options) {
   lua::annotate_classes(out, catalog);
   out += '\n';
   if (!options.ai_table.empty()) out += detail::concat(options.ai_table, " = {}\n");
+  if (!lua::name_of(lua::Owner::brain, options).empty())
+    out += detail::concat(options.brain_table, " = {}\n");
   if (!options.nav_table.empty()) {
     out += detail::concat(options.nav_table, " = {}\n");
     const Value constants = lua::nav_constants(nullptr);

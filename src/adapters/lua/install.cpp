@@ -1,5 +1,7 @@
 #include "install.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <new>
 #include <span>
@@ -42,12 +44,19 @@ Result<void> keep_function(lua_State* state, int index, Argument& argument) {
   return {};
 }
 
+/// What a script's task may do in a step, as one in C++ would.
+bool is_order(const Binding& binding) {
+  constexpr std::array<std::string_view, 5> orders{"setTarget", "follow", "followEntity", "stop", "setStyle"};
+  return binding.owner != Owner::ai && std::ranges::find(orders, binding.name) != orders.end();
+}
+
 Answer run_binding(lua_State* state, Context& context, const Binding& binding) {
   Arguments arguments;
   // Reading may run the script's metamethods, and those anything, so the world is looked at only afterwards.
   WITS_TRY(read_arguments(state, binding, arguments));
   if (context.stage == nullptr) return Error(ErrorCode::wrong_state, "", "its world is gone");
-  if (binding.access == Access::changes && context.stage->is_stepping())
+  if (binding.access == Access::changes && context.stage->is_stepping() &&
+      (context.thinking == nullptr || !is_order(binding)))
     return Error(ErrorCode::wrong_state, "", "cannot be called during a step");
   int index = 0;
   for (const Parameter& parameter : binding.used_parameters()) {

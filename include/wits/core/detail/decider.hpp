@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -157,7 +158,9 @@ inline std::span<std::byte> take_front(std::span<std::byte>& memory, std::size_t
 template <class T>
 class LentArray {
  public:
-  static constexpr std::size_t bytes_for(std::size_t count) { return aligned_task_size(count * sizeof(T)); }
+  static constexpr std::size_t bytes_for(std::size_t count) {
+    return aligned_task_size(count * sizeof(std::array<T, 1>));
+  }
 
   LentArray() = default;
   LentArray(const LentArray& other) { *this = other; }

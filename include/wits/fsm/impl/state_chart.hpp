@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -42,7 +43,9 @@ inline void add_routes(BuiltChart& built, std::uint32_t state, std::span<const s
       // A condition from any state would otherwise enter its target again on every update.
       const bool loops = from == StateChart::any && targets[index] == state;
       if (arrows[index].from != from) continue;
-      if (polled && (!arrows[index].when || targets[index] == no_index || loops)) continue;
+      if (polled &&
+          (!arrows[index].when || !arrows[index].message.empty() || targets[index] == no_index || loops))
+        continue;
       routes.push_back({index, targets[index]});
     }
   };
@@ -106,6 +109,15 @@ WITS_IMPL StateChart& StateChart::arrow(Name from, Name name, Name to, Condition
     }
   }
   arrows_.push_back({std::move(from), std::move(name), std::move(to), std::move(when)});
+  return *this;
+}
+
+WITS_IMPL StateChart& StateChart::on_message(Name from, Name name, Name message, Name to, Condition when) {
+  if (message.empty())
+    return refuse(ErrorCode::invalid_value, detail::path_of(from, name), "the message needs a name");
+  const std::size_t index = arrows_.size();
+  arrow(std::move(from), std::move(name), std::move(to), std::move(when));
+  if (index < arrows_.size()) arrows_[index].message = std::move(message);
   return *this;
 }
 
@@ -182,7 +194,9 @@ WITS_IMPL Result<StateMachine> StateChart::build() const {
     WITS_TRY(to);
     targets.push_back(*to);
     hash.add(arrow.from, arrow.name, arrow.to);
+    if (!arrow.message.empty()) hash.add(arrow.message);
   }
+  detail::add_to_hash(file_, hash);
   detail::BuiltChart built{.chart = *this, .global_size = global_.size()};
   for (std::uint32_t index = 0; index < states_.size(); ++index) {
     add_routes(built, index, targets);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <utility>
@@ -57,6 +58,15 @@ WITS_IMPL Result<void> StateMachine::fire(std::string_view arrow, const TaskCont
                nearest.unknown("arrow"));
 }
 
+WITS_IMPL bool StateMachine::take_arrow_for(const Message& message, const TaskContext& inner) {
+  if (!started_) return false;
+  return std::ranges::any_of(built_->named[state_], [&](const Route& route) {
+    const StateChart::Arrow& arrow = chart().arrows_[route.arrow];
+    return !arrow.message.empty() && arrow.message == message.name && (!arrow.when || arrow.when(inner)) &&
+           take(route);
+  });
+}
+
 WITS_IMPL void StateMachine::make_transition(const TaskContext& inner) {
   const std::uint32_t to = asked_state_;
   const Name reason = asked_reason_;
@@ -105,6 +115,7 @@ WITS_IMPL void StateMachine::fields(Archive& archive) {
   WITS_ASSERT(depth_ == 0, "a state machine cannot be saved or loaded from inside itself");
   const bool patched = archive.definition("definition", built_->hash) && archive.is_validating();
   dropped_.fields(archive);
+  if (archive.is_loading()) failure_ = {};
   archive.field("started", started_);
   const Name gone =
       detail::list_by_name(archive, "state", state_, chart().states_, "state", patched, limits::name);
@@ -134,6 +145,7 @@ WITS_IMPL void StateMachine::fields(Archive& archive) {
 WITS_IMPL void StateMachine::for_each_task(detail::TaskVisitor visit) const {
   for (const Named<Task>& state : chart().states_) visit(state.name, state.value);
   visit("global", chart().global_);
+  detail::visit_library(chart().file_, visit);
 }
 
 WITS_IMPL Value StateMachine::explain() const {
@@ -150,6 +162,7 @@ WITS_IMPL Value StateMachine::explain() const {
     if (route.to != detail::no_index && exits.find(arrow.name) == nullptr) exits.append(arrow.name, arrow.to);
   }
   why.append("arrows", std::move(exits));
+  failure_.explain(why);
   if (ran_away_) why.append("error", runaway().error().cause);
   if (Value task = state_slot_.explain(); !task.is_null()) why.append("task", std::move(task));
   if (Value task = global_slot_.explain(); !task.is_null()) why.append("global", std::move(task));

@@ -8,6 +8,10 @@
 
 namespace wits::detail {
 
+inline void tell_failure(Teller& teller, std::string_view opening, const Value& decider) {
+  if (decider["why_failed"].is_string()) teller.say(opening, decider["why_failed"].as_string());
+}
+
 inline void tell_state_machine(Teller& teller, const Value& machine) {
   teller.say("Has been in the state ", in_quotes(machine["state"]), " for ", spoken(machine["time_in_state"]),
              " s");
@@ -20,7 +24,9 @@ inline void tell_state_machine(Teller& teller, const Value& machine) {
     for (const Value::Member& arrow : machine["arrows"].members())
       exits += concat(exits.empty() ? "" : ", ", in_quotes(arrow.name), " to ", in_quotes(arrow.value));
     if (!exits.empty()) teller.say("Can leave by ", exits);
-    tell_rest(teller, {}, machine, {"state", "time_in_state", "machine", "last_transition", "arrows"});
+    tell_failure(teller, "A task last failed because ", machine);
+    tell_rest(teller, {}, machine,
+              {"why_failed", "state", "time_in_state", "machine", "last_transition", "arrows"});
   });
 }
 
@@ -46,7 +52,8 @@ inline void tell_scored_choice(Teller& teller, const Value& reason, std::string_
                                       : concat("Chose ", in_quotes(reason[winner]), since));
   teller.within([&] {
     for (const Value::Member& candidate : reason[scores].members()) tell_score(teller, candidate);
-    tell_rest(teller, {}, reason, {winner, scores, "since_choice"});
+    tell_failure(teller, "A task last failed because ", reason);
+    tell_rest(teller, {}, reason, {"why_failed", winner, scores, "since_choice"});
   });
 }
 
@@ -94,7 +101,9 @@ inline void tell_plan(Teller& teller, const Value& planner) {
     if (planner["last_failure"].is_object())
       teller.say("The last setback was that ", setback_words(planner["last_failure"]));
     if (planner["no_plan"].is_object()) tell_no_plan(teller, planner["no_plan"]);
-    tell_rest(teller, {}, planner, {"status", "goal", "plan", "step", "replans", "last_failure", "no_plan"});
+    tell_failure(teller, "A step last failed because ", planner);
+    tell_rest(teller, {}, planner,
+              {"why_failed", "status", "goal", "plan", "step", "replans", "last_failure", "no_plan"});
   });
 }
 
@@ -105,7 +114,10 @@ inline void tell_tree_node(Teller& teller, const Value& node) {
   teller.say("The ", spaced(spoken(node["type"])),
              node["name"].is_null() ? "" : ' ' + in_quotes(node["name"]), has_ended ? " " : " is ",
              spoken(status));
-  teller.within([&] { tell_rest(teller, {}, node, {"type", "name", "status"}); });
+  teller.within([&] {
+    tell_failure(teller, "That is because ", node);
+    tell_rest(teller, {}, node, {"type", "name", "status", "why_failed"});
+  });
 }
 
 inline void tell_routine(Teller& teller, const Value& report) {

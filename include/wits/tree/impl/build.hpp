@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,21 +12,21 @@
 
 namespace wits::detail {
 
-inline constexpr Limits seconds_limits = Limits::between(0, 1e15);
+inline constexpr Limits seconds_limits = Limits::between(0, 1e15).in("seconds");
 
 /// Whether two of the node's children can be running at the same moment.
 inline bool overlaps_children(NodeType type) {
-  return type == NodeType::parallel || type == NodeType::reactive_sequence ||
+  return type == NodeType::parallel || type == NodeType::service || type == NodeType::reactive_sequence ||
          type == NodeType::reactive_selector;
 }
 
 class Builder {
  public:
-  explicit Builder(std::span<const Named<TreeNode>> subtrees) : subtrees_(subtrees) {}
-
-  Result<BuiltTree> build(const TreeNode& root) {
+  Result<BuiltTree> build(const TreeNode& root, const Shared<const BrainFile>& file) {
     WITS_TRY(add(root, no_index, 0, 1, 1));
     for (const std::size_t size : tree_.lane_sizes) tree_.lanes_size += size;
+    tree_.file = file;
+    add_to_hash(file, hash_);
     tree_.hash = hash_.value();
     return std::move(tree_);
   }
@@ -50,6 +49,7 @@ class Builder {
     WITS_TRY(check_node(index, depth));
     hash_.add(path, type_name(spec.type), spec.count, spec.seconds, spec.jitter, spec.halt_first,
               spec.operands);
+    for (const double weight : spec.weights) hash_.add(weight);
     if (spec.type == NodeType::task) {
       hash_.add(spec.task.fingerprint());
       if (tree_.lane_sizes.size() <= lane) tree_.lane_sizes.resize(lane + 1);
@@ -57,15 +57,9 @@ class Builder {
       return lane + 1;
     }
 
-    std::span<const TreeNode> children = spec.children;
-    if (spec.type == NodeType::subtree && children.empty()) {
-      const Result<std::uint32_t> found = find_subtree(index);
-      WITS_TRY(found);
-      children = {&subtrees_[*found].value, 1};
-    }
     std::uint32_t lanes_end = lane;
     LabelCounts seen;
-    for (const TreeNode& child : children) {
+    for (const TreeNode& child : spec.children) {
       const Result<std::uint32_t> used = add(child, index, overlaps_children(spec.type) ? lanes_end : lane,
                                              depth + 1, ++seen[label(*NodeAccess::spec(child))]);
       WITS_TRY(used);
@@ -112,22 +106,6 @@ class Builder {
     return refusal(index, valid.error().code, valid.error().message);
   }
 
-  [[nodiscard]] Result<std::uint32_t> find_subtree(std::uint32_t index) const {
-    const Name& name = tree_.nodes[index].spec->name;
-    const std::uint32_t found = index_by_name(subtrees_, name);
-    if (found == no_index)
-      return refusal(index, ErrorCode::unknown_name, unknown_among(subtrees_, name, "subtree"));
-    for (std::uint32_t above = tree_.nodes[index].parent; above != no_index;
-         above = tree_.nodes[above].parent) {
-      if (tree_.nodes[above].type == NodeType::subtree && tree_.nodes[above].spec->name == name) {
-        return refusal(index, ErrorCode::invalid_value,
-                       concat("the subtree ", quote(name), " contains itself"));
-      }
-    }
-    return found;
-  }
-
-  std::span<const Named<TreeNode>> subtrees_;
   BuiltTree tree_;
   DefinitionHash hash_;
 };
@@ -136,27 +114,40 @@ WITS_IMPL void list_settings(Archive& archive, NodeSpec& spec) {
   switch (spec.type) {
     case NodeType::reactive_sequence:
     case NodeType::reactive_selector:
-      return archive.field("halt_first", spec.halt_first);
+      return archive.field(
+          "halt_first", spec.halt_first,
+          limits::any.about("Interrupts the running child even for a task that keeps ending at once."));
+    case NodeType::weighted_selector:
+      archive.field("weights", spec.weights, Limits::between(0, 1e9).required().about("One for each child."));
+      return archive.require(spec.weights.size() == spec.children.size(), "weights",
+                             "needs one weight for each child");
     case NodeType::parallel:
-      return archive.field("needed", spec.count,
-                           Limits::between(0, static_cast<double>(spec.children.size())));
+      archive.field(
+          "needed", spec.count,
+          Limits::between(0, BehaviorTree::max_nodes).about("How many children must succeed; 0 for all."));
+      return archive.require(spec.count <= spec.children.size(), "needed",
+                             "must be at most the number of children");
     case NodeType::repeat:
-      return archive.field("times", spec.count);
+      return archive.field("times", spec.count, limits::any.about("How many successes end it; 0 for ever."));
     case NodeType::retry:
-      return archive.field("attempts", spec.count);
+      return archive.field("attempts", spec.count,
+                           limits::any.about("How many failures end it; 0 for ever."));
+    case NodeType::service:
+      return archive.field("every", spec.seconds,
+                           seconds_limits.about("The least time between starts of its task."));
     case NodeType::wait:
-      archive.field("jitter", spec.jitter, seconds_limits);
+      archive.field("jitter", spec.jitter, seconds_limits.about("The most that is added at random."));
       [[fallthrough]];
     case NodeType::timeout:
     case NodeType::cooldown:
-      return archive.field("seconds", spec.seconds, seconds_limits.required());
+      return archive.field("seconds", spec.seconds, seconds_limits.required().about("How long it lasts."));
     default:
       return;
   }
 }
 
-WITS_IMPL Result<BuiltTree> build_tree(const TreeNode& root, std::span<const Named<TreeNode>> subtrees) {
-  return Builder(subtrees).build(root);
+WITS_IMPL Result<BuiltTree> build_tree(const TreeNode& root, const Shared<const BrainFile>& file) {
+  return Builder().build(root, file);
 }
 
 }  // namespace wits::detail

@@ -11,20 +11,25 @@ namespace wits {
 /// One update of a tree.
 class BehaviorTree::Run {
  public:
-  Run(BehaviorTree& tree, const TaskContext& inner, double step_began)
+  Run(BehaviorTree& tree, TaskContext& inner, double step_began)
       : tree_(tree),
         nodes_(tree.built_->nodes.data()),
         states_(&tree.states_[0]),
         inner_(inner),
-        from_(step_began) {}
+        from_(step_began) {
+    inner.failure = &heard_;
+  }
+
+  /// What the last node to fail gave as its reason, or null.
+  [[nodiscard]] const char* reason() const { return reason_; }
 
   Status update(std::uint32_t index) {
     const bool entering = states_[index].status != detail::NodeStatus::running;
     // Conditions are most of what a reactive tree visits, so they skip the call.
     const detail::NodeType type = nodes_[index].type;
     const bool is_instant = type >= detail::NodeType::condition && type <= detail::NodeType::set;
-    const Status status =
-        is_instant ? outcome(nodes_[index].spec->holds(inner_)) : update_node(index, entering);
+    const Status status = is_instant ? note_reason(index, outcome(nodes_[index].spec->holds(inner_)))
+                                     : update_node(index, entering);
     states_[index].status = static_cast<detail::NodeStatus>(status);
     return status;
   }
@@ -33,14 +38,30 @@ class BehaviorTree::Run {
   /// A running child that must be interrupted before any task starts, and those of the nodes above.
   struct Yielding {
     std::uint32_t child;
+    bool always;  ///< even before a task that is likely to end at once
     const Yielding* outer;
   };
 
   static Status outcome(bool succeeded) { return succeeded ? Status::succeeded : Status::failed; }
 
+  [[nodiscard]] bool has_ended(std::uint32_t index) const {
+    return states_[index].status == detail::NodeStatus::succeeded ||
+           states_[index].status == detail::NodeStatus::failed;
+  }
+
+  Status note_reason(std::uint32_t leaf, Status status) {
+    const char* const heard = std::exchange(heard_, nullptr);
+    states_[leaf].has_reason = status == Status::failed && heard != nullptr;
+    if (status == Status::failed) reason_ = heard;
+    if (states_[leaf].has_reason) tree_.reasons_[leaf] = heard;
+    return status;
+  }
+
   Status update_node(std::uint32_t index, bool entering) {
+    const bool had_declined = states_[index].count != 0;
     if (entering) {
       for (std::uint32_t child = index + 1; child < nodes_[index].end; child = nodes_[child].end) {
+        states_[child].ended_before = states_[index].ended_before && has_ended(child);
         states_[child].status = detail::NodeStatus::idle;
       }
       states_[index].status = detail::NodeStatus::running;
@@ -55,6 +76,11 @@ class BehaviorTree::Run {
         return reactive(index, Status::succeeded);
       case detail::NodeType::reactive_selector:
         return reactive(index, Status::failed);
+      case detail::NodeType::random_selector:
+      case detail::NodeType::weighted_selector:
+        return at_random(index);
+      case detail::NodeType::service:
+        return service(index);
       case detail::NodeType::parallel:
         return parallel(index);
       case detail::NodeType::repeat:
@@ -74,7 +100,7 @@ class BehaviorTree::Run {
       case detail::NodeType::wait:
         return wait(index, entering);
       case detail::NodeType::task:
-        return task(index, entering);
+        return note_reason(index, entering ? begin_task(index, had_declined) : update_task(index));
       default:
         return update(index + 1);
     }
@@ -91,16 +117,65 @@ class BehaviorTree::Run {
 
   Status reactive(std::uint32_t index, Status goes_on) {
     const std::uint32_t running = tree_.running_child(index);
-    const Yielding yielding{running, yielding_};
-    const bool halts_first = running != detail::no_index && nodes_[index].spec->halt_first;
+    const Yielding yielding{running, nodes_[index].spec->halt_first, yielding_};
     Status status = goes_on;
     std::uint32_t child = index + 1;
     for (; child < nodes_[index].end && status == goes_on; child = nodes_[child].end) {
-      if (halts_first && child < running) yielding_ = &yielding;
+      if (running != detail::no_index && child < running) {
+        yielding_ = &yielding;
+        states_[child].ended_before = has_ended(child);
+      }
       status = update(child);
       yielding_ = yielding.outer;
     }
     if (running != detail::no_index && running >= child) tree_.halt(running, inner_);
+    return status;
+  }
+
+  [[nodiscard]] std::uint32_t draw_untried_child(std::uint32_t index) const {
+    const Vector<double>& weights = nodes_[index].spec->weights;
+    const auto for_each_untried = [&](auto visit) {
+      std::size_t ordinal = 0;
+      for (std::uint32_t child = index + 1; child < nodes_[index].end; child = nodes_[child].end, ++ordinal) {
+        const double weight = weights.empty() ? 1 : weights[ordinal];
+        if (weight > 0 && !has_ended(child)) visit(child, weight);
+      }
+    };
+    double left = 0;
+    for_each_untried([&](std::uint32_t, double weight) { left += weight; });
+    if (left == 0) return detail::no_index;
+    left *= inner_.random().next();
+    std::uint32_t drawn = detail::no_index;
+    for_each_untried([&](std::uint32_t child, double weight) {
+      if (left >= 0) drawn = child;
+      left -= weight;
+    });
+    return drawn;
+  }
+
+  Status at_random(std::uint32_t index) {
+    std::uint32_t child = tree_.running_child(index);
+    if (child == detail::no_index) child = draw_untried_child(index);
+    for (; child != detail::no_index; child = draw_untried_child(index)) {
+      if (const Status status = update(child); status != Status::failed) return status;
+    }
+    return Status::failed;
+  }
+
+  // Its work runs beside other tasks by design, so it interrupts none and uses up none of the step.
+  Status service(std::uint32_t index) {
+    const std::uint32_t work = nodes_[index + 1].end;
+    const bool starts = !tree_.runs(work) && time_reached(tree_.clock_, states_[index].due);
+    if (starts) states_[index].due = tree_.clock_ + nodes_[index].spec->seconds;
+    if (starts || tree_.runs(work)) {
+      const Yielding* const yielding = std::exchange(yielding_, nullptr);
+      const double began = from_;
+      update(work);
+      from_ = began;
+      yielding_ = yielding;
+    }
+    const Status status = update(index + 1);
+    if (status != Status::running) tree_.halt(work, inner_);
     return status;
   }
 
@@ -120,9 +195,7 @@ class BehaviorTree::Run {
     double latest = from_;
     for (std::uint32_t child = index + 1; child < nodes_[index].end && !is_decided();
          child = nodes_[child].end) {
-      if (states_[child].status == detail::NodeStatus::succeeded ||
-          states_[child].status == detail::NodeStatus::failed)
-        continue;
+      if (has_ended(child)) continue;
       from_ = began;
       update(child);
       latest = math::larger(latest, from_);
@@ -175,15 +248,47 @@ class BehaviorTree::Run {
     return time_reached(tree_.clock_, states_[index].due) ? Status::succeeded : Status::running;
   }
 
-  Status task(std::uint32_t index, bool entering) {
-    TaskSlot& slot = tree_.lanes_[nodes_[index].lane];
-    if (entering) {
-      for (const Yielding* link = yielding_; link != nullptr; link = link->outer)
-        tree_.halt(link->child, inner_);
-      slot.prepare(nodes_[index].spec->task);
-    }
+  Status update_task(std::uint32_t index) {
     from_ = tree_.clock_;
-    return slot.update(inner_);
+    return tree_.lanes_[nodes_[index].lane].update(inner_);
+  }
+
+  /// Whether a task that is to be interrupted has a `stop`, which may undo what a new one has done.
+  [[nodiscard]] bool yielding_has_stop() const {
+    for (const Yielding* link = yielding_; link != nullptr; link = link->outer) {
+      for (std::uint32_t task = tree_.next_task(link->child); task < nodes_[link->child].end;
+           task = tree_.next_task(task + 1)) {
+        const detail::TaskOps* ops = detail::Internals::ops(nodes_[task].spec->task);
+        if (ops != nullptr && ops->has_stop) return true;
+      }
+    }
+    return false;
+  }
+
+  void halt_yielding(bool all) {
+    for (const Yielding* link = yielding_; link != nullptr; link = link->outer) {
+      if (all || link->always) tree_.halt(link->child, inner_);
+    }
+  }
+
+  // Only running a task shows whether it keeps running. One that ended in the last update is likely to end
+  // again, so it is tried beside the running branch, and begun afresh after that branch if it does not.
+  Status begin_task(std::uint32_t index, bool had_declined) {
+    TaskSlot& slot = tree_.lanes_[nodes_[index].lane];
+    const Task& task = nodes_[index].spec->task;
+    if (yielding_ != nullptr && !task.can_start(inner_)) {
+      states_[index].count = 1;
+      return Status::failed;
+    }
+    const bool is_trial = yielding_ != nullptr && states_[index].ended_before && !had_declined;
+    halt_yielding(!is_trial);
+    slot.prepare(task);
+    const Status status = update_task(index);
+    if (!is_trial || status != Status::running || !yielding_has_stop()) return status;
+    slot.stop(inner_);
+    halt_yielding(true);
+    slot.prepare(task);
+    return update_task(index);
   }
 
   BehaviorTree& tree_;
@@ -193,10 +298,12 @@ class BehaviorTree::Run {
   /// When a timer that starts now counts from: the start of the step, until a task or wait has used it up.
   double from_;
   const Yielding* yielding_ = nullptr;
+  const char* heard_ = nullptr;
+  const char* reason_ = nullptr;
 };
 
 WITS_IMPL void BehaviorTree::make_state() {
-  states_.make(built_->nodes.size());
+  if (states_.make(built_->nodes.size())) reasons_.make(built_->nodes.size());
   if (!lanes_.make(built_->lane_sizes.size())) return;
   for (std::size_t lane = 0; lane < lanes_.size(); ++lane) lanes_[lane].reserve(built_->lane_sizes[lane]);
 }
@@ -204,11 +311,14 @@ WITS_IMPL void BehaviorTree::make_state() {
 WITS_IMPL Status BehaviorTree::update(const TaskContext& context) {
   WITS_ASSERT(depth_ == 0, "a tree cannot be updated from inside itself");
   make_state();
-  const TaskContext inner = context.with(*this);
+  detail::give_starting_values(built_->file, context);
+  TaskContext inner = context.with(*this);
   const double step_began = std::exchange(clock_, clock_ + context.dt);
   ++depth_;
   if (!dropped_.empty()) dropped_.stop_all(inner, BehaviorTree(built_));
-  const Status status = Run(*this, inner, step_began).update(0);
+  Run run(*this, inner, step_began);
+  const Status status = run.update(0);
+  if (status == Status::failed && run.reason() != nullptr) context.note_failure(run.reason());
   return leave_hooks(inner) ? Status::failed : status;
 }
 
@@ -223,9 +333,9 @@ WITS_IMPL bool BehaviorTree::receive(const TaskContext& context, const Message& 
   const TaskContext inner = context.with(*this);
   bool handled = false;
   ++depth_;
-  for (std::uint32_t index = next_task(0); index != detail::no_index && !handled;
+  for (std::uint32_t index = next_task(0); index != detail::no_index && (!handled || built_->tells_all);
        index = next_task(index + 1)) {
-    handled = lanes_[node(index).lane].receive(inner, message);
+    handled = lanes_[node(index).lane].receive(inner, message) || handled;
   }
   leave_hooks(inner);
   return handled;

@@ -11,14 +11,16 @@ WITS_IMPL bool BehaviorTree::may_run(std::uint32_t index) const {
   const std::uint32_t parent = node(index).parent;
   if (node(index).type >= detail::NodeType::condition && node(index).type <= detail::NodeType::set)
     return false;
-  return parent == detail::no_index || (runs(parent) && (node(parent).type == detail::NodeType::parallel ||
-                                                         running_child(parent) == index));
+  return parent == detail::no_index ||
+         (runs(parent) && (node(parent).type == detail::NodeType::parallel ||
+                           node(parent).type == detail::NodeType::service || running_child(parent) == index));
 }
 
 WITS_IMPL bool BehaviorTree::list_notes(Archive& archive, std::uint32_t index, bool patched) {
   const detail::NodeSpec& spec = *node(index).spec;
-  const bool is_timed = spec.type == detail::NodeType::wait || spec.type == detail::NodeType::timeout ||
-                        spec.type == detail::NodeType::cooldown;
+  const bool outlasts_run = spec.type == detail::NodeType::cooldown || spec.type == detail::NodeType::service;
+  const bool is_timed =
+      spec.type == detail::NodeType::wait || spec.type == detail::NodeType::timeout || outlasts_run;
   if (!archive.is_loading() && !detail::Internals::backend(archive)->takes_notes) return true;
   detail::NodeType type = spec.type;
   double seconds = spec.seconds;
@@ -29,13 +31,14 @@ WITS_IMPL bool BehaviorTree::list_notes(Archive& archive, std::uint32_t index, b
   };
   archive.object("notes", list, limits::any.optional());
   double& due = states_[index].due;
-  const bool is_counting = spec.type == detail::NodeType::cooldown ? !time_reached(clock_, due) : runs(index);
+  const bool is_counting = outlasts_run ? !time_reached(clock_, due) : runs(index);
   if (patched && is_timed && is_counting) due = math::larger(due + (spec.seconds - seconds), 0.0);
   return type == spec.type;
 }
 
 WITS_IMPL void BehaviorTree::list_node(Archive& archive, std::uint32_t index, bool patched) {
   detail::NodeState& state = states_[index];
+  if (archive.is_loading()) state.has_reason = false;
   archive.field("status", state.status);
   archive.field("count", state.count);
   archive.field("due", state.due, limits::duration);
@@ -74,7 +77,7 @@ WITS_IMPL void BehaviorTree::for_each_task(detail::TaskVisitor visit) const {
   for (const detail::BuiltTree::Node& known : built_->nodes) {
     if (known.type == detail::NodeType::task) visit(known.spec->name, known.spec->task);
   }
-  for (const Named<Task>& task : built_->library.entries()) visit(task.name, task.value);
+  detail::visit_library(built_->file, visit);
 }
 
 WITS_IMPL void BehaviorTree::fields(Archive& archive) {
@@ -118,13 +121,23 @@ WITS_IMPL void BehaviorTree::list_nodes(Archive& archive, bool patched) {
   });
 }
 
+WITS_IMPL bool BehaviorTree::is_service_work(std::uint32_t index) const {
+  for (; node(index).parent != detail::no_index; index = node(index).parent) {
+    const std::uint32_t parent = node(index).parent;
+    if (node(parent).type == detail::NodeType::service && index != parent + 1) return true;
+  }
+  return false;
+}
+
 WITS_IMPL Name BehaviorTree::activity() const {
   std::uint32_t found = next_task(0);
+  while (found != detail::no_index && is_service_work(found)) found = next_task(found + 1);
   for (std::uint32_t index = 0; index < states_.size() && found == detail::no_index; ++index) {
-    if (runs(index) && node(index).type == detail::NodeType::wait) found = index;
+    if (runs(index) && node(index).type == detail::NodeType::wait && !is_service_work(index)) found = index;
   }
   if (found == detail::no_index) return {};
-  const Name& name = node(found).spec->name;
+  Name name = node(found).spec->name;
+  if (name.empty() && node(found).type == detail::NodeType::task) name = lanes_[node(found).lane].activity();
   return name.empty() ? Name(detail::type_name(node(found).type)) : name;
 }
 
@@ -136,7 +149,9 @@ WITS_IMPL Value BehaviorTree::explain_node(std::uint32_t index) const {
   why.append("status", to_value(state.status));
   if (state.status == detail::NodeStatus::idle) return why;
   if (!spec.operands.empty()) why.append("operands", spec.operands);
-  if (state.count > 0) why.append("count", state.count);
+  if (state.count > 0 && spec.type != detail::NodeType::task) why.append("count", state.count);
+  if (state.has_reason && state.status == detail::NodeStatus::failed)
+    why.append("why_failed", reasons_[index]);
   if (runs(index) != (spec.type == detail::NodeType::cooldown) && !time_reached(clock_, state.due)) {
     why.append("seconds_left", state.due - clock_);
   }

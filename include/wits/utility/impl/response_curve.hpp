@@ -47,8 +47,9 @@ inline ResponseCurve defaults_of(CurveShape shape) {
 }
 
 /// The first key is the one that is written.
-inline void list_number(Archive& archive, std::initializer_list<std::string_view> keys, double& number) {
-  constexpr Limits range = Limits::between(-1e6, 1e6);
+inline void list_number(Archive& archive, std::initializer_list<std::string_view> keys, double& number,
+                        std::string_view help) {
+  const Limits range = Limits::between(-1e6, 1e6).about(help);
   if (!archive.is_authored()) return archive.field(*keys.begin(), number, range);
   std::string_view given;
   for (const std::string_view key : keys) {
@@ -69,13 +70,14 @@ WITS_IMPL double ResponseCurve::operator()(double input) const {
 }
 
 WITS_IMPL void ResponseCurve::fields(Archive& archive) {
-  archive.field("curve", shape);
+  archive.field("curve", shape,
+                limits::any.about("The shape of the curve, which also sets the defaults of its numbers."));
   if (archive.is_authored() && archive.source("curve") != nullptr) *this = detail::defaults_of(shape);
-  detail::list_number(archive, {"slope", "steepness", "m"}, slope);
-  detail::list_number(archive, {"exponent", "k"}, exponent);
-  detail::list_number(archive, {"mid", "threshold", "c"}, mid);
-  detail::list_number(archive, {"shift", "value", "b"}, shift);
-  archive.field("invert", invert);
+  detail::list_number(archive, {"slope", "steepness", "m"}, slope, "How steep the curve is.");
+  detail::list_number(archive, {"exponent", "k"}, exponent, "A quadratic's power, or a logistic's height.");
+  detail::list_number(archive, {"mid", "threshold", "c"}, mid, "Moves the curve along its input.");
+  detail::list_number(archive, {"shift", "value", "b"}, shift, "Is added to the score.");
+  archive.field("invert", invert, limits::any.about("Gives 1 less the score."));
 }
 
 }  // namespace wits

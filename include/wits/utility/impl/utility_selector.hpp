@@ -49,6 +49,7 @@ inline double read_input(const Consideration& consideration, const TaskContext& 
 
 template <class Visit>
 void for_each_target(const UtilityAction& action, const TaskContext& context, Visit visit) {
+  if (action.when && !action.when(context)) return;
   if (!action.targets) return visit(UtilityTarget{});
   action.targets(context, [&](const UtilityTarget& target) {
     if (can_be_saved(target)) visit(target);
@@ -57,15 +58,17 @@ void for_each_target(const UtilityAction& action, const TaskContext& context, Vi
 
 }  // namespace detail
 
-WITS_IMPL Result<UtilitySelector> UtilitySelector::create(UtilityOptions options, TaskRegistry library) {
+WITS_IMPL Result<UtilitySelector> UtilitySelector::create(UtilityOptions options,
+                                                          Shared<const detail::BrainFile> file) {
   WITS_TRY(validate(options));
-  Definition definition{.options = std::move(options), .library = std::move(library)};
+  Definition definition{.options = std::move(options), .file = std::move(file)};
   detail::DefinitionHash hash;
   hash.add(to_json(definition.options));
   for (const UtilityAction& action : definition.options.actions) {
     definition.task_size = math::larger(definition.task_size, action.task.size());
     hash.add(action.task.fingerprint());
   }
+  detail::add_to_hash(definition.file, hash);
   definition.hash = hash.value();
   return UtilitySelector(share(std::move(definition)));
 }
@@ -180,7 +183,10 @@ WITS_IMPL void UtilitySelector::fields(Archive& archive) {
   WITS_ASSERT(!choosing_ && !slot_.is_busy(), "a selector cannot be saved or loaded from inside itself");
   const bool patched = archive.definition("definition", definition_->hash) && archive.is_validating();
   dropped_.fields(archive);
-  if (archive.is_loading()) mistake_ = {};
+  if (archive.is_loading()) {
+    mistake_ = {};
+    failure_ = {};
+  }
   archive.field("clock", clock_, limits::duration);
   archive.field("scored_at", scored_at_, Limits::between(0, clock_));
   archive.field("rethink", rethink_);
@@ -216,7 +222,7 @@ WITS_IMPL void UtilitySelector::fields(Archive& archive) {
 
 WITS_IMPL void UtilitySelector::for_each_task(detail::TaskVisitor visit) const {
   for (const UtilityAction& action : options().actions) visit(action.name, action.task);
-  for (const Named<Task>& task : definition_->library.entries()) visit(task.name, task.value);
+  detail::visit_library(definition_->file, visit);
 }
 
 WITS_IMPL Value UtilitySelector::explain() const {
@@ -232,6 +238,7 @@ WITS_IMPL Value UtilitySelector::explain() const {
       {{"action", action_ != detail::no_index ? Value(action()) : Value{}}, {"actions", actions}});
   if (action_ != detail::no_index && options().actions[action_].targets)
     why.append("target", to_value(target_));
+  failure_.explain(why);
   if (!mistake_) why.append("error", mistake_.error().message);
   if (Value task = slot_.explain(); !task.is_null()) why.append("task", std::move(task));
   return why;

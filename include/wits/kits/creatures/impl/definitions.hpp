@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <wits/core/detail/authored_task.hpp>
 #include <wits/core/detail/definitions.hpp>
+#include <wits/core/detail/name_set.hpp>
 #include <wits/kits/creatures/detail/creatures.hpp>
 #include <wits/kits/creatures/presets.hpp>
 #include <wits/perception/detail/group_names.hpp>
