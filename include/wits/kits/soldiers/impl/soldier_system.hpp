@@ -294,7 +294,10 @@ WITS_IMPL void SoldierSystem::definitions(Archive& archive) {
   detail::list_definitions(
       archive, "kinds", kinds_,
       [](const Shared<const Definition>& definition) -> const soldiers::Kind& { return definition->kind; },
-      [&](const Name& name, const soldiers::Kind& kind) { return define_kind(name, kind); });
+      [&](const Name& name, const soldiers::Kind& kind) {
+        // Another version's recording has that version's defaults, in the presets and in a scenario's kinds.
+        return find_kind(name) != nullptr ? Result<void>{} : define_kind(name, kind);
+      });
 }
 
 }  // namespace wits
