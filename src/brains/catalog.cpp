@@ -1,5 +1,6 @@
 #include "catalog.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string>
@@ -166,6 +167,10 @@ Catalog::Catalog(const BrainLibrary& library) {
       archive.as_object([&] { reader.list_node(archive, spec); });
     };
     entries.push_back({"nodes", type_name(type), node_help[index], SchemaProbe::shape_of(list)});
+  }
+  // A write takes one of its keys, so none but a flag has a default.
+  for (Shape& member : std::ranges::find(entries, Name("set"), &Entry::name)->shape.members) {
+    if (member.key != "erase") member.fallback = {};
   }
   for (const BrainReader::Part& part : BrainReader::untyped_nodes()) add("nodes", part);
   for (const BrainReader::Part& part : BrainReader::other_parts()) add("parts", part);

@@ -151,12 +151,10 @@ Task BrainReader::read_state(Archive& archive, const Name& name, ChartLevel& lev
       task = tree_of(archive, TreeNode::parallel(std::move(regions)).named(name), {}, true);
     }
 
-    archive.member("end", limits::any.about("Makes it a last state, which ends its chart in this way."), [&] {
-      FinalState last;
-      archive.value(last.ending);
-      archive.require(!task, {}, "a last state has no task or states");
-      task = last;
-    });
+    std::optional<Ending> end;
+    archive.field("end", end, limits::any.about("Makes it a last state, which ends its chart in this way."));
+    archive.require(!end || !task, "end", "a last state has no task or states");
+    if (end) task = FinalState{*end};
     archive.require(
         !is_region || !has("arrows"), "arrows",
         "parallel states are left together, so give the arrow to the state around them, or to one in them");

@@ -86,7 +86,11 @@ class SchemaWriter {
 
   void define_part(const Catalog::Entry& entry) {
     Value schema = object_for(entry, "given");
-    if (entry.name == "key") schema = any_of({schema["properties"]["type"], schema});
+    if (entry.name == "key") {
+      Catalog::Entry in_full = entry;
+      in_full.shape.names.clear();
+      schema = any_of({schema["properties"]["type"], object_for(in_full, "given")});
+    }
     if (entry.name == "subtree")
       schema = first_of({{has_key("schema"), defined_as("any_task")}, {has_key("root"), schema}},
                         defined_as("any_task"));

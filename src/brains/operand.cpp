@@ -176,23 +176,15 @@ bool write_bound(std::span<const Binding> bindings, std::span<const BoardEntry> 
   return binder.ok();
 }
 
-Measure measure_of(Reading reading, Vector<Binding> bindings) {
-  if (bindings.empty()) {
-    return [reading = std::move(reading)](const TaskContext& context, const UtilityTarget& target) {
-      return std::optional(reading.read(reading.object.get(), context, target));
-    };
-  }
-  return [reading = std::move(reading), bindings = std::move(bindings)](const TaskContext& context,
-                                                                        const UtilityTarget& target) {
-    std::array<BoardEntry, Binding::most> values;
-    double number = 0;
-    const auto read = [&](Archive& archive) {
-      number = reading.read_bound(reading.object.get(), context, target, archive);
-    };
-    const bool has_all = fetch_bound(bindings, context, target, values) &&
-                         write_bound(bindings, values, (1U << bindings.size()) - 1, context, read);
-    return has_all ? std::optional(number) : std::nullopt;
+std::optional<double> Measure::read_bound(const TaskContext& context, const UtilityTarget& target) const {
+  std::array<BoardEntry, Binding::most> values;
+  double number = 0;
+  const auto read = [&](Archive& archive) {
+    number = reading.read_bound(reading.object.get(), context, target, archive);
   };
+  const bool has_all = fetch_bound(*bindings, context, target, values) &&
+                       write_bound(*bindings, values, (1U << bindings->size()) - 1, context, read);
+  return has_all ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace wits::detail

@@ -26,8 +26,21 @@ class Reason {
   Shared<const std::string> text_;
 };
 
-/// A condition or an input with its parameters. Empty if one of those cannot be had.
-using Measure = Function<std::optional<double>(const TaskContext&, const UtilityTarget&)>;
+struct Binding;
+
+/// A condition or an input with its parameters.
+struct Measure {
+  Reading reading{};
+  Shared<const Vector<Binding>> bindings{};  ///< null if there are none
+
+  /// Empty if a bound parameter cannot be had.
+  std::optional<double> operator()(const TaskContext& context, const UtilityTarget& target) const {
+    if (bindings != nullptr) return read_bound(context, target);
+    return reading.read(reading.object.get(), context, target);
+  }
+  [[nodiscard]] std::optional<double> read_bound(const TaskContext& context,
+                                                 const UtilityTarget& target) const;
+};
 
 /// A value that a file gives, or says where to find.
 struct Operand {
@@ -71,8 +84,6 @@ bool fetch_bound(std::span<const Binding> bindings, const TaskContext& context, 
 /// with the failure noted, if their limits or checks refuse one.
 bool write_bound(std::span<const Binding> bindings, std::span<const BoardEntry> values, std::uint32_t chosen,
                  const TaskContext& context, Visit list);
-
-Measure measure_of(Reading reading, Vector<Binding> bindings);
 
 /// A task that runs `task` with its bound parameters kept up to date. `text` is all that tells the bindings
 /// from others.

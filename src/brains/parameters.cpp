@@ -161,10 +161,10 @@ BoardEntry read_entry(Archive& archive, EntryType type) {
 }
 
 std::optional<EntryType> BrainReader::use_key(Archive& archive, std::string_view field, const Name& key,
-                                              KeyTable::Use use) {
+                                              BrainKeys::Use use) {
   if (!can_build(archive)) return std::nullopt;
   used_.keys.push_back(key);
-  if (const KeyTable::Key* declared = keys_.find(key)) return declared->type;
+  if (const BrainKeys::Key* declared = keys_.find(key)) return declared->type;
   if (scope_.needs_declarations) {
     archive.refuse(ErrorCode::unknown_name, field, keys_.unknown(key));
   } else {
@@ -224,7 +224,7 @@ Measure BrainReader::find_measure(Archive& archive, std::string_view field, cons
                                    : look_up(archive, field, name, library_.inputs_, used_.inputs);
   if (found == nullptr) {
     read_parameters(archive, name, nullptr);
-    return [](const TaskContext&, const UtilityTarget&) { return std::optional<double>(); };
+    return {};
   }
   Reading reading = found->value;
   const auto configure = [&](Archive& through) {
@@ -232,7 +232,8 @@ Measure BrainReader::find_measure(Archive& archive, std::string_view field, cons
   };
   const Visit list = configure;
   Vector<Binding> bindings = read_parameters(archive, name, &list);
-  return measure_of(archive.source("parameters") != nullptr ? reading : found->value, std::move(bindings));
+  return {archive.source("parameters") != nullptr ? reading : found->value,
+          bindings.empty() ? nullptr : share(std::move(bindings))};
 }
 
 Operand BrainReader::list_key_or_input(Archive& archive, bool is_plain) {
@@ -259,10 +260,10 @@ Operand BrainReader::read_reference(Archive& archive, std::optional<EntryType> w
   const Level level(*this, archive);
   Operand operand;
   archive.as_object([&] {
-    Chosen chosen = Chosen::entity;
+    std::optional<Chosen> chosen;
     archive.field("chosen", chosen,
                   limits::any.about("A part of the target that the enclosing utility action is for."));
-    if (archive.source("chosen") == nullptr) {
+    if (!chosen || archive.source("chosen") == nullptr) {
       operand = list_key_or_input(archive, false);
     } else if (chosen == Chosen::entity) {
       operand = {.from = Operand::From::chosen_entity, .type = EntryType::entity};

@@ -210,7 +210,7 @@ Name BrainReader::read_header(Archive& archive, std::string_view schema) {
 
 void BrainReader::read_key(Archive& archive, const Name& name) {
   if (describes(archive, "key")) return;
-  KeyTable::Key key;
+  BrainKeys::Key key;
   if (archive.source()->is_string()) {
     archive.value(key.type);
   } else {

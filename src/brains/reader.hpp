@@ -14,7 +14,7 @@
 #include <wits/tree/detail/build.hpp>
 #include <wits/utility.hpp>
 
-#include "key_table.hpp"
+#include "brain_keys.hpp"
 #include "operand.hpp"
 
 namespace wits::detail {
@@ -126,7 +126,7 @@ class BrainReader {
   // parameters.cpp
   /// Empty for a key that is not declared.
   std::optional<EntryType> use_key(Archive& archive, std::string_view field, const Name& key,
-                                   KeyTable::Use use);
+                                   BrainKeys::Use use);
   template <class T>
   const T* look_up(Archive& archive, std::string_view field, const Name& name, const Registry<T>& registry,
                    Vector<Name>& used) {
@@ -196,7 +196,7 @@ class BrainReader {
   Mode mode_;
   ParseOptions options_;
   Shared<const TaskRegistry> library_tasks_;
-  KeyTable keys_;
+  BrainKeys keys_;
   Scope scope_;
   Result<void> error_;  ///< the first, once its place is complete
   BrainSummary used_;

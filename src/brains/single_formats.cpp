@@ -39,8 +39,9 @@ Result<Value> check_as(std::string_view schema, const Value& tree, std::string_v
 Result<BehaviorTree> BehaviorTree::from_value(const Value& tree, const TreeLibrary& library,
                                               std::string_view file) {
   BrainLibrary all;
-  for (const auto& [name, condition] : library.conditions.entries())
-    WITS_TRY(all.add_condition(name, condition));
+  for (const auto& [name, condition] : library.conditions.entries()) {
+    if (condition) WITS_TRY(all.add_condition(name, condition));
+  }
   return read_as<BehaviorTree>(tree, all, library.tasks, file);
 }
 
@@ -64,8 +65,12 @@ Result<Value> BehaviorTree::check_json(std::string_view bytes, std::string_view 
 Result<UtilitySelector> UtilitySelector::from_value(const Value& tree, const UtilityLibrary& library,
                                                     std::string_view file) {
   BrainLibrary all;
-  for (const auto& [name, input] : library.inputs.entries()) WITS_TRY(all.add_input(name, input));
-  for (const auto& [name, targets] : library.targets.entries()) WITS_TRY(all.add_targets(name, targets));
+  for (const auto& [name, input] : library.inputs.entries()) {
+    if (input) WITS_TRY(all.add_input(name, input));
+  }
+  for (const auto& [name, targets] : library.targets.entries()) {
+    if (targets) WITS_TRY(all.add_targets(name, targets));
+  }
   return read_as<UtilitySelector>(tree, all, library.tasks, file);
 }
 

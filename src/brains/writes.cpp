@@ -153,7 +153,7 @@ void BrainReader::list_write(Archive& archive, NodeSpec& spec) {
     text += concat(", from ", write.lowest, " to ", write.highest);
   }
   if (erases) write.change = Change::erase;
-  if (const KeyTable::Key* declared = keys_.find(write.key)) write.starting_value = declared->starting_value;
+  if (const BrainKeys::Key* declared = keys_.find(write.key)) write.starting_value = declared->starting_value;
   write.unset = Reason(concat("the key ", quote(write.key), " is not set"));
   write.unfit =
       Reason(concat("the key ", quote(write.key), " holds another type, or the result is too large"));

@@ -72,6 +72,11 @@ TEST_CASE_METHOD(Mind, "parallel states all hear a message, and an arrow may lea
   put("alarm", true);
   CHECK(run(2) == "!b d !d +e e");
   CHECK(slot.activity() == "home");
+
+  slot.start(brain, inner);
+  put("alarm", false);
+  CHECK(slot.receive(inner, {.name = "hit"}));
+  CHECK(run() == "!e +a +c !a +b !c +d b d");
 }
 
 TEST_CASE_METHOD(Mind, "a mistake in a chart is refused with its line") {

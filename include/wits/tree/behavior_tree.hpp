@@ -35,7 +35,8 @@ struct BuiltTree {
   std::size_t lanes_size = 0;
   std::uint64_t hash = 0;
   Shared<const BrainFile> file{};
-  bool tells_all = false;  ///< whether a message that one task takes is offered to the rest
+  /// For a chart's parallel states, a root over tasks alone: a message that one takes is offered to the rest.
+  bool tells_all = false;
 };
 
 enum class NodeStatus : std::uint8_t { running, succeeded, failed, interrupted, idle };

@@ -125,8 +125,9 @@ WITS_IMPL void list_settings(Archive& archive, NodeSpec& spec) {
       archive.field(
           "needed", spec.count,
           Limits::between(0, BehaviorTree::max_nodes).about("How many children must succeed; 0 for all."));
-      return archive.require(spec.count <= spec.children.size(), "needed",
-                             "must be at most the number of children");
+      if (spec.count <= spec.children.size()) return;
+      return archive.refuse(ErrorCode::invalid_value, "needed",
+                            concat("must be from 0 to ", spec.children.size(), ", but is ", spec.count));
     case NodeType::repeat:
       return archive.field("times", spec.count, limits::any.about("How many successes end it; 0 for ever."));
     case NodeType::retry:

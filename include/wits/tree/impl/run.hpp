@@ -333,6 +333,14 @@ WITS_IMPL bool BehaviorTree::receive(const TaskContext& context, const Message& 
   const TaskContext inner = context.with(*this);
   bool handled = false;
   ++depth_;
+  // Parallel states must hear a message that comes between their entry and their first update.
+  if (built_->tells_all && !is_running()) {
+    make_state();
+    for (std::uint32_t index = 0; index < states_.size(); ++index) {
+      states_[index].status = detail::NodeStatus::running;
+      if (index > 0) lanes_[node(index).lane].start(node(index).spec->task, inner);
+    }
+  }
   for (std::uint32_t index = next_task(0); index != detail::no_index && (!handled || built_->tells_all);
        index = next_task(index + 1)) {
     handled = lanes_[node(index).lane].receive(inner, message) || handled;

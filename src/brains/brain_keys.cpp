@@ -1,4 +1,4 @@
-#include "key_table.hpp"
+#include "brain_keys.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -10,7 +10,7 @@
 
 namespace wits::detail {
 
-Result<void> KeyTable::declare(const Name& name, Key key) {
+Result<void> BrainKeys::declare(const Name& name, Key key) {
   Declared& known = declared_.try_emplace(name, Declared{key}).first->second;
   if (known.key.type != key.type) {
     return Error(
@@ -22,16 +22,16 @@ Result<void> KeyTable::declare(const Name& name, Key key) {
   return {};
 }
 
-void KeyTable::forget_since(std::size_t mark) {
+void BrainKeys::forget_since(std::size_t mark) {
   for (; visible_.size() > mark; visible_.pop_back()) --declared_[visible_.back()].scopes;
 }
 
-const KeyTable::Key* KeyTable::find(const Name& name) const {
+const BrainKeys::Key* BrainKeys::find(const Name& name) const {
   const auto found = declared_.find(name);
   return found != declared_.end() && found->second.scopes > 0 ? &found->second.key : nullptr;
 }
 
-std::string KeyTable::unknown(const Name& name) const {
+std::string BrainKeys::unknown(const Name& name) const {
   NearestName nearest(name);
   for (const auto& [known, declared] : declared_) {
     if (declared.scopes > 0) nearest.consider(known);
@@ -39,7 +39,7 @@ std::string KeyTable::unknown(const Name& name) const {
   return nearest.unknown("blackboard key") + (nearest.is_close() ? "" : "; declare it under \"keys\"");
 }
 
-void KeyTable::note_undeclared(const Name& name, Use use, FunctionRef<SourcePlace()> place) {
+void BrainKeys::note_undeclared(const Name& name, Use use, FunctionRef<SourcePlace()> place) {
   const auto [at, is_new] = undeclared_.try_emplace(name);
   Undeclared& key = at->second;
   if (is_new) key = {place(), undeclared_.size()};
@@ -47,7 +47,7 @@ void KeyTable::note_undeclared(const Name& name, Use use, FunctionRef<SourcePlac
   key.has_plain_use = key.has_plain_use || use.is_plain;
 }
 
-Result<void> KeyTable::judge_undeclared() const {
+Result<void> BrainKeys::judge_undeclared() const {
   if (undeclared_.empty()) return {};
   NearNames surer;
   for (const auto& [name, declared] : declared_) surer.add(NameKind::input, name);

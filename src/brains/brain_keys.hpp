@@ -10,7 +10,7 @@
 namespace wits::detail {
 
 /// The blackboard keys of one brain and all that is nested in it.
-class KeyTable {
+class BrainKeys {
  public:
   struct Key {
     EntryType type = EntryType::boolean;
