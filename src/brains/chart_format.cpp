@@ -46,6 +46,11 @@ struct WayOut {
 
 Name way_out_to(const Name& state) { return concat("<to ", state, '>'); }
 
+Name name_by_trigger(const Value* when, const Name& to) {
+  if (when == nullptr) return concat("time for ", to);
+  return when->is_string() ? when->as_string() : Name(concat("to ", to));
+}
+
 TreeCondition both(const TreeCondition& first, const TreeCondition& second) {
   if (!first || !second) return first ? first : second;
   return [first, second](const TaskContext& context) { return first(context) && second(context); };
@@ -65,6 +70,15 @@ struct BrainReader::ChartLevel {
     return std::ranges::any_of(chart.arrows(), [&](const StateChart::Arrow& arrow) {
       return arrow.from == from && arrow.name == name;
     });
+  }
+
+  [[nodiscard]] Name free_arrow_name(const Name& from, const Name& stem) const {
+    const std::string numbered = concat(stem, '#');
+    const auto earlier = std::ranges::count_if(chart.arrows(), [&](const StateChart::Arrow& arrow) {
+      return arrow.from == from && (arrow.name == stem || arrow.name.view().starts_with(numbered));
+    });
+    return earlier > 0 || stem == "succeeded" || stem == "failed" ? Name(concat(numbered, earlier + 1))
+                                                                  : stem;
   }
 
   /// Makes `to` a state here, if it is one of an enclosing machine. Refuses it if it is none.
@@ -205,18 +219,9 @@ void BrainReader::read_arrow(Archive& archive, const Name& from, ChartLevel& lev
     archive.refuse(ErrorCode::duplicate, {}, concat("the state has two arrows for ", quote(name)));
   if (!archive.ok()) return;
 
-  if (name.empty()) {
-    const Value& given = *archive.source(when ? "when" : "to");
-    const Name stem = !message.empty()            ? message
-                      : when && given.is_string() ? given.as_string()
-                                                  : Name(concat(when ? "to " : "time for ", to));
-    const auto is_taken = [&](const StateChart::Arrow& arrow) {
-      return arrow.from == from && arrow.name.view().starts_with(stem.view());
-    };
-    const auto earlier = std::ranges::count_if(level.chart.arrows(), is_taken);
+  if (name.empty())
     name =
-        earlier > 0 || stem == "succeeded" || stem == "failed" ? Name(concat(stem, '#', earlier + 1)) : stem;
-  }
+        level.free_arrow_name(from, !message.empty() ? message : name_by_trigger(archive.source("when"), to));
   when = both(after ? StateMachine::after(*after) : TreeCondition{}, when);
   message.empty() ? level.chart.arrow(from, name, to, when)
                   : level.chart.on_message(from, name, message, to, when);

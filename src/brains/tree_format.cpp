@@ -96,15 +96,12 @@ TreeNode BrainReader::read_node(Archive& archive) {
 
 void BrainReader::list_any_node(Archive& archive, NodeSpec& spec) {
   const auto has = [&](std::string_view key) { return archive.source(key) != nullptr; };
-  if (has("type") || has("child") || has("children")) {
-    archive.field("type", spec.type, limits::any.required());
-  } else if (has("file")) {
-    return read_named_file(archive, spec);
-  } else if (list_any_logic(archive, spec)) {
-    return;
-  } else if (has("key") || has("input")) {
+  const bool needs_type = has("type") || has("child") || has("children");
+  if (!needs_type && has("file")) return read_named_file(archive, spec);
+  if (!needs_type && list_any_logic(archive, spec)) return;
+  if (!needs_type && (has("key") || has("input"))) {
     spec.type = NodeType::compare;
-  } else if (!has("name")) {
+  } else if (needs_type || !has("name")) {
     archive.field("type", spec.type, limits::any.required());
   }
   list_node(archive, spec);

@@ -68,6 +68,12 @@ struct Write {
   }
 };
 
+/// A constant reads as it does in a `TreeNode::set`.
+std::string text_of(const Operand& operand, const Value& given) {
+  if (operand.from != Operand::From::constant) return given.to_json();
+  return to_value(operand.constant)[type_name(operand.constant.type)].to_json();
+}
+
 struct ChangeKey {
   std::string_view key;
   Change change;
@@ -130,9 +136,7 @@ void BrainReader::list_write(Archive& archive, NodeSpec& spec) {
       write.states_type = true;
       write.operand = mode_ == Mode::describing ? Operand{.constant = read_entry(archive, type)}
                                                 : read_operand(archive, type);
-      text = write.operand.from == Operand::From::constant
-                 ? to_value(write.operand.constant)[type_name(type)].to_json()
-                 : archive.source()->to_json();
+      text = text_of(write.operand, *archive.source());
       ++changes;
     });
   }

@@ -151,7 +151,7 @@ struct Mind : Traced {
     return trace.take();
   }
   template <class T>
-  void put(const char* key, T value) {
+  void put(const char* key, const T& value) {
     board.set(BlackboardKey<T>{key}, value).value();
   }
   [[nodiscard]] std::string why() const { return slot.explain().to_json(); }

@@ -15,15 +15,15 @@ namespace {
 /// A script with the values of its fields.
 class ScriptRun {
  public:
-  ScriptRun(Shared<Context> context, Shared<const Script> script) : context_(std::move(context)) {
-    become(std::move(script));
+  ScriptRun(Shared<Context> context, Shared<const Script> first) : context_(std::move(context)) {
+    become(std::move(first));
   }
 
   void parameters(Archive& archive) { list(archive, script_->parameter_count); }
 
  protected:
-  void become(Shared<const Script> script) {
-    script_ = std::move(script);
+  void become(Shared<const Script> other) {
+    script_ = std::move(other);
     values_.clear();
     for (const ScriptField& field : script_->fields) values_.push_back(field.value);
   }
@@ -107,6 +107,11 @@ class ScriptRun {
     if (context_->script_failure) context_->script_failure = error.within(script_->name);
   }
 
+  [[nodiscard]] Context& bridge() const { return *context_; }
+  [[nodiscard]] const Script& script() const { return *script_; }
+  [[nodiscard]] const Vector<BoardEntry>& values() const { return values_; }
+
+ private:
   Shared<Context> context_;
   Shared<const Script> script_;
   Vector<BoardEntry> values_;
@@ -118,10 +123,10 @@ class ScriptTask : public ScriptRun {
 
   using ScriptRun::ScriptRun;
 
-  void start(const TaskContext& task) { has_failed_ = !notify(script_->start, task, task.dt); }
+  void start(const TaskContext& task) { has_failed_ = !notify(script().start, task, task.dt); }
   Status update(const TaskContext& task) {
     if (has_failed_) return Status::failed;
-    const Result<Value> result = call_and_keep(script_->update, task, task.dt);
+    const Result<Value> result = call_and_keep(script().update, task, task.dt);
     if (result && (result->is_null() || *result == Value("running"))) return Status::running;
     if (result && (*result == Value(true) || *result == Value("succeeded"))) return Status::succeeded;
     if (result && (*result == Value(false) || *result == Value("failed"))) return Status::failed;
@@ -132,27 +137,27 @@ class ScriptTask : public ScriptRun {
     return Status::failed;
   }
   void stop(const TaskContext& task, Status outcome) {
-    notify(script_->stop, task, outcome == Status::running ? "interrupted" : to_value(outcome));
+    notify(script().stop, task, outcome == Status::running ? "interrupted" : to_value(outcome));
   }
 
   // All scripts are one kind of task, so one that a patch has dropped finds its own `stop` by name.
   void fields(Archive& archive) {
-    Name name = script_->name;
+    Name name = script().name;
     if (archive.is_validating()) archive.field("$script", name);
-    if (name != script_->name) {
-      const auto found = std::ranges::find(context_->script_tasks, name, &Script::name);
-      become(found != context_->script_tasks.end() ? *found : share(Script{.name = name}));
+    if (name != script().name) {
+      const auto found = std::ranges::find(bridge().script_tasks, name, &Script::name);
+      become(found != bridge().script_tasks.end() ? *found : share(Script{.name = name}));
     }
     archive.field("$failed", has_failed_);
-    archive.require(script_->update >= 0 || !archive.is_loading() || Internals::backend(archive)->trusts_keys,
+    archive.require(script().update >= 0 || !archive.is_loading() || Internals::backend(archive)->trusts_keys,
                     "$script", "no script has added this task");
-    list(archive, values_.size());
+    list(archive, values().size());
   }
-  [[nodiscard]] Name activity() const { return script_->name; }
+  [[nodiscard]] Name activity() const { return script().name; }
   [[nodiscard]] Value explain() const {
     Value state;
-    for (std::size_t index = script_->parameter_count; index < values_.size(); ++index)
-      state.append(script_->fields[index].name, to_value(values_[index]).members().front().value);
+    for (std::size_t index = script().parameter_count; index < values().size(); ++index)
+      state.append(script().fields[index].name, to_value(values()[index]).members().front().value);
     return state;
   }
 
@@ -170,7 +175,7 @@ struct ScriptCondition : ScriptRun {
   using ScriptRun::ScriptRun;
 
   [[nodiscard]] bool holds(const TaskContext& task) const {
-    const Result<Value> result = call(script_->update, task, {}, nullptr);
+    const Result<Value> result = call(script().update, task, {}, nullptr);
     if (!result) report(result.error(), task);
     return result && !result->is_null() && *result != Value(false);
   }
@@ -180,8 +185,8 @@ struct ScriptInput : ScriptRun {
   using ScriptRun::ScriptRun;
 
   [[nodiscard]] double read(const TaskContext& task, const UtilityTarget& target) const {
-    const Value thing = context_->stage != nullptr ? context_->id_of(target.entity) : Value{};
-    const Result<Value> result = call(script_->update, task, thing, nullptr);
+    const Value thing = bridge().stage != nullptr ? bridge().id_of(target.entity) : Value{};
+    const Result<Value> result = call(script().update, task, thing, nullptr);
     if (result && result->is_number()) return result->as_number();
     report(result ? Error(ErrorCode::wrong_type, "", "an input must return a number") : result.error(), task);
     return 0;
