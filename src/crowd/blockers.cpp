@@ -220,9 +220,14 @@ void Traffic::loosen_wedges() {
 /// Whether the other is going the same way and waits for a third, so that it is not the one to ask.
 bool Traffic::queues_behind(std::uint32_t index, std::uint32_t other) const {
   if (!throng_.is_agent(other) || !throng_.walker(other).is_under_way()) return false;
+  constexpr int longest_line = 32;
   const std::uint32_t third = peek(other).blocker;
+  // The other may be waiting for a turn that, by way of others, waits for this one.
+  std::uint32_t last = third;
+  for (int count = 0; count < longest_line && last != index && last != nobody && peek(other).role == Role::waits; ++count)
+    last = peek(last).blocker;
   const bool waits_for_it =
-      third == index || (peek(other).role == Role::waits && third != nobody && peek(third).rank != nobody &&
+      last == index || (peek(other).role == Role::waits && third != nobody && peek(third).rank != nobody &&
                          peek(third).rank == peek(index).rank);
   return !waits_for_it && dot(throng_.course(index), throng_.course(other)) > 0.3F;
 }
@@ -270,8 +275,11 @@ void Traffic::judge(std::uint32_t index) {
   const Holdup* plug = is_stopped && !walker.awaits_route()
                            ? crowd_.holdups.lasting_plug(walker, throng_.movers[index])
                            : nullptr;
-  if (plug != nullptr) walker.progress.blocker = plug->body;
-  if (plug != nullptr || progress.seconds_left() <= 0) {
+  if (plug != nullptr && !walker.conduct.detour.makes_way()) walker.progress.blocker = plug->body;
+  // One that is freely making up the ground that it gave is let finish.
+  const bool regains = progress.held < 0.3F && throng_.movers[index].travels && walker.conduct.turn != Turn::waiting &&
+ walker.conduct.detour.kind == DetourKind::none && !walker.agent.route.empty() && !progress.is_trapped && progress.least_left > progress.record;
+  if (plug != nullptr || (progress.seconds_left() <= 0 && !regains)) {
     const bool is_short = walker.route_end == RouteEnd::short_of_goal && !walker.is_retrying;
     walker.end_trip(TripStatus::unreachable, is_short ? Name(walker.agent.reason) : "stuck");
     return crowd_.announce(throng_.entity(index), walker, throng_.movers[index].position);

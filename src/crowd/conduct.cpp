@@ -12,6 +12,13 @@ void Detour::fields(Archive& archive) {
       [&](std::size_t at) { archive.value(points[at], limits::coordinate); },
       limits::any.at_most_count(capacity));
   archive.field("index", index, Limits::between(0, count));
+  if (archive.seldom("link_end", link_end != 0)) {
+    archive.field("link_end", link_end, Limits::between(1, math::larger(count - 1, 1)));
+    archive.field("via", via);
+    archive.require(link_end < count && via != LinkKind::lift, "link_end", "is no link that a detour takes");
+  } else if (archive.is_loading()) {
+    link_end = 0;
+  }
   archive.field("rejoins_at", rejoins_at);
   archive.field("since", since);
   archive.field("least_left", least_left, Limits::at_least(0));
@@ -23,6 +30,7 @@ void Detour::fields(Archive& archive) {
 void Conduct::fields(Archive& archive) {
   constexpr Limits brief = Limits::between(0, 1000);
   archive.field("turn", turn);
+  list_if(archive, "homing", homing != Homing::straight, homing);
   archive.field("has_yielded", has_yielded);
   archive.field("asks_way_home", asks_way_home);
   archive.field("waited", waited, brief);

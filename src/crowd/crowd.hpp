@@ -87,6 +87,12 @@ class Crowd {
   /// As `map_of`, but one that flies has the map that it is over.
   [[nodiscard]] const NavMap* map_round(const Walker& walker, Vec3 position) const;
 
+  // detour_links.cpp
+  /// The nearest ways over links that a detour may take: those that the agent could also come back by.
+  void list_hops(const Walker& walker, const Mover& mover, Vector<Scout::Hop>& hops) const;
+  /// The link that its detour takes next. Null if that is gone.
+  [[nodiscard]] const NavLink* link_of_detour(const Walker& walker, Vec3 position) const;
+
   // passages.cpp
   void leave_link(EntityId entity, Walker& walker);
 
@@ -214,8 +220,11 @@ class Crowd {
   // passages.cpp
   void run_passages(float dt);
   LinkUse use_of(const Walker& walker, const Name& link, Vec3 entrance, Vec3 exit);
-  void try_to_enter(const Member& member, Mover& mover, float dt);
-  void begin_crossing(const Member& member, const Mover& mover, LinkKind kind, float speed_limit);
+  /// Returns whether it has begun to cross the link that leads to `next`.
+  bool try_to_enter(const Member& member, Mover& mover, Vec3 entrance, const RoutePoint& next);
+  void queue_for_link(const Member& member, Mover& mover, float dt);
+  void take_detour_link(const Member& member, Mover& mover);
+  void begin_crossing(const Member& member, const Name& link, const Crossing& crossing);
   void cross(const Member& member, Mover& mover, float dt);
   [[nodiscard]] std::optional<Vec3> free_exit(const Member& member, const Mover& mover,
                                               const Crossing& crossing);

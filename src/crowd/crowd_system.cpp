@@ -314,7 +314,14 @@ Result<void> CrowdSystem::finish_link(EntityId agent) {
   WITS_TRY(walker);
   if ((*walker)->passage != Passage::crossing)
     return Error(ErrorCode::wrong_state, "agent", "is not on a link");
+  const detail::Conduct conduct = (*walker)->conduct;
+  const std::optional<Vec3> post = (*walker)->post;
   put(*crowd_, agent, **walker, (*walker)->crossing.exit);
+  if (conduct.detour.is_on_link()) {
+    (*walker)->conduct = conduct;
+    (*walker)->post = post;
+    (*walker)->left_at = (*walker)->crossing.exit;
+  }
   crowd_->leave_link(agent, **walker);
   return {};
 }

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "driving.hpp"
 #include "following.hpp"
 
@@ -9,6 +11,7 @@ Vec3 walk_detour(Walker& walker, Mover& mover, float dt) {
   if (walker.conduct.turn == Turn::waiting && !detour.makes_way()) return {};
   const float speed = mover.top_speed * (detour.makes_way() ? 1 : walker.agent.trip.pace);
   const auto passes = [&] {
+    if (detour.nears_link()) return false;
     const float gap = ground_distance(mover.position, detour.points[detour.index]);
     if (detour.index + 1 == detour.count) return gap <= 0.15F * mover.radius + 0.1F * mover.turning_radius;
     return gap <= 0.25F * mover.radius ||
@@ -20,6 +23,8 @@ Vec3 walk_detour(Walker& walker, Mover& mover, float dt) {
 
   const Vec3 offset = on_ground(detour.points[detour.index] - mover.position);
   const float gap = length(offset);
+  mover.is_at_link = detour.nears_link() && gap <= link_reach(mover, speed * dt) &&
+                     std::abs(detour.points[detour.index].y - mover.position.y) <= mover.height;
   mover.horizon = length_along(mover.position, detour.ahead());
   const bool gains = mover.horizon < detour.least_left - math::smaller(0.25F * mover.radius, 0.5F * speed);
   detour.least_left = gains ? mover.horizon : detour.least_left;
@@ -28,7 +33,7 @@ Vec3 walk_detour(Walker& walker, Mover& mover, float dt) {
   detour.held = gains ? 0 : detour.held + (shuffles ? 0.2F * dt : dt);
   const bool goes_on = detour.index + 1 < detour.count || detour.is_cut || detour.kind == DetourKind::past;
   const float braking_from = math::sqrt(mover.acceleration * (1.4F * gap + (goes_on ? 2 * mover.radius : 0)));
-  return offset * (math::smaller(math::smaller(speed, braking_from), gap / dt) / gap);
+  return gap > 0 ? offset * (math::smaller(math::smaller(speed, braking_from), gap / dt) / gap) : Vec3{};
 }
 
 }  // namespace wits::detail

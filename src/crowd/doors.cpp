@@ -170,6 +170,10 @@ void Crowd::want_door(const Name& link, bool is_in_doorway) {
 
 void Crowd::want_linked_door(const Walker& walker, Vec3 position) {
   const NavAgent& agent = walker.agent;
+  if (const Detour& detour = walker.conduct.detour; detour.nears_link() && detour.via == LinkKind::door &&
+      distance(position, detour.ahead().front()) < door_range && (detour.makes_way() || walker.conduct.turn != Turn::waiting)) {
+    if (const NavLink* link = link_of_detour(walker, position)) want_door(link->id, false);
+  }
   const bool is_near =
       walker.nears_link() && distance(position, agent.route[agent.route_index].position) < door_range;
   if (agent.link.empty() && !is_near) return;

@@ -79,8 +79,10 @@ class Follower {
     const float gap = length(offset);
     walker_.progress.watch(gap, 0.25F * mover_.radius, 0.25F * mover_.radius, dt_, walker_.has_company);
     if (walker_.progress.stalled > 2 * Walker::stall_seconds) {
-      walker_.rests = true;
-      if (map_ != nullptr && !map_->is_clear(mover_.position, agent_.goal)) walker_.post = agent_.goal;
+      const bool is_far = agent_.order == MoveOrder::go_to && gap > tolerance + 2 * mover_.radius;
+      if (is_far || (map_ != nullptr && !map_->is_clear(mover_.position, agent_.goal)))
+        walker_.post = agent_.goal;
+      walker_.rests = !is_far;
     }
     mover_.horizon = gap;
     mover_.is_finishing = true;
@@ -100,10 +102,7 @@ class Follower {
     return map_ == nullptr || std::abs(place.y - mover_.position.y) <= math::larger(mover_.height, 1.0F);
   }
 
-  [[nodiscard]] float link_reach() const {
-    return math::larger(math::larger(1.5F * mover_.radius, 0.5F * mover_.turning_radius),
-                        math::larger(speed_ * dt_, 0.1F));
-  }
+  [[nodiscard]] float link_reach() const { return detail::link_reach(mover_, speed_ * dt_); }
 
   [[nodiscard]] bool has_arrived() const {
     if (agent_.order == MoveOrder::follow_route && !walker_.is_on_last_leg()) return false;

@@ -341,6 +341,17 @@ bool Holdups::is_relief(Walker& walker, const Vehicle& body, const NavPath& path
   return is_relieved;
 }
 
+Name Holdups::closed_door(const Walker& walker, const Vehicle& body) const {
+  const float range = 25 * body.bounding_radius;
+  const auto found = std::ranges::find_if(all_, [&](const Holdup& holdup) {
+    const NavToll disc = disc_of(holdup, body.bounding_radius);
+    return !holdup.door.empty() &&
+           (walker.agent.route.empty() ? distance(body.position, disc.center) < range
+                                       : math::is_finite(metres_to(disc, body.position, walker.route_ahead(), range)));
+  });
+  return found != all_.end() ? found->door : Name{};
+}
+
 const Holdup* Holdups::lasting_plug(const Walker& walker, const Mover& mover) const {
   const auto found = std::ranges::find_if(all_, [&](const Holdup& holdup) {
     const NavToll disc = disc_of(holdup, mover.radius);

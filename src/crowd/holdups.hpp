@@ -58,6 +58,8 @@ class Holdups {
   bool is_relief(Walker& walker, const Vehicle& body, const NavPath& path);
   /// What has plugged its route for as long as anyone's patience lasts, with no way round; or null.
   [[nodiscard]] const Holdup* lasting_plug(const Walker& walker, const Mover& mover) const;
+  /// The door that is held closed on its way, or beside one that has given up; or an empty name.
+  [[nodiscard]] Name closed_door(const Walker& walker, const Vehicle& body) const;
 
   void fields(Archive& archive);
 

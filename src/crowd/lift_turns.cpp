@@ -225,7 +225,11 @@ bool Crowd::let_in(Car& car, LiftUsers users, float dt) {
     if (ride.phase != RidePhase::called) continue;
     ride.seconds += dt;
     if (roster_[user.index].walker->passage == Passage::queueing && std::ranges::none_of(users, is_at_gate)) {
-      begin_crossing(roster_[user.index], movers_[user.index], LinkKind::lift, math::infinity);
+      Walker& walker = *roster_[user.index].walker;
+      const std::span<const RoutePoint> route = walker.route_ahead();
+      begin_crossing(roster_[user.index], route[1].link,
+                     {movers_[user.index].position, route[0].position, route[1].position, LinkKind::lift});
+      walker.head_for(walker.agent.route_index + 1);
       ride.phase = RidePhase::boarding;
       for (const LiftUser& other : users) other.ride->seconds = 0;
     } else if (ride.seconds > longest_summons) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "crowd.hpp"
 #include "refuge_quest.hpp"
@@ -23,6 +24,10 @@ bool Traffic::must_move(const Stander& stander, std::uint32_t root) const {
   if (own.is_settled || stander.index == root || (own.role == Role::goes && own.rank < peek(root).rank))
     return false;
   if (is_making_for(claim.owner, stander.index)) return false;
+  // No trip is put off for one that is only going home.
+  if (const Walker& senior = throng_.walker(root); senior.conduct.detour.kind == DetourKind::back &&
+      senior.passage != Passage::crossing && walker.is_under_way())
+    return false;
   const bool walks = throng_.movers[stander.index].travels && walker.conduct.turn != Turn::waiting &&
                      !walker.conduct.detour.makes_way();
   if (!walks) return true;
@@ -37,7 +42,8 @@ bool Traffic::must_move(const Stander& stander, std::uint32_t root) const {
   if (agreement < -0.3F && !is_fellow) return own.role != Role::goes || is_detour || claim.seconds < 2;
   if (agreement < -0.3F && is_detour) return held > 0.5F && claim.seconds < 2;
   // One that is crossing the way, or going along it, is left to get on unless the two are wedged.
-  if (held < (own.role == Role::goes ? 5 : 0.5F) || claim.seconds > 1 || claim.breadth > 0) return false;
+  const bool stops_detour = is_detour && peek(claim.owner).pressed == stander.index;
+  if (held < (own.role != Role::goes ? 0.5F : stops_detour ? 1.5F : 5) || claim.seconds > 1 || claim.breadth > 0) return false;
   if (is_detour) return !is_fellow && (agreement < 0.3F || own.blocker == claim.owner);
   return throng_.walker(claim.owner).conduct.insists > 0 && !queues_behind(claim.owner, stander.index);
 }
@@ -65,6 +71,10 @@ void Traffic::send_aside(const Demand& demand, Detour detour, DetourKind kind) {
   conduct.turn = mover.travels ? Turn::waiting : Turn::none;
   if (!mover.travels) conduct.waited = 0;
   if (!mover.travels) walker.keep_post(mover.position);
+  // One that asked for the way home keeps at it while it lets out those whom it asked.
+  const Walker& root = throng_.walker(demand.root);
+  if (root.progress.blocker != throng_.entity(demand.index) || root.is_under_way()) conduct.homing = Homing::straight;
+  if (root.is_under_way()) walker.imposed = 0;
   throng_.walker(demand.root)
       .progress.allow_from_now((mover.turning_radius > 0 ? 4.0F : 2.0F) * detour.least_left /
                                mover.top_speed);
@@ -113,15 +123,31 @@ void Traffic::break_out(const Demand& demand) {
     return;
   }
   RefugeQuest quest(*this, demand.index, demand.root, RefugeQuest::Aim::passing_place);
-  if (const std::optional<Detour> detour = find_detour(demand.index, quest, {Scout::usual_places})) {
+  if (const std::optional<Detour> detour = find_detour_by_links(demand.index, quest)) {
     conduct.cornered = 0;
     send_aside(demand, *detour, DetourKind::escape);
     return;
   }
   RefugeQuest anywhere(*this, demand.index, demand.root, RefugeQuest::Aim::any_passing_place);
-  if (find_detour(demand.index, anywhere, {Scout::usual_places})) return;
+  if (find_detour_by_links(demand.index, anywhere)) return;
   walker.progress.is_trapped = walker.is_under_way();
   throng_.walker(demand.root).progress.is_trapped = true;
+}
+
+/// For the sake of one that is only going home, it goes where it can come back from if there is such a place,
+/// and otherwise to where the two can change places. With neither, it stays and the other gives up.
+bool Traffic::let_home(const Demand& demand) {
+  for (const auto& [aim, can_return] : {std::pair{RefugeQuest::Aim::off_claims, true}, {RefugeQuest::Aim::passing_place, true}, {RefugeQuest::Aim::passing_place, false}}) {
+    RefugeQuest quest(*this, demand.index, demand.root, aim);
+    if (can_return) quest.keep_off(*throng_.walker(demand.root).post);
+    const std::optional<Detour> detour = find_detour_by_links(demand.index, quest);
+    if (!detour || !quest.has_found()) continue;
+    const bool escapes = quest.meets_root(*detour) || (aim == RefugeQuest::Aim::passing_place && can_return);
+    send_aside(demand, *detour, escapes ? DetourKind::escape : DetourKind::aside);
+    return !escapes;
+  }
+  throng_.walker(demand.root).conduct.homing = Homing::closing;
+  return false;
 }
 
 /// Returns whether it has a detour that the others must now make way for.
@@ -132,7 +158,9 @@ bool Traffic::find_refuge(const Demand& demand) {
   // A wait to go home is no reason to stay in the way.
   if (conduct.cornered == 0 && !throng_.movers[demand.index].travels) conduct.search_wait = 0;
   if (!may_search(demand.index)) return false;
-  const std::optional<Detour> detour = find_detour(demand.index, quest, {Scout::usual_places});
+  if (const Walker& root = throng_.walker(demand.root); root.post && root.conduct.detour.kind == DetourKind::back && root.passage != Passage::crossing)
+    return root.asks_way() && let_home(demand);
+  const std::optional<Detour> detour = find_detour_by_links(demand.index, quest);
   if (!detour) {
     break_out(demand);
     return false;
@@ -142,18 +170,22 @@ bool Traffic::find_refuge(const Demand& demand) {
   return true;
 }
 
+/// An escape is for the sake of another's trip, or of its way home.
+EntityId Traffic::beneficiary(const Demand& demand) const {
+  const Walker& root = throng_.walker(demand.root);
+  if (root.conduct.detour.kind != DetourKind::escape || throng_.walker(demand.index).is_under_way())
+    return throng_.entity(demand.root);
+  const std::uint32_t other = throng_.index_of(root.progress.blocker).value_or(demand.index);
+  return throng_.entity(other == demand.index || throng_.is_fixture(other) ? demand.root : other);
+}
+
 void Traffic::make_way(const Demand& demand) {
   Part& own = part(demand.index);
   if (own.is_settled) return;
   own.is_settled = true;
   own.blocker = demand.root;
   own.role = Role::waits;
-  // An escape is for the sake of another's trip.
-  const Walker& root = throng_.walker(demand.root);
-  Walker& walker = throng_.walker(demand.index);
-  const bool is_for_another =
-      root.conduct.detour.kind == DetourKind::escape && !walker.is_under_way() && root.progress.blocker;
-  walker.progress.blocker = is_for_another ? root.progress.blocker : throng_.entity(demand.root);
+  throng_.walker(demand.index).progress.blocker = beneficiary(demand);
   if (!find_refuge(demand)) return;
   own.role = Role::makes_way;
   own.rank = part(demand.root).rank;
@@ -200,7 +232,7 @@ void Traffic::clear_ways() {
   for (const std::uint32_t root : goers_) {
     if (part(root).role != Role::goes) continue;
     part(root).is_settled = true;
-    if (throng_.walker(root).conduct.detour.kind == DetourKind::escape) {
+    if (throng_.walker(root).conduct.detour.kind == DetourKind::escape && throng_.can_make_way(root)) {
       const RefugeQuest quest(*this, root, root, RefugeQuest::Aim::passing_place);
       if (!quest.is_passable(throng_.walker(root).conduct.detour)) {
         finish_detour(root);

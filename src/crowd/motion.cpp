@@ -105,6 +105,7 @@ void Crowd::load(const Member& member, Mover& mover) const {
   mover.is_moved_by_game = body->moved_by_game;
   if (body->position == walker.left_at) return;
   walker.is_placed = false;
+  if (walker.conduct.detour.is_on_link()) return;
   if (!body->moved_by_game || distance(body->position, walker.left_at) > 1) walker.forget_post();
 }
 
@@ -192,7 +193,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   mover.bearing = {};
   mover.room = mover.climb = 0;
   mover.gear = {};
-  mover.is_finishing = mover.minds_doors = mover.travels = mover.is_idle = false;
+  mover.is_finishing = mover.minds_doors = mover.travels = mover.is_idle = mover.is_at_link = false;
   mover.is_settled = !walker.is_under_way() || agent.options.paused;
   mover.has_dealings =
       !agent.options.remote && (walker.has_dealings() || walker.passage == Passage::crossing);
@@ -248,7 +249,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
     mover.velocity = {};
   }
   mover.has_scraped = false;
-  mover.needs_serial = walker.has_news || walker.passage != Passage::none;
+  mover.needs_serial = walker.has_news || walker.passage != Passage::none || mover.is_at_link;
 }
 
 /// An agent whose goal is taken has arrived once it touches whoever has it, or one that queues nearer to it.
@@ -278,6 +279,13 @@ void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
                         (is_on_it || walker.progress.stalled > 0.05F || !walker.is_under_way());
   const bool is_packed = keeps_goal && between < touching && walker.progress.held > 2 * Walker::stall_seconds;
   if (!is_taken && !is_packed) return;
+  // Those who stand between it and a leader who is moving off are about to follow too.
+  if (const Vehicle* leader = std::as_const(stage).entities().find(walker.agent.followed);
+      leader != nullptr && walker.progress.held < Walker::stall_seconds) {
+    const Walker* leading = walkers.find(walker.agent.followed);
+    if (length(leader->velocity) > 0.25F * radius_of(*leader) || (leading != nullptr && leading->is_under_way()))
+      return;
+  }
   if (!walker.is_under_way()) {
     walker.rests = true;
   } else if (walker.route_end == RouteEnd::short_of_goal) {

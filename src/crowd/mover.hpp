@@ -58,6 +58,7 @@ struct Mover {
   bool has_dealings = false;  ///< it is held up, or its `Conduct` is not plain
   bool travels = false;       ///< it is on a trip, on its own feet
   bool is_idle = false;       ///< it stands on its own feet, with nowhere to go
+  bool is_at_link = false;    ///< the one that its detour takes
 
   // What the step found.
   bool has_scraped = false;  ///< a wall

@@ -88,6 +88,21 @@ bool is_in(Vec3 place, const Mover& mover, const Mover& other, float share = 1) 
          ground_distance(place, other.position) < share * (mover.radius + other.radius);
 }
 
+/// Only a link's own line may pass through the level, so one that has no clear way straight to the exit first
+/// steps onto that line. Returns false if it must come nearer for that.
+bool find_way_on(const Mover& mover, Crossing& crossing, bool has_own_exit) {
+  const auto is_clear_to = [&](Vec3 place) { return mover.footing.is_clear(mover.position, place, 0.9F * mover.radius); };
+  if (crossing.kind == LinkKind::teleporter || !has_own_exit) return true;
+  if (!crossing.is_exact && crossing.kind != LinkKind::ladder) {
+    const Vec3 abreast = closest_point_on_segment(mover.position, crossing.entrance, crossing.exit);
+    if (ground_distance(abreast, mover.position) < 0.1F * mover.radius || is_clear_to(crossing.exit)) return true;
+    crossing.is_exact = true;
+    if (is_walked(crossing.kind) && is_clear_to(abreast)) crossing.entrance = abreast;
+  }
+  return ground_distance(mover.position, crossing.entrance) < 0.25F * mover.radius || is_clear_to(crossing.entrance) ||
+         (!mover.footing.has_room(crossing.entrance, 0.9F * mover.radius) && mover.footing.is_clear(mover.position, crossing.entrance, 0));
+}
+
 }  // namespace
 
 Crowd::LinkUse Crowd::use_of(const Walker& walker, const Name& link, Vec3 entrance, Vec3 exit) {
@@ -109,51 +124,77 @@ Crowd::LinkUse Crowd::use_of(const Walker& walker, const Name& link, Vec3 entran
 }
 
 /// A link takes one way at a time, in single file.
-void Crowd::try_to_enter(const Member& member, Mover& mover, float dt) {
+bool Crowd::try_to_enter(const Member& member, Mover& mover, Vec3 entrance, const RoutePoint& next) {
   Walker& walker = *member.walker;
-  const NavAgent& agent = walker.agent;
-  const Vec3 entrance = agent.route[agent.route_index].position;
-  const RoutePoint& next = agent.route[agent.route_index + 1];
   const auto [link, traffic, side] = use_of(walker, next.link, entrance, next.position);
-  walker.crossing.seconds += dt;
   walker.progress.blocker = traffic != nullptr ? traffic->user : EntityId{};
   const NavMap* map = map_of(walker, entrance);
   // The map locks its own copy of a jump that an obstacle bars.
   const NavLink* fitted = map != nullptr ? map->links().find(next.link) : nullptr;
   if (traffic == nullptr || link->locked || !link->enabled || (fitted != nullptr && fitted->locked)) {
-    if (walker.asked_for == Replan::none) walker.plan_now = Replan::link_changed;
-    return;
+    if (walker.asked_for == Replan::none && walker.is_under_way()) walker.plan_now = Replan::link_changed;
+    return false;
   }
-  if (traffic->room[side] < mover.radius || traffic->room[1 - side] != math::infinity) return;
+  if (traffic->room[side] < mover.radius || traffic->room[1 - side] != math::infinity) return false;
   if (is_held_closed(link->id))
     holdups.note_closed_door(link->id, (entrance + next.position) * 0.5F, mover.radius);
   if ((link->kind == LinkKind::door && !admits(link->id, false)) ||
-      (link->kind != LinkKind::teleporter && is_door_between(walker, mover.position, next.position)))
-    return walker.progress.wait_at_door();
-  const bool is_exact = map != nullptr && map->jumps().find(link->id) == link;
-  const std::optional<Vec3> exit = free_exit(member, mover,
-                                             {.start = mover.position,
-                                              .entrance = entrance,
-                                              .exit = next.position,
-                                              .kind = link->kind,
-                                              .is_exact = is_exact});
-  if (!exit) return;
+      (link->kind != LinkKind::teleporter && is_door_between(walker, mover.position, next.position))) {
+    walker.progress.wait_at_door();
+    return false;
+  }
+  Crossing crossing{.start = mover.position,
+                    .entrance = entrance,
+                    .exit = next.position,
+                    .kind = link->kind,
+                    .speed_limit = traffic->slowest,
+                    .is_exact = map != nullptr && map->jumps().find(link->id) == link};
+  const std::optional<Vec3> exit = free_exit(member, mover, crossing);
+  if (!exit) return false;
+  crossing.exit = *exit;
+  if (!find_way_on(mover, crossing, *exit == next.position)) {
+    walker.crossing.seconds = 0;
+    return false;
+  }
   // One who has got in front of it at the entrance goes first.
-  const Vec3 onwards = is_walked(link->kind) || link->kind == LinkKind::jump ? *exit : entrance;
+  const bool goes_direct = !crossing.is_exact && crossing.kind != LinkKind::ladder;
+  const Vec3 onwards = goes_direct ? *exit : crossing.entrance;
   const Vec3 first_step = mover.position + truncate(on_ground(onwards - mover.position), mover.radius);
   if (const std::optional<std::uint32_t> other = body_in_the_way(mover, first_step, 0.9F);
       other && link->kind != LinkKind::teleporter && throng().is_agent(*other) &&
-      roster_[*other].walker->passage == Passage::queueing &&
+      (roster_[*other].walker->passage == Passage::queueing || movers_[*other].is_at_link) &&
       ground_distance(movers_[*other].position, onwards) < ground_distance(mover.position, onwards)) {
     walker.progress.blocker = roster_[*other].entity;
-    return;
+    return false;
   }
 
   traffic->room[side] = -1;
   traffic->user = member.entity;
-  begin_crossing(member, mover, link->kind, traffic->slowest);
-  walker.crossing.is_exact = is_exact;
-  walker.crossing.exit = *exit;
+  begin_crossing(member, next.link, crossing);
+  return true;
+}
+
+void Crowd::queue_for_link(const Member& member, Mover& mover, float dt) {
+  Walker& walker = *member.walker;
+  const std::span<const RoutePoint> route = walker.route_ahead();
+  walker.crossing.seconds += dt;
+  if (try_to_enter(member, mover, route[0].position, route[1])) walker.head_for(walker.agent.route_index + 1);
+}
+
+/// It goes on making way for the same agent, and the crossing is no progress on its own trip.
+void Crowd::take_detour_link(const Member& member, Mover& mover) {
+  Walker& walker = *member.walker;
+  Detour& detour = walker.conduct.detour;
+  const NavLink* link = detour.nears_link() ? link_of_detour(walker, mover.position) : nullptr;
+  if (link == nullptr) return;
+  const Progress progress = walker.progress;
+  const bool has_begun = try_to_enter(member, mover, detour.ahead()[0], {detour.ahead()[1], link->id, link->kind});
+  walker.progress = progress;
+  if (!has_begun) return;
+  ++detour.index;
+  detour.held = 0;
+  walker.drop_route();
+  if (walker.is_under_way() && walker.plan_now == Replan::none) walker.plan_now = Replan::blocked;
 }
 
 /// One that a move would take a body into, or deeper into, by more than this share of the distance at which
@@ -212,20 +253,16 @@ std::optional<Vec3> Crowd::free_exit(const Member& member, const Mover& mover, c
   return {};
 }
 
-void Crowd::begin_crossing(const Member& member, const Mover& mover, LinkKind kind, float speed_limit) {
+void Crowd::begin_crossing(const Member& member, const Name& link, const Crossing& crossing) {
   Walker& walker = *member.walker;
-  NavAgent& agent = walker.agent;
-  const RoutePoint& next = agent.route[agent.route_index + 1];
   walker.passage = Passage::crossing;
-  walker.crossing = {mover.position, agent.route[agent.route_index].position, next.position, kind, 0,
-                     speed_limit};
-  agent.link = next.link;
-  agent.link_progress = 0;
-  walker.head_for(agent.route_index + 1);
+  walker.crossing = crossing;
+  walker.agent.link = link;
+  walker.agent.link_progress = 0;
   raise(member.entity, walker, counts.link_started,
         {.name = event_names::link_started,
-         .position = mover.position,
-         .detail = name_of(kind),
+         .position = crossing.start,
+         .detail = name_of(crossing.kind),
          .link = link_in_events(walker)});
 }
 
@@ -241,7 +278,12 @@ void Crowd::leave_link(EntityId entity, Walker& walker) {
   walker.agent.link_progress = 0;
   walker.is_placed = false;
   walker.swerve = walker.urge = {};
-  walker.progress = {.record = walker.progress.record};
+  if (Detour& detour = walker.conduct.detour; detour.is_on_link()) {
+    ++detour.index;
+    detour.least_left = length_along(walker.crossing.exit, detour.ahead());
+  } else {
+    walker.progress = {.record = walker.progress.record};
+  }
 }
 
 void Crowd::cross(const Member& member, Mover& mover, float dt) {
@@ -266,17 +308,18 @@ void Crowd::cross(const Member& member, Mover& mover, float dt) {
   };
   const float stride = crossing_speed(walker, mover.top_speed) * dt;
   float share = teleports ? math::smaller(progress + dt / teleport_seconds, 1.0F) : share_after(stride);
-  walker.progress.blocker = {};
+  const bool is_on_trip = !walker.conduct.detour.is_on_link();
+  if (is_on_trip) walker.progress.blocker = {};
   // A body that has not given way is nudged if it can be, and otherwise waited for.
   if (const std::optional<std::uint32_t> body = body_in_the_way(mover, place_at(share), 0.98F)) {
-    walker.progress.blocker = throng().entity(*body);
+    if (is_on_trip) walker.progress.blocker = throng().entity(*body);
     if (!teleports) share = share_after(math::smaller(stride, 0.04F * mover.radius));
     if (body_in_the_way(mover, place_at(share), 0.97F)) {
       progress = math::larger(progress, 1e-6F);
       return walker.progress.wait(walker.is_under_way() ? dt : 0);
     }
   }
-  walker.progress.doubt = 0;
+  if (is_on_trip) walker.progress.doubt = 0;
   progress = share;
   const Vec3 next = place_at(share);
   if (teleports) mover.position = next;
@@ -316,7 +359,11 @@ void Crowd::run_passages(float dt) {
     Walker& walker = *member.walker;
     Mover& mover = movers_[index];
     if (!is_in_own_hands(walker)) continue;
-    if (walker.passage == Passage::queueing) try_to_enter(member, mover, dt);
+    if (mover.is_at_link) {
+      take_detour_link(member, mover);
+    } else if (walker.passage == Passage::queueing) {
+      queue_for_link(member, mover, dt);
+    }
     if (walker.passage == Passage::crossing) {
       cross(member, mover, dt);
     } else if (walker.flies()) {

@@ -44,6 +44,9 @@ bool Traffic::RefugeQuest::meets(const Claim& claim, const Scout::Place& from, V
 
 float Traffic::RefugeQuest::toll(const Scout::Place& from, Vec3 to) const {
   const float metres = ground_distance(from.at, to);
+  if (kept_off_ && std::abs(kept_off_->y - to.y) < throng_.movers[own_].height &&
+      runs_into(from.at, to, radius_, {.position = *kept_off_, .radius = throng_.movers[root_].radius}))
+    return math::infinity;
   float toll = 0;
   throng_.for_each_near(own_, to, 2 * radius_, [&](std::uint32_t other) {
     const Mover& body = throng_.movers[other];
@@ -95,6 +98,7 @@ float Traffic::RefugeQuest::end_cost(const Scout::Place& place) {
   });
   throng_.for_each_near(own_, place.at, radius_, [&](std::uint32_t /*other*/) { cost += 2 * radius_; });
   cost += is_claimed ? 8 * radius_ : 0;
+  has_found_ = has_found_ || aim_ < Aim::passing_place;
   if (aim_ < Aim::passing_place) return cost;
 
   // Two places close by, each clear of the walk to the other, show that the passage has forked or widened.
@@ -111,6 +115,7 @@ float Traffic::RefugeQuest::end_cost(const Scout::Place& place) {
            is_off_walk(place.at, other) && is_off_walk(other.at, place);
   });
   lately_clear_[clear_count_++ % lately_clear_.size()] = place;
+  has_found_ = has_found_ || has_fork;
   return has_fork ? cost : math::infinity;
 }
 
@@ -119,7 +124,7 @@ bool Traffic::RefugeQuest::holds_along(const Detour& detour, Test test) const {
   constexpr int most_steps = 96;
   if (detour.is_done()) return true;
   Scout::Place place{throng_.movers[own_].position};
-  RouteWalk walk(place.at, detour.ahead());
+  RouteWalk walk = detour.walk_from(place.at);
   for (int step = 0; step < most_steps && !walk.is_at_end(); ++step) {
     const float metres = place.metres + Scout::stride(radius_);
     walk.go_to(metres);

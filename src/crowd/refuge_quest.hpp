@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "traffic.hpp"
 
@@ -22,6 +23,11 @@ class Traffic::RefugeQuest final : public Scout::Quest {
   [[nodiscard]] float toll(const Scout::Place& from, Vec3 to) const override;
   [[nodiscard]] float end_cost(const Scout::Place& place) override;
 
+  /// Has it keep to its own side of where the root will stand.
+  void keep_off(Vec3 place) { kept_off_ = place; }
+
+  /// Whether a search has come to a refuge, though its walk may be cut.
+  [[nodiscard]] bool has_found() const { return has_found_; }
   /// Whether nothing forbids the next few metres.
   [[nodiscard]] bool is_passable(const Detour& detour) const;
   /// Whether it would meet the root head on before it is off the root's way.
@@ -43,6 +49,8 @@ class Traffic::RefugeQuest final : public Scout::Quest {
   std::uint32_t rank_;
   Aim aim_;
   float radius_;
+  bool has_found_ = false;
+  std::optional<Vec3> kept_off_;
   std::array<Scout::Place, 16> lately_clear_{};  ///< a ring
   std::uint32_t clear_count_ = 0;
 };

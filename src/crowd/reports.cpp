@@ -152,6 +152,10 @@ Value CrowdSystem::explain(EntityId entity) const {
     reasons.set("makes_way_for", to_value(walker->progress.blocker));
   if (walker->post && (agent.has_goal() || !walker->conduct.is_plain()))
     reasons.set("returns_to", *walker->post);
+  if (walker->post && walker->conduct.homing == detail::Homing::stranded) {
+    reasons.set("cannot_return", true);
+    if (walker->progress.blocker) reasons.set("blocked_by", to_value(walker->progress.blocker));
+  }
   if (!agent.has_goal()) return reasons;
 
   reasons.set("status", detail::name_of(agent.status)).set("goal", agent.goal);
@@ -172,6 +176,10 @@ Value CrowdSystem::explain(EntityId entity) const {
     reasons.set("gives_up_in", math::larger(progress.seconds_left(), 0.0F));
   if (progress.blocker && !detour.makes_way() && (walker->is_under_way() || agent.reason == "stuck"))
     reasons.set("blocked_by", to_value(progress.blocker));
+  if (agent.reason == "stuck" || (walker->is_under_way() && progress.doubt > 1)) {
+    if (const Name door = crowd_->holdups.closed_door(*walker, crowd_->body_of(entity)); !door.empty())
+      reasons.set("closed_door", door);
+  }
   if (agent.reason == "stuck" && agent.options.retry && !walker->is_retrying)
     reasons.set("retries_in", walker->plan_wait);
   return reasons;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -63,6 +64,28 @@ void Scout::look_round(std::uint32_t index, const Quest& quest) {
   }
 }
 
+void Scout::hop_from(std::uint32_t index, const Quest& quest) {
+  constexpr float link_toll = 3;  // metres
+  const Place from = places_[index];
+  for (std::size_t number = 0; number < hops_.size(); ++number) {
+    const Hop& hop = hops_[number];
+    const float approach = ground_distance(from.at, hop.entrance);
+    if (approach > stride(radius_) || std::abs(from.at.y - hop.entrance.y) > 1 ||
+        !footing_->is_clear(from.at, hop.entrance, 0.5F * radius_))
+      continue;
+    const Place entrance{hop.entrance, from.metres + approach,
+                         from.cost + approach + quest.toll(from, hop.entrance), index};
+    const float metres = hops(hop.kind) ? hop_metres : ground_distance(hop.entrance, hop.exit);
+    const float cost = entrance.cost + metres + link_toll + quest.toll(entrance, hop.exit);
+    const Cell& cell = cell_at(hop.exit);
+    if (!math::is_finite(cost) || (cell.search == search_ && places_[cell.place].cost <= cost)) continue;
+    places_.push_back(entrance);
+    offer({hop.exit, entrance.metres + metres, cost, static_cast<std::uint32_t>(places_.size() - 1),
+           static_cast<std::uint8_t>(number + 1)},
+          quest);
+  }
+}
+
 /// Keeps the places that a straight walk cannot skip at no greater cost.
 Detour Scout::trace(std::uint32_t end, const Quest& quest) {
   trail_.clear();
@@ -83,9 +106,17 @@ Detour Scout::trace(std::uint32_t end, const Quest& quest) {
   Detour detour;
   std::uint32_t from = 0;
   while (!trail_.empty() && detour.count < Detour::capacity) {
+    const auto on_foot = static_cast<std::size_t>(
+        std::find_if(trail_.rbegin(), trail_.rend(), [&](std::uint32_t each) { return places_[each].hop != 0; }) -
+        trail_.rbegin());
+    if (on_foot == 0 && detour.link_end != 0) break;
+    if (on_foot == 0) {
+      detour.link_end = detour.count;
+      detour.via = hops_[places_[trail_.back()].hop - 1U].kind;
+    }
     std::size_t skipped = 0;
     for (std::size_t more = 1; more > 0;) {
-      const bool skips = skipped + more < trail_.size() &&
+      const bool skips = skipped + more < on_foot &&
                          may_skip(places_[from], places_[trail_[trail_.size() - 1 - skipped - more]]);
       skipped += skips ? more : 0;
       more = skips ? 2 * more : more / 2;
@@ -101,17 +132,18 @@ Detour Scout::trace(std::uint32_t end, const Quest& quest) {
 }
 
 std::size_t Scout::make_room(std::uint32_t places) {
-  const std::size_t kept = 2 * std::size_t{places} + scout_steps.size();
+  const std::size_t kept = 2 * std::size_t{places} + scout_steps.size() + 2 * most_hops;
   cells_.resize(math::larger(cells_.size(), std::bit_ceil(kept + kept / 4)));
   places_.reserve(kept);
   open_.reserve(kept);
-  trail_.reserve(places + 1);
+  trail_.reserve(places + 1 + most_hops);
   return kept;
 }
 
 std::optional<Detour> Scout::search(const Footing& footing, float radius, Vec3 start, Quest& quest,
                                     Range range) {
   footing_ = &footing;
+  hops_ = range.hops;
   radius_ = radius;
   const std::size_t most_kept_places = make_room(range.places);
   if (++search_ == 0) {
@@ -133,13 +165,14 @@ std::optional<Detour> Scout::search(const Footing& footing, float radius, Vec3 s
     Cell& cell = cell_at(places_[index].at);
     if (cell.place != index) continue;
     cell.is_closed = true;
-    if (range.places-- == 0 || places_.size() + scout_steps.size() > most_kept_places) {
+    if (range.places-- == 0 || places_.size() + scout_steps.size() + 2 * most_hops > most_kept_places) {
       Detour detour = trace(best.value_or(index), quest);
       detour.is_cut = detour.is_cut || !best;
       return detour;
     }
     ++work_;
     look_round(index, quest);
+    hop_from(index, quest);
   }
   return best ? std::optional(trace(*best, quest)) : std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "conduct.hpp"
@@ -19,6 +20,14 @@ class Scout {
     float metres = 0;  ///< walked from the start
     float cost = 0;    ///< the same with the tolls
     std::uint32_t parent = 0;
+    std::uint8_t hop = 0;  ///< one more than the index of the hop that leads here; 0 for a walk
+  };
+
+  /// One way over a link.
+  struct Hop {
+    Vec3 entrance{};
+    Vec3 exit{};
+    LinkKind kind = LinkKind::ramp;
   };
 
   /// What is sought. Costs are in metres, and an infinite one forbids.
@@ -40,10 +49,12 @@ class Scout {
   struct Range {
     std::uint32_t places = 0;  ///< that it may look round from
     float cost = math::infinity;
+    std::span<const Hop> hops{};  ///< that it may take
   };
 
   static constexpr std::uint32_t usual_places = 800;
   static constexpr std::uint32_t most_places = 6000;
+  static constexpr std::size_t most_hops = 16;
 
   /// Metres in one step.
   static float stride(float radius) { return 1.25F * math::larger(radius, 0.2F); }
@@ -76,9 +87,11 @@ class Scout {
   Cell& cell_at(Vec3 point);
   void offer(const Place& place, const Quest& quest);
   void look_round(std::uint32_t index, const Quest& quest);
+  void hop_from(std::uint32_t index, const Quest& quest);
   Detour trace(std::uint32_t end, const Quest& quest);
 
   const Footing* footing_ = nullptr;
+  std::span<const Hop> hops_;
   float radius_ = 0;
   std::uint32_t search_ = 0;
   std::uint32_t work_ = 0;

@@ -21,7 +21,8 @@ float PlaceQuest::toll(const Scout::Place& from, Vec3 to) const {
   float toll = 0;
   throng_.for_each_near(own_, to, 2 * radius, [&](std::uint32_t other) {
     if (!runs_into(from.at, to, radius, throng_.movers[other])) return;
-    toll += throng_.is_fixture(other) ? math::infinity : throng_.movers[other].is_idle ? 2 * radius : 0;
+    const float for_idle = shuns_idle_ ? math::infinity : 2 * radius;
+    toll += throng_.is_fixture(other) ? math::infinity : throng_.movers[other].is_idle ? for_idle : 0;
   });
   return toll;
 }
@@ -32,10 +33,13 @@ float PlaceQuest::end_cost(const Scout::Place& place) {
   const bool is_there = gap <= Scout::stride(mover.radius) &&
                         std::abs(place.at.y - place_.y) < mover.height &&
                         mover.footing.is_clear(place.at, place_, 0.5F * mover.radius);
+  has_found_ = has_found_ || is_there;
   return is_there ? gap : math::infinity;
 }
 
 void PlaceQuest::finish(Detour& detour) const {
+  if (detour.is_cut) return;
+  detour.is_cut = detour.count == Detour::capacity && detour.link_end + 1 == detour.count;
   if (detour.is_cut) return;
   if (detour.count < Detour::capacity) ++detour.count;
   detour.points[detour.count - 1U] = place_;
@@ -51,6 +55,13 @@ std::optional<Detour> Traffic::find_detour(std::uint32_t index, Scout::Quest& qu
   std::optional<Detour> detour = scout.search(mover.footing, mover.radius, mover.position, quest, range);
   places_left_ -= 1 + scout.take_work();
   return detour;
+}
+
+std::optional<Detour> Traffic::find_detour_by_links(std::uint32_t index, Scout::Quest& quest) {
+  if (const std::optional<Detour> detour = find_detour(index, quest, {Scout::usual_places})) return detour;
+  crowd_.list_hops(throng_.walker(index), throng_.movers[index], hops_);
+  if (hops_.empty()) return {};
+  return find_detour(index, quest, {.places = Scout::usual_places, .hops = hops_});
 }
 
 void Traffic::look_out() {
@@ -106,9 +117,7 @@ void Traffic::finish_detour(std::uint32_t index) {
     if (is_through && !walker.agent.route.empty()) walker.head_for(detour.rejoins_at);
     if (!is_through) rejoin_route(index);
   } else if (detour.is_done() && !detour.is_cut) {
-    if (walker.agent.has_goal() || throng_.movers[index].is_moved_by_game) walker.post.reset();
-    conduct.end_turn();
-    walker.expect_progress();
+    come_home(index);
   }
 }
 
@@ -119,11 +128,15 @@ void Traffic::pass_time(std::uint32_t index) {
        {&conduct.insists, &conduct.backs_off, &conduct.cornered, &conduct.search_wait, &conduct.reroute_wait})
     *left = math::larger(*left - seconds_, 0.0F);
   conduct.speed_limit = math::infinity;
-  if (!throng_.can_make_way(index) && walker.passage != Passage::crossing) {
+  const bool is_on_link = walker.passage == Passage::crossing ||
+                          (conduct.detour.link_end != 0 && conduct.detour.index == conduct.detour.link_end + 1 &&
+                           !walker.is_placed);
+  if (!throng_.can_make_way(index) && !is_on_link) {
     // Whatever has taken it over, it cannot keep its place.
     if (conduct.detour.kind != DetourKind::none) finish_detour(index);
     conduct.end_turn();
     if (!walker.agent.options.paused) walker.post.reset();
+    conduct.homing = Homing::straight;
     return;
   }
   constexpr float longest_snag = 3;  // seconds
@@ -159,6 +172,7 @@ void Traffic::make_room(std::size_t bodies) {
   insisters_.reserve(busy);
   standers_.reserve(4 * busy);
   demands_.reserve(busy);
+  hops_.reserve(Scout::most_hops);
   way_.reserve(Lookout::capacity);
   if (bodies < 2) return;
   claims_.make_room(math::smaller(16 * bodies, usual_claims));

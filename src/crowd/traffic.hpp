@@ -92,6 +92,8 @@ class Traffic {
   void rejoin_route(std::uint32_t index);
   /// None if the round's work is used up, or there is no such walk.
   std::optional<Detour> find_detour(std::uint32_t index, Scout::Quest& quest, Scout::Range range);
+  /// On foot if there is such a walk, and otherwise over the links nearby.
+  std::optional<Detour> find_detour_by_links(std::uint32_t index, Scout::Quest& quest);
   [[nodiscard]] bool may_search(std::uint32_t index) const;
 
   // blockers.cpp
@@ -121,6 +123,8 @@ class Traffic {
   void demand_way(std::uint32_t pusher, std::uint32_t root);
   void make_way(const Demand& demand);
   bool find_refuge(const Demand& demand);
+  bool let_home(const Demand& demand);
+  [[nodiscard]] EntityId beneficiary(const Demand& demand) const;
   bool change_places(const Demand& demand, float seconds);
   void break_out(const Demand& demand);
   void send_aside(const Demand& demand, Detour detour, DetourKind kind);
@@ -128,7 +132,14 @@ class Traffic {
   void clear_ways();
 
   // returning.cpp
-  void stay_put(std::uint32_t index, float seconds);
+  void come_home(std::uint32_t index);
+  void strand(std::uint32_t index, std::uint32_t blocker, float seconds);
+  void watch_stranded(std::uint32_t index);
+  [[nodiscard]] std::uint32_t find_home_blocker(std::uint32_t index) const;
+  [[nodiscard]] bool may_impose(std::uint32_t index) const;
+  void try_next_way_home(std::uint32_t index, std::uint32_t blocker);
+  bool plan_way_round(std::uint32_t index);
+  void watch_return(std::uint32_t index);
   void plan_return(std::uint32_t index);
   bool is_way_home_needed(std::uint32_t index);
   [[nodiscard]] bool is_ahead_of_time(std::uint32_t index) const;
@@ -148,6 +159,7 @@ class Traffic {
   Vector<Claim> way_;  ///< of the agent at hand
   Vector<Stander> standers_;
   Vector<Demand> demands_;
+  Vector<Scout::Hop> hops_;
   Claims claims_;
 };
 
@@ -156,22 +168,26 @@ inline bool is_tight(const Claim& claim, float radius) {
   return claim.breadth < breadth_to_pass(claim.radius, radius);
 }
 
-/// Ends at a place, and keeps off the bodies that cannot be moved.
+/// Ends at a place, and keeps off the bodies that cannot be moved, or the idle ones too.
 class PlaceQuest final : public Scout::Quest {
  public:
-  PlaceQuest(const Throng& throng, std::uint32_t own, Vec3 place)
-      : throng_(throng), own_(own), place_(place) {}
+  PlaceQuest(const Throng& throng, std::uint32_t own, Vec3 place, bool shuns_idle = false)
+      : throng_(throng), own_(own), place_(place), shuns_idle_(shuns_idle) {}
 
   [[nodiscard]] float toll(const Scout::Place& from, Vec3 to) const override;
   [[nodiscard]] float end_cost(const Scout::Place& place) override;
   [[nodiscard]] float estimate(Vec3 at) const override { return ground_distance(at, place_); }
   /// Ends a walk that was found on the place itself.
   void finish(Detour& detour) const;
+  /// Whether a search has got there, though its walk may be cut.
+  [[nodiscard]] bool has_found() const { return has_found_; }
 
  private:
   const Throng& throng_;
   std::uint32_t own_;
   Vec3 place_;
+  bool shuns_idle_;
+  bool has_found_ = false;
 };
 
 /// Whether a step takes one body into another, or deeper.

@@ -20,7 +20,7 @@ constexpr float longest_wait = 300;
 constexpr float opposed = -0.3F;
 constexpr std::int32_t insisted_marks = 6;
 
-enum Grade : std::uint8_t { on_link, has_turn_grade, asks_inside, asks };
+enum Grade : std::uint8_t { on_link, has_turn_grade, asks_inside, asks, goes_home };
 
 float trip_speed(const Walker& walker, const Mover& mover) {
   return math::larger(mover.top_speed * walker.agent.trip.pace, 0.01F);
@@ -53,6 +53,10 @@ void Traffic::enter(std::uint32_t index) {
   }
   if (conduct.detour.kind == DetourKind::escape)
     entrants_.push_back({has_turn_grade, conduct.detour.since, index});
+  if (walker.asks_way() && conduct.detour.kind == DetourKind::back && conduct.search_wait == 0) {
+    part(index).may_go = true;
+    entrants_.push_back({goes_home, conduct.since, index});
+  }
   if (!mover.travels || conduct.detour.makes_way() ||
       (walker.agent.route.empty() && walker.awaits_route() && mover.footing.map != nullptr))
     return;
@@ -78,13 +82,16 @@ void Traffic::lay_detour(std::uint32_t index) {
   const Detour& detour = throng_.walker(index).conduct.detour;
   way_.clear();
   if (detour.is_done()) return;
-  RouteWalk walk(mover.position, detour.ahead());
+  RouteWalk walk = detour.walk_from(mover.position);
   for (Vec3 from = mover.position; way_.empty() || (!walk.is_at_end() && way_.size() < most_pieces);
        from = walk.position()) {
     const float metres = static_cast<float>(way_.size()) * Lookout::spacing(mover.radius);
     walk.go_to(metres + Lookout::spacing(mover.radius));
+    if (detour.link_end != 0 && distance(from, walk.position()) > 2 * Lookout::spacing(mover.radius)) from = walk.position();
+    // A piece that ends just round a corner still comes at whoever stands in that corner.
+    const Vec3 direction = from != walk.position() ? unit(walk.position() - from) : walk.direction();
     way_.push_back(
-        {from, walk.position(), walk.direction(), mover.radius, 0, metres / mover.top_speed, index});
+        {from, walk.position(), direction, mover.radius, 0, metres / mover.top_speed, index});
   }
   way_.back().is_last = !detour.is_cut && detour.kind != DetourKind::past;
 }
@@ -215,7 +222,7 @@ void Traffic::decide_turn(std::uint32_t index, std::uint32_t rank, bool has_turn
   if (opponent == nobody) {
     own.role = Role::goes;
     own.rank = rank;
-    if (conduct.detour.kind != DetourKind::escape) {
+    if (!conduct.detour.makes_way() && conduct.detour.kind != DetourKind::back) {
       if (conduct.turn == Turn::waiting) walker.progress.held = walker.progress.stalled = 0;
       if (conduct.turn == Turn::waiting) walker.progress.blocker = {};
       conduct.turn = Turn::going;
@@ -226,6 +233,7 @@ void Traffic::decide_turn(std::uint32_t index, std::uint32_t rank, bool has_turn
   }
 
   own.role = Role::waits;
+  if (conduct.detour.kind == DetourKind::back) return;
   own.blocker = opponent;
   walker.progress.blocker = throng_.entity(opponent);
   if (conduct.detour.kind == DetourKind::escape) return finish_detour(index);
@@ -254,7 +262,7 @@ void Traffic::give_turns() {
       const Part pusher = part(goers_[next]);
       for (std::uint32_t at = pusher.first_stander; at < pusher.end_stander; ++at) {
         const auto [other, claim] = standers_[at];
-        if (part(other).role == Role::none && part(other).may_go &&
+        if (part(other).role == Role::none && part(other).may_go && throng_.movers[other].travels &&
             dot(throng_.course(other), claims_.all()[claim].direction) > -opposed)
           decide_turn(other, rank, true);
       }

@@ -96,7 +96,9 @@ void Walker::watch_progress(float left, float radius, float speed, float dt) {
     agent.status = TripStatus::under_way;
     agent.reason = {};
   }
-  if (stalls() > stalls_before && progress.held > 1 && passage == Passage::none) plan_now = Replan::stuck;
+  const bool has_just_tried = last_plan == Replan::stuck && plan_wait > 0;
+  if (stalls() > stalls_before && progress.held > 1 && passage == Passage::none && !has_just_tried)
+    plan_now = Replan::stuck;
 }
 
 void Walker::fields(Archive& archive) {
@@ -152,6 +154,8 @@ void Walker::fields(Archive& archive) {
     archive.field("milestones", milestones, limits::any.at_most_count(Milestone::most));
   if (archive.is_loading()) post.reset();
   if (archive.seldom("post", post.has_value())) archive.field("post", post, limits::coordinate);
+  if (archive.is_loading()) imposed = 0;
+  if (archive.seldom("imposed", imposed > 0)) archive.field("imposed", imposed, brief);
   list_if(archive, "gear", gear.backs || gear.stroke != 0, gear);
   list_if(archive, "conduct", !conduct.is_plain(), conduct);
   list_if(archive, "lookout", !lookout.is_blank(), lookout);

@@ -77,7 +77,7 @@ struct Crossing {
   LinkKind kind = LinkKind::ramp;
   float seconds = 0;                   ///< spent queueing or stepping out
   float speed_limit = math::infinity;  ///< that of the slowest ahead of it
-  bool is_exact = false;               ///< a found jump, which is known to be clear only from its entrance
+  bool is_exact = false;               ///< it is known to be clear only from its entrance
 
   void fields(Archive& archive) {
     archive.field("start", start, limits::coordinate);
@@ -160,6 +160,8 @@ struct Walker {
   /// Where it belongs while it is idle. One with no order has it from when it comes to rest, and any other
   /// only while it is away.
   std::optional<Vec3> post{};
+  /// Seconds that it has spent on having others make way for its return, since a trip last moved it.
+  float imposed = 0;
   Conduct conduct{};
   Name map{};  ///< the one that it stands on
   Crossing crossing{};
@@ -188,6 +190,7 @@ struct Walker {
   [[nodiscard]] bool is_away(const Mover& body) const {
     return post && (agent.has_goal() || !is_at_post(body));
   }
+  [[nodiscard]] bool asks_way() const { return conduct.homing == Homing::asking; }
   [[nodiscard]] bool awaits_route() const { return asked_for != Replan::none || plan_now != Replan::none; }
   [[nodiscard]] std::span<const RoutePoint> route_ahead() const {
     return std::span(agent.route).subspan(agent.route_index);
@@ -233,6 +236,8 @@ struct Walker {
   }
   void forget_post() {
     post.reset();
+    imposed = 0;
+    conduct.homing = Homing::straight;
     if (conduct.detour.kind == DetourKind::back) conduct.detour = {};
   }
   /// Safe on any thread; `Crowd::announce` must follow.

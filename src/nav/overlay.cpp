@@ -21,6 +21,8 @@ constexpr float least_storey = 1.5F;
 
 /// Metres from a door's link within which its walls must be.
 constexpr float widest_half = 8;
+/// Metres by which a leaf is wider than the floor on each side. A baked floor ends short of the real wall.
+constexpr float into_walls = 0.6F;
 
 std::optional<float> floor_above(const NavMap& map, Vec3 feet) {
   const float lowest = feet.y + least_storey;
@@ -71,6 +73,17 @@ NavBounds surroundings(const NavLink& door) {
   return {door.from - reach, door.from + reach};
 }
 
+/// The radius of the widest body that gets between the walls on each side of a leaf.
+float room_in(const NavMap& map, const Zone& leaf) {
+  constexpr float give = 0.01F;  // metres
+  if (map.kind() == "grid") return leaf.half_size.x - into_walls + give;
+  if (map.triangles() == nullptr) return leaf.half_size.x;
+  const Vec3 side = local_frame(direction_of_yaw(leaf.yaw)).side * (2 * leaf.half_size.x);
+  const std::optional<RayHit> left = map.triangles()->cast_ray(leaf.center, leaf.center + side);
+  const std::optional<RayHit> right = map.triangles()->cast_ray(leaf.center, leaf.center - side);
+  return left && right ? (left->distance + right->distance) / 2 + give : leaf.half_size.x;
+}
+
 void lock_barred_jumps(std::span<NavLink> links, const LinkSet& given, const ZoneSet& zones, float radius) {
   if (!zones.has(ZoneKind::obstacle)) return;
   for (NavLink& link : links) {
@@ -85,7 +98,6 @@ void lock_barred_jumps(std::span<NavLink> links, const LinkSet& given, const Zon
 /// A thin obstacle from wall to wall, where the link's way is narrowest. None where the level shuts the
 /// doorway itself, or there are no walls for a door to stand between.
 std::optional<Zone> NavMap::leaf_of(const NavLink& door) const {
-  constexpr float into_walls = 0.6F;  // A baked floor ends short of the real wall.
   constexpr float door_height = 2.5F;
   constexpr int sections = 8;  // on each side of the middle
   const Vec3 way = on_ground(door.to - door.from);
@@ -135,6 +147,7 @@ void NavMap::hang_doors(const std::optional<NavBounds>& new_surface) {
                          !(new_surface && new_surface->overlaps(surroundings(door)));
     hung.push_back({door, is_kept ? old->leaf : leaf_of(door)});
     if (!hung.back().leaf) continue;
+    hung.back().door.max_radius = is_kept ? old->door.max_radius : room_in(*this, *hung.back().leaf);
     (door.locked ? door_leaves_ : swinging).push_back(*hung.back().leaf);
     if (!door.locked) swinging.back().tag = door.id;
   }
@@ -164,6 +177,17 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
   fitted_links_.links_.clear();
   std::ranges::set_union(given_.links.all(), jumps_.all(), std::back_inserter(fitted_links_.links_), {},
                          &NavLink::id, &NavLink::id);
+  const auto narrow_doors = [&] {
+    auto doorway = doorways_.begin();
+    for (NavLink& link : fitted_links_.links_) {
+      if (link.kind != LinkKind::door) continue;
+      while (doorway != doorways_.end() && doorway->door.id < link.id) ++doorway;
+      link.max_radius = given_.links.find(link.id)->max_radius;
+      if (doorway != doorways_.end() && doorway->door.id == link.id && doorway->leaf)
+        link.max_radius = math::smaller(link.max_radius, doorway->door.max_radius);
+    }
+  };
+  narrow_doors();
   bool has_new_door = false;
   detail::for_each_difference(links().all(), fitted_links_.all(), [&](const NavLink& link) {
     has_new_door = has_new_door || link.kind == LinkKind::door;
@@ -174,7 +198,10 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
     return new_surface && new_surface->overlaps(box);
   };
   const auto needs_new_leaf = [&](const Doorway& each) { return is_on_new_surface(surroundings(each.door)); };
-  if (has_new_door || std::ranges::any_of(doorways_, needs_new_leaf)) hang_doors(new_surface);
+  if (has_new_door || std::ranges::any_of(doorways_, needs_new_leaf)) {
+    hang_doors(new_surface);
+    narrow_doors();
+  }
   fitted_zones_.merge(given_.zones, door_leaves_);
   detail::for_each_difference(zones().all(), fitted_zones_.all(), [&](const Zone& zone) {
     note(zone.kind == ZoneKind::keep_in ? bounds() : zone.bounds());

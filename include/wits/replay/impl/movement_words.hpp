@@ -17,6 +17,16 @@ inline void tell_forces(Teller& teller, const Value& steering) {
   });
 }
 
+inline void tell_dealings(Teller& teller, const Value& agent) {
+  if (is_true(agent["cannot_return"])) teller.say("Was moved aside, and cannot get back to ", spoken(agent["returns_to"]));
+  if (!agent["closed_door"].is_null()) teller.say("Waits for the closed door ", in_quotes(agent["closed_door"]));
+  if (!agent["blocked_by"].is_null()) {
+    teller.say(is_true(agent["waits_for_turn"]) ? "Waits for its turn, after " : "The way is blocked by ",
+               teller.who(agent["blocked_by"]));
+  }
+  if (!agent["makes_way_for"].is_null()) teller.say("Is making way for ", teller.who(agent["makes_way_for"]));
+}
+
 inline void tell_trip(Teller& teller, const Value& trip) {
   const std::string goal = spoken(trip["goal"]);
   const std::string reason =
@@ -35,16 +45,12 @@ inline void tell_trip(Teller& teller, const Value& trip) {
       teller.say(is_true(trip["is_queueing"]) ? "Is held up in a crowd" : "Is stuck",
                  ", and has come no nearer for ", spoken(trip["stalled_for"]), " s");
     }
-    if (!trip["blocked_by"].is_null()) {
-      teller.say(is_true(trip["waits_for_turn"]) ? "Waits for its turn, after " : "The way is blocked by ",
-                 teller.who(trip["blocked_by"]));
-    }
-    if (!trip["makes_way_for"].is_null()) teller.say("Is making way for ", teller.who(trip["makes_way_for"]));
+    tell_dealings(teller, trip);
     if (!trip["gives_up_in"].is_null())
       teller.say("Gives up in ", spoken(trip["gives_up_in"]), " s unless it gets any nearer");
     tell_rest(teller, {}, trip,
               {"status", "goal", "reason", "planned_because", "stalled_for", "is_queueing", "blocked_by",
-               "waits_for_turn", "makes_way_for", "gives_up_in"});
+               "waits_for_turn", "makes_way_for", "gives_up_in", "cannot_return", "closed_door"});
   });
 }
 
@@ -64,6 +70,9 @@ WITS_IMPL bool tell_movement(Teller& teller, const Value& reason) {
   } else if (reason["goal"].is_array() &&
              (is_word(status, "under_way") || is_word(status, "arrived") || is_word(status, "unreachable"))) {
     tell_trip(teller, reason);
+  } else if (is_word(reason["order"], "stop") && reason["returns_to"].is_array()) {
+    tell_dealings(teller, reason);
+    tell_rest(teller, {}, reason, {"blocked_by", "makes_way_for", "cannot_return"});
   } else if (reason["points"].is_array() && reason["expansions"].is_number()) {
     tell_path(teller, reason);
   } else {
