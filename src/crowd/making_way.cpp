@@ -12,6 +12,8 @@ namespace wits::detail {
 namespace {
 
 constexpr float cornered_seconds = 2;
+/// Enough to tell that a long passage has no room to pass anywhere.
+constexpr std::uint32_t far_places = 2 * Scout::usual_places;
 /// By which one is put before another among the turns.
 constexpr double head_start = 1e-4;
 
@@ -123,13 +125,13 @@ void Traffic::break_out(const Demand& demand) {
     return;
   }
   RefugeQuest quest(*this, demand.index, demand.root, RefugeQuest::Aim::passing_place);
-  if (const std::optional<Detour> detour = find_detour_by_links(demand.index, quest)) {
+  if (const std::optional<Detour> detour = find_detour_by_links(demand.index, quest, far_places)) {
     conduct.cornered = 0;
     send_aside(demand, *detour, DetourKind::escape);
     return;
   }
   RefugeQuest anywhere(*this, demand.index, demand.root, RefugeQuest::Aim::any_passing_place);
-  if (find_detour_by_links(demand.index, anywhere)) return;
+  if (find_detour_by_links(demand.index, anywhere, far_places)) return;
   walker.progress.is_trapped = walker.is_under_way();
   throng_.walker(demand.root).progress.is_trapped = true;
 }
@@ -143,6 +145,7 @@ bool Traffic::let_home(const Demand& demand) {
     const std::optional<Detour> detour = find_detour_by_links(demand.index, quest);
     if (!detour || !quest.has_found()) continue;
     const bool escapes = quest.meets_root(*detour) || (aim == RefugeQuest::Aim::passing_place && can_return);
+    if (escapes && throng_.walker(demand.root).conduct.cornered > 0) continue;
     send_aside(demand, *detour, escapes ? DetourKind::escape : DetourKind::aside);
     return !escapes;
   }

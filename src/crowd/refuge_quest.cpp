@@ -42,6 +42,19 @@ bool Traffic::RefugeQuest::meets(const Claim& claim, const Scout::Place& from, V
          is_tight(claim, radius_) && claim.clearance(to, radius_) < 0.9F;
 }
 
+/// One that is pressed into the outside of a bend must brush the other to get away along that one's way.
+bool Traffic::RefugeQuest::slips_ahead(std::uint32_t other, const Scout::Place& from, Vec3 to) const {
+  const Vec3 step = unit(on_ground(to - from.at));
+  if (from.metres > 0 || !must_heed(other) ||
+      dot(step, unit(on_ground(throng_.movers[other].position - from.at))) > 0.6F)
+    return false;
+  bool is_along = false;
+  traffic_.claims_.for_each_near(to, radius_, [&](const Claim& claim) {
+    is_along = is_along || (claim.owner == other && claim.clearance(to, radius_) < 0.7F && dot(claim.direction, step) > 0.7F);
+  });
+  return is_along;
+}
+
 float Traffic::RefugeQuest::toll(const Scout::Place& from, Vec3 to) const {
   const float metres = ground_distance(from.at, to);
   if (kept_off_ && std::abs(kept_off_->y - to.y) < throng_.movers[own_].height &&
@@ -58,6 +71,7 @@ float Traffic::RefugeQuest::toll(const Scout::Place& from, Vec3 to) const {
       const bool leads = must_heed(other) && dot(throng_.course(other), to - from.at) > 0.5F * metres;
       is_solid = (throng_.walker(other).conduct.cornered > 0 && part.role != Role::goes) ||
                  (must_heed(other) && !gives_way && !leads) || (other == root_ && !gives_way);
+      is_solid = is_solid && !slips_ahead(other, from, to);
     }
     toll += is_solid ? math::infinity : 2 * metres;
   });

@@ -38,6 +38,7 @@ class Traffic::RefugeQuest final : public Scout::Quest {
   [[nodiscard]] bool must_heed(std::uint32_t other) const;
   [[nodiscard]] bool is_roots(const Claim& claim) const;
   [[nodiscard]] bool meets(const Claim& claim, const Scout::Place& from, Vec3 to) const;
+  [[nodiscard]] bool slips_ahead(std::uint32_t other, const Scout::Place& from, Vec3 to) const;
   [[nodiscard]] float least_clearance(Vec3 at) const;
   template <class Test>
   bool holds_along(const Detour& detour, Test test) const;

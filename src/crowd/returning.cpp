@@ -143,9 +143,7 @@ void Traffic::watch_return(std::uint32_t index) {
   Walker& walker = throng_.walker(index);
   const std::uint32_t blocker = find_home_blocker(index);
   if (walker.asks_way()) {
-    walker.imposed = math::smaller(walker.imposed + seconds_, most_imposed);
-    if (walker.imposed == most_imposed || (blocker != nobody && throng_.is_fixture(blocker)))
-      walker.conduct.homing = Homing::closing;
+    if (blocker != nobody && throng_.is_fixture(blocker)) walker.conduct.homing = Homing::closing;
   } else if (blocker != nobody && places_left_ > 0) {
     return try_next_way_home(index, blocker);
   }
@@ -235,6 +233,11 @@ void Traffic::return_to_posts() {
   for (const std::uint32_t index : involved_) {
     Walker& walker = throng_.walker(index);
     Conduct& conduct = walker.conduct;
+    if (walker.asks_way()) {
+      // Time in which it has no room to let the other out counts for more.
+      walker.imposed = math::smaller(walker.imposed + (conduct.cornered > 0 ? 10.0F : 1.0F) * seconds_, most_imposed);
+      if (walker.imposed == most_imposed) conduct.homing = Homing::closing;
+    }
     if (!walker.post || !throng_.movers[index].is_idle || conduct.detour.makes_way() ||
         (part(index).is_settled && part(index).role != Role::goes))
       continue;

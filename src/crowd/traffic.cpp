@@ -57,11 +57,11 @@ std::optional<Detour> Traffic::find_detour(std::uint32_t index, Scout::Quest& qu
   return detour;
 }
 
-std::optional<Detour> Traffic::find_detour_by_links(std::uint32_t index, Scout::Quest& quest) {
-  if (const std::optional<Detour> detour = find_detour(index, quest, {Scout::usual_places})) return detour;
+std::optional<Detour> Traffic::find_detour_by_links(std::uint32_t index, Scout::Quest& quest, std::uint32_t places) {
+  if (const std::optional<Detour> detour = find_detour(index, quest, {places})) return detour;
   crowd_.list_hops(throng_.walker(index), throng_.movers[index], hops_);
   if (hops_.empty()) return {};
-  return find_detour(index, quest, {.places = Scout::usual_places, .hops = hops_});
+  return find_detour(index, quest, {.places = places, .hops = hops_});
 }
 
 void Traffic::look_out() {

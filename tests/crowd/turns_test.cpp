@@ -268,6 +268,58 @@ TEST_CASE("two who make for each other in a passage meet") {
   CHECK(is_between(plaza[one].position.x, 15, 25));
 }
 
+TEST_CASE("an idle agent in a bend of a dead end gets out past one that has the turn") {
+  const FloorPlan plan({"###########", "#.#...#...#", "#.#.#.#.#.#", "#.#.#...#.#", "#.#.#####.#", "#.#.....#.#",
+                        "#.#######.#", "#.#.......#", "#.#.#...#.#", "#...#.....#", "###########"});
+  for (std::uint32_t seed = 0; seed < (sweeps_all() ? 100U : 12U); ++seed) {
+    INFO("seed " << seed);
+    Random random = Random::mixed(seed, 26);
+    Plaza plaza(plan.map(Ground::grid));
+    const double x = random.between(5.4, 5.6);
+    plaza.crowd.spawn(plan.place(x, random.between(2.2, 3.2))).value();
+    CHECK(plaza.arrives(plaza.send(plan.center({7, 1}), plan.center({7, 5})), 60));
+    CHECK(plaza.count("unreachable") == 0);
+  }
+}
+
+TEST_CASE("one that is blocked plans again at most every 3 s and makes way for nobody who is paused") {
+  FloorPlan plan(22, 9);
+  plan.dig({1, 1}, {6, 7});
+  plan.dig({7, 4}, {20, 4});
+  Plaza plaza(plan.map(Ground::grid));
+  const EntityId paused = plaza.crowd.spawn(plan.center({10, 4}), {.paused = true}).value();
+  std::vector<EntityId> agents;
+  for (int row = 1; row <= 7; ++row) agents.push_back(plaza.send(plan.center({2, row}), plan.center({13 + row, 4})));
+  plaza.run(45, [&] {
+    for (const EntityId agent : agents) REQUIRE(plaza.crowd.explain(agent)["makes_way_for"] != to_value(paused));
+  });
+
+  FloorPlan closed(17, 3);
+  closed.dig({1, 1}, {15, 1});
+  Plaza pair(closed.map(Ground::grid));
+  const EntityId one = pair.send(closed.center({1, 1}), closed.center({15, 1}));
+  pair.send(closed.center({15, 1}), closed.center({1, 1}));
+  double last = -3;
+  pair.run(60, [&] {
+    for (const Event& event : pair.world.events()) {
+      if (event.agent != one || event.name != "replanned" || event.detail != "stuck") continue;
+      CHECK(pair.world.now() - std::exchange(last, pair.world.now()) > 2.9);
+    }
+  });
+  CHECK(last > 0);
+}
+
+TEST_CASE("followers in a file do not arrive again and again as their leader sets off") {
+  const int count = GENERATE(2, 3, 6);
+  Plaza plaza;
+  const EntityId leader = plaza.send({0, 0, 0}, {30, 0, 0});
+  for (int place = 1; place <= count; ++place)
+    REQUIRE_OK(plaza.crowd.follow(plaza.crowd.spawn({-place, 0, 0}).value(), leader));
+  plaza.run(5);
+  CHECK(plaza.count("arrived", "taken") == 0);
+  CHECK(plaza.all_end(20));
+}
+
 TEST_CASE("turns and detours save load and rewind bit for bit") {
   const auto seed = static_cast<std::uint32_t>(GENERATE(range(20'000, 20'009)));
   INFO("seed " << seed);
