@@ -265,10 +265,9 @@ Operand BrainReader::read_reference(Archive& archive, std::optional<EntryType> w
                   limits::any.about("A part of the target that the enclosing utility action is for."));
     if (!chosen || archive.source("chosen") == nullptr) {
       operand = list_key_or_input(archive, false);
-    } else if (chosen == Chosen::entity) {
-      operand = {.from = Operand::From::chosen_entity, .type = EntryType::entity};
     } else {
-      operand = {.from = Operand::From::chosen_position, .type = EntryType::vector};
+      operand.from = chosen == Chosen::entity ? Operand::From::chosen_entity : Operand::From::chosen_position;
+      operand.type = chosen == Chosen::entity ? EntryType::entity : EntryType::vector;
     }
   });
   const bool is_input = operand.from == Operand::From::input;

@@ -35,7 +35,8 @@ Status smash(const TaskContext& context) {
   const Focus& enemy = characters.find(context.self)->knows.enemy;
   if (!enemy.position) return Status::running;
   characters.crowd().go_to(context.self, *enemy.position, {.tolerance = 1.2F}).value();
-  characters.strike({context.self, enemy.entity, BlowKind::melee, 5, "club"}, {.reach = 3.5F, .recovery = 1}).value();
+  characters.strike({context.self, enemy.entity, BlowKind::melee, 5, "club"}, {.reach = 3.5F, .recovery = 1})
+      .value();
   return Status::running;
 }
 
@@ -50,10 +51,12 @@ Play duel(const Kind& one, const Kind& other, const std::string& map, Vec3 from,
            R"(", "position": )" + to_json(at) + R"(, "heading": )" + to_json(on_ground(facing - at)) + ", " +
            kind.keys + "}";
   };
-  return Play(map + R"(, "factions": {"red": {"hostile_to": ["blue"]}, "blue": {"hostile_to": ["red"]}}, "agents": [)" +
-                  entry("one", one, "red", from, to) + ", " +
-                  entry("other", other, are_friends ? "red" : "blue", to, from) + "]",
-              &own);
+  return Play(
+      map +
+          R"(, "factions": {"red": {"hostile_to": ["blue"]}, "blue": {"hostile_to": ["red"]}}, "agents": [)" +
+          entry("one", one, "red", from, to) + ", " +
+          entry("other", other, are_friends ? "red" : "blue", to, from) + "]",
+      &own);
 }
 
 template <class Check>
@@ -73,7 +76,10 @@ void hold_apart(Play& play, double seconds) {
   for (std::size_t index = 0; index < 2; ++index) {
     play.characters().crowd().set_paused(ids[index], true).value();
     (void)play.characters().perception().tell(ids[index], ids[1 - index], places[1 - index], 0);
-    play.characters().orders().give(ids[index], {OrderKind::attack, ids[1 - index], places[1 - index]}).value();
+    play.characters()
+        .orders()
+        .give(ids[index], {OrderKind::attack, ids[1 - index], places[1 - index]})
+        .value();
   }
   play.run(seconds);
 }
@@ -83,7 +89,8 @@ void hold_apart(Play& play, double seconds) {
 TEST_CASE("enemies of any two kinds notice and hurt each other") {
   for_each_pair([](const Kind& one, const Kind& other) {
     Play play = duel(one, other, room(30, 30), {13, 0, 15}, {17, 0, 15}, false);
-    CHECK(play.run_until(20, [&] { return play.count("hurt", "one") > 0 && play.count("hurt", "other") > 0; }));
+    CHECK(
+        play.run_until(20, [&] { return play.count("hurt", "one") > 0 && play.count("hurt", "other") > 0; }));
     CHECK(play["one"].knows.attacker == play.id("other"));
     CHECK(play["other"].health < 1);
   });
@@ -100,8 +107,9 @@ TEST_CASE("friends of any two kinds do not") {
 TEST_CASE("nothing lands through a wall or a floor") {
   const bool is_wall = GENERATE(true, false);
   for_each_pair([&](const Kind& one, const Kind& other) {
-    Play play = is_wall ? duel(one, other, R"("map": {"file": "house"})", {3.5F, 0, 13.4F}, {3.5F, 0, 14.9F}, false)
-                        : duel(one, other, R"("map": {"file": "house"})", {24, 0, 10}, {24, 3, 10.5F}, false);
+    Play play =
+        is_wall ? duel(one, other, R"("map": {"file": "house"})", {3.5F, 0, 13.4F}, {3.5F, 0, 14.9F}, false)
+                : duel(one, other, R"("map": {"file": "house"})", {24, 0, 10}, {24, 3, 10.5F}, false);
     hold_apart(play, 5);
     CHECK(play.count("hurt") == 0);
   });
@@ -117,9 +125,11 @@ TEST_CASE("the same two do hurt each other from there with nothing between") {
 
 TEST_CASE("every kit runs in the brain registry, takes an order, and dies of its wounds") {
   for (const Kind& kind : kinds) {
-    if (std::string(kind.keys).find("agent") != std::string::npos || std::string(kind.name) == "intruder") continue;
+    if (std::string(kind.keys).find("agent") != std::string::npos || std::string(kind.name) == "intruder")
+      continue;
     INFO(kind.name);
-    Play play(room(30, 30) + R"(, "agents": [{"id": "one", "hit_points": 10, "position": [5, 0, 5], )" + kind.keys +
+    Play play(room(30, 30) + R"(, "agents": [{"id": "one", "hit_points": 10, "position": [5, 0, 5], )" +
+              kind.keys +
               R"(}], "script": [
       {"tick": 5, "do": "order", "agent": "one", "kind": "move_to", "position": [20, 0, 20], "distance": 0.5},
       {"tick": 600, "do": "hurt", "agent": "one", "damage": 4}, {"tick": 610, "do": "hurt", "agent": "one", "damage": 6}])");
@@ -137,11 +147,13 @@ TEST_CASE("a brawl of every kind saves, loads and rewinds bit for bit") {
     INFO("seed " << seed);
     std::string agents;
     for (std::size_t index = 0; index + 1 < kinds.size(); ++index) {
-      agents += std::string(index > 0 ? ", " : "") + R"({"id": ")" + kinds[index].name +
-                R"(", "count": 3, "hit_points": 60, "scatter": {"around": [14, 0, 10], "radius": 9}, "faction": ")" +
-                ((index + seed) % 3 == 0 ? "red" : "blue") + "\", " + kinds[index].keys + "}";
+      agents +=
+          std::string(index > 0 ? ", " : "") + R"({"id": ")" + kinds[index].name +
+          R"(", "count": 3, "hit_points": 60, "scatter": {"around": [14, 0, 10], "radius": 9}, "faction": ")" +
+          ((index + seed) % 3 == 0 ? "red" : "blue") + "\", " + kinds[index].keys + "}";
     }
-    const std::string keys = R"("map": {"file": "house"}, "seed": )" + std::to_string(seed) + R"(, "agents": [)" + agents + "]";
+    const std::string keys =
+        R"("map": {"file": "house"}, "seed": )" + std::to_string(seed) + R"(, "agents": [)" + agents + "]";
     Play play(keys);
     play.run(0.85 * seed);
     const std::string save = play.world().save();

@@ -43,7 +43,9 @@ TEST_CASE("a fighter and a soldier fight") {
   CHECK(play.count("hurt", "f") > 0);
 }
 
-TEST_CASE("no blow crosses a wall of one cell") { CHECK(play_file("strike-through-wall").count("attack") == 0); }
+TEST_CASE("no blow crosses a wall of one cell") {
+  CHECK(play_file("strike-through-wall").count("attack") == 0);
+}
 
 TEST_CASE("a sheep does not see a dog through a wall, with or without a guard about") {
   Play play = play_file(GENERATE("sheep-wall", "sheep-wall-guard"));
@@ -73,7 +75,8 @@ TEST_CASE("six guards who come from one side all strike") {
 #ifdef WITS_HAS_OBJ
 TEST_CASE("a guard goes down a far ramp to its target, in one chase") {
   const auto read_level = [](const LevelSource& source) -> Result<wits::Level> {
-    return wits::Level{bake_nav_map(read_obj(source.bytes).value(), {.kind = NavMapKind::multi_level}).value()};
+    return wits::Level{
+        bake_nav_map(read_obj(source.bytes).value(), {.kind = NavMapKind::multi_level}).value()};
   };
   Play play(Scenario::read(
       text_of("guard-abandons-detour.json"),

@@ -1,5 +1,6 @@
 // What every character has, through the calls of a game.
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <support/test.hpp>
 #include <wits/wits.hpp>
@@ -155,9 +156,10 @@ TEST_CASE_METHOD(Yard, "an entity has one mind, and any other once that is remov
   CHECK(refusal(enlist(second)) == Has{"has a mind already"});
   CHECK(world.hash() == before);
 
-  REQUIRE_OK(first == 0 ? troops.remove(one) : first == 1 ? animals.remove(one)
-                                           : first == 2   ? combat.remove(one)
-                                                          : characters.remove(one));
+  REQUIRE_OK(first == 0   ? troops.remove(one)
+             : first == 1 ? animals.remove(one)
+             : first == 2 ? combat.remove(one)
+                          : characters.remove(one));
   const Vec3 left_at = world.entities()[one].position;
   run(1);
   CHECK(world.entities()[one].position == left_at);

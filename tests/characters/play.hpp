@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <support/test.hpp>
+#include <utility>
 #include <vector>
 #include <wits/actions.hpp>
 #include <wits/scenario.hpp>
@@ -30,8 +31,9 @@ struct Play {
   static Result<Scenario> read(const std::string& keys, const ScenarioKinds* kinds = nullptr) {
     const auto read_file = [](std::string_view) -> Result<std::string> { return std::string(); };
     const auto read_level = [](const LevelSource&) -> Result<wits::Level> { return wits::Level{house()}; };
-    return Scenario::read(R"({"schema": "wits-scenario", "version": 1, "dt": 0.05, "ticks": 100000, )" + keys + "}",
-                          {.read_file = read_file, .read_level = read_level, .kinds = kinds});
+    return Scenario::read(
+        R"({"schema": "wits-scenario", "version": 1, "dt": 0.05, "ticks": 100000, )" + keys + "}",
+        {.read_file = read_file, .read_level = read_level, .kinds = kinds});
   }
 
   explicit Play(Result<Scenario> read) : scenario(std::move(checked(read))) {}

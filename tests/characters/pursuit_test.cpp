@@ -17,18 +17,22 @@ namespace {
 std::string attackers(int kind, int count, float reach) {
   const std::string range = std::to_string(reach);
   const std::string keys =
-      kind == 0   ? R"("kind": "guard", "target": "hero", "rules": {"attack_range": )" + range +
-                        R"(, "chase_range": )" + std::to_string(reach + 0.5F) + "}"
-      : kind == 1 ? R"("kind": "agent", "target": "hero", "senses": null, )" + tree(task("attack", R"("range": )" + range))
-                  : R"("kind": "fighter", "sight": 30, "tactics": {"detection_range": 30, "attack_range": )" + range + "}";
-  return R"({"id": "foe", "count": )" + std::to_string(count) + R"(, "scatter": {"around": [10, 0, 10], "radius": 3}, )" + keys + "}";
+      kind == 0 ? R"("kind": "guard", "target": "hero", "rules": {"attack_range": )" + range +
+                      R"(, "chase_range": )" + std::to_string(reach + 0.5F) + "}"
+      : kind == 1 ? R"("kind": "agent", "target": "hero", "senses": null, )" +
+                        tree(task("attack", R"("range": )" + range))
+                  : R"("kind": "fighter", "sight": 30, "tactics": {"detection_range": 30, "attack_range": )" +
+                        range + "}";
+  return R"({"id": "foe", "count": )" + std::to_string(count) +
+         R"(, "scatter": {"around": [10, 0, 10], "radius": 3}, )" + keys + "}";
 }
 
 /// One who cannot be pushed or killed.
 Play besiege(const std::string& map, Vec3 hero, const std::string& foes, std::uint32_t seed) {
-  Play play(map + R"(, "seed": )" + std::to_string(seed) +
-            R"(, "agents": [{"id": "hero", "kind": "intruder", "faction": "heroes", "hit_points": 1e9, "position": )" +
-            to_json(hero) + "}, " + foes + "]");
+  Play play(
+      map + R"(, "seed": )" + std::to_string(seed) +
+      R"(, "agents": [{"id": "hero", "kind": "intruder", "faction": "heroes", "hit_points": 1e9, "position": )" +
+      to_json(hero) + "}, " + foes + "]");
   play.characters().crowd().set_paused(play.id("hero"), true).value();
   return play;
 }
@@ -48,7 +52,9 @@ Grid rooms(Random& random, int across, int side) {
   const int size = across * (side + 1) + 1;
   Grid grid = Grid::create(size, size).value();
   for (int index = 0; index < size * size; ++index)
-    grid.set_walkable({index % size, index / size}, index % size % (side + 1) != 0 && index / size % (side + 1) != 0).value();
+    grid.set_walkable({index % size, index / size},
+                      index % size % (side + 1) != 0 && index / size % (side + 1) != 0)
+        .value();
   for (int row = 0; row < across; ++row) {
     for (int column = 1; column < across; ++column)
       grid.set_walkable({column * (side + 1), row * (side + 1) + pick(random, 1, side)}, true).value();
@@ -69,7 +75,8 @@ TEST_CASE("attackers who come from one side spread round their target until all 
     const int fit = static_cast<int>((is_by_a_wall ? math::pi : math::two_pi) * (reach - 0.1F) / 0.9F);
     const int count = pick(random, std::min(fit, 3), std::min(fit, 12));
     INFO("seed " << seed << ": " << count << " at " << reach);
-    Play play = besiege(room(40, 30), {20, 0, is_by_a_wall ? 0.5F : 15}, attackers(static_cast<int>(seed % 3), count, reach), seed);
+    Play play = besiege(room(40, 30), {20, 0, is_by_a_wall ? 0.5F : 15},
+                        attackers(static_cast<int>(seed % 3), count, reach), seed);
     play.run(25);
     CHECK(play.agents_that(seed % 3 == 2 ? "hit" : "attack", 15) == static_cast<std::size_t>(count));
   }
@@ -87,7 +94,8 @@ TEST_CASE("attackers take fair turns, by as many tokens as their target has") {
     times.push_back(told.time);
     blows[told.event.agent] += told.time > 10 ? 1 : 0;
   }
-  for (std::size_t index = tokens; index < times.size(); ++index) REQUIRE(times[index] - times[index - tokens] > 0.99);
+  for (std::size_t index = tokens; index < times.size(); ++index)
+    REQUIRE(times[index] - times[index - tokens] > 0.99);
   REQUIRE(blows.size() == 8);
   for (const auto& [agent, count] : blows) CHECK(count == Approx(4.0 * tokens).margin(1.5));
 }
@@ -95,7 +103,8 @@ TEST_CASE("attackers take fair turns, by as many tokens as their target has") {
 TEST_CASE("in a corridor the first attacker strikes, and the rest wait without giving up") {
   std::vector<Name> rows(21, std::string(20, '.') + std::string(20, '#'));
   rows[10] = std::string(40, '.');
-  Play play = besiege(R"("map": {"rows": )" + to_json(rows) + "}", {24.5F, 0, 10.5F}, attackers(1, 4, 1.2F), 1);
+  Play play =
+      besiege(R"("map": {"rows": )" + to_json(rows) + "}", {24.5F, 0, 10.5F}, attackers(1, 4, 1.2F), 1);
   play.run(30);
   CHECK(play.agents_that("attack", 20) == 1);
   CHECK(play.count("attack") >= 20);
@@ -117,8 +126,8 @@ TEST_CASE("one who flees from any place in any rooms gets to safety") {
     const Vec3 start = anywhere(1, side) - Vec3{1, 0, 1};
     if (distance(threat, start) < 1) continue;
     INFO("seed " << seed);
-    Play play(rows_of(grid) + R"(, "agents": [{"id": "threat", "kind": "nav", "position": )" + to_json(threat) +
-              R"(}, {"id": "one", "kind": "scripted", "position": )" + to_json(start) +
+    Play play(rows_of(grid) + R"(, "agents": [{"id": "threat", "kind": "nav", "position": )" +
+              to_json(threat) + R"(}, {"id": "one", "kind": "scripted", "position": )" + to_json(start) +
               R"(, "steps": [{"do": "flee", "other": "threat", "safe_distance": 15}]}])");
     CHECK(play.run_until(40, [&] { return play.state("one") == "done"; }));
     CHECK(distance(play.at("one"), play.at("threat")) > 14.9F);
@@ -130,7 +139,8 @@ TEST_CASE("one who flees takes the door that is away from the threat, and fails 
   std::vector<Name> rows(41, std::string(41, '.'));
   for (std::size_t y = 16; y <= 24; ++y) {
     const char wall = has_doors && y == 20 ? '.' : '#';
-    rows[y] = std::string(16, '.') + wall + std::string(7, y == 16 || y == 24 ? '#' : '.') + wall + std::string(16, '.');
+    rows[y] = std::string(16, '.') + wall + std::string(7, y == 16 || y == 24 ? '#' : '.') + wall +
+              std::string(16, '.');
   }
   Play play(R"("map": {"rows": )" + to_json(rows) + R"(}, "agents": [
     {"id": "threat", "kind": "nav", "position": [18, 0, 20.5]},
@@ -156,7 +166,8 @@ TEST_CASE("a chase follows a detour of any length, and is begun once") {
       {"id": "hero", "kind": "scripted", "position": [3, 0, 12]},
       {"id": "one", "position": [3, 0, 3], "route": [[3, 0, 3], [4, 0, 3]], "target": "hero", )" +
               (is_guard ? R"("kind": "guard")"
-                        : R"("kind": "agent", "senses": null, )" + tree(R"({"type": "sequence", "children": ["chase", "attack"]})")) +
+                        : R"("kind": "agent", "senses": null, )" +
+                              tree(R"({"type": "sequence", "children": ["chase", "attack"]})")) +
               "}]");
     CHECK(play.run_until(90, [&] { return play.count("attack") > 0; }));
     CHECK(play.count("state_changed", "one", "chase") <= 1);
@@ -167,14 +178,16 @@ TEST_CASE("a chase follows a detour of any length, and is begun once") {
 TEST_CASE("a chase with no way is given up once, and taken up when a way opens") {
   std::vector<Name> rows(15, std::string(20, '.'));
   for (std::size_t y = 6; y < 10; ++y) rows[y] = std::string(20, '~');
-  const std::string hunter = GENERATE(
-      as<std::string>{}, R"("kind": "guard")", R"("kind": "guard", "senses": {"sight": {"half_angle": 3.14}})",
-      R"("kind": "agent", "senses": {"sight": {"half_angle": 3.14}}, )" + tree(R"({"type": "reactive_selector", "children": [
+  const std::string hunter = GENERATE(as<std::string>{}, R"("kind": "guard")",
+                                      R"("kind": "guard", "senses": {"sight": {"half_angle": 3.14}})",
+                                      R"("kind": "agent", "senses": {"sight": {"half_angle": 3.14}}, )" +
+                                          tree(R"({"type": "reactive_selector", "children": [
            {"type": "sequence", "children": ["chase", "attack"]}, "investigate", "patrol"]})"));
   INFO(hunter);
   Play play(R"("map": {"rows": )" + to_json(rows) + R"(}, "agents": [
       {"id": "hero", "kind": "scripted", "position": [9, 0, 12]},
-      {"id": "one", "position": [9, 0, 2], "route": [[6, 0, 2], [12, 0, 2]], "target": "hero", )" + hunter + "}]");
+      {"id": "one", "position": [9, 0, 2], "route": [[6, 0, 2], [12, 0, 2]], "target": "hero", )" +
+            hunter + "}]");
   play.run(90);
   CHECK(play.count("gave_up", "one", "unreachable") == 1);
   CHECK(play.count("state_changed", "one", "chase") <= 1);

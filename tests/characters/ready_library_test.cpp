@@ -1,4 +1,5 @@
 // The tasks, conditions and inputs that brain files can name.
+#include <cstddef>
 #include <string>
 #include <utility>
 #include <vector>
@@ -43,8 +44,8 @@ TEST_CASE("an agent takes the cover that its query asks for, and two do not shar
   Play play(R"("map": {"rows": )" + to_json(rows) + R"(},
     "places": [{"position": [13.4, 0, 6.3]}, {"position": [13.4, 0, 13.7]}, {"position": [10, 0, 10]}],
     "agents": [{"id": "hero", "kind": "intruder", "faction": "heroes", "position": [27, 0, 10]}, )" +
-            orc(R"({"type": "sequence", "children": [)" + task("take_cover", query) + ", " + when("is_hidden", "", signal("safe")) +
-                    R"(, {"type": "wait", "seconds": 100}]})",
+            orc(R"({"type": "sequence", "children": [)" + task("take_cover", query) + ", " +
+                    when("is_hidden", "", signal("safe")) + R"(, {"type": "wait", "seconds": 100}]})",
                 R"("count": 2, "position": [16, 0, 8], "heading": [1, 0, 0])") +
             "]");
   CHECK(play.run(8).count("safe") == 2);
@@ -52,17 +53,22 @@ TEST_CASE("an agent takes the cover that its query asks for, and two do not shar
 }
 
 TEST_CASE("a query that nothing passes fails with its reason, and a bad one is refused with its place") {
-  const std::string hero = R"({"id": "hero", "kind": "intruder", "faction": "heroes", "position": [5, 0, 12]}, )";
-  Play play(room(20, 20) + R"(, "agents": [)" + hero + orc(R"({"type": "selector", "children": ["take_cover", {"type": "wait", "seconds": 0.3}]})") + "]");
+  const std::string hero =
+      R"({"id": "hero", "kind": "intruder", "faction": "heroes", "position": [5, 0, 12]}, )";
+  Play play(room(20, 20) + R"(, "agents": [)" + hero +
+            orc(R"({"type": "selector", "children": ["take_cover", {"type": "wait", "seconds": 0.3}]})") +
+            "]");
   CHECK(play.run(1).world().explain(play.id("orc")).to_json() == Has{"no place passes its query"});
-  CHECK(refusal(Play::read(R"("agents": [)" + orc(task("take_cover", R"("query": {"hiden": true})")) + "]")) ==
-        Has{"did you mean \"hidden\""});
+  CHECK(refusal(Play::read(R"("agents": [)" + orc(task("take_cover", R"("query": {"hiden": true})")) +
+                           "]")) == Has{"did you mean \"hidden\""});
 }
 
 TEST_CASE("agents take turns at a place") {
-  Play play(room(20, 20) + R"(, "places": [{"kind": "well", "position": [10, 0, 10], "capacity": 1}], "agents": [)" +
-            orc(R"({"type": "sequence", "children": [)" + task("use_place", R"("kind": "well", "seconds": 2)") + ", " +
-                    signal("drank") + ", " + task("go_to", R"("target": [2, 0, 18])") + R"(, {"type": "wait", "seconds": 100}]})",
+  Play play(room(20, 20) +
+            R"(, "places": [{"kind": "well", "position": [10, 0, 10], "capacity": 1}], "agents": [)" +
+            orc(R"({"type": "sequence", "children": [)" +
+                    task("use_place", R"("kind": "well", "seconds": 2)") + ", " + signal("drank") + ", " +
+                    task("go_to", R"("target": [2, 0, 18])") + R"(, {"type": "wait", "seconds": 100}]})",
                 R"("count": 3, "scatter": {"around": [5, 0, 5], "radius": 3})") +
             "]");
   play.run(25);
@@ -76,7 +82,9 @@ TEST_CASE("agents take turns at a place") {
 TEST_CASE("an agent obeys each kind of order") {
   Play play(room(60, 40) + R"(, "agents": [
       {"id": "boss", "kind": "intruder", "faction": "orcs", "position": [20, 0, 5], "hit_points": 30}, )" +
-            orc(R"({"type": "reactive_selector", "children": [)" + when("has_order", "", R"("obey")") + R"(, "wait"]})") + "]");
+            orc(R"({"type": "reactive_selector", "children": [)" + when("has_order", "", R"("obey")") +
+                R"(, "wait"]})") +
+            "]");
   const auto obeys = [&](const Order& order) {
     const std::ptrdiff_t done = play.count("order_done");
     play.characters().orders().give(play.id("orc"), order).value();
@@ -93,17 +101,24 @@ TEST_CASE("an agent obeys each kind of order") {
   CHECK(gap() < 3.5F);
   CHECK(obeys({.kind = OrderKind::attack, .target = play.id("boss")}));
   CHECK(play.count("died", "boss") == 1);
-  REQUIRE_OK(play.characters().orders().give(play.id("orc"), {.kind = OrderKind::move_to, .position = {5, 0, 200}}));
+  REQUIRE_OK(
+      play.characters().orders().give(play.id("orc"), {.kind = OrderKind::move_to, .position = {5, 0, 200}}));
   CHECK(play.run(20).count("order_failed", "orc", "unreachable") == 1);
 }
 
 TEST_CASE("an agent that sees its enemy alerts its friends, and sends them word") {
-  const std::string watch = when("sees_enemy", "", R"("alert_friends", )" + task("send", R"("message": "help", "to": "friends")") + R"(, "wait")");
-  Play play(room(40, 40) + R"(, "agents": [{"id": "hero", "kind": "intruder", "faction": "heroes", "position": [5, 0, 15]}, )" +
-            orc(watch) + R"(, {"id": "friend", "kind": "agent", "faction": "orcs", "position": [15, 0, 5], "heading": [1, 0, 0], )" +
-            tree(R"({"type": "sequence", "children": [)" + task("await_message", R"("message": "help")") + R"(, "chase", "attack"]})") +
-            R"(}, {"id": "far", "kind": "agent", "faction": "orcs", "position": [35, 0, 5], "heading": [1, 0, 0], )" +
-            tree(R"("chase")") + "}]");
+  const std::string watch =
+      when("sees_enemy", "",
+           R"("alert_friends", )" + task("send", R"("message": "help", "to": "friends")") + R"(, "wait")");
+  Play play(
+      room(40, 40) +
+      R"(, "agents": [{"id": "hero", "kind": "intruder", "faction": "heroes", "position": [5, 0, 15]}, )" +
+      orc(watch) +
+      R"(, {"id": "friend", "kind": "agent", "faction": "orcs", "position": [15, 0, 5], "heading": [1, 0, 0], )" +
+      tree(R"({"type": "sequence", "children": [)" + task("await_message", R"("message": "help")") +
+           R"(, "chase", "attack"]})") +
+      R"(}, {"id": "far", "kind": "agent", "faction": "orcs", "position": [35, 0, 5], "heading": [1, 0, 0], )" +
+      tree(R"("chase")") + "}]");
   play.run(8);
   CHECK(play.count("attack", "friend") > 0);
   CHECK(play.at("far") == Vec3{35, 0, 5});
@@ -111,20 +126,22 @@ TEST_CASE("an agent that sees its enemy alerts its friends, and sends them word"
 
 TEST_CASE("an agent reacts once to entering and to leaving a zone, however seldom it thinks") {
   const std::string rate = GENERATE("", R"(, "think_rate": 1)");
-  Play play(room(30, 10) + R"(, "zones": [{"id": "vault", "center": [15, 0, 5], "radius": 3}], "agents": [)" +
-            orc(R"({"type": "parallel", "children": [)" + task("go_to", R"("target": [28, 0, 5])") +
-                    R"(, {"type": "repeat", "child": {"type": "succeed", "child": {"type": "selector", "children": [)" +
-                    when("entered_zone", R"("zone": "vault")", signal("came")) + ", " +
-                    when("left_zone", R"("zone": "vault")", signal("went")) + "]}}}]}",
-                R"("position": [5, 0, 5])" + rate) +
-            "]");
+  Play play(
+      room(30, 10) + R"(, "zones": [{"id": "vault", "center": [15, 0, 5], "radius": 3}], "agents": [)" +
+      orc(R"({"type": "parallel", "children": [)" + task("go_to", R"("target": [28, 0, 5])") +
+              R"(, {"type": "repeat", "child": {"type": "succeed", "child": {"type": "selector", "children": [)" +
+              when("entered_zone", R"("zone": "vault")", signal("came")) + ", " +
+              when("left_zone", R"("zone": "vault")", signal("went")) + "]}}}]}",
+          R"("position": [5, 0, 5])" + rate) +
+      "]");
   play.run(12);
   for (const char* event : {"came", "went", "zone_entered", "zone_left"}) CHECK(play.count(event) == 1);
 }
 
 TEST_CASE("conditions and inputs read what the character knows") {
   const auto holds = [](const std::string& condition, const std::string& parameters = {}) {
-    Play play(room(30, 30) + R"(, "zones": [{"id": "yard", "label": "Open", "center": [5, 0, 15], "radius": 2}],
+    Play play(room(30, 30) +
+              R"(, "zones": [{"id": "yard", "label": "Open", "center": [5, 0, 15], "radius": 2}],
       "agents": [{"id": "hero", "kind": "intruder", "faction": "heroes", "position": [5, 0, 15]}, )" +
               orc(when(condition, parameters, signal("held"))) + R"(], "script": [
         {"tick": 5, "do": "hurt", "agent": "orc", "by": "hero", "damage": 40},
@@ -132,7 +149,8 @@ TEST_CASE("conditions and inputs read what the character knows") {
         {"tick": 5, "do": "order", "agent": "orc", "kind": "custom", "name": "dance"}])");
     return play.run(0.5).count("held") > 0;
   };
-  for (const char* condition : {"sees_enemy", "knows_enemy", "hears_noise", "has_clue", "can_reach_enemy", "was_hit", "has_order"})
+  for (const char* condition :
+       {"sees_enemy", "knows_enemy", "hears_noise", "has_clue", "can_reach_enemy", "was_hit", "has_order"})
     CHECK(holds(condition));
   CHECK_FALSE(holds("sees_enemy", R"("within": 9)"));
   CHECK_FALSE(holds("is_hurt"));
@@ -163,7 +181,8 @@ TEST_CASE("an action with no subject says why it fails") {
 TEST_CASE("a reactive switch between two walks leaves the new one walking") {
   Play play(room(30, 30) + R"(, "agents": [)" +
             orc(R"({"type": "reactive_selector", "children": [)" +
-                when("has_order", "", task("go_to", R"("target": [5, 0, 25])")) + ", " + task("go_to", R"("target": [25, 0, 5])") + "]}") +
+                when("has_order", "", task("go_to", R"("target": [5, 0, 25])")) + ", " +
+                task("go_to", R"("target": [25, 0, 5])") + "]}") +
             R"(], "script": [{"tick": 40, "do": "order", "agent": "orc", "kind": "hold"}])");
   play.run(1.95);
   for (int tick = 0; tick < 5; ++tick)

@@ -1,6 +1,7 @@
 // The readers of snapshots, problems, deciders and tables.
 #include <commands/samples.hpp>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>

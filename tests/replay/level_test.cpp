@@ -9,8 +9,8 @@
 #include <string_view>
 #include <utility>
 #include <vector>
-#include <wits/characters/walls.hpp>
 #include <wits/adapters/recast.hpp>
+#include <wits/characters/walls.hpp>
 #include <wits/world.hpp>
 
 #include "reel.hpp"

@@ -47,7 +47,9 @@ struct FleeFrom {
   float safe_distance = 20;  ///< metres, 0 or more
   detail::Escape escape{};
 
-  [[nodiscard]] bool can_start(const TaskContext& context) const { return detail::has_subject(context, subject); }
+  [[nodiscard]] bool can_start(const TaskContext& context) const {
+    return detail::has_subject(context, subject);
+  }
   Status update(const TaskContext& context);
   static void stop(const TaskContext& context) { detail::stop_moving(context); }
 

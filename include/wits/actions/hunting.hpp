@@ -29,9 +29,9 @@ struct Chase {
   void fields(Archive& archive);
 };
 
-/// Goes to the newest evidence, of an enemy or a noise, and looks around there. Each new piece starts it again.
-/// It succeeds by giving up, which raises "gave_up" and forgets an enemy that is out of view. It fails if
-/// there is no evidence.
+/// Goes to the newest evidence, of an enemy or a noise, and looks around there. Each new piece starts it
+/// again. It succeeds by giving up, which raises "gave_up" and forgets an enemy that is out of view. It fails
+/// if there is no evidence.
 struct Investigate {
   static constexpr std::string_view kind = "investigate";
 

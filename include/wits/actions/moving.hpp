@@ -50,7 +50,9 @@ struct GoTo {
   Subject subject{};
   TripOptions trip{};
 
-  [[nodiscard]] bool can_start(const TaskContext& context) const { return detail::has_subject(context, subject); }
+  [[nodiscard]] bool can_start(const TaskContext& context) const {
+    return detail::has_subject(context, subject);
+  }
   [[nodiscard]] Status update(const TaskContext& context) const {
     const Focus focus = subject.resolve(context);
     return focus.position ? detail::walk_to(context, *focus.position, trip)
@@ -72,7 +74,9 @@ struct Follow {
   Subject subject{};
   TripOptions trip{.tolerance = 1.5F};
 
-  [[nodiscard]] bool can_start(const TaskContext& context) const { return detail::has_subject(context, subject); }
+  [[nodiscard]] bool can_start(const TaskContext& context) const {
+    return detail::has_subject(context, subject);
+  }
   [[nodiscard]] Status update(const TaskContext& context) const {
     const Focus focus = subject.resolve(context);
     if (!focus.position) return detail::fail(context, detail::no_subject);
@@ -97,7 +101,9 @@ struct Face {
 
   Subject subject{};
 
-  [[nodiscard]] bool can_start(const TaskContext& context) const { return detail::has_subject(context, subject); }
+  [[nodiscard]] bool can_start(const TaskContext& context) const {
+    return detail::has_subject(context, subject);
+  }
   [[nodiscard]] Status update(const TaskContext& context) const {
     const Focus focus = subject.resolve(context);
     if (!focus.position) return detail::fail(context, detail::no_subject);

@@ -10,10 +10,10 @@ namespace wits::actions {
 
 /// A `PositionQuery` as plain data. Its threat is the action's subject. Lengths are metres, 0 or more.
 struct QueryRecipe {
-  Name places = "cover";   ///< the kind of registered place to consider; empty for none
-  float range = 12;        ///< from the asker, above 0
-  float spacing = 1.5F;    ///< of a lattice of bare points to consider too; 0 for none
-  bool hidden = true;      ///< from the threat's eye
+  Name places = "cover";  ///< the kind of registered place to consider; empty for none
+  float range = 12;       ///< from the asker, above 0
+  float spacing = 1.5F;   ///< of a lattice of bare points to consider too; 0 for none
+  bool hidden = true;     ///< from the threat's eye
   bool sees_threat = false;
   float away_from_threat = 3;
   bool safe = true;  ///< from danger zones

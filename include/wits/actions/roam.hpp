@@ -42,10 +42,12 @@ struct Roam {
   }
 
   void parameters(Archive& archive) {
-    archive.field("center", center, limits::coordinate.about("What it keeps near. By default, where it starts."));
+    archive.field("center", center,
+                  limits::coordinate.about("What it keeps near. By default, where it starts."));
     archive.field("radius", radius, limits::distance.about("How far from the centre it goes."));
     archive.field("pace", pace, detail::pace_limits);
-    archive.field("pause", pause, Limits::above(0).in("seconds").about("How long it looks around at each place."));
+    archive.field("pause", pause,
+                  Limits::above(0).in("seconds").about("How long it looks around at each place."));
     archive.field("looks_first", looks_first, limits::any.about("Whether it looks around before it walks."));
   }
   void fields(Archive& archive) {

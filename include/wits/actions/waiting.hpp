@@ -54,8 +54,10 @@ struct LookAround {
   static void stop(const TaskContext& context) { (void)context.get<CrowdSystem>().face(context.self, {}); }
 
   void parameters(Archive& archive) {
-    archive.field("seconds", seconds, Limits::above(0).in("seconds").about("How long the whole sweep takes."));
-    archive.field("sweep", sweep, Limits::between(0, 3.1416).in("radians").about("How far it turns to each side."));
+    archive.field("seconds", seconds,
+                  Limits::above(0).in("seconds").about("How long the whole sweep takes."));
+    archive.field("sweep", sweep,
+                  Limits::between(0, 3.1416).in("radians").about("How far it turns to each side."));
   }
   void fields(Archive& archive) {
     parameters(archive);

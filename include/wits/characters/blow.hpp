@@ -46,8 +46,8 @@ struct Blow {
 struct BlowRules {
   /// Metres between the two centres, 0 to infinity. Height counts where they differ by over 2 m.
   float reach = 2.5F;
-  double recovery = 0;       ///< seconds before the attacker's next blow that has one; 0 or more
-  bool takes_turns = false;  ///< whether it needs one of the target's attack tokens
+  double recovery = 0;               ///< seconds before the attacker's next blow that has one; 0 or more
+  bool takes_turns = false;          ///< whether it needs one of the target's attack tokens
   Name event = event_names::attack;  ///< raised beside the blow
 
   void fields(Archive& archive) {

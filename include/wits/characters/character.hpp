@@ -35,8 +35,8 @@ struct CharacterOptions {
 struct ActorOptions {
   Name faction{};
   Name species{};
-  double health = 1;   ///< above 0 and at most 1
-  double food = 0.25;  ///< the health that eating its body gives, 0 to 1
+  double health = 1;                                ///< above 0 and at most 1
+  double food = 0.25;                               ///< the health that eating its body gives, 0 to 1
   std::optional<PerceivableOptions> perceivable{};  ///< empty keeps those it has, or else the defaults
 
   void fields(Archive& archive);
@@ -57,8 +57,8 @@ namespace detail {
 /// A character's part in an attack on one target.
 struct Assault {
   EntityId target{};
-  float reach = 0;  ///< metres from which it means to strike; 0 if it stands where it likes
-  float ring = 0;   ///< metres from the target at which it is to stand
+  float reach = 0;                 ///< metres from which it means to strike; 0 if it stands where it likes
+  float ring = 0;                  ///< metres from the target at which it is to stand
   std::optional<float> bearing{};  ///< the yaw of its place, as seen from the target
   bool lacks_room = false;         ///< it waits behind the others
   bool has_turn = false;           ///< it holds a token that it has not used

@@ -77,7 +77,8 @@ class CharacterSystem final : public System {
   /// Stops its brain, senses and walking. The body stays, to be found or eaten, until the game removes it.
   Result<void> kill(EntityId character, EntityId killer = {});
 
-  /// Tells a character of a place, and of who is there, which may be null. One that sees its enemy ignores it.
+  /// Tells a character of a place, and of who is there, which may be null. One that sees its enemy ignores
+  /// it.
   Result<void> alert(EntityId character, Vec3 position, EntityId enemy = {});
   /// Makes the target perceivable, if one is named.
   Result<void> set_rules(EntityId character, const EnemyRules& rules);
@@ -124,8 +125,7 @@ class CharacterSystem final : public System {
   Character& restore(EntityId entity, const Name& mind);
   void restore_deaths(std::uint32_t count) { deaths_ = count; }
   /// Lists the last step's events of this name as its blows, for the same.
-  void restore_blows(
-      std::string_view event, BlowKind kind, FunctionRef<void(Blow&)> complete = [](Blow&) {});
+  void restore_blows(std::string_view event, BlowKind kind, FunctionRef<void(Blow&)> complete = [](Blow&) {});
   /// The same as `find`, to change.
   Character* edit(EntityId entity) { return characters_.find(entity); }
   /// Whether any character that picks its foes by `Relations` had senses in this step.

@@ -2,7 +2,8 @@
 
 #include <wits/core/blackboard.hpp>
 
-/// What `CharacterSystem` keeps on each character's blackboard. An entry is unset while there is no such thing.
+/// What `CharacterSystem` keeps on each character's blackboard. An entry is unset while there is no such
+/// thing.
 namespace wits::character_keys {
 
 inline BlackboardKey<EntityId> enemy() { return {"enemy"}; }

@@ -50,14 +50,16 @@ struct EnemyRules {
   EntityId target{};  ///< if given, its one foe, whatever `Relations` says
   /// Where it has no senses, it knows where its enemy is, and sees it within this many metres. 0 is blind.
   float sight_without_senses = 25;
-  float commitment = 3;       ///< it keeps to an enemy in view for this long, and then until another is much nearer
-  float memory = 30;          ///< with no news for this long, it forgets its enemy
-  float news_lifetime = 5;    ///< older word of an enemy, its own or its squad's, does not make it turn to that one
-  float loyalty = 3;          ///< with no news of its enemy for this long, it takes up its squad's
+  float commitment =
+      3;              ///< it keeps to an enemy in view for this long, and then until another is much nearer
+  float memory = 30;  ///< with no news for this long, it forgets its enemy
+  float news_lifetime =
+      5;              ///< older word of an enemy, its own or its squad's, does not make it turn to that one
+  float loyalty = 3;  ///< with no news of its enemy for this long, it takes up its squad's
   float share_interval = 0.5F;  ///< between its reports to its squad
-  bool tracks = true;         ///< whether a foe that it has only heard, felt or been told of becomes its enemy
-  bool heeds_orders = true;   ///< whether an order to attack names its enemy
-  bool heeds_squad = true;    ///< whether it shares enemies with its squad
+  bool tracks = true;        ///< whether a foe that it has only heard, felt or been told of becomes its enemy
+  bool heeds_orders = true;  ///< whether an order to attack names its enemy
+  bool heeds_squad = true;   ///< whether it shares enemies with its squad
   std::optional<Vec3> territory{};  ///< metres: it has no enemy farther than `territory_radius` from here
   float territory_radius = 20;
 

@@ -160,8 +160,7 @@ class Relations final : public System {
   [[nodiscard]] Result<void> check_group(const Name& group, std::string_view argument) const;
   Result<void> define(Registry<GroupRelations>& among, const Name& group, GroupRelations relations);
   /// What one of an entity's two groups makes of the other entity.
-  [[nodiscard]] std::optional<Relation> feeling_of(const Name& group, const Member& other,
-                                                   bool is_kin) const;
+  [[nodiscard]] std::optional<Relation> feeling_of(const Name& group, const Member& other, bool is_kin) const;
   Member& enrol(EntityId entity);
   [[nodiscard]] std::size_t treaty_position(const Name& group, const Name& other) const;
   [[nodiscard]] const Treaty* find_treaty(const Name& group, const Name& other) const;

@@ -59,8 +59,8 @@ class ScenarioKinds {
   TaskRegistry tasks;                              ///< a scripted agent's `do`, and a brain's tasks
   /// The game's own conditions, inputs, keys and further tasks. The ready ones take the names that are free.
   BrainLibrary library;
-  /// By the name of a kind, a script action or a task. In a scenario that uses one with no entry here, an `expect` is
-  /// refused only for a near miss.
+  /// By the name of a kind, a script action or a task. In a scenario that uses one with no entry here, an
+  /// `expect` is refused only for a near miss.
   Registry<ScenarioOutcomes> outcomes{"kind, action or task"};
 };
 

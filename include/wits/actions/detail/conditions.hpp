@@ -32,7 +32,8 @@ struct SeesEnemy {
   }
   void parameters(Archive& archive) {
     archive.field("within", within, limits::distance.or_infinite().about("The enemy must be this near."));
-    archive.field("grace", grace, limits::duration.about("It still holds for this long after the enemy is hidden."));
+    archive.field("grace", grace,
+                  limits::duration.about("It still holds for this long after the enemy is hidden."));
   }
 };
 
@@ -42,11 +43,14 @@ struct KnowsEnemy {
 
   [[nodiscard]] bool holds(const TaskContext& context) const {
     const Knowledge& knows = knowledge_of(context);
-    return knows.enemy.entity && context.now - knows.news_at <= newer_than && enemy_distance(context) <= within;
+    return knows.enemy.entity && context.now - knows.news_at <= newer_than &&
+           enemy_distance(context) <= within;
   }
   void parameters(Archive& archive) {
-    archive.field("within", within, limits::distance.or_infinite().about("Its last known place must be this near."));
-    archive.field("newer_than", newer_than, limits::duration.or_infinite().about("The news of it must be this new."));
+    archive.field("within", within,
+                  limits::distance.or_infinite().about("Its last known place must be this near."));
+    archive.field("newer_than", newer_than,
+                  limits::duration.or_infinite().about("The news of it must be this new."));
   }
 };
 
@@ -58,7 +62,8 @@ struct HearsNoise {
     return knows.has_new_noise() && context.now - knows.noise_at <= newer_than;
   }
   void parameters(Archive& archive) {
-    archive.field("newer_than", newer_than, limits::duration.or_infinite().about("The noise must be this new."));
+    archive.field("newer_than", newer_than,
+                  limits::duration.or_infinite().about("The noise must be this new."));
   }
 };
 
@@ -70,7 +75,8 @@ struct WasHit {
     return hit_at != Knowledge::never && context.now - hit_at <= newer_than;
   }
   void parameters(Archive& archive) {
-    archive.field("newer_than", newer_than, limits::duration.or_infinite().about("The hit must be this new."));
+    archive.field("newer_than", newer_than,
+                  limits::duration.or_infinite().about("The hit must be this new."));
   }
 };
 
@@ -110,11 +116,12 @@ struct InZone {
 
   [[nodiscard]] bool holds(const TaskContext& context) const {
     const auto* nav = context.find<NavSystem>();
-    const std::optional<Vec3> place = OfEnemy ? knowledge_of(context).enemy.position : context.body().position;
+    const std::optional<Vec3> place =
+        OfEnemy ? knowledge_of(context).enemy.position : context.body().position;
     bool is_inside = false;
     if (nav != nullptr && place) {
-      nav->zones().for_each_at(*place,
-                               [&](const Zone& at) { is_inside = is_inside || at.id == zone || at.label == zone; });
+      nav->zones().for_each_at(
+          *place, [&](const Zone& at) { is_inside = is_inside || at.id == zone || at.label == zone; });
     }
     return is_inside;
   }
@@ -136,8 +143,9 @@ struct CrossedZone {
   }
   void parameters(Archive& archive) {
     archive.field("zone", zone, zone_limits);
-    archive.field("newer_than", newer_than,
-                  limits::duration.or_infinite().about("How long it goes on holding. By default, for one update."));
+    archive.field(
+        "newer_than", newer_than,
+        limits::duration.or_infinite().about("How long it goes on holding. By default, for one update."));
   }
 };
 

@@ -17,7 +17,9 @@ namespace detail {
 
 inline void add_ready_tasks(BrainLibrary& library) {
   using namespace actions;
-  const auto add = [&](const Task& task, const char* help) { (void)library.add_task(task.kind(), task, help); };
+  const auto add = [&](const Task& task, const char* help) {
+    (void)library.add_task(task.kind(), task, help);
+  };
   add(GoTo{}, "Walks to its subject. Succeeds on getting there, and fails if it cannot.");
   add(Follow{}, "Keeps after its subject, and never succeeds.");
   add(Face{}, "Stands and turns to its subject.");
@@ -47,17 +49,21 @@ inline void add_ready_conditions(BrainLibrary& library) {
   add("sees_enemy", SeesEnemy{}, "Its enemy is in view.");
   add("knows_enemy", KnowsEnemy{}, "It has an enemy in mind, in view or not.");
   add("hears_noise", HearsNoise{}, "It has heard a noise that it has not yet looked into.");
-  add("has_clue", [](const TaskContext& context) { return knowledge_of(context).clue().has_value(); },
+  add(
+      "has_clue", [](const TaskContext& context) { return knowledge_of(context).clue().has_value(); },
       "It has an enemy's last known place, or a noise, to look into.");
-  add("can_reach_enemy",
+  add(
+      "can_reach_enemy",
       [](const TaskContext& context) {
         return knowledge_of(context).enemy.position && !knowledge_of(context).is_out_of_reach();
       },
       "It has an enemy, and has not given up chasing that one.");
-  add("is_hidden",
+  add(
+      "is_hidden",
       [](const TaskContext& context) {
         const Focus& enemy = knowledge_of(context).enemy;
-        return !enemy.position || !Sight{.nav = context.find<NavSystem>()}.sees(*enemy.position, context.body().position);
+        return !enemy.position ||
+               !Sight{.nav = context.find<NavSystem>()}.sees(*enemy.position, context.body().position);
       },
       "It cannot be seen from its enemy's last known place, or has no enemy.");
   add("was_hit", WasHit{}, "The game has lately reported a hit on it.");
@@ -75,34 +81,43 @@ inline void add_ready_inputs(BrainLibrary& library) {
   const auto add = [&](const char* name, auto input, const char* help) {
     (void)library.add_input(name, std::move(input), help);
   };
-  add("health",
+  add(
+      "health",
       [](const TaskContext& context) {
         const Character* self = character_of(context);
         return self != nullptr ? self->health : 1;
       },
       "The share of its health that is left, from 0 to 1.");
-  add("enemy_distance",
+  add(
+      "enemy_distance",
       [](const TaskContext& context) { return math::smaller<double>(enemy_distance(context), far_off); },
       "Metres to its enemy's last known place, or 1e9 with no enemy.");
-  add("visible_enemies",
+  add(
+      "visible_enemies",
       [](const TaskContext& context) { return static_cast<double>(knowledge_of(context).visible_enemies); },
       "How many enemies are in view.");
-  add("unseen_for",
-      [](const TaskContext& context) { return math::smaller(context.now - knowledge_of(context).seen_at, far_off); },
+  add(
+      "unseen_for",
+      [](const TaskContext& context) {
+        return math::smaller(context.now - knowledge_of(context).seen_at, far_off);
+      },
       "Seconds since an enemy was in view, or 1e9 if none ever was.");
-  add("home_distance",
+  add(
+      "home_distance",
       [](const TaskContext& context) {
         const Character* self = character_of(context);
         return self != nullptr ? double{distance(self->home, context.body().position)} : 0;
       },
       "Metres to where it was enlisted.");
-  add("danger",
+  add(
+      "danger",
       [](const TaskContext& context) {
         const auto* nav = context.find<NavSystem>();
         return nav != nullptr ? double{threat_at(nav->zones(), context.body().position)} : 0;
       },
       "The threat of the danger zones that it stands in.");
-  add("target_distance",
+  add(
+      "target_distance",
       [](const TaskContext& context, const UtilityTarget& target) {
         return double{distance(context.body().position, target.position)};
       },

@@ -52,7 +52,9 @@ WITS_IMPL void Escape::try_next(const Flight& flight) {
   const float radius = flight.body.bounding_radius;
   const double away = yaw_of(flight.gap(here) > 0 ? here - flight.threat : flight.body.heading);
   constexpr std::uint8_t routes_enough = 4;
-  const auto has_seen_enough = [&] { return routes_seen_ >= routes_enough && best_ && best_cost_ < unsafe_cost; };
+  const auto has_seen_enough = [&] {
+    return routes_seen_ >= routes_enough && best_ && best_cost_ < unsafe_cost;
+  };
   while (tried_ < escape_tries && !has_seen_enough()) {
     const int ring = tried_ / escape_bearings;
     const int turn = tried_++ % escape_bearings;
@@ -65,7 +67,8 @@ WITS_IMPL void Escape::try_next(const Flight& flight) {
     const bool is_straight = map.is_clear(here, *place, 0.9F * radius);
     if (flight.gap(*place) <= flight.safe + 0.5F) {
       // One that it cannot walk straight to may be beyond a wall, and no use.
-      note(*place, flight.shortfall_cost(*place) + (is_straight ? 0 : 100) + 200 * flight.daring(here, *place));
+      note(*place,
+           flight.shortfall_cost(*place) + (is_straight ? 0 : 100) + 200 * flight.daring(here, *place));
       continue;
     }
     refuge_ = place;
@@ -110,7 +113,8 @@ WITS_IMPL bool Escape::run(const TaskContext& context, Vec3 threat, float safe_d
   }
   // Something else has stopped it, or sent it elsewhere, since the last update.
   const NavAgent* agent = flight.crowd.find(context.self);
-  const bool was_called_off = cornered_for_ < patience && (agent == nullptr || agent->goal != refuge_ || !agent->has_goal());
+  const bool was_called_off =
+      cornered_for_ < patience && (agent == nullptr || agent->goal != refuge_ || !agent->has_goal());
   if (!refuge_ || was_called_off) {
     *this = {};
     threat_was_ = threat;

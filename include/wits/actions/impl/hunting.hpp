@@ -15,7 +15,8 @@ namespace wits::actions {
 WITS_IMPL void Patrol::start(const TaskContext& context) {
   const Vec3 here = context.body().position;
   if (has_own_route()) {
-    const auto nearest = std::ranges::min_element(*route, {}, [&](Vec3 point) { return distance(point, here); });
+    const auto nearest =
+        std::ranges::min_element(*route, {}, [&](Vec3 point) { return distance(point, here); });
     next = static_cast<std::uint32_t>(nearest - route->begin());
     return;
   }
@@ -112,7 +113,8 @@ WITS_IMPL void Chase::parameters(Archive& archive) {
   archive.field("pace", pace, detail::pace_limits);
   archive.field("lose_range", lose_range,
                 limits::distance.or_infinite().about("It keeps to any route that is shorter than this."));
-  archive.field("slack", slack, limits::distance.about("How much a longer route may grow before it gives up."));
+  archive.field("slack", slack,
+                limits::distance.about("How much a longer route may grow before it gives up."));
 }
 
 WITS_IMPL void Chase::fields(Archive& archive) {

@@ -32,8 +32,10 @@ WITS_IMPL Status Obey::attack(const TaskContext& context, const Order& order) {
 
 WITS_IMPL void Obey::hold(const TaskContext& context, const Order& order, float stride) {
   Focus enemy = Subject{}.resolve(context);
-  const std::optional<Vec3> watched = enemy.in_view ? enemy.position : Subject{order.target}.resolve(context).position;
-  detail::walk_to(context, order.position, {.tolerance = math::clamp(order.distance, 0.1F, 1.0F), .pace = stride});
+  const std::optional<Vec3> watched =
+      enemy.in_view ? enemy.position : Subject{order.target}.resolve(context).position;
+  detail::walk_to(context, order.position,
+                  {.tolerance = math::clamp(order.distance, 0.1F, 1.0F), .pace = stride});
   (void)context.get<CrowdSystem>().face(context.self, watched);
   strike.closes_in = false;
   if (enemy.in_view) strike.update(context.with(enemy));
@@ -50,7 +52,8 @@ WITS_IMPL Status Obey::carry_out(const TaskContext& context, const Order& order)
     case OrderKind::interact:
       return detail::walk_to(
           context, other->position,
-          {math::larger(0.4F * order.distance, body.bounding_radius + other->bounding_radius + 0.3F), stride});
+          {math::larger(0.4F * order.distance, body.bounding_radius + other->bounding_radius + 0.3F),
+           stride});
     case OrderKind::follow: {
       const Vec3 slot = follow_point(order, *other, body.position);
       const bool lags = ground_distance(body.position, slot) > order.distance;

@@ -16,9 +16,11 @@ WITS_IMPL PositionQuery QueryRecipe::compile() const {
   if (hidden) query.final_filters.push_back(query::hidden());
   if (sees_threat) query.final_filters.push_back(query::sees_threat());
   query.final_filters.push_back(query::reachable(2 * range));
-  query.scorers = {query::close_to_self(range, close_to_self), query::far_from_threats(2 * range, far_from_threat),
-                   {"registered", [](const Candidate& one, const QueryContext&) { return one.place ? 1.0 : 0.0; },
-                    registered}};
+  query.scorers = {
+      query::close_to_self(range, close_to_self),
+      query::far_from_threats(2 * range, far_from_threat),
+      {"registered", [](const Candidate& one, const QueryContext&) { return one.place ? 1.0 : 0.0; },
+       registered}};
   constexpr float by_a_wall = 2;  // metres
   if (close_to_walls != 0) query.scorers.push_back(query::close_to_walls(by_a_wall, close_to_walls));
   return query;
@@ -29,13 +31,15 @@ WITS_IMPL void QueryRecipe::fields(Archive& archive) {
   constexpr float most_points_a_side = 32;
   archive.field("places", places, limits::any.about("The kind of registered place to consider, or none."));
   archive.field("range", range, Limits::above(0, 1e5).in("metres").about("How far it looks."));
-  archive.field("spacing", spacing,
-                limits::distance.about("The gap in a lattice of bare points to consider. With 0 there is none."));
+  archive.field(
+      "spacing", spacing,
+      limits::distance.about("The gap in a lattice of bare points to consider. With 0 there is none."));
   archive.require(spacing == 0 || range <= most_points_a_side * spacing, "spacing",
                   "must be 0, or at least a 32nd of the range");
   archive.require(spacing > 0 || !places.empty(), "spacing", "cannot be 0 when \"places\" is empty");
   archive.field("hidden", hidden, limits::any.about("Whether it must be out of the threat's sight."));
-  archive.field("sees_threat", sees_threat, limits::any.about("Whether the threat must be in sight from it."));
+  archive.field("sees_threat", sees_threat,
+                limits::any.about("Whether the threat must be in sight from it."));
   archive.field("away_from_threat", away_from_threat,
                 Limits::between(0, 1e6).in("metres").about("The least distance from the threat."));
   archive.field("safe", safe, limits::any.about("Whether it must be outside danger zones."));
@@ -43,7 +47,8 @@ WITS_IMPL void QueryRecipe::fields(Archive& archive) {
   archive.field("far_from_threat", far_from_threat, weight.about("The weight of being far from the threat."));
   archive.field("close_to_walls", close_to_walls, weight.about("The weight of being by a wall."));
   archive.field("registered", registered, weight.about("The weight of being a registered place."));
-  archive.field("slack", slack, Limits::between(0, 1e6).about("It picks at random among scores this near the best."));
+  archive.field("slack", slack,
+                Limits::between(0, 1e6).about("It picks at random among scores this near the best."));
 }
 
 WITS_IMPL TakeCover::TakeCover(const QueryRecipe& recipe) {
@@ -88,8 +93,9 @@ WITS_IMPL Status TakeCover::update(const TaskContext& context) {
       place && !places.renew(place, context.self) && !places.is_claiming(place, context.self);
   const bool needs_goal = !goal || has_lost_place || distance(threat, threat_was) > threat_moved;
   const bool has_goal = !needs_goal || pick(context, threat);
-  const Status walk = has_goal ? detail::walk_to(context, goal.value_or(Vec3{}), {.tolerance = 0.2F, .pace = pace})
-                               : detail::fail(context, "no place passes its query");
+  const Status walk = has_goal
+                          ? detail::walk_to(context, goal.value_or(Vec3{}), {.tolerance = 0.2F, .pace = pace})
+                          : detail::fail(context, "no place passes its query");
   constexpr double retry_seconds = 0.5;
   if (walk == Status::failed) detail::character_of(context)->search.start(context.now, retry_seconds);
   return walk;
@@ -120,14 +126,16 @@ WITS_IMPL void TakeCover::fields(Archive& archive) {
 
 WITS_IMPL bool UsePlace::can_start(const TaskContext& context) const {
   const auto* places = context.find<PlaceSystem>();
-  if (places != nullptr && places->nearest(context.body().position, range, place_kind, context.self)) return true;
+  if (places != nullptr && places->nearest(context.body().position, range, place_kind, context.self))
+    return true;
   context.note_failure("no place of its kind is free and in range");
   return false;
 }
 
 WITS_IMPL Status UsePlace::update(const TaskContext& context) {
   auto* places = context.find<PlaceSystem>();
-  if (places == nullptr || (!places->renew(place, context.self) && !places->is_claiming(place, context.self))) {
+  if (places == nullptr ||
+      (!places->renew(place, context.self) && !places->is_claiming(place, context.self))) {
     if (!can_start(context)) return Status::failed;
     place = places->nearest(context.body().position, range, place_kind, context.self);
     has_arrived = false;

@@ -63,7 +63,8 @@ WITS_IMPL const char* Strike::obstacle(const TaskContext& context, const Focus& 
   if (characters == nullptr) return nullptr;
   if (focus.entity && !characters->is_alive(focus.entity)) return "its subject is dead";
   const Character* self = characters->find(context.self);
-  const bool is_hopeless = closes_in && !subject.is_given() && self != nullptr && self->knows.is_out_of_reach();
+  const bool is_hopeless =
+      closes_in && !subject.is_given() && self != nullptr && self->knows.is_out_of_reach();
   return is_hopeless && !reaches(context, focus) ? "it has given up chasing this enemy" : nullptr;
 }
 
@@ -100,8 +101,8 @@ WITS_IMPL bool Strike::close_in(const TaskContext& context, const Focus& focus, 
 }
 
 WITS_IMPL bool Strike::deal_blow(const TaskContext& context, const Focus& focus) const {
-  const Blow blow{context.self, focus.entity, ranged ? BlowKind::shot : BlowKind::melee, damage, weapon,
-                  focus.position.value_or(Vec3{})};
+  const Blow blow{context.self, focus.entity, ranged ? BlowKind::shot : BlowKind::melee,
+                  damage,       weapon,       focus.position.value_or(Vec3{})};
   if (auto* characters = context.stage->find<CharacterSystem>()) {
     const Result<BlowOutcome> outcome = characters->strike(blow, {range, cooldown, takes_turns});
     return outcome && *outcome == BlowOutcome::struck;

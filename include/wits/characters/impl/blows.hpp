@@ -46,7 +46,9 @@ WITS_IMPL void CharacterSystem::hand_out_tokens(std::span<Attacker> attackers) {
     one.assault->has_turn = one.assault->has_turn && holds;
     siege.tokens_out += holds ? 1 : 0;
   }
-  const auto wait_of = [](const Attacker& one) { return one.assault->waiting_since.value_or(math::infinity); };
+  const auto wait_of = [](const Attacker& one) {
+    return one.assault->waiting_since.value_or(math::infinity);
+  };
   for (const std::uint32_t tokens = tokens_of(siege.target); siege.tokens_out < tokens; ++siege.tokens_out) {
     detail::Assault& next = *std::ranges::min_element(attackers, {}, wait_of)->assault;
     if (!next.waiting_since) break;
@@ -88,7 +90,8 @@ WITS_IMPL void CharacterSystem::restore_blows(std::string_view event, BlowKind k
 
 WITS_IMPL BlowOutcome CharacterSystem::check(const Blow& blow, const BlowRules& rules) const {
   const Character* attacker = find(blow.attacker);
-  if (attacker != nullptr && rules.recovery > 0 && !attacker->recovery.ready(stage_.now())) return BlowOutcome::recovering;
+  if (attacker != nullptr && rules.recovery > 0 && !attacker->recovery.ready(stage_.now()))
+    return BlowOutcome::recovering;
   if (blow.kind == BlowKind::blast) return BlowOutcome::struck;
   const Vec3 here = std::as_const(stage_).entities()[blow.attacker].position;
   if (!(detail::reach_between(here, blow.position) <= rules.reach)) return BlowOutcome::out_of_reach;

@@ -183,8 +183,8 @@ class CharacterSystem::Picker {
     const bool overrules =
         (knows_.has_new_order || is_off_course) && order_->tier != Order::squad_tier && !knows_.enemy.in_view;
     if (overrules || !knows_.enemy.position) {
-      knows_.take(Lead::order, system_.is_alive(order_->target) ? order_->target : EntityId{}, order_->position,
-                  now_);
+      knows_.take(Lead::order, system_.is_alive(order_->target) ? order_->target : EntityId{},
+                  order_->position, now_);
     }
   }
 
@@ -270,7 +270,8 @@ WITS_IMPL void CharacterSystem::give_up_chase(EntityId character, bool was_outru
   constexpr unsigned most_doublings = 5;
   const Focus& enemy = found->knows.enemy;
   LostChase& lost = found->knows.lost_chase;
-  const unsigned before = lost.enemy == enemy.entity ? math::smaller<unsigned>(lost.count, most_doublings) : 0;
+  const unsigned before =
+      lost.enemy == enemy.entity ? math::smaller<unsigned>(lost.count, most_doublings) : 0;
   lost = {enemy.entity,
           *enemy.position,
           level_at(stage_.entities()[character].position),

@@ -2,9 +2,11 @@
 
 // How an entity becomes a character, and stops being one.
 #include <algorithm>
+#include <cstddef>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <wits/characters/character_system.hpp>
 #include <wits/characters/impl/character.hpp>
 #include <wits/characters/walls.hpp>
@@ -139,8 +141,8 @@ WITS_IMPL Result<EntityId> CharacterSystem::spawn(const CharacterOptions& option
 }
 
 WITS_IMPL Result<void> CharacterSystem::add(EntityId entity, const CharacterOptions& options) {
-  const detail::Enlisting how{own_mind, options.faction, options.species, {.target = options.target},
-                              options.route};
+  const detail::Enlisting how{
+      own_mind, options.faction, options.species, {.target = options.target}, options.route};
   WITS_TRY(stage_.entities().expect(entity));
   WITS_TRY(admit(options));
   WITS_TRY(can_enlist(entity, how));
@@ -180,7 +182,8 @@ WITS_IMPL Result<void> CharacterSystem::add_actor(EntityId entity, const ActorOp
   character.health = options.health;
   character.food = options.food;
   character.zones.reserve(2);
-  return crowd_.find(entity) == nullptr && !crowd_.has_body(entity) ? crowd_.add_body(entity) : Result<void>{};
+  return crowd_.find(entity) == nullptr && !crowd_.has_body(entity) ? crowd_.add_body(entity)
+                                                                    : Result<void>{};
 }
 
 WITS_IMPL Result<void> CharacterSystem::remove(EntityId entity) {

@@ -42,13 +42,14 @@ WITS_IMPL Value CharacterSystem::explain(EntityId entity) const {
   if (character == nullptr) return {};
   const double now = stage_.now();
   const Knowledge& knows = character->knows;
-  Value why =
-      Value::object({{"mind", character->mind}, {"health", character->health}, {"dead", character->is_dead()}});
+  Value why = Value::object(
+      {{"mind", character->mind}, {"health", character->health}, {"dead", character->is_dead()}});
   if (knows.attacker) why.append("attacker", to_value(knows.attacker));
   if (knows.hit_at != Knowledge::never) why.append("hit_at", knows.hit_at);
   if (character->is_dead()) return why;
   if (!character->mind.empty())
-    why.append("knows", detail::describe_knowledge(knows, std::as_const(stage_).entities()[entity].position, now));
+    why.append("knows",
+               detail::describe_knowledge(knows, std::as_const(stage_).entities()[entity].position, now));
   if (character->assault.target) why.append("attack", detail::describe_assault(character->assault, now));
   Value zones;
   for (const ZoneStay& stay : character->zones) {

@@ -26,7 +26,8 @@ void post_entry(Blackboard& board, const BlackboardKey<T>& key, const std::optio
 
 /// The entry for a zone that is being entered: its old one, a new one, or the one that was left longest ago.
 inline ZoneStay* room_for_zone(Vector<ZoneStay>& stays, const Name& zone) {
-  if (const auto known = std::ranges::find(stays, zone, &ZoneStay::zone); known != stays.end()) return &*known;
+  if (const auto known = std::ranges::find(stays, zone, &ZoneStay::zone); known != stays.end())
+    return &*known;
   if (stays.size() < Character::max_zones) return &stays.emplace_back(ZoneStay{.is_inside = false});
   const auto oldest = std::ranges::min_element(
       stays, {}, [](const ZoneStay& stay) { return std::pair(stay.is_inside, stay.since); });
@@ -94,7 +95,8 @@ WITS_IMPL void CharacterSystem::sense() {
 
   std::ranges::sort(attackers_, {}, [](const Attacker& one) { return std::tie(one.target, one.entity); });
   for (std::span<Attacker> rest = attackers_; !rest.empty();) {
-    const auto end = std::ranges::find_if(rest, [&](const Attacker& one) { return one.target != rest[0].target; });
+    const auto end =
+        std::ranges::find_if(rest, [&](const Attacker& one) { return one.target != rest[0].target; });
     const std::span<Attacker> same_target(rest.begin(), end);
     hand_out_tokens(same_target);
     give_out_places(same_target);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <tuple>
@@ -120,7 +121,8 @@ void fill_arc(const Arc& arc, std::span<Attacker> attackers, float target_radius
     assault.ring = math::larger(
         nearest, math::smaller(shoulders / math::larger(arc.length, 0.1F), assault.reach - within_reach));
     const float half = math::smaller(elbow_room * one.radius, 0.99F * assault.ring);
-    one.width = 2 * static_cast<float>(math::atan2(half, math::sqrt(assault.ring * assault.ring - half * half)));
+    one.width =
+        2 * static_cast<float>(math::atan2(half, math::sqrt(assault.ring * assault.ring - half * half)));
     taken += one.width;
     // The ends of an arc are bearings of centres, so half of a body may be beyond each.
     const bool fits = admitted == 0 || taken <= arc.length + (arc.is_whole() ? 0 : one.width);
@@ -133,7 +135,8 @@ void fill_arc(const Arc& arc, std::span<Attacker> attackers, float target_radius
   for (Attacker& one : placed) one.along = arc.along(one.assault->bearing.value_or(one.bearing));
   std::ranges::sort(placed, {}, [](const Attacker& one) { return std::tie(one.along, one.entity); });
   for (Attacker& one : placed)
-    one.along += static_cast<float>(math::wrap_angle(one.bearing - one.assault->bearing.value_or(one.bearing)));
+    one.along +=
+        static_cast<float>(math::wrap_angle(one.bearing - one.assault->bearing.value_or(one.bearing)));
   slide_apart(placed, arc.is_whole() ? placed.front().width / 2 : 0,
               arc.length - (arc.is_whole() ? placed.back().width / 2 : 0));
   for (const Attacker& one : placed)
@@ -144,7 +147,9 @@ void fill_arc(const Arc& arc, std::span<Attacker> attackers, float target_radius
 
 WITS_IMPL void CharacterSystem::give_out_places(std::span<Attacker> attackers) {
   const double now = stage_.now();
-  const auto is_placed = [&](const Attacker& one) { return now - one.assault->placed_at < detail::placing_seconds; };
+  const auto is_placed = [&](const Attacker& one) {
+    return now - one.assault->placed_at < detail::placing_seconds;
+  };
   if (std::ranges::all_of(attackers, is_placed)) return;
 
   const EntityManager& entities = stage_.entities();
@@ -180,8 +185,8 @@ WITS_IMPL void CharacterSystem::give_out_places(std::span<Attacker> attackers) {
 
   if (arcs[0].is_whole()) detail::cut_circle(arcs[0], gathered);
   for (Attacker& one : gathered) {
-    const auto nearest =
-        std::ranges::min_element(arcs, {}, [&](const detail::Arc& arc) { return arc.distance_to(one.along); });
+    const auto nearest = std::ranges::min_element(
+        arcs, {}, [&](const detail::Arc& arc) { return arc.distance_to(one.along); });
     one.arc = static_cast<std::uint32_t>(nearest - arcs.begin());
   }
   std::ranges::sort(gathered, {}, [](const Attacker& one) {

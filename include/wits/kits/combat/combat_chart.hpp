@@ -16,18 +16,22 @@ inline StateChart combat_chart() {
   const auto detected = [](const TaskContext& context) {
     const auto& self = context.get<Combatant>();
     const Knowledge& knows = context.get<Character>().knows;
-    const bool notices =
-        self.has_senses ? knows.enemy.in_view : self.distance_from(context.body()) <= self.rules.detection_range;
+    const bool notices = self.has_senses ? knows.enemy.in_view
+                                         : self.distance_from(context.body()) <= self.rules.detection_range;
     return notices && (!knows.is_out_of_reach() || detail::can_strike(context, self));
   };
   const auto suspicious = when([](const Combatant& self, const Knowledge& knows, float, double) {
     return self.has_senses && knows.clue().has_value();
   });
-  const auto in_range = [](const TaskContext& context) { return detail::can_strike(context, context.get<Combatant>()); };
+  const auto in_range = [](const TaskContext& context) {
+    return detail::can_strike(context, context.get<Combatant>());
+  };
   const auto out_of_range = when([](const Combatant& self, const Knowledge& knows, float distance, double) {
     return !knows.enemy.in_view || distance > self.rules.chase_range;
   });
-  const auto too_far = [](const TaskContext& context) { return context.get<Character>().knows.is_out_of_reach(); };
+  const auto too_far = [](const TaskContext& context) {
+    return context.get<Character>().knows.is_out_of_reach();
+  };
   // A moment behind a pillar does not end a chase.
   const auto out_of_sight = when([](const Combatant& self, const Knowledge& knows, float, double now) {
     constexpr double grace_seconds = 0.75;

@@ -52,7 +52,9 @@ struct ChaseState : actions::Chase {
 };
 
 struct AttackState : actions::Strike {
-  void start(const TaskContext& context) { static_cast<Strike&>(*this) = detail::strike_of(context.get<Combatant>()); }
+  void start(const TaskContext& context) {
+    static_cast<Strike&>(*this) = detail::strike_of(context.get<Combatant>());
+  }
 };
 
 struct SearchState : actions::Investigate {

@@ -48,7 +48,8 @@ class CombatSystem final : public System, detail::Kit {
   [[nodiscard]] const StateMachine* machine(EntityId combatant) const;
   [[nodiscard]] const Combatant* find(EntityId combatant) const;
 
-  /// The last step's blows by combatants, and by agents that are no characters, in id order. Valid until the next call.
+  /// The last step's blows by combatants, and by agents that are no characters, in id order. Valid until the
+  /// next call.
   [[nodiscard]] std::span<const Attack> attacks() const;
 
   [[nodiscard]] std::string_view name() const override { return "combat"; }
@@ -74,7 +75,7 @@ class CombatSystem final : public System, detail::Kit {
   Stage& stage_;
   CharacterSystem& characters_;
   SteeringSystem& steering_;
-  Registry<Name> machines_{"machine"};  ///< each one's name in `brains_`
+  Registry<Name> machines_{"machine"};         ///< each one's name in `brains_`
   mutable EntityTable<Combatant> combatants_;  ///< `find` brings a focus up to date
   mutable Vector<Attack> attacks_;
 };

@@ -46,8 +46,8 @@ class CreatureSystem final : public System {
   /// It knows the built-in species.
   explicit CreatureSystem(Stage& stage);
 
-  /// As `CharacterSystem::set_map`: walls stop feet and sight, and muffle sound. For fences, which hide nothing, set the
-  /// crowd's map instead.
+  /// As `CharacterSystem::set_map`: walls stop feet and sight, and muffle sound. For fences, which hide
+  /// nothing, set the crowd's map instead.
   Result<void> set_map(const Shared<NavMap>& map, double sound_through_walls = 0.5);
 
   /// What it is built on: for ground height; noises, line of sight and wind; teams and personal

@@ -151,7 +151,7 @@ struct Species {
   Vector<CreatureAction> extra_actions{};  ///< join those, or replace the ones of the same name
   Vector<Named<double>> inputs{};          ///< that the game sets, and what each reads until it does
   double learned_weight = 1.5;             ///< how far lessons sway it, 0 to 1,000
-  double attack_damage = 10;  ///< hit points, 0 to 10⁹
+  double attack_damage = 10;               ///< hit points, 0 to 10⁹
 
   void fields(Archive& archive);
 };

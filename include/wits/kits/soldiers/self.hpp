@@ -110,8 +110,8 @@ class Self {
   }
   /// Faces the enemy, fires when it can, and closes to its weapon's range.
   Status engage() const;
-  /// Hits the victim if it truly is within `range` metres, with no wall or floor between. A plain "melee" blow
-  /// waits for its turn.
+  /// Hits the victim if it truly is within `range` metres, with no wall or floor between. A plain "melee"
+  /// blow waits for its turn.
   bool strike(EntityId victim, const Name& how, double multiplier, float range) const;
   /// Hits every enemy near the one in view that it has a line to.
   void psi_blast() const;

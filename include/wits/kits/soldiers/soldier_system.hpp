@@ -24,7 +24,8 @@ Result<StateChart> soldier_chart(const Kind& kind, std::optional<goap::PlanTaskO
 }  // namespace soldiers
 
 /// Soldiers and monsters. It adds the systems that it needs to the world. The game deals all damage: it
-/// reads `CharacterSystem::blows`, or "shot", "melee_hit" and "grenade_thrown", and answers with `report_hit`.
+/// reads `CharacterSystem::blows`, or "shot", "melee_hit" and "grenade_thrown", and answers with
+/// `report_hit`.
 class SoldierSystem final : public System, detail::Kit {
  public:
   /// Defines the kinds "human", "monster" and "mutant".

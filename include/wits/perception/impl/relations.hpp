@@ -34,7 +34,7 @@ WITS_IMPL Relations::Relations(Stage& stage) : stage_(stage), names_(detail::Nam
 
 WITS_IMPL Result<void> Relations::check_group(const Name& group, std::string_view argument) const {
   return find_group(group) != nullptr ? Result<void>{}
-                                        : names_->vet(detail::NameKind::group, group, argument);
+                                      : names_->vet(detail::NameKind::group, group, argument);
 }
 
 WITS_IMPL Result<void> Relations::define_group(const Name& group, GroupRelations relations) {
@@ -53,9 +53,9 @@ WITS_IMPL Result<void> Relations::define(Registry<GroupRelations>& among, const 
   detail::NameList names;
   names.note(group, detail::NameKind::group, detail::NameRole::defines);
   detail::note_group_lists(names, detail::Trail(&lists));
-  WITS_TRY(names_->admit(names, detail::concat(&among == &groups_ ? "group/" : "kin/", group), [&](detail::NameList& in_play) {
-    detail::note_groups_in_play(in_play, *this, stage_.entities());
-  }));
+  WITS_TRY(names_->admit(
+      names, detail::concat(&among == &groups_ ? "group/" : "kin/", group),
+      [&](detail::NameList& in_play) { detail::note_groups_in_play(in_play, *this, stage_.entities()); }));
   stage_.note_redefinition(this);
   // A sum, so that the order of definition does not count.
   if (const GroupRelations* old = among.find(group)) groups_hash_ -= detail::hash_of_group(group, *old);

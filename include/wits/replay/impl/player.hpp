@@ -99,11 +99,13 @@ WITS_IMPL Result<void> Player::add_systems(const Value& definitions) {
       return Error(ErrorCode::conflict, "set_up",
                    concat("adds ", quote(names[index]), ", a system that the game did not have"));
     }
-    ranks[index] = is_recorded ? static_cast<std::size_t>(recorded - definitions.members().begin()) : next_rank;
+    ranks[index] =
+        is_recorded ? static_cast<std::size_t>(recorded - definitions.members().begin()) : next_rank;
     next_rank = math::smaller(next_rank, ranks[index]);
   }
   std::ranges::sort(added, {}, [&](const auto& one) {
-    const auto index = static_cast<std::size_t>(std::ranges::find(names, Name(one.system->name())) - names.begin());
+    const auto index =
+        static_cast<std::size_t>(std::ranges::find(names, Name(one.system->name())) - names.begin());
     return std::pair(ranks[index], index);
   });
   return {};

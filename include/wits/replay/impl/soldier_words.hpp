@@ -87,9 +87,9 @@ inline void tell_soldier(Teller& teller, const Value& soldier) {
                spoken(slot["loaded"]), " loaded and ", spoken(slot["spare"]), " spare");
   }
   tell_rest(teller, "supplies", inventory, {"slots", "held"});
-  tell_rest(teller, {}, soldier,
-            {"kind", "rank", "state", "transition", "plan", "morale", "suspicion",
-             "order", "cover", "inventory"});
+  tell_rest(
+      teller, {}, soldier,
+      {"kind", "rank", "state", "transition", "plan", "morale", "suspicion", "order", "cover", "inventory"});
 }
 
 WITS_IMPL bool tell_soldiering(Teller& teller, const Value& reason) {

@@ -57,7 +57,7 @@ class FightSystem final : public System, Kit {
   CharacterSystem& characters_;
   CrowdSystem& crowd_;
   EntityTable<Fighter> fighters_;
-  std::uint32_t spawned_ = 0;  ///< numbers the names of those made while it runs
+  std::uint32_t spawned_ = 0;   ///< numbers the names of those made while it runs
   Vector<EntityId> summoners_;  ///< decided in this step, and settled at its commit
 };
 

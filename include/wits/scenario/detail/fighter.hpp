@@ -34,7 +34,7 @@ struct FighterEntry {
   float speed = 3;
   float radius = 0.4F;
   float sight = 12;
-  float melee_range = 2;  ///< metres, as its mind has it
+  float melee_range = 2;        ///< metres, as its mind has it
   double special_cooldown = 6;  ///< between charges or summonings
   Vector<Vec3> route{};
   Shared<const FighterEntry> summons{};
@@ -57,9 +57,7 @@ struct Fighter {
   actions::Obey obey{};
   actions::FleeFrom flight{};
 
-  static Fighter of(const Shared<const FighterEntry>& from) {
-    return {.entry = from, .mind = from->mind};
-  }
+  static Fighter of(const Shared<const FighterEntry>& from) { return {.entry = from, .mind = from->mind}; }
 
   /// All but the entry and the two actions.
   void list(Archive& archive) {

@@ -24,13 +24,16 @@ WITS_IMPL void read_factions(Archive& archive, const ScenarioSetup& setup) {
   Vector<Named<GroupRelations>> factions;
   archive.field("factions", factions, limits::any.at_most_count(4096));
   for (const auto& [name, lists] : factions) {
-    if (archive.ok()) refuse_unless(archive, "factions", characters_of(setup).relations().define_group(name, lists));
+    if (archive.ok())
+      refuse_unless(archive, "factions", characters_of(setup).relations().define_group(name, lists));
   }
 }
 
 WITS_IMPL void Side::read(Archive& archive, const ScenarioSetup& setup) {
-  archive.field("faction", faction, limits::any.about("Its side. One that \"factions\" lacks is hostile to all."));
-  archive.field("hit_points", toughness.hit_points, Limits::between(1e-6, 1e9).about("With none, nothing hurts it."));
+  archive.field("faction", faction,
+                limits::any.about("Its side. One that \"factions\" lacks is hostile to all."));
+  archive.field("hit_points", toughness.hit_points,
+                Limits::between(1e-6, 1e9).about("With none, nothing hurts it."));
   if (!archive.ok()) return;
   characters_of(setup);
   default_to_war(setup.world, faction);
@@ -63,7 +66,8 @@ WITS_IMPL AgentMaker read_character(Archive& archive, const ScenarioSetup& setup
   read_route(archive, "route", setup.level, options.route);
   Task brain;
   archive.member("brain", limits::any.required(), [&] { brain = setup.read_brain(archive); });
-  if (archive.ok()) refuse_unless(archive, "brain", characters.brains().define(options.brain, brain, thinking));
+  if (archive.ok())
+    refuse_unless(archive, "brain", characters.brains().define(options.brain, brain, thinking));
   return [=, &characters, &world = setup.world](EntityId entity) -> Result<void> {
     side.enrol(entity, world);
     WITS_TRY(characters.add(entity, options));

@@ -37,7 +37,9 @@ WITS_IMPL FightSystem::FightSystem(Stage& stage)
 
 WITS_IMPL Result<void> FightSystem::give_mind(EntityId entity, const FighterEntry& entry) {
   constexpr float short_memory = 3;  // seconds
-  characters_.enlist(entity, {name(), entry.faction, {},
+  characters_.enlist(entity, {name(),
+                              entry.faction,
+                              {},
                               {.foes = Foes::hostile_factions,
                                .sight_without_senses = 0,
                                .commitment = 0,
@@ -146,14 +148,16 @@ WITS_IMPL void FightSystem::pass_time(EntityId entity, Fighter& fighter) {
     crowd_.stop(entity);
   } else if (fighter.pause.ready(stage_.now())) {
     fighter.pause.start(stage_.now(), fighter.random.between(2, 5));
-    const Vec3 place = crowd_.random_point_near(entity, characters_.find(entity)->home, stroll_radius, fighter.random);
+    const Vec3 place =
+        crowd_.random_point_near(entity, characters_.find(entity)->home, stroll_radius, fighter.random);
     (void)crowd_.go_to(entity, place, {.pace = 0.4F});
   }
 }
 
 WITS_IMPL void FightSystem::approach(const TaskContext& context, const Fighter& fighter, Vec3 goal) {
   const Focus& enemy = characters_.find(context.self)->knows.enemy;
-  const Vehicle* other = goal == enemy.position ? std::as_const(stage_).entities().find(enemy.entity) : nullptr;
+  const Vehicle* other =
+      goal == enemy.position ? std::as_const(stage_).entities().find(enemy.entity) : nullptr;
   if (other != nullptr && take_stand(context, enemy, fighter.entry->melee_range)) return;
   // Bodies stop short of each other.
   const float touch = other != nullptr ? fighter.entry->radius + other->bounding_radius : 0.3F;
@@ -166,7 +170,8 @@ WITS_IMPL void FightSystem::act(const TaskContext& context, Fighter& fighter, co
   if (action == "charge" || action == "summon") {
     fighter.special.start(context.now, entry.special_cooldown);
     tell(action, context.self, action == "charge" ? enemy.entity : EntityId{});
-    return action == "charge" ? fighter.dash.start(context.now, dash_seconds) : summoners_.push_back(context.self);
+    return action == "charge" ? fighter.dash.start(context.now, dash_seconds)
+                              : summoners_.push_back(context.self);
   }
   // Its mind has judged the distance, by where it last saw the other.
   constexpr float stride = 0.75F;  // metres
@@ -191,8 +196,8 @@ WITS_IMPL void FightSystem::carry_out(const TaskContext& context, Fighter& fight
     return;
   }
   const Focus& enemy = characters_.find(context.self)->knows.enemy;
-  const bool is_in_melee =
-      enemy.position && ground_distance(context.body().position, *enemy.position) <= fighter.entry->melee_range;
+  const bool is_in_melee = enemy.position && ground_distance(context.body().position, *enemy.position) <=
+                                                 fighter.entry->melee_range;
   if (!is_in_melee || !take_stand(context, enemy, fighter.entry->melee_range)) crowd_.stop(context.self);
   if (intent.kind == IntentKind::action) act(context, fighter, intent.name);
 }
@@ -212,7 +217,8 @@ WITS_IMPL void FightSystem::take_turn(const TaskContext& context, Fighter& fight
     carry_out(context, fighter, think(context, fighter, seen));
   }
   context.body().max_speed = entry.speed * (fighter.state == "charge" ? dash_speed_factor : 1);
-  if (looks_of(fighter).mask != mask) (void)characters_.perception().add_target(context.self, looks_of(fighter));
+  if (looks_of(fighter).mask != mask)
+    (void)characters_.perception().add_target(context.self, looks_of(fighter));
 }
 
 WITS_IMPL Status FightSystem::Brain::update(const TaskContext& context) {
@@ -234,7 +240,8 @@ WITS_IMPL void FightSystem::commit() {
   for (const EntityId summoner : summoners_) {
     Fighter& fighter = *fighters_.find(summoner);
     ++fighter.summonings;
-    spawn(fighter.entry->summons, {.count = fighter.entry->summon_count, .radius = 2.5, .facing = math::pi / 2},
+    spawn(fighter.entry->summons,
+          {.count = fighter.entry->summon_count, .radius = 2.5, .facing = math::pi / 2},
           fighter.random.next_uint32(), summoner);
   }
   summoners_.clear();

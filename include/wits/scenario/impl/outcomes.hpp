@@ -14,10 +14,11 @@
 namespace wits::detail {
 
 inline ScenarioOutcomes fighter_outcomes() {
-  ScenarioOutcomes fighter{.events = {event_names::spotted, event_names::ambush, event_names::charge,
-                                      event_names::summon, event_names::spawned, event_names::phase_changed,
-                                      event_names::hit, event_names::attack, event_names::hurt, event_names::died, event_names::arrived},
-                           .states = {"travel", "obey", "dead"}};
+  ScenarioOutcomes fighter{
+      .events = {event_names::spotted, event_names::ambush, event_names::charge, event_names::summon,
+                 event_names::spawned, event_names::phase_changed, event_names::hit, event_names::attack,
+                 event_names::hurt, event_names::died, event_names::arrived},
+      .states = {"travel", "obey", "dead"}};
   for (const std::string_view state : enum_names(TacticalBehavior{})) fighter.states.emplace_back(state);
   for (const std::string_view state : enum_names(BossBehavior{})) fighter.states.emplace_back(state);
   for (std::size_t type = 0; type < enum_names(AIType{}).size(); ++type) {
@@ -32,7 +33,8 @@ WITS_IMPL void add_built_in_outcomes(ScenarioKinds& kinds) {
     if (kinds.outcomes.find(source) == nullptr) kinds.outcomes.add(source, std::move(outcomes)).value();
   };
   const auto walking_by_itself = [](Vector<Name> events) {
-    events.insert(events.end(), {event_names::state_runaway, event_names::zone_entered, event_names::zone_left});
+    events.insert(events.end(),
+                  {event_names::state_runaway, event_names::zone_entered, event_names::zone_left});
     return events;
   };
   const auto obeying = [](Vector<Name> events) {

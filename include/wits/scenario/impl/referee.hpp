@@ -8,7 +8,9 @@
 namespace wits::detail {
 
 WITS_IMPL Referee::Referee(Stage& stage)
-    : stage_(stage), characters_(stage.add_system<CharacterSystem>()), random_(stage.random_for({}, "referee")) {
+    : stage_(stage),
+      characters_(stage.add_system<CharacterSystem>()),
+      random_(stage.random_for({}, "referee")) {
   grenades_.reserve(16);
 }
 

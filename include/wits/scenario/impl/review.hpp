@@ -82,12 +82,11 @@ WITS_IMPL Result<void> ScenarioReview::check_order(const Trail& line) const {
                  "takes no orders, because its type turns \"orders\" off");
   }
   const bool has_no_use_for_one =
-      entry->is({"scripted", "actor", "intruder"}) &&
-      std::ranges::count(entry->tasks, Name("obey")) == 0;
+      entry->is({"scripted", "actor", "intruder"}) && std::ranges::count(entry->tasks, Name("obey")) == 0;
   if (!entry->is({"vehicle", "nav", "villager"}) && !has_no_use_for_one) return {};
   return Error(ErrorCode::invalid_value, agent.place(),
                concat("an agent of the kind ", quote(entry->kind), " takes no orders",
-                      entry->is({"nav"}) ? ", and \"send\" moves this one"
+                      entry->is({"nav"})   ? ", and \"send\" moves this one"
                       : has_no_use_for_one ? ", unless one of its steps is \"obey\""
                                            : ""));
 }

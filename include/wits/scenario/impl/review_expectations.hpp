@@ -35,7 +35,7 @@ inline Vector<Name> built_in_details() {
       "cover",           "taken",          "stuck",        "target_gone",   "new_target", "target_moved",
       "blocked",         "obstacle_moved", "link_changed", "style_changed", "map_baked",  "retry",
       "route_continues", "faded",          "unsensed",     "crowded",       "removed",    "replaced",
-      "cleared", "too_far", "unreachable"};
+      "cleared",         "too_far",        "unreachable"};
   const auto add = [&](auto... of) {
     (std::ranges::for_each(enum_names(of), [&](std::string_view word) { words.emplace_back(word); }), ...);
   };

@@ -17,7 +17,7 @@
 namespace wits::detail {
 
 inline constexpr std::array scenario_names{NameRule{"agents/*/faction", NameKind::group, NameRole::bears},
-NameRule{"places/*/kind", NameKind::place, NameRole::bears},
+                                           NameRule{"places/*/kind", NameKind::place, NameRole::bears},
                                            NameRule{"links/*/label", NameKind::label, NameRole::bears},
                                            NameRule{"lifts/*/label", NameKind::label, NameRole::bears},
                                            NameRule{"zones/*/label", NameKind::label, NameRole::bears}};

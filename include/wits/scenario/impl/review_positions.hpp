@@ -17,8 +17,8 @@ inline constexpr float overhead_reach = 3;
 WITS_IMPL bool ScenarioReview::walks(const Entry* entry) const {
   if (entry == nullptr) return false;
   if (!entry->is({"nav"}))
-    return entry->is({"agent", "guard", "scripted", "fighter", "traveller", "villager", "creature", "actor", "soldier",
-                      "intruder"});
+    return entry->is({"agent", "guard", "scripted", "fighter", "traveller", "villager", "creature", "actor",
+                      "soldier", "intruder"});
   const auto* crowd = setup_.world.find<CrowdSystem>();
   const NavAgent* agent = crowd != nullptr ? crowd->find(first_of(*entry)) : nullptr;
   return agent != nullptr && crowd->find_style(agent->options.style)->family != StyleFamily::air;

@@ -74,8 +74,8 @@ struct Step {
       brain.set(key, value);
       archive.member(key, limits::any, [] {});
     }
-    const Result<LoadReport> read =
-        read_tree(brain, {.file = setup.file, .authored = true}, [&](Archive& inner) { task = setup.read_brain(inner); });
+    const Result<LoadReport> read = read_tree(brain, {.file = setup.file, .authored = true},
+                                              [&](Archive& inner) { task = setup.read_brain(inner); });
     if (read) return;
     Error error = read.error();
     if (error.place.file == setup.file)
@@ -137,7 +137,8 @@ WITS_IMPL AgentMaker read_steps(Archive& archive, const ScenarioSetup& setup, Si
   StateChart chart = chart_of(setup.entry, steps, loop);
   if (footsteps.loudness > 0) chart.global(footsteps);
   const Result<StateMachine> machine = chart.build();
-  const Result<void> defined = machine ? characters.brains().define(options.brain, *machine) : machine.error();
+  const Result<void> defined =
+      machine ? characters.brains().define(options.brain, *machine) : machine.error();
   if (!defined) archive.refuse(defined.error().code, "steps", defined.error().cause);
 
   return [=, &characters, &world = setup.world](EntityId entity) -> Result<void> {

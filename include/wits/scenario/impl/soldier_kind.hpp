@@ -75,7 +75,8 @@ inline ScriptAction read_hurt(Archive& archive, const ScenarioSetup& setup) {
   EntityId agent;
   archive.field("agent", agent, limits::any.not_empty().required());
   auto* referee = setup.world.find<Referee>();
-  archive.require(referee != nullptr && referee->toughness_of(agent).hit_points, "agent", "has no hit points");
+  archive.require(referee != nullptr && referee->toughness_of(agent).hit_points, "agent",
+                  "has no hit points");
   EntityId attacker;
   double damage = 1e9;
   archive.field("by", attacker);

@@ -47,7 +47,8 @@ WITS_IMPL Status CombatSystem::think(StateMachine& machine, const TaskContext& c
 WITS_IMPL void CombatSystem::show(EntityId entity, Combatant& combatant) {
   PerceptionSystem& perception = characters_.perception();
   const PerceivableOptions* shown = perception.target_options(entity);
-  const bool has_side = !characters_.relations().group(entity).empty() || characters_.relations().team(entity) != 0;
+  const bool has_side =
+      !characters_.relations().group(entity).empty() || characters_.relations().team(entity) != 0;
   if (shown != nullptr && shown->mask != detail::sideless_mask) {
     combatant.is_shown = true;
   } else if (has_side) {
@@ -106,15 +107,19 @@ WITS_IMPL Result<EntityId> CombatSystem::spawn(const CombatantOptions& options) 
 }
 
 WITS_IMPL Result<void> CombatSystem::add(EntityId entity, const CombatantOptions& options) {
-  const detail::Enlisting how{name(), options.faction, {},
-                              detail::enemy_rules_of({}, !options.faction.empty(), options.rules), options.route};
+  const detail::Enlisting how{name(),
+                              options.faction,
+                              {},
+                              detail::enemy_rules_of({}, !options.faction.empty(), options.rules),
+                              options.route};
   WITS_TRY(stage_.entities().expect(entity));
   WITS_TRY(admit(options));
   WITS_TRY(characters_.can_enlist(entity, how));
   if (options.senses) {
     const bool is_undiscerning = options.faction.empty() && options.looks_for == ObserverOptions{}.looks_for;
     WITS_TRY(characters_.perception().add_observer(
-        entity, *options.senses, {.looks_for = is_undiscerning ? ~detail::sideless_mask : options.looks_for}));
+        entity, *options.senses,
+        {.looks_for = is_undiscerning ? ~detail::sideless_mask : options.looks_for}));
   }
 
   Vehicle& body = stage_.entities()[entity];
@@ -125,7 +130,8 @@ WITS_IMPL Result<void> CombatSystem::add(EntityId entity, const CombatantOptions
   body.bounding_radius = options.radius;
   body.neighborhood_radius = math::smaller(2.25F * options.radius, world_extent);
   characters_.enlist(entity, how);
-  show(entity, combatants_.emplace(entity, Combatant{options.rules, options.damage, options.senses.has_value()}));
+  show(entity,
+       combatants_.emplace(entity, Combatant{options.rules, options.damage, options.senses.has_value()}));
   WITS_TRY(add_base_behaviors(steering_, entity));
   WITS_TRY(characters_.crowd().adopt(entity));
   WITS_TRY(set_target(entity, options.target));
@@ -149,8 +155,10 @@ WITS_IMPL Result<void> CombatSystem::set_target(EntityId combatant, EntityId tar
   rules.target = target;
   WITS_TRY(characters_.set_rules(combatant, rules));
   PerceptionSystem& perception = characters_.perception();
-  const PerceivableOptions* shown = perception.is_observer(combatant) ? perception.target_options(target) : nullptr;
-  return shown != nullptr && shown->mask == detail::sideless_mask ? perception.add_target(target) : Result<void>{};
+  const PerceivableOptions* shown =
+      perception.is_observer(combatant) ? perception.target_options(target) : nullptr;
+  return shown != nullptr && shown->mask == detail::sideless_mask ? perception.add_target(target)
+                                                                  : Result<void>{};
 }
 
 WITS_IMPL Result<void> CombatSystem::set_state(EntityId combatant, std::string_view state) {
@@ -202,7 +210,8 @@ WITS_IMPL void CombatSystem::forget(EntityId entity) {
   combatants_.erase(entity);
 }
 
-WITS_IMPL void CombatSystem::load_beliefs_of_version_1(Archive& archive, EntityId entity, Combatant& combatant) {
+WITS_IMPL void CombatSystem::load_beliefs_of_version_1(Archive& archive, EntityId entity,
+                                                       Combatant& combatant) {
   Character& character = characters_.restore(entity, name());
   EntityId target;
   Focus focus;

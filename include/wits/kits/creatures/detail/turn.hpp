@@ -43,7 +43,9 @@ class Turn : public Outlook {
     return body.bounding_radius + (other_body != nullptr ? other_body->bounding_radius : 0);
   }
 
-  [[nodiscard]] float reach_to(EntityId other) const { return species.attack_range + contact_distance(other); }
+  [[nodiscard]] float reach_to(EntityId other) const {
+    return species.attack_range + contact_distance(other);
+  }
 
   [[nodiscard]] bool is_in_reach(const Focus& victim) const {
     return victim.position && victim.in_view &&
@@ -99,8 +101,9 @@ class Turn : public Outlook {
     constexpr double pose_seconds = 0.4;
     facing = victim.position;
     if (context.dt <= 0) return false;
-    const Result<BlowOutcome> bite = world.characters.strike(
-        {self, victim.entity, BlowKind::melee, species.attack_damage}, {reach_to(victim.entity), species.attack_cooldown, true});
+    const Result<BlowOutcome> bite =
+        world.characters.strike({self, victim.entity, BlowKind::melee, species.attack_damage},
+                                {reach_to(victim.entity), species.attack_cooldown, true});
     if (!bite || *bite != BlowOutcome::struck) return false;
     mind.attack_pose.start(now(), pose_seconds);
     return true;

@@ -48,8 +48,9 @@ struct Bolt : Behavior {
       is_hemmed_in = turn.map() != nullptr && turn.species.run_speed > 0 &&
                      ground_distance(refuge, *danger.position) < turn.species.fear_distance;
     }
-    const bool runs = is_hemmed_in ? escape.run(context, *danger.position, turn.species.fear_distance, 1)
-                                   : turn.go(context, refuge, turn.species.run_speed, 0.3F) == Status::running;
+    const bool runs = is_hemmed_in
+                          ? escape.run(context, *danger.position, turn.species.fear_distance, 1)
+                          : turn.go(context, refuge, turn.species.run_speed, 0.3F) == Status::running;
     if (!runs) {
       turn.facing = danger.position;
       turn.mind.pose = Animation::alert;

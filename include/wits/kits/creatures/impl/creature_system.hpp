@@ -40,15 +40,16 @@ WITS_IMPL Result<EntityId> CreatureSystem::spawn(std::string_view species, const
   WITS_TRY(validate("yaw", options.yaw, limits::coordinate));
   WITS_TRY(creatures_->expect_unused(options.user_id, {}));
   WITS_TRY(creatures_->characters.can_enlist({}, {.faction = options.faction}));
-  return detail::spawn(
-      creatures_->stage.entities(),
-      {.position = options.position,
-       .heading = direction_of_yaw(options.yaw),
-       .max_speed = (*breed)->species.run_speed,
-       .moved_by_game = options.moved_by_game,
-       .user_id = options.user_id,
-       .name = options.name},
-      [&](EntityId entity) { return creatures_->enlist(entity, **breed, options.is_actor, options.faction); });
+  return detail::spawn(creatures_->stage.entities(),
+                       {.position = options.position,
+                        .heading = direction_of_yaw(options.yaw),
+                        .max_speed = (*breed)->species.run_speed,
+                        .moved_by_game = options.moved_by_game,
+                        .user_id = options.user_id,
+                        .name = options.name},
+                       [&](EntityId entity) {
+                         return creatures_->enlist(entity, **breed, options.is_actor, options.faction);
+                       });
 }
 
 WITS_IMPL Result<void> CreatureSystem::add(EntityId entity, std::string_view species) {

@@ -152,7 +152,8 @@ WITS_IMPL void Creatures::lay_to_rest(EntityId dead) {
 WITS_IMPL Status Creatures::Brain::update(const TaskContext& context) {
   auto& creatures = context.get<Creatures>();
   Mind* mind = creatures.minds.find(context.self);
-  if (mind != nullptr && mind->selector && context.body().active) creatures.act(context.self, *mind, context.dt);
+  if (mind != nullptr && mind->selector && context.body().active)
+    creatures.act(context.self, *mind, context.dt);
   return Status::running;
 }
 
@@ -167,8 +168,8 @@ WITS_IMPL bool Creatures::Brain::receive(const TaskContext& context, const Messa
   if (mind == nullptr || !mind->selector) return false;
   bool handled = false;
   creature::Turn turn(creatures, context.self, *mind);
-  creatures.with_context(turn, context.dt,
-                         [&](const TaskContext& inner) { handled = mind->selector->receive(inner, message); });
+  creatures.with_context(
+      turn, context.dt, [&](const TaskContext& inner) { handled = mind->selector->receive(inner, message); });
   return handled;
 }
 

@@ -2,6 +2,7 @@
 
 // Kinds, and how an entity becomes a soldier and stops being one.
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <wits/core/detail/spawn.hpp>
@@ -144,7 +145,8 @@ WITS_IMPL void SoldierSystem::replace_kind(const Name& name, const Shared<const 
       if (row.definition != old->get()) return;
       row.definition = definition.get();
       const DriveBank levels = std::exchange(row.soldier.conditions, definition->conditions);
-      for (const Named<double>& level : levels.levels()) (void)row.soldier.conditions.set(level.name, level.value);
+      for (const Named<double>& level : levels.levels())
+        (void)row.soldier.conditions.set(level.name, level.value);
       refit(entity, row);
     });
     kinds_.remove(name);
@@ -280,7 +282,8 @@ WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::Soldi
   WITS_TRY(admit(options));
   const Definition& definition = **kinds_.find(options.kind);
   const soldiers::Kind& kind = definition.kind;
-  const detail::Enlisting how{name(), options.faction, {}, detail::enemy_rules_of(kind, options.lair), options.route};
+  const detail::Enlisting how{
+      name(), options.faction, {}, detail::enemy_rules_of(kind, options.lair), options.route};
   WITS_TRY(stage_.entities().expect(entity));
   WITS_TRY(characters_.can_enlist(entity, how));
   WITS_TRY(perception_.add_target(entity, kind.perceivable));

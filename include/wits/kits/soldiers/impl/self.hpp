@@ -236,7 +236,8 @@ WITS_IMPL Status Self::advance_on(Vec3 goal, float pace, std::optional<float> to
 WITS_IMPL Status Self::run(actions::FleeFrom& flight, float pace) const {
   set_pace(pace);
   const Status status = flight.update(context_);
-  if (status == Status::succeeded || !flight.subject.resolve(context_).position) actions::FleeFrom::stop(context_);
+  if (status == Status::succeeded || !flight.subject.resolve(context_).position)
+    actions::FleeFrom::stop(context_);
   return status;
 }
 

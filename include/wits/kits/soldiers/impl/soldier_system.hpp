@@ -79,8 +79,8 @@ WITS_IMPL void SoldierSystem::lay_to_rest(EntityId dead) {
 }
 
 WITS_IMPL void SoldierSystem::note_death(EntityId dead, EntityId killer) {
-  if (Row* victor = soldiers_.find(killer); victor != nullptr && !actor(killer)->is_dead() &&
-                                            is_enmity(relations_.attitude(killer, dead))) {
+  if (Row* victor = soldiers_.find(killer);
+      victor != nullptr && !actor(killer)->is_dead() && is_enmity(relations_.attitude(killer, dead))) {
     shift_morale(killer, *victor, victor->definition->kind.morale.enemy_killed);
     soldiers::speak(stage_, killer, victor->soldier, victor->definition->kind,
                     soldiers::Voice::kill_confirmed);
