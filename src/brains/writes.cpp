@@ -136,7 +136,7 @@ void BrainReader::list_write(Archive& archive, NodeSpec& spec) {
       write.states_type = true;
       write.operand = mode_ == Mode::describing ? Operand{.constant = read_entry(archive, type)}
                                                 : read_operand(archive, type);
-      text = text_of(write.operand, *archive.source());
+      if (can_build(archive)) text = text_of(write.operand, *archive.source());
       ++changes;
     });
   }
