@@ -69,8 +69,8 @@ struct Write {
 };
 
 /// A constant reads as it does in a `TreeNode::set`.
-std::string text_of(const Operand& operand, const Value& given) {
-  if (operand.from != Operand::From::constant) return given.to_json();
+std::string text_of(const Operand& operand, const Archive& archive) {
+  if (operand.from != Operand::From::constant) return archive.source()->to_json();
   return to_value(operand.constant)[type_name(operand.constant.type)].to_json();
 }
 
@@ -136,7 +136,7 @@ void BrainReader::list_write(Archive& archive, NodeSpec& spec) {
       write.states_type = true;
       write.operand = mode_ == Mode::describing ? Operand{.constant = read_entry(archive, type)}
                                                 : read_operand(archive, type);
-      if (can_build(archive)) text = text_of(write.operand, *archive.source());
+      text = text_of(write.operand, archive);
       ++changes;
     });
   }
