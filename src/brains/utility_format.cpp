@@ -72,12 +72,14 @@ void BrainReader::list_consideration(Archive& archive, Consideration& considerat
     archive.field("blackboard", consideration.input, limits::name.about("The same as key."));
   }
   const bool says_blackboard = !consideration.input.empty();
-  const Operand operand =
-      says_blackboard
-          ? Operand{.from = Operand::From::key,
-                    .type = use_key(archive, "blackboard", consideration.input, {.is_plain = true}),
-                    .name = consideration.input}
-          : list_key_or_input(archive, true);
+  Operand operand;
+  if (says_blackboard) {
+    operand.from = Operand::From::key;
+    operand.name = consideration.input;
+    operand.type = use_key(archive, "blackboard", consideration.input, {.is_plain = true});
+  } else {
+    operand = list_key_or_input(archive, true);
+  }
   consideration.input = operand.name;
   if (operand.type > EntryType::number) {
     archive.refuse(ErrorCode::wrong_type, says_blackboard ? "blackboard" : "key",
