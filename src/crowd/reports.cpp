@@ -85,7 +85,8 @@ std::optional<float> CrowdSystem::distance_left(EntityId agent) const {
   if (walker == nullptr || !walker->agent.has_goal() || is_planning(agent)) return std::nullopt;
   const Vec3 here = crowd_->body_of(agent).position;
   const std::span<const RoutePoint> ahead = route(agent);
-  if (ahead.empty()) return ground_distance(here, walker->agent.goal);
+  if (ahead.empty())
+    return walker->agent.status == TripStatus::unreachable ? 0 : ground_distance(here, walker->agent.goal);
   return ground_distance(here, ahead.front().position) + walker->tail + walker->beyond;
 }
 

@@ -118,7 +118,7 @@ TEST_CASE_METHOD(Yard, "the player has a faction and a species, in either order,
   REQUIRE_OK(troops.add_actor(hero, "player", {.perceivable = looks}));
   REQUIRE_OK(animals.add_actor(hero, "player"));
   CHECK(refusal(animals.add_actor(hero, "unicorn")) == Has{"unknown species"});
-  REQUIRE_OK(animals.load_species(R"({"id": "player", "base": "farmer", "radius": 2})"));
+  REQUIRE_OK(animals.load_species(R"({"id": "player", "radius": 2})"));
   REQUIRE_OK(animals.add_actor(hero, GENERATE("player", "dog")));
   REQUIRE_OK(animals.load_species(R"([{"id": "player", "radius": 3}, {"id": "dog", "radius": 3}])"));
 

@@ -127,7 +127,8 @@ TEST_CASE("an agent that sees its enemy alerts its friends, and sends them word"
 TEST_CASE("an agent reacts once to entering and to leaving a zone, however seldom it thinks") {
   const std::string rate = GENERATE("", R"(, "think_rate": 1)");
   Play play(
-      room(30, 10) + R"(, "zones": [{"id": "vault", "center": [15, 0, 5], "radius": 3}], "agents": [)" +
+      room(30, 10) +
+      R"(, "zones": [{"id": "vault", "label": "Vault", "center": [15, 0, 5], "radius": 3}], "agents": [)" +
       orc(R"({"type": "parallel", "children": [)" + task("go_to", R"("target": [28, 0, 5])") +
               R"(, {"type": "repeat", "child": {"type": "succeed", "child": {"type": "selector", "children": [)" +
               when("entered_zone", R"("zone": "vault")", signal("came")) + ", " +

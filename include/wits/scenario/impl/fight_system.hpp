@@ -274,7 +274,7 @@ WITS_IMPL void FightSystem::load_version_1(Archive& archive, EntityId entity, Fi
 }
 
 WITS_IMPL void FightSystem::fields(Archive& archive) {
-  const bool is_version_1 = archive.format("wits-fights", 2) == 1;
+  const bool is_version_1 = archive.format("fights", 2) == 1;
   archive.field("spawned", spawned_);
   fighters_.fields(archive, "fighters", stage_.entities(), [&](EntityId entity, Fighter& fighter) {
     if (!list_entry(archive, entries, fighter)) return;

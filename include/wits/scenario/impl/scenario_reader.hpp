@@ -10,6 +10,7 @@
 #include <string_view>
 #include <utility>
 #include <wits/actions/catalog.hpp>
+#include <wits/brains/detail/paths.hpp>
 #include <wits/core/detail/float_mode.hpp>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/nav/nav_system.hpp>
@@ -33,13 +34,6 @@ inline std::optional<Name> id_text(const Value* id) {
 inline std::uint64_t whole_number(const Value& given) {
   const Result<std::uint64_t> number = from_value<std::uint64_t>(given, {.authored = true});
   return number ? *number : 0;
-}
-
-inline std::string beside(std::string_view file, std::string_view relative) {
-  std::string path(relative);
-  std::ranges::replace(path, '\\', '/');
-  const bool is_absolute = path.starts_with('/') || path.find(':') == 1;
-  return is_absolute ? path : std::string(file.substr(0, file.find_last_of("/\\") + 1)) + path;
 }
 
 /// Reads a scenario in one pass over its fields, building the world as it goes.
@@ -82,7 +76,7 @@ class ScenarioReader {
       const auto read_file = [this](std::string_view path) -> Result<std::string> {
         if (!options_.read_file)
           return Error(ErrorCode::io, "", "no file resolver was given, so the brain cannot be read");
-        return options_.read_file(beside(options_.file, path));
+        return options_.read_file(path);
       };
       Task brain = library_.read_brain(
           archive, {options_.file, read_file, [this](const Value& id) { return find_agent(id); }}, &summary);
@@ -160,7 +154,7 @@ class ScenarioReader {
         archive.field("options", source.options);
         archive.require(rows.empty() || file.empty(), "rows", "cannot be given with \"file\"");
         if (!archive.ok() || !options_.map_file.empty()) return;
-        if (rows.empty()) return load_map(archive, beside(options_.file, file), source);
+        if (rows.empty()) return load_map(archive, path_beside(options_.file, file), source);
         Result<Grid> grid = Grid::from_rows(rows, {.cell_size = source.cell_size.value_or(1)});
         if (!grid) return archive.refuse(grid.error().code, "rows", grid.error().message);
         *scenario_.level_ = Level::of(std::move(*grid));
@@ -180,7 +174,7 @@ class ScenarioReader {
   Result<Level> read_later_level(std::string_view relative, const Value* options) {
     if (!options_.read_file)
       return Error(ErrorCode::io, "", "no file resolver was given, so the level cannot be read");
-    const std::string path = beside(options_.file, relative);
+    const std::string path = path_beside(options_.file, relative);
     LevelSource source = map_source_;
     if (options != nullptr) source.options = *options;
     const Name key = detail::concat(source.options.to_json(), path);
@@ -218,7 +212,7 @@ class ScenarioReader {
     Result<Value> tree = *archive.source();
     std::string file(options_.file);
     if (tree->is_string()) {
-      file = beside(options_.file, tree->as_string());
+      file = path_beside(options_.file, tree->as_string());
       if (!options_.read_file)
         return archive.refuse(ErrorCode::io, {}, "no file resolver was given, so the species cannot be read");
       const Result<std::string> bytes = options_.read_file(file);
@@ -446,7 +440,7 @@ class ScenarioReader {
 }  // namespace detail
 
 WITS_IMPL std::string ScenarioSetup::path_of(std::string_view relative) const {
-  return detail::beside(file, relative);
+  return detail::path_beside(file, relative);
 }
 
 WITS_IMPL Result<Scenario> Scenario::build(std::string_view bytes, const ScenarioOptions& options,

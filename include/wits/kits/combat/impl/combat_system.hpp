@@ -236,7 +236,7 @@ WITS_IMPL void CombatSystem::load_beliefs_of_version_1(Archive& archive, EntityI
 }
 
 WITS_IMPL void CombatSystem::fields(Archive& archive) {
-  const bool is_version_1 = archive.format("wits-combat", 2) == 1;
+  const bool is_version_1 = archive.format("combatants", 2) == 1;
   combatants_.fields(archive, "combatants", stage_.entities(), [&](EntityId entity, Combatant& combatant) {
     if (is_version_1) combatant = {};
     archive.field("rules", combatant.rules);

@@ -347,7 +347,7 @@ WITS_IMPL void Creatures::list_lessons(Archive& archive) {
 }
 
 WITS_IMPL void Creatures::fields(Archive& archive) {
-  const bool is_version_1 = archive.format("wits-creatures", 2) == 1;
+  const bool is_version_1 = archive.format("creatures", 2) == 1;
   minds.fields(archive, "minds", entities(), [&](EntityId entity, Mind& mind) {
     list_mind(archive, mind);
     if (is_version_1 && archive.ok()) enlist_from_version_1(archive, entity, mind);

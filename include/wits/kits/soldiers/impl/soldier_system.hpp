@@ -230,7 +230,7 @@ WITS_IMPL void SoldierSystem::load_actors_of_version_1(Archive& archive) {
 }
 
 WITS_IMPL void SoldierSystem::fields(Archive& archive) {
-  const bool is_version_1 = archive.format("wits-soldiers-state", 2) == 1;
+  const bool is_version_1 = archive.format("soldiers", 2) == 1;
   const bool patched = archive.definition("kinds", kinds_hash_) && archive.is_validating();
   if (is_version_1) load_actors_of_version_1(archive);
   soldiers_.fields(archive, "soldiers", stage_.entities(),
