@@ -16,7 +16,8 @@ class PlanTask::Update {
         options_(task.options()),
         actions_(*options_.actions),
         context_(run_.step_failure.listen(outer, task)),
-        expansions_left_(expansions) {}
+        expansions_left_(expansions),
+        works_round_failures_(task.definition_->file != nullptr) {}
 
   void perform() {
     run_.status = PlanStatus::active;
@@ -77,8 +78,15 @@ class PlanTask::Update {
            (options_.should_replan && options_.should_replan(context_));
   }
 
+  /// Whether the action that `failure` names has failed on the way to the present goal.
+  [[nodiscard]] bool shuns_failed_action() const {
+    return works_round_failures_ && run_.replans > 0 && run_.failure.setback == Setback::step_failed &&
+           actions_.is_available(run_.failure.detail, context_) &&
+           std::ranges::count(options_.search.without, run_.failure.detail) == 0;
+  }
+
   /// Searches for the first wanted goal from `first` on.
-  void begin_search(std::uint32_t first) {
+  void begin_search(std::uint32_t first, bool may_shun = true) {
     if (first == 0) run_.needs_plan = false;
     if (first < options_.goals.size()) sense();
     for (std::uint32_t index = first; index < options_.goals.size(); ++index) {
@@ -88,6 +96,8 @@ class PlanTask::Update {
       run_.search_options = options_.search;
       std::erase_if(run_.search_options.without, [&](const Name& id) { return !actions_.contains(id); });
       actions_.list_unavailable(context_, run_.search_options.without);
+      if ((may_shun || index > first) && shuns_failed_action())
+        run_.search_options.without.push_back(run_.failure.detail);
       run_.search.use(actions_.domain());
       const Result<void> begun = run_.search.begin(run_.sensed, rule.goal, run_.search_options);
       if (!begun) give_up({Setback::error, begun.error().message});
@@ -109,7 +119,11 @@ class PlanTask::Update {
         expansions_left_ -= math::larger(search.plan().expanded, before) - before;
       if (search.is_searching()) return;
       if (search.plan().found()) return adopt(search.plan().actions);
-      begin_search(run_.searched_goal + 1);
+      // With no other way to this goal, it tries the action that failed again.
+      const Vector<Name>& without = run_.search_options.without;
+      const bool has_shunned =
+          shuns_failed_action() && !without.empty() && without.back() == run_.failure.detail;
+      begin_search(run_.searched_goal + (has_shunned ? 0 : 1), !has_shunned);
     }
   }
 
@@ -225,6 +239,7 @@ class PlanTask::Update {
   const ActionRegistry& actions_;
   TaskContext context_;
   std::uint32_t expansions_left_;
+  bool works_round_failures_;
   bool ahead_ = false;
   bool found_ = false;
 };

@@ -130,6 +130,19 @@ TEST_CASE_METHOD(Mind, "a planner senses keys, plans a reload, and turns to a hi
   CHECK(summary.activities == Vector<Name>{"b", "hide", "job", "reload", "shoot", "win"});
 }
 
+TEST_CASE_METHOD(Mind, "a planner works round an action that has failed, if it can") {
+  const std::string goal = R"('keys': {'done': 'boolean'}, 'facts': {'done': {'key': 'done'}},
+    'goals': [{'id': 'finish', 'conditions': {'done': true}}],
+    'actions': [{'id': 'cheap', 'effects': {'done': true}, 'task': {'type': 'invert', 'child': {'name': 'a', 'parameters': {'updates': 1}}}})";
+  begin("planner", goal + ", {'id': 'dear', 'cost': 5, 'effects': {'done': true}, 'task': 'b'}]");
+  CHECK(run(2) == "+a a -a +b b");
+  // It keeps to the dearer way when it plans again.
+  CHECK(run(40).find_first_of("a!") == std::string::npos);
+
+  begin("planner", goal + "]");
+  CHECK(run(2) == Has{"+a a -a +a a -a"});
+}
+
 TEST_CASE_METHOD(Mind, "a mistake in a planner is refused with its line") {
   const auto with = [&](const std::string& goal, const std::string& actions) {
     return refused("planner", "'facts': {'loud': 'alarmed', 'depth': {'key': 'level'}},\n'goals': [" + goal +

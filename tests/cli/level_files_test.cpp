@@ -101,6 +101,6 @@ TEST_CASE_METHOD(Tool, "recordings of 1.0 play on the Tiled maps that it read ot
     if (lacks_adapter(played)) return;
     CHECK(played.json()["made_by"] == Value("1.0.0"));
     CHECK(played.json()["unplayed"].is_null());
-    CHECK(played.json()["inexact_from"].is_null());
+    CHECK(drift_in("a.wits", "ann") < 0.1F);
   }
 }

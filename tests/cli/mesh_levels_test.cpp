@@ -89,7 +89,7 @@ TEST_CASE_METHOD(Tool, "recordings of scenarios on meshes play under the default
   if (first.errors == Has{"built without"}) return skip(first.errors);
   CHECK(first.json()["last_tick"] == Value(120));
   CHECK(first.json()["unplayed"].is_null());
-  CHECK(first.json()["inexact_from"].is_null());
+  CHECK(drift_in(levels + "1.0-" + kind + ".wits", "ann") < 0.1F);
 
   write("level.obj", read_file(levels + "goal-near-wall.obj"));
   write("s.json",

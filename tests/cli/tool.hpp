@@ -53,6 +53,19 @@ class Tool {
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".errors")};
   }
 
+  /// Metres between where this version's run of a recording has an agent a step before the end, and where the
+  /// recording has it at the end.
+  [[nodiscard]] float drift_in(const std::string& recording, const std::string& agent) const {
+    const auto place_in = [](const Value& told) {
+      return from_json<Vec3>(told["position"].to_json()).value();
+    };
+    const Value recorded = run({"explain", recording, "--agent", agent, "--json"}).json();
+    const std::string before = std::to_string(recorded["tick"].to_uint64().value_or(1) - 1);
+    return distance(
+        place_in(recorded),
+        place_in(run({"explain", recording, "--agent", agent, "--tick", before, "--json"}).json()));
+  }
+
   void write(const std::string& name, std::string_view bytes) const {
     std::ofstream(folder_ / name, std::ios::binary) << bytes;
   }

@@ -224,6 +224,16 @@ TEST_CASE_METHOD(Tool, "guards give chase on every OBJ level", "[cases]") {
   }
 }
 
+TEST_CASE_METHOD(Tool, "the heist meets its expectations and resumes from the middle of its chase") {
+  const std::string heist = source_folder() + "/examples/scenarios/heist.json";
+  const Outcome whole = run({"run", heist, "--json"});
+  if (whole.errors.find("adapter") != std::string::npos) return skip("the OBJ adapter is not built");
+  REQUIRE(whole.status == 0);
+  REQUIRE(run({"run", heist, "--ticks", "750", "--save", "heist.save"}).errors.empty());
+  const Outcome resumed = run({"run", heist, "--load", "heist.save", "--ticks", "850", "--json"});
+  CHECK(resumed.json()["hash"] == whole.json()["hash"]);
+}
+
 TEST_CASE_METHOD(Tool, "the gallery meets its expectations and resumes from halfway over its links") {
   const std::string gallery = source_folder() + "/examples/scenarios/gallery.json";
   const Outcome whole = run({"run", gallery, "--json"});

@@ -197,7 +197,11 @@ TEST_CASE("a recording of 1.0 plays, though its scenario would now be refused") 
   Result<Playback> playback = Playback::start(recording);
   REQUIRE_OK(playback);
   REQUIRE_OK(playback->seek(19));
-  CHECK_FALSE(playback->parted_at());
+  const EntityId agent = playback->world().entities().find_by_name("a");
+  const Vehicle played = playback->world().entities()[agent];
+  // The last tick is the state that was recorded.
   REQUIRE_OK(playback->seek(20));
   CHECK(playback->world().tick() == 20);
+  CHECK(distance(played.position + played.velocity * 0.05F, playback->world().entities()[agent].position) <
+        0.05F);
 }

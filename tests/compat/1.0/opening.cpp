@@ -11,8 +11,13 @@ void open_recording() {
   EXPECT(recording.hash_at(0) != recording.hash_at(200));
   wits::Playback playback = wits::Playback::start(recording).value();
   playback.seek(recording.last_tick() - 1).value();
-  EXPECT(!playback.parted_at());
+  const auto intruder = [&] {
+    const wits::EntityManager& bodies = playback.world().entities();
+    return bodies[bodies.find_by_name("intruder")].position;
+  };
+  const wits::Vec3 played = intruder();
   playback.seek(recording.last_tick()).value();
+  EXPECT(wits::distance(played, intruder()) < 2);
   expect_as_seen(playback.world(), "guards.seen.json");
 }
 

@@ -13,7 +13,16 @@ WITS_IMPL PositionQuery QueryRecipe::compile() const {
   if (spacing > 0) query.generators.push_back(query::lattice(range, spacing));
   if (safe) query.filters.push_back(query::safe());
   if (away_from_threat > 0) query.filters.push_back(query::away_from_threats(away_from_threat));
-  if (hidden) query.final_filters.push_back(query::hidden());
+  // At the very edge of a shadow, a body that stops a little short would show.
+  const auto hides_a_body = [](const Candidate& one, const QueryContext& asking) {
+    const Vec3 threat = asking.threats[0];
+    const Vec3 along = unit(on_ground(one.position - threat));
+    const Vec3 side = Vec3{along.z, 0, -along.x} * asking.radius;
+    const detail::Sight sight{asking.map, asking.nav};
+    return one.place ||
+           (!sight.sees(threat, one.position + side) && !sight.sees(threat, one.position - side));
+  };
+  if (hidden) query.final_filters = {query::hidden(), {"hides_a_body", hides_a_body, 4}};
   if (sees_threat) query.final_filters.push_back(query::sees_threat());
   query.final_filters.push_back(query::reachable(2 * range));
   query.scorers = {
@@ -96,6 +105,11 @@ WITS_IMPL Status TakeCover::update(const TaskContext& context) {
   const Status walk = has_goal
                           ? detail::walk_to(context, goal.value_or(Vec3{}), {.tolerance = 0.2F, .pace = pace})
                           : detail::fail(context, "no place passes its query");
+  if (walk == Status::succeeded && question_->recipe.hidden && !place && threat != threat_was &&
+      detail::Sight{.nav = context.find<NavSystem>()}.sees(threat, context.body().position)) {
+    goal.reset();
+    return Status::running;
+  }
   constexpr double retry_seconds = 0.5;
   if (walk == Status::failed) detail::character_of(context)->search.start(context.now, retry_seconds);
   return walk;

@@ -143,7 +143,7 @@ WITS_IMPL Result<void> ScenarioReview::check_outcome(const Trail& at, NameKind k
         listed += concat(listed.empty() ? "; there may be " : ", ", quote(known));
     }
   }
-  if (shared.is_open) return {};
+  if (own.is_open || shared.is_open) return {};
   return Error(ErrorCode::unknown_name, at.place(),
                concat(whose, kind == NameKind::event ? " can raise the event " : " can be in the state ",
                       quote(name), listed, ". If the game brings it about, list it under \"names\""));
