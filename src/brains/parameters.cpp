@@ -208,6 +208,18 @@ Vector<Binding> BrainReader::read_parameters(Archive& archive, const Name& owner
 }
 
 Task BrainReader::find_task(Archive& archive, std::string_view field, const Name& name) {
+  if (mode_ == Mode::reading && can_build(archive) && library_.tasks().find(name) == nullptr) {
+    if (library_.conditions_.find(name) != nullptr) {
+      archive.refuse(ErrorCode::unknown_name, field,
+                     concat(quote(name),
+                            R"( is a condition and no task; as a node, write {"type": "condition", "name": )",
+                            quote(name), '}'));
+    } else if (name.view().find('.') != std::string_view::npos) {
+      archive.refuse(
+          ErrorCode::unknown_name, field,
+          concat(library_.tasks().unknown(name), R"(; for a file, write {"file": )", quote(name), '}'));
+    }
+  }
   const Task* found = look_up(archive, field, name, library_.tasks(), used_.tasks);
   Task task;
   const auto configure = [&](Archive& through) { task = found->configured(through); };

@@ -208,3 +208,48 @@ TEST_CASE("one who outruns a chase is let go, and chased again when it comes bac
   CHECK(play.run(30).count("state_changed", "one", "chase") == 2);
   CHECK(play.count("attack") > 0);
 }
+
+TEST_CASE("one that has been outrun does not set off again after an enemy that stays far away") {
+  const std::string ground = GENERATE(as<std::string>{}, "", room(120, 9) + ", ");
+  const std::string brain = GENERATE(R"({"type": "selector", "children": ["attack", "wait"]})",
+                                     R"({"type": "reactive_selector", "children": ["chase", "patrol"]})");
+  Play play(ground + R"("agents": [
+      {"id": "hero", "kind": "scripted", "speed": 6, "position": [10, 0, 4], "steps": [{"do": "go_to", "target": [110, 0, 4]}]},
+      {"id": "one", "kind": "agent", "speed": 2, "position": [3, 0, 4], "target": "hero", "senses": null, )" +
+            tree(brain) + "}]");
+  CHECK(play.run(60).count("gave_up", "one", "too_far") == 1);
+  CHECK(play.at("one").x < 30);
+}
+
+TEST_CASE("a chase with no way is given up though the enemy keeps walking") {
+  const float speed = GENERATE(1.0F, 3.0F, 6.0F);
+  Play play(R"("map": {"rows": )" + to_json(std::vector<Name>(30, "............##............")) +
+            R"(}, "agents": [
+      {"id": "hero", "kind": "scripted", "speed": )" +
+            to_json(speed) + R"(, "position": [20, 0, 2], "loop": true,
+       "steps": [{"do": "go_to", "target": [20, 0, 28]}, {"do": "go_to", "target": [20, 0, 2]}]},
+      {"id": "one", "kind": "agent", "position": [5, 0, 5], "target": "hero", "senses": null, )" +
+            tree(R"({"type": "selector", "children": ["attack", "wait"]})") + "}]");
+  CHECK(play.run(20).count("gave_up", "one", "unreachable") >= 1);
+  // The waits double.
+  CHECK(play.run(100).count("gave_up", "one") <= 5);
+}
+
+TEST_CASE("attackers queue in a passage, and do not drive their target along it") {
+  const int count = GENERATE(3, 5, 8);
+  Play play(room(60, 1) + R"(, "agents": [
+      {"id": "hero", "kind": "agent", "hit_points": 1e6, "position": [25.5, 0, 0.5], "brain": {"name": "wait", "parameters": {"seconds": 999}}},
+      {"id": "one", "kind": "agent", "target": "hero", "senses": null, "count": )" +
+            to_json(count) + R"(,
+       "scatter": {"around": [8, 0, 0.5], "radius": 7}, "brain": "attack"}])");
+  CHECK(play.run(30).count("hurt", "hero") > 15);
+  CHECK(std::abs(play.at("hero").x - 25.5F) < 1);
+}
+
+TEST_CASE("one whose only way out is through its enemy is cornered") {
+  Play play(room(40, 1) + R"(, "agents": [
+      {"id": "hero", "kind": "agent", "position": [4.5, 0, 0.5], "brain": {"name": "wait", "parameters": {"seconds": 999}}},
+      {"id": "one", "kind": "agent", "target": "hero", "senses": null, "position": [0.5, 0, 0.5], )" +
+            tree(R"({"type": "selector", "children": ["flee", "attack"]})") + "}]");
+  CHECK(play.run(8).count("attack", "one") > 0);
+}

@@ -79,6 +79,47 @@ TEST_CASE("agents take turns at a place") {
   }
 }
 
+TEST_CASE("an agent passes over places that it cannot get to") {
+  Play play(R"("map": {"rows": )" + to_json(std::vector<Name>(9, "..............##..........")) + R"(},
+      "places": [{"kind": "well", "position": [17, 0, 4]}, {"kind": "well", "position": [19, 0, 4]},
+                 {"kind": "well", "position": [2, 0, 4]}], "agents": [)" +
+            orc(R"({"type": "sequence", "children": [)" + task("use_place", R"("kind": "well")") + ", " +
+                    signal("drank") + "]}",
+                R"("position": [12, 0, 4])") +
+            R"(], "expect": [{"agent": "orc", "event": "drank"}])");
+  CHECK(play.run_until(12, [&] { return play.count("drank") > 0; }));
+  CHECK(play.at("orc").x < 4);
+}
+
+TEST_CASE(
+    "an agent with no route keeps to its home on open ground, and does not search for one that it has "
+    "killed") {
+  Play play(
+      R"("agents": [{"id": "hero", "kind": "intruder", "faction": "heroes", "hit_points": 20, "position": [5, 0, 9]}, )" +
+      orc(R"({"type": "reactive_selector", "children": ["attack", "investigate", "patrol"]})",
+          R"("position": [5, 0, 3])") +
+      "]");
+  CHECK(play.run(120).count("died", "hero") == 1);
+  CHECK(play.count("gave_up") == 0);
+  CHECK(distance(play.at("orc"), Vec3{5, 0, 3}) < 11);
+}
+
+TEST_CASE("a brain's misspelt place, zone or message is refused, and so is a task that lacks what it needs") {
+  const auto with = [](const std::string& root) {
+    return refusal(Play::read(R"("places": [{"kind": "water", "position": [1, 0, 1]}],
+        "zones": [{"id": "vault", "label": "Vault", "center": [9, 0, 9], "radius": 1}],
+        "script": [{"tick": 1, "do": "message", "agent": "orc", "name": "alarm"}], "agents": [)" +
+                              orc(root) + "]"));
+  };
+  CHECK(with(task("use_place", R"("kind": "watter")")) == Has{"\"water\""});
+  CHECK(with(when("in_zone", R"("zone": "valut")", "\"wait\"")) == Has{"\"valut\""});
+  CHECK(with(when("in_zone", R"("zone": "vault")", "\"wait\"")) == "accepted");
+  CHECK(with(task("await_message", R"("message": "alram")")) == Has{"\"alram\""});
+  CHECK(with("\"raise\"") == Has{"\"event\""});
+  CHECK(with("\"sees_enemy\"") == Has{"is a condition"});
+  CHECK(with("\"orc.json\"") == Has{"for a file, write"});
+}
+
 TEST_CASE("an agent obeys each kind of order") {
   Play play(room(60, 40) + R"(, "agents": [
       {"id": "boss", "kind": "intruder", "faction": "orcs", "position": [20, 0, 5], "hit_points": 30}, )" +

@@ -73,6 +73,7 @@ struct UsePlace {
   double seconds = 3;  ///< that it stays, 0 to infinity
   float pace = 0.7F;   ///< the share of `max_speed`, above 0 and at most 1
   PlaceId place{};
+  Vec3 origin{};  ///< metres: where it looked from
   bool has_arrived = false;
   double used_for = 0;  ///< seconds
 
@@ -85,6 +86,10 @@ struct UsePlace {
   [[nodiscard]] Value explain() const {
     return Value::object({{"place", place.number}, {"has_arrived", has_arrived}, {"used_for", used_for}});
   }
+
+ private:
+  /// Gives up a place that it cannot get to for the next nearest. Returns false if there is none.
+  bool try_farther(const TaskContext& context);
 };
 
 }  // namespace wits::actions

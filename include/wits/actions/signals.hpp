@@ -12,7 +12,7 @@ namespace wits::actions {
 struct Raise {
   static constexpr std::string_view kind = "raise";
 
-  Name event = "signal";  ///< not empty
+  Name event{};  ///< not empty
   Subject subject{};
   Name detail{};
   double amount = 0;
@@ -31,7 +31,7 @@ constexpr std::array<std::string_view, 5> enum_names(Audience /*audience*/) {
 struct Send {
   static constexpr std::string_view kind = "send";
 
-  Name message = "signal";  ///< not empty
+  Name message{};  ///< not empty
   Audience to = Audience::game;
   EntityId other{};  ///< whom it is for, whatever `to` says
   float range = 15;  ///< metres, 0 or more, within which friends get it

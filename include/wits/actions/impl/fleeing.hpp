@@ -104,11 +104,17 @@ WITS_IMPL bool Escape::run(const TaskContext& context, Vec3 threat, float safe_d
   constexpr float patience = 3;      // seconds
   const Vec3 here = flight.body.position;
   const bool has_ended = flight.crowd.status(context.self) != TripStatus::under_way;
+  const std::span<const RoutePoint> ahead = flight.crowd.route(context.self);
+  const Vec3 next = ahead.empty() ? refuge_.value_or(here) : ahead[0].position;
+  // A threat that it cannot get past corners it as a wall does.
+  constexpr float arms_length = 1.5F;  // metres
+  const bool is_barred = distance(here, threat) < flight.body.bounding_radius + arms_length &&
+                         dot(next - here, threat - here) > 0 && cornered_for_ < patience;
+  const float barred_for = cornered_for_ + math::smaller(static_cast<float>(context.dt), patience);
   if (is_settled_ && refuge_ && distance(threat, threat_was_) > threat_moved) {
     // A way that still leads well away is kept.
-    const std::span<const RoutePoint> ahead = flight.crowd.route(context.self);
     const bool still_serves = !has_ended && flight.gap(*refuge_) > flight.gap(here) + 2 * threat_moved &&
-                              flight.daring(here, ahead.empty() ? *refuge_ : ahead[0].position) == 0;
+                              flight.daring(here, next) == 0;
     if (!still_serves) refuge_.reset();
   }
   // Something else has stopped it, or sent it elsewhere, since the last update.
@@ -124,6 +130,7 @@ WITS_IMPL bool Escape::run(const TaskContext& context, Vec3 threat, float safe_d
   } else if (is_settled_ && has_ended) {
     cornered_for_ = math::smaller(cornered_for_ + static_cast<float>(context.dt), 1e6F);
   }
+  if (is_barred) cornered_for_ = barred_for;
   if (cornered_for_ >= 4 * patience) refuge_.reset();  // A door may have opened.
   if (cornered_for_ >= patience) return false;
   (void)flight.crowd.go_to(context.self, refuge_.value_or(here), {.pace = pace});

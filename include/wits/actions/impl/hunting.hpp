@@ -22,7 +22,9 @@ WITS_IMPL void Patrol::start(const TaskContext& context) {
   }
   const Character* self = detail::character_of(context);
   if (self != nullptr && !self->route.empty()) return;
-  roams = context.get<CrowdSystem>().map() != nullptr;
+  // On open ground, only a brain of the game's keeps to its home. A guard wanders off.
+  roams = context.get<CrowdSystem>().map() != nullptr ||
+          (self != nullptr && self->mind == context.get<CharacterSystem>().name());
   if (!roams) return detail::steer_by(context, Wander{});
   roam = {.center = self != nullptr ? self->home : here, .radius = radius, .pace = pace};
   roam.start(context);

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <wits/actions/places.hpp>
 #include <wits/tactics/query_parts.hpp>
 
@@ -151,7 +152,8 @@ WITS_IMPL Status UsePlace::update(const TaskContext& context) {
   if (places == nullptr ||
       (!places->renew(place, context.self) && !places->is_claiming(place, context.self))) {
     if (!can_start(context)) return Status::failed;
-    place = places->nearest(context.body().position, range, place_kind, context.self);
+    origin = context.body().position;
+    place = places->nearest(origin, range, place_kind, context.self);
     has_arrived = false;
     used_for = 0;
     (void)places->claim(place, context.self);
@@ -161,10 +163,27 @@ WITS_IMPL Status UsePlace::update(const TaskContext& context) {
   if (!has_arrived) {
     const Status walk = detail::walk_to(context, spot->position, {math::larger(spot->radius, 0.1F), pace});
     has_arrived = walk == Status::succeeded;
-    return walk == Status::failed ? walk : Status::running;
+    const NavAgent* agent = context.get<CrowdSystem>().find(context.self);
+    if (walk != Status::failed && (has_arrived || agent->reason != "disconnected")) return Status::running;
+    return try_farther(context) ? Status::running
+                                : detail::fail(context, "it can get to no place of its kind");
   }
   used_for += context.dt;
   return time_reached(used_for, seconds) ? Status::succeeded : Status::running;
+}
+
+WITS_IMPL bool UsePlace::try_farther(const TaskContext& context) {
+  auto& places = context.get<PlaceSystem>();
+  const auto rank_of = [&](PlaceId id) { return std::pair(distance(places.find(id)->position, origin), id); };
+  PlaceId next;
+  places.visit_near(origin, range, place_kind, [&](PlaceId id, const Place&) {
+    if (rank_of(id) > rank_of(place) && (!next || rank_of(id) < rank_of(next)) &&
+        places.is_available(id, context.self))
+      next = id;
+  });
+  stop(context);
+  place = next;
+  return next && places.claim(next, context.self);
 }
 
 WITS_IMPL void UsePlace::stop(const TaskContext& context) const {
@@ -182,6 +201,7 @@ WITS_IMPL void UsePlace::parameters(Archive& archive) {
 WITS_IMPL void UsePlace::fields(Archive& archive) {
   parameters(archive);
   archive.field("place", place);
+  archive.field("origin", origin, limits::coordinate);
   archive.field("has_arrived", has_arrived);
   archive.field("used_for", used_for, limits::duration);
 }

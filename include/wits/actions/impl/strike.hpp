@@ -27,12 +27,15 @@ WITS_IMPL bool ChaseWatch::gives_up(const TaskContext& context, const Focus& foc
 
   constexpr float patience = 1.5F;  // seconds
   constexpr float at_the_end = 1;   // metres
-  const bool falls_short = agent->status == TripStatus::unreachable;
+  const bool falls_short = agent->status == TripStatus::unreachable || agent->reason == "disconnected";
   const bool is_stopped = falls_short ? *left < at_the_end || agent->reason == "stuck"
                                       : (agent->status == TripStatus::arrived && agent->reason != "taken") ||
                                             (!agent->has_goal() && straight < at_the_end);
   // A moving enemy makes each route new, so a stall fades only as fast as it grew.
-  stalled = math::clamp(stalled + static_cast<float>(is_stopped ? context.dt : -context.dt), 0.0F, patience);
+  // With no way to it, the end of the route may move too, and never be reached.
+  constexpr float near_the_end = 8;  // metres
+  const float rate = is_stopped ? 1 : !falls_short ? -1 : *left < near_the_end ? 0.4F : 0.1F;
+  stalled = math::clamp(stalled + rate * static_cast<float>(context.dt), 0.0F, patience);
   if (!least_left && focus.is_known && straight > lose_range) least_left = 0.0F;
   if (!falls_short) least_left = math::smaller(least_left.value_or(*left), *left);
   const bool is_outrun = !falls_short && *left > math::larger(lose_range, least_left.value_or(0) + slack);
@@ -59,6 +62,7 @@ WITS_IMPL bool Strike::reaches(const TaskContext& context, const Focus& focus) c
 
 WITS_IMPL const char* Strike::obstacle(const TaskContext& context, const Focus& focus) const {
   if (!focus.position) return detail::no_subject;
+  if (focus.entity == context.self) return "its subject is itself";
   const auto* characters = context.stage->find<CharacterSystem>();
   if (characters == nullptr) return nullptr;
   if (focus.entity && !characters->is_alive(focus.entity)) return "its subject is dead";
@@ -128,7 +132,12 @@ WITS_IMPL Status Strike::update(const TaskContext& context) {
   const bool has_found_nobody = !focus.in_view && !focus.is_known &&
                                 context.get<CrowdSystem>().status(context.self) == TripStatus::arrived;
   if (has_found_nobody) return detail::fail(context, "nobody is where it last knew of its enemy");
-  return watch.gives_up(context, focus, math::infinity, 0) ? Status::failed : Status::running;
+  // However far off the enemy is at first, it is let go only once the route has grown.
+  constexpr float long_route = 25;  // metres
+  constexpr float slack = 10;
+  return watch.gives_up(context, focus, watch.least_left ? range + long_route : math::infinity, slack)
+             ? Status::failed
+             : Status::running;
 }
 
 WITS_IMPL void Strike::list_blows(Archive& archive) {

@@ -29,9 +29,9 @@ inline Vec3 aim_at(const Stage& stage, EntityId target, Vec3 feet) {
 /// True unless the game has given perception a raycast, and that meets something.
 inline bool game_has_line(const Stage& stage, const SightLine& line) {
   const PerceptionSystem* perception = stage.find<PerceptionSystem>();
-  return perception == nullptr ||
-         ask(stage, {"line_of_sight", line.observer, line.target}, Internals::line_of_sight(*perception), line)
-             .value_or(true);
+  return perception == nullptr || ask(stage, {"line_of_sight", line.observer, line.target},
+                                      Internals::line_of_sight(*perception), line)
+                                      .value_or(true);
 }
 
 inline bool has_line_to(const Stage& stage, EntityId looker, EntityId target, Vec3 feet) {

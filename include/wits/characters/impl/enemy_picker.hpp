@@ -28,6 +28,7 @@ class CharacterSystem::Picker {
   void run() {
     const bool was_in_view = std::exchange(knows_.enemy.in_view, false);
     const bool has_lost_enemy = knows_.enemy.entity && !system_.is_alive(knows_.enemy.entity);
+    if (has_lost_enemy) forget_noise_of(knows_.enemy.entity);
     if (has_lost_enemy || is_forgotten()) knows_.drop();
     system_.in_view_.clear();
     senses_ != nullptr ? look() : know_without_senses();
@@ -56,6 +57,16 @@ class CharacterSystem::Picker {
   [[nodiscard]] double last_news() const { return math::larger(knows_.news_at, knows_.gave_up_at); }
   [[nodiscard]] bool is_forgotten() const {
     return knows_.lead != Lead::none && now_ - knows_.news_at > rules_.memory;
+  }
+
+  /// What a dead enemy was heard doing needs no looking into.
+  void forget_noise_of(EntityId dead) {
+    const std::optional<HeardNoise> heard = system_.perception_.last_heard(id_);
+    const bool is_another =
+        heard && heard->event.time == knows_.noise_at && heard->event.source.entity() != dead;
+    if (!knows_.noise || is_another) return;
+    knows_.noise.reset();
+    knows_.is_posted = false;
   }
 
   void know_without_senses() {
@@ -188,18 +199,20 @@ class CharacterSystem::Picker {
     }
   }
 
-  /// One that outran it is worth chasing as soon as there is a straight way to it. Any other must wait, and
-  /// then something must have changed.
+  /// It must wait, and then something must have changed. One that outran it must also have come nearer, and
+  /// need not be waited for if there is a straight way to it.
   void reconsider_chase() {
     LostChase& lost = knows_.lost_chase;
     const bool has_waited = time_reached(now_, lost.until);
-    if (!has_waited && !lost.was_outrun) return;
     constexpr float moved_far = 2;  // metres
+    constexpr float close_by = 15;
     const Vec3 there = knows_.enemy.position.value_or(here_);
-    if (has_waited && (distance(there, lost.position) > moved_far || system_.level_at(here_) != lost.level)) {
-      lost.stands = false;
-      return;
-    }
+    const bool has_moved = distance(there, lost.position) > moved_far;
+    const bool is_nearer =
+        distance(here_, there) <= math::larger(close_by, 0.8F * distance(here_, lost.position));
+    const bool is_worth_a_try = has_moved && (is_nearer || !lost.was_outrun);
+    lost.stands = !has_waited || (!is_worth_a_try && system_.level_at(here_) == lost.level);
+    if (!lost.stands || !lost.was_outrun || !is_nearer || (!has_waited && !has_moved)) return;
     const NavMap* map = system_.crowd_.map();
     const float radius = 0.9F * std::as_const(system_.stage_).entities()[id_].bounding_radius;
     lost.stands = std::abs(there.y - here_.y) > detail::arms_height ||

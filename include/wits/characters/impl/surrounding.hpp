@@ -212,6 +212,20 @@ WITS_IMPL std::optional<Stand> CharacterSystem::stand_for(EntityId attacker, Ent
   // One that is running away is not surrounded, but caught.
   if (length(other.velocity) > 0.5F * body.max_speed) return std::nullopt;
   const float outside = assault.ring + 2.3F * body.bounding_radius;
+  // With no place of its own, it queues behind whoever has stopped ahead of it.
+  if (!assault.bearing || assault.lacks_room) {
+    const float gap = distance(body.position, other.position);
+    std::as_const(stage_).entities().find_near(body.position, 3.5F * body.bounding_radius, nearby_);
+    const auto is_ahead = [&](EntityId fellow) {
+      const Character* one = find(fellow);
+      const Vehicle& its = std::as_const(stage_).entities()[fellow];
+      return one != nullptr && one->assault.target == target && !one->is_dead() &&
+             stage_.now() - one->assault.pressed_at < detail::placing_seconds &&
+             length(its.velocity) < 0.3F * its.max_speed &&
+             distance(its.position, other.position) < gap - body.bounding_radius;
+    };
+    if (gap > reach && std::ranges::any_of(nearby_, is_ahead)) return Stand{other.position, gap + 0.5F, true};
+  }
   if (assault.lacks_room) return Stand{other.position, outside + body.bounding_radius, true};
   if (!assault.bearing) return std::nullopt;
 

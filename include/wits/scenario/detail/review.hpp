@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <string>
 #include <string_view>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/scenario/detail/expectation.hpp>
@@ -58,6 +59,8 @@ class ScenarioReview {
   // review_names.hpp
   Result<void> check_names();
   void note_agent(NameList& names, const Entry& entry) const;
+  /// `file` is the path, from the scenario's folder, of the file that it is in.
+  void note_brain(NameList& names, NameList& zones, const Trail& at, const std::string& file);
   void note_file(const Name& relative, FunctionRef<void(const Trail&)> note);
 
   // review_expectations.hpp
@@ -85,7 +88,7 @@ class ScenarioReview {
   FindAgents find_agents_;
   NameBook& book_;
   Vector<Entry> entries_;
-  OrderedMap<Name, Value> files_;  ///< those of species and soldiers, by path
+  OrderedMap<Name, Value> files_;  ///< those of species, soldiers and brains, by path
   Vector<float> xs_near_axis_;     ///< on open ground, of the agents that stand by the line z = 0; in order
 };
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <wits/brains/detail/paths.hpp>
 #include <wits/crowd/detail/names.hpp>
 #include <wits/encounters/encounter_table.hpp>
 #include <wits/kits/combat/boss_brain.hpp>
@@ -47,8 +48,16 @@ inline constexpr std::array agent_names{
 
 inline constexpr std::array script_names{
     ScenarioNameRule{"noise", {"kind", NameKind::noise}},
+    ScenarioNameRule{"message", {"name", NameKind::event}},
     ScenarioNameRule{"feel", {"inputs/@", NameKind::input}},
     ScenarioNameRule{"zone", {"label", NameKind::label, NameRole::bears}}};
+
+/// By the name of a ready task.
+inline constexpr std::array action_names{ScenarioNameRule{"use_place", {"kind", NameKind::place}},
+                                         ScenarioNameRule{"take_cover", {"query/places", NameKind::place}},
+                                         ScenarioNameRule{"make_noise", {"kind", NameKind::noise}},
+                                         ScenarioNameRule{"send", {"message", NameKind::event}},
+                                         ScenarioNameRule{"await_message", {"message", NameKind::event}}};
 
 inline void note_owned(NameList& names, const Trail& at, const Name& owner,
                        std::span<const ScenarioNameRule> rules) {
@@ -64,6 +73,20 @@ WITS_IMPL void ScenarioReview::note_file(const Name& relative, FunctionRef<void(
   const Result<std::string> bytes = setup_.read_file(path);
   const Result<Value> tree = bytes ? parse_json(*bytes, {.authored = true}) : bytes.error();
   if (tree) note(Trail(&files_.emplace(path, *tree).first->second, path));
+}
+
+WITS_IMPL void ScenarioReview::note_brain(NameList& names, NameList& zones, const Trail& at,
+                                          const std::string& file) {
+  const Name task = at.key("name").text();
+  note_owned(names, at.key("parameters"), task, action_names);
+  note_owned(names, at, at.key("do").text(), action_names);
+  if (task.view().ends_with("_zone")) zones.note(at.key("parameters").key("zone"), NameKind::label);
+  if (at.key("to").value().is_string()) names.note(at.key("message"), NameKind::event);
+  if (const Name nested = at.key("file").text(); !nested.empty()) {
+    const std::string path = path_beside(file, nested);
+    note_file(path, [&](const Trail& brain) { note_brain(names, zones, brain, path); });
+  }
+  at.each("*", [&](const Trail& part) { note_brain(names, zones, part, file); });
 }
 
 WITS_IMPL void ScenarioReview::note_agent(NameList& names, const Entry& entry) const {
@@ -85,6 +108,8 @@ WITS_IMPL void ScenarioReview::note_agent(NameList& names, const Entry& entry) c
 WITS_IMPL Result<void> ScenarioReview::check_names() {
   NameList names;
   names.declare(root_);
+  NameList zones;
+  zones.declare(root_);
   names.define(NameKind::attack, BossAttack::shaping_types);
   note_styles(names, root_.key("styles"));
   const Trail species = root_.key("species");
@@ -98,9 +123,14 @@ WITS_IMPL Result<void> ScenarioReview::check_names() {
       names.note(entry.at.key("figures"), soldier_kind_names);
     }
     note_agent(names, entry);
+    for (const char* key : {"brain", "steps"}) note_brain(names, zones, entry.at.key(key), {});
   }
   root_.each("script/*",
              [&](const Trail& line) { note_owned(names, line, line.key("do").text(), script_names); });
+  // A brain names a zone by its id or by its label.
+  for (const char* pattern : {"zones/*/id", "zones/*/label", "script/*/id", "script/*/label"})
+    root_.each(pattern, [&](const Trail& at) { zones.note(at, NameKind::label, NameRole::defines); });
+  WITS_TRY(NameBook().admit(zones, {}));
   return book_.admit(names, "scenario");
 }
 
