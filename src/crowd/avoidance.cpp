@@ -13,6 +13,7 @@ namespace wits::detail {
 namespace {
 
 constexpr std::size_t band_size = 1024;
+constexpr std::size_t first_packed = 200;
 constexpr int sweeps_a_round = 6;  // between looks at the walls
 constexpr int most_rounds = 20;
 /// Overlap, as a share of the distance at which two touch, that all but the first sweep leave alone.
@@ -362,13 +363,15 @@ void Avoidance::step(std::span<Mover> movers, float dt, const ParallelFor& paral
   strides_.resize(movers.size());
   bands_.resize(math::larger(bands_.size(), (movers.size() + band_size - 1) / band_size));
   for (Band& band : bands_) {
-    // Enough for bodies that are packed as tightly as they can be.
-    const std::size_t most = 6 * math::smaller(movers.size(), band_size);
+    // Enough for bodies that are packed as tightly as they can be: some at first, and all once it is half
+    // used.
+    const std::size_t packed = band.inner.size() > 3 * first_packed ? band_size : first_packed;
+    const std::size_t most = 6 * math::smaller(movers.size(), packed);
     band.inner.reserve(most);
     band.staggered.reserve(most);
     band.waves.reserve(most);
     band.wave_starts.reserve(most + 1);
-    band.crossing.reserve(movers.size() > band_size ? band_size : 0);
+    band.crossing.reserve(movers.size() > band_size ? packed : 0);
   }
   view_ = {.cells = &cells_,
            .passers = passers_.data(),

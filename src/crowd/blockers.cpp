@@ -158,7 +158,7 @@ void Traffic::heed_blocker(std::uint32_t index) {
 /// alone.
 bool Traffic::is_milling(std::uint32_t index, std::uint32_t other) const {
   return math::larger(peek(index).neighbours, peek(other).neighbours) >= 2 &&
-         throng_.walker(index).lookout.first_narrow < 0 && !throng_.walker(index).conduct.detour.makes_way();
+         throng_.walker(index).lookout->first_narrow < 0 && !throng_.walker(index).conduct.detour.makes_way();
 }
 
 /// One that presses on another who is stuck with nobody ahead backs off. Of two that stop each other on their
@@ -224,11 +224,12 @@ bool Traffic::queues_behind(std::uint32_t index, std::uint32_t other) const {
   const std::uint32_t third = peek(other).blocker;
   // The other may be waiting for a turn that, by way of others, waits for this one.
   std::uint32_t last = third;
-  for (int count = 0; count < longest_line && last != index && last != nobody && peek(other).role == Role::waits; ++count)
+  for (int count = 0;
+       count < longest_line && last != index && last != nobody && peek(other).role == Role::waits; ++count)
     last = peek(last).blocker;
   const bool waits_for_it =
       last == index || (peek(other).role == Role::waits && third != nobody && peek(third).rank != nobody &&
-                         peek(third).rank == peek(index).rank);
+                        peek(third).rank == peek(index).rank);
   return !waits_for_it && dot(throng_.course(index), throng_.course(other)) > 0.3F;
 }
 
@@ -277,8 +278,10 @@ void Traffic::judge(std::uint32_t index) {
                            : nullptr;
   if (plug != nullptr && !walker.conduct.detour.makes_way()) walker.progress.blocker = plug->body;
   // One that is freely making up the ground that it gave is let finish.
-  const bool regains = progress.held < 0.3F && throng_.movers[index].travels && walker.conduct.turn != Turn::waiting &&
- walker.conduct.detour.kind == DetourKind::none && !walker.agent.route.empty() && !progress.is_trapped && progress.least_left > progress.record;
+  const bool regains = progress.held < 0.3F && throng_.movers[index].travels &&
+                       walker.conduct.turn != Turn::waiting &&
+                       walker.conduct.detour.kind == DetourKind::none && !walker.agent.route.empty() &&
+                       !progress.is_trapped && progress.least_left > progress.record;
   if (plug != nullptr || (progress.seconds_left() <= 0 && !regains)) {
     const bool is_short = walker.route_end == RouteEnd::short_of_goal && !walker.is_retrying;
     walker.end_trip(TripStatus::unreachable, is_short ? Name(walker.agent.reason) : "stuck");
@@ -300,7 +303,7 @@ void Traffic::judge(std::uint32_t index) {
            16 * math::larger(mover.radius, throng_.movers[other].radius);
   };
   if (walker.conduct.insists == 0) {
-    if (walker.lookout.first_narrow < 0 && std::ranges::any_of(insisters_, is_near)) return;
+    if (walker.lookout->first_narrow < 0 && std::ranges::any_of(insisters_, is_near)) return;
     insisters_.push_back(index);
   }
   walker.conduct.insists = insisting_seconds;

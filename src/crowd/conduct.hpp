@@ -39,14 +39,14 @@ struct Detour {
   DetourKind kind = DetourKind::none;
   bool is_cut = false;  ///< it goes on beyond its last point
   std::uint8_t count = 0;
-  std::uint8_t index = 0;        ///< the point that it is heading for; `count` once it is there
-  std::uint8_t link_end = 0;     ///< the point that its one link leads to from the point before; 0 for none
+  std::uint8_t index = 0;         ///< the point that it is heading for; `count` once it is there
+  std::uint8_t link_end = 0;      ///< the point that its one link leads to from the point before; 0 for none
   LinkKind via = LinkKind::ramp;  ///< that link's kind
-  std::uint32_t rejoins_at = 0;  ///< the point of the route to head for after going `past`
-  double since = 0;              ///< places an escape among the turns
-  float least_left = 0;          ///< metres
-  float beyond = 0;              ///< metres more, where that is known of one that is cut
-  float held = 0;                ///< seconds since that was less
+  std::uint32_t rejoins_at = 0;   ///< the point of the route to head for after going `past`
+  double since = 0;               ///< places an escape among the turns
+  float least_left = 0;           ///< metres
+  float beyond = 0;               ///< metres more, where that is known of one that is cut
+  float held = 0;                 ///< seconds since that was less
   std::array<Vec3, capacity> points{};
 
   [[nodiscard]] bool makes_way() const { return kind == DetourKind::aside || kind == DetourKind::escape; }

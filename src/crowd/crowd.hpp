@@ -162,6 +162,7 @@ class Crowd {
   };
 
   void refresh_roster();
+  void equip();
   [[nodiscard]] std::uint32_t index_of(const Mover& mover) const {
     return static_cast<std::uint32_t>(&mover - movers_.data());
   }
@@ -254,6 +255,8 @@ class Crowd {
   // Scratch memory.
   Vector<Member> roster_;  ///< the agents, in id order
   bool roster_is_stale_ = true;
+  bool are_equipped_for_walls_ = false;
+  bool are_equipped_for_lifts_ = false;
   Vector<Mover> movers_;  ///< those of the roster, and then the bystanders
   Vector<EntityId> bystander_ids_;
   Vector<EntityId> awaiting_;

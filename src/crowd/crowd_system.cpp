@@ -60,7 +60,7 @@ Walker& ordered(Crowd& crowd, EntityId entity) {
 void take_over(Crowd& crowd, EntityId entity, Walker& walker) {
   NavAgent& agent = walker.agent;
   const std::uint32_t index = agent.route_index;
-  walker.ride = {};
+  walker.ride.reset();
   walker.passage = Passage::none;
   walker.is_placed = false;
   walker.is_airborne = walker.flies();
@@ -72,7 +72,7 @@ void take_over(Crowd& crowd, EntityId entity, Walker& walker) {
   if (!agent.link.empty() && index > 0 && agent.route[index].link == agent.link) {
     const Vec3 entrance = agent.route[index - 1].position;
     walker.passage = Passage::crossing;
-    walker.crossing = {entrance, entrance, agent.route[index].position, agent.route[index].via};
+    walker.crossing.edit() = {entrance, entrance, agent.route[index].position, agent.route[index].via};
   } else {
     agent.link = {};
     agent.link_progress = 0;
@@ -82,14 +82,14 @@ void take_over(Crowd& crowd, EntityId entity, Walker& walker) {
 
 void hand_over(Crowd& crowd, EntityId entity, Walker& walker) {
   crowd.nav.cancel(entity);
-  walker.ride = {};
+  walker.ride.reset();
   walker.passage = Passage::none;
   walker.route_end = detail::RouteEnd::goal;
   walker.plan_now = walker.plan_soon = walker.asked_for = Replan::none;
   walker.has_moved = walker.is_retrying = false;
   walker.conduct = {};
   walker.post.reset();
-  walker.lookout = {};
+  walker.lookout.reset();
 }
 
 void put(Crowd& crowd, EntityId entity, Walker& walker, Vec3 position) {
@@ -294,7 +294,7 @@ Result<void> CrowdSystem::teleport(EntityId agent, Vec3 position) {
   Walker& walker = *crowd_->walkers.find(agent);
   if (walker.passage == Passage::crossing) crowd_->leave_link(agent, walker);
   walker.passage = Passage::none;
-  walker.ride = {};
+  walker.ride.reset();
   walker.map = {};
   put(*crowd_, agent, walker, position);
   if (walker.agent.options.remote) return {};
@@ -316,11 +316,11 @@ Result<void> CrowdSystem::finish_link(EntityId agent) {
     return Error(ErrorCode::wrong_state, "agent", "is not on a link");
   const detail::Conduct conduct = (*walker)->conduct;
   const std::optional<Vec3> post = (*walker)->post;
-  put(*crowd_, agent, **walker, (*walker)->crossing.exit);
+  put(*crowd_, agent, **walker, (*walker)->crossing->exit);
   if (conduct.detour.is_on_link()) {
     (*walker)->conduct = conduct;
     (*walker)->post = post;
-    (*walker)->left_at = (*walker)->crossing.exit;
+    (*walker)->left_at = (*walker)->crossing->exit;
   }
   crowd_->leave_link(agent, **walker);
   return {};

@@ -170,8 +170,10 @@ void Crowd::want_door(const Name& link, bool is_in_doorway) {
 
 void Crowd::want_linked_door(const Walker& walker, Vec3 position) {
   const NavAgent& agent = walker.agent;
-  if (const Detour& detour = walker.conduct.detour; detour.nears_link() && detour.via == LinkKind::door &&
-      distance(position, detour.ahead().front()) < door_range && (detour.makes_way() || walker.conduct.turn != Turn::waiting)) {
+  if (const Detour& detour = walker.conduct.detour;
+      detour.nears_link() && detour.via == LinkKind::door &&
+      distance(position, detour.ahead().front()) < door_range &&
+      (detour.makes_way() || walker.conduct.turn != Turn::waiting)) {
     if (const NavLink* link = link_of_detour(walker, position)) want_door(link->id, false);
   }
   const bool is_near =
@@ -195,7 +197,7 @@ void Crowd::want_doors_ahead(const Walker& walker, const Vehicle& body) {
   const NavMap* map = map_round(walker, here);
   const Caller caller = caller_of(walker, radius_of(body));
   const bool is_crossing = walker.passage == Passage::crossing;
-  if (is_crossing && walker.crossing.kind == LinkKind::teleporter) return;
+  if (is_crossing && walker.crossing->kind == LinkKind::teleporter) return;
   const std::span<const Vec3> detour = walker.conduct.detour.ahead();
   const bool has_way = walker.is_under_way() && !is_crossing && detour.empty() && !agent.options.paused &&
                        !agent.options.remote;
@@ -208,7 +210,7 @@ void Crowd::want_doors_ahead(const Walker& walker, const Vehicle& body) {
   if (!detour.empty()) motion = detour.front() - here;
   if (agent.order == MoveOrder::let_go) motion += body.heading * leaf_reach;
   const Vec3 ahead =
-      is_crossing ? walker.crossing.exit : here + truncate(on_ground(motion), has_way ? 0 : door_range);
+      is_crossing ? walker.crossing->exit : here + truncate(on_ground(motion), has_way ? 0 : door_range);
   for_each_leaf(map, caller, here, ahead, [&](const Leaf& leaf) {
     if (leaf.holds(here) || leaf.contact(here, ahead))
       want_door(leaf.door(), is_crossing || leaf.holds(here));

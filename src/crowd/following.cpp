@@ -50,7 +50,7 @@ class Follower {
     if (walker_.is_on_last_leg() && ends_here(gap)) return {};
     if (walker_.nears_link() && gap <= link_reach() && is_level_with(point(agent_.route_index))) {
       walker_.passage = Passage::queueing;
-      walker_.crossing = {};
+      walker_.crossing.edit() = {};
       return queue();
     }
 
@@ -290,7 +290,7 @@ class Follower {
     const float allowance =
         walker_.is_on_last_leg() ? 0.5F * agent_.trip.tolerance : 0.2F * mover_.turning_radius;
     const std::int32_t mark = Lookout::mark_at(length(offset) + walker_.tail, mover_.radius);
-    const bool is_cramped = walker_.lookout.breadth(mark, mover_.radius) < mover_.turning_radius;
+    const bool is_cramped = walker_.lookout->breadth(mark, mover_.radius) < mover_.turning_radius;
     return detail::manoeuvre(walker_, mover_, {offset, allowance, is_cramped}, dt_);
   }
 
@@ -301,7 +301,7 @@ class Follower {
     walker_.has_company = true;
     watch_progress(gap + walker_.tail);
     // It stands back once it is clear that it must wait, to let out those who come the other way.
-    if (walker_.crossing.seconds > 0) return {};
+    if (walker_.crossing->seconds > 0) return {};
     return gap > 0 ? offset * (math::smaller(speed_for(gap), gap / dt_) / gap) : Vec3{};
   }
 

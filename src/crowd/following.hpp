@@ -7,7 +7,8 @@ namespace wits::detail {
 
 /// Metres from a link's entrance within which one may start over it. `stride` is the metres of one step.
 inline float link_reach(const Mover& mover, float stride) {
-  return math::larger(math::larger(1.5F * mover.radius, 0.5F * mover.turning_radius), math::larger(stride, 0.1F));
+  return math::larger(math::larger(1.5F * mover.radius, 0.5F * mover.turning_radius),
+                      math::larger(stride, 0.1F));
 }
 
 /// Whether a body is as near to a goal as a trip asks, with no wall or floor between.

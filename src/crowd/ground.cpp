@@ -61,7 +61,7 @@ void Crowd::find_footing(Walker& walker, Mover& mover) const {
   if (!walker.is_airborne && (map == nullptr || map->height(here))) {
     if (!is_covered) return;
     walker.passage = Passage::squeezing_out;
-    walker.crossing = {.exit = here};
+    walker.crossing.edit() = {.exit = here};
     return;
   }
   const Vec3 refuge = map != nullptr ? map->nearest_point(here, mover.radius).value_or(here)
@@ -71,7 +71,7 @@ void Crowd::find_footing(Walker& walker, Mover& mover) const {
     mover.position = refuge;
   } else if (walker.is_airborne || ground_distance(here, refuge) > 0.02F) {
     walker.passage = Passage::stepping_out;
-    walker.crossing = {.exit = refuge};
+    walker.crossing.edit() = {.exit = refuge};
   }
 }
 
@@ -79,15 +79,15 @@ void Crowd::step_out(const Member& member, Mover& mover, float dt) {
   Walker& walker = *member.walker;
   const NavMap* map = map_of(walker, mover.position);
   if (map == nullptr && walker.is_airborne)
-    walker.crossing.exit.y = ground_under(member.entity, walker.crossing.exit, 0);
-  const Vec3 refuge = walker.crossing.exit;
+    walker.crossing.edit().exit.y = ground_under(member.entity, walker.crossing->exit, 0);
+  const Vec3 refuge = walker.crossing->exit;
   const Vec3 offset = on_ground(refuge - mover.position);
   const float fall = 2 * walker.style->climb_speed * dt;
   const float drop = refuge.y - mover.position.y;
   const bool is_down = std::abs(drop) <= fall;
   mover.position.y = is_down ? refuge.y : mover.position.y + (drop < 0 ? -fall : fall);
   mover.climb = math::clamp(drop, -fall, fall) / dt;
-  if (is_down) walker.crossing.seconds += dt;
+  if (is_down) walker.crossing.edit().seconds += dt;
 
   const bool has_room =
       length(offset) < 0.02F ||
@@ -96,7 +96,7 @@ void Crowd::step_out(const Member& member, Mover& mover, float dt) {
   mover.wanted = has_room ? Vec3{} : unit(offset) * math::smaller(speed, mover.top_speed);
   mover.standing += 1;
   mover.caution = mover.turning_radius = 0;
-  const bool is_overdue = walker.crossing.seconds > 5;
+  const bool is_overdue = walker.crossing->seconds > 5;
   if (is_overdue) mover.position = refuge;
   if (!is_down || !(has_room || is_overdue)) return;
   regain_footing(walker, mover);
@@ -108,7 +108,7 @@ void Crowd::squeeze_out(Walker& walker, Mover& mover, float dt) {
   const Footing& footing = mover.footing;
   if (!footing.has_walls() || !is_in_obstacle(footing.zones(), mover.position, 0.97F * mover.radius))
     return regain_footing(walker, mover);
-  Crossing& crossing = walker.crossing;
+  Crossing& crossing = walker.crossing.edit();
   const bool is_there =
       ground_distance(mover.position, crossing.exit) < 0.1F * mover.radius && crossing.start != crossing.exit;
   if (crossing.seconds == 0 || is_there) {

@@ -61,7 +61,7 @@ float metres_to(const NavToll& disc, Vec3 from, std::span<const RoutePoint> poin
 
 bool may_reroute(const Walker& walker) {
   return walker.is_under_way() && walker.agent.order != MoveOrder::follow_route && !walker.awaits_route() &&
-         !walker.flies() && !walker.agent.options.remote && walker.ride.phase == RidePhase::none;
+         !walker.flies() && !walker.agent.options.remote && walker.ride->phase == RidePhase::none;
 }
 
 void reroute_round(const Throng& throng, const Holdup& plug) {
@@ -159,7 +159,7 @@ void Holdups::note_crowding(const Throng& throng, std::uint32_t index) {
   const Mover& mover = throng.movers[index];
   const float spacing = Lookout::spacing(mover.radius);
   if (!may_reroute(walker) || walker.agent.route.empty() ||
-      (walker.is_on_last_leg() && walker.lookout.first_narrow < 0))
+      (walker.is_on_last_leg() && walker.lookout->first_narrow < 0))
     return;
   for (const Holdup& known : all_) {
     if (known.kind == HoldupKind::queue &&
@@ -170,8 +170,8 @@ void Holdups::note_crowding(const Throng& throng, std::uint32_t index) {
   }
   // A route turns at the jamb of a door that is too wide for the lookout to note.
   const float left = walker.route_left(mover.position);
-  const float metres = walker.lookout.first_narrow >= 0 && !walker.nears_link()
-                           ? left - static_cast<float>(walker.lookout.first_narrow) * spacing
+  const float metres = walker.lookout->first_narrow >= 0 && !walker.nears_link()
+                           ? left - static_cast<float>(walker.lookout->first_narrow) * spacing
                            : left - walker.tail + 0.5F * mover.radius;
   if (metres > queue_marks * spacing || metres < mover.radius) return;
   RouteWalk walk(mover.position, walker.route_ahead());
@@ -346,8 +346,9 @@ Name Holdups::closed_door(const Walker& walker, const Vehicle& body) const {
   const auto found = std::ranges::find_if(all_, [&](const Holdup& holdup) {
     const NavToll disc = disc_of(holdup, body.bounding_radius);
     return !holdup.door.empty() &&
-           (walker.agent.route.empty() ? distance(body.position, disc.center) < range
-                                       : math::is_finite(metres_to(disc, body.position, walker.route_ahead(), range)));
+           (walker.agent.route.empty()
+                ? distance(body.position, disc.center) < range
+                : math::is_finite(metres_to(disc, body.position, walker.route_ahead(), range)));
   });
   return found != all_.end() ? found->door : Name{};
 }

@@ -47,7 +47,8 @@ std::size_t next_link_end(const NavAgent& agent) {
 
 /// A trip by lift is getting on while the car moves, and always if wits drives it.
 void watch_car(const Car& car, Walker& walker, float dt) {
-  if (!walker.is_under_way() || walker.agent.options.paused || walker.ride.phase == RidePhase::called) return;
+  if (!walker.is_under_way() || walker.agent.options.paused || walker.ride->phase == RidePhase::called)
+    return;
   if (car.has_moved() || !car.is_games()) return walker.expect_progress();
   walker.progress.wait(dt);
   walker.progress.wait_at_door();
@@ -80,7 +81,7 @@ Vec3 Crowd::waiting_spot(const Car& car, std::uint32_t index, Vec3 landing) cons
   const Walker& walker = *roster_[index].walker;
   const Mover& mover = movers_[index];
   const NavMap* map = map_of(walker, mover.position);
-  const Vec3 out = unit(on_ground(landing - car.lift.stops[walker.ride.from].car));
+  const Vec3 out = unit(on_ground(landing - car.lift.stops[walker.ride->from].car));
   const Vec3 side{out.z, 0, -out.x};
   const float pitch = 2 * mover.radius + 0.3F;
   const auto is_free = [&](Vec3 spot) {
@@ -109,7 +110,7 @@ void Crowd::call_lift(std::uint32_t index) {
   Walker& walker = *roster_[index].walker;
   const Mover& mover = movers_[index];
   const NavAgent& agent = walker.agent;
-  Ride& ride = walker.ride;
+  Ride& ride = walker.ride.edit();
   const bool is_walking = mover.is_present && walker.is_under_way() && !agent.options.paused &&
                           !agent.options.remote && walker.passage <= Passage::queueing;
   const std::size_t end = is_walking && (ride.is_queued() || walker.nears_link()) ? next_link_end(agent) : 0;
@@ -199,7 +200,7 @@ bool Crowd::let_out(const Car& car, LiftUsers users) {
       const Mover& mover = movers_[user.index];
       last_out = math::larger(last_out.value_or(0), way_out(user) + 2 * mover.radius);
       slowest = math::smaller(
-          slowest, math::smaller(mover.top_speed, roster_[user.index].walker->crossing.speed_limit));
+          slowest, math::smaller(mover.top_speed, roster_[user.index].walker->crossing->speed_limit));
     }
     const bool is_due = user.ride->phase == RidePhase::riding &&
                         (user.ride->to == car.stop || car.lift.locked) && movers_[user.index].is_present &&
@@ -208,7 +209,7 @@ bool Crowd::let_out(const Car& car, LiftUsers users) {
   }
   if (next != nullptr && (!last_out || *last_out + movers_[next->index].radius <= way_out(*next))) {
     roster_[next->index].walker->leave_lift_at(car.stop, landing);
-    roster_[next->index].walker->crossing.speed_limit = slowest;
+    roster_[next->index].walker->crossing.edit().speed_limit = slowest;
   }
   return next != nullptr || last_out;
 }
@@ -267,11 +268,11 @@ void Crowd::run_lifts(float dt) {
   spots_taken_.clear();
   spots_taken_.reserve(2 * roster_.size());
   for (std::size_t index = 0; index < roster_.size(); ++index) {
-    const Ride& ride = roster_[index].walker->ride;
+    const Ride& ride = *roster_[index].walker->ride;
     if (ride.is_queued()) spots_taken_.emplace_back(ride.spot, movers_[index].radius);
   }
   for (std::uint32_t index = 0; index < roster_.size(); ++index) {
-    Ride& ride = roster_[index].walker->ride;
+    Ride& ride = roster_[index].walker->ride.edit();
     if (ride.phase <= RidePhase::called) call_lift(index);
     if (ride.phase != RidePhase::none) lift_users_.push_back({find_car(ride.lift), &ride, index});
   }

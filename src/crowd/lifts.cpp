@@ -69,10 +69,10 @@ Result<Car*> car_named(Crowd& crowd, std::string_view id) {
 /// Riders make for the nearest landing, as over any link, and those who only stood on it come down.
 void turn_out(Crowd& crowd, const Car& car) {
   crowd.walkers.for_each(crowd.stage.entities(), [&](EntityId entity, Walker& walker) {
-    if (walker.ride.lift != car.lift.id) return;
-    if (walker.ride.is_on_link() && walker.passage == detail::Passage::crossing) {
+    if (walker.ride->lift != car.lift.id) return;
+    if (walker.ride->is_on_link() && walker.passage == detail::Passage::crossing) {
       const Vec3 here = crowd.body_of(entity).position;
-      walker.crossing = {here, here, car.lift.stops[car.stop_nearest(here)].landing, LinkKind::lift};
+      walker.crossing.edit() = {here, here, car.lift.stops[car.stop_nearest(here)].landing, LinkKind::lift};
       walker.agent.link_progress = 0;
       walker.plan_afresh();
     } else if (walker.passage == detail::Passage::carried) {
@@ -80,7 +80,7 @@ void turn_out(Crowd& crowd, const Car& car) {
       walker.is_placed = false;
       walker.is_airborne = true;
     }
-    walker.ride = {};
+    walker.ride.reset();
   });
 }
 
@@ -183,7 +183,7 @@ void Crowd::lift_fields(Archive& archive) {
   archive.require(std::ranges::adjacent_find(cars, std::ranges::greater_equal{}, id_of) == cars.end(),
                   "lifts", "must be listed once each, in name order");
   walkers.for_each(stage.entities(), [&](EntityId /*entity*/, const Walker& walker) {
-    const Ride& ride = walker.ride;
+    const Ride& ride = *walker.ride;
     if (ride.phase == RidePhase::none) return;
     const Car* car = find_car(ride.lift);
     archive.require(car != nullptr && (ride.phase == RidePhase::standing ||
@@ -276,8 +276,8 @@ std::optional<LiftStatus> CrowdSystem::lift_status(std::string_view id) const {
   LiftStatus status{.position = car->position, .goal = car->goal};
   if (car->is_docked && !car->has_moved()) status.stop = car->stop;
   crowd_->walkers.for_each(crowd_->stage.entities(), [&](EntityId /*entity*/, const Walker& walker) {
-    if (walker.ride.lift != car->lift.id) return;
-    ++(walker.ride.is_queued() ? status.waiting : status.riders);
+    if (walker.ride->lift != car->lift.id) return;
+    ++(walker.ride->is_queued() ? status.waiting : status.riders);
     status.calls |= walker.lift_call();
   });
   return status;

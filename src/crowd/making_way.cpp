@@ -28,7 +28,8 @@ bool Traffic::must_move(const Stander& stander, std::uint32_t root) const {
   if (is_making_for(claim.owner, stander.index)) return false;
   // No trip is put off for one that is only going home.
   if (const Walker& senior = throng_.walker(root); senior.conduct.detour.kind == DetourKind::back &&
-      senior.passage != Passage::crossing && walker.is_under_way())
+                                                   senior.passage != Passage::crossing &&
+                                                   walker.is_under_way())
     return false;
   const bool walks = throng_.movers[stander.index].travels && walker.conduct.turn != Turn::waiting &&
                      !walker.conduct.detour.makes_way();
@@ -45,7 +46,11 @@ bool Traffic::must_move(const Stander& stander, std::uint32_t root) const {
   if (agreement < -0.3F && is_detour) return held > 0.5F && claim.seconds < 2;
   // One that is crossing the way, or going along it, is left to get on unless the two are wedged.
   const bool stops_detour = is_detour && peek(claim.owner).pressed == stander.index;
-  if (held < (own.role != Role::goes ? 0.5F : stops_detour ? 1.5F : 5) || claim.seconds > 1 || claim.breadth > 0) return false;
+  if (held < (own.role != Role::goes ? 0.5F
+              : stops_detour         ? 1.5F
+                                     : 5) ||
+      claim.seconds > 1 || claim.breadth > 0)
+    return false;
   if (is_detour) return !is_fellow && (agreement < 0.3F || own.blocker == claim.owner);
   return throng_.walker(claim.owner).conduct.insists > 0 && !queues_behind(claim.owner, stander.index);
 }
@@ -75,7 +80,8 @@ void Traffic::send_aside(const Demand& demand, Detour detour, DetourKind kind) {
   if (!mover.travels) walker.keep_post(mover.position);
   // One that asked for the way home keeps at it while it lets out those whom it asked.
   const Walker& root = throng_.walker(demand.root);
-  if (root.progress.blocker != throng_.entity(demand.index) || root.is_under_way()) conduct.homing = Homing::straight;
+  if (root.progress.blocker != throng_.entity(demand.index) || root.is_under_way())
+    conduct.homing = Homing::straight;
   if (root.is_under_way()) walker.imposed = 0;
   throng_.walker(demand.root)
       .progress.allow_from_now((mover.turning_radius > 0 ? 4.0F : 2.0F) * detour.least_left /
@@ -139,7 +145,9 @@ void Traffic::break_out(const Demand& demand) {
 /// For the sake of one that is only going home, it goes where it can come back from if there is such a place,
 /// and otherwise to where the two can change places. With neither, it stays and the other gives up.
 bool Traffic::let_home(const Demand& demand) {
-  for (const auto& [aim, can_return] : {std::pair{RefugeQuest::Aim::off_claims, true}, {RefugeQuest::Aim::passing_place, true}, {RefugeQuest::Aim::passing_place, false}}) {
+  for (const auto& [aim, can_return] : {std::pair{RefugeQuest::Aim::off_claims, true},
+                                        {RefugeQuest::Aim::passing_place, true},
+                                        {RefugeQuest::Aim::passing_place, false}}) {
     RefugeQuest quest(*this, demand.index, demand.root, aim);
     if (can_return) quest.keep_off(*throng_.walker(demand.root).post);
     const std::optional<Detour> detour = find_detour_by_links(demand.index, quest);
@@ -161,7 +169,8 @@ bool Traffic::find_refuge(const Demand& demand) {
   // A wait to go home is no reason to stay in the way.
   if (conduct.cornered == 0 && !throng_.movers[demand.index].travels) conduct.search_wait = 0;
   if (!may_search(demand.index)) return false;
-  if (const Walker& root = throng_.walker(demand.root); root.post && root.conduct.detour.kind == DetourKind::back && root.passage != Passage::crossing)
+  if (const Walker& root = throng_.walker(demand.root);
+      root.post && root.conduct.detour.kind == DetourKind::back && root.passage != Passage::crossing)
     return root.asks_way() && let_home(demand);
   const std::optional<Detour> detour = find_detour_by_links(demand.index, quest);
   if (!detour) {
@@ -225,8 +234,8 @@ void Traffic::keep_distance(std::uint32_t index) {
       walker.conduct.detour.makes_way()
           ? mover.has_scraped || length(other.velocity) < 0.3F * other.top_speed
           : !walker.agent.route.empty() &&
-                walker.lookout.breadth(Lookout::mark_at(walker.route_left(mover.position), mover.radius) - 1,
-                                       mover.radius) < breadth_to_pass(mover.radius, other.radius);
+                walker.lookout->breadth(Lookout::mark_at(walker.route_left(mover.position), mover.radius) - 1,
+                                        mover.radius) < breadth_to_pass(mover.radius, other.radius);
   if (is_in_file)
     walker.conduct.speed_limit = math::larger(dot(other.velocity, other.bearing) + gap / headway, 0.0F);
 }

@@ -81,6 +81,20 @@ void Crowd::refresh_roster() {
                    [&](EntityId entity, Walker& walker) { roster_.push_back({entity, &walker}); });
   awaiting_.reserve(roster_.size());
   in_passage_.reserve(roster_.size());
+  are_equipped_for_walls_ = are_equipped_for_lifts_ = false;
+}
+
+/// Gives each agent the state that this world may ask of it, so that no later step or thread allocates that.
+void Crowd::equip() {
+  const bool has_walls = !nav.maps().empty() || nav.zones().has_active() || !cars.empty();
+  const bool for_walls = has_walls && !std::exchange(are_equipped_for_walls_, true);
+  const bool for_lifts = !cars.empty() && !std::exchange(are_equipped_for_lifts_, true);
+  if (!for_walls && !for_lifts) return;
+  for (const Member& member : roster_) {
+    member.walker->crossing.edit();
+    member.walker->lookout.edit();
+    if (for_lifts) member.walker->ride.edit();
+  }
 }
 
 void Crowd::load(const Member& member, Mover& mover) const {
@@ -152,7 +166,7 @@ bool Crowd::stand_on(const NavMap* map, Walker& walker, Mover& mover, float dt) 
 void Crowd::obey(const Member& member, Mover& mover, float dt) const {
   Walker& walker = *member.walker;
   NavAgent& agent = walker.agent;
-  if (!cars.empty() && walker.ride.phase == RidePhase::waiting && walker.is_under_way()) {
+  if (!cars.empty() && walker.ride->phase == RidePhase::waiting && walker.is_under_way()) {
     mover.wanted = wait_for_lift(walker, mover);
   } else if (walker.conduct.detour.kind != DetourKind::none && (mover.travels || mover.is_idle)) {
     mover.wanted = walk_detour(walker, mover, dt);
@@ -214,7 +228,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   if (walker.flies() || !stand_on(map, walker, mover, dt)) return;
 
   const bool is_free =
-      (cars.empty() || walker.ride.phase == RidePhase::none) && mover.top_speed > 0 && mover.radius > 0;
+      (cars.empty() || walker.ride->phase == RidePhase::none) && mover.top_speed > 0 && mover.radius > 0;
   mover.travels = is_free && walker.is_under_way();
   mover.is_idle = is_free && !walker.is_under_way() && (agent.has_goal() || agent.order == MoveOrder::stop);
   obey(member, mover, dt);
@@ -283,7 +297,8 @@ void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
   if (const Vehicle* leader = std::as_const(stage).entities().find(walker.agent.followed);
       leader != nullptr && walker.progress.held < Walker::stall_seconds) {
     const Walker* leading = walkers.find(walker.agent.followed);
-    if (length(leader->velocity) > 0.25F * radius_of(*leader) || (leading != nullptr && leading->is_under_way()))
+    if (length(leader->velocity) > 0.25F * radius_of(*leader) ||
+        (leading != nullptr && leading->is_under_way()))
       return;
   }
   if (!walker.is_under_way()) {
@@ -361,6 +376,7 @@ void Crowd::move() {
   take_answers();
   if (!has_planned_motion_) return;
   refresh_roster();
+  equip();
   only_map_ = nav.maps().size() == 1 ? nav.maps().front().value.get() : nullptr;
   only_map_is_flat_ = only_map_ != nullptr && is_flat(*only_map_);
 
@@ -394,7 +410,7 @@ void Crowd::move() {
   for (std::size_t index = 0; may_have_terrain && index < roster_.size(); ++index) {
     const Walker& walker = *roster_[index].walker;
     Vec3& position = movers_[index].position;
-    if (walker.has_moved && !walker.is_airborne && walker.ride.phase <= RidePhase::called &&
+    if (walker.has_moved && !walker.is_airborne && walker.ride->phase <= RidePhase::called &&
         map_of(walker, position) == nullptr)
       position.y = ground_under(roster_[index].entity, position, position.y);
   }

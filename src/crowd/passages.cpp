@@ -60,17 +60,17 @@ float rise_of_jump(const Crossing& crossing, const Course& course, float progres
 /// Events name a lift, and not the pair of its stops.
 Name link_in_events(const Walker& walker) {
   const Name& link = walker.agent.link;
-  return walker.crossing.kind == LinkKind::lift ? Name(lift_of_link(link)) : link;
+  return walker.crossing->kind == LinkKind::lift ? Name(lift_of_link(link)) : link;
 }
 
 /// Neither paused nor moved by a lift.
 bool is_in_own_hands(const Walker& walker) {
-  return !walker.agent.options.paused && walker.ride.phase == RidePhase::none;
+  return !walker.agent.options.paused && walker.ride->phase == RidePhase::none;
 }
 
 float crossing_speed(const Walker& walker, float top_speed) {
-  const float walking = math::smaller(top_speed * walker.agent.trip.pace, walker.crossing.speed_limit);
-  switch (walker.crossing.kind) {
+  const float walking = math::smaller(top_speed * walker.agent.trip.pace, walker.crossing->speed_limit);
+  switch (walker.crossing->kind) {
     case LinkKind::ladder:
       return walker.style->climb_speed;
     case LinkKind::jump:
@@ -91,16 +91,21 @@ bool is_in(Vec3 place, const Mover& mover, const Mover& other, float share = 1) 
 /// Only a link's own line may pass through the level, so one that has no clear way straight to the exit first
 /// steps onto that line. Returns false if it must come nearer for that.
 bool find_way_on(const Mover& mover, Crossing& crossing, bool has_own_exit) {
-  const auto is_clear_to = [&](Vec3 place) { return mover.footing.is_clear(mover.position, place, 0.9F * mover.radius); };
+  const auto is_clear_to = [&](Vec3 place) {
+    return mover.footing.is_clear(mover.position, place, 0.9F * mover.radius);
+  };
   if (crossing.kind == LinkKind::teleporter || !has_own_exit) return true;
   if (!crossing.is_exact && crossing.kind != LinkKind::ladder) {
     const Vec3 abreast = closest_point_on_segment(mover.position, crossing.entrance, crossing.exit);
-    if (ground_distance(abreast, mover.position) < 0.1F * mover.radius || is_clear_to(crossing.exit)) return true;
+    if (ground_distance(abreast, mover.position) < 0.1F * mover.radius || is_clear_to(crossing.exit))
+      return true;
     crossing.is_exact = true;
     if (is_walked(crossing.kind) && is_clear_to(abreast)) crossing.entrance = abreast;
   }
-  return ground_distance(mover.position, crossing.entrance) < 0.25F * mover.radius || is_clear_to(crossing.entrance) ||
-         (!mover.footing.has_room(crossing.entrance, 0.9F * mover.radius) && mover.footing.is_clear(mover.position, crossing.entrance, 0));
+  return ground_distance(mover.position, crossing.entrance) < 0.25F * mover.radius ||
+         is_clear_to(crossing.entrance) ||
+         (!mover.footing.has_room(crossing.entrance, 0.9F * mover.radius) &&
+          mover.footing.is_clear(mover.position, crossing.entrance, 0));
 }
 
 }  // namespace
@@ -153,16 +158,16 @@ bool Crowd::try_to_enter(const Member& member, Mover& mover, Vec3 entrance, cons
   if (!exit) return false;
   crossing.exit = *exit;
   if (!find_way_on(mover, crossing, *exit == next.position)) {
-    walker.crossing.seconds = 0;
+    walker.crossing.edit().seconds = 0;
     return false;
   }
   // One who has got in front of it at the entrance goes first.
-  const bool goes_direct = !crossing.is_exact && crossing.kind != LinkKind::ladder;
-  const Vec3 onwards = goes_direct ? *exit : crossing.entrance;
+  const Vec3 onwards = link->kind == LinkKind::ladder ? entrance : *exit;
   const Vec3 first_step = mover.position + truncate(on_ground(onwards - mover.position), mover.radius);
   if (const std::optional<std::uint32_t> other = body_in_the_way(mover, first_step, 0.9F);
       other && link->kind != LinkKind::teleporter && throng().is_agent(*other) &&
-      (roster_[*other].walker->passage == Passage::queueing || movers_[*other].is_at_link) &&
+      (roster_[*other].walker->passage == Passage::queueing || movers_[*other].is_at_link ||
+       (movers_[*other].travels && roster_[*other].walker->nears_link())) &&
       ground_distance(movers_[*other].position, onwards) < ground_distance(mover.position, onwards)) {
     walker.progress.blocker = roster_[*other].entity;
     return false;
@@ -177,7 +182,7 @@ bool Crowd::try_to_enter(const Member& member, Mover& mover, Vec3 entrance, cons
 void Crowd::queue_for_link(const Member& member, Mover& mover, float dt) {
   Walker& walker = *member.walker;
   const std::span<const RoutePoint> route = walker.route_ahead();
-  walker.crossing.seconds += dt;
+  walker.crossing.edit().seconds += dt;
   if (try_to_enter(member, mover, route[0].position, route[1])) walker.head_for(walker.agent.route_index + 1);
 }
 
@@ -188,7 +193,8 @@ void Crowd::take_detour_link(const Member& member, Mover& mover) {
   const NavLink* link = detour.nears_link() ? link_of_detour(walker, mover.position) : nullptr;
   if (link == nullptr) return;
   const Progress progress = walker.progress;
-  const bool has_begun = try_to_enter(member, mover, detour.ahead()[0], {detour.ahead()[1], link->id, link->kind});
+  const bool has_begun =
+      try_to_enter(member, mover, detour.ahead()[0], {detour.ahead()[1], link->id, link->kind});
   walker.progress = progress;
   if (!has_begun) return;
   ++detour.index;
@@ -256,7 +262,7 @@ std::optional<Vec3> Crowd::free_exit(const Member& member, const Mover& mover, c
 void Crowd::begin_crossing(const Member& member, const Name& link, const Crossing& crossing) {
   Walker& walker = *member.walker;
   walker.passage = Passage::crossing;
-  walker.crossing = crossing;
+  walker.crossing.edit() = crossing;
   walker.agent.link = link;
   walker.agent.link_progress = 0;
   raise(member.entity, walker, counts.link_started,
@@ -269,10 +275,10 @@ void Crowd::begin_crossing(const Member& member, const Name& link, const Crossin
 void Crowd::leave_link(EntityId entity, Walker& walker) {
   raise(entity, walker, counts.link_finished,
         {.name = event_names::link_finished,
-         .position = walker.crossing.exit,
-         .detail = name_of(walker.crossing.kind),
+         .position = walker.crossing->exit,
+         .detail = name_of(walker.crossing->kind),
          .link = link_in_events(walker)});
-  walker.ride = {};
+  walker.ride.reset();
   walker.passage = Passage::none;
   walker.agent.link = {};
   walker.agent.link_progress = 0;
@@ -280,7 +286,7 @@ void Crowd::leave_link(EntityId entity, Walker& walker) {
   walker.swerve = walker.urge = {};
   if (Detour& detour = walker.conduct.detour; detour.is_on_link()) {
     ++detour.index;
-    detour.least_left = length_along(walker.crossing.exit, detour.ahead());
+    detour.least_left = length_along(walker.crossing->exit, detour.ahead());
   } else {
     walker.progress = {.record = walker.progress.record};
   }
@@ -288,7 +294,7 @@ void Crowd::leave_link(EntityId entity, Walker& walker) {
 
 void Crowd::cross(const Member& member, Mover& mover, float dt) {
   Walker& walker = *member.walker;
-  const Crossing& crossing = walker.crossing;
+  const Crossing& crossing = *walker.crossing;
   float& progress = walker.agent.link_progress;
   mover.is_pinned = true;
   mover.footing = {};
@@ -340,16 +346,16 @@ void Crowd::run_passages(float dt) {
     const NavAgent& agent = walker.agent;
     if (walker.passage == Passage::crossing) {
       const auto [link, traffic, side] =
-          use_of(walker, agent.link, walker.crossing.entrance, walker.crossing.exit);
+          use_of(walker, agent.link, walker.crossing->entrance, walker.crossing->exit);
       const Mover& mover = movers_[index];
       // Only walks are shared, and not with one that has stopped.
-      const float room = is_walked(walker.crossing.kind) && !agent.options.paused
-                             ? ground_distance(mover.position, walker.crossing.entrance) - 3 * mover.radius
+      const float room = is_walked(walker.crossing->kind) && !agent.options.paused
+                             ? ground_distance(mover.position, walker.crossing->entrance) - 3 * mover.radius
                              : -1;
       if (traffic == nullptr) continue;
       traffic->room[side] = math::smaller(traffic->room[side], room);
       traffic->slowest = math::smaller(
-          traffic->slowest, math::smaller(mover.top_speed * agent.trip.pace, walker.crossing.speed_limit));
+          traffic->slowest, math::smaller(mover.top_speed * agent.trip.pace, walker.crossing->speed_limit));
       traffic->user = roster_[index].entity;
     }
   }

@@ -81,8 +81,10 @@ void measure_new_route(Walker& walker, Vec3 position) {
   const bool is_same_way = keeps_its_way(cause) || (cause == Replan::retry && walker.is_retrying &&
                                                     left < walker.progress.record + other_way);
   // Having been jostled forwards since it gave up is no sign that the way is open.
-  const bool was_jostled = walker.is_retrying && cause == Replan::retry && left < walker.progress.record + 2 * walker.style->profile.radius;
-  if (!is_same_way || was_jostled || walker.progress.record == Progress::unmeasured) walker.measure_from(left);
+  const bool was_jostled = walker.is_retrying && cause == Replan::retry &&
+                           left < walker.progress.record + 2 * walker.style->profile.radius;
+  if (!is_same_way || was_jostled || walker.progress.record == Progress::unmeasured)
+    walker.measure_from(left);
   if (cause == Replan::crowded) walker.progress.doubt = 0;
   if (cause == Replan::blocked) walker.progress.least_left = left;
 }

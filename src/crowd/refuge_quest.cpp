@@ -50,7 +50,8 @@ bool Traffic::RefugeQuest::slips_ahead(std::uint32_t other, const Scout::Place& 
     return false;
   bool is_along = false;
   traffic_.claims_.for_each_near(to, radius_, [&](const Claim& claim) {
-    is_along = is_along || (claim.owner == other && claim.clearance(to, radius_) < 0.7F && dot(claim.direction, step) > 0.7F);
+    is_along = is_along || (claim.owner == other && claim.clearance(to, radius_) < 0.7F &&
+                            dot(claim.direction, step) > 0.7F);
   });
   return is_along;
 }

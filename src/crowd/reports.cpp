@@ -137,7 +137,7 @@ Value CrowdSystem::explain(EntityId entity) const {
   if (!agent.link.empty()) reasons.set("link", agent.link).set("link_progress", agent.link_progress);
   if (walker->passage == detail::Passage::queueing)
     reasons.set("link", agent.route[agent.route_index + 1].link);
-  if (const detail::Ride& ride = walker->ride; ride.phase != detail::RidePhase::none) {
+  if (const detail::Ride& ride = *walker->ride; ride.phase != detail::RidePhase::none) {
     Value lift = Value::object({{"id", ride.lift},
                                 {"phase", detail::name_of(ride.phase)},
                                 {"car", crowd_->find_car(ride.lift)->position}});

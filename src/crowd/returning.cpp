@@ -16,14 +16,16 @@ constexpr float calm_seconds = 1;
 /// Seconds of being held up on the way, after which it stays where it is for now.
 constexpr float homeward_patience = 8;
 constexpr float seconds_between_tries = 60;
-/// Seconds for which others make way for it in all, so that no two go on displacing each other; and those that
-/// each asking counts for.
+/// Seconds for which others make way for it in all, so that no two go on displacing each other; and those
+/// that each asking counts for.
 constexpr float most_imposed = 180;
 constexpr float imposed_by_asking = 20;
 
 /// As much of a path as a detour holds. None if it does not get there, or needs a lift.
 std::optional<Detour> detour_along(const NavPath& path, Vec3 from) {
-  const auto is_ride = [](const RoutePoint& point) { return point.ends_link() && point.via == LinkKind::lift; };
+  const auto is_ride = [](const RoutePoint& point) {
+    return point.ends_link() && point.via == LinkKind::lift;
+  };
   if (path.status != PathStatus::found || std::ranges::any_of(path.points, is_ride)) return {};
   const bool skips_start = path.points.size() > 1 && !path.points[1].ends_link();
   const std::span<const RoutePoint> points = std::span(path.points).subspan(skips_start ? 1 : 0);
@@ -70,7 +72,8 @@ void Traffic::watch_stranded(std::uint32_t index) {
   if (walker.conduct.search_wait > 0) return;
   const std::optional<std::uint32_t> other = throng_.index_of(walker.progress.blocker);
   if (other && throng_.movers[*other].is_present &&
-      distance(throng_.movers[*other].position, mover.position) < 2 * (mover.radius + throng_.movers[*other].radius))
+      distance(throng_.movers[*other].position, mover.position) <
+          2 * (mover.radius + throng_.movers[*other].radius))
     return;
   walker.conduct.homing = Homing::straight;
   walker.progress.blocker = {};
@@ -89,11 +92,16 @@ std::uint32_t Traffic::find_home_blocker(std::uint32_t index) const {
     if (other > blocker || !(body.is_idle || throng_.is_fixture(other)) || dot(way, course) < 0.3F) return;
     if (body.is_idle && !is_held) {
       const Conduct& conduct = throng_.walker(other).conduct;
-      if (conduct.detour.makes_way() || (conduct.turn != Turn::waiting && dot(throng_.course(other), way) > 0)) return;
+      if (conduct.detour.makes_way() ||
+          (conduct.turn != Turn::waiting && dot(throng_.course(other), way) > 0))
+        return;
     }
-    const bool shoves = ground_distance(body.position, mover.position) < 1.02F * (mover.radius + body.radius) &&
-                        dot(body.velocity, way) > 0.25F * mover.radius;
-    if (is_held || shoves || dot(mover.velocity, course) < 0.25F * mover.top_speed * throng_.walker(index).agent.trip.pace) blocker = other;
+    const bool shoves =
+        ground_distance(body.position, mover.position) < 1.02F * (mover.radius + body.radius) &&
+        dot(body.velocity, way) > 0.25F * mover.radius;
+    if (is_held || shoves ||
+        dot(mover.velocity, course) < 0.25F * mover.top_speed * throng_.walker(index).agent.trip.pace)
+      blocker = other;
   });
   return blocker;
 }
@@ -132,7 +140,8 @@ void Traffic::try_next_way_home(std::uint32_t index, std::uint32_t blocker) {
     return;
   }
   if (conduct.homing == Homing::round) conduct.detour = {};
-  const bool asks = !walker.asks_way() && may_impose(index) && (blocker == nobody || !throng_.is_fixture(blocker));
+  const bool asks =
+      !walker.asks_way() && may_impose(index) && (blocker == nobody || !throng_.is_fixture(blocker));
   conduct.homing = asks ? Homing::asking : Homing::closing;
   conduct.since = crowd_.stage.now();
   walker.imposed += asks ? imposed_by_asking : 0;
@@ -203,7 +212,8 @@ bool Traffic::is_way_home_needed(std::uint32_t index) {
   for (std::size_t piece = 0; piece < way_.size() && !is_needed; ++piece) {
     claims_.for_each_near(way_[piece].to, radius, [&](const Claim& claim) {
       const bool is_own = peek(index).role == Role::goes && peek(claim.owner).rank >= peek(index).rank;
-      is_needed = is_needed || (!is_own && is_tight(claim, radius) && claim.clearance(way_[piece].to, radius) < 1);
+      is_needed =
+          is_needed || (!is_own && is_tight(claim, radius) && claim.clearance(way_[piece].to, radius) < 1);
     });
   }
   return is_needed;
@@ -217,14 +227,16 @@ bool Traffic::is_ahead_of_time(std::uint32_t index) const {
     const Detour& detour = throng_.walker(each).conduct.detour;
     return detour.kind == DetourKind::back ? detour.least_left + detour.beyond : math::infinity;
   };
-  if (!throng_.walker(index).progress.blocker || throng_.walker(index).conduct.homing != Homing::straight) return false;
+  if (!throng_.walker(index).progress.blocker || throng_.walker(index).conduct.homing != Homing::straight)
+    return false;
   bool is_early = false;
   throng_.for_each_near(index, mover.position, 40 * mover.radius, [&](std::uint32_t other) {
     if (!throng_.movers[other].is_idle) return;
     const Walker& walker = throng_.walker(other);
-    is_early = is_early || (walker.is_away(throng_.movers[other]) && walker.conduct.homing != Homing::stranded &&
-                            walker.progress.blocker == throng_.walker(index).progress.blocker &&
-                            left_for(other) > left_for(index) + mover.radius);
+    is_early =
+        is_early || (walker.is_away(throng_.movers[other]) && walker.conduct.homing != Homing::stranded &&
+                     walker.progress.blocker == throng_.walker(index).progress.blocker &&
+                     left_for(other) > left_for(index) + mover.radius);
   });
   return is_early;
 }
@@ -235,7 +247,8 @@ void Traffic::return_to_posts() {
     Conduct& conduct = walker.conduct;
     if (walker.asks_way()) {
       // Time in which it has no room to let the other out counts for more.
-      walker.imposed = math::smaller(walker.imposed + (conduct.cornered > 0 ? 10.0F : 1.0F) * seconds_, most_imposed);
+      walker.imposed =
+          math::smaller(walker.imposed + (conduct.cornered > 0 ? 10.0F : 1.0F) * seconds_, most_imposed);
       if (walker.imposed == most_imposed) conduct.homing = Homing::closing;
     }
     if (!walker.post || !throng_.movers[index].is_idle || conduct.detour.makes_way() ||
@@ -243,7 +256,8 @@ void Traffic::return_to_posts() {
       continue;
     if (conduct.homing == Homing::stranded) watch_stranded(index);
     if (conduct.homing == Homing::stranded || !walker.post) continue;
-    if (conduct.detour.kind == DetourKind::none && (!walker.has_company || walker.asks_way()) && may_search(index))
+    if (conduct.detour.kind == DetourKind::none && (!walker.has_company || walker.asks_way()) &&
+        may_search(index))
       plan_return(index);
     if (conduct.detour.kind != DetourKind::back) continue;
     if (is_way_home_needed(index)) conduct.search_wait = calm_seconds;

@@ -51,19 +51,19 @@ void keep_seat(const Car& car, const Walker& walker, Mover& mover, float dt) {
     return;
   }
   mover.position = car.position + offset;
-  const Vec3 way = car.within(car.seat(walker.ride.seat), mover.radius) - offset;
+  const Vec3 way = car.within(car.seat(walker.ride->seat), mover.radius) - offset;
   mover.velocity = mover.wanted = length(way) < 0.05F ? Vec3{} : truncate(way * 3.0F, mover.top_speed);
   mover.caution = mover.turning_radius = 0;
 }
 
 /// A car that the game drives may go while an agent is in its doorway.
 void mind_the_gap(const Car& car, Walker& walker, const Mover& mover) {
-  Ride& ride = walker.ride;
+  Ride& ride = walker.ride.edit();
   if (ride.phase == RidePhase::riding || car.is_docked) return;
   if (car.bears(mover.position - car.carried_to)) {
     ride.phase = RidePhase::riding;
   } else if (ride.phase == RidePhase::boarding) {
-    walker.leave_lift_at(ride.from, walker.crossing.entrance);
+    walker.leave_lift_at(ride.from, walker.crossing->entrance);
   }
   ride.is_past_gate = true;
 }
@@ -88,7 +88,7 @@ std::optional<Vec3> floor_beside(const Car& car, const NavSystem& nav, const Nav
 }  // namespace
 
 Vec3 wait_for_lift(Walker& walker, Mover& mover) {
-  const Vec3 way = on_ground(walker.ride.spot - mover.position);
+  const Vec3 way = on_ground(walker.ride->spot - mover.position);
   mover.horizon = length(way);
   return mover.horizon < 0.2F + mover.turning_radius ? Vec3{} : truncate(way * 2.0F, mover.top_speed);
 }
@@ -99,12 +99,12 @@ void Crowd::find_decks(bool are_movers_loaded) {
     Walker& walker = *roster_[index].walker;
     const Vehicle* body = std::as_const(stage).entities().find(roster_[index].entity);
     if (body == nullptr || !body->active) {
-      if (walker.ride.is_on_link()) walker.ride.phase = RidePhase::riding;
+      if (walker.ride->is_on_link()) walker.ride.edit().phase = RidePhase::riding;
       continue;
     }
     const Vec3 feet = are_movers_loaded ? movers_[index].position : body->position;
-    if (walker.ride.phase == RidePhase::standing &&
-        (walker.flies() || !is_on_deck(*find_car(walker.ride.lift), feet)))
+    if (walker.ride->phase == RidePhase::standing &&
+        (walker.flies() || !is_on_deck(*find_car(walker.ride->lift), feet)))
       walker.step_off_deck();
     const bool is_free = walker.passage == Passage::none || walker.is_off_footing();
     if (!is_free || walker.flies() || walker.agent.options.remote) continue;
@@ -113,9 +113,9 @@ void Crowd::find_decks(bool are_movers_loaded) {
       if (!(car.has_moved() || is_new_here) || !is_on_deck(car, feet)) continue;
       if (!carries_off(car, walker) && has_floor(map_of(walker, feet), feet, step_off_height)) continue;
       walker.passage = Passage::carried;
-      walker.crossing = {};
+      walker.crossing.edit() = {};
       walker.is_airborne = false;
-      walker.ride = {.phase = RidePhase::standing, .lift = car.lift.id};
+      walker.ride.edit() = {.phase = RidePhase::standing, .lift = car.lift.id};
       break;
     }
   }
@@ -149,7 +149,7 @@ void Crowd::stand_on_deck(const Car& car, const Member& member, Mover& mover, fl
     if (const std::optional<Vec3> floor = floor_beside(car, nav, map, mover)) {
       walker.step_off_deck();
       walker.passage = Passage::stepping_out;
-      walker.crossing = {.exit = *floor};
+      walker.crossing.edit() = {.exit = *floor};
       return;
     }
   }
@@ -191,12 +191,12 @@ void Crowd::clear_aisle(const Car& car, LiftUsers users, float dt) {
 
 void Crowd::carry(const Car& car, const Member& member, Mover& mover, float dt) {
   Walker& walker = *member.walker;
-  Ride& ride = walker.ride;
+  Ride& ride = walker.ride.edit();
   if (ride.phase == RidePhase::standing) return stand_on_deck(car, member, mover, dt);
   if (!ride.is_on_link()) return;
   mover.footing = {};
   mind_the_gap(car, walker, mover);
-  const Crossing& crossing = walker.crossing;
+  const Crossing& crossing = *walker.crossing;
   const float behind = distance(mover.position, crossing.entrance);
   const float whole = math::larger(behind + distance(mover.position, crossing.exit), 0.01F);
   walker.agent.link_progress = math::clamp(behind / whole, 0.01F, 0.99F);

@@ -25,7 +25,10 @@ class RouteWalk {
  public:
   /// `hop` is the index of a point that a hop leads to, among points that cannot say so themselves.
   RouteWalk(Vec3 start, std::span<const Point> points, int hop = -1)
-      : points_(points), hop_(hop), from_(start), size_(hop == 0 ? hop_metres : leg_length(start, points.front())) {}
+      : points_(points),
+        hop_(hop),
+        from_(start),
+        size_(hop == 0 ? hop_metres : leg_length(start, points.front())) {}
 
   /// To this many metres from the start, or to the end.
   void go_to(float metres) {

@@ -106,9 +106,10 @@ Detour Scout::trace(std::uint32_t end, const Quest& quest) {
   Detour detour;
   std::uint32_t from = 0;
   while (!trail_.empty() && detour.count < Detour::capacity) {
-    const auto on_foot = static_cast<std::size_t>(
-        std::find_if(trail_.rbegin(), trail_.rend(), [&](std::uint32_t each) { return places_[each].hop != 0; }) -
-        trail_.rbegin());
+    const auto on_foot =
+        static_cast<std::size_t>(std::find_if(trail_.rbegin(), trail_.rend(),
+                                              [&](std::uint32_t each) { return places_[each].hop != 0; }) -
+                                 trail_.rbegin());
     if (on_foot == 0 && detour.link_end != 0) break;
     if (on_foot == 0) {
       detour.link_end = detour.count;

@@ -161,7 +161,7 @@ void Crowd::restyle(Walker& walker) {
   if (walker.flies() && walker.agent.order != MoveOrder::follow_route && !walker.agent.options.remote)
     walker.drop_route();
   if (walker.is_under_way()) walker.plan_now = Replan::style_changed;
-  walker.lookout = {};
+  walker.lookout.reset();
   if (walker.agent.status != TripStatus::unreachable || walker.is_retrying) return;
   walker.plan_soon = Replan::style_changed;
   walker.plan_wait = 0;

@@ -57,7 +57,8 @@ std::optional<Detour> Traffic::find_detour(std::uint32_t index, Scout::Quest& qu
   return detour;
 }
 
-std::optional<Detour> Traffic::find_detour_by_links(std::uint32_t index, Scout::Quest& quest, std::uint32_t places) {
+std::optional<Detour> Traffic::find_detour_by_links(std::uint32_t index, Scout::Quest& quest,
+                                                    std::uint32_t places) {
   if (const std::optional<Detour> detour = find_detour(index, quest, {places})) return detour;
   crowd_.list_hops(throng_.walker(index), throng_.movers[index], hops_);
   if (hops_.empty()) return {};
@@ -74,9 +75,9 @@ void Traffic::look_out() {
                      Walker& walker = throng_.walker(index);
                      if (walker.agent.route.empty() || walker.conduct.detour.kind != DetourKind::none)
                        continue;
-                     walker.lookout.look(mover.footing, mover.position, walker.route_ahead(),
-                                         walker.route_left(mover.position), mover.radius, widest);
-                     mover.has_dealings = mover.has_dealings || walker.lookout.first_narrow >= 0;
+                     walker.lookout.edit().look(mover.footing, mover.position, walker.route_ahead(),
+                                                walker.route_left(mover.position), mover.radius, widest);
+                     mover.has_dealings = mover.has_dealings || walker.lookout->first_narrow >= 0;
                    }
                  });
 }
@@ -86,7 +87,7 @@ void Traffic::rejoin_route(std::uint32_t index) {
   Walker& walker = throng_.walker(index);
   const Mover& mover = throng_.movers[index];
   const Vector<RoutePoint>& route = walker.agent.route;
-  walker.lookout = {};
+  walker.lookout.reset();
   if (!walker.is_under_way() || route.empty()) return;
   const auto sees = [&](std::uint32_t point) {
     return mover.footing.is_clear(mover.position, route[point].position, 0.9F * mover.radius);
@@ -129,8 +130,8 @@ void Traffic::pass_time(std::uint32_t index) {
     *left = math::larger(*left - seconds_, 0.0F);
   conduct.speed_limit = math::infinity;
   const bool is_on_link = walker.passage == Passage::crossing ||
-                          (conduct.detour.link_end != 0 && conduct.detour.index == conduct.detour.link_end + 1 &&
-                           !walker.is_placed);
+                          (conduct.detour.link_end != 0 &&
+                           conduct.detour.index == conduct.detour.link_end + 1 && !walker.is_placed);
   if (!throng_.can_make_way(index) && !is_on_link) {
     // Whatever has taken it over, it cannot keep its place.
     if (conduct.detour.kind != DetourKind::none) finish_detour(index);

@@ -93,7 +93,8 @@ class Traffic {
   /// None if the round's work is used up, or there is no such walk.
   std::optional<Detour> find_detour(std::uint32_t index, Scout::Quest& quest, Scout::Range range);
   /// On foot if there is such a walk, and otherwise over the links nearby.
-  std::optional<Detour> find_detour_by_links(std::uint32_t index, Scout::Quest& quest, std::uint32_t places = Scout::usual_places);
+  std::optional<Detour> find_detour_by_links(std::uint32_t index, Scout::Quest& quest,
+                                             std::uint32_t places = Scout::usual_places);
   [[nodiscard]] bool may_search(std::uint32_t index) const;
 
   // blockers.cpp

@@ -28,9 +28,9 @@ float trip_speed(const Walker& walker, const Mover& mover) {
 
 /// Metres to the next narrow place; infinite if it knows of none.
 float metres_to_narrows(const Walker& walker, const Mover& mover) {
-  if (walker.lookout.first_narrow < 0 || walker.agent.route.empty()) return math::infinity;
+  if (walker.lookout->first_narrow < 0 || walker.agent.route.empty()) return math::infinity;
   return walker.route_left(mover.position) -
-         static_cast<float>(walker.lookout.first_narrow) * Lookout::spacing(mover.radius);
+         static_cast<float>(walker.lookout->first_narrow) * Lookout::spacing(mover.radius);
 }
 
 /// Metres before a narrow place at which it asks for the turn, so that it can stop clear of the mouth.
@@ -48,7 +48,7 @@ void Traffic::enter(std::uint32_t index) {
   const Mover& mover = throng_.movers[index];
   if (mover.radius == 0) return;
   if (walker.passage == Passage::crossing) {
-    if (walker.crossing.kind != LinkKind::lift) entrants_.push_back({on_link, 0, index});
+    if (walker.crossing->kind != LinkKind::lift) entrants_.push_back({on_link, 0, index});
     return;
   }
   if (conduct.detour.kind == DetourKind::escape)
@@ -87,11 +87,11 @@ void Traffic::lay_detour(std::uint32_t index) {
        from = walk.position()) {
     const float metres = static_cast<float>(way_.size()) * Lookout::spacing(mover.radius);
     walk.go_to(metres + Lookout::spacing(mover.radius));
-    if (detour.link_end != 0 && distance(from, walk.position()) > 2 * Lookout::spacing(mover.radius)) from = walk.position();
+    if (detour.link_end != 0 && distance(from, walk.position()) > 2 * Lookout::spacing(mover.radius))
+      from = walk.position();
     // A piece that ends just round a corner still comes at whoever stands in that corner.
     const Vec3 direction = from != walk.position() ? unit(walk.position() - from) : walk.direction();
-    way_.push_back(
-        {from, walk.position(), direction, mover.radius, 0, metres / mover.top_speed, index});
+    way_.push_back({from, walk.position(), direction, mover.radius, 0, metres / mover.top_speed, index});
   }
   way_.back().is_last = !detour.is_cut && detour.kind != DetourKind::past;
 }
@@ -103,12 +103,12 @@ void Traffic::lay_way(std::uint32_t index) {
   if (walker.conduct.detour.kind != DetourKind::none) return lay_detour(index);
   way_.clear();
   const bool is_crossing = walker.passage == Passage::crossing;
-  const std::array<RoutePoint, 1> straight{{{is_crossing ? walker.crossing.exit : walker.agent.goal}}};
+  const std::array<RoutePoint, 1> straight{{{is_crossing ? walker.crossing->exit : walker.agent.goal}}};
   const bool has_route = !walker.agent.route.empty();
   const std::span<const RoutePoint> route = has_route ? walker.route_ahead() : straight;
   const float left =
       has_route ? walker.route_left(mover.position) : leg_length(mover.position, route.front());
-  const Lookout& lookout = walker.lookout;
+  const Lookout& lookout = *walker.lookout;
   const float spacing = Lookout::spacing(mover.radius);
   const std::int32_t here = Lookout::mark_at(left, mover.radius);
   std::int32_t end =

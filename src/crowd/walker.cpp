@@ -2,9 +2,23 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <utility>
 
 namespace wits::detail {
+namespace {
+
+/// As `list_if`.
+template <class State>
+void list_boxed(Archive& archive, std::string_view key, bool is_there, Boxed<State>& state) {
+  if (archive.seldom(key, is_there)) {
+    archive.field(key, state.edit());
+  } else if (archive.is_loading()) {
+    state.reset();
+  }
+}
+
+}  // namespace
 
 void Walker::head_for(std::uint32_t route_index) {
   const auto leg_to = [&](std::size_t index) {
@@ -26,7 +40,7 @@ void Walker::drop_route() {
   agent.route_index = 0;
   tail = beyond = 0;
   route_end = RouteEnd::goal;
-  lookout = {};
+  lookout.reset();
   if (conduct.detour.kind == DetourKind::past) conduct.detour = {};
   if (passage == Passage::queueing) passage = Passage::none;
 }
@@ -38,20 +52,20 @@ void Walker::plan_afresh() {
 }
 
 std::uint64_t Walker::lift_call() const {
-  if (ride.is_queued()) return std::uint64_t{1} << ride.from;
-  return ride.is_on_link() && !agent.options.paused ? std::uint64_t{1} << ride.to : 0;
+  if (ride->is_queued()) return std::uint64_t{1} << ride->from;
+  return ride->is_on_link() && !agent.options.paused ? std::uint64_t{1} << ride->to : 0;
 }
 
 void Walker::leave_lift_at(std::uint32_t stop, Vec3 landing) {
-  ride.phase = RidePhase::leaving;
-  ride.is_past_gate = false;
-  if (std::exchange(ride.to, stop) == stop) return;
-  ride.is_diverted = true;
-  crossing.exit = landing;
+  ride.edit().phase = RidePhase::leaving;
+  ride.edit().is_past_gate = false;
+  if (std::exchange(ride.edit().to, stop) == stop) return;
+  ride.edit().is_diverted = true;
+  crossing.edit().exit = landing;
 }
 
 void Walker::step_off_deck() {
-  ride = {};
+  ride.reset();
   passage = Passage::none;
   is_placed = false;
   plan_afresh();
@@ -106,7 +120,7 @@ void Walker::fields(Archive& archive) {
   constexpr Limits velocity = Limits::between(-1e7, 1e7);
   agent.fields(archive);
   archive.field("passage", passage);
-  if (passage != Passage::none) archive.field("crossing", crossing);
+  if (passage != Passage::none) archive.field("crossing", crossing.edit());
   archive.field("route_end", route_end);
   archive.field("plan_now", plan_now);
   archive.field("plan_soon", plan_soon);
@@ -137,7 +151,7 @@ void Walker::fields(Archive& archive) {
   archive.field("planned_goal", planned_goal, limits::coordinate);
   archive.field("on_map", map);
   archive.field("blocker", progress.blocker);
-  list_if(archive, "ride", ride.phase != RidePhase::none, ride);
+  list_boxed(archive, "ride", ride->phase != RidePhase::none, ride);
   if (archive.seldom("trip_so_far", is_retrying || beyond > 0 || progress.is_begun())) {
     archive.object("trip_so_far", [&] {
       archive.field("is_retrying", is_retrying);
@@ -158,14 +172,14 @@ void Walker::fields(Archive& archive) {
   if (archive.seldom("imposed", imposed > 0)) archive.field("imposed", imposed, brief);
   list_if(archive, "gear", gear.backs || gear.stroke != 0, gear);
   list_if(archive, "conduct", !conduct.is_plain(), conduct);
-  list_if(archive, "lookout", !lookout.is_blank(), lookout);
+  list_boxed(archive, "lookout", !lookout->is_blank(), lookout);
   archive.require(!is_retrying || agent.status == TripStatus::unreachable, "status",
                   "must be \"unreachable\" while it tries again");
   archive.require(conduct.detour.kind != DetourKind::past || conduct.detour.rejoins_at == 0 ||
                       conduct.detour.rejoins_at < agent.route.size(),
                   "conduct", "its detour leads to no point of the route");
-  archive.require((passage == Passage::carried) == (ride.phase == RidePhase::standing) &&
-                      (!ride.is_on_link() || passage == Passage::crossing),
+  archive.require((passage == Passage::carried) == (ride->phase == RidePhase::standing) &&
+                      (!ride->is_on_link() || passage == Passage::crossing),
                   "passage", "does not fit its ride");
   archive.require(passage != Passage::queueing || nears_link(), "passage", "there is no link to queue for");
   archive.require(route_end == RouteEnd::goal || !agent.route.empty(), "route_end", "there is no route");

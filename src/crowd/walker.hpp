@@ -9,6 +9,7 @@
 #include <wits/crowd/agent.hpp>
 #include <wits/crowd/style.hpp>
 
+#include "boxed.hpp"
 #include "conduct.hpp"
 #include "lookout.hpp"
 #include "mover.hpp"
@@ -164,9 +165,10 @@ struct Walker {
   float imposed = 0;
   Conduct conduct{};
   Name map{};  ///< the one that it stands on
-  Crossing crossing{};
-  Ride ride{};
-  Lookout lookout{};
+  // `Crowd::equip` gets the memory for these ahead of need.
+  Boxed<Crossing> crossing{};
+  Boxed<Ride> ride{};
+  Boxed<Lookout> lookout{};
   Vector<Milestone> milestones{};  ///< the next one last
 
   /// Asks for its memory, from its start up to one of its members.

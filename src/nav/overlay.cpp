@@ -76,12 +76,12 @@ NavBounds surroundings(const NavLink& door) {
 /// The radius of the widest body that gets between the walls on each side of a leaf.
 float room_in(const NavMap& map, const Zone& leaf) {
   constexpr float give = 0.01F;  // metres
-  if (map.kind() == "grid") return leaf.half_size.x - into_walls + give;
-  if (map.triangles() == nullptr) return leaf.half_size.x;
+  if (map.triangles() == nullptr)
+    return map.kind() == "grid" ? leaf.half_size.x - into_walls + give : leaf.half_size.x;
   const Vec3 side = local_frame(direction_of_yaw(leaf.yaw)).side * (2 * leaf.half_size.x);
   const std::optional<RayHit> left = map.triangles()->cast_ray(leaf.center, leaf.center + side);
   const std::optional<RayHit> right = map.triangles()->cast_ray(leaf.center, leaf.center - side);
-  return left && right ? (left->distance + right->distance) / 2 + give : leaf.half_size.x;
+  return left && right ? (left->distance + right->distance) / 2 + give : math::infinity;
 }
 
 void lock_barred_jumps(std::span<NavLink> links, const LinkSet& given, const ZoneSet& zones, float radius) {

@@ -22,7 +22,8 @@ FloorPlan rooms_with_doorway() {
 }
 
 void lay_doorway_link(Plaza& plaza, const FloorPlan& plan, LinkKind kind) {
-  REQUIRE_OK(plaza.nav.set_link({.id = "way", .kind = kind, .from = plan.center({9, 7}), .to = plan.center({11, 7}), .cost = 1}));
+  REQUIRE_OK(plaza.nav.set_link(
+      {.id = "way", .kind = kind, .from = plan.center({9, 7}), .to = plan.center({11, 7}), .cost = 1}));
 }
 
 }  // namespace
@@ -38,7 +39,11 @@ TEST_CASE("nobody on a link cuts through the wall or the keep-out zone beside it
     Plaza plaza(plan.map(Ground::grid));
     for (const float z : {3.5F, 11.5F}) {
       if (has_walls) break;
-      REQUIRE_OK(plaza.nav.set_zone({.id = z < 7 ? "north" : "south", .kind = ZoneKind::keep_out, .center = {10.5F, 0, z}, .half_size = {0.5F, 3.5F}}));
+      REQUIRE_OK(plaza.nav.set_zone({.id = z < 7 ? "north" : "south",
+                                     .kind = ZoneKind::keep_out,
+                                     .center = {10.5F, 0, z},
+                                     .half_size = {0.5F, 3.5F},
+                                     .margin = 0}));
     }
     lay_doorway_link(plaza, plan, kind);
     std::vector<GridCell> west = plan.floor_cells(6, 10);
@@ -55,7 +60,8 @@ TEST_CASE("nobody on a link cuts through the wall or the keep-out zone beside it
     CHECK(plaza.run_until(120, [&] {
       for (const EntityId agent : agents) {
         const Vec3 at = plaza[agent].position;
-        const Vec3 outside{std::max(std::abs(at.x - 10.5F) - 0.5F, 0.0F), 0, std::max(0.5F - std::abs(at.z - 7.5F), 0.0F)};
+        const Vec3 outside{std::max(std::abs(at.x - 10.5F) - 0.5F, 0.0F), 0,
+                           std::max(0.5F - std::abs(at.z - 7.5F), 0.0F)};
         least = std::min(least, length(outside));
       }
       return plaza.crowd.stats().under_way == 0;
@@ -78,6 +84,12 @@ TEST_CASE("a door link is no wider than its open doorway") {
   const EntityId heavy = plaza.send(plan.center({3, 7}), plan.center({14, 7}), {.style = "heavy"});
   CHECK(plaza.all_end(40));
   CHECK(plaza.crowd.status(walker) == TripStatus::arrived);
+  // The floor of a navmesh takes every body for one of the radius that it was baked for.
+  const auto is_heavys_link = [&](const Event& event) {
+    return event.agent == heavy && event.name == "link_started";
+  };
+  CHECK(std::ranges::any_of(plaza.events, is_heavys_link) == (width > 1.6F));
+  if (ground == Ground::navmesh) return;
   CHECK(plaza.crowd.status(heavy) == (width > 1.6F ? TripStatus::arrived : TripStatus::unreachable));
 }
 

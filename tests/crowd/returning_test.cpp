@@ -23,17 +23,22 @@ bool comes_to_rest(Plaza& plaza, double seconds) {
   });
 }
 
-bool is_near(Plaza& plaza, EntityId agent, Vec3 place) { return distance(plaza[agent].position, place) < 0.5F; }
+bool is_near(Plaza& plaza, EntityId agent, Vec3 place) {
+  return distance(plaza[agent].position, place) < 0.5F;
+}
 
 }  // namespace
 
 TEST_CASE("one that is driven past another's goal gets home and leaves the other there") {
-  const std::vector<std::string> between_rooms{"#####################", "#...#############...#", "#...................#",
-                                               "#...#############...#", "#####################"};
-  const std::vector<std::string> dead_end{"#####################", "#...#################", "#...................#",
-                                          "#...#################", "#####################"};
-  const std::vector<std::string> ring{"#####################", "#####################", "#...................#",
-                                      "#.#################.#", "#...................#", "#####################"};
+  const std::vector<std::string> between_rooms{"#####################", "#...#############...#",
+                                               "#...................#", "#...#############...#",
+                                               "#####################"};
+  const std::vector<std::string> dead_end{"#####################", "#...#################",
+                                          "#...................#", "#...#################",
+                                          "#####################"};
+  const std::vector<std::string> ring{"#####################", "#####################",
+                                      "#...................#", "#.#################.#",
+                                      "#...................#", "#####################"};
   for (std::uint32_t seed = 0; seed < (sweeps_all() ? 180U : 18U); ++seed) {
     INFO("seed " << seed);
     Random random = Random::mixed(seed, 22);
@@ -88,7 +93,8 @@ TEST_CASE("in small mazes everyone comes to rest at its own place or says that i
     for (std::size_t index = 0; index < 2 + seed % 4; ++index) {
       const bool idles = index > 0 && random.below(3) == 0;
       const Vec3 place = plan.center(cells[index]);
-      agents.push_back(idles ? plaza.crowd.spawn(place).value() : plaza.send(plan.center(cells[index + 8]), place));
+      agents.push_back(idles ? plaza.crowd.spawn(place).value()
+                             : plaza.send(plan.center(cells[index + 8]), place));
     }
     CHECK(comes_to_rest(plaza, 400));
     CHECK(plaza.count("unreachable") == 0);
@@ -104,7 +110,8 @@ TEST_CASE("in small mazes everyone comes to rest at its own place or says that i
 }
 
 TEST_CASE("those in a cell make way over its link and come back") {
-  const LinkKind kind = GENERATE(LinkKind::door, LinkKind::stairs, LinkKind::ladder, LinkKind::jump, LinkKind::teleporter);
+  const LinkKind kind =
+      GENERATE(LinkKind::door, LinkKind::stairs, LinkKind::ladder, LinkKind::jump, LinkKind::teleporter);
   for (std::uint32_t seed = 0; seed < (sweeps_all() ? 54U : 9U); ++seed) {
     INFO("kind " << static_cast<int>(kind) << ", seed " << seed);
     Random random = Random::mixed(seed, 24);
@@ -114,7 +121,8 @@ TEST_CASE("those in a cell make way over its link and come back") {
     plan.dig({7, 4}, {end, 4});
     const auto add_to = [&](Plaza& plaza) {
       plaza.crowd.set_map(plan.map(static_cast<Ground>(seed / 3 % 3)));
-      REQUIRE_OK(plaza.nav.set_link({.id = "way", .kind = kind, .from = plan.center({5, 4}), .to = plan.center({7, 4})}));
+      REQUIRE_OK(plaza.nav.set_link(
+          {.id = "way", .kind = kind, .from = plan.center({5, 4}), .to = plan.center({7, 4})}));
     };
     Plaza plaza;
     Plaza twin;
@@ -125,7 +133,8 @@ TEST_CASE("those in a cell make way over its link and come back") {
     const Vec3 outside = plan.center({2, pick(random, 1, 7)});
     const Vec3 post = plan.center({pick(random, 9, end - 2), 4});
     const EntityId mover = seed % 3 == 1 ? plaza.send(outside, inside) : plaza.send(inside, outside);
-    const EntityId other = seed % 3 == 2 ? plaza.send(plan.center({8, 4}), post) : plaza.crowd.spawn(post).value();
+    const EntityId other =
+        seed % 3 == 2 ? plaza.send(plan.center({8, 4}), post) : plaza.crowd.spawn(post).value();
     for (int round = 0; round < 12; ++round) {
       REQUIRE_OK(twin.world.load(plaza.world.save()));
       plaza.run(0.65);

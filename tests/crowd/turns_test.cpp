@@ -269,8 +269,9 @@ TEST_CASE("two who make for each other in a passage meet") {
 }
 
 TEST_CASE("an idle agent in a bend of a dead end gets out past one that has the turn") {
-  const FloorPlan plan({"###########", "#.#...#...#", "#.#.#.#.#.#", "#.#.#...#.#", "#.#.#####.#", "#.#.....#.#",
-                        "#.#######.#", "#.#.......#", "#.#.#...#.#", "#...#.....#", "###########"});
+  const FloorPlan plan({"###########", "#.#...#...#", "#.#.#.#.#.#", "#.#.#...#.#", "#.#.#####.#",
+                        "#.#.....#.#", "#.#######.#", "#.#.......#", "#.#.#...#.#", "#...#.....#",
+                        "###########"});
   for (std::uint32_t seed = 0; seed < (sweeps_all() ? 100U : 12U); ++seed) {
     INFO("seed " << seed);
     Random random = Random::mixed(seed, 26);
@@ -289,9 +290,11 @@ TEST_CASE("one that is blocked plans again at most every 3 s and makes way for n
   Plaza plaza(plan.map(Ground::grid));
   const EntityId paused = plaza.crowd.spawn(plan.center({10, 4}), {.paused = true}).value();
   std::vector<EntityId> agents;
-  for (int row = 1; row <= 7; ++row) agents.push_back(plaza.send(plan.center({2, row}), plan.center({13 + row, 4})));
+  for (int row = 1; row <= 7; ++row)
+    agents.push_back(plaza.send(plan.center({2, row}), plan.center({13 + row, 4})));
   plaza.run(45, [&] {
-    for (const EntityId agent : agents) REQUIRE(plaza.crowd.explain(agent)["makes_way_for"] != to_value(paused));
+    for (const EntityId agent : agents)
+      REQUIRE(plaza.crowd.explain(agent)["makes_way_for"] != to_value(paused));
   });
 
   FloorPlan closed(17, 3);

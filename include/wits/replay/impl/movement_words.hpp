@@ -18,8 +18,10 @@ inline void tell_forces(Teller& teller, const Value& steering) {
 }
 
 inline void tell_dealings(Teller& teller, const Value& agent) {
-  if (is_true(agent["cannot_return"])) teller.say("Was moved aside, and cannot get back to ", spoken(agent["returns_to"]));
-  if (!agent["closed_door"].is_null()) teller.say("Waits for the closed door ", in_quotes(agent["closed_door"]));
+  if (is_true(agent["cannot_return"]))
+    teller.say("Was moved aside, and cannot get back to ", spoken(agent["returns_to"]));
+  if (!agent["closed_door"].is_null())
+    teller.say("Waits for the closed door ", in_quotes(agent["closed_door"]));
   if (!agent["blocked_by"].is_null()) {
     teller.say(is_true(agent["waits_for_turn"]) ? "Waits for its turn, after " : "The way is blocked by ",
                teller.who(agent["blocked_by"]));
