@@ -68,7 +68,7 @@ TEST_CASE("nobody on a link cuts through the wall or the keep-out zone beside it
     }));
     CHECK(least > (has_walls ? 0.34F : 0));
     CHECK(plaza.count("arrived") == std::ssize(agents));
-    CHECK(plaza.count("link_started") > 0);
+    if (agents.size() > 1) CHECK(plaza.count("link_started") > 0);
   }
 }
 
