@@ -1,6 +1,7 @@
 #include "conduct.hpp"
 
 #include <cstddef>
+#include <cstdint>
 
 namespace wits::detail {
 

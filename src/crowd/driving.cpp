@@ -76,7 +76,8 @@ void roll(Mover& cart, Vec3 target, float dt) {
   const bool makes_way = !shuffles && dot(target, cart.wanted) <= 0;
   const float pace = (makes_way ? ahead : math::larger(ahead * std::abs(ahead), 0.4F)) *
                      (cart.gear.backs ? backing_pace : 1);
-  const float wanted = shuffles ? stroke_pace * cart.gear.stroke * cart.top_speed : length(target) * pace;
+  const float wanted =
+      shuffles ? stroke_pace * static_cast<float>(cart.gear.stroke) * cart.top_speed : length(target) * pace;
   const float speed = dot(cart.velocity, front);
   const float gain = cart.acceleration * dt;
   const float next = speed + math::clamp(wanted - speed, -gain, gain);

@@ -18,6 +18,7 @@ Footing Footing::on(const NavMap* map, const ZoneSet& zones, const NavProfile& p
 /// Of those that the map's own queries leave out.
 std::optional<ZoneHit> Footing::first_zone(Vec3 from, Vec3 to, float radius) const {
   std::optional<ZoneHit> first;
+  if (!has_walls()) return first;
   if (leaves_obstacle) {
     first = zones().sweep_out(from, to, radius);
   } else if (open_zones != nullptr) {

@@ -53,6 +53,51 @@ WITS_INLINE void prefetch_route(const NavAgent& agent) {
   prefetch_bytes(&agent.route[agent.route_index], points * sizeof(RoutePoint));
 }
 
+/// Clears what the last part of a step left in the mover.
+WITS_INLINE void begin_part(Walker& walker, const Vehicle& body, const NavMap* map, Mover& mover, float dt) {
+  const NavAgent& agent = walker.agent;
+  const bool is_held = agent.options.paused || (map != nullptr && !map->is_ready());
+  mover.radius = radius_of(body);
+  mover.top_speed = body.max_speed;
+  const bool turns_by_rolling =
+      walker.style->family == StyleFamily::vehicle && walker.passage != Passage::crossing;
+  mover.most_turn = agent.options.paused || turns_by_rolling ? 0 : body.max_turn_rate * dt;
+  mover.has_facing = agent.facing.has_value();
+  walker.has_moved = !agent.options.remote;
+  mover.is_pinned = agent.options.remote || is_held;
+  mover.footing = {};
+  mover.bearing = {};
+  mover.room = mover.climb = 0;
+  mover.gear = {};
+  mover.is_finishing = mover.minds_doors = mover.travels = mover.is_idle = mover.is_at_link = false;
+  mover.is_settled = !walker.is_under_way() || agent.options.paused;
+  mover.has_dealings =
+      !agent.options.remote && (walker.has_dealings() || walker.passage == Passage::crossing);
+  mover.needs_serial = !agent.options.remote && (walker.flies() || walker.passage != Passage::none);
+}
+
+/// What its dealings with the others do to its wish and to its standing among them.
+WITS_INLINE void heed_conduct(const Walker& walker, Mover& mover) {
+  const bool makes_way = walker.conduct.detour.makes_way();
+  if (walker.is_under_way() || !walker.agent.has_goal() || makes_way) mover.bearing = unit(mover.wanted);
+  mover.stalled = walker.progress.stalled;
+  if (mover.bearing == Vec3{} || walker.conduct.detour.kind == DetourKind::back)
+    mover.standing += tuning::idle_standing;
+  if (walker.conduct.backs_off > 0 && (mover.travels || mover.is_idle)) {
+    mover.wanted *= -tuning::backing_pace;
+    mover.standing += 2 * tuning::idle_standing;
+    mover.gear = {};
+  } else if (walker.conduct.speed_limit < mover.top_speed && mover.gear.stroke == 0) {
+    mover.wanted = truncate(mover.wanted, walker.conduct.speed_limit);
+  }
+  if (makes_way || walker.conduct.turn == Turn::going) mover.yielding = 0;
+  if (makes_way && mover.bearing != Vec3{}) mover.standing += tuning::aside_standing;
+  if (!makes_way && walker.is_under_way()) {
+    const float lost = walker.progress.least_left - walker.progress.record;
+    mover.standing += math::clamp(tuning::swept_standing * lost, 0.0F, tuning::most_swept_standing);
+  }
+}
+
 /// Keeps what a part of a step has found, and turns the body.
 void conclude(Walker& walker, Mover& mover) {
   walker.swerve = mover.swerve;
@@ -194,24 +239,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   const Vehicle& body = body_of(member.entity);
   const bool is_plain = only_map_ != nullptr && !walker.flies() && agent.options.map.empty();
   const NavMap* map = is_plain ? only_map_ : map_of(walker, mover.position);
-  const bool is_held = agent.options.paused || (map != nullptr && !map->is_ready());
-  mover.radius = radius_of(body);
-  mover.top_speed = body.max_speed;
-  const bool turns_by_rolling =
-      walker.style->family == StyleFamily::vehicle && walker.passage != Passage::crossing;
-  mover.most_turn = agent.options.paused || turns_by_rolling ? 0 : body.max_turn_rate * dt;
-  mover.has_facing = agent.facing.has_value();
-  walker.has_moved = !agent.options.remote;
-  mover.is_pinned = agent.options.remote || is_held;
-  mover.footing = {};
-  mover.bearing = {};
-  mover.room = mover.climb = 0;
-  mover.gear = {};
-  mover.is_finishing = mover.minds_doors = mover.travels = mover.is_idle = mover.is_at_link = false;
-  mover.is_settled = !walker.is_under_way() || agent.options.paused;
-  mover.has_dealings =
-      !agent.options.remote && (walker.has_dealings() || walker.passage == Passage::crossing);
-  mover.needs_serial = !agent.options.remote && (walker.flies() || walker.passage != Passage::none);
+  begin_part(walker, body, map, mover, dt);
   if (mover.is_pinned) {
     if (!agent.options.remote) mover.velocity = {};
     mover.wanted = mover.velocity;
@@ -239,24 +267,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
     mover.is_settled = false;
     mover.has_dealings = true;
   }
-  const bool makes_way = walker.conduct.detour.makes_way();
-  if (walker.is_under_way() || !agent.has_goal() || makes_way) mover.bearing = unit(mover.wanted);
-  mover.stalled = walker.progress.stalled;
-  if (mover.bearing == Vec3{} || walker.conduct.detour.kind == DetourKind::back)
-    mover.standing += tuning::idle_standing;
-  if (walker.conduct.backs_off > 0 && (mover.travels || mover.is_idle)) {
-    mover.wanted *= -tuning::backing_pace;
-    mover.standing += 2 * tuning::idle_standing;
-    mover.gear = {};
-  } else if (walker.conduct.speed_limit < mover.top_speed && mover.gear.stroke == 0) {
-    mover.wanted = truncate(mover.wanted, walker.conduct.speed_limit);
-  }
-  if (makes_way || walker.conduct.turn == Turn::going) mover.yielding = 0;
-  if (makes_way && mover.bearing != Vec3{}) mover.standing += tuning::aside_standing;
-  if (!makes_way && walker.is_under_way()) {
-    const float lost = walker.progress.least_left - walker.progress.record;
-    mover.standing += math::clamp(tuning::swept_standing * lost, 0.0F, tuning::most_swept_standing);
-  }
+  heed_conduct(walker, mover);
   // One that cannot move is not moved by others either.
   if (mover.top_speed == 0) {
     mover.is_pinned = true;

@@ -73,6 +73,32 @@ void lay_milestones(Walker& walker, std::span<const RoutePoint> points, std::siz
   }
 }
 
+/// Takes as much of a path as an agent keeps, and milestones along the rest.
+void keep_route(Walker& walker, const PathAnswer& answer, bool is_short, bool is_to_milestone) {
+  NavAgent& agent = walker.agent;
+  const NavPath& path = answer.path;
+  std::size_t kept = math::smaller(path.points.size(), NavAgent::max_planned_points);
+  // A route is not cut at the entrance of a link, which would hide that the link is coming.
+  while (kept < path.points.size() && kept > 2 && path.points[kept].ends_link()) --kept;
+  const bool is_first = agent.route.empty();
+  walker.drop_route();
+  agent.route.assign(path.points.begin(), path.points.begin() + static_cast<std::ptrdiff_t>(kept));
+  if (is_first) ++agent.route_serial;
+  walker.route_end = ground_distance(path.points.back().position, answer.goal) > 0.01F ? RouteEnd::beside_goal
+                                                                                       : RouteEnd::goal;
+  if (is_short) walker.route_end = RouteEnd::short_of_goal;
+  if (kept < path.points.size() || is_to_milestone) walker.route_end = RouteEnd::cut;
+  walker.head_for(0);
+  if (!walker.is_on_last_leg() && !walker.nears_link()) walker.head_for(1);
+  walker.beyond = length_along(agent.route.back().position, std::span(path.points).subspan(kept));
+  if (is_to_milestone) {
+    walker.beyond += walker.milestones.back().left;
+    if (kept == path.points.size()) walker.milestones.pop_back();
+  } else {
+    lay_milestones(walker, path.points, kept);
+  }
+}
+
 /// The same way planned again has the old record to beat. Another way starts its own, but is no progress.
 void measure_new_route(Walker& walker, Vec3 position) {
   constexpr float other_way = 8;  // metres longer
@@ -171,9 +197,9 @@ void Crowd::aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, con
   agent.goal = goal;
   agent.trip = trip;
   const bool has_moved = walker.has_goal_moved(body.position);
+  const Replan for_new_goal = order == MoveOrder::follow ? Replan::target_moved : Replan::new_target;
   if (before == TripStatus::under_way) {
-    if (has_moved && walker.plan_now == Replan::none)
-      walker.plan_now = order == MoveOrder::follow ? Replan::target_moved : Replan::new_target;
+    if (has_moved && walker.plan_now == Replan::none) walker.plan_now = for_new_goal;
     return;
   }
   if (before == TripStatus::arrived && stays_arrived(walker, body, is_repeat) &&
@@ -194,9 +220,7 @@ void Crowd::aim(EntityId entity, Walker& walker, MoveOrder order, Vec3 goal, con
     walker.planned_goal = goal;
     return;
   }
-  begin_trip(
-      entity, walker,
-      before != TripStatus::none && order == MoveOrder::follow ? Replan::target_moved : Replan::new_target);
+  begin_trip(entity, walker, before != TripStatus::none ? for_new_goal : Replan::new_target);
   if (!is_there || agent.options.remote) return;
   walker.end_trip(TripStatus::arrived);
   announce(entity, walker, body.position);
@@ -387,25 +411,7 @@ void Crowd::take_path(EntityId entity, Walker& walker, const PathAnswer& answer)
   if ((cause == Replan::crowded || cause == Replan::tight_turn) && !holdups.is_relief(walker, body, path))
     return;
 
-  std::size_t kept = math::smaller(path.points.size(), NavAgent::max_planned_points);
-  // A route is not cut at the entrance of a link, which would hide that the link is coming.
-  while (kept < path.points.size() && kept > 2 && path.points[kept].ends_link()) --kept;
-  const bool is_first = agent.route.empty();
-  walker.drop_route();
-  agent.route.assign(path.points.begin(), path.points.begin() + static_cast<std::ptrdiff_t>(kept));
-  if (is_first) ++agent.route_serial;
-  walker.route_end = ground_distance(end, answer.goal) > 0.01F ? RouteEnd::beside_goal : RouteEnd::goal;
-  if (is_short) walker.route_end = RouteEnd::short_of_goal;
-  if (kept < path.points.size() || is_to_milestone) walker.route_end = RouteEnd::cut;
-  walker.head_for(0);
-  if (!walker.is_on_last_leg() && !walker.nears_link()) walker.head_for(1);
-  walker.beyond = length_along(agent.route.back().position, std::span(path.points).subspan(kept));
-  if (is_to_milestone) {
-    walker.beyond += walker.milestones.back().left;
-    if (kept == path.points.size()) walker.milestones.pop_back();
-  } else {
-    lay_milestones(walker, path.points, kept);
-  }
+  keep_route(walker, answer, is_short, is_to_milestone);
   measure_new_route(walker, body.position);
   if (!walker.is_retrying) {
     agent.status = TripStatus::under_way;

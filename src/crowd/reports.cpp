@@ -1,6 +1,7 @@
 // What the crowd tells of itself: queries, saves, explanations and drawing.
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -8,6 +9,54 @@
 #include "crowd.hpp"
 
 namespace wits {
+namespace {
+
+void explain_ride(detail::Crowd& crowd, const detail::Ride& ride, Value& reasons) {
+  if (ride.phase == detail::RidePhase::none) return;
+  Value lift = Value::object({{"id", ride.lift},
+                              {"phase", detail::name_of(ride.phase)},
+                              {"car", crowd.find_car(ride.lift)->position}});
+  if (ride.phase != detail::RidePhase::standing) lift.set("from_stop", ride.from).set("to_stop", ride.to);
+  if (ride.was_left_behind && ride.is_queued()) lift.set("left_behind", true);
+  reasons.set("lift", lift);
+}
+
+void explain_detour(const detail::Walker& walker, Value& reasons) {
+  const detail::Detour& detour = walker.conduct.detour;
+  if (!detour.is_done())
+    reasons.set("detour", detail::name_of(detour.kind)).set("detour_to", detour.ahead().back());
+  if (detour.makes_way() && walker.progress.blocker)
+    reasons.set("makes_way_for", to_value(walker.progress.blocker));
+  if (walker.post && (walker.agent.has_goal() || !walker.conduct.is_plain()))
+    reasons.set("returns_to", *walker.post);
+  if (walker.post && walker.conduct.homing == detail::Homing::stranded) {
+    reasons.set("cannot_return", true);
+    if (walker.progress.blocker) reasons.set("blocked_by", to_value(walker.progress.blocker));
+  }
+}
+
+void explain_delay(const detail::Crowd& crowd, const detail::Walker& walker, const Vehicle& body,
+                   Value& reasons) {
+  const NavAgent& agent = walker.agent;
+  const detail::Progress& progress = walker.progress;
+  const bool waits = walker.conduct.turn == detail::Turn::waiting;
+  if (waits) reasons.set("waits_for_turn", true);
+  if (!waits && progress.held > 0.25F && walker.is_under_way())
+    reasons.set("stalled_for", progress.held).set("is_queueing", walker.has_company);
+  if (progress.doubt > 1 && agent.status == TripStatus::under_way)
+    reasons.set("gives_up_in", math::larger(progress.seconds_left(), 0.0F));
+  if (progress.blocker && !walker.conduct.detour.makes_way() &&
+      (walker.is_under_way() || agent.reason == "stuck"))
+    reasons.set("blocked_by", to_value(progress.blocker));
+  if (agent.reason == "stuck" || (walker.is_under_way() && progress.doubt > 1)) {
+    if (const Name door = crowd.holdups.closed_door(walker, body); !door.empty())
+      reasons.set("closed_door", door);
+  }
+  if (agent.reason == "stuck" && agent.options.retry && !walker.is_retrying)
+    reasons.set("retries_in", walker.plan_wait);
+}
+
+}  // namespace
 
 // A style's figures are written to its agents' bodies, so those of one that a patch has changed are written
 // again.
@@ -137,25 +186,8 @@ Value CrowdSystem::explain(EntityId entity) const {
   if (!agent.link.empty()) reasons.set("link", agent.link).set("link_progress", agent.link_progress);
   if (walker->passage == detail::Passage::queueing)
     reasons.set("link", agent.route[agent.route_index + 1].link);
-  if (const detail::Ride& ride = *walker->ride; ride.phase != detail::RidePhase::none) {
-    Value lift = Value::object({{"id", ride.lift},
-                                {"phase", detail::name_of(ride.phase)},
-                                {"car", crowd_->find_car(ride.lift)->position}});
-    if (ride.phase != detail::RidePhase::standing) lift.set("from_stop", ride.from).set("to_stop", ride.to);
-    if (ride.was_left_behind && ride.is_queued()) lift.set("left_behind", true);
-    reasons.set("lift", lift);
-  }
-  const detail::Detour& detour = walker->conduct.detour;
-  if (!detour.is_done())
-    reasons.set("detour", detail::name_of(detour.kind)).set("detour_to", detour.ahead().back());
-  if (detour.makes_way() && walker->progress.blocker)
-    reasons.set("makes_way_for", to_value(walker->progress.blocker));
-  if (walker->post && (agent.has_goal() || !walker->conduct.is_plain()))
-    reasons.set("returns_to", *walker->post);
-  if (walker->post && walker->conduct.homing == detail::Homing::stranded) {
-    reasons.set("cannot_return", true);
-    if (walker->progress.blocker) reasons.set("blocked_by", to_value(walker->progress.blocker));
-  }
+  explain_ride(*crowd_, *walker->ride, reasons);
+  explain_detour(*walker, reasons);
   if (!agent.has_goal()) return reasons;
 
   reasons.set("status", detail::name_of(agent.status)).set("goal", agent.goal);
@@ -167,21 +199,7 @@ Value CrowdSystem::explain(EntityId entity) const {
     reasons.set("steers_for", agent.route[agent.route_index].position)
         .set("route_ends", detail::name_of(walker->route_end));
   }
-  const detail::Progress& progress = walker->progress;
-  const bool waits = walker->conduct.turn == detail::Turn::waiting;
-  if (waits) reasons.set("waits_for_turn", true);
-  if (!waits && progress.held > 0.25F && walker->is_under_way())
-    reasons.set("stalled_for", progress.held).set("is_queueing", walker->has_company);
-  if (progress.doubt > 1 && agent.status == TripStatus::under_way)
-    reasons.set("gives_up_in", math::larger(progress.seconds_left(), 0.0F));
-  if (progress.blocker && !detour.makes_way() && (walker->is_under_way() || agent.reason == "stuck"))
-    reasons.set("blocked_by", to_value(progress.blocker));
-  if (agent.reason == "stuck" || (walker->is_under_way() && progress.doubt > 1)) {
-    if (const Name door = crowd_->holdups.closed_door(*walker, crowd_->body_of(entity)); !door.empty())
-      reasons.set("closed_door", door);
-  }
-  if (agent.reason == "stuck" && agent.options.retry && !walker->is_retrying)
-    reasons.set("retries_in", walker->plan_wait);
+  explain_delay(*crowd_, *walker, crowd_->body_of(entity), reasons);
   return reasons;
 }
 

@@ -44,6 +44,13 @@ std::optional<Detour> detour_along(const NavPath& path, Vec3 from) {
   return detour;
 }
 
+/// Time in which it has no room to let the other out counts for more.
+void count_imposition(Walker& walker, float seconds) {
+  walker.imposed =
+      math::smaller(walker.imposed + (walker.conduct.cornered > 0 ? 10 * seconds : seconds), most_imposed);
+  if (walker.imposed == most_imposed) walker.conduct.homing = Homing::closing;
+}
+
 }  // namespace
 
 /// One with no order keeps its post, and so does not take the place where it is left.
@@ -245,12 +252,7 @@ void Traffic::return_to_posts() {
   for (const std::uint32_t index : involved_) {
     Walker& walker = throng_.walker(index);
     Conduct& conduct = walker.conduct;
-    if (walker.asks_way()) {
-      // Time in which it has no room to let the other out counts for more.
-      walker.imposed =
-          math::smaller(walker.imposed + (conduct.cornered > 0 ? 10.0F : 1.0F) * seconds_, most_imposed);
-      if (walker.imposed == most_imposed) conduct.homing = Homing::closing;
-    }
+    if (walker.asks_way()) count_imposition(walker, seconds_);
     if (!walker.post || !throng_.movers[index].is_idle || conduct.detour.makes_way() ||
         (part(index).is_settled && part(index).role != Role::goes))
       continue;

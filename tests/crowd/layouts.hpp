@@ -96,7 +96,9 @@ struct FloorPlan {
   [[nodiscard]] Shared<NavMap> grid_map() const {
     const int half = std::max(width(), depth());
     const Vec3 origin = Vec3{-half, 0, -half} * cell;
-    Grid grid = Grid::create(2 * half, 2 * half, {.cell_size = cell, .origin = origin}).value();
+    Grid grid =
+        Grid::create(2 * std::int64_t{half}, 2 * std::int64_t{half}, {.cell_size = cell, .origin = origin})
+            .value();
     for (int index = 0; index < 4 * half * half; ++index)
       grid.set_walkable({index % (2 * half), index / (2 * half)}, false).value();
     for (const GridCell at : floor_cells()) grid.set_walkable(grid.cell_at(center(at)), true).value();

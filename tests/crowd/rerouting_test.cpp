@@ -54,17 +54,19 @@ TEST_CASE("a crowded door is left for another when that is quicker and nobody di
     Plaza plaza(plan.map(ground));
     plaza.measures_overlap = false;
     std::vector<EntityId> agents;
+    agents.reserve(static_cast<std::size_t>(count));
     for (int index = 0; index < count; ++index)
       agents.push_back(plaza.send(plan.center({18 - index / 10, 3 + index % 10}),
                                   plan.center({40 - index / 10 * 3 / 2, 1 + index % 10 * 3 / 2})));
     std::vector<bool> took_other(agents.size());
-    CHECK(plaza.run_until(120, [&] {
-      for (std::size_t index = 0; index < agents.size(); ++index)
-        took_other[index] =
-            took_other[index] ||
-            (rows_on > 0 && distance(plaza[agents[index]].position, plan.center({21, 10 + rows_on})) < 1.5F);
+    const auto have_all_arrived = [&] {
+      for (std::size_t index = 0; index < agents.size() && rows_on > 0; ++index) {
+        if (distance(plaza[agents[index]].position, plan.center({21, 10 + rows_on})) < 1.5F)
+          took_other[index] = true;
+      }
       return plaza.crowd.stats().arrived == agents.size();
-    }));
+    };
+    CHECK(plaza.run_until(120, have_all_arrived));
     for (const EntityId agent : agents) {
       CHECK(std::ranges::count_if(plaza.events, [&](const Event& event) {
               return event.agent == agent && event.detail == "crowded";

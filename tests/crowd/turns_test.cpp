@@ -23,6 +23,16 @@ void turn_at_random(FloorPlan& plan, Ground ground, Random& random) {
   plan.yaw = ground == Ground::grid ? math::pi / 2 * random.below(4) : random.between(0, math::two_pi);
 }
 
+/// A closed passage, one with a niche for too few, or rooms with a paused agent or a closed door between.
+FloorPlan trap_plan(std::uint32_t trap, int size) {
+  FloorPlan plan(size + 2, 13);
+  plan.dig({1, 6}, {size, 6});
+  if (trap == 1) plan.dig({size / 2, 5}, {size / 2, 5});
+  if (trap >= 2) plan.dig({1, 1}, {size / 2 - 2, 11});
+  if (trap >= 2) plan.dig({size / 2 + 2, 1}, {size, 11});
+  return plan;
+}
+
 /// Notes when each agent last came half a metre nearer to its goal than ever before, and when it gave up.
 struct Stopwatch {
   struct Lap {
@@ -174,11 +184,14 @@ TEST_CASE("a wait for a turn is no sign of being stuck and is not for ever") {
   CHECK(plaza.crowd.explain(waiter)["waits_for_turn"] == Value(true));
   CHECK(plaza.crowd.explain(waiter)["blocked_by"] == to_value(heavy));
   int sent = 0;
-  CHECK(plaza.run_until(90, [&] {
-    if (plaza.world.tick() % 40 == 0 && ++sent > 0)
+  const auto sends_more_until_through = [&] {
+    if (plaza.world.tick() % 40 == 0) {
+      ++sent;
       plaza.send({3, 0, 2 + sent % 4 * 2}, {79 + sent % 5 * 2, 0, 1 + sent % 3 * 1.5}, {.radius = 0.6F});
+    }
     return plaza.crowd.status(waiter) == TripStatus::arrived;
-  }));
+  };
+  CHECK(plaza.run_until(90, sends_more_until_through));
   CHECK(plaza.count("unreachable") == 0);
 }
 
@@ -188,12 +201,7 @@ TEST_CASE("where not all can get through each that is left says so once within 3
     Random random = Random::mixed(seed, 20);
     const std::uint32_t trap = seed / 3 % 4;
     const int size = pick(random, 12, 40);
-    FloorPlan plan(size + 2, 13);
-    plan.dig({1, 6}, {size, 6});
-    // A closed passage, one with a niche for too few, or rooms with a paused agent or a closed door between.
-    if (trap == 1) plan.dig({size / 2, 5}, {size / 2, 5});
-    if (trap >= 2) plan.dig({1, 1}, {size / 2 - 2, 11});
-    if (trap >= 2) plan.dig({size / 2 + 2, 1}, {size, 11});
+    FloorPlan plan = trap_plan(trap, size);
     turn_at_random(plan, ground_for(seed), random);
     Plaza plaza(plan.map(ground_for(seed)));
     if (trap == 2) plaza.crowd.spawn(plan.center({size / 2, 6}), {.paused = true}).value();
