@@ -277,11 +277,10 @@ void Traffic::judge(std::uint32_t index) {
                            ? crowd_.holdups.lasting_plug(walker, throng_.movers[index])
                            : nullptr;
   if (plug != nullptr && !walker.conduct.detour.makes_way()) walker.progress.blocker = plug->body;
-  // One that is freely making up the ground that it gave is let finish.
-  const bool regains = progress.held < 0.3F && throng_.movers[index].travels &&
-                       walker.conduct.turn != Turn::waiting &&
-                       walker.conduct.detour.kind == DetourKind::none && !walker.agent.route.empty() &&
-                       !progress.is_trapped && progress.least_left > progress.record;
+  // One that is freely making up the ground that it gave is let go on until it has passed its record.
+  const bool regains =
+      progress.held < 0.3F && throng_.movers[index].travels && walker.conduct.turn != Turn::waiting &&
+      walker.conduct.detour.kind == DetourKind::none && !walker.agent.route.empty() && !progress.is_trapped;
   if (plug != nullptr || (progress.seconds_left() <= 0 && !regains)) {
     const bool is_short = walker.route_end == RouteEnd::short_of_goal && !walker.is_retrying;
     walker.end_trip(TripStatus::unreachable, is_short ? Name(walker.agent.reason) : "stuck");
