@@ -244,7 +244,10 @@ void Traffic::share_hope(std::uint32_t index) {
       next = peek(next).blocker;
     const bool gives_hope = next != nobody && throng_.is_agent(next) && throng_.walker(next).is_under_way() &&
                             !throng_.is_fixture(next) && throng_.movers[next].is_present;
-    return gives_hope ? next : nobody;
+    // Each new try of one that has given up starts with no doubt, which is no news for those behind it.
+    const bool has_given_up =
+        gives_hope && throng_.walker(next).is_retrying && !throng_.walker(each).is_retrying;
+    return gives_hope && !has_given_up ? next : nobody;
   };
   if (!throng_.walker(index).is_under_way() || part(index).blocker == nobody) return;
   line_.clear();

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <vector>
+#include <wits/replay/describe.hpp>
 
 #include "layouts.hpp"
 
@@ -69,6 +70,10 @@ TEST_CASE("one that cannot get home stands as near as it can and says so until t
   CHECK(distance(plaza[idler].position, plaza[mover].position) < 1.3F);
   CHECK(plaza.crowd.explain(idler)["cannot_return"] == Value(true));
   CHECK(plaza.crowd.explain(idler)["blocked_by"] == to_value(mover));
+  const auto sentences = describe(plaza.world, plaza.world.explain(idler));
+  for (const char* opening : {"Was moved aside, and cannot get back to ", "The way is blocked by "})
+    CHECK(
+        std::ranges::any_of(sentences, [&](const Sentence& each) { return each.text.starts_with(opening); }));
 
   REQUIRE_OK(plaza.crowd.go_to(mover, plan.center({1, 1})));
   CHECK(comes_to_rest(plaza, 40));
