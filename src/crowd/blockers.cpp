@@ -281,9 +281,11 @@ void Traffic::judge(std::uint32_t index) {
                            : nullptr;
   if (plug != nullptr && !walker.conduct.detour.makes_way()) walker.progress.blocker = plug->body;
   // One that is freely making up the ground that it gave is let go on until it has passed its record.
+  const Mover& mover = throng_.movers[index];
   const bool regains =
-      progress.held < 0.3F && throng_.movers[index].travels && walker.conduct.turn != Turn::waiting &&
-      walker.conduct.detour.kind == DetourKind::none && !walker.agent.route.empty() && !progress.is_trapped;
+      progress.held < 0.3F && mover.travels && dot(mover.velocity, mover.bearing) > 0.05F * mover.top_speed &&
+      walker.conduct.turn != Turn::waiting && walker.conduct.detour.kind == DetourKind::none &&
+      !walker.agent.route.empty() && !progress.is_trapped;
   if (plug != nullptr || (progress.seconds_left() <= 0 && !regains)) {
     const bool is_short = walker.route_end == RouteEnd::short_of_goal && !walker.is_retrying;
     walker.end_trip(TripStatus::unreachable, is_short ? Name(walker.agent.reason) : "stuck");
@@ -299,7 +301,6 @@ void Traffic::judge(std::uint32_t index) {
   const bool is_jammed = (stands && !mills) || progress.doubt > (mills ? milling_jam_seconds : jam_seconds);
   if (progress.held <= longest_deference && (!is_jammed || queues_behind(index, blocker))) return;
   // If all in a throng insisted at once, they would only undo one another's work.
-  const Mover& mover = throng_.movers[index];
   const auto is_near = [&](std::uint32_t other) {
     return distance(throng_.movers[other].position, mover.position) <
            16 * math::larger(mover.radius, throng_.movers[other].radius);
