@@ -158,7 +158,7 @@ void Traffic::heed_blocker(std::uint32_t index) {
 /// alone.
 bool Traffic::is_milling(std::uint32_t index, std::uint32_t other) const {
   return math::larger(peek(index).neighbours, peek(other).neighbours) >= 2 &&
-         throng_.walker(index).lookout.first_narrow < 0 && !throng_.walker(index).conduct.detour.makes_way();
+         throng_.walker(index).lookout->first_narrow < 0 && !throng_.walker(index).conduct.detour.makes_way();
 }
 
 /// One that presses on another who is stuck with nobody ahead backs off. Of two that stop each other on their
@@ -224,11 +224,12 @@ bool Traffic::queues_behind(std::uint32_t index, std::uint32_t other) const {
   const std::uint32_t third = peek(other).blocker;
   // The other may be waiting for a turn that, by way of others, waits for this one.
   std::uint32_t last = third;
-  for (int count = 0; count < longest_line && last != index && last != nobody && peek(other).role == Role::waits; ++count)
+  for (int count = 0;
+       count < longest_line && last != index && last != nobody && peek(other).role == Role::waits; ++count)
     last = peek(last).blocker;
   const bool waits_for_it =
       last == index || (peek(other).role == Role::waits && third != nobody && peek(third).rank != nobody &&
-                         peek(third).rank == peek(index).rank);
+                        peek(third).rank == peek(index).rank);
   return !waits_for_it && dot(throng_.course(index), throng_.course(other)) > 0.3F;
 }
 
@@ -243,7 +244,10 @@ void Traffic::share_hope(std::uint32_t index) {
       next = peek(next).blocker;
     const bool gives_hope = next != nobody && throng_.is_agent(next) && throng_.walker(next).is_under_way() &&
                             !throng_.is_fixture(next) && throng_.movers[next].is_present;
-    return gives_hope ? next : nobody;
+    // Each new try of one that has given up starts with no doubt, which is no news for those behind it.
+    const bool has_given_up =
+        gives_hope && throng_.walker(next).is_retrying && !throng_.walker(each).is_retrying;
+    return gives_hope && !has_given_up ? next : nobody;
   };
   if (!throng_.walker(index).is_under_way() || part(index).blocker == nobody) return;
   line_.clear();
@@ -276,9 +280,12 @@ void Traffic::judge(std::uint32_t index) {
                            ? crowd_.holdups.lasting_plug(walker, throng_.movers[index])
                            : nullptr;
   if (plug != nullptr && !walker.conduct.detour.makes_way()) walker.progress.blocker = plug->body;
-  // One that is freely making up the ground that it gave is let finish.
-  const bool regains = progress.held < 0.3F && throng_.movers[index].travels && walker.conduct.turn != Turn::waiting &&
- walker.conduct.detour.kind == DetourKind::none && !walker.agent.route.empty() && !progress.is_trapped && progress.least_left > progress.record;
+  // One that is freely making up the ground that it gave is let go on until it has passed its record.
+  const Mover& mover = throng_.movers[index];
+  const bool regains =
+      progress.held < 0.3F && mover.travels && dot(mover.velocity, mover.bearing) > 0.05F * mover.top_speed &&
+      walker.conduct.turn != Turn::waiting && walker.conduct.detour.kind == DetourKind::none &&
+      !walker.agent.route.empty() && !progress.is_trapped;
   if (plug != nullptr || (progress.seconds_left() <= 0 && !regains)) {
     const bool is_short = walker.route_end == RouteEnd::short_of_goal && !walker.is_retrying;
     walker.end_trip(TripStatus::unreachable, is_short ? Name(walker.agent.reason) : "stuck");
@@ -294,13 +301,12 @@ void Traffic::judge(std::uint32_t index) {
   const bool is_jammed = (stands && !mills) || progress.doubt > (mills ? milling_jam_seconds : jam_seconds);
   if (progress.held <= longest_deference && (!is_jammed || queues_behind(index, blocker))) return;
   // If all in a throng insisted at once, they would only undo one another's work.
-  const Mover& mover = throng_.movers[index];
   const auto is_near = [&](std::uint32_t other) {
     return distance(throng_.movers[other].position, mover.position) <
            16 * math::larger(mover.radius, throng_.movers[other].radius);
   };
   if (walker.conduct.insists == 0) {
-    if (walker.lookout.first_narrow < 0 && std::ranges::any_of(insisters_, is_near)) return;
+    if (walker.lookout->first_narrow < 0 && std::ranges::any_of(insisters_, is_near)) return;
     insisters_.push_back(index);
   }
   walker.conduct.insists = insisting_seconds;

@@ -53,6 +53,51 @@ WITS_INLINE void prefetch_route(const NavAgent& agent) {
   prefetch_bytes(&agent.route[agent.route_index], points * sizeof(RoutePoint));
 }
 
+/// Clears what the last part of a step left in the mover.
+WITS_INLINE void begin_part(Walker& walker, const Vehicle& body, const NavMap* map, Mover& mover, float dt) {
+  const NavAgent& agent = walker.agent;
+  const bool is_held = agent.options.paused || (map != nullptr && !map->is_ready());
+  mover.radius = radius_of(body);
+  mover.top_speed = body.max_speed;
+  const bool turns_by_rolling =
+      walker.style->family == StyleFamily::vehicle && walker.passage != Passage::crossing;
+  mover.most_turn = agent.options.paused || turns_by_rolling ? 0 : body.max_turn_rate * dt;
+  mover.has_facing = agent.facing.has_value();
+  walker.has_moved = !agent.options.remote;
+  mover.is_pinned = agent.options.remote || is_held;
+  mover.footing = {};
+  mover.bearing = {};
+  mover.room = mover.climb = 0;
+  mover.gear = {};
+  mover.is_finishing = mover.minds_doors = mover.travels = mover.is_idle = mover.is_at_link = false;
+  mover.is_settled = !walker.is_under_way() || agent.options.paused;
+  mover.has_dealings =
+      !agent.options.remote && (walker.has_dealings() || walker.passage == Passage::crossing);
+  mover.needs_serial = !agent.options.remote && (walker.flies() || walker.passage != Passage::none);
+}
+
+/// What its dealings with the others do to its wish and to its standing among them.
+WITS_INLINE void heed_conduct(const Walker& walker, Mover& mover) {
+  const bool makes_way = walker.conduct.detour.makes_way();
+  if (walker.is_under_way() || !walker.agent.has_goal() || makes_way) mover.bearing = unit(mover.wanted);
+  mover.stalled = walker.progress.stalled;
+  if (mover.bearing == Vec3{} || walker.conduct.detour.kind == DetourKind::back)
+    mover.standing += tuning::idle_standing;
+  if (walker.conduct.backs_off > 0 && (mover.travels || mover.is_idle)) {
+    mover.wanted *= -tuning::backing_pace;
+    mover.standing += 2 * tuning::idle_standing;
+    mover.gear = {};
+  } else if (walker.conduct.speed_limit < mover.top_speed && mover.gear.stroke == 0) {
+    mover.wanted = truncate(mover.wanted, walker.conduct.speed_limit);
+  }
+  if (makes_way || walker.conduct.turn == Turn::going) mover.yielding = 0;
+  if (makes_way && mover.bearing != Vec3{}) mover.standing += tuning::aside_standing;
+  if (!makes_way && walker.is_under_way()) {
+    const float lost = walker.progress.least_left - walker.progress.record;
+    mover.standing += math::clamp(tuning::swept_standing * lost, 0.0F, tuning::most_swept_standing);
+  }
+}
+
 /// Keeps what a part of a step has found, and turns the body.
 void conclude(Walker& walker, Mover& mover) {
   walker.swerve = mover.swerve;
@@ -81,6 +126,20 @@ void Crowd::refresh_roster() {
                    [&](EntityId entity, Walker& walker) { roster_.push_back({entity, &walker}); });
   awaiting_.reserve(roster_.size());
   in_passage_.reserve(roster_.size());
+  are_equipped_for_walls_ = are_equipped_for_lifts_ = false;
+}
+
+/// Gives each agent the state that this world may ask of it, so that no later step or thread allocates that.
+void Crowd::equip() {
+  const bool has_walls = !nav.maps().empty() || nav.zones().has_active() || !cars.empty();
+  const bool for_walls = has_walls && !std::exchange(are_equipped_for_walls_, true);
+  const bool for_lifts = !cars.empty() && !std::exchange(are_equipped_for_lifts_, true);
+  if (!for_walls && !for_lifts) return;
+  for (const Member& member : roster_) {
+    member.walker->crossing.edit();
+    member.walker->lookout.edit();
+    if (for_lifts) member.walker->ride.edit();
+  }
 }
 
 void Crowd::load(const Member& member, Mover& mover) const {
@@ -152,7 +211,7 @@ bool Crowd::stand_on(const NavMap* map, Walker& walker, Mover& mover, float dt) 
 void Crowd::obey(const Member& member, Mover& mover, float dt) const {
   Walker& walker = *member.walker;
   NavAgent& agent = walker.agent;
-  if (!cars.empty() && walker.ride.phase == RidePhase::waiting && walker.is_under_way()) {
+  if (!cars.empty() && walker.ride->phase == RidePhase::waiting && walker.is_under_way()) {
     mover.wanted = wait_for_lift(walker, mover);
   } else if (walker.conduct.detour.kind != DetourKind::none && (mover.travels || mover.is_idle)) {
     mover.wanted = walk_detour(walker, mover, dt);
@@ -180,24 +239,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   const Vehicle& body = body_of(member.entity);
   const bool is_plain = only_map_ != nullptr && !walker.flies() && agent.options.map.empty();
   const NavMap* map = is_plain ? only_map_ : map_of(walker, mover.position);
-  const bool is_held = agent.options.paused || (map != nullptr && !map->is_ready());
-  mover.radius = radius_of(body);
-  mover.top_speed = body.max_speed;
-  const bool turns_by_rolling =
-      walker.style->family == StyleFamily::vehicle && walker.passage != Passage::crossing;
-  mover.most_turn = agent.options.paused || turns_by_rolling ? 0 : body.max_turn_rate * dt;
-  mover.has_facing = agent.facing.has_value();
-  walker.has_moved = !agent.options.remote;
-  mover.is_pinned = agent.options.remote || is_held;
-  mover.footing = {};
-  mover.bearing = {};
-  mover.room = mover.climb = 0;
-  mover.gear = {};
-  mover.is_finishing = mover.minds_doors = mover.travels = mover.is_idle = mover.is_at_link = false;
-  mover.is_settled = !walker.is_under_way() || agent.options.paused;
-  mover.has_dealings =
-      !agent.options.remote && (walker.has_dealings() || walker.passage == Passage::crossing);
-  mover.needs_serial = !agent.options.remote && (walker.flies() || walker.passage != Passage::none);
+  begin_part(walker, body, map, mover, dt);
   if (mover.is_pinned) {
     if (!agent.options.remote) mover.velocity = {};
     mover.wanted = mover.velocity;
@@ -214,7 +256,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
   if (walker.flies() || !stand_on(map, walker, mover, dt)) return;
 
   const bool is_free =
-      (cars.empty() || walker.ride.phase == RidePhase::none) && mover.top_speed > 0 && mover.radius > 0;
+      (cars.empty() || walker.ride->phase == RidePhase::none) && mover.top_speed > 0 && mover.radius > 0;
   mover.travels = is_free && walker.is_under_way();
   mover.is_idle = is_free && !walker.is_under_way() && (agent.has_goal() || agent.order == MoveOrder::stop);
   obey(member, mover, dt);
@@ -225,24 +267,7 @@ void Crowd::choose_velocity(const Member& member, Mover& mover, float dt) const 
     mover.is_settled = false;
     mover.has_dealings = true;
   }
-  const bool makes_way = walker.conduct.detour.makes_way();
-  if (walker.is_under_way() || !agent.has_goal() || makes_way) mover.bearing = unit(mover.wanted);
-  mover.stalled = walker.progress.stalled;
-  if (mover.bearing == Vec3{} || walker.conduct.detour.kind == DetourKind::back)
-    mover.standing += tuning::idle_standing;
-  if (walker.conduct.backs_off > 0 && (mover.travels || mover.is_idle)) {
-    mover.wanted *= -tuning::backing_pace;
-    mover.standing += 2 * tuning::idle_standing;
-    mover.gear = {};
-  } else if (walker.conduct.speed_limit < mover.top_speed && mover.gear.stroke == 0) {
-    mover.wanted = truncate(mover.wanted, walker.conduct.speed_limit);
-  }
-  if (makes_way || walker.conduct.turn == Turn::going) mover.yielding = 0;
-  if (makes_way && mover.bearing != Vec3{}) mover.standing += tuning::aside_standing;
-  if (!makes_way && walker.is_under_way()) {
-    const float lost = walker.progress.least_left - walker.progress.record;
-    mover.standing += math::clamp(tuning::swept_standing * lost, 0.0F, tuning::most_swept_standing);
-  }
+  heed_conduct(walker, mover);
   // One that cannot move is not moved by others either.
   if (mover.top_speed == 0) {
     mover.is_pinned = true;
@@ -283,7 +308,8 @@ void Crowd::heed_contact(std::uint32_t own, std::uint32_t other) {
   if (const Vehicle* leader = std::as_const(stage).entities().find(walker.agent.followed);
       leader != nullptr && walker.progress.held < Walker::stall_seconds) {
     const Walker* leading = walkers.find(walker.agent.followed);
-    if (length(leader->velocity) > 0.25F * radius_of(*leader) || (leading != nullptr && leading->is_under_way()))
+    if (length(leader->velocity) > 0.25F * radius_of(*leader) ||
+        (leading != nullptr && leading->is_under_way()))
       return;
   }
   if (!walker.is_under_way()) {
@@ -361,6 +387,7 @@ void Crowd::move() {
   take_answers();
   if (!has_planned_motion_) return;
   refresh_roster();
+  equip();
   only_map_ = nav.maps().size() == 1 ? nav.maps().front().value.get() : nullptr;
   only_map_is_flat_ = only_map_ != nullptr && is_flat(*only_map_);
 
@@ -394,7 +421,7 @@ void Crowd::move() {
   for (std::size_t index = 0; may_have_terrain && index < roster_.size(); ++index) {
     const Walker& walker = *roster_[index].walker;
     Vec3& position = movers_[index].position;
-    if (walker.has_moved && !walker.is_airborne && walker.ride.phase <= RidePhase::called &&
+    if (walker.has_moved && !walker.is_airborne && walker.ride->phase <= RidePhase::called &&
         map_of(walker, position) == nullptr)
       position.y = ground_under(roster_[index].entity, position, position.y);
   }
