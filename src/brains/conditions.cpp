@@ -64,7 +64,7 @@ TreeCondition function_of(const TreeNode& node) {
 
 std::string parameters_text(const Archive& archive) {
   const Value* parameters = archive.source("parameters");
-  return parameters != nullptr ? parameters->to_json() : "";
+  return parameters != nullptr && !parameters->members().empty() ? parameters->to_json() : "";
 }
 
 }  // namespace

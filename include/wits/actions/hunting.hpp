@@ -45,6 +45,8 @@ struct Investigate {
   double searched_for = 0;  ///< seconds
   Roam roam{};
 
+  /// Metres: where the newest evidence points. Empty if there is none.
+  [[nodiscard]] static std::optional<Vec3> clue_of(const TaskContext& context);
   [[nodiscard]] static bool can_start(const TaskContext& context);
   void start(const TaskContext& context);
   Status update(const TaskContext& context);

@@ -116,7 +116,7 @@ class UtilitySelector {
   struct Standing {
     double score = 0;
     Cooldown cooldown{};
-    Name weakest{};  ///< the input that scored lowest, if any was below 1
+    const Consideration* weakest = nullptr;  ///< the one that scored lowest, if any was below 1
   };
   struct Scored {
     double score = 0;

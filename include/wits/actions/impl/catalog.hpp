@@ -50,7 +50,8 @@ inline void add_ready_conditions(BrainLibrary& library) {
   add("knows_enemy", KnowsEnemy{}, "It has an enemy in mind, in view or not.");
   add("hears_noise", HearsNoise{}, "It has heard a noise that it has not yet looked into.");
   add(
-      "has_clue", [](const TaskContext& context) { return knowledge_of(context).clue().has_value(); },
+      "has_clue",
+      [](const TaskContext& context) { return actions::Investigate::clue_of(context).has_value(); },
       "It has an enemy's last known place, or a noise, to look into.");
   add(
       "can_reach_enemy",

@@ -124,16 +124,24 @@ WITS_IMPL void Chase::fields(Archive& archive) {
   archive.field("watch", watch);
 }
 
-WITS_IMPL bool Investigate::can_start(const TaskContext& context) {
+WITS_IMPL std::optional<Vec3> Investigate::clue_of(const TaskContext& context) {
   const Character* self = detail::character_of(context);
-  if (self != nullptr && self->knows.clue()) return true;
+  if (self == nullptr) return std::nullopt;
+  // Its enemy may have died since it last sensed.
+  const EntityId enemy = self->knows.enemy.entity;
+  return !enemy || context.get<CharacterSystem>().is_alive(enemy) ? self->knows.clue() : std::nullopt;
+}
+
+WITS_IMPL bool Investigate::can_start(const TaskContext& context) {
+  if (clue_of(context)) return true;
+  const Character* self = detail::character_of(context);
   context.note_failure(self != nullptr ? "there is nothing to look into" : detail::no_character);
   return false;
 }
 
 WITS_IMPL void Investigate::start(const TaskContext& context) {
   const Character* self = detail::character_of(context);
-  const std::optional<Vec3> clue = self != nullptr ? self->knows.clue() : std::nullopt;
+  const std::optional<Vec3> clue = clue_of(context);
   place = clue.value_or(context.body().position);
   evidence_time = clue ? self->knows.clue_time() : Knowledge::never;
   has_arrived = false;
@@ -144,7 +152,7 @@ WITS_IMPL Status Investigate::update(const TaskContext& context) {
   Character* self = detail::character_of(context);
   if (self == nullptr) return detail::fail(context, detail::no_character);
   Knowledge& knows = self->knows;
-  if (knows.clue() && knows.clue_time() > evidence_time) {
+  if (knows.clue_time() > evidence_time && clue_of(context)) {
     if (has_arrived) stop(context);
     start(context);
   }

@@ -198,6 +198,41 @@ WITS_IMPL void CharacterSystem::give_out_places(std::span<Attacker> attackers) {
   }
 }
 
+namespace detail {
+
+/// The nearest of an attacker's fellows that is in its way to their target, and that it cannot expect to move
+/// on.
+inline const Vehicle* next_in_queue(const CharacterSystem& characters, const Stage& stage, EntityId attacker,
+                                    Vector<EntityId>& nearby) {
+  constexpr float look_ahead = 5;  // metres
+  const EntityManager& entities = stage.entities();
+  const Assault& own = characters.find(attacker)->assault;
+  const Vehicle& body = entities[attacker];
+  const Vec3 target = entities[own.target].position;
+  const Vehicle* nearest = nullptr;
+  entities.find_near(body.position, look_ahead, nearby);
+  for (const EntityId fellow : nearby) {
+    const Character* one = fellow != attacker ? characters.find(fellow) : nullptr;
+    if (one == nullptr || one->is_dead() || one->assault.target != own.target ||
+        stage.now() - one->assault.pressed_at >= placing_seconds)
+      continue;
+    const Vehicle& its = entities[fellow];
+    const bool is_in_the_way =
+        distance(its.position, target) < distance(body.position, target) - body.bounding_radius &&
+        distance(its.position, closest_point_on_segment(its.position, body.position, target)) <
+            body.bounding_radius + its.bounding_radius;
+    const bool stays =
+        own.lacks_room || one->assault.lacks_room || length(its.velocity) < 0.3F * its.max_speed;
+    if (is_in_the_way && stays &&
+        (nearest == nullptr ||
+         distance(its.position, body.position) < distance(nearest->position, body.position)))
+      nearest = &its;
+  }
+  return nearest;
+}
+
+}  // namespace detail
+
 WITS_IMPL std::optional<Stand> CharacterSystem::stand_for(EntityId attacker, EntityId target, float reach) {
   Character* character = edit(attacker);
   if (character == nullptr || !is_alive(attacker) || !is_alive(target) || attacker == target ||
@@ -212,21 +247,15 @@ WITS_IMPL std::optional<Stand> CharacterSystem::stand_for(EntityId attacker, Ent
   // One that is running away is not surrounded, but caught.
   if (length(other.velocity) > 0.5F * body.max_speed) return std::nullopt;
   const float outside = assault.ring + 2.3F * body.bounding_radius;
-  // With no place of its own, it queues behind whoever has stopped ahead of it.
-  if (!assault.bearing || assault.lacks_room) {
-    const float gap = distance(body.position, other.position);
-    std::as_const(stage_).entities().find_near(body.position, 3.5F * body.bounding_radius, nearby_);
-    const auto is_ahead = [&](EntityId fellow) {
-      const Character* one = find(fellow);
-      const Vehicle& its = std::as_const(stage_).entities()[fellow];
-      return one != nullptr && one->assault.target == target && !one->is_dead() &&
-             stage_.now() - one->assault.pressed_at < detail::placing_seconds &&
-             length(its.velocity) < 0.3F * its.max_speed &&
-             distance(its.position, other.position) < gap - body.bounding_radius;
-    };
-    if (gap > reach && std::ranges::any_of(nearby_, is_ahead)) return Stand{other.position, gap + 0.5F, true};
+  // One with no place stops short of those ahead, since a route through them would have them make way.
+  const auto behind = [&](Vec3 ahead, float gap) {
+    return Stand{ahead + truncate(body.position - ahead, gap), body.bounding_radius, true};
+  };
+  if ((!assault.bearing || assault.lacks_room) && distance(body.position, other.position) > reach) {
+    if (const Vehicle* ahead = detail::next_in_queue(*this, stage_, attacker, nearby_))
+      return behind(ahead->position, 1.3F * (body.bounding_radius + ahead->bounding_radius));
   }
-  if (assault.lacks_room) return Stand{other.position, outside + body.bounding_radius, true};
+  if (assault.lacks_room) return behind(other.position, outside + body.bounding_radius);
   if (!assault.bearing) return std::nullopt;
 
   constexpr double widest_turn = 0.6;  // radians

@@ -22,8 +22,20 @@ class Outbox {
       order_.push_back(std::uint64_t{pending_[index].agent.index} << 32U | index);
     }
     std::sort(order_.begin(), order_.end());
+    // A burst, such as every agent's in the first step, grows only one of the two lists. The larger takes
+    // what is raised, unless it is needed for what has just been.
     published_.clear();
-    for (const std::uint64_t key : order_) published_.push_back(std::move(pending_[key & 0xFFFFFFFFU]));
+    published_.reserve(pending_.capacity() / 4);
+    if (pending_.size() > published_.capacity()) {
+      put_in_order();
+      std::swap(pending_, published_);
+      return;
+    }
+    for (const std::uint64_t key : order_) published_.push_back(std::move(pending_[key & index_mask]));
+    pending_.clear();
+    if (published_.capacity() <= pending_.capacity() || published_.size() > pending_.capacity()) return;
+    for (Item& item : published_) pending_.push_back(std::move(item));
+    std::swap(pending_, published_);
     pending_.clear();
   }
 
@@ -41,6 +53,20 @@ class Outbox {
   }
 
  private:
+  static constexpr std::uint64_t index_mask = 0xFFFFFFFFU;
+
+  /// Rearranges the pending items where they are, one cycle of `order_` at a time.
+  void put_in_order() {
+    for (std::size_t start = 0; start < order_.size(); ++start) {
+      for (std::size_t at = start;;) {
+        const auto from = static_cast<std::size_t>(std::exchange(order_[at], at) & index_mask);
+        if (from == start || from == at) break;
+        std::swap(pending_[at], pending_[from]);
+        at = from;
+      }
+    }
+  }
+
   Vector<Item> pending_;
   Vector<Item> published_;
   Vector<std::uint64_t> order_;

@@ -144,7 +144,7 @@ WITS_IMPL void UtilitySelector::choose(const TaskContext& inner) {
   for (std::uint32_t index = 0; index < count(); ++index) {
     const Scored scored = score_action(index, inner);
     standings_[index].score = scored.score;
-    standings_[index].weakest = scored.weakest != nullptr ? scored.weakest->input : Name{};
+    standings_[index].weakest = scored.weakest;
     if (scored.score <= 0) continue;
     if (winner == detail::no_index ||
         std::tie(actions[index].tier, scored.score) > std::tie(actions[winner].tier, best.score)) {
@@ -203,7 +203,12 @@ WITS_IMPL void UtilitySelector::fields(Archive& archive) {
     archive.field("cooldown", row.cooldown);
     const double longest = options().actions[index].cooldown;
     if (patched && row.cooldown.remaining(clock_) > longest) row.cooldown.start(clock_, longest);
-    archive.field("weakest", row.weakest);
+    Name weakest = !archive.is_loading() && row.weakest != nullptr ? row.weakest->input : Name{};
+    archive.field("weakest", weakest);
+    if (!archive.is_loading()) return;
+    const auto& considerations = options().actions[index].considerations;
+    const auto found = std::ranges::find(considerations, weakest, &Consideration::input);
+    row.weakest = !weakest.empty() && found != considerations.end() ? &*found : nullptr;
   });
   const TaskRef none(nullptr, nullptr);
   if (gone.empty()) {
@@ -231,7 +236,7 @@ WITS_IMPL Value UtilitySelector::explain() const {
     const Standing row = standing(index);
     Value entry = Value::object({{"score", row.score}, {"tier", options().actions[index].tier}});
     if (!row.cooldown.ready(clock_)) entry.append("cooldown_left", row.cooldown.remaining(clock_));
-    if (!row.weakest.empty()) entry.append("weakest", row.weakest);
+    if (row.weakest != nullptr && !row.weakest->input.empty()) entry.append("weakest", row.weakest->input);
     actions.append(options().actions[index].name, std::move(entry));
   }
   Value why = Value::object(

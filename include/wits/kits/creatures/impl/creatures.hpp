@@ -114,7 +114,8 @@ WITS_IMPL Result<void> Creatures::enlist(EntityId entity, Breed& breed, bool is_
   NavAgentOptions moving = crowd.find(entity) != nullptr ? crowd.find(entity)->options : NavAgentOptions{};
   moving.own_body = moving.quiet = true;
   WITS_TRY(crowd.add(entity, moving));
-  return give_brain(characters.brains(), entity, mind_name);
+  // Most never have an enemy, so no room is kept for one on the blackboard.
+  return characters.brains().assign(entity, mind_name);
 }
 
 WITS_IMPL void Creatures::dismiss(EntityId entity) {
