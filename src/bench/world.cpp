@@ -5,10 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/kits/combat.hpp>
+#include <wits/replay.hpp>
 #include <wits/world.hpp>
 
 #include "bench.hpp"
@@ -48,6 +50,14 @@ class Town {
         if (crowd_.status(runner) != TripStatus::under_way) send(runner, 40);
       }
       world.step(dt).value();
+    }
+  }
+
+  /// As a game does with its players and its physics.
+  void nudge_ten_bodies() {
+    for (std::size_t index = 0; index < 10; ++index) {
+      Vehicle& body = world.entities()[guards_[index * guards_.size() / 10]];
+      body.position += Vec3{world.tick() % 2 == 0 ? 0.01F : -0.01F, 0, 0};
     }
   }
 
@@ -134,6 +144,40 @@ Result<Comparison> time_burst() {
   return Comparison{3 * median, worst, 3 * median / worst};
 }
 
+/// Two towns take the same steps, and one of them is recorded with the default options. Each round is as long
+/// as the recorder's interval between checkpoints, so that it pays for one.
+Result<Comparison> time_recording(int rounds) {
+  Town plain(1000);
+  Town recorded(1000);
+  std::string bytes;
+  const auto keep = [&](std::string_view more) -> Result<void> {
+    bytes += more;
+    return {};
+  };
+  Result<Recorder> recorder = Recorder::start(recorded.world, {.write = keep});
+  WITS_TRY(recorder);
+  const auto each_step = [&](Town& town) {
+    const std::uint32_t steps = RecorderOptions{}.checkpoint_interval;
+    return cpu_seconds([&] {
+             for (std::uint32_t step = 0; step < steps; ++step) {
+               town.nudge_ten_bodies();
+               town.run(1);
+             }
+           }) /
+           steps;
+  };
+  const Comparison times =
+      compare(rounds, [&] { return each_step(plain); }, [&] { return each_step(recorded); });
+  WITS_TRY(recorder->finish());
+  const Result<Recording> recording = Recording::read(std::move(bytes));
+  WITS_TRY(recording);
+  Result<Playback> playback = Playback::start(*recording);
+  WITS_TRY(playback);
+  WITS_TRY(playback->seek(recording->first_tick() + RecorderOptions{}.checkpoint_interval + 10));
+  if (recording->hash_at(recording->last_tick()) != plain.world.hash()) return wrong("recording changed it");
+  return times;
+}
+
 Result<Report> run(const Settings& settings) {
   const int steps = settings.full ? 200 : 20;
   Report report;
@@ -177,6 +221,10 @@ Result<Report> run(const Settings& settings) {
   };
   add_row("rewind", "a checkpoint and a rewind of 1,000", "three steps",
           compare(7, [&] { return 3 * each_step(small, 3 * steps); }, step_and_rewind));
+
+  const Result<Comparison> recording = time_recording(settings.full ? 7 : 3);
+  WITS_TRY(recording);
+  add_row("recording", "a recorded step of 1,000, with ten bodies moved", "the same unrecorded", *recording);
 
   const Result<Comparison> burst = time_burst();
   WITS_TRY(burst);

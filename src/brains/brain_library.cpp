@@ -1,3 +1,4 @@
+#include <string>
 #include <string_view>
 #include <utility>
 #include <wits/brains.hpp>
@@ -34,6 +35,18 @@ Result<Task> BrainLibrary::from_value(const Value& brain, const BrainSource& sou
   Result<Task> task = reader.read_file(brain);
   if (task && summary != nullptr) *summary = reader.summary(*task);
   return task;
+}
+
+Result<void> BrainLibrary::define(BrainRegistry& brains, Name name, const BrainSource& source,
+                                  const BrainOptions& options) const {
+  const auto make = [library = share(*this), file = Name(source.file),
+                     find_entity = source.find_entity](const FileResolver& read_file) -> Result<Task> {
+    const Result<std::string> text = read_file(file);
+    if (text) return library->read(*text, {file, read_file, find_entity});
+    const Error& error = text.error();
+    return error.place.file.empty() ? Error(error.code, SourcePlace{.file = file.str()}, error.cause) : error;
+  };
+  return brains.define_from_files(std::move(name), make, source.read_file, options);
 }
 
 Task BrainLibrary::read_brain(Archive& archive, const BrainSource& source, BrainSummary* summary) const {

@@ -63,12 +63,23 @@ void Archive::keyed(std::string_view key, Vector<Vec3>& value, const Limits& lim
   keyed<>(key, value, limits);
 }
 
+std::size_t Archive::open_mark(const void* owner, std::uint32_t index) {
+  marks_->push_back({owner, index, static_cast<std::uint32_t>(bytes_used())});
+  return marks_->size() - 1;
+}
+
+void Archive::close_mark(std::size_t mark) {
+  (*marks_)[mark].end = static_cast<std::uint32_t>(bytes_used());
+  (*marks_)[mark].next = static_cast<std::uint32_t>(marks_->size());
+}
+
 void Archive::make_room(std::size_t size) {
   WITS_ASSERT(!loading_, "the checkpoint is of another object, or of a world with other systems");
   const std::size_t used = bytes_used();
   buffer_->resize(math::larger(used + size + 64, 2 * used));
   cursor_ = buffer_->data() + used;
-  end_ = buffer_->data() + buffer_->size();
+  write_end_ = buffer_->data() + buffer_->size();
+  read_end_ = buffer_->data();
 }
 
 // A long name is stored as a marked header that holds its length, and then its text.
@@ -85,7 +96,7 @@ void Archive::long_name(Name& name) {
   }
   std::memcpy(&size, bytes.data(), sizeof size);
   const auto length = static_cast<std::size_t>(size);
-  if (static_cast<std::size_t>(end_ - cursor_) < length) make_room(length);
+  if (static_cast<std::size_t>((loading_ ? read_end_ : write_end_) - cursor_) < length) make_room(length);
   auto* const text = reinterpret_cast<char*>(cursor_);
   if (!loading_) {
     name.view().copy(text, length);
@@ -170,13 +181,18 @@ bool Archive::definition(std::string_view key, std::uint64_t hash) {
 }
 
 // A checkpoint has a mark before such state, as unlikely to be met by chance as a collision of hashes.
-bool Archive::seldom(std::string_view key, bool is_there) {
-  if (backend_ != nullptr) return loading_ ? source(key) != nullptr : is_there;
+bool Archive::is_present(bool has_value) {
+  if (backend_ == nullptr) raw(has_value);
+  return source() != nullptr ? !source()->is_null() : has_value;
+}
+
+bool Archive::has_seldom(std::string_view key) {
+  if (backend_ != nullptr) return !loading_ || source(key) != nullptr;
   // Keys that follow one another must leave different marks.
   std::uint64_t mark = 0xF9C4'1FE8'6BD3'FA57;
   for (const char letter : key.substr(0, 4)) mark = std::rotl(mark, 8) ^ static_cast<unsigned char>(letter);
-  if (loading_)
-    is_there = end_ - cursor_ >= std::ptrdiff_t{sizeof mark} && std::memcmp(cursor_, &mark, sizeof mark) == 0;
+  const bool is_there = !loading_ || (read_end_ - cursor_ >= std::ptrdiff_t{sizeof mark} &&
+                                      std::memcmp(cursor_, &mark, sizeof mark) == 0);
   if (is_there) raw(mark);
   return is_there;
 }

@@ -189,16 +189,18 @@ void EntityManager::fields(Archive& archive) {
     for (std::size_t index = 0; index < count; index += detail::Paged<Vehicle>::page_size)
       vehicles_.reach(index);
   };
-  const auto each = [&](std::size_t index) {
+  const auto list_slot = [&](std::size_t index) {
     Slot& slot = slots_[index];
-    archive.as_object([&] {
-      archive.field("generation", slot.generation, Limits::at_least(1));
-      archive.member("vehicle", limits::any, [&] {
-        const bool alive = archive.present(slot.alive);
-        if (archive.is_loading()) slot.alive = alive;
-        if (alive) archive.value(vehicles_[index]);
-      });
+    archive.field("generation", slot.generation, Limits::at_least(1));
+    archive.member("vehicle", limits::any, [&] {
+      const bool alive = archive.present(slot.alive);
+      if (archive.is_loading()) slot.alive = alive;
+      if (alive) archive.value(vehicles_[index]);
     });
+  };
+  const auto each = [&](std::size_t index) {
+    detail::Internals::part(archive, this, static_cast<std::uint32_t>(index),
+                            [&] { archive.as_object([&] { list_slot(index); }); });
   };
   archive.list("entities", slots_.size(), resize, each, limits::any.at_most_count(max_entities));
   if (!archive.is_loading()) return;

@@ -232,6 +232,13 @@ Value PlanTask::explain() const {
                              {"plan", to_value(now.plan)},
                              {"step", now.step},
                              {"replans", now.replans}});
+  const auto pursued =
+      std::ranges::find(options().goals, goal(), [](const GoalRule& rule) { return rule.goal.id(); });
+  if (pursued != options().goals.end()) {
+    Value wants = Value::array();
+    for (const auto& [key, condition] : pursued->goal.conditions()) wants.push_back(condition.describe(key));
+    why.append("wants", std::move(wants));
+  }
   if (now.failure.setback != Setback::none) why.append("last_failure", to_value(now.failure));
   now.step_failure.explain(why);
   if (now.search.is_searching()) {

@@ -429,7 +429,7 @@ void NavSystem::definitions(Archive& archive) {
 
 void NavSystem::draw(DebugDraw& draw) const {
   for (const auto& [named, map] : maps()) {
-    map->draw(draw);
+    if (draw.wants("map")) map->draw(draw);
     draw_overlay({map->jumps()}, draw);
   }
   draw_overlay(overlay_, draw);

@@ -7,6 +7,7 @@
 #include <utility>
 #include <wits/brains/detail/reading.hpp>
 #include <wits/core/blackboard.hpp>
+#include <wits/goals/brain_registry.hpp>
 
 namespace wits {
 
@@ -85,6 +86,10 @@ class BrainLibrary {
                                   BrainSummary* summary = nullptr) const;
   [[nodiscard]] Result<Task> from_value(const Value& brain, const BrainSource& source = {},
                                         BrainSummary* summary = nullptr) const;
+  /// Reads `source.file` through `source.read_file`, and defines it so that `BrainRegistry::reload` and the
+  /// live link follow its files. The registry keeps a copy of the library and of the callbacks.
+  Result<void> define(BrainRegistry& brains, Name name, const BrainSource& source,
+                      const BrainOptions& options = {}) const;
   /// Reads the current node of a larger authored file, which `source.file` names: a brain with its `schema`,
   /// `{"file": "orc.json"}`, or whatever else a brain takes as a task. A mistake refuses the archive.
   ///

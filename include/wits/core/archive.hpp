@@ -14,6 +14,7 @@
 #include <vector>
 #include <wits/core/detail/archive_backend.hpp>
 #include <wits/core/detail/internals.hpp>
+#include <wits/core/detail/parts.hpp>
 #include <wits/core/entity_id.hpp>
 #include <wits/core/text.hpp>
 
@@ -40,10 +41,13 @@ class Archive {
  public:
   /// Appends to `bytes` from offset 0, growing it as needed; `bytes_used` tells how far it got.
   explicit Archive(Vector<std::byte>& bytes)
-      : buffer_(&bytes), cursor_(bytes.data()), end_(bytes.data() + bytes.size()) {}
+      : buffer_(&bytes), cursor_(bytes.data()), write_end_(bytes.data() + bytes.size()), read_end_(cursor_) {}
   /// Reads what the constructor above wrote.
   explicit Archive(std::span<const std::byte> bytes)
-      : cursor_(const_cast<std::byte*>(bytes.data())), end_(cursor_ + bytes.size()), loading_(true) {}
+      : cursor_(const_cast<std::byte*>(bytes.data())),
+        write_end_(cursor_),
+        read_end_(cursor_ + bytes.size()),
+        loading_(true) {}
   Archive(detail::ArchiveBackend& backend, bool loading) : backend_(&backend), loading_(loading) {}
 
   /// Whether fields are being overwritten, by a load or a rewind. Derived data is stale afterwards.
@@ -55,10 +59,11 @@ class Archive {
 
   template <class T>
   WITS_INLINE void field(std::string_view key, T& value, const Limits& limits = limits::any) {
+    // With a copy, limits that were made for this call need not be made for a checkpoint.
     if constexpr (is_plain<T>) {
-      if (backend_ == nullptr) return raw(value);
-      // With a copy, limits that were made for this call need not be made for a checkpoint.
-      keyed(key, value, Limits(limits));
+      if (!copy_raw(value)) keyed(key, value, Limits(limits));
+    } else if constexpr (std::is_same_v<T, Name>) {
+      if (loading_ || value.is_long() || !copy_raw(value.bytes_)) keyed(key, value, Limits(limits));
     } else {
       keyed(key, value, limits);
     }
@@ -159,16 +164,13 @@ class Archive {
 
   /// Whether to list `key`, for state that is seldom there. While it is not, it adds nothing to a save, a
   /// checkpoint or the hash.
-  bool seldom(std::string_view key, bool is_there);
+  bool seldom(std::string_view key, bool is_there) { return (is_there || loading_) && has_seldom(key); }
 
   /// The current node may be null. Returns whether it is not, and the caller then visits it.
-  bool present(bool has_value) {
-    if (backend_ == nullptr) raw(has_value);
-    return source() != nullptr ? !source()->is_null() : has_value;
-  }
+  WITS_INLINE bool present(bool has_value) { return copy_raw(has_value) ? has_value : is_present(has_value); }
 
   [[nodiscard]] std::size_t bytes_used() const { return static_cast<std::size_t>(cursor_ - buffer_->data()); }
-  [[nodiscard]] bool at_end() const { return cursor_ == end_; }
+  [[nodiscard]] bool at_end() const { return cursor_ == read_end_; }
 
  private:
   friend struct detail::Internals;
@@ -177,6 +179,18 @@ class Archive {
   template <class T>
   static constexpr bool is_plain = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, Vec3> ||
                                    std::is_same_v<T, Vec2> || std::is_same_v<T, EntityId>;
+
+  /// The current node is a part; see `PartMark`.
+  template <class Visit>
+  WITS_INLINE void part(const void* owner, std::uint32_t index, Visit visit) {
+    if (backend_ != nullptr && !backend_->enter_part(owner, index)) return;
+    const std::size_t mark = marks_ != nullptr ? open_mark(owner, index) : 0;
+    visit();
+    if (marks_ != nullptr) close_mark(mark);
+    if (backend_ != nullptr) backend_->leave_part();
+  }
+  std::size_t open_mark(const void* owner, std::uint32_t index);
+  void close_mark(std::size_t mark);
 
   template <class T>
   void keyed(std::string_view key, T& value, const Limits& limits) {
@@ -201,18 +215,23 @@ class Archive {
   void keyed(std::string_view key, Vector<Name>& value, const Limits& limits);
   void keyed(std::string_view key, Vector<Vec3>& value, const Limits& limits);
 
+  /// Returns false, and does nothing, if there is a backend or too little room.
   template <class T>
-  WITS_INLINE void raw(T& value) {
-    if (static_cast<std::size_t>(end_ - cursor_) < sizeof(T)) [[unlikely]] {
-      make_room(sizeof(T));
-    }
+  WITS_INLINE bool copy_raw(T& value) {
     std::byte* const at = cursor_;
-    if (loading_) {
-      std::memcpy(static_cast<void*>(&value), at, sizeof(T));
-    } else {
+    if (write_end_ - at >= std::ptrdiff_t{sizeof(T)}) {
       std::memcpy(at, &value, sizeof(T));
+    } else if (read_end_ - at >= std::ptrdiff_t{sizeof(T)}) {
+      std::memcpy(static_cast<void*>(&value), at, sizeof(T));
+    } else [[unlikely]] {
+      return false;
     }
     cursor_ = at + sizeof(T);
+    return true;
+  }
+  template <class T>
+  WITS_INLINE void raw(T& value) {
+    while (!copy_raw(value)) make_room(sizeof(T));
   }
 
   std::size_t raw_count(std::size_t count) {
@@ -260,7 +279,7 @@ class Archive {
 
   void composite(Name& name, const Limits& limits) {
     if (backend_ != nullptr) return backend_->scalar(name, limits);
-    const bool stored_long = loading_ && end_ - cursor_ >= std::ptrdiff_t{sizeof(Name)} &&
+    const bool stored_long = read_end_ - cursor_ >= std::ptrdiff_t{sizeof(Name)} &&
                              cursor_[sizeof(Name) - 1] == std::byte{Name::long_mark};
     if (name.is_long() || stored_long) return long_name(name);
     raw(name.bytes_);
@@ -316,13 +335,18 @@ class Archive {
 
   void make_room(std::size_t size);
   void long_name(Name& name);
+  bool has_seldom(std::string_view key);
+  bool is_present(bool has_value);
   void entity(EntityId& id, const Limits& limits);
   std::size_t choice(std::size_t index, std::span<const std::string_view> names);
 
   detail::ArchiveBackend* backend_ = nullptr;  ///< null for raw bytes
   Vector<std::byte>* buffer_ = nullptr;
   std::byte* cursor_ = nullptr;
-  std::byte* end_ = nullptr;
+  // The one that does not apply is never past the cursor, so one comparison picks the mode and finds room.
+  std::byte* write_end_ = nullptr;
+  std::byte* read_end_ = nullptr;
+  detail::PartMarks* marks_ = nullptr;
   bool loading_ = false;
 };
 

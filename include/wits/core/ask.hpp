@@ -14,11 +14,14 @@ struct Question {
   std::string_view callback{};  ///< its name in recordings, such as "line_of_sight"; unique in its world
   EntityId agent{};             ///< who asks
   EntityId other{};             ///< about whom, if anyone
+  bool is_harmless = false;     ///< whether a recorder may ask it too, to give reasons between steps
 };
 
 namespace detail {
 
 enum class Stepper : std::uint8_t { world, scenario };
+
+class Reel;
 
 /// Stands between a world and its game, to record what passes or to play it back.
 class Tape {
@@ -30,6 +33,8 @@ class Tape {
   /// Empty if nobody answers. `call` runs the callback, and gives nothing if that is not set.
   virtual std::optional<Value> answer(const Question& question, FunctionRef<std::optional<Value>()> call) = 0;
   virtual void stage_destroyed() = 0;
+  /// Null unless it records.
+  [[nodiscard]] virtual Shared<Reel> reel() { return nullptr; }
 };
 
 template <class Answer>

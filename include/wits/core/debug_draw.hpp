@@ -44,6 +44,9 @@ class DebugDraw {
   /// Draws nothing unless overridden.
   virtual void text(Vec3 /*position*/, std::string_view /*text*/, const DrawStyle& /*style*/) {}
 
+  /// False lets a system skip a costly layer, such as "map". It may still be drawn.
+  [[nodiscard]] virtual bool wants(std::string_view /*layer*/) const { return true; }
+
  private:
   void arc(Vec3 center, float radius, double from_yaw, double to_yaw, const DrawStyle& style) {
     constexpr int segments = 24;

@@ -61,18 +61,21 @@ class EntityTable {
   template <class ListRow>
   void fields(Archive& archive, std::string_view key, const EntityManager& entities, ListRow list_row) {
     std::uint32_t next_index = 0;
+    const auto list_entity = [&](EntityId id) {
+      archive.field("entity", id);
+      archive.require(entities.contains(id), "entity", "no such entity exists");
+      archive.require(id.index >= next_index, "entity", "entities must be listed once each, in id order");
+      if (!archive.ok()) return id;
+      if (archive.is_loading()) erase_between(next_index, id.index);
+      Row* row = find(id);
+      list_row(id, row != nullptr ? *row : emplace(id, Row{}));
+      return id;
+    };
     const auto each = [&](std::size_t) {
-      archive.as_object([&] {
-        EntityId id = archive.is_loading() ? EntityId{} : next_from(next_index);
-        archive.field("entity", id);
-        archive.require(entities.contains(id), "entity", "no such entity exists");
-        archive.require(id.index >= next_index, "entity", "entities must be listed once each, in id order");
-        if (!archive.ok()) return;
-        if (archive.is_loading()) erase_between(next_index, id.index);
-        next_index = id.index + 1;
-        Row* row = find(id);
-        list_row(id, row != nullptr ? *row : emplace(id, Row{}));
-      });
+      EntityId id = archive.is_loading() ? EntityId{} : next_from(next_index);
+      detail::Internals::part(archive, this, id.index,
+                              [&] { archive.as_object([&] { id = list_entity(id); }); });
+      next_index = id.index + 1;
     };
     archive.list(key, size_, [](std::size_t) {}, each);
     if (archive.is_loading() && archive.ok()) erase_between(next_index, entries_.extent());

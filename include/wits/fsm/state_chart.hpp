@@ -138,6 +138,7 @@ struct BuiltChart {
   std::size_t global_size = 0;
   std::uint64_t hash = 0;
   std::uint32_t initial = 0;
+  Value outline{};  ///< its `states`, and its `arrows` as `[from, name, to]`
 };
 
 }  // namespace detail

@@ -37,6 +37,18 @@ class BrainRegistry final : public System {
   /// A name that is taken has its brain replaced: its agents keep what still fits, and each task that does
   /// not is stopped at its agent's next update. Replacing is refused during a step and from inside a brain.
   Result<void> define(Name name, Task brain, const BrainOptions& options = {});
+  /// Makes a brain from the files that it asks the resolver for.
+  using Maker = Function<Result<Task>(const FileResolver& read_file)>;
+  /// As `define`, and keeps the text of each file that `make` reads, so that `reload` can tell when one has
+  /// changed and a recording can carry them. Both callbacks are kept.
+  Result<void> define_from_files(Name name, Maker make, FileResolver read_file,
+                                 const BrainOptions& options = {});
+  /// Reads the brain's files again, and replaces it if any has changed. Returns whether one had. A refusal
+  /// changes nothing.
+  Result<bool> reload(std::string_view name);
+  /// The brains that have files to reload, in name order.
+  [[nodiscard]] Vector<Name> brains_from_files() const;
+
   [[nodiscard]] bool is_defined(std::string_view name) const { return brains_.find(name) != nullptr; }
   /// The same, with the nearest name that is.
   [[nodiscard]] Result<void> expect_defined(std::string_view name) const {
@@ -104,12 +116,20 @@ class BrainRegistry final : public System {
   [[nodiscard]] Value explain(EntityId entity) const override;
 
  private:
+  struct Source {
+    Maker make;
+    FileResolver read_file;
+    Value files{};  ///< each one's text, by its path
+    std::uint64_t hash = 0;
+  };
+
   struct Brain {
     Name name;
     Task task;
     BrainOptions options;
     std::uint64_t hash = 0;
     Vector<Task> retired{};  ///< those that it replaced and that may have a task left to stop, newest first
+    Shared<const Source> source{};
   };
   struct Agent {
     Shared<const Brain> brain{};
@@ -133,6 +153,9 @@ class BrainRegistry final : public System {
   void change(EntityId entity, Shared<const Brain> next);
   void install(EntityId entity, Agent& agent, Shared<const Brain> brain);
   void stagger(EntityId entity, Agent& agent);
+  Result<void> put(Brain brain);
+  Result<void> put_from(Name name, Source source, const FileResolver& read_file, BrainOptions options);
+  void list_files(Archive& archive);
   void replace(Brain brain);
   void keep_version(const Brain& brain);
   void visit_retired(const Brain& brain, detail::TaskVisitor visit) const;

@@ -17,6 +17,9 @@ struct Sentence {
 /// a game's own system or task reports is listed by its keys.
 Vector<Sentence> describe(const World& world, const Value& reasons);
 
+/// An event as a sentence with no full stop, such as "red-3 was hurt by blue-4 (rifle, 25)".
+std::string describe(const World& world, const Event& event);
+
 /// Why the observer does or does not see, hear, smell and feel that one target. Refuses an entity with no
 /// senses.
 Result<Vector<Sentence>> describe(const World& world, EntityId observer, EntityId target);

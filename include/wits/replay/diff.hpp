@@ -39,8 +39,11 @@ struct Difference {
   /// The first that differ: an answer if one does, and then in the save's order.
   Vector<FieldDifference> fields{};
   /// The tick of the states that were compared. If a recording does not play back here as it was recorded,
-  /// this is the next at which both have a checkpoint, or empty if there is none.
+  /// and shows no difference at `tick` itself, this is the next at which both have a checkpoint, or empty if
+  /// there is none.
   std::optional<std::uint64_t> compared_at{};
+  /// The systems whose states differ at `tick`, if both recordings say.
+  Vector<Name> systems{};
 };
 
 /// Where two recordings first part; empty if they never do.

@@ -10,7 +10,7 @@ namespace wits {
 class Scenario;
 
 namespace detail {
-class RecordingTape;
+class RecordingStream;
 }
 
 struct RecorderOptions {
@@ -18,10 +18,13 @@ struct RecorderOptions {
   Function<Result<void>(std::string_view bytes)> write{};
   /// Steps between the stored states that a playback seeks from; 1 or more.
   std::uint32_t checkpoint_interval = 600;
+  /// How many agents' reasons it keeps in a step, on average, for a tool that lacks the game's code; 0 to
+  /// 10⁶.
+  double reasons_per_step = 2;
 };
 
-/// Records every step of a world, and all that the game changes between them. The game goes on calling the
-/// world as before, and no result changes.
+/// Records every step of a world, all that the game changes between them, and what the world looked like. The
+/// game goes on calling the world as before, and no result changes.
 class Recorder {
  public:
   /// Between steps, and one at a time for each world.
@@ -40,11 +43,11 @@ class Recorder {
   Result<void> finish();
 
  private:
-  explicit Recorder(Shared<detail::RecordingTape> tape) : tape_(std::move(tape)) {}
+  explicit Recorder(Shared<detail::RecordingStream> stream) : stream_(std::move(stream)) {}
 
-  static Result<Recorder> start_with(World& world, const Value& scenario, RecorderOptions options);
+  static Result<Recorder> start_with(World& world, const Scenario* scenario, RecorderOptions options);
 
-  Shared<detail::RecordingTape> tape_;
+  Shared<detail::RecordingStream> stream_;
 };
 
 }  // namespace wits

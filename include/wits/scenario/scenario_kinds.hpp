@@ -28,6 +28,8 @@ struct ScenarioSetup {
   Function<Task(Archive& archive)> read_brain{};
   /// The tasks among that.
   const TaskRegistry* tasks = nullptr;
+  /// What reads that same brain again, at any later time, for `BrainRegistry::define_from_files`.
+  Function<BrainRegistry::Maker(const Value& brain)> maker_of{};
 
   /// A path that the scenario gives, joined to its folder.
   [[nodiscard]] std::string path_of(std::string_view relative) const;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -37,6 +38,7 @@ struct BuiltTree {
   Shared<const BrainFile> file{};
   /// For a chart's parallel states, a root over tasks alone: a message that one takes is offered to the rest.
   bool tells_all = false;
+  Value outline{};  ///< every node's `type`, `name` and `children`
 };
 
 enum class NodeStatus : std::uint8_t { running, succeeded, failed, interrupted, idle };
@@ -45,8 +47,13 @@ constexpr std::array<std::string_view, 5> enum_names(NodeStatus /*status*/) {
   return {"running", "succeeded", "failed", "interrupted", "idle"};
 }
 
+constexpr bool has_timer(NodeType type) {
+  return type == NodeType::wait || (type >= NodeType::timeout && type <= NodeType::service);
+}
+
 struct NodeState {
-  double due = 0;  ///< when a wait, timeout or cooldown ends, on the tree's clock
+  /// On the tree's clock: when a wait, timeout, cooldown or service falls due, and when any other last ended.
+  double due = 0;
   /// Runs of a repeat's or retry's child so far. For a task, 1 if its `can_start` said no.
   std::uint32_t count = 0;
   NodeStatus status = NodeStatus::idle;
@@ -103,7 +110,8 @@ class BehaviorTree {
   void fields(Archive& archive);
   /// A data file can set nothing here.
   static void parameters(Archive& /*archive*/) {}
-  /// The nodes that the present or last run has reached, nested, each with its status.
+  /// The nodes that the present or last run has reached, nested, each with its status and, once it has ended,
+  /// how many seconds `ago` that was. The root also has the `outline` of the whole tree.
   [[nodiscard]] Value explain() const;
   /// The name of the first running task, or else wait.
   [[nodiscard]] Name activity() const;
@@ -154,6 +162,8 @@ class BehaviorTree {
   void list_nodes(Archive& archive, bool patched);
   void list_unknown_nodes(Archive& archive, bool patched);
   [[nodiscard]] bool is_service_work(std::uint32_t index) const;
+  /// When a node that has ended did so, on the tree's clock, if that is known.
+  [[nodiscard]] std::optional<double> end_of(std::uint32_t index) const;
   [[nodiscard]] Value explain_node(std::uint32_t index) const;
 
   Shared<const detail::BuiltTree> built_;

@@ -44,6 +44,10 @@ class ArchiveBackend {
   virtual void scalar(Name& value, const Limits& limits) = 0;
   virtual void tree(Value& value) = 0;
 
+  /// Returns false to pass over a part; see `PartMark`.
+  virtual bool enter_part(const void* /*owner*/, std::uint32_t /*index*/) { return true; }
+  virtual void leave_part() {}
+
   /// The node being read; null unless reading.
   [[nodiscard]] virtual const Value* source() const { return nullptr; }
   [[nodiscard]] virtual const Value* source_member(std::string_view /*key*/) const { return nullptr; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <utility>
+#include <wits/core/detail/compiler.hpp>
 
 namespace wits::detail {
 
@@ -10,6 +11,11 @@ struct Internals {
   static auto& tape(auto& stage) { return stage.tape_; }
   /// Null for a checkpoint.
   static auto* backend(auto& archive) { return archive.backend_; }
+  /// Where a checkpoint notes its parts, or null.
+  static auto& marks(auto& archive) { return archive.marks_; }
+  WITS_INLINE static void part(auto& archive, const void* owner, auto index, auto visit) {
+    archive.part(owner, index, visit);
+  }
   /// Of a task or a slot; null for an empty one.
   static const auto* ops(const auto& task) { return task.ops_; }
   static void* object(auto& slot) { return slot.memory_; }

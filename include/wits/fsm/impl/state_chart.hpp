@@ -56,6 +56,16 @@ inline void add_routes(BuiltChart& built, std::uint32_t state, std::span<const s
   routes_from(StateChart::any, false, built.named.back());
 }
 
+inline Value outline_of(const StateChart& chart, std::uint32_t initial) {
+  Value states = Value::array();
+  Value arrows = Value::array();
+  for (const Named<Task>& state : chart.states()) states.push_back(state.name);
+  for (const StateChart::Arrow& arrow : chart.arrows()) {
+    if (!arrow.to.empty()) arrows.push_back(Value::array({arrow.from, arrow.name, arrow.to}));
+  }
+  return Value::object({{"initial", chart.states()[initial].name}, {"states", states}, {"arrows", arrows}});
+}
+
 }  // namespace detail
 
 WITS_IMPL void TransitionListeners::tell(const TaskContext& context, const Transition& transition) const {
@@ -205,6 +215,7 @@ WITS_IMPL Result<StateMachine> StateChart::build() const {
   }
   built.hash = hash.value();
   built.initial = first;
+  built.outline = detail::outline_of(*this, first);
   return StateMachine(share(std::move(built)));
 }
 

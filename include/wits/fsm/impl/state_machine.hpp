@@ -166,7 +166,7 @@ WITS_IMPL Value StateMachine::explain() const {
   if (ran_away_) why.append("error", runaway().error().cause);
   if (Value task = state_slot_.explain(); !task.is_null()) why.append("task", std::move(task));
   if (Value task = global_slot_.explain(); !task.is_null()) why.append("global", std::move(task));
-  return why;
+  return why.append("outline", built_->outline);
 }
 
 }  // namespace wits

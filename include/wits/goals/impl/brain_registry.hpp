@@ -33,13 +33,18 @@ WITS_IMPL BrainRegistry::BrainRegistry(Stage& stage) : stage_(stage) {
 }
 
 WITS_IMPL Result<void> BrainRegistry::define(Name name, Task brain, const BrainOptions& options) {
-  WITS_TRY(validate(options));
+  return put({std::move(name), std::move(brain), options});
+}
+
+WITS_IMPL Result<void> BrainRegistry::put(Brain brain) {
+  WITS_TRY(validate(brain.options));
+  Name name = brain.name;
   detail::DefinitionHash hash;
-  hash.add(name, brain.fingerprint(), options.rate, options.repeat);
-  Brain defined{name, std::move(brain), options, hash.value()};
+  hash.add(name, brain.task.fingerprint(), brain.options.rate, brain.options.repeat);
+  brain.hash = hash.value();
   const Shared<const Brain>* old = brains_.find(name);
   if (old == nullptr) {
-    WITS_TRY(brains_.add(std::move(name), share(std::move(defined))));
+    WITS_TRY(brains_.add(std::move(name), share(std::move(brain))));
     stage_.note_redefinition(this);
     brains_hash_ += hash.value();  // A sum, so that the order of definition does not count.
     return {};
@@ -51,9 +56,9 @@ WITS_IMPL Result<void> BrainRegistry::define(Name name, Task brain, const BrainO
   }
   if (stage_.tick() == 0) {
     keep_version(**old);
-    keep_version(defined);
+    keep_version(brain);
   }
-  replace(std::move(defined));
+  replace(std::move(brain));
   return {};
 }
 

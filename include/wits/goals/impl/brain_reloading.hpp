@@ -1,6 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <wits/core/detail/float_mode.hpp>
 #include <wits/core/detail/internals.hpp>
@@ -48,12 +52,93 @@ WITS_IMPL void BrainRegistry::visit_retired(const Brain& brain, detail::TaskVisi
 
 WITS_IMPL void BrainRegistry::keep_version(const Brain& brain) {
   std::erase_if(versions_, [&](const Brain& version) { return version.hash == brain.hash; });
-  versions_.push_back({brain.name, brain.task, brain.options, brain.hash});
+  versions_.push_back({brain.name, brain.task, brain.options, brain.hash, {}, brain.source});
 }
 
-// A brain is code, so a recording carries only which version of each was in force.
+namespace detail {
+
+inline Result<std::string> text_of_file(const FileResolver& read_file, std::string_view path) {
+  if (!read_file) return Error(ErrorCode::io, "", "no file resolver was given, so the brain cannot be read");
+  const Result<std::string> bytes = read_file(path);
+  return bytes ? decode_text(*bytes, path) : bytes;
+}
+
+}  // namespace detail
+
+WITS_IMPL Result<void> BrainRegistry::put_from(Name name, Source source, const FileResolver& read_file,
+                                               BrainOptions options) {
+  source.files = Value::object();
+  Result<Task> brain = source.make([&](std::string_view path) {
+    Result<std::string> text = detail::text_of_file(read_file, path);
+    if (text) source.files.set(path, *text);
+    return text;
+  });
+  WITS_TRY(brain);
+  source.hash = hash_of(source.files);
+  return put({.name = std::move(name),
+              .task = std::move(*brain),
+              .options = options,
+              .source = source.files.members().empty() ? nullptr : share(std::move(source))});
+}
+
+WITS_IMPL Result<void> BrainRegistry::define_from_files(Name name, Maker make, FileResolver read_file,
+                                                        const BrainOptions& options) {
+  if (!make) return Error(ErrorCode::invalid_value, "make", "must be set");
+  const Source source{std::move(make), std::move(read_file)};
+  return put_from(std::move(name), source, source.read_file, options);
+}
+
+WITS_IMPL Result<bool> BrainRegistry::reload(std::string_view name) {
+  WITS_TRY(expect_defined(name));
+  const Shared<const Brain> brain = *brains_.find(name);
+  if (!brain->source) return false;
+  const Source& source = *brain->source;
+  const auto is_as_it_was = [&](const Value::Member& file) {
+    const Result<std::string> text = detail::text_of_file(source.read_file, file.name);
+    return text && file.value.as_string() == *text;
+  };
+  if (std::ranges::all_of(source.files.members(), is_as_it_was)) return false;
+  WITS_TRY(put_from(brain->name, source, source.read_file, brain->options));
+  return true;
+}
+
+WITS_IMPL Vector<Name> BrainRegistry::brains_from_files() const {
+  Vector<Name> names;
+  for (const Named<Shared<const Brain>>& brain : brains_.entries()) {
+    if (brain.value->source) names.push_back(brain.name);
+  }
+  return names;
+}
+
+// A playback's own files may have been edited since, so it makes each brain again from the recorded ones.
+WITS_IMPL void BrainRegistry::list_files(Archive& archive) {
+  Vector<Named<Value>> listed;
+  for (const Name& name : archive.is_loading() ? Vector<Name>{} : brains_from_files())
+    listed.push_back({name, (*brains_.find(name))->source->files});
+  archive.field("files", listed, limits::any.optional());
+  for (std::size_t index = 0; index < listed.size() && archive.is_loading() && archive.ok(); ++index) {
+    const Value& files = listed[index].value;
+    const Shared<const Brain>* held = brains_.find(listed[index].name);
+    if (held == nullptr || !(*held)->source || (*held)->source->files == files) continue;
+    const auto read_recorded = [&](std::string_view path) -> Result<std::string> {
+      if (files[path].is_string()) return files[path].as_string().str();
+      return Error(ErrorCode::not_found, "", "the recording does not hold this file");
+    };
+    if (const Result<void> made = put_from((*held)->name, *(*held)->source, read_recorded, (*held)->options);
+        !made)
+      archive.refuse(made.error().code, "files", made.error().message);
+  }
+}
+
+// Of a brain that is code, a recording carries only which version was in force.
 WITS_IMPL void BrainRegistry::definitions(Archive& archive) {
-  if (!archive.is_validating()) return archive.value(brains_hash_);
+  if (!archive.is_validating()) {
+    for (const Named<Shared<const Brain>>& brain : brains_.entries()) {
+      if (brain.value->source) archive.value(const_cast<std::uint64_t&>(brain.value->source->hash));
+    }
+    return archive.value(brains_hash_);
+  }
+  list_files(archive);
   Vector<Name> in_force;
   if (!archive.is_loading()) {
     for (const Named<Shared<const Brain>>& brain : brains_.entries())

@@ -114,6 +114,10 @@ struct Kind {
   static Senses default_senses();
 
   [[nodiscard]] bool is_monster() const { return preset != Preset::human; }
+  /// Whether one of this rank is an elite.
+  [[nodiscard]] bool plans_at(std::int32_t rank) const {
+    return uses.planning && !is_monster() && rank >= planning.rank;
+  }
   [[nodiscard]] bool has(Handler handler) const {
     return std::ranges::find(handlers, handler) != handlers.end();
   }

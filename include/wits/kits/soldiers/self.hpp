@@ -41,9 +41,7 @@ class Self {
   [[nodiscard]] bool is_afraid() const;
   /// Whether it has the nerve, the health and the rounds to go looking for a fight.
   [[nodiscard]] bool is_fit() const;
-  [[nodiscard]] bool is_elite() const {
-    return kind.uses.planning && !kind.is_monster() && soldier.rank >= kind.planning.rank;
-  }
+  [[nodiscard]] bool is_elite() const { return kind.plans_at(soldier.rank); }
   [[nodiscard]] CombatSituation situation() const;
   [[nodiscard]] PlanSituation plan_situation() const;
   /// Of any actor or other body; null if it is gone, inactive or dead.

@@ -156,7 +156,6 @@ class SoldierSystem final : public System, detail::Kit {
   // Scratch.
   std::int64_t query_budget_ = 0;
   Wish wish_;
-  PositionSearch search_;
   Vector<Vec3> threats_;
   Vector<EntityId> nearby_;
   Vector<PackMate> mates_;

@@ -145,7 +145,8 @@ WITS_IMPL SightReport PerceptionSystem::test_sight(EntityId entity, const Vehicl
   const SightLine line{body.position + Vec3{0, definition.senses.eye_height, 0},
                        position + Vec3{0, target.height, 0}, entity, target.entity};
   const auto& is_clear = line_of_sight_ ? line_of_sight_ : walls_.line_of_sight;
-  if (!ask(stage_, {"line_of_sight", entity, target.entity}, is_clear, line).value_or(true)) {
+  if (!ask(stage_, {"line_of_sight", entity, target.entity, !line_of_sight_}, is_clear, line)
+           .value_or(true)) {
     report.verdict = SenseVerdict::wall;
     report.strength = 0;
   } else if (sight.graded) {
@@ -303,7 +304,8 @@ WITS_IMPL HearingReport PerceptionSystem::test_hearing(EntityId entity, const Ve
   return detail::test_noise(body.position, noise, senses.hearing, [&] {
     const Vec3 ear = body.position + Vec3{0, senses.eye_height, 0};
     const NoiseOcclusion& occlusion = occlusion_ ? occlusion_ : walls_.occlusion;
-    return ask(stage_, {"occlusion", entity, noise.source.entity()}, occlusion, noise.position, ear, noise)
+    return ask(stage_, {"occlusion", entity, noise.source.entity(), !occlusion_}, occlusion, noise.position,
+               ear, noise)
         .value_or(1);
   });
 }

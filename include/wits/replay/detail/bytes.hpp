@@ -27,6 +27,10 @@ class ByteWriter {
     for (; count >= 0x80; count >>= 7U) put(static_cast<std::uint8_t>(count | 0x80U));
     put(static_cast<std::uint8_t>(count));
   }
+  /// As a count, with the sign in the lowest bit.
+  void put_signed(std::int64_t number) {
+    put_count(static_cast<std::uint64_t>(number) << 1U ^ (number < 0 ? UINT64_MAX : 0));
+  }
   void put_bytes(std::string_view bytes) { bytes.copy(extend(bytes.size()), bytes.size()); }
   void put_text(std::string_view text) {
     put_count(text.size());
@@ -74,6 +78,10 @@ class ByteReader {
     }
     fail();
     return 0;
+  }
+  std::int64_t take_signed() {
+    const std::uint64_t count = take_count();
+    return static_cast<std::int64_t>(count >> 1U ^ ((count & 1U) != 0 ? UINT64_MAX : 0));
   }
   std::string_view take_bytes(std::uint64_t count) {
     if (count > rest_.size()) fail();

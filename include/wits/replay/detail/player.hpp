@@ -45,6 +45,8 @@ class Player final : public Tape {
   Result<void> define(std::size_t definitions, std::uint64_t tick);
   Result<void> load(std::string_view packed, std::uint64_t hash, std::uint64_t tick);
   Result<void> restore(std::size_t frame);
+  /// Puts the state that the game made into `after_`. Returns false if the changes do not fit `before_`.
+  bool unfold_changes(const Frame& frame);
   Result<void> make_changes(const Frame& frame);
   /// For a world that has parted from the recording: takes the game's changes to bodies from `after_`.
   void change_bodies();
@@ -68,6 +70,8 @@ class Player final : public Tape {
   std::optional<ByteReader> answers_;  ///< during a step
   ByteWriter before_;
   ByteWriter after_;
+  ByteWriter patch_;
+  ByteWriter last_patch_;
 };
 
 }  // namespace wits::detail

@@ -9,13 +9,19 @@
 
 namespace wits::detail {
 
-/// The body's name, or `#index.generation` if it has none or is gone.
-std::string entity_label(const World& world, EntityId entity);
+/// What an entity is called.
+using Labels = FunctionRef<Name(EntityId)>;
+
+/// The public `describe`, for reasons that were given at `now` by a world that is no longer to hand.
+Vector<Sentence> describe_reasons(const Value& reasons, double now, Labels labels);
+/// What the event's agent did or underwent, to follow its name: "was hurt by blue-4 (rifle, 25)".
+std::string event_words(const Event& event, Labels labels);
 
 /// Gathers sentences. Reasons may come from a game's own code, so every helper takes a value of any type.
 class Teller {
  public:
-  explicit Teller(const World& world) : world_(world) {}
+  /// `labels` must outlive it.
+  Teller(double now, Labels labels) : now_(now), labels_(labels) {}
 
   void begin(const Name& system) { system_ = system; }
   [[nodiscard]] const Name& system() const { return system_; }
@@ -41,7 +47,8 @@ class Teller {
   Vector<Sentence> take() { return std::move(sentences_); }
 
  private:
-  const World& world_;
+  double now_;
+  Labels labels_;
   Name system_;
   std::uint32_t depth_ = 0;
   Vector<Sentence> sentences_;

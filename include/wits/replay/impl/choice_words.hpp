@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <wits/replay/detail/teller.hpp>
+#include <wits/tree/behavior_tree.hpp>
 
 namespace wits::detail {
 
@@ -94,6 +96,8 @@ inline void tell_plan(Teller& teller, const Value& planner) {
     teller.say("The plan for ", in_quotes(planner["goal"]), " is ", spoken_list(steps));
   }
   teller.within([&] {
+    if (!planner["wants"].elements().empty())
+      teller.say("That goal is met once ", spoken_list(planner["wants"]));
     if (step < count)
       teller.say("Is at step ", step + 1, ", ", in_quotes(steps[static_cast<std::size_t>(step)]));
     if (const double replans = number_in(planner["replans"]); replans > 0)
@@ -102,22 +106,50 @@ inline void tell_plan(Teller& teller, const Value& planner) {
       teller.say("The last setback was that ", setback_words(planner["last_failure"]));
     if (planner["no_plan"].is_object()) tell_no_plan(teller, planner["no_plan"]);
     tell_failure(teller, "A step last failed because ", planner);
-    tell_rest(teller, {}, planner,
-              {"why_failed", "status", "goal", "plan", "step", "replans", "last_failure", "no_plan"});
+    tell_rest(
+        teller, {}, planner,
+        {"why_failed", "status", "goal", "wants", "plan", "step", "replans", "last_failure", "no_plan"});
   });
 }
 
 inline void tell_tree_node(Teller& teller, const Value& node) {
   const Value& status = node["status"];
   if (is_word(status, "idle")) return;
-  const bool has_ended = is_word(status, "succeeded") || is_word(status, "failed");
+  const char* const link = is_word(status, "running")       ? " is "
+                           : is_word(status, "interrupted") ? " was "
+                                                            : " ";
+  const std::string age = node["ago"].is_null()            ? ""
+                          : number_in(node["ago"]) < 0.005 ? " just now"
+                                                           : concat(' ', spoken(node["ago"]), " s ago");
   teller.say("The ", spaced(spoken(node["type"])),
-             node["name"].is_null() ? "" : ' ' + in_quotes(node["name"]), has_ended ? " " : " is ",
-             spoken(status));
+             node["name"].is_null() ? "" : ' ' + in_quotes(node["name"]), link, spoken(status), age);
   teller.within([&] {
     tell_failure(teller, "That is because ", node);
-    tell_rest(teller, {}, node, {"type", "name", "status", "why_failed"});
+    tell_rest(teller, {}, node, {"type", "name", "status", "why_failed", "ago"});
   });
+}
+
+/// Each entry is an object of one member, which is named for its type.
+inline void tell_blackboard(Teller& teller, const Value& board) {
+  std::string entries;
+  for (const auto& [key, entry] : board.members()) {
+    for (const auto& [type, value] : entry.members()) {
+      entries += concat(entries.empty() ? "" : "; ", key, " is ",
+                        type == "entity" ? teller.who(value)
+                        : type == "text" ? in_quotes(value)
+                                         : spoken(value));
+    }
+  }
+  if (!entries.empty()) teller.say("On its blackboard, ", entries);
+}
+
+/// A game's own task may report a `type` and a `status` too.
+inline bool is_tree_node(const Value& reason) {
+  const auto is_among = [](const Value& word, const auto& names) {
+    return word.is_string() && std::ranges::find(names, word.as_string().view()) != names.end();
+  };
+  return is_among(reason["type"], enum_names(NodeType{})) &&
+         is_among(reason["status"], enum_names(NodeStatus{}));
 }
 
 inline void tell_routine(Teller& teller, const Value& report) {
@@ -142,11 +174,12 @@ WITS_IMPL bool tell_choice(Teller& teller, const Value& reason) {
     tell_scored_choice(teller, reason, "action", "actions");
   } else if (has("plan", "replans")) {
     tell_plan(teller, reason);
-  } else if (has("type", "status")) {
+  } else if (is_tree_node(reason)) {
     tell_tree_node(teller, reason);
   } else if (reason["brain"].is_string()) {
     teller.say("Thinks with the brain ", in_quotes(reason["brain"]));
-    tell_rest(teller, {}, reason, {"brain"});
+    tell_blackboard(teller, reason["blackboard"]);
+    tell_rest(teller, {}, reason, {"brain", "blackboard"});
   } else if (has("decision", "slots")) {
     tell_routine(teller, reason);
   } else {

@@ -10,49 +10,28 @@
 // only moves forward, so what it makes is never larger than the old tree and itself.
 namespace wits::detail {
 
-/// A tag and a length.
-inline constexpr std::size_t container_head = 5;
 /// Bytes: up to a `Vec3`, a node costs less to write again than to edit.
 inline constexpr std::size_t small_node = container_head + 15;
 inline constexpr std::size_t shortest_copy = 4;
 
-/// One child of a container, after its key if it has one.
-struct Child {
-  std::string_view key;
-  std::string_view node;
-};
+WITS_IMPL Child Children::take() {
+  const std::string_view from = in_.rest();
+  if (has_keys_ && in_.take<std::uint16_t>() == KeyTable::spelt_out) in_.take_text();
+  const std::string_view key = from.substr(0, from.size() - in_.rest().size());
+  return {key, take_node(in_)};
+}
 
-class Children {
- public:
-  explicit Children(std::string_view container)
-      : in_(container.substr(container_head)), has_keys_(static_cast<Tag>(container[0]) == Tag::object) {}
+WITS_IMPL std::size_t Children::count() const {
+  std::size_t found = 0;
+  for (Children rest = *this; !rest.at_end(); rest.take()) ++found;
+  return found;
+}
 
-  [[nodiscard]] bool at_end() const { return in_.at_end(); }
-
-  Child take() {
-    const std::string_view from = in_.rest();
-    if (has_keys_ && in_.take<std::uint16_t>() == KeyTable::spelt_out) in_.take_text();
-    const std::string_view key = from.substr(0, from.size() - in_.rest().size());
-    return {key, take_node(in_)};
-  }
-
-  [[nodiscard]] std::size_t count() const {
-    std::size_t found = 0;
-    for (Children rest = *this; !rest.at_end(); rest.take()) ++found;
-    return found;
-  }
-
-  /// What tells the next child from its neighbours: its key, or its own first child, such as a row's entity.
-  [[nodiscard]] std::string_view next_identity() const {
-    const Child next = Children(*this).take();
-    if (has_keys_) return next.key;
-    return static_cast<Tag>(next.node[0]) == Tag::object ? Children(next.node).take().node : next.node;
-  }
-
- private:
-  ByteReader in_;
-  bool has_keys_;
-};
+WITS_IMPL std::string_view Children::next_identity() const {
+  const Child next = Children(*this).take();
+  if (has_keys_) return next.key;
+  return static_cast<Tag>(next.node[0]) == Tag::object ? Children(next.node).take().node : next.node;
+}
 
 /// Walks the two trees side by side, so that a row which comes or goes does not put the rest out of step.
 class DeltaWriter {
@@ -62,7 +41,7 @@ class DeltaWriter {
 
   void compare(std::string_view before, std::string_view after) {
     if (before == after) return keep(before, after);
-    if (before.empty() || before[0] != after[0] || static_cast<Tag>(after[0]) < Tag::array ||
+    if (before.empty() || before[0] != after[0] || !is_container(static_cast<Tag>(after[0])) ||
         after.size() <= small_node) {
       return replace(before, after);
     }

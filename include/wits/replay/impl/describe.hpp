@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <wits/perception/perception_system.hpp>
+#include <wits/replay/detail/shot.hpp>
 #include <wits/replay/detail/teller.hpp>
 
 namespace wits::detail {
@@ -45,9 +46,11 @@ inline std::string capitalised(std::string text) {
   return text;
 }
 
-WITS_IMPL std::string entity_label(const World& world, EntityId entity) {
-  const Vehicle* body = world.entities().find(entity);
-  return (body != nullptr && !body->name.empty() ? body->name : TargetId(entity).text()).str();
+inline auto labels_of(const World& world) {
+  return [&world](EntityId entity) {
+    const Vehicle* body = world.entities().find(entity);
+    return (body != nullptr ? Identity{entity, body->name, body->user_id} : Identity{entity}).label();
+  };
 }
 
 WITS_IMPL std::string Teller::who(const Value& id) const {
@@ -58,11 +61,11 @@ WITS_IMPL std::string Teller::who(const Value& id) const {
   } else if (const Result<EntityId> read = from_value<EntityId>(id)) {
     entity = *read;
   }
-  return entity ? entity_label(world_, entity) : spoken(id);
+  return entity ? labels_(entity).str() : spoken(id);
 }
 
 WITS_IMPL std::string Teller::when(const Value& time) const {
-  const double age = world_.now() - number_in(time);
+  const double age = now_ - number_in(time);
   return age < 0.005 ? "just now" : concat(rounded(age), " s ago");
 }
 
@@ -90,7 +93,8 @@ WITS_IMPL std::string spoken_list(const Value& items) {
 WITS_IMPL void tell_rest(Teller& teller, std::string_view heading, const Value& reason,
                          std::initializer_list<std::string_view> told) {
   const auto is_left = [&](const Value::Member& member) {
-    return !says_nothing(member.value) && std::ranges::find(told, member.name.view()) == told.end();
+    return !says_nothing(member.value) && member.name != "outline" &&
+           std::ranges::find(told, member.name.view()) == told.end();
   };
   std::string facts;
   for (const Value::Member& member : reason.members()) {
@@ -113,7 +117,16 @@ WITS_IMPL void tell_any(Teller& teller, std::string_view heading, const Value& r
       tell_movement(teller, reason) || tell_soldiering(teller, reason)) {
     return;
   }
-  tell_rest(teller, heading, reason, {});
+  tell_rest(teller, heading == "task" ? "its task reports" : heading, reason, {});
+}
+
+WITS_IMPL Vector<Sentence> describe_reasons(const Value& reasons, double now, Labels labels) {
+  Teller teller(now, labels);
+  for (const Value::Member& system : reasons.members()) {
+    teller.begin(system.name);
+    tell_any(teller, system.name, system.value);
+  }
+  return teller.take();
 }
 
 }  // namespace wits::detail
@@ -121,12 +134,13 @@ WITS_IMPL void tell_any(Teller& teller, std::string_view heading, const Value& r
 namespace wits {
 
 WITS_IMPL Vector<Sentence> describe(const World& world, const Value& reasons) {
-  detail::Teller teller(world);
-  for (const Value::Member& system : reasons.members()) {
-    teller.begin(system.name);
-    detail::tell_any(teller, system.name, system.value);
-  }
-  return teller.take();
+  return detail::describe_reasons(reasons, world.now(), detail::labels_of(world));
+}
+
+WITS_IMPL std::string describe(const World& world, const Event& event) {
+  const auto labels = detail::labels_of(world);
+  return detail::concat(event.agent ? labels(event.agent) : Name("The world"), ' ',
+                        detail::event_words(event, labels));
 }
 
 WITS_IMPL Result<Vector<Sentence>> describe(const World& world, EntityId observer, EntityId target) {
@@ -134,7 +148,8 @@ WITS_IMPL Result<Vector<Sentence>> describe(const World& world, EntityId observe
   if (perception == nullptr) return Error(ErrorCode::not_found, "observer", "has no senses");
   const Result<PerceptionReport> report = perception->report(observer, target);
   WITS_TRY(report);
-  detail::Teller teller(world);
+  const auto labels = detail::labels_of(world);
+  detail::Teller teller(world.now(), labels);
   teller.begin(perception->name());
   detail::tell_target(teller, to_value(*report));
   return teller.take();

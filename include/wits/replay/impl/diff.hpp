@@ -1,11 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
+#include <wits/replay/detail/film.hpp>
+#include <wits/replay/detail/patch.hpp>
 #include <wits/replay/detail/player.hpp>
 #include <wits/replay/diff.hpp>
 
@@ -19,10 +23,14 @@ inline EntityId entity_in(const Value& id) {
 /// Lists where two saves differ, to the bit.
 class SaveComparison {
  public:
-  SaveComparison(const Value& a, const Value& b, Vector<FieldDifference>& found)
-      : a_(a), b_(b), found_(found) {}
+  /// Where the two are only `in_part`, what is null in either is not known.
+  SaveComparison(const Value& a, const Value& b, Vector<FieldDifference>& found, bool in_part = false)
+      : a_(a), b_(b), found_(found), in_part_(in_part) {}
 
-  void run() {
+  /// The fields of the systems that are `suspected` come first.
+  void run(std::span<const Name> suspected = {}) {
+    for (const Name& system : suspected)
+      compare(a_["systems"][system.view()], b_["systems"][system.view()], concat("systems.", system), {});
     compare(a_, b_, {}, {});
     for (FieldDifference& field : found_) {
       for (const Value* save : {&b_, &a_}) {
@@ -41,12 +49,14 @@ class SaveComparison {
   }
 
   void compare(const Value& a, const Value& b, const std::string& path, EntityId entity) {
-    if (found_.size() == Difference::max_fields) return;
+    if (found_.size() == Difference::max_fields || (in_part_ && (a.is_null() || b.is_null()))) return;
     if (!entity) entity = owner_of(a.is_null() ? b : a);
     if (a.is_object() && b.is_object()) return compare_members(a, b, path, entity);
     if (a.is_array() && b.is_array()) return compare_elements(a, b, path, entity);
     const auto bits = [](const Value& number) { return std::bit_cast<std::uint64_t>(number.as_number()); };
-    if (a != b || (a.is_number() && bits(a) != bits(b))) found_.push_back({entity, {}, path, a, b});
+    const bool differs = a != b || (a.is_number() && bits(a) != bits(b));
+    if (differs && std::ranges::find(found_, path, &FieldDifference::field) == found_.end())
+      found_.push_back({entity, {}, path, a, b});
   }
 
   void compare_members(const Value& a, const Value& b, const std::string& path, EntityId entity) {
@@ -69,7 +79,25 @@ class SaveComparison {
   const Value& a_;
   const Value& b_;
   Vector<FieldDifference>& found_;
+  bool in_part_;
 };
+
+/// What a film shows of a state, in the shape of a save. A slot also has its agent's `state`.
+inline Value filmed_state(const Projector& projector, const KeyTable& keys) {
+  Value entities = Value::array();
+  for (const SeenBody& body : projector.shot().bodies) {
+    const Value vehicle = Value::object({{"position", body.position}, {"name", body.who.name}});
+    entities.push_back(body.who.entity ? Value::object({{"generation", body.who.entity.generation},
+                                                        {"vehicle", vehicle},
+                                                        {"state", body.state}})
+                                       : Value::object({{"state", "absent"}}));
+  }
+  return Value::object(
+      {{"entities", entities},
+       {"systems", unpack(projector.clues().own_state.view(), keys).value_or(Value::object())},
+       {"events", Value::object({{"count", projector.shot().events.size()},
+                                 {"raised", to_value(projector.shot().events)}})}});
+}
 
 struct Side {
   const Shared<const RecordingIndex>& index;
@@ -86,6 +114,34 @@ struct Side {
         player.parted_at())
       return std::nullopt;
     return write_tree(visit_of(player.world()), Notes::left_out);
+  }
+
+  /// As much of the state as the recording itself shows, with nulls for the rest.
+  [[nodiscard]] Value shown_state(Parting parting) const {
+    const std::size_t number = index->timeline[place];
+    Projector projector(index);
+    if (!index->has_film() || !projector.go_to(parting == Parting::input ? number - 1 : number)) return {};
+    const Value filmed = filmed_state(projector, index->keys);
+    const std::string patch = parting == Parting::input ? index->patch_at(number) : "";
+    if (patch.empty()) return filmed;
+    KeyTable keys = index->keys;
+    ByteWriter before;
+    pack_value(before, keys, filmed, true);
+    ByteWriter after;
+    apply_patch(after, before.view(), patch);
+    return unpack(after.view(), keys).value_or(Value{});
+  }
+
+  /// Of each system's state, by its name.
+  [[nodiscard]] Value digests() const {
+    Projector projector(index);
+    const std::optional<Value> systems = unpack(index->definitions[frame().definitions].tree, index->keys);
+    if (!systems || !index->has_film() || !projector.go_to(index->timeline[place])) return {};
+    const Vector<std::uint32_t>& digests = projector.clues().digests;
+    Value named = Value::object();
+    for (std::size_t at = 0; at < digests.size() && digests.size() == systems->members().size(); ++at)
+      named.append(systems->members()[at].name, digests[at]);
+    return named;
   }
 };
 
@@ -116,6 +172,17 @@ inline Difference look_into(Side a, Side b, Parting parting, const PlaybackOptio
   std::optional<Value> ours = a.played_state(parting, options);
   std::optional<Value> theirs = ours ? b.played_state(parting, options) : std::nullopt;
   found.compared_at = found.tick;
+  const Value our_digests = a.digests();
+  const Value their_digests = b.digests();
+  for (const auto& [system, digest] : our_digests.members()) {
+    if (!their_digests[system.view()].is_null() && their_digests[system.view()] != digest)
+      found.systems.push_back(system);
+  }
+  if (!theirs) {
+    const std::size_t known = found.fields.size();
+    SaveComparison(a.shown_state(parting), b.shown_state(parting), found.fields, true).run();
+    if (found.fields.size() > known) return found;
+  }
   for (; !theirs && !a.at_end(); ++a.place) {
     b.place = b.index->reach(a.frame().tick);
     if (b.at_end() || b.frame().tick != a.frame().tick || a.frame().state.empty()) continue;
@@ -124,7 +191,8 @@ inline Difference look_into(Side a, Side b, Parting parting, const PlaybackOptio
     found.compared_at = a.frame().tick;
   }
   if (ours && theirs) {
-    SaveComparison(*ours, *theirs, found.fields).run();
+    SaveComparison(*ours, *theirs, found.fields)
+        .run(found.compared_at != found.tick ? found.systems : Vector<Name>{});
   } else {
     found.compared_at.reset();
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -8,6 +9,7 @@
 #include <string_view>
 #include <utility>
 #include <wits/replay/detail/packing.hpp>
+#include <wits/replay/detail/patch.hpp>
 
 namespace wits::detail {
 
@@ -18,17 +20,6 @@ inline void put_spelt_out(ByteWriter& out, std::string_view key) {
   out.put_text(key);
 }
 
-/// Returns where its contents start.
-inline std::size_t open_container(ByteWriter& out, Tag tag) {
-  out.put(tag);
-  out.put(std::uint32_t{0});
-  return out.size();
-}
-
-inline void close_container(ByteWriter& out, std::size_t start) {
-  out.put_at(start - sizeof(std::uint32_t), static_cast<std::uint32_t>(out.size() - start));
-}
-
 inline void put_whole(ByteWriter& out, std::int64_t number) {
   out.put(number < 0 ? Tag::negative : Tag::natural);
   out.put_count(static_cast<std::uint64_t>(number < 0 ? ~number : number));
@@ -36,7 +27,8 @@ inline void put_whole(ByteWriter& out, std::int64_t number) {
 
 class Packer final : public ArchiveBackend {
  public:
-  Packer(ByteWriter& out, KeyTable& keys) : out_(out), keys_(keys) {
+  Packer(ByteWriter& out, KeyTable& keys, UnchangedParts* unchanged)
+      : out_(out), keys_(keys), unchanged_(unchanged) {
     open_.reserve(32);
     enter();
   }
@@ -55,7 +47,18 @@ class Packer final : public ArchiveBackend {
     const std::size_t start = open_.back();
     open_.pop_back();
     if (out_.size() == start) return out_.put(Tag::null);
-    if (static_cast<Tag>(out_.view()[start]) >= Tag::array) close_container(out_, start + 5);
+    if (is_container(tag_at(start))) close_container(out_, start + container_head);
+  }
+  bool enter_part(const void* owner, std::uint32_t index) override {
+    const std::optional<std::int64_t> shift =
+        unchanged_ != nullptr ? unchanged_->find(owner, index) : std::nullopt;
+    if (!shift) return true;
+    // A playback finds the part's list again by keys alone.
+    const auto is_list = [&](std::size_t start) { return tag_at(start) == Tag::array; };
+    if (std::count_if(open_.begin(), open_.end() - 1, is_list) > 1) return true;
+    node().put(Tag::same);
+    out_.put_signed(*shift);
+    return false;
   }
 
   bool begin_object() override {
@@ -102,6 +105,7 @@ class Packer final : public ArchiveBackend {
   [[nodiscard]] bool ok() const override { return true; }
 
  private:
+  [[nodiscard]] Tag tag_at(std::size_t start) const { return static_cast<Tag>(out_.view()[start]); }
   bool enter() {
     open_.push_back(out_.size());
     return true;
@@ -114,6 +118,7 @@ class Packer final : public ArchiveBackend {
 
   ByteWriter& out_;
   KeyTable& keys_;
+  UnchangedParts* unchanged_;
   Vector<std::size_t> open_;  ///< where each node starts
 };
 
@@ -161,6 +166,8 @@ inline Value take_nested(ByteReader& in, const KeyTable& keys, std::uint32_t dep
     case Tag::array:
     case Tag::object:
       return take_container(in, keys, tag, depth);
+    case Tag::same:
+      break;
   }
   in.fail();
   return {};
@@ -201,20 +208,20 @@ WITS_IMPL std::string_view KeyTable::take(ByteReader& in) const {
   return {};
 }
 
-WITS_IMPL void pack_fields(ByteWriter& out, KeyTable& keys, Visit visit) {
-  Packer packer(out, keys);
+WITS_IMPL void pack_fields(ByteWriter& out, KeyTable& keys, Visit visit, UnchangedParts* unchanged) {
+  Packer packer(out, keys, unchanged);
   Archive archive(packer, false);
   visit(archive);
   packer.leave();
 }
 
-WITS_IMPL void pack_value(ByteWriter& out, KeyTable& keys, const Value& value) {
+WITS_IMPL void pack_value(ByteWriter& out, KeyTable& keys, const Value& value, bool shortens) {
   if (value.is_array() || value.is_object()) {
     const std::size_t start = open_container(out, value.is_array() ? Tag::array : Tag::object);
-    for (const Value& element : value.elements()) pack_value(out, keys, element);
+    for (const Value& element : value.elements()) pack_value(out, keys, element, shortens);
     for (const Value::Member& member : value.members()) {
       keys.put(out, member.name);
-      pack_value(out, keys, member.value);
+      pack_value(out, keys, member.value, shortens);
     }
     close_container(out, start);
   } else if (value.is_string()) {
@@ -227,6 +234,10 @@ WITS_IMPL void pack_value(ByteWriter& out, KeyTable& keys, const Value& value) {
     out.put_count(*value.to_uint64());
   } else if (value.to_int64().value_or(0) < 0) {
     put_whole(out, *value.to_int64());
+  } else if (shortens && std::abs(value.as_number()) < 1e30 &&
+             static_cast<double>(static_cast<float>(value.as_number())) == value.as_number()) {
+    out.put(Tag::single);
+    out.put(static_cast<float>(value.as_number()));
   } else {
     out.put(Tag::real);
     out.put(value.as_number());
@@ -247,11 +258,11 @@ WITS_IMPL std::string_view take_node(ByteReader& in) {
   const auto tag = in.take<Tag>();
   if (tag == Tag::single || tag == Tag::real) {
     in.take_bytes(tag == Tag::single ? sizeof(float) : sizeof(double));
-  } else if (tag == Tag::natural || tag == Tag::negative) {
+  } else if (tag == Tag::natural || tag == Tag::negative || tag == Tag::same) {
     in.take_count();
   } else if (tag == Tag::text || tag == Tag::json) {
     in.take_text();
-  } else if (tag >= Tag::array) {
+  } else if (is_container(tag)) {
     in.take_bytes(in.take<std::uint32_t>());
   }
   return from.substr(0, from.size() - in.rest().size());

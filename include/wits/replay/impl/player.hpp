@@ -8,12 +8,11 @@
 #include <string_view>
 #include <utility>
 #include <wits/core/version.hpp>
+#include <wits/replay/detail/patch.hpp>
 #include <wits/replay/detail/player.hpp>
 
 namespace wits::detail {
 
-/// How far back an explanation looks for the game's last answer to a question.
-inline constexpr double answer_lifetime = 5;
 inline constexpr std::size_t most_frames_searched = 2000;
 
 inline Error malformed() { return {ErrorCode::syntax, "", "the recording is malformed"}; }
@@ -159,15 +158,24 @@ WITS_IMPL Result<void> Player::restore(std::size_t frame) {
   return {};
 }
 
+WITS_IMPL bool Player::unfold_changes(const Frame& frame) {
+  const bool is_from_last = (frame.flags & StepFlags::from_last) != 0;
+  after_.shrink_to(0);
+  if (index_->version == 1) return apply_delta(after_, is_from_last ? before_.view() : "", frame.changes);
+  std::swap(patch_, last_patch_);
+  patch_.shrink_to(0);
+  return apply_delta(patch_, is_from_last ? last_patch_.view() : "", frame.changes) &&
+         apply_patch(after_, before_.view(), patch_.view());
+}
+
 WITS_IMPL Result<void> Player::make_changes(const Frame& frame) {
   const bool is_changed = (frame.flags & StepFlags::changed) != 0;
-  const bool is_from_last = is_changed && (frame.flags & StepFlags::from_last) != 0;
+  const bool is_from_last = is_changed && (index_->version > 1 || (frame.flags & StepFlags::from_last) != 0);
   if (!is_changed && definitions_ == frame.definitions) return {};
   // Defining may disturb the state, so that is taken first and loaded last.
   before_.shrink_to(0);
   if (!is_changed || is_from_last) pack_fields(before_, keys_, visit_of(*world_));
-  after_.shrink_to(0);
-  const bool fits = apply_delta(after_, before_.view(), frame.changes);
+  const bool fits = !is_changed || unfold_changes(frame);
   const auto load_state = [&](std::string_view state) -> Result<void> {
     WITS_TRY(define(frame.definitions, frame.tick));
     return load(state, frame.input_hash, frame.tick);

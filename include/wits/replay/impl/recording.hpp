@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -54,8 +55,25 @@ class ChunkReader {
       case Chunk::end:
         index_.end = RecordingEnd::whole;
         return in.at_end();
+      case Chunk::level:
+        level_ = in.rest();
+        return true;
+      case Chunk::film:
+        if (index_.frames.empty()) return false;
+        index_.frames.back().level = level_;
+        index_.frames.back().film = in.rest();
+        return true;
+      case Chunk::reasons:
+        if (!index_.frames.empty()) index_.frames.back().reasons = in.rest();
+        return !index_.frames.empty();
     }
     return false;
+  }
+
+  void drop_last() {
+    const Vector<Frame> frames = std::exchange(index_.frames, {});
+    index_.timeline.clear();
+    for (const Frame& frame : std::span(frames).first(frames.size() - 1)) add(frame);
   }
 
  private:
@@ -63,6 +81,7 @@ class ChunkReader {
     const Value header = unpack(packed, index_.keys).value_or(Value{});
     if (!header["wits"].is_string() || !index_.made_by.empty()) return false;
     index_.made_by = header["wits"].as_string();
+    if (header["title"].is_string()) index_.title = header["title"].as_string();
     index_.scenario = header["scenario"];
     return true;
   }
@@ -100,54 +119,81 @@ class ChunkReader {
   }
 
   RecordingIndex& index_;
+  std::string_view level_;
 };
 
 inline Result<void> read_chunks(RecordingIndex& index) {
   ByteReader in(std::string_view(index.bytes).substr(recording_signature.size()));
-  if (const auto found = in.take<std::uint8_t>(); in.ok() && found != recording_version) {
+  index.version = in.take<std::uint8_t>();
+  if (in.ok() && (index.version == 0 || index.version > recording_version)) {
     return index.refusal(ErrorCode::unsupported,
-                         concat("the recording's format is version ", +found,
-                                ", and this wits reads version ", +recording_version));
+                         concat("the recording's format is version ", +index.version,
+                                ", and this wits reads versions up to ", +recording_version));
   }
+  ChunkReader reader(index);
   while (!in.at_end()) {
     const std::string_view chunk = whole_chunk(in.rest());
     if (chunk.empty() || index.end == RecordingEnd::whole) {
       index.end = index.end == RecordingEnd::whole ? RecordingEnd::damaged : end_at_broken_chunk(in.rest());
       break;
     }
-    if (!ChunkReader(index).read(static_cast<Chunk>(chunk[0]), ByteReader(chunk.substr(chunk_head)))) {
+    if (!reader.read(static_cast<Chunk>(chunk[0]), ByteReader(chunk.substr(chunk_head)))) {
       return index.refusal(ErrorCode::syntax, concat("the recording is malformed at byte ",
                                                      index.bytes.size() - in.rest().size()));
     }
     in.take_bytes(chunk.size() + sizeof(std::uint64_t));
   }
+  // A crash may come between a step and its film.
+  if (index.frames.size() > 1 && index.has_film() && index.frames.back().film.empty()) reader.drop_last();
   if (!index.frames.empty()) return {};
   return index.refusal(ErrorCode::syntax,
                        concat("the recording ", index.end == RecordingEnd::damaged ? "is damaged" : "ends",
                               " before its starting state is whole"));
 }
 
+WITS_IMPL void put_chunk(ByteWriter& out, Chunk kind, std::string_view contents) {
+  const std::size_t start = out.size();
+  out.put(kind);
+  out.put(static_cast<std::uint32_t>(contents.size()));
+  out.put_bytes(contents);
+  out.put(checksum(out.view().substr(start)));
+}
+
+WITS_IMPL std::string recording_opening() {
+  return concat(recording_signature, static_cast<char>(recording_version));
+}
+
 WITS_IMPL void put_answer(ByteWriter& out, KeyTable& keys, const Question& question, const Value& answer) {
   keys.put(out, question.callback);
-  for (const EntityId entity : {question.agent, question.other}) {
-    out.put_count(entity.index);
-    out.put_count(entity.generation);
-  }
+  put_entity(out, question.agent);
+  put_entity(out, question.other);
   pack_value(out, keys, answer);
 }
 
 WITS_IMPL TapedAnswer take_answer(ByteReader& in, const KeyTable& keys) {
-  Question question{keys.take(in)};
-  for (EntityId* entity : {&question.agent, &question.other}) {
-    entity->index = static_cast<std::uint32_t>(in.take_count());
-    entity->generation = static_cast<std::uint32_t>(in.take_count());
-  }
+  const Question question{keys.take(in), take_entity(in), take_entity(in)};
   return {question, take_node(in)};
 }
 
 WITS_IMPL std::size_t RecordingIndex::reach(std::uint64_t tick) const {
   const auto tick_of = [&](std::size_t frame) { return frames[frame].tick; };
   return static_cast<std::size_t>(std::ranges::lower_bound(timeline, tick, {}, tick_of) - timeline.begin());
+}
+
+WITS_IMPL std::string RecordingIndex::patch_at(std::size_t frame) const {
+  const auto has = [&](std::size_t at, std::uint8_t flag) { return (frames[at].flags & flag) != 0; };
+  if (version == 1 || !has(frame, StepFlags::changed)) return {};
+  std::size_t first = frame;
+  while (first > 0 && (!has(first, StepFlags::changed) || has(first, StepFlags::from_last))) --first;
+  ByteWriter patch;
+  ByteWriter last;
+  for (; first <= frame; ++first) {
+    if (!has(first, StepFlags::changed)) continue;
+    std::swap(patch, last);
+    patch.shrink_to(0);
+    if (!apply_delta(patch, last.view(), frames[first].changes)) return {};
+  }
+  return std::string(patch.view());
 }
 
 WITS_IMPL std::optional<std::size_t> RecordingIndex::frame_at(std::uint64_t tick) const {

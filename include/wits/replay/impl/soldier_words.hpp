@@ -68,7 +68,8 @@ inline void tell_character(Teller& teller, const Value& character) {
 
 /// Its health, enemy, state, plan and order are told with the systems that hold them.
 inline void tell_soldier(Teller& teller, const Value& soldier) {
-  teller.say("Is of the kind ", in_quotes(soldier["kind"]), " and rank ", spoken(soldier["rank"]));
+  teller.say("Is of the kind ", in_quotes(soldier["kind"]), " and rank ", spoken(soldier["rank"]),
+             is_true(soldier["is_elite"]) ? ", so it is an elite, who fights by a plan" : "");
   if (soldier["morale"].is_null()) return;
   teller.say("Its morale is ", spoken(soldier["morale"]["value"]), ", which is ",
              words_of(soldier["morale"]["state"]));
@@ -87,9 +88,9 @@ inline void tell_soldier(Teller& teller, const Value& soldier) {
                spoken(slot["loaded"]), " loaded and ", spoken(slot["spare"]), " spare");
   }
   tell_rest(teller, "supplies", inventory, {"slots", "held"});
-  tell_rest(
-      teller, {}, soldier,
-      {"kind", "rank", "state", "transition", "plan", "morale", "suspicion", "order", "cover", "inventory"});
+  tell_rest(teller, {}, soldier,
+            {"kind", "rank", "is_elite", "state", "transition", "plan", "morale", "suspicion", "order",
+             "cover", "inventory"});
 }
 
 WITS_IMPL bool tell_soldiering(Teller& teller, const Value& reason) {
@@ -99,7 +100,7 @@ WITS_IMPL bool tell_soldiering(Teller& teller, const Value& reason) {
     tell_squad(teller, reason);
   } else if (reason["mind"].is_string() && reason["dead"].is_bool()) {
     tell_character(teller, reason);
-  } else if (reason["kind"].is_string() && reason["rank"].is_number()) {
+  } else if (teller.system() == "soldiers" && reason["kind"].is_string() && reason["rank"].is_number()) {
     tell_soldier(teller, reason);
   } else {
     return false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <wits/core/detail/decider.hpp>
 #include <wits/scenario/detail/referee.hpp>
@@ -38,6 +39,21 @@ void read_spot(Archive& archive, const ScenarioSetup& setup);
 
 inline void refuse_unless(Archive& archive, std::string_view key, const Result<void>& done) {
   if (!done) archive.refuse(done.error().code, key, done.error().message);
+}
+
+/// A refusal names the path.
+inline Result<std::string> read_named_file(const FileResolver& read_file, const std::string& path) {
+  if (!read_file) return Error(ErrorCode::io, "", "no file resolver was given, so it cannot be read");
+  Result<std::string> bytes = read_file(path);
+  if (bytes) return bytes;
+  return Error(bytes.error().code, "", concat(path, ": ", bytes.error().cause));
+}
+
+/// The `agent` of a script line.
+inline EntityId read_agent(Archive& archive) {
+  EntityId agent;
+  archive.field("agent", agent, limits::any.not_empty().required());
+  return agent;
 }
 
 /// Adds the system, on the scenario's map, if need be.

@@ -4,20 +4,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <wits/scenario/detail/agent_ids.hpp>
 #include <wits/scenario/scenario.hpp>
 
 namespace wits::detail {
-
-/// The agent, or the members of the group, that one id names.
-struct AgentRange {
-  Name id{};
-  std::uint32_t first_index = 0;
-  std::uint32_t count = 0;
-
-  [[nodiscard]] bool contains(EntityId entity) const {
-    return entity.generation == 1 && entity.index - first_index < count;
-  }
-};
 
 /// Counts events, or the ticks on which an agent is in a state or near a place, within a span of ticks.
 struct Expectation {

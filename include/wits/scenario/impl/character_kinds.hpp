@@ -64,10 +64,13 @@ WITS_IMPL AgentMaker read_character(Archive& archive, const ScenarioSetup& setup
   archive.field("attack_tokens", attack_tokens, Limits::at_least(1));
   archive.field("think_rate", thinking.rate, Limits::at_least(1e-9).or_infinite());
   read_route(archive, "route", setup.level, options.route);
-  Task brain;
-  archive.member("brain", limits::any.required(), [&] { brain = setup.read_brain(archive); });
-  if (archive.ok())
-    refuse_unless(archive, "brain", characters.brains().define(options.brain, brain, thinking));
+  archive.member("brain", limits::any.required(), [&] {
+    setup.read_brain(archive);
+    if (!archive.ok()) return;
+    const BrainRegistry::Maker make = setup.maker_of(*archive.source());
+    refuse_unless(archive, {},
+                  characters.brains().define_from_files(options.brain, make, setup.read_file, thinking));
+  });
   return [=, &characters, &world = setup.world](EntityId entity) -> Result<void> {
     side.enrol(entity, world);
     WITS_TRY(characters.add(entity, options));

@@ -56,8 +56,7 @@ struct ScriptedCreature {
   EntityId entity{};
 
   static ScriptedCreature read(Archive& archive, const ScenarioSetup& setup) {
-    ScriptedCreature line{creatures_of(setup)};
-    archive.field("agent", line.entity, limits::any.not_empty().required());
+    const ScriptedCreature line{creatures_of(setup), read_agent(archive)};
     const Creature* creature = line.creatures.find(line.entity);
     archive.require(creature != nullptr && !creature->is_actor, "agent", "must be a creature");
     return line;

@@ -61,8 +61,7 @@ struct Errand {
 /// Reads the `agent` of a script line, and has `act` run for as long as that exists.
 template <class Act>
 ScriptAction for_agent(Archive& archive, const ScenarioSetup& setup, const Act& act) {
-  EntityId agent;
-  archive.field("agent", agent, limits::any.not_empty().required());
+  const EntityId agent = read_agent(archive);
   return [=, &world = setup.world, &crowd = crowd_of(setup)]() -> Result<void> {
     return world.entities().contains(agent) ? act(crowd, agent) : Result<void>{};
   };
@@ -139,7 +138,7 @@ inline void read_lifts(Archive& archive, const ScenarioSetup& setup) {
       return archive.refuse(ErrorCode::duplicate, "id", "an earlier lift has this id");
     Result<void> done = crowd.set_lift(lift);
     if (done) done = crowd.check_lift(lift.id);
-    if (!done) archive.refuse(done.error().code, {}, done.error().message);
+    refuse_unless(archive, {}, done);
   };
   archive.list(
       "lifts", 0, [](std::size_t) {}, [&](std::size_t) { archive.as_object(read); },
@@ -192,16 +191,13 @@ WITS_IMPL void read_links_and_zones(Archive& archive, const ScenarioSetup& setup
 
   crowd_of(setup);
   NavSystem& nav = *setup.world.find<NavSystem>();
-  const auto insist = [&](std::string_view key, const Result<void>& done) {
-    if (!done) archive.refuse(done.error().code, key, done.error().message);
-  };
-  insist("links", nav.set_links(links));
+  refuse_unless(archive, "links", nav.set_links(links));
   // Through the list again, so that a refusal has the link's own place.
   const auto check = [&](std::size_t index) {
-    if (index < links.size()) insist({}, nav.check_link(links[index].id));
+    if (index < links.size()) refuse_unless(archive, {}, nav.check_link(links[index].id));
   };
   archive.list("links", 0, [](std::size_t) {}, check, limits::any.at_most_count(LinkSet::max_links));
-  insist("zones", nav.set_zones(zones));
+  refuse_unless(archive, "zones", nav.set_zones(zones));
   read_lifts(archive, setup);
 }
 

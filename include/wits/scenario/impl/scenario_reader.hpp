@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,13 +22,6 @@
 namespace wits {
 namespace detail {
 
-/// An id may be written as a whole number, as spreadsheets and generators do.
-inline std::optional<Name> id_text(const Value* id) {
-  if (id != nullptr && id->is_string()) return id->as_string();
-  if (id != nullptr && id->to_int64()) return Name(detail::concat(*id->to_int64()));
-  return std::nullopt;
-}
-
 /// 0 for anything else.
 inline std::uint64_t whole_number(const Value& given) {
   const Result<std::uint64_t> number = from_value<std::uint64_t>(given, {.authored = true});
@@ -40,16 +32,16 @@ inline std::uint64_t whole_number(const Value& given) {
 class ScenarioReader {
  public:
   explicit ScenarioReader(const ScenarioOptions& options, const ScenarioKinds& kinds)
-      : options_(options), kinds_(kinds), library_(kinds.library) {
-    for (const auto& [name, task] : kinds.tasks.entries()) (void)library_.add_task(name, task);
-    actions::add_ready_made(library_);
+      : options_(options), kinds_(kinds), library_(make_shared_object<BrainLibrary>(kinds.library)) {
+    for (const auto& [name, task] : kinds.tasks.entries()) (void)library_->add_task(name, task);
+    actions::add_ready_made(*library_);
   }
 
   Result<Scenario> read(std::string_view bytes, Scenario::Review review) {
     const ParseOptions parsing{.file = options_.file,
                                .authored = true,
                                .max_bytes = Scenario::max_bytes,
-                               .find_entity = [this](const Value& id) { return find_agent(id); }};
+                               .find_entity = find_agent_};
     const Result<Value> tree = parse_json(bytes, parsing);
     WITS_TRY(tree);
     const auto visit = [&](Archive& archive) { archive.as_object([&] { list(archive); }); };
@@ -61,7 +53,7 @@ class ScenarioReader {
       NameBook::of(world())->close();
     } else {
       const Trail root(&*tree, options_.file);
-      const auto find_agents = [this](const Value& id) { return *find_range(id); };
+      const auto find_agents = [this](const Value& id) { return *ids_->find(id); };
       WITS_TRY(ScenarioReview(root, setup(), find_agents, brains_)
                    .run(math::larger(scenario_.ticks_, options_.last_tick), options_.map_file.empty()));
     }
@@ -73,18 +65,31 @@ class ScenarioReader {
   ScenarioSetup setup(const Name& entry = {}) {
     const auto read_brain = [this, entry](Archive& archive) {
       BrainSummary summary;
-      const auto read_file = [this](std::string_view path) -> Result<std::string> {
-        if (!options_.read_file)
-          return Error(ErrorCode::io, "", "no file resolver was given, so the brain cannot be read");
-        return options_.read_file(path);
-      };
-      Task brain = library_.read_brain(
-          archive, {options_.file, read_file, [this](const Value& id) { return find_agent(id); }}, &summary);
+      Task brain = library_->read_brain(archive, {options_.file, options_.read_file, find_agent_}, &summary);
       brains_.push_back({entry, std::move(summary)});
       return brain;
     };
-    return {world(),           *scenario_.level_, kinds_,           entry, options_.file, options_.read_file,
-            read_later_level_, read_brain,        &library_.tasks()};
+    return {world(),
+            *scenario_.level_,
+            kinds_,
+            entry,
+            options_.file,
+            options_.read_file,
+            read_later_level_,
+            read_brain,
+            &library_->tasks(),
+            [this](const Value& brain) { return maker_of(brain); }};
+  }
+
+  [[nodiscard]] BrainRegistry::Maker maker_of(const Value& brain) const {
+    return [brain, library = library_, file = Name(options_.file),
+            find_agent = find_agent_](const FileResolver& read_file) -> Result<Task> {
+      Task task;
+      WITS_TRY(read_tree(brain, {.file = file, .authored = true}, [&](Archive& archive) {
+        task = library->read_brain(archive, {file, read_file, find_agent});
+      }));
+      return task;
+    };
   }
 
   void list(Archive& archive) {
@@ -172,15 +177,13 @@ class ScenarioReader {
 
   /// A script may go back and forth between a few files, and each is read once.
   Result<Level> read_later_level(std::string_view relative, const Value* options) {
-    if (!options_.read_file)
-      return Error(ErrorCode::io, "", "no file resolver was given, so the level cannot be read");
     const std::string path = path_beside(options_.file, relative);
     LevelSource source = map_source_;
     if (options != nullptr) source.options = *options;
     const Name key = detail::concat(source.options.to_json(), path);
     if (const Level* known = later_levels_.find(key)) return *known;
-    const Result<std::string> bytes = options_.read_file(path);
-    if (!bytes) return Error(bytes.error().code, "", detail::concat(path, ": ", bytes.error().cause));
+    const Result<std::string> bytes = read_named_file(options_.read_file, path);
+    WITS_TRY(bytes);
     source.bytes = *bytes;
     source.file = path;
     Result<Level> level = read_level(source);
@@ -189,12 +192,10 @@ class ScenarioReader {
   }
 
   void load_map(Archive& archive, const std::string& path, LevelSource source) {
-    if (!options_.read_file)
-      return archive.refuse(ErrorCode::io, "file", "no file resolver was given, so the map cannot be read");
-    const Result<std::string> bytes = options_.read_file(path);
-    if (!bytes && options_.map_file.empty()) {
-      return archive.refuse(bytes.error().code, "file", detail::concat(path, ": ", bytes.error().cause));
-    }
+    const bool is_own = options_.map_file.empty() || !options_.read_file;
+    const Result<std::string> bytes =
+        is_own ? read_named_file(options_.read_file, path) : options_.read_file(path);
+    if (!bytes && is_own) return refuse_unless(archive, "file", bytes.error());
     if (bytes) {
       source.bytes = *bytes;
       source.file = path;
@@ -213,11 +214,8 @@ class ScenarioReader {
     std::string file(options_.file);
     if (tree->is_string()) {
       file = path_beside(options_.file, tree->as_string());
-      if (!options_.read_file)
-        return archive.refuse(ErrorCode::io, {}, "no file resolver was given, so the species cannot be read");
-      const Result<std::string> bytes = options_.read_file(file);
-      if (!bytes)
-        return archive.refuse(bytes.error().code, {}, detail::concat(file, ": ", bytes.error().cause));
+      const Result<std::string> bytes = read_named_file(options_.read_file, file);
+      if (!bytes) return refuse_unless(archive, {}, bytes.error());
       tree = parse_json(*bytes, {.file = file, .authored = true});
     }
     insist(archive, tree ? read_species(*tree, file, setup()) : tree.error());
@@ -242,7 +240,7 @@ class ScenarioReader {
                      detail::concat("a scenario holds at most ", most, " agents"));
     }
     const auto claim = [&](const AgentRange& range) {
-      if (ranges_.emplace(range.id, range).second) return;
+      if (ids_->add(range)) return;
       archive.refuse(ErrorCode::duplicate, "id",
                      detail::concat("another agent has the id ", detail::quote(range.id)));
     };
@@ -253,33 +251,6 @@ class ScenarioReader {
       world().entities().add({.name = name}).value();
       scenario_.system_->declared.push_back(name);
     }
-  }
-
-  Result<AgentRange> find_range(const Value& id) {
-    const std::optional<Name> name = id_text(&id);
-    if (!name)
-      return Error(ErrorCode::wrong_type, "",
-                   detail::concat("must be an agent's id, but is ", id.type_name()));
-    if (const auto found = ranges_.find(*name); found != ranges_.end()) return found->second;
-    NearestName nearest(*name);
-    Vector<Name> missed;
-    for (const auto& [known, range] : ranges_) {
-      nearest.consider(known);
-      if (missed.size() < 2 && is_near_miss(*name, known)) missed.push_back(known);
-    }
-    if (missed.size() < 2) return Error(ErrorCode::unknown_name, "", nearest.unknown("agent"));
-    return Error(ErrorCode::unknown_name, "",
-                 detail::concat("unknown agent ", detail::quote(*name), "; did you mean ",
-                                detail::quote(missed[0]), " or ", detail::quote(missed[1]), '?'));
-  }
-
-  Result<EntityId> find_agent(const Value& id) {
-    const Result<AgentRange> range = find_range(id);
-    WITS_TRY(range);
-    if (range->count == 1) return world().entities().id_at(range->first_index);
-    return Error(ErrorCode::invalid_value, "",
-                 detail::concat(detail::quote(range->id), " is a group; name one member, such as ",
-                                detail::quote(detail::concat(range->id, "-1"))));
   }
 
   /// A place is `[x, y, z]`, a point that the map names, or an agent placed before `before_index`.
@@ -326,7 +297,7 @@ class ScenarioReader {
     archive.member("id", limits::any, [] {});
     std::uint32_t count = 1;
     archive.field("count", count);
-    const AgentRange range = *find_range(*archive.source("id"));
+    const AgentRange range = *ids_->find(*archive.source("id"));
     Name kind = "vehicle";
     archive.field("kind", kind);
     const AgentReader* reader = kinds_.agents.find(kind);
@@ -348,7 +319,7 @@ class ScenarioReader {
         body.heading = heading ? unit(*heading) : direction_of_yaw(random.between(0, math::two_pi));
       Result<void> made = validate(body);
       if (made) made = make(entity);
-      if (!made) archive.refuse(made.error().code, {}, made.error().message);
+      refuse_unless(archive, {}, made);
     }
   }
 
@@ -372,9 +343,7 @@ class ScenarioReader {
         },
         ZoneSet::max_zones);
     NavSystem* nav = world().find<NavSystem>();
-    if (nav == nullptr || !archive.ok()) return;
-    if (const Result<void> added = nav->set_zones(zones); !added)
-      archive.refuse(added.error().code, "obstacles", added.error().message);
+    if (nav != nullptr && archive.ok()) refuse_unless(archive, "obstacles", nav->set_zones(zones));
   }
 
   void read_detail(Archive& archive) {
@@ -390,9 +359,7 @@ class ScenarioReader {
       for (const EntityId agent : exempt) WITS_TRY(slowing.set_exempt(agent, true));
       return slowing.set_levels(levels);
     };
-    if (!archive.ok()) return;
-    if (const Result<void> applied = apply(); !applied)
-      archive.refuse(applied.error().code, {}, applied.error().message);
+    if (archive.ok()) refuse_unless(archive, {}, apply());
   }
 
   void read_script_line(Archive& archive) {
@@ -414,7 +381,7 @@ class ScenarioReader {
     expectation.read(archive, [&](std::string_view key) {
       std::optional<AgentRange> found;
       archive.member(key, limits::any, [&] {
-        const Result<AgentRange> range = find_range(*archive.source());
+        const Result<AgentRange> range = ids_->find(*archive.source());
         if (!range) return archive.refuse(range.error().code, {}, range.error().cause);
         found = *range;
       });
@@ -425,11 +392,14 @@ class ScenarioReader {
 
   const ScenarioOptions& options_;
   const ScenarioKinds& kinds_;
-  BrainLibrary library_;
+  Shared<BrainLibrary> library_;
   Vector<Named<BrainSummary>> brains_;  ///< by the id of the entry that has each
   Scenario scenario_;
   std::optional<NameBook::Pause> pause_;
-  std::map<Name, AgentRange, std::less<>, Allocator<std::pair<const Name, AgentRange>>> ranges_;
+  Shared<AgentIds> ids_ = make_shared_object<AgentIds>();
+  Function<Result<EntityId>(const Value&)> find_agent_ = [ids = ids_](const Value& id) {
+    return ids->find_one(id);
+  };
   Result<void> in_other_file_;
   LevelSource map_source_;  ///< without the file
   Registry<Level> later_levels_;

@@ -18,7 +18,7 @@ WITS_IMPL Result<Scenario> Scenario::read_keeping_source(std::string_view bytes,
     keeping.read_file = [files, read_file = options.read_file](std::string_view path) -> Result<std::string> {
       if (const Value* kept = files->find(path)) return kept->as_string().str();
       Result<std::string> file = read_file(path);
-      if (file) files->set(path, *file);
+      if (file && files->is_object()) files->set(path, *file);
       return file;
     };
   }
@@ -30,6 +30,7 @@ WITS_IMPL Result<Scenario> Scenario::read_keeping_source(std::string_view bytes,
                                      {"map_file", options.map_file},
                                      {"files", *files},
                                      {"level_defaults", 2}});
+  *files = {};  // From now on, a brain that reloads reads its files as they then are.
   return scenario;
 }
 

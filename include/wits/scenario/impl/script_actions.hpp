@@ -11,12 +11,6 @@
 
 namespace wits::detail {
 
-inline EntityId read_agent(Archive& archive) {
-  EntityId agent;
-  archive.field("agent", agent, limits::any.not_empty().required());
-  return agent;
-}
-
 inline ScriptAction read_noise(Archive& archive, const ScenarioSetup& setup) {
   NoiseEvent noise;
   EntityId agent;

@@ -35,6 +35,7 @@ struct Step {
   Task task{};
   std::optional<double> timeout{};
   Name next{};
+  BrainRegistry::Maker make{};  ///< empty unless the task is a brain
 
   void read(Archive& archive, const ScenarioSetup& setup) {
     archive.field("do", state, limits::name.required());
@@ -49,13 +50,18 @@ struct Step {
     if (found != nullptr) {
       task = found->configured(archive);
     } else if (has_brain) {
-      archive.member("brain", limits::any.required(), [&] { task = setup.read_brain(archive); });
+      archive.member("brain", limits::any.required(), [&] { read_brain(archive, setup); });
     } else {
       read_in_place(archive, setup, format);
     }
   }
 
  private:
+  void read_brain(Archive& archive, const ScenarioSetup& setup) {
+    setup.read_brain(archive);
+    make = setup.maker_of(*archive.source());
+  }
+
   static Name format_named(const Name& word) {
     const bool is_format = word == "tree" || word == "chart" || word == "utility" || word == "planner";
     return is_format ? Name(concat("wits-", word)) : Name{};
@@ -75,7 +81,7 @@ struct Step {
       archive.member(key, limits::any, [] {});
     }
     const Result<LoadReport> read = read_tree(brain, {.file = setup.file, .authored = true},
-                                              [&](Archive& inner) { task = setup.read_brain(inner); });
+                                              [&](Archive& inner) { read_brain(inner, setup); });
     if (read) return;
     Error error = read.error();
     if (error.place.file == setup.file)
@@ -134,11 +140,20 @@ WITS_IMPL AgentMaker read_steps(Archive& archive, const ScenarioSetup& setup, Si
       limits::any.at_most_count(1000));
   if (!archive.ok()) return {};
 
-  StateChart chart = chart_of(setup.entry, steps, loop);
-  if (footsteps.loudness > 0) chart.global(footsteps);
-  const Result<StateMachine> machine = chart.build();
-  const Result<void> defined =
-      machine ? characters.brains().define(options.brain, *machine) : machine.error();
+  const auto make = [=, name = setup.entry](const FileResolver& read_file) -> Result<Task> {
+    Vector<Step> made = steps;
+    for (Step& step : made) {
+      Result<Task> task = step.make ? step.make(read_file) : step.task;
+      WITS_TRY(task);
+      step.task = std::move(*task);
+    }
+    StateChart chart = chart_of(name, made, loop);
+    if (footsteps.loudness > 0) chart.global(footsteps);
+    Result<StateMachine> machine = chart.build();
+    WITS_TRY(machine);
+    return Task(std::move(*machine));
+  };
+  const Result<void> defined = characters.brains().define_from_files(options.brain, make, setup.read_file);
   if (!defined) archive.refuse(defined.error().code, "steps", defined.error().cause);
 
   return [=, &characters, &world = setup.world](EntityId entity) -> Result<void> {

@@ -22,10 +22,9 @@ inline SoldierSystem& troops_of(Archive& archive, const ScenarioSetup& setup) {
 }
 
 inline Result<void> load_roster(const ScenarioSetup& setup, const Name& file) {
-  if (!setup.read_file) return Error(ErrorCode::io, "", "no file resolver was given, so it cannot be read");
   const std::string path = setup.path_of(file);
-  const Result<std::string> bytes = setup.read_file(path);
-  if (!bytes) return Error(bytes.error().code, "", concat(path, ": ", bytes.error().cause));
+  const Result<std::string> bytes = read_named_file(setup.read_file, path);
+  WITS_TRY(bytes);
   const Result<soldiers::Roster> roster = read_roster(*bytes, path, *NameBook::of(setup.world));
   WITS_TRY(roster);
   return setup.world.find<SoldierSystem>()->define_roster(*roster);
@@ -72,8 +71,7 @@ inline void read_squad(Archive& archive, SquadSystem& squads, const Name& squad,
 }
 
 inline ScriptAction read_hurt(Archive& archive, const ScenarioSetup& setup) {
-  EntityId agent;
-  archive.field("agent", agent, limits::any.not_empty().required());
+  const EntityId agent = read_agent(archive);
   auto* referee = setup.world.find<Referee>();
   archive.require(referee != nullptr && referee->toughness_of(agent).hit_points, "agent",
                   "has no hit points");

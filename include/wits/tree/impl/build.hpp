@@ -28,6 +28,7 @@ class Builder {
     tree_.file = file;
     add_to_hash(file, hash_);
     tree_.hash = hash_.value();
+    tree_.outline = outline_of(0);
     return std::move(tree_);
   }
 
@@ -67,6 +68,16 @@ class Builder {
     }
     tree_.nodes[index].end = static_cast<std::uint32_t>(tree_.nodes.size());
     return lanes_end;
+  }
+
+  [[nodiscard]] Value outline_of(std::uint32_t index) const {
+    const BuiltTree::Node& node = tree_.nodes[index];
+    Value outline = Value::object({{"type", type_name(node.type)}});
+    if (!node.spec->name.empty()) outline.append("name", node.spec->name);
+    Value children;
+    for (std::uint32_t child = index + 1; child < node.end; child = tree_.nodes[child].end)
+      children.push_back(outline_of(child));
+    return children.is_null() ? outline : outline.append("children", std::move(children));
   }
 
   /// A name's own `/`, `#` and `\` are escaped, so that no two nodes have the same path.

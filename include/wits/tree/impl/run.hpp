@@ -31,6 +31,7 @@ class BehaviorTree::Run {
     const Status status = is_instant ? note_reason(index, outcome(nodes_[index].spec->holds(inner_)))
                                      : update_node(index, entering);
     states_[index].status = static_cast<detail::NodeStatus>(status);
+    if (status != Status::running && !detail::has_timer(type)) states_[index].due = tree_.clock_;
     return status;
   }
 
@@ -365,6 +366,7 @@ WITS_IMPL void BehaviorTree::halt(std::uint32_t index, const TaskContext& inner)
   if (!runs(index)) return;
   for (std::uint32_t child = index + 1; child < node(index).end; child = node(child).end) halt(child, inner);
   states_[index].status = detail::NodeStatus::interrupted;
+  if (!detail::has_timer(node(index).type)) states_[index].due = clock_;
   if (node(index).type == detail::NodeType::task) lanes_[node(index).lane].stop(inner);
   if (node(index).type == detail::NodeType::cooldown) states_[index].due = clock_ + node(index).spec->seconds;
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <wits/tree/detail/build.hpp>
 
@@ -19,8 +20,7 @@ WITS_IMPL bool BehaviorTree::may_run(std::uint32_t index) const {
 WITS_IMPL bool BehaviorTree::list_notes(Archive& archive, std::uint32_t index, bool patched) {
   const detail::NodeSpec& spec = *node(index).spec;
   const bool outlasts_run = spec.type == detail::NodeType::cooldown || spec.type == detail::NodeType::service;
-  const bool is_timed =
-      spec.type == detail::NodeType::wait || spec.type == detail::NodeType::timeout || outlasts_run;
+  const bool is_timed = detail::has_timer(spec.type);
   if (!archive.is_loading() && !detail::Internals::backend(archive)->takes_notes) return true;
   detail::NodeType type = spec.type;
   double seconds = spec.seconds;
@@ -141,6 +141,14 @@ WITS_IMPL Name BehaviorTree::activity() const {
   return name.empty() ? Name(detail::type_name(node(found).type)) : name;
 }
 
+WITS_IMPL std::optional<double> BehaviorTree::end_of(std::uint32_t index) const {
+  const detail::NodeState& state = states_[index];
+  const bool is_kept =
+      !detail::has_timer(node(index).type) ||
+      (node(index).type == detail::NodeType::wait && state.status == detail::NodeStatus::succeeded);
+  return is_kept && !runs(index) && state.due > 0 ? std::optional(state.due) : std::nullopt;
+}
+
 WITS_IMPL Value BehaviorTree::explain_node(std::uint32_t index) const {
   const detail::NodeSpec& spec = *node(index).spec;
   const detail::NodeState state = index < states_.size() ? states_[index] : detail::NodeState{};
@@ -148,6 +156,8 @@ WITS_IMPL Value BehaviorTree::explain_node(std::uint32_t index) const {
   if (!spec.name.empty()) why.append("name", spec.name);
   why.append("status", to_value(state.status));
   if (state.status == detail::NodeStatus::idle) return why;
+  if (const std::optional<double> ended_at = end_of(index))
+    why.append("ago", math::larger(clock_ - *ended_at, 0.0));
   if (!spec.operands.empty()) why.append("operands", spec.operands);
   if (state.count > 0 && spec.type != detail::NodeType::task) why.append("count", state.count);
   if (state.has_reason && state.status == detail::NodeStatus::failed)
@@ -166,6 +176,6 @@ WITS_IMPL Value BehaviorTree::explain_node(std::uint32_t index) const {
   return why;
 }
 
-WITS_IMPL Value BehaviorTree::explain() const { return explain_node(0); }
+WITS_IMPL Value BehaviorTree::explain() const { return explain_node(0).append("outline", built_->outline); }
 
 }  // namespace wits

@@ -204,7 +204,9 @@ WITS_IMPL void World::fields(Archive& archive) {
       } else if (archive.source() != nullptr && !added.is_built_in) {
         detail::load_games_system(archive, *added.system, added.as_added);
       } else {
-        archive.field(name, *added.system);
+        archive.member(name, limits::any, [&] {
+          detail::Internals::part(archive, added.system.get(), 0U, [&] { archive.value(*added.system); });
+        });
       }
     }
   });

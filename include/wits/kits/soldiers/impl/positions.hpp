@@ -114,9 +114,10 @@ WITS_IMPL QueryContext Self::query_from(Vec3 origin) const {
 WITS_IMPL const Candidate* Self::ask(const PositionQuery& query, const QueryContext& asking) const {
   constexpr std::int64_t most = 8192;
   std::int64_t left = most;
-  if (!system_.search_.start(query, asking) || !system_.search_.resume(query, asking, left)) return nullptr;
+  PositionSearch& search = system_.characters_.position_search();
+  if (!search.start(query, asking) || !search.resume(query, asking, left)) return nullptr;
   system_.query_budget_ -= most - left;
-  return system_.search_.best();
+  return search.best();
 }
 
 WITS_IMPL bool Self::seek_cover(CoverUse use) const {
