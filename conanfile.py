@@ -12,7 +12,9 @@ HELPERS: dict[str, list[str]] = {"highway": ["highway/[>=1.0.3 <2]"], "utf8proc"
 ADAPTERS: dict[str, list[str]] = {
     "entt": ["entt/[>=3.13 <4]"],
     "gltf": ["tinygltf/[>=2.7 <3]"],
+    "inspector": ["zlib/[>=1.2.13 <2]"],
     "ldtk": [],
+    "live": ["civetweb/[>=1.15 <2]", "zlib/[>=1.2.13 <2]"],
     "lua": ["lua/[>=5.4 <5.6]"],
     "obj": [],
     "recast": ["recastnavigation/[>=1.5 <2]"],
@@ -48,7 +50,7 @@ class Wits(ConanFile):
         self.requires("xxhash/[>=0.8.1 <1]")
         parts = HELPERS | ADAPTERS
         # The installed CMake package finds each of these again.
-        for package in PUBLIC + [package for name in self._chosen(parts) for package in parts[name]]:
+        for package in dict.fromkeys(PUBLIC + [package for name in self._chosen(parts) for package in parts[name]]):
             self.requires(package, transitive_headers=True, transitive_libs=True)
 
     def validate(self) -> None:

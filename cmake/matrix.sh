@@ -57,9 +57,13 @@ check_crossing() {
 }
 
 # Takes a compiler, its flags, and then arguments for CMake.
-build() {
+configure() {
   cmake -S . -B "build/matrix/$name" -G Ninja -DCMAKE_BUILD_TYPE=Matrix -DCMAKE_CXX_COMPILER="$1" -DCMAKE_CXX_FLAGS="$2" \
     -DWITS_BUILD_TESTS=OFF -DWITS_BUILD_BENCH=OFF -DWITS_BUILD_EXAMPLES=OFF -DWITS_INSTALL=OFF "${@:3}" >/dev/null
+}
+
+build() {
+  configure "$@"
   cmake --build "build/matrix/$name" --target wits-tool
 }
 
@@ -86,6 +90,17 @@ check() {
     crowds)
       cmake --build --preset release --target test-crowd
       WITS_SWEEP=1 build/release/bin/test-crowd
+      return
+      ;;
+    firefox)
+      node tests/viewer/viewer_test.mjs $reference firefox-esr
+      return
+      ;;
+    live-threads)
+      configure clang++-19 '-O0 -fsanitize=thread' -DWITS_BUILD_TESTS=ON -DWITS_PROJECT_TESTS=OFF -DWITS_BUILD_TOOL=OFF \
+        -DWITS_ADAPTERS=live
+      cmake --build "build/matrix/$name" --target test-live
+      TSAN_OPTIONS=halt_on_error=1 "build/matrix/$name/bin/test-live"
       return
       ;;
     gcc-O0) build g++ -O0 -DWITS_USE_HIGHWAY=OFF -DWITS_MERGE_SOURCES=OFF ;;
@@ -135,6 +150,6 @@ check() {
   esac
 }
 
-(($# > 0)) || set -- release sanitize crowds gcc-O0 gcc-native clang-O0 clang-native clang-libc++ thread-sanitizer aarch64-gcc \
-  aarch64-clang windows wasm $(cmake/packaging.sh --list)
+(($# > 0)) || set -- release sanitize crowds firefox gcc-O0 gcc-native clang-O0 clang-native clang-libc++ thread-sanitizer \
+  live-threads aarch64-gcc aarch64-clang windows wasm $(cmake/packaging.sh --list)
 for each in "$@"; do check "$each"; done

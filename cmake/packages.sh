@@ -2,7 +2,8 @@
 
 build_packages=(g++ cmake ninja-build ccache git libglm-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
   libhwy-dev libutf8proc-dev libcli11-dev catch2 libboost-graph-dev libembree-dev
-  libpugixml-dev zlib1g-dev libzstd-dev libtinygltf-dev librecast-dev libenet-dev libyaml-dev liblua5.4-dev)
+  libpugixml-dev zlib1g-dev libzstd-dev libtinygltf-dev librecast-dev libenet-dev libyaml-dev liblua5.4-dev
+  libcivetweb-dev)
 # The locale test compiles a German locale from these sources, and another holds files against the JSON Schemas.
 test_packages=(locales python3-jsonschema)
 sandbox_packages=(pkgconf libsdl2-dev libimgui-dev libstb-dev)
@@ -10,7 +11,7 @@ lint_packages=(clang-format-19 clang-22 clang-tidy-22)
 ci_packages=(clang-19 "${lint_packages[@]}" node-typescript nodejs
   chromium fonts-dejavu-core xvfb xdotool "${sandbox_packages[@]}")
 matrix_packages=("${test_packages[@]}" clang-19 libclang-rt-19-dev lld-19 "${lint_packages[@]}" clang-tools-22 libc++-22-dev libc++abi-22-dev nodejs
-  g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
+  g++-aarch64-linux-gnu qemu-user firefox-esr g++-mingw-w64-x86-64-posix wine wine64)
 
 # Elsewhere than Debian and Ubuntu it does nothing, and CMake downloads the libraries that it cannot find.
 install_missing() {

@@ -14,15 +14,15 @@ namespace {
 
 /// A node seems an object, a string or an array, and seems to have no keys or all.
 constexpr std::size_t seemings = 6;
-constexpr std::size_t passes = 21 * seemings;
 
 class Probe final : public ArchiveBackend {
  public:
   using Choices = SchemaProbe::Choices;
 
-  Probe(Shape& root, const Choices& choices, std::size_t pass)
+  Probe(Shape& root, const Choices& choices, std::size_t pass, bool is_late)
       : choices_(choices),
         pass_(pass),
+        is_late_(is_late),
         seeming_(std::array{Value::object(), text_, Value::array()}[pass % 3]),
         open_{{&root}} {
     if (!seems_full() || !seeming_.is_object()) return;
@@ -37,7 +37,7 @@ class Probe final : public ArchiveBackend {
     if (!limits.help.empty()) found->help = limits.help;
     if (!limits.unit.empty()) found->unit = limits.unit;
     // The last passes leave out the objects that are known, to reach readers that stop at a refusal in one.
-    if (pass_ + seemings >= passes && !found->members.empty()) return false;
+    if (is_late_ && !found->members.empty()) return false;
     return enter(*found);
   }
   bool enter_element(std::size_t /*index*/) override { return enter(only(here().items)); }
@@ -155,6 +155,7 @@ class Probe final : public ArchiveBackend {
 
   const Choices& choices_;
   std::size_t pass_;
+  bool is_late_;
   Value text_ = "name";
   Value seeming_;
   mutable std::vector<Opened> open_;
@@ -197,8 +198,10 @@ Value Shape::schema() const {
 
 Shape SchemaProbe::shape_of(Visit read, const Choices& choices) {
   Shape root;
-  for (std::size_t pass = 0; pass < passes; ++pass) {
-    Probe probe(root, choices, pass);
+  std::size_t most_names = 20;
+  for (const auto& [key, names] : choices) most_names = std::max(most_names, names.size());
+  for (std::size_t pass = 0; pass < (most_names + 1) * seemings; ++pass) {
+    Probe probe(root, choices, pass, pass >= most_names * seemings);
     Archive archive(probe, true);
     read(archive);
   }

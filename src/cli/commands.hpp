@@ -29,6 +29,9 @@ struct RunOptions {
   std::string trace;
   std::string record;
   std::string html;
+  bool live = false;
+  std::uint16_t port = 0;
+  bool prints_json = false;
 };
 Result<Answer> run_command(const RunOptions& options);
 
@@ -66,6 +69,12 @@ struct ExplainOptions {
   std::optional<std::uint64_t> tick;  ///< empty is the last
 };
 Result<Answer> explain_command(const ExplainOptions& options);
+
+struct ViewOptions {
+  std::string recording;
+  std::string html;
+};
+Result<Answer> view_command(const ViewOptions& options);
 
 struct DiffOptions {
   std::string a;

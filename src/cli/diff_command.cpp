@@ -73,6 +73,9 @@ Result<Answer> diff_command(const DiffOptions& options) {
                           *found->compared_at)
             : "They cannot both be played here, and share no later checkpoint to compare.\n";
   }
+  if (!found->systems.empty())
+    answer.text += fmt::format("The systems that differ there are {}.\n", to_json(found->systems));
+
   Value fields = Value::array();
   for (const FieldDifference& field : found->fields) {
     const Value row = as_json(field);
@@ -86,6 +89,7 @@ Result<Answer> diff_command(const DiffOptions& options) {
     answer.json.set(key, std::as_const(fields)[std::size_t{0}][key]);
   answer.json.set("parting", to_value(found->parting))
       .set("compared_at", to_value(found->compared_at))
+      .set("systems", to_value(found->systems))
       .set("fields", fields);
   return answer;
 }

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <cstdio>
 #include <deque>
-#include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <wits/core/version.hpp>
-#include <wits/perception.hpp>
-#include <wits/replay.hpp>
+#include <wits/replay/detail/teller.hpp>
 
+#include "accounts.hpp"
 #include "commands.hpp"
 #include "recordings.hpp"
 #include "terminal.hpp"
@@ -20,111 +16,64 @@
 namespace wits::cli {
 namespace {
 
-constexpr std::uint64_t recent_ticks = 200;
 constexpr std::size_t most_recent_events = 8;
 
-Name label_of(const World& world, EntityId entity) {
-  const Vehicle* body = world.entities().find(entity);
-  return body != nullptr && !body->name.empty() ? body->name : TargetId(entity).text();
-}
-
-/// By its name, as `#index.generation`, or by the game's own id.
-Result<EntityId> find_agent(const World& world, const std::string& id, std::string_view option) {
-  if (const EntityId given = TargetId(id).entity(); world.entities().contains(given)) return given;
-  Vector<EntityId> named;
-  Vector<EntityId> numbered;
-  NearestName nearest(id);
-  world.entities().for_each([&](EntityId entity, const Vehicle& body) {
-    nearest.consider(label_of(world, entity).view());
-    if (body.name == id) named.push_back(entity);
-    if (body.user_id != 0 && std::to_string(body.user_id) == id) numbered.push_back(entity);
-  });
-  const Vector<EntityId>& found = named.empty() ? numbered : named;
-  if (found.size() == 1) return found.front();
-  if (found.empty())
-    return Error(ErrorCode::unknown_name, option,
-                 fmt::format("at tick {}, {}", world.tick(), nearest.unknown("agent")));
-  return Error(
-      ErrorCode::conflict, option,
-      fmt::format("{} entities are {}; give one by its id, such as {} or {}", found.size(), detail::quote(id),
-                  TargetId(found[0]).text().view(), TargetId(found[1]).text().view()));
-}
-
-struct PastEvent {
-  std::uint64_t tick = 0;
-  Event event;
-};
-
-/// Goes to the tick, and returns the events on the last of the way.
-Result<std::deque<PastEvent>> approach(Playback& playback, const Recording& recording, std::uint64_t tick) {
-  std::deque<PastEvent> events;
-  std::uint64_t from = tick;
-  while (from > 0 && tick - from < recent_ticks && recording.hash_at(tick) && recording.hash_at(from - 1))
-    --from;
-  for (std::uint64_t now = from; now <= tick; ++now) {
-    const Result<void> reached = playback.seek(now);
-    if (now == tick) WITS_TRY(reached);
-    // A checkpoint may lie between a tick that fails and the one that is wanted.
-    if (!reached) now = tick - 1;
-    if (!reached) continue;
-    for (const Event& event : playback.world().events()) events.push_back({now, event});
-  }
-  return events;
-}
-
-void add_events(Answer& answer, const World& world, EntityId agent, std::deque<PastEvent> events) {
-  std::erase_if(events, [&](const PastEvent& past) { return past.event.agent != agent; });
+void add_events(Answer& answer, const Account& account) {
   // Only the last of each sort, so that footsteps do not crowd out the rest.
   std::deque<PastEvent> latest;
-  for (; !events.empty() && latest.size() < most_recent_events; events.pop_back()) {
-    const Event& event = events.back().event;
+  for (auto past = account.events.rbegin();
+       past != account.events.rend() && latest.size() < most_recent_events; ++past) {
+    const Event& event = past->event;
     const auto is_alike = [&](const PastEvent& kept) {
       return kept.event.name == event.name && kept.event.other == event.other &&
              kept.event.detail == event.detail;
     };
-    if (std::ranges::none_of(latest, is_alike)) latest.push_front(events.back());
+    if (event.agent == account.agent && std::ranges::none_of(latest, is_alike)) latest.push_front(*past);
   }
   Value listed = Value::array();
   if (!latest.empty()) answer.text += "Lately:\n";
-  for (const auto& [tick, event] : latest) {
-    const Name other = label_of(world, event.other);
+  for (const auto& [tick, event, words] : latest) {
     listed.push_back(to_value(event)
-                         .set("agent", label_of(world, agent))
-                         .set("other", event.other ? Value(other) : Value{})
+                         .set("agent", account.shot.label_of(event.agent))
+                         .set("other", event.other ? Value(account.shot.label_of(event.other)) : Value{})
                          .set("tick", tick));
-    answer.text += fmt::format("  Tick {}: {}{}{}{}\n", tick, event.name.view(), event.other ? " " : "",
-                               other.view(), event.detail.empty() ? "" : " (" + event.detail.str() + ')');
+    answer.text += fmt::format("  Tick {}: {}\n", tick, words);
   }
   answer.json.set("events", listed);
 }
 
-Result<Value> report_on(const World& world, EntityId agent, const ExplainOptions& options) {
-  const Result<EntityId> target = find_agent(world, options.target, "--target");
-  WITS_TRY(target);
-  const auto* perception = world.find<PerceptionSystem>();
-  if (perception == nullptr || !perception->is_observer(agent)) {
-    const Name doing = world.activity(agent);
-    return Error(
-        ErrorCode::invalid_value, "--target",
-        fmt::format("{} has no senses to find anyone with at this tick{}", detail::quote(options.agent),
-                    doing.empty() ? "" : ", in the state " + detail::quote(doing)));
+void add_sentences(Answer& answer, const Account& account) {
+  Value reasons = account.reasons.is_object() ? account.reasons : Value::object();
+  if (!account.target.is_null()) {
+    answer.json.set("target", account.target);
+    reasons.set("perception", Value(reasons["perception"]).set("targets", Value::array({account.target})));
   }
-  const Result<PerceptionReport> report = perception->report(agent, *target);
-  WITS_TRY(report);
-  return to_value(*report);
-}
-
-void add_sentences(Answer& answer, const World& world, const Value& reasons) {
   Value listed = Value::array();
   Name heading;
-  for (const Sentence& sentence : describe(world, reasons)) {
+  const auto labels = [&](EntityId entity) { return account.shot.label_of(entity); };
+  for (const Sentence& sentence : detail::describe_reasons(reasons, account.reasons_time, labels)) {
     if (sentence.system != heading) answer.text += sentence.system.str() + ":\n";
     heading = sentence.system;
     answer.text += fmt::format("{:{}}{}\n", "", 2 + 2 * sentence.depth, sentence.text);
     listed.push_back(sentence.text);
   }
-  if (listed.elements().empty()) answer.text += "No system has a say in what it does.\n";
+  if (listed.elements().empty() && account.reasons_tick)
+    answer.text += "No system has a say in what it does.\n";
   answer.json.set("reasons", reasons).set("sentences", listed);
+}
+
+void add_age(Answer& answer, const Account& account) {
+  const double age = account.shot.now - account.reasons_time;
+  answer.json.set("reasons_tick", to_value(account.reasons_tick))
+      .set("reasons_age", account.reasons_tick ? Value(age) : Value{})
+      .set("unplayed", account.unplayed.empty() ? Value{} : Value(account.unplayed));
+  if (!account.reasons_tick) {
+    answer.text += "The recording kept no reasons of this agent's so early. Try a later tick.\n";
+  } else if (*account.reasons_tick != account.shot.tick) {
+    answer.text += fmt::format(
+        "These reasons are {:.2f} s old: they are the last that the recording kept, from tick {}.\n", age,
+        *account.reasons_tick);
+  }
 }
 
 }  // namespace
@@ -132,43 +81,31 @@ void add_sentences(Answer& answer, const World& world, const Value& reasons) {
 Result<Answer> explain_command(const ExplainOptions& options) {
   const Result<Recording> recording = open_recording(options.recording);
   WITS_TRY(recording);
-  Result<Playback> playback = Playback::start(*recording, playback_options());
-  WITS_TRY(playback);
-  Result<std::deque<PastEvent>> events =
-      approach(*playback, *recording, options.tick.value_or(recording->last_tick()));
-  WITS_TRY(events);
-  const World& world = playback->world();
-  const Result<EntityId> agent = find_agent(world, options.agent, "--agent");
-  WITS_TRY(agent);
+  const Result<Account> account = account_of(*recording, options);
+  WITS_TRY(account);
+  if (account->parted_at) {
+    print(stderr,
+          fmt::format("{}: note: wits {} made it, and had other results from tick {}; this is wits "
+                      "{}'s run from there\n",
+                      options.recording, detail::quote(recording->made_by()), *account->parted_at, version));
+  }
 
-  const Vec3 at = world.entities()[*agent].position;
-  const Name state =
-      playback->scenario() != nullptr ? playback->scenario()->state(*agent) : world.activity(*agent);
+  const detail::Shot& shot = account->shot;
+  const detail::SeenBody& body = *shot.find(account->agent);
   Answer answer;
-  answer.json = Value::object({{"tick", world.tick()},
-                               {"time", world.now()},
-                               {"agent", label_of(world, *agent)},
-                               {"entity", to_value(*agent)},
-                               {"position", at},
-                               {"state", state},
-                               {"inexact_from", to_value(playback->parted_at())}});
-  if (const std::optional<std::uint64_t> parted_at = playback->parted_at()) {
-    print(stderr, fmt::format("{}: note: wits {} made it, and had other results from tick {}; this is wits "
-                              "{}'s run from there\n",
-                              options.recording, detail::quote(recording->made_by()), *parted_at, version));
-  }
-  answer.text = fmt::format("{} at tick {} ({:.2f} s), at ({:.2f}, {:.2f}, {:.2f}){}{}\n",
-                            label_of(world, *agent).view(), world.tick(), world.now(), at.x, at.y, at.z,
-                            state.empty() ? "" : ": ", state.view());
-  Value reasons = world.explain(*agent);
-  if (!options.target.empty()) {
-    const Result<Value> report = report_on(world, *agent, options);
-    WITS_TRY(report);
-    answer.json.set("target", *report);
-    reasons.set("perception", Value(reasons["perception"]).set("targets", Value::array({*report})));
-  }
-  add_sentences(answer, world, reasons);
-  add_events(answer, world, *agent, std::move(*events));
+  answer.json = Value::object({{"tick", shot.tick},
+                               {"time", shot.now},
+                               {"agent", body.who.label()},
+                               {"entity", to_value(account->agent)},
+                               {"position", body.position},
+                               {"state", body.state},
+                               {"inexact_from", to_value(account->parted_at)}});
+  answer.text =
+      fmt::format("{} at tick {} ({:.2f} s), at ({:.2f}, {:.2f}, {:.2f}): {}\n", body.who.label().view(),
+                  shot.tick, shot.now, body.position.x, body.position.y, body.position.z, body.state.view());
+  add_age(answer, *account);
+  add_sentences(answer, *account);
+  add_events(answer, *account);
   return answer;
 }
 

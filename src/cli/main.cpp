@@ -43,6 +43,7 @@ class Tool {
     add_path();
     add_plan();
     add_explain();
+    add_view();
     add_diff();
     add_check();
     add_command("catalog", "Describe all that a brain file can name", catalog_command);
@@ -60,6 +61,8 @@ class Tool {
       print(stderr, answer.error().message + '\n');
       return bad_input;
     }
+    // A live run's one object is its address.
+    if (json_ && run_.live) return answer->is_positive ? 0 : negative_answer;
     if (!print(stdout, json_ ? answer->json.to_json() + '\n' : answer->text)) {
       print(stderr, "wits: cannot write to standard output\n");
       return bad_input;
@@ -76,7 +79,10 @@ class Tool {
   }
 
   void add_run() {
-    CLI::App& run = add_command("run", "Run a scenario", [this] { return run_command(run_); });
+    CLI::App& run = add_command("run", "Run a scenario", [this] {
+      run_.prints_json = json_;
+      return run_command(run_);
+    });
     run.add_option("scenario", run_.scenario, "A scenario file")->required();
     run.add_option("--ticks", run_.ticks, "Run this many more ticks, not up to the scenario's own number")
         ->transform(whole_number(0, 1000000000000));
@@ -91,6 +97,12 @@ class Tool {
     run.add_option("--trace", run_.trace, "Write one line of JSON here after each tick");
     run.add_option("--record", run_.record, "Write a recording here, for explain and diff");
     run.add_option("--html", run_.html, "Write a replay here, to open in a browser");
+    CLI::Option* live =
+        run.add_flag("--live", run_.live, "Run in real time until stopped, and serve the inspector");
+    run.add_option("--port", run_.port, "The port for --live; by default a free one")
+        ->transform(whole_number(0, UINT16_MAX))
+        ->needs(live);
+    live->excludes("--html");
     // An unset variable in a script gives an empty name, which must not pass for leaving the option out.
     for (const char* name : {"--map", "--load", "--save", "--trace", "--record", "--html"}) {
       run.get_option(name)->check(
@@ -162,6 +174,17 @@ class Tool {
     explain.add_option("--target", explain_.target, "Say why it did or did not see and hear this one");
   }
 
+  void add_view() {
+    CLI::App& view = add_command("view", "Write the inspector's page for a recording",
+                                 [this] { return view_command(view_); });
+    view.add_option("recording", view_.recording, "A recording")->required();
+    view.add_option("--html", view_.html, "The page to write")
+        ->required()
+        ->check([](const std::string& path) {
+          return path.empty() ? "the file's name is empty" : std::string();
+        });
+  }
+
   void add_diff() {
     CLI::App& diff = add_command("diff", "Name the first tick, entity and field at which two recordings part",
                                  [this] { return diff_command(diff_); });
@@ -189,6 +212,7 @@ class Tool {
   PathOptions path_;
   PlanOptions plan_;
   ExplainOptions explain_;
+  ViewOptions view_;
   DiffOptions diff_;
   std::string checked_;
   std::string lua_;

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <wits/replay/detail/film.hpp>
 
 #include "levels.hpp"
 #include "read_file.hpp"
@@ -46,9 +48,15 @@ Result<Value> check_recording(std::string_view bytes, std::string_view file) {
     played = playback->step();
     if (!parted_at) parted_at = playback->parted_at();
   }
-  // The tool cannot have a game's own systems, tasks or navmeshes.
+  // The tool cannot have a game's own systems, tasks or navmeshes, and without them a step may come out
+  // otherwise.
+  const Shared<const detail::RecordingIndex>& index = detail::Internals::index(*recording);
   const bool needs_game = !played && (played.error().code == ErrorCode::unknown_name ||
-                                      played.error().code == ErrorCode::not_found);
+                                      played.error().code == ErrorCode::not_found ||
+                                      (played.error().code == ErrorCode::conflict && index->has_film()));
+  detail::Projector projector(index);
+  for (std::size_t frame = 0; frame < index->frames.size() && index->has_film(); ++frame)
+    WITS_TRY(projector.go_to(frame));
   if (!needs_game) WITS_TRY(played);
   return Value::object({{"kind", "recording"},
                         {"first_tick", recording->first_tick()},

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <adapters/inspector/page.hpp>
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -17,9 +18,9 @@
 
 #include "commands.hpp"
 #include "levels.hpp"
+#include "live_run.hpp"
 #include "output_file.hpp"
 #include "read_file.hpp"
-#include "replay.hpp"
 #include "terminal.hpp"
 #include "thread_pool.hpp"
 
@@ -188,13 +189,14 @@ Result<Answer> run_command(const RunOptions& options) {
   ScenarioOptions reading = scenario_options(options.scenario);
   std::vector<std::string> inputs{options.scenario};
   reading.read_file = [&inputs, read = reading.read_file](std::string_view path) {
-    inputs.emplace_back(path);
+    if (std::ranges::find(inputs, path) == inputs.end()) inputs.emplace_back(path);
     return read(path);
   };
   reading.seed = options.seed;
   reading.map_file = options.map;
   // From a save, whose tick is not known yet, `--ticks` may reach any tick.
   if (options.ticks) reading.last_tick = options.load.empty() ? *options.ticks : UINT64_MAX;
+  if (options.live && !options.ticks) reading.last_tick = UINT64_MAX;
   reading.parallel_for = pool.parallel_for();
   reading.max_vector_lanes = options.lanes;
   Result<Scenario> scenario = Scenario::read(*bytes, reading);
@@ -206,8 +208,8 @@ Result<Answer> run_command(const RunOptions& options) {
   const World& world = scenario->world();
   const std::uint64_t ticks =
       options.ticks.value_or(scenario->ticks() - std::min(scenario->ticks(), world.tick()));
-  std::optional<Replay> replay;
-  if (outputs.html) replay.emplace(*scenario, options.scenario, ticks);
+  std::optional<detail::inspector::PageMaker> replay;
+  if (outputs.html) replay.emplace(world, ticks, scenario->level().map);
   std::optional<Recorder> recorder;
   if (outputs.record) {
     Result<Recorder> started = Recorder::start(
@@ -216,19 +218,27 @@ Result<Answer> run_command(const RunOptions& options) {
     recorder = std::move(*started);
   }
   EventTally tally;
-  {
+  const auto step = [&]() -> Result<void> {
+    WITS_TRY(scenario->step());
+    tally.add(world);
+    if (outputs.trace) WITS_TRY(outputs.trace->write(trace_line(*scenario).to_json() + '\n'));
+    if (replay) replay->add(world);
+    return recorder ? recorder->status() : Result<void>{};
+  };
+  if (options.live) {
+    WITS_TRY(run_live(*scenario, options, step));
+  } else {
     Progress progress("ticks", ticks);
     for (std::uint64_t done = 0; done < ticks; ++done) {
-      WITS_TRY(scenario->step());
-      tally.add(world);
-      if (outputs.trace) WITS_TRY(outputs.trace->write(trace_line(*scenario).to_json() + '\n'));
-      if (recorder) WITS_TRY(recorder->status());
-      if (replay) replay->record();
+      WITS_TRY(step());
       progress.show(done);
     }
   }
+
   if (recorder) WITS_TRY(recorder->finish());
-  if (replay) WITS_TRY(outputs.html->write(replay->page()));
+  const Name title =
+      scenario->title().empty() ? Name(detail::inspector::file_name_in(options.scenario)) : scenario->title();
+  if (replay) WITS_TRY(outputs.html->write(replay->page(title)));
   if (outputs.save) WITS_TRY(outputs.save->write(world.save() + '\n'));
   WITS_TRY(outputs.commit());
 

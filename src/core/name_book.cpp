@@ -133,14 +133,15 @@ Result<void> NameBook::judge(const NameList& list, const Name& origin) const {
       const bool are_both_defined = use->role == NameRole::defines && holders.defining > 0;
       return holders.all > 0 && !are_both_defined && !is_meant(names_[number]);
     };
-    if (const std::optional<std::uint32_t> missed = names_.find_near(use->kind, use->name, counts))
-      return near_miss_error(use->kind, use->name, use->place, names_[*missed]);
+    // A name in the same file is the likelier to have been meant.
     const std::optional<std::uint32_t> missed =
         use->role < NameRole::adds ? surer.find_near(
                                          use->kind, use->name, [](std::uint32_t) { return true; })
                                    : std::nullopt;
     if (missed)
       return near_miss_error(use->kind, use->name, use->place, surer[*missed], surer_uses[*missed]->place);
+    if (const std::optional<std::uint32_t> known = names_.find_near(use->kind, use->name, counts))
+      return near_miss_error(use->kind, use->name, use->place, names_[*known]);
     surer.add(use->kind, use->name);
     surer_uses.push_back(use);
   }

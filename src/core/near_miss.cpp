@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <wits/core/detail/name_book.hpp>
 
@@ -219,18 +220,21 @@ std::optional<std::uint32_t> NearNames::find(NameKind kind, const Name& name) co
 
 std::optional<std::uint32_t> NearNames::find_near(NameKind kind, std::string_view name,
                                                   FunctionRef<bool(std::uint32_t)> counts) const {
-  // The slips between them as they are typed, and then the number.
-  std::optional<std::pair<std::size_t, std::uint32_t>> nearest;
+  // The slips between them as they are typed, then the longer, of which they are a smaller part, and then the
+  // number.
+  using Rank = std::tuple<std::size_t, std::ptrdiff_t, std::uint32_t>;
+  std::optional<Rank> nearest;
   Spelling(name).for_each_shortening(kind, [&](std::uint64_t hash) {
     for (auto [at, end] = shortened_.equal_range(hash); at != end; ++at) {
       const auto& [known_kind, known] = names_[at->second];
       if (known_kind != kind || !counts(at->second) || !is_near_miss(name, known)) continue;
-      std::pair<std::size_t, std::uint32_t> found{1, at->second};
-      while (found.first < 3 && !is_within_slips(name, known.view(), found.first)) ++found.first;
+      std::size_t slips = 1;
+      while (slips < 3 && !is_within_slips(name, known.view(), slips)) ++slips;
+      const Rank found{slips, -std::ssize(known.view()), at->second};
       nearest = (std::min)(found, nearest.value_or(found));
     }
   });
-  return nearest ? std::optional(nearest->second) : std::nullopt;
+  return nearest ? std::optional(std::get<2>(*nearest)) : std::nullopt;
 }
 
 }  // namespace detail

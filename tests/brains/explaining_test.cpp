@@ -29,12 +29,13 @@ TEST_CASE_METHOD(Mind, "nested brains are explained in words") {
 Has been in the state "hunt" for 0.5 s.
  Came from "idle" by the transition "time for hunt".
  The selector is running.
-  The task "a" failed.
+  The task "a" failed just now.
    That is because a needs other, but the key "enemy" is not set.
   The task "mood" is running.
    Chose "prepare".
     "prepare" scores 1.
     The plan for "warn" is ring.
+     That goal is met once loud = true.
      Is at step 1, "ring".
      The wait is running.
       Seconds left 8.5.

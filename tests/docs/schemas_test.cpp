@@ -77,6 +77,23 @@ Value styles_schema() {
   return Value::object({{"allOf", Value::array({dictionary_of(style).set("properties", keys)})}});
 }
 
+/// Brains have schemas of their own.
+Task pass_over_brain(Archive& archive) {
+  Value any;
+  archive.value(any);
+  archive.refuse(ErrorCode::unsupported, {}, "is not read");
+  return {};
+}
+
+Value with_brain_steps(Value kind) {
+  Value keys = kind["properties"];
+  if (keys["steps"].is_null()) return kind;
+  const Value brain = json(R"({"type": "object", "required": ["do"],
+                               "properties": {"do": {"enum": ["brain", "tree", "chart", "utility", "planner"]}}})");
+  const Value step = Value::object({{"anyOf", Value::array({keys["steps"]["items"], brain})}});
+  return kind.set("properties", keys.set("steps", Value(keys["steps"]).set("items", step)));
+}
+
 class ScenarioSchema {
  public:
   Value make() const {
@@ -125,7 +142,13 @@ class ScenarioSchema {
         [&](Archive& archive) {
           World world;
           const wits::Level level;
-          (void)reader(archive, {.world = world, .level = level, .kinds = kinds_, .entry = "entry"});
+          (void)reader(archive, {.world = world,
+                                 .level = level,
+                                 .kinds = kinds_,
+                                 .entry = "entry",
+                                 .read_brain = pass_over_brain,
+                                 .tasks = &tasks_,
+                                 .maker_of = [](const Value&) { return BrainRegistry::Maker{}; }});
         },
         choices);
   }
@@ -139,21 +162,28 @@ class ScenarioSchema {
     Value cases;
     common.set(selector, json("{}"));
     for (const auto& [name, reader] : readers.entries()) {
-      SchemaProbe::Choices choices{{"do", names_in(kinds_.tasks)}};
-      choices["do"].emplace_back("tree");
+      SchemaProbe::Choices choices{{"do", names_in(tasks_)}};
       if (name == "vehicle") choices["type"] = names_in(world.add_system<SteeringSystem>().behavior_kinds());
       Value test =
           Value::object({{"properties", Value::object({{selector, Value::object({{"const", name}})}})}});
       if (name != "vehicle") test.set("required", Value::array({selector}));
       names.push_back(name);
-      cases.push_back(Value::object({{"if", test}, {"then", with_keys(probe(reader, choices), common)}}));
+      cases.push_back(Value::object({{"if", test}, {"then", with_keys(with_brain_steps(probe(reader, choices)), common)}}));
     }
     return Value::object({{"required", needed},
                           {"properties", Value::object({{selector, Value::object({{"enum", names}})}})},
                           {"allOf", cases}});
   }
 
+  static TaskRegistry tasks_of(const ScenarioKinds& kinds) {
+    BrainLibrary library;
+    for (const auto& [name, task] : kinds.tasks.entries()) library.add_task(name, task).value();
+    actions::add_ready_made(library);
+    return library.tasks();
+  }
+
   ScenarioKinds kinds_;
+  TaskRegistry tasks_ = tasks_of(kinds_);
 };
 
 /// Whatever is short stays on one line.

@@ -9,6 +9,9 @@
 #include <wits/kits/combat.hpp>
 #include <wits/replay.hpp>
 #include <wits/replay/detail/format.hpp>
+#ifdef WITS_HAS_INSPECTOR
+#include <wits/adapters/inspector.hpp>
+#endif
 #ifdef WITS_HAS_REPLICATION
 #include <adapters/replication/channel.hpp>
 #include <wits/adapters/replication.hpp>
@@ -63,6 +66,11 @@ void reseal_recording(std::string& bytes) {
 bool use_recording(std::string_view bytes) {
   const Result<Recording> recording = Recording::read(std::string(bytes));
   if (!accepted(recording)) return false;
+#ifdef WITS_HAS_INSPECTOR
+  // Code that it cannot play with makes it read the film.
+  const auto refuse = [](World&) -> Result<void> { return Error(ErrorCode::unsupported, "set_up", "is refused"); };
+  (void)accepted(inspector_page(*recording, {.playback = {.set_up = refuse}}));
+#endif
   Result<Playback> playback = Playback::start(*recording);
   if (!accepted(playback)) return false;
   bool plays = true;

@@ -14,6 +14,11 @@ if(WITS_INSTALL)
                         -DHAS_TILED=$<TARGET_EXISTS:wits::tiled> -P ${CMAKE_CURRENT_SOURCE_DIR}/installed.cmake)
 endif()
 
+wits_add_script_test("project: a game with its own code builds against the live link" "WITS_INSTALL;AND;TARGET;wits::live"
+                     "civetweb" ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/own_game.cmake)
+set_tests_properties("project: a game with its own code builds against the live link" PROPERTIES FIXTURES_SETUP own_game)
+
 wits_add_script_test("project: a game that is a shared library links a downloaded fmt" LINUX Linux ${CMAKE_CTEST_COMMAND}
                      --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/flags ${CMAKE_CURRENT_BINARY_DIR}/flags
                      --build-generator ${CMAKE_GENERATOR} --build-target plugin
@@ -32,6 +37,8 @@ wits_add_script_test("project: misuse does not compile" "NOT;MSVC" "GCC or Clang
 add_library(wits-consumer OBJECT EXCLUDE_FROM_ALL consumer/game.cpp consumer/macros.cpp consumer/vectors.cpp misuse.cpp)
 target_link_libraries(wits-consumer PRIVATE wits::wits)
 wits_link_adapters(wits-consumer tiled)
+target_sources(wits-consumer PRIVATE own_game/keep.cpp)
+target_include_directories(wits-consumer PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 
 if(TARGET example-herding)
   add_test(NAME "lua: the example's dog pens the sheep" COMMAND example-herding ${PROJECT_SOURCE_DIR}/examples/lua/herding.lua)

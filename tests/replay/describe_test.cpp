@@ -71,7 +71,8 @@ TEST_CASE("a scored choice tells of the winner and of each candidate's score") {
 TEST_CASE("a planner tells of its plan or of what blocks one and of why it replanned") {
   const goap::Action approach = goap::Action("approach").sets("near", true);
   CHECK(words_after(1, planner(approach, Status::running)) ==
-        Has{"The plan for \"loot\" is approach, claim.\n  Is at step 1, \"approach\"."});
+        Has{"The plan for \"loot\" is approach, claim.\n  That goal is met once claimed = true.\n  Is at "
+            "step 1, \"approach\"."});
   CHECK(words_after(2, planner(approach, Status::failed)) == Has{"the step \"approach\" failed"});
   const std::string blocked =
       words_after(1, planner(goap::Action(approach).needs("has_boat", true), Status::running));

@@ -281,7 +281,7 @@ TEST_CASE("a scripted step can be a behaviour tree") {
 
   const Result<Scenario> misspelt = with_task("go_too");
   REQUIRE(!misspelt);
-  CHECK(misspelt.error().message == Has{"subtrees.walk.name, on line 4"});
+  CHECK(misspelt.error().message == Has{"s.json:4:55: agents[0].steps[0].subtrees.walk.name"});
   CHECK(misspelt.error().message == Has{"\"go_to\""});
 }
 

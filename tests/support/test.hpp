@@ -26,7 +26,7 @@ namespace wits::test {
 /// The error's message, or "accepted": `CHECK(refusal(world.step(-1)) == "dt: must be ...")`.
 template <class T>
 std::string refusal(const Result<T>& result) {
-  return result ? "accepted" : result.error().message;
+  return result.has_value() ? "accepted" : result.error().message;
 }
 
 /// Wraps text so that `CHECK(refusal(...) == Has{"part"})` prints both sides when it fails.

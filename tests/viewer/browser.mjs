@@ -1,63 +1,37 @@
-import {execFileSync, spawn} from 'node:child_process';
-import {once} from 'node:events';
+import assert from 'node:assert/strict';
+import {execFileSync} from 'node:child_process';
 import {mkdtempSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
-import {join} from 'node:path';
+import {basename, join} from 'node:path';
+import {test} from 'node:test';
 import {pathToFileURL} from 'node:url';
 
-/** Makes replays with the real tool, and works them in a headless Chromium, over its DevTools pipe. */
+import {Chromium} from './chromium.mjs';
+import {Firefox} from './firefox.mjs';
+
+/** Makes pages with the real tool, and works them in a real browser. */
 export class Browser {
   folder = mkdtempSync(join(tmpdir(), 'wits-viewer-'));
-  /** Exceptions, console messages, dialogs and requests for anything but the page. */
-  complaints = [];
-  #waiting = new Map();
-  #sent = 0;
 
-  static async start(wits, chromium) {
-    const browser = new Browser(wits, chromium);
-    const {targetId} = await browser.send('Target.createTarget', {url: 'about:blank'});
-    browser.sessionId = (await browser.send('Target.attachToTarget', {targetId, flatten: true})).sessionId;
-    for (const domain of ['Page', 'Runtime', 'Log', 'Network']) await browser.send(`${domain}.enable`);
-    await browser.send('Emulation.setDeviceMetricsOverride', {width: 1400, height: 900, deviceScaleFactor: 1, mobile: false});
+  /** `program` is Chromium or Firefox. */
+  static async start(wits, program) {
+    const browser = Object.assign(new Browser(), {wits});
+    browser.driver = await (basename(program).startsWith('firefox') ? Firefox : Chromium).start(program, join(browser.folder, 'profile'));
+    await browser.driver.resize(1400, 900);
     return browser;
   }
 
-  constructor(wits, chromium) {
-    this.wits = wits;
-    // Chromium's sandbox refuses to start as root, which containers are.
-    const flags = ['--headless', '--disable-gpu', '--disable-background-networking', '--disable-component-update', '--no-first-run',
-                   '--remote-debugging-pipe', `--user-data-dir=${join(this.folder, 'profile')}`,
-                   ...process.getuid?.() === 0 ? ['--no-sandbox'] : []];
-    this.process = spawn(chromium, flags, {stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe']});
-    this.exited = once(this.process, 'exit').then(() => this.#waiting.forEach((settle) => settle({error: {message: 'Chromium ended'}})));
-    let unread = '';
-    this.process.stdio[4].setEncoding('utf8').on('data', (text) => {
-      const messages = (unread + text).split('\0');
-      unread = messages.pop();
-      for (const message of messages) this.#receive(JSON.parse(message));
-    });
-  }
-
-  #receive({id, method, params, ...answer}) {
-    this.#waiting.get(id ?? method)?.(answer);
-    this.#waiting.delete(id ?? method);
-    const isFetch = method === 'Network.requestWillBeSent' && params.type !== 'Document';
-    if (isFetch || /exceptionThrown|consoleAPICalled|entryAdded|DialogOpening/.test(method)) this.complaints.push(JSON.stringify(params));
-  }
-
-  #answerTo(key) {
-    return new Promise((resolve, reject) => this.#waiting.set(key, ({result, error}) => error ? reject(Error(error.message)) : resolve(result)));
-  }
-
-  send(method, params = {}) {
-    this.process.stdio[3].write(`${JSON.stringify({id: ++this.#sent, method, params, sessionId: this.sessionId})}\0`);
-    return this.#answerTo(this.#sent);
-  }
-
   async close() {
-    this.send('Browser.close').catch(() => {});
-    await this.exited;
+    await this.driver.close();
     rmSync(this.folder, {recursive: true, force: true, maxRetries: 10});
+  }
+
+  /** A test in which the page must also raise no error and fetch nothing from elsewhere. */
+  check(name, work) {
+    return test(name, async () => {
+      await work();
+      assert.deepEqual(await this.driver.takeComplaints(), []);
+    });
   }
 
   /** Runs a scenario, which is a path or the keys of one, and returns the path of its replay. */
@@ -68,16 +42,13 @@ export class Browser {
     return join(this.folder, `${name}.html`);
   }
 
-  async evaluate(work, ...values) {
-    const {result, exceptionDetails} = await this.send(
-        'Runtime.evaluate', {expression: `(${work})(...${JSON.stringify(values)})`, awaitPromise: true, returnByValue: true});
-    if (exceptionDetails) throw Error(exceptionDetails.exception.description);
-    return result.value;
+  evaluate(work, ...values) {
+    return this.driver.evaluate(`(${work})(...${JSON.stringify(values)})`);
   }
 
   async until(holds, ...values) {
     for (const end = Date.now() + 60000; !await this.evaluate(holds, ...values);) {
-      if (Date.now() > end) throw Error(`never held: ${holds} ${this.complaints}`);
+      if (Date.now() > end) throw Error(`never held: ${holds} ${values} ${await this.driver.takeComplaints()}`);
       await new Promise((resolve) => setTimeout(resolve, 10));
     }
   }
@@ -86,9 +57,14 @@ export class Browser {
     return this.until(() => document.body.getAttribute('aria-busy') === 'false');
   }
 
+  /** Waits until an element's text matches. */
+  shows(selector, pattern) {
+    return this.until((wanted, source) => new RegExp(source).test(document.querySelector(wanted)?.textContent), selector, pattern.source);
+  }
+
+  /** `page` is a path, or the address of a live game. */
   async open(page, hash) {
-    for (const url of ['about:blank', `${pathToFileURL(page)}#${hash}`])
-      await Promise.all([this.#answerTo('Page.loadEventFired'), this.send('Page.navigate', {url})]);
+    for (const url of ['about:blank', `${page.startsWith('http:') ? page : pathToFileURL(page)}#${hash}`]) await this.driver.go(url);
     if (hash.includes('tick=')) await this.settle();
   }
 
@@ -102,16 +78,16 @@ export class Browser {
 
   /** A place in an element, in pixels from its middle. */
   async place(selector, right = 0, down = 0) {
-    const box = await this.evaluate((wanted) => document.querySelector(wanted).getBoundingClientRect().toJSON(), selector);
+    const box = await this.evaluate((wanted) => {
+      document.querySelector(wanted).scrollIntoView({block: 'nearest', inline: 'nearest'});
+      return document.querySelector(wanted).getBoundingClientRect().toJSON();
+    }, selector);
     return {x: box.x + box.width / 2 + right, y: box.y + box.height / 2 + down};
   }
 
   /** Presses at the first place and lets go at the last. */
   async drag(...places) {
-    const mouse = (type, place) => this.send('Input.dispatchMouseEvent', {type, ...place, button: 'left', clickCount: 1});
-    await mouse('mousePressed', places[0]);
-    for (const place of places.slice(1)) await mouse('mouseMoved', place);
-    await mouse('mouseReleased', places.at(-1));
+    await this.driver.drag(places);
     await this.settle();
   }
 
@@ -120,10 +96,10 @@ export class Browser {
   }
 
   async press(...keys) {
-    for (const chord of keys) {
-      const [key, shift] = chord.split('Shift+').reverse();
-      const text = key.length === 1 ? key : undefined;
-      for (const type of ['keyDown', 'keyUp']) await this.send('Input.dispatchKeyEvent', {type, key, text, modifiers: shift === undefined ? 0 : 8});
-    }
+    for (const chord of keys) await this.driver.press(chord.replace('Shift+', ''), chord.startsWith('Shift+'));
+  }
+
+  async screenshot(path) {
+    writeFileSync(path, Buffer.from(await this.driver.screenshot(), 'base64'));
   }
 }

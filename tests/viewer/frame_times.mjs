@@ -8,8 +8,8 @@ import {crowdedScenario} from './crowded.mjs';
 const browser = await Browser.start(resolve(process.argv[2]), process.argv[3]);
 const page = browser.record('crowded', crowdedScenario(60));
 console.log(`page: ${(statSync(page).size / 1e6).toFixed(1)} MB`);
-await browser.send('Performance.enable', {timeDomain: 'threadTicks'});
-const busySeconds = async () => (await browser.send('Performance.getMetrics')).metrics.find(({name}) => name === 'TaskDuration').value;
+await browser.driver.send('Performance.enable', {timeDomain: 'threadTicks'});
+const busySeconds = async () => (await browser.driver.send('Performance.getMetrics')).metrics.find(({name}) => name === 'TaskDuration').value;
 
 for (const hash of ['view=map', 'view=map&agent=guard-1', 'agent=guard-1&follow=60']) {
   await browser.open(page, `tick=1200&${hash}`);

@@ -1,8 +1,7 @@
-// node viewer_test.mjs WITS CHROMIUM
+// node viewer_test.mjs WITS BROWSER
 import assert from 'node:assert/strict';
 import {readdirSync, readFileSync, statSync, writeFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
-import {test} from 'node:test';
 import {fileURLToPath} from 'node:url';
 
 import {Browser} from './browser.mjs';
@@ -14,11 +13,7 @@ const guards = browser.record('guards', join(shipped, 'guards.json'), '--ticks',
 const trace = readFileSync(join(browser.folder, 'guards.trace'), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
 const traced = (tick, id) => trace[tick - 1].agents.find((agent) => agent.id === id);
 
-/** A test in which the page must also raise no error and fetch nothing. */
-const check = (name, work) => test(name, async () => {
-  await work();
-  assert.deepEqual(browser.complaints.splice(0), []);
-});
+const check = browser.check.bind(browser);
 
 async function tickAfter(...keys) {
   await browser.press(...keys);
@@ -97,8 +92,7 @@ await check('dragging pans, the wheel zooms about the pointer, and layers switch
   const [middle, quarter] = [await browser.place('#scene'), await browser.place('#scene', width / 4)];
   const near = (view, wanted) => view.forEach((part, at) => assert.ok(Math.abs(part - wanted[at]) < 0.2, `${view} is not ${wanted}`));
   near(await viewAfter(() => browser.drag(middle, quarter)), [10, 10, 40]);
-  const wheel = {type: 'mouseWheel', ...quarter, deltaX: 0, deltaY: -500 * Math.LN2};
-  near(await viewAfter(() => browser.send('Input.dispatchMouseEvent', wheel)), [15, 10, 20]);
+  near(await viewAfter(() => browser.driver.wheel(quarter, -500 * Math.LN2)), [15, 10, 20]);
 
   await browser.open(guards, 'tick=200');
   const whole = await picture();
@@ -133,6 +127,9 @@ await check('each floor shows its own ground and agents', async () => {
   assert.equal(await selected(), 'below');
   await tickAfter('ArrowDown');
   assert.equal(await lightAtDeck(), upstairs);
+  await tickAfter('t', 'PageDown');
+  assert.ok(await lightAtDeck() < upstairs);
+  assert.match(await browser.text('#notice'), /Stopped following above/);
 });
 
 await check('a tree shows how each of its nodes stands', async () => {
@@ -204,6 +201,100 @@ await check('the level is drawn as it is at each tick', async () => {
   assert.ok(await picture() === breached);
   await tickAfter('Home');
   assert.ok(await picture() === whole);
+});
+
+await check('events say who did what to whom, and groups go by faction', async () => {
+  const fighter = (id, faction, x, damage) => ({id, kind: 'fighter', faction, position: [x, 0, 0], damage, hit_points: 20});
+  const page = browser.record('duel', {dt: 0.1, ticks: 40, agents: [fighter('ann', 'red', 0, 10), fighter('bob', 'blue', 1, 0), fighter('cat', 'red', -90, 0)]});
+  await browser.open(page, 'tick=40&events=hurt&color=group');
+  assert.match(await browser.text('#events'), /bob was hurt by ann/);
+  assert.deepEqual(await browser.texts('#legend > span'), ['red 2', 'dead 1']);
+  const [red, green, blue] = (await browser.evaluate(() => document.querySelector('#legend i').style.background)).match(/\d+/g).map(Number);
+  assert.ok(red > 2 * Math.max(green, blue));
+  await browser.open(page, 'tick=40&agent=bob&events=died');
+  assert.match(await browser.text('#events'), /was killed by ann/);
+  assert.match(await browser.text('[aria-label=Why]'), /killed by ann/);
+
+  await browser.open(page, 'tick=40');
+  const rows = await browser.texts('#events .row');
+  await browser.click('#events .row:last-child');
+  assert.deepEqual(await browser.texts('#events .row'), rows);
+  assert.ok((await browser.texts('#events .later')).length > 0);
+  await browser.open(page, 'tick=40&agent=cat&events=hurt');
+  assert.match(await browser.text('#events'), /cat has no "hurt" events/);
+});
+
+await check('scores have one winner, elites are named, and a plan says what it is for', async () => {
+  const farm = browser.record('farm', join(shipped, 'farm.json'), '--ticks', '300');
+  for (const agent of ['pig-1', 'sheep-1', 'cow-1']) {
+    await browser.open(farm, `tick=262&agent=${agent}`);
+    for (let look = 0; look < 4; ++look) {
+      assert.equal((await browser.texts('[aria-label=Scores] .chosen')).length, 1);
+      await tickAfter('Shift+ArrowLeft');
+    }
+  }
+  await browser.open(browser.record('squad', join(shipped, 'squad.json'), '--ticks', '300'), 'tick=280');
+  await tickAfter('/', ...'elite', 'Enter');
+  assert.equal(await browser.text('#inspector h2 .role'), 'elite');
+  const plans = [];
+  for (let look = 0; look < 10; ++look, await tickAfter('Shift+ArrowLeft')) plans.push(await browser.text('[aria-label=Plan] p'));
+  assert.match(plans.join(), /To bring about enemy_present = false/);
+});
+
+await check('a link keeps what is shown, through a reload', async () => {
+  await browser.open(guards, 'tick=200&hide=vision,paths');
+  const layers = await browser.texts('#layers button');
+  assert.deepEqual(await browser.texts('#layers [aria-pressed=false]'), ['paths', 'vision']);
+  await tickAfter(...['vision', 'paths', 'names'].map((layer) => String(layers.indexOf(layer) + 1)), 'ArrowDown', 't', 'c', 'ArrowRight');
+  await browser.until(() => location.hash.includes('tick=201'));
+  const shown = await picture();
+  await browser.open(guards, await browser.evaluate(() => location.hash.slice(1)));
+  assert.deepEqual(await browser.texts('#layers [aria-pressed=false]'), ['names']);
+  await browser.settle();
+  assert.ok(await picture() === shown);
+});
+
+await check('a menu or a button that has the focus keeps its own keys', async () => {
+  const tabTo = async (id) => {
+    for (let tries = 0; !await browser.evaluate((wanted) => document.activeElement.id === wanted, id); ++tries) {
+      assert.ok(tries < 300, id);
+      await browser.press('Shift+Tab');
+    }
+  };
+  await browser.open(guards, 'tick=100');
+  await browser.evaluate(() => document.getElementById('speed').focus());
+  assert.equal(await tickAfter('ArrowDown'), 100);
+  assert.equal(await selected(), undefined);
+  assert.equal(await browser.evaluate(() => document.getElementById('speed').value), '2');
+  await browser.press('Shift+Tab', 'Shift+Tab');
+  assert.equal(await tickAfter(' ', 'Enter'), 102);
+  await tabTo('timeline');
+  assert.notEqual(await browser.evaluate(() => getComputedStyle(document.activeElement).outlineStyle), 'none');
+  assert.equal(await tickAfter('ArrowLeft'), 101);
+});
+
+await check('trees and charts are drawn whole, with the running path lit', async () => {
+  const page = browser.record('heist', join(shipped, 'heist.json'), '--ticks', '440');
+  const labels = (selector) => browser.texts(`#brain ${selector} > text:not(.note)`);
+  await browser.open(page, 'tick=100&agent=sentry-1');
+  assert.deepEqual(await labels('.chart .box'), ['▶ patrol', 'investigate', 'chase', 'attack', 'rearm']);
+  assert.match(await browser.text('[aria-label=Blackboard]'), /ammo\d/);
+  await browser.open(page, 'tick=200&agent=thief');
+  assert.deepEqual(await labels('.tree .running'), ['▶ sequence', '▶ wait']);
+  assert.equal((await labels('.tree .box')).length, 8);
+  assert.match(await browser.text('#brain .succeeded .note'), /^2 s ago/);
+  await tickAfter('b');
+  assert.deepEqual(await labels('.box'), []);
+});
+
+await check('a narrow window scrolls, and cuts nothing off', async () => {
+  for (const width of [800, 500]) {
+    await browser.driver.resize(width, 700);
+    await browser.open(guards, 'tick=200&agent=guard-1');
+    assert.ok(await browser.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    for (const part of ['scene', 'inspector']) assert.ok(await browser.evaluate((id) => document.getElementById(id).clientHeight, part) > 300);
+  }
+  await browser.driver.resize(1400, 900);
 });
 
 await check('a thousand agents over a minute make a small page', async () => {

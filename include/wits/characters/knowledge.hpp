@@ -69,12 +69,13 @@ struct EnemyRules {
 /// An enemy that it chased and could not reach.
 struct LostChase {
   EntityId enemy{};
-  Vec3 position{};          ///< metres: where that one was
-  std::uint64_t level = 0;  ///< the map's content hash then
-  double until = 0;         ///< game time before which it does not try again
-  std::uint8_t count = 0;   ///< chases of this enemy given up in a row
-  bool stands = false;      ///< false once something has changed that is worth another try
-  bool was_outrun = false;  ///< there was a way, and it grew too long
+  std::uint64_t level = 0;   ///< the map's content hash then
+  double until = 0;          ///< game time before which it does not try again
+  Vec3 position{};           ///< metres: where that one was
+  std::uint8_t count = 0;    ///< chases of this enemy given up in a row
+  bool stands = false;       ///< false once something has changed that is worth another try
+  bool was_outrun = false;   ///< there was a way, and it grew too long
+  bool was_blocked = false;  ///< there was a way, and a body stood in it
 
   void fields(Archive& archive);
 };

@@ -171,8 +171,6 @@ class PerceptionSystem final : public System {
   static constexpr std::size_t max_pending_noises = 100000;
   static constexpr std::size_t max_recent_noises = 256;
   static constexpr double recent_noise_seconds = 1;
-  /// Records and visible targets that an observer has room for from the start.
-  static constexpr std::size_t reserved_targets = 2;
 
   [[nodiscard]] Result<void> can_change(std::string_view call) const;
   [[nodiscard]] Result<void> expect_observer(EntityId entity) const;

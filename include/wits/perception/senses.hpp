@@ -35,6 +35,8 @@ struct Senses {
 
 struct ObserverOptions {
   std::uint32_t looks_for = 0xFFFFFFFF;  ///< it seeks the targets whose `mask` shares a bit with this
+  std::uint8_t expected_targets =
+      4;  ///< it has room for this many from the start, and allocates for more; not saved
 
   void fields(Archive& archive) { archive.field("looks_for", looks_for); }
 };

@@ -43,7 +43,9 @@
 // clang-format on
 
 #include <wits/adapters/gltf.hpp>
+#include <wits/adapters/inspector.hpp>
 #include <wits/adapters/ldtk.hpp>
+#include <wits/adapters/live.hpp>
 #include <wits/adapters/lua.hpp>
 #include <wits/adapters/obj.hpp>
 #include <wits/adapters/recast.hpp>

@@ -58,6 +58,7 @@ WITS_IMPL void LostChase::fields(Archive& archive) {
   archive.field("count", count);
   archive.field("stands", stands);
   archive.field("was_outrun", was_outrun);
+  archive.field("was_blocked", was_blocked);
 }
 
 WITS_IMPL void Knowledge::take(Lead source, EntityId who, Vec3 position, double time) {

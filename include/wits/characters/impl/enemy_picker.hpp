@@ -210,7 +210,7 @@ class CharacterSystem::Picker {
     const bool has_moved = distance(there, lost.position) > moved_far;
     const bool is_nearer =
         distance(here_, there) <= math::larger(close_by, 0.8F * distance(here_, lost.position));
-    const bool is_worth_a_try = has_moved && (is_nearer || !lost.was_outrun);
+    const bool is_worth_a_try = lost.was_blocked || (has_moved && (is_nearer || !lost.was_outrun));
     lost.stands = !has_waited || (!is_worth_a_try && system_.level_at(here_) == lost.level);
     if (!lost.stands || !lost.was_outrun || !is_nearer || (!has_waited && !has_moved)) return;
     const NavMap* map = system_.crowd_.map();
@@ -285,13 +285,15 @@ WITS_IMPL void CharacterSystem::give_up_chase(EntityId character, bool was_outru
   LostChase& lost = found->knows.lost_chase;
   const unsigned before =
       lost.enemy == enemy.entity ? math::smaller<unsigned>(lost.count, most_doublings) : 0;
-  lost = {enemy.entity,
-          *enemy.position,
-          level_at(stage_.entities()[character].position),
-          stage_.now() + first_wait * (1U << before),
-          static_cast<std::uint8_t>(before + 1),
-          true,
-          was_outrun};
+  const NavAgent* walker = crowd_.find(character);
+  lost = {.enemy = enemy.entity,
+          .level = level_at(stage_.entities()[character].position),
+          .until = stage_.now() + first_wait * (1U << before),
+          .position = *enemy.position,
+          .count = static_cast<std::uint8_t>(before + 1),
+          .stands = true,
+          .was_outrun = was_outrun,
+          .was_blocked = walker != nullptr && walker->reason == "stuck"};
   (void)stage_.raise(
       {event_names::gave_up, character, enemy.entity, lost.position, was_outrun ? "too_far" : "unreachable"});
 }

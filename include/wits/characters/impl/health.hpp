@@ -14,7 +14,7 @@ WITS_IMPL Result<void> CharacterSystem::report_hit(EntityId victim, EntityId att
   Character& hurt = **found;
   if (hurt.is_dead()) return {};
   Knowledge& knows = hurt.knows;
-  knows.attacker = attacker;
+  knows.attacker = attacker ? attacker : EntityId{};
   knows.hit_at = stage_.now();
   if (health == 0) return kill(victim, attacker);
   hurt.health = health;
@@ -50,7 +50,8 @@ WITS_IMPL Result<void> CharacterSystem::kill(EntityId character, EntityId killer
   if (killer) dead.knows.attacker = killer;
   for (const Named<detail::Kit*>& kit : kits_) kit.value->note_death(character, killer);
   report_death(stage_, character);
-  (void)stage_.raise({event_names::died, character, killer, stage_.entities()[character].position});
+  (void)stage_.raise(
+      {event_names::died, character, killer ? killer : EntityId{}, stage_.entities()[character].position});
   dead.knows.drop();
   dead.knows.visible_enemies = 0;
   dead.assault = {};

@@ -200,8 +200,7 @@ WITS_IMPL void CharacterSystem::give_out_places(std::span<Attacker> attackers) {
 
 namespace detail {
 
-/// The nearest of an attacker's fellows that is in its way to their target, and that it cannot expect to move
-/// on.
+/// The nearest of an attacker's fellows that is in its way to their target.
 inline const Vehicle* next_in_queue(const CharacterSystem& characters, const Stage& stage, EntityId attacker,
                                     Vector<EntityId>& nearby) {
   constexpr float look_ahead = 5;  // metres
@@ -221,11 +220,8 @@ inline const Vehicle* next_in_queue(const CharacterSystem& characters, const Sta
         distance(its.position, target) < distance(body.position, target) - body.bounding_radius &&
         distance(its.position, closest_point_on_segment(its.position, body.position, target)) <
             body.bounding_radius + its.bounding_radius;
-    const bool stays =
-        own.lacks_room || one->assault.lacks_room || length(its.velocity) < 0.3F * its.max_speed;
-    if (is_in_the_way && stays &&
-        (nearest == nullptr ||
-         distance(its.position, body.position) < distance(nearest->position, body.position)))
+    if (is_in_the_way && (nearest == nullptr ||
+                          distance(its.position, body.position) < distance(nearest->position, body.position)))
       nearest = &its;
   }
   return nearest;

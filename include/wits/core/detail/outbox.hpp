@@ -14,10 +14,15 @@ namespace wits::detail {
 template <class Item>
 class Outbox {
  public:
-  void push(Item item) { pending_.push_back(std::move(item)); }
+  void push(Item item) {
+    // The room that a burst takes is kept for good, so it grows by less than a vector's would.
+    if (pending_.size() == pending_.capacity()) pending_.reserve(pending_.size() + pending_.size() / 8 + 32);
+    pending_.push_back(std::move(item));
+  }
 
   void publish() {
     order_.clear();
+    order_.reserve(pending_.capacity());
     for (std::size_t index = 0; index < pending_.size(); ++index) {
       order_.push_back(std::uint64_t{pending_[index].agent.index} << 32U | index);
     }

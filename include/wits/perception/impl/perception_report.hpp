@@ -150,7 +150,7 @@ WITS_IMPL void PerceptionSystem::draw(DebugDraw& draw) const {
           {"vision", row.visible.empty() ? detail::watching_color : detail::seeing_color, 0.25F, entity});
     }
     if (senses.rate > 0 && senses.touch_range > 0)
-      draw.circle(body.position, senses.touch_range, {"touch", detail::watching_color, 0.25F, entity});
+      draw.circle(body.position, senses.touch_range, {"touch", 0xF497C6, 0.25F, entity});
     row.memory.recall(stage_.now(), records);
     for (const MemoryRecord& record : records)
       detail::draw_memory(draw, entity, body.position, record, sees(entity, record.target.entity()));

@@ -103,8 +103,8 @@ WITS_IMPL void PerceptionSystem::fit_memory(Observer& row) {
       record.spotted = false;
     }
   }
-  row.memory.records_.reserve(reserved_targets);
-  row.visible.reserve(reserved_targets);
+  row.memory.records_.reserve(row.options.expected_targets);
+  row.visible.reserve(row.options.expected_targets);
 }
 
 WITS_IMPL void PerceptionSystem::stagger(EntityId entity, Observer& row) const {

@@ -16,6 +16,7 @@ using RecordingParts = Vector<Shared<const std::string>>;
 /// Keeps a reel's latest chunks, in stretches that each begin with a state, and drops the oldest stretch.
 class FlightLoop final : public ReelSink, public std::enable_shared_from_this<FlightLoop> {
  public:
+  static Result<void> check(const FlightRecorderOptions& options);
   /// `scenario` may be null.
   static Result<Shared<FlightLoop>> start(World& world, const Scenario* scenario,
                                           const FlightRecorderOptions& options);
@@ -33,6 +34,7 @@ class FlightLoop final : public ReelSink, public std::enable_shared_from_this<Fl
   [[nodiscard]] std::uint64_t first_tick() const {
     return stretches_.empty() ? 0 : stretches_.front().first_tick;
   }
+  [[nodiscard]] const Shared<Reel>& reel() const { return reel_; }
   [[nodiscard]] double seconds_held() const;
   [[nodiscard]] std::size_t bytes_held() const;
 

@@ -118,6 +118,8 @@ struct RecordingIndex {
   /// The place in `timeline` of that tick, or of the next that is there.
   [[nodiscard]] std::size_t reach(std::uint64_t tick) const;
   [[nodiscard]] std::optional<std::size_t> frame_at(std::uint64_t tick) const;
+  /// Says that a tick is not here.
+  [[nodiscard]] Error missing(std::uint64_t tick) const;
   /// Whether it can be looked at without being played.
   [[nodiscard]] bool has_film() const { return !frames.front().film.empty(); }
   /// What the game changed before that frame's step, as a patch. Empty if there is none.

@@ -281,12 +281,7 @@ WITS_IMPL Result<Playback> Playback::start(const Recording& recording, PlaybackO
 WITS_IMPL Result<void> Playback::seek(std::uint64_t tick) {
   const detail::RecordingIndex& index = player_->index();
   if (const std::optional<std::size_t> frame = index.frame_at(tick)) return player_->go_to(*frame);
-  const std::uint64_t first = index.frames[index.timeline.front()].tick;
-  const std::uint64_t last = index.frames.back().tick;
-  return index.refusal(
-      ErrorCode::not_found,
-      detail::concat("there is no tick ", tick, ": the recording runs from ", first, " to ", last,
-                     tick > first && tick < last ? ", but the game skipped this one" : ""));
+  return index.missing(tick);
 }
 
 WITS_IMPL Result<void> Playback::step() {

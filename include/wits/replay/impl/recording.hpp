@@ -180,6 +180,14 @@ WITS_IMPL std::size_t RecordingIndex::reach(std::uint64_t tick) const {
   return static_cast<std::size_t>(std::ranges::lower_bound(timeline, tick, {}, tick_of) - timeline.begin());
 }
 
+WITS_IMPL Error RecordingIndex::missing(std::uint64_t tick) const {
+  const std::uint64_t first = frames[timeline.front()].tick;
+  const std::uint64_t last = frames.back().tick;
+  return refusal(ErrorCode::not_found,
+                 concat("there is no tick ", tick, ": the recording runs from ", first, " to ", last,
+                        tick > first && tick < last ? ", but the game skipped this one" : ""));
+}
+
 WITS_IMPL std::string RecordingIndex::patch_at(std::size_t frame) const {
   const auto has = [&](std::size_t at, std::uint8_t flag) { return (frames[at].flags & flag) != 0; };
   if (version == 1 || !has(frame, StepFlags::changed)) return {};

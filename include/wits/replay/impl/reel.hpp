@@ -49,15 +49,16 @@ WITS_IMPL void Reel::remove(ReelSink& sink) {
 
 WITS_IMPL void Reel::open_for(ReelSink& sink) {
   const bool is_first = std::ranges::count(sinks_, nullptr) == std::ssize(sinks_);
+  const Shared<const std::string> definitions = definitions_;
+  add(sink);
   add_definitions();
+  if (definitions_ == definitions) sink.take(Chunk::definitions, *definitions);
   Capture& present = is_first ? left_ : found_;
   present.take(*world_);
   const std::uint64_t hash = hash_bytes(present.bytes());
   if (is_first) hash_ = hash;
   must_send_all_ = !is_first && (must_send_all_ || hash != hash_);
-  add(sink);
 
-  sink.take(Chunk::definitions, *definitions_);
   put_state(hash);
   sink.take(Chunk::state, seal(Chunk::state));
   const Shared<const std::string> level = level_;

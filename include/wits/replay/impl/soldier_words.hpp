@@ -69,7 +69,7 @@ inline void tell_character(Teller& teller, const Value& character) {
 /// Its health, enemy, state, plan and order are told with the systems that hold them.
 inline void tell_soldier(Teller& teller, const Value& soldier) {
   teller.say("Is of the kind ", in_quotes(soldier["kind"]), " and rank ", spoken(soldier["rank"]),
-             is_true(soldier["is_elite"]) ? ", so it is an elite, who fights by a plan" : "");
+             is_word(soldier["role"], "elite") ? ", so it is an elite, who fights by a plan" : "");
   if (soldier["morale"].is_null()) return;
   teller.say("Its morale is ", spoken(soldier["morale"]["value"]), ", which is ",
              words_of(soldier["morale"]["state"]));
@@ -89,8 +89,8 @@ inline void tell_soldier(Teller& teller, const Value& soldier) {
   }
   tell_rest(teller, "supplies", inventory, {"slots", "held"});
   tell_rest(teller, {}, soldier,
-            {"kind", "rank", "is_elite", "state", "transition", "plan", "morale", "suspicion", "order",
-             "cover", "inventory"});
+            {"kind", "rank", "role", "state", "transition", "plan", "morale", "suspicion", "order", "cover",
+             "inventory"});
 }
 
 WITS_IMPL bool tell_soldiering(Teller& teller, const Value& reason) {

@@ -79,7 +79,8 @@ WITS_IMPL Shared<const FighterEntry> read_fighter_entry(Archive& archive, const 
   default_to_war(setup.world, entry.faction);
   const Senses all_round{.sight = {.range = entry.sight, .half_angle = math::pi},
                          .hearing = {.threshold = math::infinity},
-                         .memory = {.capacity = 8}};
+                         .memory = {.capacity = 8},
+                         .rate = math::infinity};  // so that no stagger decides who strikes first
   characters.perception().define_senses(concat("fighter/", entry.id), all_round).value();
   Shared<const FighterEntry> shared = share(std::move(entry));
   fights.entries.add(setup.entry, shared).value();

@@ -45,6 +45,14 @@ inline Vector<Name> built_in_details() {
   return words;
 }
 
+template <class Names>
+void add_raised(Names& events, const Value& brain) {
+  const Value& event = brain["do"].is_null() ? brain["parameters"]["event"] : brain["event"];
+  if (event.is_string()) events.insert(event.as_string());
+  for (const Value& part : brain.elements()) add_raised(events, part);
+  for (const Value::Member& part : brain.members()) add_raised(events, part.value);
+}
+
 inline Result<void> check_expected_link(const World& world, const Trail& at) {
   const Name id = at.text();
   if (id.empty()) return {};
@@ -104,6 +112,10 @@ WITS_IMPL void ScenarioReview::add_outcomes(Outcomes& outcomes, const Entry& ent
   if (perception != nullptr && perception->senses_of(first_of(entry)) != nullptr)
     outcomes.events.insert({"spotted", "lost", "heard"});
   for (const Name& task : entry.tasks) add_outcomes(outcomes, task);
+  if (std::ranges::find(entry.tasks, Name(actions::Raise::kind)) != entry.tasks.end()) {
+    add_raised(outcomes.events, entry.at.value());
+    for (const auto& [path, tree] : files_) add_raised(outcomes.events, tree);
+  }
   outcomes.states.insert(entry.activities.begin(), entry.activities.end());
   const auto* referee = setup_.world.find<Referee>();
   if (referee == nullptr || !referee->toughness_of(first_of(entry)).hit_points) return;

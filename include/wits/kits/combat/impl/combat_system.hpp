@@ -119,7 +119,7 @@ WITS_IMPL Result<void> CombatSystem::add(EntityId entity, const CombatantOptions
     const bool is_undiscerning = options.faction.empty() && options.looks_for == ObserverOptions{}.looks_for;
     WITS_TRY(characters_.perception().add_observer(
         entity, *options.senses,
-        {.looks_for = is_undiscerning ? ~detail::sideless_mask : options.looks_for}));
+        {.looks_for = is_undiscerning ? ~detail::sideless_mask : options.looks_for, .expected_targets = 2}));
   }
 
   Vehicle& body = stage_.entities()[entity];

@@ -109,7 +109,7 @@ WITS_IMPL Result<void> Creatures::enlist(EntityId entity, Breed& breed, bool is_
   mind.thinking = Regulator(stage.now() + mind.random.next() / thoughts_a_second);
   mind.restless = mind.random.next();
   mind.restless_for.start(stage.now(), mind.random.between(4, 12));
-  WITS_TRY(perception.add_observer(entity, breed.senses));
+  WITS_TRY(perception.add_observer(entity, breed.senses, {.expected_targets = 2}));
   // One that is in the crowd already keeps its style and map.
   NavAgentOptions moving = crowd.find(entity) != nullptr ? crowd.find(entity)->options : NavAgentOptions{};
   moving.own_body = moving.quiet = true;

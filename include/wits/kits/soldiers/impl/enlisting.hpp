@@ -288,7 +288,7 @@ WITS_IMPL Result<void> SoldierSystem::add(EntityId entity, const soldiers::Soldi
   WITS_TRY(characters_.can_enlist(entity, how));
   WITS_TRY(perception_.add_target(entity, kind.perceivable));
   characters_.enlist(entity, how);
-  if (kind.uses.senses) WITS_TRY(perception_.add_observer(entity, definition.name));
+  if (kind.uses.senses) WITS_TRY(perception_.add_observer(entity, definition.name, {.expected_targets = 2}));
   WITS_TRY(give_body(entity, kind));
   if (!options.squad.empty()) {
     if (squads_.find(options.squad) == nullptr)

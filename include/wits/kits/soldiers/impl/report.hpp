@@ -22,7 +22,7 @@ WITS_IMPL Value SoldierSystem::explain(EntityId entity) const {
   if (row == nullptr) return {};
   const soldiers::Soldier& soldier = row->soldier;
   Value why = Value::object({{"kind", soldier.kind}, {"rank", soldier.rank}});
-  if (row->definition->kind.plans_at(soldier.rank)) why.append("is_elite", true);
+  if (row->definition->kind.plans_at(soldier.rank)) why.append("role", "elite");
   if (actor(entity)->is_dead()) return why;
   if (const StateMachine* held = machine(entity)) {
     const Value reasons = held->explain();
