@@ -88,7 +88,7 @@ std::string memory_snapshot(int count) {
 Result<void> check_brain(const std::string& bytes) {
   const Result<Value> brain = parse_json(bytes, {.authored = true});
   WITS_TRY(brain);
-  return outcome(BrainLibrary().check(*brain));
+  return outcome(BrainLibrary().examine(*brain));
 }
 
 const Format formats[] = {

@@ -62,7 +62,7 @@ Task BrainLibrary::read_brain(Archive& archive, const BrainSource& source, Brain
   return *task;
 }
 
-Result<Value> BrainLibrary::check(const Value& brain, const BrainSource& source) const {
+Result<Value> BrainLibrary::examine(const Value& brain, const BrainSource& source) const {
   detail::BrainReader reader(*this, source, detail::BrainReader::Mode::checking);
   const Result<Task> task = reader.read_file(brain);
   WITS_TRY(task);

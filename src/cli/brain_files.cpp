@@ -16,9 +16,9 @@ namespace {
 /// A brain that needs a game's own library may also mean the game's own task by the name of a ready one.
 Result<Value> check_against_libraries(const Value& brain, const BrainSource& source) {
   const BrainLibrary ready = actions::library();
-  Result<Value> found = ready.check(brain, source);
+  Result<Value> found = ready.examine(brain, source);
   if (found) return found;
-  Result<Value> bare = BrainLibrary().check(brain, source);
+  Result<Value> bare = BrainLibrary().examine(brain, source);
   bool is_for_a_game = false;
   const Value known = ready.catalog();
   const Value named = bare ? (*bare)["unknown"] : Value{};

@@ -29,23 +29,29 @@ std::string keep_recording(FunctionRef<void(KeepGame&)> meddle) {
 TEST_CASE_METHOD(Tool, "a game with code of its own is explained as it was, without that code") {
   std::map<std::uint64_t, Value> truth;
   write("keep.wits", keep_recording([&](const KeepGame& game) {
-          truth[game.world.tick()] = Value::object({{"position", game.world.entities()[game.warden].position},
-                                                    {"state", game.world.activity(game.warden)},
-                                                    {"brain", game.world.explain(game.warden)["brains"]["task"]["children"][0]["status"]}});
+          truth[game.world.tick()] = Value::object(
+              {{"position", game.world.entities()[game.warden].position},
+               {"state", game.world.activity(game.warden)},
+               {"brain", game.world.explain(game.warden)["brains"]["task"]["children"][0]["status"]}});
         }));
   for (const std::uint64_t tick : {1, 39, 41, 65, 130, 199}) {
-    const Value told = run({"explain", "keep.wits", "--agent", "warden", "--tick", std::to_string(tick), "--json"}).json();
-    CHECK(from_value<Vec3>(told["position"]).value() == Near{*from_value<Vec3>(truth[tick]["position"]), 0.01F});
-    CHECK(told["state"] == truth[tick]["state"]);
+    const Value told =
+        run({"explain", "keep.wits", "--agent", "warden", "--tick", std::to_string(tick), "--json"}).json();
+    CHECK(from_value<Vec3>(told["position"]).value() ==
+          Near{*from_value<Vec3>(truth[tick]["position"]), 0.01F});
+    CHECK(told["state"] == (truth[tick]["state"] == Value("") ? Value("idle") : truth[tick]["state"]));
     CHECK(told["unplayed"].is_string());
     const std::uint64_t kept_at = told["reasons_tick"].to_uint64().value_or(UINT64_MAX);
     REQUIRE(kept_at <= tick);
-    CHECK(told["reasons_age"].as_number() == Approx(static_cast<double>(tick - kept_at) * KeepGame::dt).margin(1e-6));
+    CHECK(told["reasons_age"].as_number() ==
+          Approx(static_cast<double>(tick - kept_at) * KeepGame::dt).margin(1e-6));
     CHECK(told["reasons"]["brains"]["task"]["children"][0]["status"] == truth[kept_at]["brain"]);
   }
   const std::string ringing = run({"explain", "keep.wits", "--agent", "warden", "--tick", "70"}).out;
-  for (const char* part : {"Sees thief", "\"ring_bell\" is running", "Torch fuel 99", "raised \"bell rung\""}) CHECK(ringing == Has{part});
-  CHECK(run({"explain", "keep.wits", "--agent", "warden", "--tick", "130", "--target", "thief"}).out == Has{"Does not see thief"});
+  for (const char* part : {"Sees thief", "\"ring_bell\" is running", "torch fuel 99", "raised \"bell rung\""})
+    CHECK(ringing == Has{part});
+  CHECK(run({"explain", "keep.wits", "--agent", "warden", "--tick", "130", "--target", "thief"}).out ==
+        Has{"Does not see thief"});
   CHECK(run({"explain", "keep.wits", "--agent", "wardn"}).errors == Has{"did you mean \"warden\""});
   CHECK(run({"check", "keep.wits"}).status == 0);
 }
@@ -53,7 +59,9 @@ TEST_CASE_METHOD(Tool, "a game with code of its own is explained as it was, with
 TEST_CASE_METHOD(Tool, "reasons that a crowded recording kept earlier say how old they are") {
   KeepGame game;
   for (int more = 0; more < 60; ++more)
-    game.world.add_system<CharacterSystem>().spawn({.position = {1 + more % 8, 0, 1 + more / 8}, .brain = "warden"}).value();
+    game.world.add_system<CharacterSystem>()
+        .spawn({.position = {1 + more % 8, 0, 1 + more / 8}, .brain = "warden"})
+        .value();
   Reel reel(game.world);
   game.run(200);
   reel.finish();

@@ -113,8 +113,8 @@ TEST_CASE_METHOD(Tool, "names from a file stay text in the replay and on the ter
   const std::string page = read("s.html");
   const std::size_t from = page.find('{', page.find("application/json"));
   const Value data = *parse_json(page.substr(from, page.find('<', from) - from));
-  CHECK(data["agents"][0]["id"] == Value("</script><b>"));
-  CHECK(data["frames"]["ticks"].elements().size() == 4);
+  CHECK(data["clips"][0]["agents"][0][0] == Value("</script><b>"));
+  CHECK(data["clips"][0]["bodies"]["ticks"].elements().size() == 4);
 }
 
 TEST_CASE_METHOD(Tool, "path answers for one pair or a file of them") {

@@ -3,16 +3,20 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "sample_game.hpp"
 
-#if defined(WITS_HAS_ENTT) && defined(WITS_HAS_LUA) && defined(WITS_HAS_OBJ) && defined(WITS_HAS_RECAST) && \
-    defined(WITS_HAS_REPLICATION) && defined(WITS_HAS_TILED) && defined(WITS_HAS_YAML)
+#if defined(WITS_HAS_ENTT) && defined(WITS_HAS_LIVE) && defined(WITS_HAS_LUA) && defined(WITS_HAS_OBJ) && \
+    defined(WITS_HAS_RECAST) && defined(WITS_HAS_REPLICATION) && defined(WITS_HAS_TILED) &&               \
+    defined(WITS_HAS_YAML)
 #include <lua.hpp>
 #include <wits/adapters/entt.hpp>
+#include <wits/adapters/inspector.hpp>
+#include <wits/adapters/live.hpp>
 #include <wits/adapters/lua.hpp>
 #include <wits/adapters/obj.hpp>
 #include <wits/adapters/recast.hpp>
@@ -142,6 +146,31 @@ TEST_CASE_METHOD(SampleGame, "yaml.md and species.md read YAML") {
   CHECK(logged == wits::test::Has{"keep.yaml:5:11: agents[0].kind: unknown"});
   REQUIRE_OK(
       world.add_system<wits::CreatureSystem>().load_species(*wits::yaml_as_json(sample("species-1.yaml"))));
+}
+
+TEST_CASE("live.md and viewer.md show a game") {
+  wits::World world;
+  std::string logged;
+  const auto log = [&](std::string_view text) { logged += text; };
+  const auto read_file = [](std::string_view) -> wits::Result<std::string> {
+    return R"({"schema": "wits-tree", "version": 1, "root": "look_around"})";
+  };
+#include "live-2.inc"
+  CHECK(brains.brains_from_files() == wits::Vector<wits::Name>{"guard"});
+
+  const wits::FlightRecorder flight = wits::FlightRecorder::start(world).value();
+  const auto next_frame = [&] { return world.tick() < 5; };
+#include "live-1.inc"
+  CHECK(logged == wits::test::Has{"http://127.0.0.1:"});
+
+  const wits::Recording recording = wits::Recording::read(flight.recording().value()).value();
+  const auto add_my_brains = [&](wits::World& again) {
+    return library.define(again.add_system<wits::BrainRegistry>(), "guard",
+                          {.file = "guard.json", .read_file = read_file});
+  };
+  std::ostringstream file;
+#include "viewer-1.inc"
+  CHECK(file.str().starts_with("<!DOCTYPE html>"));
 }
 
 #else

@@ -121,8 +121,14 @@ TEST_CASE("replay.md records and asks why") {
       for (int tick = 0; tick < 4210; ++tick) world.step(0.02).value();
     };
 #include "replay-1.inc"
+    std::ostringstream last_seconds;
+    const bool tester_pressed_f9 = true;
+    std::swap(file, last_seconds);
+#include "replay-2.inc"
+    std::swap(file, last_seconds);
+    CHECK(wits::Recording::read(last_seconds.str())->first_tick() > 7000);
   }
   const std::string bytes = file.str();
-#include "replay-2.inc"
+#include "replay-3.inc"
   CHECK(logged == wits::test::Has{"patrol"});
 }

@@ -110,6 +110,7 @@ class ScenarioSchema {
         "viewers": {"type": "array"}, "exempt": {"type": "array"},
         "levels": {"type": "array", "items": {"required": ["beyond", "rate"]}}}}})");
     for (const auto& [key, shape] : rest.members()) keys.set(key, shape);
+    keys.set("factions", dictionary_of(schema_of<GroupRelations>()));
     keys.set("places", list_of(probe(detail::read_spot))).set("expect", list_of(expectation()));
     keys.set("agents", list_of(one_of(kinds_.agents, "kind", agent_keys(), json(R"(["id"])"))));
     keys.set("script",
@@ -168,7 +169,8 @@ class ScenarioSchema {
           Value::object({{"properties", Value::object({{selector, Value::object({{"const", name}})}})}});
       if (name != "vehicle") test.set("required", Value::array({selector}));
       names.push_back(name);
-      cases.push_back(Value::object({{"if", test}, {"then", with_keys(with_brain_steps(probe(reader, choices)), common)}}));
+      cases.push_back(Value::object(
+          {{"if", test}, {"then", with_keys(with_brain_steps(probe(reader, choices)), common)}}));
     }
     return Value::object({{"required", needed},
                           {"properties", Value::object({{selector, Value::object({{"enum", names}})}})},

@@ -230,7 +230,7 @@ bool use_brain(std::string_view bytes) {
                                             : bytes);
   }};
   if (const Result<Value> parsed = parse_json(bytes, {.authored = true}))
-    accepted(library.check(*parsed, source));
+    accepted(library.examine(*parsed, source));
   const Result<Task> brain = library.read(bytes, source);
   if (!accepted(brain)) return false;
   const auto run = [](const auto* definition) {

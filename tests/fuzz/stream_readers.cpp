@@ -68,7 +68,9 @@ bool use_recording(std::string_view bytes) {
   if (!accepted(recording)) return false;
 #ifdef WITS_HAS_INSPECTOR
   // Code that it cannot play with makes it read the film.
-  const auto refuse = [](World&) -> Result<void> { return Error(ErrorCode::unsupported, "set_up", "is refused"); };
+  const auto refuse = [](World&) -> Result<void> {
+    return Error(ErrorCode::unsupported, "set_up", "is refused");
+  };
   (void)accepted(inspector_page(*recording, {.playback = {.set_up = refuse}}));
 #endif
   Result<Playback> playback = Playback::start(*recording);

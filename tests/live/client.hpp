@@ -49,8 +49,9 @@ class Connection {
     for (ssize_t size = 0; (size = recv(socket_, block.data(), block.size(), 0)) > 0;)
       all.append(block.data(), static_cast<std::size_t>(size));
     const std::size_t head_end = all.find("\r\n\r\n");
-    if (head_end == std::string::npos) return {};
-    return {std::stoi(all.substr(all.find(' '), 4)), all.substr(head_end + 4)};
+    constexpr std::string_view opening = "HTTP/1.1 ";
+    if (head_end == std::string::npos || !all.starts_with(opening)) return {};
+    return {std::stoi(all.substr(opening.size(), 3)), all.substr(head_end + 4)};
   }
 
  private:
@@ -67,15 +68,17 @@ struct Client {
 
   /// A POST if there is a body.
   [[nodiscard]] std::string request(const std::string& path, const std::string& body = {}) const {
-    return (body.empty() ? "GET " : "POST ") + path + "?token=" + token + " HTTP/1.1\r\nHost: " + host + "\r\n" + headers +
-           "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body;
+    return (body.empty() ? "GET " : "POST ") + path + "?token=" + token + " HTTP/1.1\r\nHost: " + host +
+           "\r\n" + headers + "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body;
   }
   [[nodiscard]] Reply send_raw(std::string_view bytes) const {
     const Connection connection(port);
     connection.write(bytes);
     return connection.reply();
   }
-  [[nodiscard]] Reply ask(const std::string& path, const std::string& body = {}) const { return send_raw(request(path, body)); }
+  [[nodiscard]] Reply ask(const std::string& path, const std::string& body = {}) const {
+    return send_raw(request(path, body));
+  }
   [[nodiscard]] Reply command(const std::string& body) const { return ask("/command", body); }
 
   /// Attaches, the first time. Returns the game's status.

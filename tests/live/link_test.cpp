@@ -60,7 +60,8 @@ struct LiveGame {
   std::string brain{warden_tree};
   std::string logged;
   KeepGame game{[this](std::string_view) -> Result<std::string> { return brain; }};
-  LiveLink link = LiveLink::start(game.world, {.log = [this](std::string_view news) { logged += news; }}).value();
+  LiveLink link =
+      LiveLink::start(game.world, {.log = [this](std::string_view news) { logged += news; }}).value();
   Client page{link.address()};
   std::string warden = to_json(game.warden);
 };
@@ -75,9 +76,8 @@ TEST_CASE_METHOD(LiveGame, "a link listens on loopback, with a token of its own,
   CHECK(refusal(LiveLink::start(other, {.port = page.port})) == Has{"another program may have that port"});
 
   CHECK(page.ask("/").body == Has{"<!DOCTYPE html>"});
-  for (const char* path : {"/CMakeLists.txt", "/../CMakeLists.txt", "/etc/passwd", "/poll", "/%2e%2e/"})
-    CHECK(page.ask(path).body.find("<!DOCTYPE") == std::string::npos);
-  CHECK(page.ask("/CMakeLists.txt").status == 404);
+  for (const char* path : {"/CMakeLists.txt", "/../CMakeLists.txt", "/%2e%2e/CMakeLists.txt", "/poll"})
+    CHECK(page.ask(path).status == 404);
   CHECK(!link.is_attached());
 }
 
@@ -96,7 +96,10 @@ TEST_CASE_METHOD(LiveGame, "a wrong token, origin or host is refused, and the ga
   const std::string set = R"({"do": "set", "key": "rings", "value": 50, "agent": )" + warden + "}";
   for (const Client& stranger : strangers) {
     INFO(stranger.request("/"));
-    for (const auto& asked : {std::pair<std::string, std::string>{"/", ""}, {"/recording", ""}, {"/poll", "{}"}, {"/command", set}})
+    for (const auto& asked : {std::pair<std::string, std::string>{"/", ""},
+                              {"/recording", ""},
+                              {"/poll", "{}"},
+                              {"/command", set}})
       CHECK(while_running([&] { return stranger.ask(asked.first, asked.second); }).status == 403);
   }
   CHECK(is_as_if_unwatched());
@@ -110,7 +113,8 @@ TEST_CASE_METHOD(LiveGame, "a wrong token, origin or host is refused, and the ga
 TEST_CASE_METHOD(LiveGame, "oversized and malformed messages are refused, and the game goes on unchanged") {
   attach();
   const std::string huge = page.request("/command", std::string(20000, ' ') + R"({"do": "pause"})");
-  CHECK(while_running([&] { return page.send_raw(huge.substr(0, huge.find("\r\n\r\n") + 4)); }).status == 413);
+  CHECK(while_running([&] { return page.send_raw(huge.substr(0, huge.find("\r\n\r\n") + 4)); }).status ==
+        413);
   CHECK(while_running([&] { return page.send_raw(huge); }).status != 200);
   Client wordy = page;
   wordy.headers = "X-Long: " + std::string(40000, 'x') + "\r\n";
@@ -141,13 +145,16 @@ TEST_CASE_METHOD(LiveGame, "requests that are cut short or mangled at random lea
   attach();
   Random random(11);
   const std::vector<std::string> sound{
-      page.request("/command", R"({"do": "add_breakpoint", "breakpoint": {"kind": "node", "name": "wait", "path": [1, 1]}})"),
+      page.request(
+          "/command",
+          R"({"do": "add_breakpoint", "breakpoint": {"kind": "node", "name": "wait", "path": [1, 1]}})"),
       page.request("/command", R"({"do": "step"})"), page.request("/recording"), page.request("/")};
   for (int round = 0; round < 300; ++round) {
     std::string bytes = sound[random.below(4)];
     const auto somewhere = [&] { return random.below(static_cast<std::uint32_t>(bytes.size())); };
     if (round % 3 == 0) bytes.resize(1 + somewhere());
-    for (int changes = round % 3; changes > 0; --changes) bytes[somewhere()] = static_cast<char>(random.below(256));
+    for (int changes = round % 3; changes > 0; --changes)
+      bytes[somewhere()] = static_cast<char>(random.below(256));
     while_running([&] {
       if (round % 2 == 0) return page.send_raw(bytes).status;
       Connection(page.port).write(bytes);
@@ -164,7 +171,8 @@ TEST_CASE_METHOD(LiveGame, "a page that vanishes while it has paused the game le
   CHECK(!link.update());
   // It also leaves requests half sent, and answers unread.
   std::deque<Connection> left;
-  for (const std::string& bytes : {page.request("/recording"), page.request("/"), std::string("POST /poll HT")})
+  for (const std::string& bytes :
+       {page.request("/recording"), page.request("/"), std::string("POST /poll HT")})
     left.emplace_back(page.port).write(bytes);
   const std::uint64_t paused_at = game.world.tick();
   while (link.is_attached()) frame();
@@ -172,7 +180,9 @@ TEST_CASE_METHOD(LiveGame, "a page that vanishes while it has paused the game le
   CHECK(game.world.tick() <= paused_at + 1);
   game.run(100);
   CHECK(is_as_if_unwatched());
-  CHECK(while_running([&] { return page.ask("/poll", Value::object({{"page", page.page}}).to_json()); }).status == 410);
+  CHECK(while_running([&] {
+          return page.ask("/poll", Value::object({{"page", page.page}}).to_json());
+        }).status == 410);
 }
 
 TEST_CASE_METHOD(LiveGame, "breakpoints stop the game on the step that sets them off, and change no hash") {
@@ -202,12 +212,15 @@ TEST_CASE_METHOD(LiveGame, "breakpoints stop the game on the step that sets them
   CHECK(is_as_if_unwatched());
 }
 
-TEST_CASE_METHOD(LiveGame, "a changed value and a reloaded brain are in the recording that a page downloads") {
+TEST_CASE_METHOD(LiveGame,
+                 "a changed value and a reloaded brain are in the recording that a page downloads") {
   attach();
-  REQUIRE(command(R"({"do": "set", "key": "post", "value": [2, 0, 8], "agent": )" + warden + "}").status == 200);
+  REQUIRE(command(R"({"do": "set", "key": "post", "value": [2, 0, 8], "agent": )" + warden + "}").status ==
+          200);
   CHECK(board()["post"]["vector"] == Value(Vec3{2, 0, 8}));
 
-  const std::string good = std::exchange(brain, "{\n\"schema\": \"wits-tree\", \"root\": \"ring_bel\"}");
+  const std::string good =
+      std::exchange(brain, "{\n\"schema\": \"wits-tree\", \"version\": 1, \"root\": \"ring_bel\"}");
   while (logged.empty()) while_running([&] { return page.poll(); });
   CHECK(logged == Has{"warden.json:2"});
   brain = good;
@@ -216,7 +229,8 @@ TEST_CASE_METHOD(LiveGame, "a changed value and a reloaded brain are in the reco
   CHECK(logged == Has{"Reloaded the brain \"warden\""});
 
   REQUIRE(command(R"({"do": "pause"})").status == 200);
-  const Recording recording = Recording::read(while_running([&] { return page.ask("/recording"); }).body).value();
+  const Recording recording =
+      Recording::read(while_running([&] { return page.ask("/recording"); }).body).value();
   Result<Playback> playback = Playback::start(recording, {.set_up = KeepGame::add_code_as_shipped});
   REQUIRE_OK(playback);
   REQUIRE_OK(playback->seek(recording.last_tick()));

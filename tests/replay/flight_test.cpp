@@ -71,7 +71,8 @@ TEST_CASE("a flight recorder keeps within its memory whatever the game does, and
   for (int tick = 0; tick < 900; ++tick) {
     const std::uint32_t roll = random.below(30);
     const EntityId anyone = world.entities().id_at(random.below(world.entities().slot_count()));
-    if (roll < 4 && world.entities().size() < 10) combat.spawn({.position = somewhere(), .target = hero, .senses = Senses{}}).value();
+    if (roll < 4 && world.entities().size() < 10)
+      combat.spawn({.position = somewhere(), .target = hero, .senses = Senses{}}).value();
     if (roll == 4 && anyone != hero) world.entities().remove(anyone);
     if (roll > 15) world.entities()[hero].position = somewhere();
     if (tick % 100 == 90) world.checkpoint(earlier);

@@ -196,7 +196,7 @@ TEST_CASE("a recording holds what the game changed and not the whole state") {
     crowd.push_back(world.entities().add({.position = {index * 50, 0, 0}}).value());
     senses.add_observer(crowd.back()).value();
   }
-  Reel reel(world);
+  Reel reel(world, 600, 0);
   const std::size_t start = reel.bytes().size();
   for (std::size_t tick = 0; tick < 10; ++tick) {
     world.entities()[crowd[400]].position.z += 0.3F;
@@ -238,7 +238,7 @@ TEST_CASE("a recording that is cut short opens up to its last whole tick") {
     CHECK(Recording::read(damaged)->last_tick() == 10);
   }
   CHECK(refusal(Recording::read("{}", "a.json")) == "a.json: not a wits recording");
-  CHECK(refusal(Recording::read(bytes.substr(0, 19) + '\2')) == Has{"is version 2"});
+  CHECK(refusal(Recording::read(bytes.substr(0, 19) + '\3')) == Has{"is version 3"});
 }
 
 TEST_CASE("a recording with wrong bytes under right checksums is refused or plays") {
@@ -298,7 +298,7 @@ TEST_CASE("a playback names the tick at which something unrecorded got in") {
   const Difference found = diff(record_tally(leave_alone), recording, with_tally()).value();
   CHECK(found.tick == 5);
   CHECK(found.parting == Parting::step);
-  CHECK(found.compared_at == 8U);
+  CHECK(found.compared_at == 5U);
   CHECK(found.fields.at(0).field == "systems.tally.sum");
 }
 

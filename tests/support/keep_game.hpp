@@ -1,7 +1,7 @@
 #pragma once
 
-// A small game with all that the tool cannot have: a system, a task and a raycast of its own, and a navmesh that
-// it breaches. It needs nothing but wits, so that it also builds outside the checkout.
+// A small game with all that the tool cannot have: a system, a task and a raycast of its own, and a navmesh
+// that it breaches. It needs nothing but wits, so that it also builds outside the checkout.
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -34,7 +34,9 @@ class Torches final : public System {
   [[nodiscard]] std::string_view name() const override { return "torches"; }
   void commit() override { fuel -= burn * stage_.dt(); }
   void fields(Archive& archive) override { archive.field("fuel", fuel); }
-  [[nodiscard]] Value explain(EntityId /*entity*/) const override { return Value::object({{"torch_fuel", fuel}}); }
+  [[nodiscard]] Value explain(EntityId /*entity*/) const override {
+    return Value::object({{"torch_fuel", fuel}});
+  }
 
   double fuel = 1000;
   double burn = 1;  ///< a second; it stands for code, so it is not saved
@@ -48,7 +50,8 @@ struct RingBell {
   double rung_for = 0;
 
   Status update(const TaskContext& context) {
-    if (rung_for == 0) (void)context.stage->raise({.name = "bell_rung", .agent = context.self, .amount = seconds});
+    if (rung_for == 0)
+      (void)context.stage->raise({.name = "bell_rung", .agent = context.self, .amount = seconds});
     rung_for += context.dt;
     return rung_for < seconds ? Status::running : Status::succeeded;
   }
@@ -69,7 +72,9 @@ inline TriangleMesh keep_level(bool is_breached) {
     mesh.triangles.push_back({first, first + 1, first + 2});
     mesh.triangles.push_back({first, first + 2, first + 3});
   };
-  const auto add_wall = [&](float from, float to) { add_quad({10, 0, from}, {10, 3, from}, {10, 3, to}, {10, 0, to}); };
+  const auto add_wall = [&](float from, float to) {
+    add_quad({10, 0, from}, {10, 3, from}, {10, 3, to}, {10, 0, to});
+  };
   add_quad({0, 0, 0}, {0, 0, 10}, {20, 0, 10}, {20, 0, 0});
   add_wall(0, 3);
   add_wall(7, 10);
@@ -105,13 +110,18 @@ class KeepGame {
     thief = world.entities().add({.position = {18, 0, 5}, .moved_by_game = true, .name = "thief"}).value();
     characters.add_actor(thief, {.faction = "thieves"}).value();
     warden = characters
-                 .spawn({.name = "warden", .position = {4, 0, 5}, .heading = {1, 0, 0}, .brain = "warden", .faction = "watch",
+                 .spawn({.name = "warden",
+                         .position = {4, 0, 5},
+                         .heading = {1, 0, 0},
+                         .brain = "warden",
+                         .faction = "watch",
                          .senses = Senses{.sight = {.range = 25, .half_angle = math::pi}}})
                  .value();
   }
 
   void step() {
-    if (world.tick() == breach_tick) world.add_system<NavSystem>().find_map()->change_level(keep_level(true)).value();
+    if (world.tick() == breach_tick)
+      world.add_system<NavSystem>().find_map()->change_level(keep_level(true)).value();
     world.entities()[thief].position.z = static_cast<float>(5 + math::sin(world.now()));
     world.step(dt).value();
   }

@@ -40,7 +40,7 @@ await browser.check("the installed tool explains the game's recording, and write
     await browser.open(inFolder(page), 'tick=70&agent=warden');
     assert.equal(/without the game's code/.test(await browser.text('#note')), page === 'filmed.html');
     assert.match(await browser.text('#brain .running'), /alarm[^]*ring_bell/);
-    assert.match(await browser.text('[aria-label=Why]'), /Torch fuel 99/);
+    assert.match(await browser.text('[aria-label=Why]'), /torch fuel 99/);
     assert.match(await browser.text('#events'), /raised "bell rung"/);
 
     const lightAtWall = async (at) => {

@@ -80,7 +80,8 @@ struct Follow {
   [[nodiscard]] Status update(const TaskContext& context) const {
     const Focus focus = subject.resolve(context);
     if (!focus.position) return detail::fail(context, detail::no_subject);
-    if (context.get<CrowdSystem>().map() == nullptr && focus.is_known && trip.tolerance == 0) {
+    if (context.get<CrowdSystem>().map() == nullptr && focus.is_known && focus.entity &&
+        trip.tolerance == 0) {
       detail::steer_by(context, Pursuit{focus.entity});
     } else {
       detail::walk_to(context, *focus.position, trip);

@@ -100,7 +100,7 @@ class BrainLibrary {
 
   /// Checks a brain for a game whose library may have more than this one. Gives its counts, the names that
   /// it uses, and under `unknown` those that this library lacks.
-  [[nodiscard]] Result<Value> check(const Value& brain, const BrainSource& source = {}) const;
+  [[nodiscard]] Result<Value> examine(const Value& brain, const BrainSource& source = {}) const;
 
   /// Describes every node of the four formats and every entry of this library, with their parameters.
   [[nodiscard]] Value catalog() const;

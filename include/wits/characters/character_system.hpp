@@ -167,7 +167,7 @@ class CharacterSystem final : public System {
   void post(EntityId entity, Knowledge& knows);
   void watch_zones(EntityId entity, Character& character);
 
-  [[nodiscard]] BlowOutcome check(const Blow& blow, const BlowRules& rules) const;
+  [[nodiscard]] BlowOutcome judge(const Blow& blow, const BlowRules& rules) const;
   void press(Character& attacker, EntityId target) const;
   bool take_token(Character& attacker, EntityId target, double recovery);
   [[nodiscard]] std::uint32_t tokens_of(EntityId target) const;

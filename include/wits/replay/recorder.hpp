@@ -19,7 +19,7 @@ struct RecorderOptions {
   /// Steps between the stored states that a playback seeks from; 1 or more.
   std::uint32_t checkpoint_interval = 600;
   /// How many agents' reasons it keeps in a step, on average, for a tool that lacks the game's code; 0 to
-  /// 10⁶.
+  /// 10⁶. At 0 it keeps no debug drawing either.
   double reasons_per_step = 2;
 };
 

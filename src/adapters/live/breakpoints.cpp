@@ -15,7 +15,8 @@ namespace {
 /// A condition counts while it holds, and a task also in the update in which it ends.
 bool is_active(const Value& node) {
   if (node["status"] == Value("running")) return true;
-  const bool has_run = node["status"] == Value("succeeded") || (node["status"] == Value("failed") && node["type"] == Value("task"));
+  const bool has_run = node["status"] == Value("succeeded") ||
+                       (node["status"] == Value("failed") && node["type"] == Value("task"));
   return has_run && node["ago"] == Value(0);
 }
 
@@ -62,7 +63,8 @@ void Breakpoint::fields(Archive& archive) {
 Result<void> Breakpoints::add(const Breakpoint& breakpoint, const World& world) {
   if (breakpoint.agent) WITS_TRY(world.entities().expect(breakpoint.agent, "agent"));
   remove(breakpoint);
-  if (entries_.size() == most) return Error(ErrorCode::limit_exceeded, "breakpoint", concat("there are at most ", most));
+  if (entries_.size() == most)
+    return Error(ErrorCode::limit_exceeded, "breakpoint", concat("there are at most ", most));
   entries_.push_back({breakpoint, agents_at(breakpoint, world)});
   return {};
 }
@@ -76,9 +78,11 @@ std::optional<Breakpoints::Hit> Breakpoints::check(const World& world) {
   for (auto& [breakpoint, there] : entries_) {
     const Vector<EntityId> before = std::exchange(there, agents_at(breakpoint, world));
     for (const EntityId agent : there) {
-      if (!hit && !std::ranges::binary_search(before, agent.index, {}, &EntityId::index)) hit = {breakpoint, agent};
+      if (!hit && !std::ranges::binary_search(before, agent.index, {}, &EntityId::index))
+        hit = {breakpoint, agent};
     }
-    for (const Event& event : breakpoint.kind == BreakKind::event ? world.events() : std::span<const Event>{}) {
+    for (const Event& event :
+         breakpoint.kind == BreakKind::event ? world.events() : std::span<const Event>{}) {
       if (!hit && event.name == breakpoint.name && (!breakpoint.agent || event.agent == breakpoint.agent))
         hit = {breakpoint, event.agent};
     }

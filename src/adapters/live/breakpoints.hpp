@@ -10,7 +10,9 @@
 namespace wits::detail::live {
 
 enum class BreakKind : std::uint8_t { state, node, event };
-constexpr std::array<std::string_view, 3> enum_names(BreakKind /*kind*/) { return {"state", "node", "event"}; }
+constexpr std::array<std::string_view, 3> enum_names(BreakKind /*kind*/) {
+  return {"state", "node", "event"};
+}
 
 /// Pauses the game after a step in which an agent entered a state or a tree's node, or raised an event.
 struct Breakpoint {

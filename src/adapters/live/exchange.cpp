@@ -55,7 +55,8 @@ void Command::fields(Archive& archive) {
   archive.field("value", value);
   archive.field("page", page);
   const bool needs_breakpoint = action == Action::add_breakpoint || action == Action::remove_breakpoint;
-  archive.require(breakpoint.has_value() == needs_breakpoint, "breakpoint", "must be given for a breakpoint, and only then");
+  archive.require(breakpoint.has_value() == needs_breakpoint, "breakpoint",
+                  "must be given for a breakpoint, and only then");
 }
 
 struct Exchange::Page {
@@ -84,7 +85,8 @@ Response Exchange::command(Command command) {
   std::unique_lock lock(mutex_);
   has_mail_ = true;
   if (errand->command.action == Action::watch) {
-    if (const auto known = pages_.find(errand->command.page); known != pages_.end()) known->second->watched = errand->command.agent;
+    if (const auto known = pages_.find(errand->command.page); known != pages_.end())
+      known->second->watched = errand->command.agent;
     return Response::json(Value::object());
   }
   errands_.push_back(errand);
@@ -105,7 +107,8 @@ Response Exchange::poll(std::string_view message) {
   const std::uint64_t number = asked->page.value_or(last_page_ + 1);
   if (page) pages_[++last_page_] = page;
   const auto known = pages_.find(number);
-  if (known == pages_.end() || known->second->is_polling) return Response::refusal(gone, "this page was dropped");
+  if (known == pages_.end() || known->second->is_polling)
+    return Response::refusal(gone, "this page was dropped");
   page = known->second;
   page->is_polling = true;
   page->watched = asked->agent;
@@ -127,7 +130,8 @@ Response Exchange::poll(std::string_view message) {
 
   for (const Shared<const std::string>& part : history) page->feed.add(*part);
   page->feed.add(unread);
-  Response response{.body = {share(concat("{\"page\":", number, ",\"status\":", status, ",\"clips\":", page->feed.take().to_json(), '}'))}};
+  Response response{.body = {share(concat("{\"page\":", number, ",\"status\":", status,
+                                          ",\"clips\":", page->feed.take().to_json(), '}'))}};
   lock.lock();
   page->is_polling = false;
   page->answered_at = Clock::now();

@@ -19,7 +19,16 @@
 
 namespace wits::detail::live {
 
-enum class Action : std::uint8_t { pause, resume, step, add_breakpoint, remove_breakpoint, set, download, watch };
+enum class Action : std::uint8_t {
+  pause,
+  resume,
+  step,
+  add_breakpoint,
+  remove_breakpoint,
+  set,
+  download,
+  watch
+};
 constexpr std::array<std::string_view, 8> enum_names(Action /*action*/) {
   return {"pause", "resume", "step", "add_breakpoint", "remove_breakpoint", "set", "download", "watch"};
 }
@@ -32,13 +41,14 @@ struct Command {
   EntityId agent{};
   Name key{};
   Value value{};
-  std::uint64_t page = 0;  ///< for `watch`: the one that has selected `agent`, and whose poll may still be waiting
+  std::uint64_t page =
+      0;  ///< for `watch`: the one that has selected `agent`, and whose poll may still be waiting
 
   void fields(Archive& archive);
 };
 
-/// All that the server's threads and the game's share. The game's thread holds its lock only to pass things over,
-/// and never waits for anything else.
+/// All that the server's threads and the game's share. The game's thread holds its lock only to pass things
+/// over, and never waits for anything else.
 class Exchange {
  public:
   /// `page` is the HTML to serve.

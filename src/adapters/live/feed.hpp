@@ -1,11 +1,10 @@
 #pragma once
 
+#include <adapters/inspector/clip_maker.hpp>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 #include <wits/replay/detail/film.hpp>
-
-#include "../inspector/clip_maker.hpp"
 
 namespace wits::detail::live {
 

@@ -1,4 +1,5 @@
 // The game's side of the link: all of this runs on the thread that steps.
+#include <adapters/inspector/page.hpp>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -9,7 +10,6 @@
 #include <wits/adapters/live.hpp>
 #include <wits/scenario.hpp>
 
-#include "../inspector/page.hpp"
 #include "brain_watch.hpp"
 #include "breakpoints.hpp"
 #include "exchange.hpp"
@@ -24,7 +24,8 @@ Result<void> set_entry(World& world, const Command& command) {
   auto* const brains = world.find<BrainRegistry>();
   Blackboard* const board = brains != nullptr ? brains->blackboard(command.agent) : nullptr;
   const BoardEntry* const entry = board != nullptr ? Internals::entry(*board, command.key) : nullptr;
-  if (entry == nullptr) return Error(ErrorCode::unknown_name, "key", concat("its blackboard has no ", quote(command.key)));
+  if (entry == nullptr)
+    return Error(ErrorCode::unknown_name, "key", concat("its blackboard has no ", quote(command.key)));
   Result<void> done;
   with_entry_type(entry->type, [&]<class T>(const T& /*sample*/) {
     done = [&]() -> Result<void> {
@@ -50,18 +51,23 @@ std::string live_page(const Name& title) {
 class Link final : public ReelSink {
  public:
   static Result<Shared<Link>> start(World& world, std::optional<Scenario> scenario, LiveOptions options) {
-    WITS_TRY(FlightLoop::check(options.history));
-    if (options.title.empty()) options.title = scenario && !scenario->title().empty() ? scenario->title() : "Live";
+    WITS_TRY(FlightLoop::check_options(options.history));
+    if (options.title.empty())
+      options.title = scenario && !scenario->title().empty() ? scenario->title() : "Live";
     auto link = make_shared_object<Link>(world, std::move(scenario), std::move(options));
     Result<std::unique_ptr<Server>> server = Server::start(
-        link->options_.port, [&exchange = link->exchange_](const Request& request) { return exchange.answer(request); });
+        link->options_.port,
+        [&exchange = link->exchange_](const Request& request) { return exchange.answer(request); });
     WITS_TRY(server);
     link->server_ = std::move(*server);
     return link;
   }
 
   Link(World& world, std::optional<Scenario> scenario, LiveOptions options)
-      : world_(world), scenario_(std::move(scenario)), options_(std::move(options)), exchange_(live_page(options_.title)) {
+      : world_(world),
+        scenario_(std::move(scenario)),
+        options_(std::move(options)),
+        exchange_(live_page(options_.title)) {
     effort = {.drawn_numbers = 2000, .drawing_gap = 0.05};
   }
   Link(const Link&) = delete;
@@ -94,7 +100,9 @@ class Link final : public ReelSink {
     if (hit && stopped_by_.is_null()) {
       is_paused_ = true;
       steps_asked_ = 0;
-      stopped_by_ = Value::object({{"breakpoint", to_value(hit->breakpoint)}, {"agent", to_value(hit->agent)}, {"tick", world_.tick()}});
+      stopped_by_ = Value::object({{"breakpoint", to_value(hit->breakpoint)},
+                                   {"agent", to_value(hit->agent)},
+                                   {"tick", world_.tick()}});
     }
     publish();
   }
@@ -108,7 +116,8 @@ class Link final : public ReelSink {
       exchange_.welcome(attached ? history_->so_far() : attached.error());
     }
     if (!mail.has_pages) detach();
-    for (const std::shared_ptr<Exchange::Errand>& errand : mail.errands) exchange_.respond(*errand, carry_out(errand->command));
+    for (const std::shared_ptr<Exchange::Errand>& errand : mail.errands)
+      exchange_.respond(*errand, carry_out(errand->command));
     if (!is_attached()) return;
     has_changed = has_changed || mail.has_new_page || !mail.errands.empty() || watched != mail.watched;
     if (!has_changed) return;
@@ -170,7 +179,8 @@ class Link final : public ReelSink {
 
   Result<void> apply(const Command& command) {
     if (command.action == Action::set) return set_entry(world_, command);
-    if (command.breakpoint && command.action == Action::add_breakpoint) return breakpoints_.add(*command.breakpoint, world_);
+    if (command.breakpoint && command.action == Action::add_breakpoint)
+      return breakpoints_.add(*command.breakpoint, world_);
     if (command.breakpoint) {
       breakpoints_.remove(*command.breakpoint);
     } else if (command.action == Action::resume) {
@@ -216,13 +226,15 @@ class Link final : public ReelSink {
 namespace wits {
 
 Result<LiveLink> LiveLink::start(World& world, LiveOptions options) {
-  const Result<Shared<detail::live::Link>> link = detail::live::Link::start(world, std::nullopt, std::move(options));
+  const Result<Shared<detail::live::Link>> link =
+      detail::live::Link::start(world, std::nullopt, std::move(options));
   WITS_TRY(link);
   return LiveLink(*link);
 }
 
 Result<LiveLink> LiveLink::start(Scenario& scenario, LiveOptions options) {
-  const Result<Shared<detail::live::Link>> link = detail::live::Link::start(scenario.world(), scenario, std::move(options));
+  const Result<Shared<detail::live::Link>> link =
+      detail::live::Link::start(scenario.world(), scenario, std::move(options));
   WITS_TRY(link);
   return LiveLink(*link);
 }

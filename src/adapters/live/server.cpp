@@ -27,7 +27,8 @@ std::string header_of(const mg_request_info& request, std::string_view name) {
   std::string value;
   for (int index = 0; index < request.num_headers; ++index) {
     const mg_header& header = request.http_headers[index];
-    if (mg_strcasecmp(header.name, std::string(name).c_str()) == 0) value += concat(value.empty() ? "" : "\n", header.value);
+    if (mg_strcasecmp(header.name, std::string(name).c_str()) == 0)
+      value += concat(value.empty() ? "" : "\n", header.value);
   }
   return value;
 }
@@ -38,7 +39,9 @@ void send(mg_connection& connection, const Response& response) {
   const std::string head = concat(
       "HTTP/1.1 ", response.status, ' ', mg_get_response_code_text(&connection, response.status),
       "\r\nContent-Type: ", response.type, "\r\nContent-Length: ", size,
-      response.download_name != nullptr ? concat("\r\nContent-Disposition: attachment; filename=", response.download_name) : "",
+      response.download_name != nullptr
+          ? concat("\r\nContent-Disposition: attachment; filename=", response.download_name)
+          : "",
       "\r\nCache-Control: no-store\r\nReferrer-Policy: no-referrer\r\nX-Content-Type-Options: nosniff"
       "\r\nContent-Security-Policy: frame-ancestors 'none'\r\nCross-Origin-Resource-Policy: same-origin"
       "\r\nConnection: close\r\n\r\n");
@@ -80,7 +83,8 @@ Result<std::unique_ptr<Server>> Server::start(std::uint16_t port, Handler handle
   server->context_ = mg_start(&callbacks, server.get(), options.data());
   mg_server_port taken{};
   if (server->context_ == nullptr || mg_get_server_ports(server->context_, 1, &taken) != 1)
-    return Error(ErrorCode::io, "port", concat("cannot listen on ", listening, "; another program may have that port"));
+    return Error(ErrorCode::io, "port",
+                 concat("cannot listen on ", listening, "; another program may have that port"));
   server->address_ = concat("http://127.0.0.1:", taken.port, "/?token=", server->token_);
   return server;
 }
@@ -89,9 +93,12 @@ Result<std::unique_ptr<Server>> Server::start(std::uint16_t port, Handler handle
 bool Server::has_token(const char* query) const {
   std::array<char, 64> given{};
   const std::string_view all = query != nullptr ? query : "";
-  if (std::cmp_not_equal(mg_get_var(all.data(), all.size(), "token", given.data(), given.size()), token_.size())) return false;
+  if (std::cmp_not_equal(mg_get_var(all.data(), all.size(), "token", given.data(), given.size()),
+                         token_.size()))
+    return false;
   unsigned difference = 0;
-  for (std::size_t at = 0; at < token_.size(); ++at) difference |= static_cast<unsigned char>(given[at] ^ token_[at]);
+  for (std::size_t at = 0; at < token_.size(); ++at)
+    difference |= static_cast<unsigned char>(given[at] ^ token_[at]);
   return difference == 0;
 }
 

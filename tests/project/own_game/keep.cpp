@@ -52,6 +52,7 @@ int main(int count, char** values) {
     record(arguments[1]);
   } else {
     const wits::Recording recording = wits::Recording::read(read_file(arguments[1]).value()).value();
-    std::cout << wits::inspector_page(recording, {.playback = {.set_up = KeepGame::add_code_as_shipped}}).value();
+    std::cout
+        << wits::inspector_page(recording, {.playback = {.set_up = KeepGame::add_code_as_shipped}}).value();
   }
 }

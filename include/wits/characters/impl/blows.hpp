@@ -88,7 +88,7 @@ WITS_IMPL void CharacterSystem::restore_blows(std::string_view event, BlowKind k
   }
 }
 
-WITS_IMPL BlowOutcome CharacterSystem::check(const Blow& blow, const BlowRules& rules) const {
+WITS_IMPL BlowOutcome CharacterSystem::judge(const Blow& blow, const BlowRules& rules) const {
   const Character* attacker = find(blow.attacker);
   if (attacker != nullptr && rules.recovery > 0 && !attacker->recovery.ready(stage_.now()))
     return BlowOutcome::recovering;
@@ -109,7 +109,7 @@ WITS_IMPL Result<BlowOutcome> CharacterSystem::strike(Blow blow, const BlowRules
   if (is_aimed) blow.position = entities[blow.target].position;
   WITS_TRY(validate(blow));
   WITS_TRY(validate(rules));
-  if (const BlowOutcome outcome = check(blow, rules); outcome != BlowOutcome::struck) return outcome;
+  if (const BlowOutcome outcome = judge(blow, rules); outcome != BlowOutcome::struck) return outcome;
 
   if (Character* attacker = edit(blow.attacker)) {
     if (rules.takes_turns && is_aimed && !take_token(*attacker, blow.target, rules.recovery))

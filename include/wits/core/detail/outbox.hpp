@@ -14,20 +14,16 @@ namespace wits::detail {
 template <class Item>
 class Outbox {
  public:
-  void push(Item item) {
-    // The room that a burst takes is kept for good, so it grows by less than a vector's would.
-    if (pending_.size() == pending_.capacity()) pending_.reserve(pending_.size() + pending_.size() / 8 + 32);
-    pending_.push_back(std::move(item));
-  }
+  void push(Item item) { pending_.push_back(std::move(item)); }
 
   void publish() {
+    if (rounds_ < 2 && ++rounds_ == 2) give_up_first_burst();
     order_.clear();
-    order_.reserve(pending_.capacity());
     for (std::size_t index = 0; index < pending_.size(); ++index) {
       order_.push_back(std::uint64_t{pending_[index].agent.index} << 32U | index);
     }
     std::sort(order_.begin(), order_.end());
-    // A burst, such as every agent's in the first step, grows only one of the two lists. The larger takes
+    // A burst grows only one of the two lists. The larger takes
     // what is raised, unless it is needed for what has just been.
     published_.clear();
     published_.reserve(pending_.capacity() / 4);
@@ -60,6 +56,14 @@ class Outbox {
  private:
   static constexpr std::uint64_t index_mask = 0xFFFFFFFFU;
 
+  /// Every agent raises something in the first step, and few steps after it need a quarter of that room.
+  void give_up_first_burst() {
+    constexpr std::size_t not_worth_it = 256;
+    if (published_.capacity() <= not_worth_it) return;
+    published_ = Vector<Item>();
+    published_.reserve(pending_.capacity());
+  }
+
   /// Rearranges the pending items where they are, one cycle of `order_` at a time.
   void put_in_order() {
     for (std::size_t start = 0; start < order_.size(); ++start) {
@@ -75,6 +79,7 @@ class Outbox {
   Vector<Item> pending_;
   Vector<Item> published_;
   Vector<std::uint64_t> order_;
+  std::uint8_t rounds_ = 0;  ///< of publishing, up to 2
 };
 
 }  // namespace wits::detail

@@ -16,7 +16,7 @@ using RecordingParts = Vector<Shared<const std::string>>;
 /// Keeps a reel's latest chunks, in stretches that each begin with a state, and drops the oldest stretch.
 class FlightLoop final : public ReelSink, public std::enable_shared_from_this<FlightLoop> {
  public:
-  static Result<void> check(const FlightRecorderOptions& options);
+  static Result<void> check_options(const FlightRecorderOptions& options);
   /// `scenario` may be null.
   static Result<Shared<FlightLoop>> start(World& world, const Scenario* scenario,
                                           const FlightRecorderOptions& options);

@@ -47,7 +47,7 @@ inline Effort recording_effort(double reasons_per_step) {
   return {.reasons = reasons_per_step,
           .spare_reasons = 8 * reasons_per_step,
           .drawn_numbers = 600,
-          .drawing_gap = 0.1};
+          .drawing_gap = reasons_per_step > 0 ? 0.1 : math::infinity};
 }
 
 /// Turns a world's steps into the chunks of a recording, once for however many sinks there are. The world is

@@ -13,7 +13,7 @@ namespace wits::detail {
 /// The oldest of these goes at a time.
 inline constexpr unsigned flight_stretches = 4;
 
-WITS_IMPL Result<void> FlightLoop::check(const FlightRecorderOptions& options) {
+WITS_IMPL Result<void> FlightLoop::check_options(const FlightRecorderOptions& options) {
   WITS_TRY(validate("seconds", options.seconds, Limits::above(0, 1e6)));
   WITS_TRY(validate("max_bytes", std::uint64_t{options.max_bytes}, Limits::at_least(65536)));
   return validate("reasons_per_step", options.reasons_per_step, Limits::between(0, 1e6));
@@ -21,7 +21,7 @@ WITS_IMPL Result<void> FlightLoop::check(const FlightRecorderOptions& options) {
 
 WITS_IMPL Result<Shared<FlightLoop>> FlightLoop::start(World& world, const Scenario* scenario,
                                                        const FlightRecorderOptions& options) {
-  WITS_TRY(check(options));
+  WITS_TRY(check_options(options));
   const Result<Shared<Reel>> reel = Reel::of(world, scenario);
   WITS_TRY(reel);
   auto loop = make_shared_object<FlightLoop>(*reel, Reel::header_of(scenario), options);

@@ -128,11 +128,12 @@ class PatchFiller {
     constexpr std::size_t farthest = 1024;
     while (!children.at_end()) {
       const Child member = children.take();
-      const std::span<const Child> near = old_ones.first(math::smaller(old_ones.size(), farthest));
-      const auto was = std::ranges::find(near, member.key, &Child::key);
+      const std::span<const Child> nearby = old_ones.first(math::smaller(old_ones.size(), farthest));
+      const auto was = std::ranges::find(nearby, member.key, &Child::key);
       out_.put_bytes(member.key);
-      fill(member.node, was != near.end() ? was->node : std::string_view(), depth + 1);
-      if (was != near.end()) old_ones = old_ones.subspan(static_cast<std::size_t>(was - near.begin()) + 1);
+      fill(member.node, was != nearby.end() ? was->node : std::string_view(), depth + 1);
+      if (was != nearby.end())
+        old_ones = old_ones.subspan(static_cast<std::size_t>(was - nearby.begin()) + 1);
     }
   }
 

@@ -144,7 +144,7 @@ inline Result<void> read_chunks(RecordingIndex& index) {
     in.take_bytes(chunk.size() + sizeof(std::uint64_t));
   }
   // A crash may come between a step and its film.
-  if (index.frames.size() > 1 && index.has_film() && index.frames.back().film.empty()) reader.drop_last();
+  if (index.version > 1 && !index.frames.empty() && index.frames.back().film.empty()) reader.drop_last();
   if (!index.frames.empty()) return {};
   return index.refusal(ErrorCode::syntax,
                        concat("the recording ", index.end == RecordingEnd::damaged ? "is damaged" : "ends",

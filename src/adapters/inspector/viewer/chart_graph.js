@@ -21,10 +21,12 @@ function drawArrow(from, to, classes, tip, label) {
   const spread = from === to ? 30 : 0;
   const [start, end] = [edgeOf(from, {x: via.x - spread, y: via.y}), edgeOf(to, {x: via.x + spread, y: via.y})];
   const degrees = Math.atan2(end.y - via.y, end.x - via.x) * 180 / Math.PI;
+  // The label of an upright arrow stands beside it, on the side that it bends to.
+  const side = Math.abs(to.y - from.y) <= Math.abs(to.x - from.x) ? '' : to.y > from.y ? 'right' : 'left';
   return [svg(`g.arrow.${classes}`, {}, svg('title', {}, tip),
               svg('path.line', {d: `M${start.x} ${start.y}Q${via.x} ${via.y} ${end.x} ${end.y}`}),
               svg('path.head', {d: 'M0 0l-8 -3.5v7z', transform: `translate(${end.x} ${end.y}) rotate(${degrees})`})),
-          label && svg(`text.label.${classes}`, {x: (start.x + 2 * via.x + end.x) / 4, y: (start.y + 2 * via.y + end.y) / 4 + 3}, shortened(label, 22))];
+          label && svg(`text.label.${classes}.${side}`, {x: (start.x + 2 * via.x + end.x) / 4, y: (start.y + 2 * via.y + end.y) / 4 + 3}, shortened(label, 22))];
 }
 
 /**
@@ -40,8 +42,9 @@ function drawChart(outline, machine, breakSwitch) {
   const textOf = (/** @type {string} */ name) => STAND_INS.get(name) ?? name;
   const widest = names.reduce((most, name) => Math.max(most, boxWidthFor(textOf(name))), 0);
   const step = 2 * Math.PI / names.length;
-  const across = names.length > 1 ? Math.max((widest + 14) / step, 150) : 0;
-  const down = names.length > 2 ? Math.max((BOX_HEIGHT + 14) / step, 74) : 0;
+  const usual = names.reduce((sum, name) => sum + boxWidthFor(textOf(name)), 0) / names.length;
+  const across = names.length > 1 ? Math.max((usual + widest + 16) / 2 / step, 150) : 0;
+  const down = names.length > 2 ? Math.max((BOX_HEIGHT + 20) / step, 74) : 0;
   const middle = {x: across + widest / 2 + 8, y: down + 32};
   const boxes = new Map(names.map((name, at) => [
     name, {x: middle.x - across * Math.cos(at * step), y: middle.y - down * Math.sin(at * step), width: boxWidthFor(textOf(name)), text: textOf(name)},

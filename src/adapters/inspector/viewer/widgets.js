@@ -87,7 +87,7 @@ function treeWidget(value, key, _parent, writer) {
     return element('div.node', {},
                    element(`div.${STATUS_MARKS.has(status) ? status : 'dim'}`, {title: status}, `${STATUS_MARKS.get(status) ?? '·'} `,
                            writer.inline(node.name ?? node.type), node.name !== undefined && element('span.dim', {}, ' ', writer.inline(node.type)),
-                           element('span.dim', {}, ` ${nodeTimeText(node)}`)),
+                           nodeTimeText(node) && element('span.dim', {}, ` ${nodeTimeText(node)}`)),
                    ...listOr(node.children).map((child) => branch(objectOr(child))));
   };
   const isRoot = key !== 'children' && isObject(value) && 'type' in value && 'status' in value && 'children' in value;
