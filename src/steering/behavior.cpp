@@ -1,5 +1,6 @@
 #include <cstring>
 #include <utility>
+#include <wits/core/serialize.hpp>
 #include <wits/steering/behavior.hpp>
 
 namespace wits {
@@ -55,6 +56,11 @@ void Behavior::fields(Archive& archive, const Registry<Behavior>& kinds) {
   archive.field("active", active_);
   if (auto* const backend = detail::Internals::backend(archive)) backend->set_lenient(backend->trusts_keys);
   ops_->object.fields(object(), archive);
+  if (archive.source() == nullptr || archive.is_authored() || !archive.ok()) return;
+  // A field that the save lacks keeps its default, which may not be allowed.
+  const auto list = [&](Archive& checker) { ops_->object.fields(object(), checker); };
+  if (const Result<void> sound = detail::validate_in_place(list); !sound)
+    archive.refuse(sound.error().code, sound.error().place.path, sound.error().cause);
 }
 
 }  // namespace wits

@@ -12,7 +12,8 @@
 namespace wits::detail {
 
 /// Starts each node. An array or object goes on with 32 bits of its length in bytes. `same` is only in a
-/// patch, for a part that is as it was. It goes on with how many places later in its list that part then was.
+/// patch, for parts that are as they were. It goes on with how many places later in their list they then
+/// were, and 32 bits of how many they are.
 enum class Tag : std::uint8_t {
   null,
   no,

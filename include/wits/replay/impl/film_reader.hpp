@@ -89,7 +89,10 @@ WITS_IMPL void FilmReader::take_bodies(ByteReader& in, const KeyTable& keys) {
     }
     if ((change & BodyChange::heading) != 0) track.heading = in.take<std::array<std::int8_t, 2>>();
     if ((change & BodyChange::state) != 0) track.body.state = keys.take(in);
-    if ((change & BodyChange::identity) != 0) track.body.who = take_identity(in, slot);
+    if ((change & BodyChange::identity) != 0) {
+      track.body.who = take_identity(in, slot);
+      track.steps = {};
+    }
     if (has_changed) gap = in.take_count();
     track.body.position = std::bit_cast<Vec3>(track.bits);
     track.body.heading = Vec3(track.heading[0], 0, track.heading[1]) / 100.0F;

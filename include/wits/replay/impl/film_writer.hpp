@@ -104,7 +104,9 @@ WITS_IMPL void FilmWriter::put_bodies(ByteWriter& out, KeyTable& keys, std::span
     }
     if ((change & BodyChange::heading) != 0) out.put(track.heading = heading);
     if ((change & BodyChange::state) != 0) keys.put(out, track.body.state = body.state);
-    if ((change & BodyChange::identity) != 0) put_identity(out, track.body.who = body.who);
+    if ((change & BodyChange::identity) == 0) continue;
+    put_identity(out, track.body.who = body.who);
+    track.steps = {};  // Its jump from nowhere is no speed to go on at.
   }
   out.put_count(0);
 }

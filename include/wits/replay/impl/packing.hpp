@@ -46,6 +46,7 @@ class Packer final : public ArchiveBackend {
   void leave() override {
     const std::size_t start = open_.back();
     open_.pop_back();
+    if (std::exchange(has_joined_run_, false)) return;
     if (out_.size() == start) return out_.put(Tag::null);
     if (is_container(tag_at(start))) close_container(out_, start + container_head);
   }
@@ -54,10 +55,9 @@ class Packer final : public ArchiveBackend {
         unchanged_ != nullptr ? unchanged_->find(owner, index) : std::nullopt;
     if (!shift) return true;
     // A playback finds the part's list again by keys alone.
-    const auto is_list = [&](std::size_t start) { return tag_at(start) == Tag::array; };
-    if (std::count_if(open_.begin(), open_.end() - 1, is_list) > 1) return true;
-    node().put(Tag::same);
-    out_.put_signed(*shift);
+    if (std::count_if(open_.begin(), open_.end() - 1, [&](std::size_t start) { return is_list(start); }) > 1)
+      return true;
+    put_same(*shift);
     return false;
   }
 
@@ -106,6 +106,17 @@ class Packer final : public ArchiveBackend {
 
  private:
   [[nodiscard]] Tag tag_at(std::size_t start) const { return static_cast<Tag>(out_.view()[start]); }
+  void put_same(std::int64_t shift) {
+    const std::size_t holder = open_[open_.size() - 2];
+    has_joined_run_ =
+        node().size() == run_.end && holder == run_.holder && shift == run_.shift && is_list(holder);
+    if (has_joined_run_) return out_.put_at(run_.end - sizeof(run_.length), ++run_.length);
+    out_.put(Tag::same);
+    out_.put_signed(shift);
+    out_.put(std::uint32_t{1});
+    run_ = {holder, out_.size(), shift, 1};
+  }
+  [[nodiscard]] bool is_list(std::size_t start) const { return tag_at(start) == Tag::array; }
   bool enter() {
     open_.push_back(out_.size());
     return true;
@@ -120,6 +131,14 @@ class Packer final : public ArchiveBackend {
   KeyTable& keys_;
   UnchangedParts* unchanged_;
   Vector<std::size_t> open_;  ///< where each node starts
+  /// The last `Tag::same`, which the next element of its list joins if it is the same too.
+  struct Run {
+    std::size_t holder = 0;
+    std::size_t end = 0;
+    std::int64_t shift = 0;
+    std::uint32_t length = 0;
+  } run_;
+  bool has_joined_run_ = false;
 };
 
 inline Value take_nested(ByteReader& in, const KeyTable& keys, std::uint32_t depth);
@@ -260,6 +279,7 @@ WITS_IMPL std::string_view take_node(ByteReader& in) {
     in.take_bytes(tag == Tag::single ? sizeof(float) : sizeof(double));
   } else if (tag == Tag::natural || tag == Tag::negative || tag == Tag::same) {
     in.take_count();
+    if (tag == Tag::same) in.take<std::uint32_t>();
   } else if (tag == Tag::text || tag == Tag::json) {
     in.take_text();
   } else if (is_container(tag)) {

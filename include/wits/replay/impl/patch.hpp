@@ -111,15 +111,19 @@ class PatchFiller {
   }
 
   void fill_list(Children children, std::span<const Child> old_ones) {
-    for (std::uint64_t place = 0; !children.at_end(); ++place) {
+    for (std::uint64_t place = 0; !children.at_end();) {
       const std::string_view node = children.take().node;
       ByteReader in(node);
       if (in.take<Tag>() != Tag::same) {
         copy(node);
+        ++place;
         continue;
       }
-      const std::uint64_t was = place + static_cast<std::uint64_t>(in.take_signed());
-      copy(was < old_ones.size() ? old_ones[static_cast<std::size_t>(was)].node : std::string_view());
+      const auto shift = static_cast<std::uint64_t>(in.take_signed());
+      for (auto left = in.take<std::uint32_t>(); left > 0 && out_.size() <= limit_; --left) {
+        const std::uint64_t was = place++ + shift;
+        copy(was < old_ones.size() ? old_ones[static_cast<std::size_t>(was)].node : std::string_view());
+      }
     }
   }
 
@@ -143,7 +147,8 @@ class PatchFiller {
 };
 
 WITS_IMPL bool apply_patch(ByteWriter& out, std::string_view before, std::string_view patch) {
-  PatchFiller filler(out, before.size() + patch.size());
+  constexpr std::size_t most_nulls = std::size_t{1} << 21U;
+  PatchFiller filler(out, before.size() + patch.size() + most_nulls);
   filler.fill(patch, before, 0);
   return filler.is_whole();
 }

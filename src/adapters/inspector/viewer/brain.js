@@ -24,11 +24,9 @@ class BrainPane {
   /**
    * @param {JsonObject} data The selected agent's reasons.
    * @param {BreakSwitch} breakSwitch
-   * @returns {boolean} Whether the pane has come or gone.
    */
   show(data, breakSwitch) {
     const graphs = this.graphsIn(data);
-    const wasHidden = this.pane.hidden;
     this.pane.hidden = graphs.length === 0;
     patch(this.pane, graphs.map(({outline, reason, within}) => {
       const isChart = 'states' in outline;
@@ -42,7 +40,6 @@ class BrainPane {
     const lit = running.map((box) => box.getAttribute('transform')).join();
     if (lit !== this.lit && running.length > 0 && !this.pane.matches(':hover, :focus-within')) this.reveal(running[running.length - 1]);
     this.lit = lit;
-    return wasHidden !== this.pane.hidden;
   }
 
   /** @param {Element} box It scrolls the pane alone, and not the page. */

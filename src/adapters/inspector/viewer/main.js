@@ -36,6 +36,7 @@ async function openPage() {
   if (live) wireLiveBar(live, player);
   const followAddress = () => {
     const address = new URLSearchParams(location.hash.slice(1));
+    player.controls.show();
     player.scene.camera.measure();
     readAddress(address, player);
     if (!address.has('tick') && !live) player.togglePlaying();

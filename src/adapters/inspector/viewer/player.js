@@ -89,13 +89,14 @@ class Player {
     if (panelsShownAt !== this.panelsShownAt || selected !== view.selected) return;
     this.controls.show();
     this.inspector.show(view, pose, reasons, this.isAtHead && live?.isConnected === true);
-    const hasResizedScene = this.brain.show((view.showsBrain && reasons?.[2]) || {}, (place) => live?.breakSwitch(place, selected) ?? {});
-    if (hasResizedScene) this.refresh();
+    this.brain.show((view.showsBrain && reasons?.[2]) || {}, (place) => live?.breakSwitch(place, selected) ?? {});
     this.timeline.paint(view);
     this.timeline.showPlayhead(view.tick);
     this.timeline.showLegend(view);
     this.lists.show(view);
     if (live) showLiveBar(live, this);
+    // The panels round the scene may have changed its size.
+    if (this.scene.camera.height !== (this.scene.canvas.clientHeight || 1)) this.refresh();
   }
 
   /** The address is written once the view has stood still for a moment. */
