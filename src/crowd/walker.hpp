@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <wits/core/detail/prefetch.hpp>
 #include <wits/crowd/agent.hpp>
 #include <wits/crowd/style.hpp>
 
@@ -245,6 +246,7 @@ struct Walker {
   /// Safe on any thread; `Crowd::announce` must follow.
   void end_trip(TripStatus status, const Name& reason = {});
 
+  void prefetch_held() const { prefetch_items(agent.route); }
   void fields(Archive& archive);
 };
 

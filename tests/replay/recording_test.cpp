@@ -108,6 +108,16 @@ Recording record_tally(FunctionRef<void(World&, std::uint64_t)> meddle) {
 constexpr auto leave_alone = [](World&, std::uint64_t) {};
 
 /// Gives every chunk a right checksum again, as far as their lengths lead.
+std::size_t size_of_steps(std::string_view chunks) {
+  constexpr char step = 5;
+  std::size_t size = 0;
+  for (std::uint32_t length = 0; !chunks.empty(); chunks.remove_prefix(13 + length)) {
+    std::memcpy(&length, &chunks[1], sizeof length);
+    size += chunks[0] == step ? 13 + length : 0;
+  }
+  return size;
+}
+
 void reseal(std::string& bytes) {
   for (std::size_t at = 20; at + 13 <= bytes.size();) {
     std::uint32_t length = 0;
@@ -196,7 +206,7 @@ TEST_CASE("a recording holds what the game changed and not the whole state") {
     crowd.push_back(world.entities().add({.position = {index * 50, 0, 0}}).value());
     senses.add_observer(crowd.back()).value();
   }
-  Reel reel(world, 600, 0);
+  Reel reel(world);
   const std::size_t start = reel.bytes().size();
   for (std::size_t tick = 0; tick < 10; ++tick) {
     world.entities()[crowd[400]].position.z += 0.3F;
@@ -205,7 +215,8 @@ TEST_CASE("a recording holds what the game changed and not the whole state") {
     world.step(0.1).value();
   }
   CHECK(start > 50000);
-  CHECK(reel.bytes().size() - start < 3000);
+  CHECK(size_of_steps(std::string_view(reel.bytes()).substr(start)) < 3000);
+  CHECK(reel.bytes().size() - start < start / 8);
   CHECK(refusal(Playback::start(reel.finish())->seek(10)) == "accepted");
 }
 

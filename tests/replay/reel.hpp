@@ -12,14 +12,12 @@ namespace wits::test {
 class Reel {
  public:
   template <class Subject>
-  explicit Reel(Subject& subject, std::uint32_t checkpoint_interval = 600,
-                double reasons_per_step = RecorderOptions{}.reasons_per_step)
+  explicit Reel(Subject& subject, std::uint32_t checkpoint_interval = 600)
       : recorder_(Recorder::start(subject, {.write = [this](std::string_view part) -> Result<void> {
                                               bytes_ += part;
                                               return {};
                                             },
-                                            .checkpoint_interval = checkpoint_interval,
-                                            .reasons_per_step = reasons_per_step})
+                                            .checkpoint_interval = checkpoint_interval})
                       .value()) {}
   Reel(const Reel&) = delete;
   Reel& operator=(const Reel&) = delete;

@@ -44,7 +44,7 @@ await browser.check("the installed tool explains the game's recording, and write
     assert.match(await browser.text('#events'), /raised "bell rung"/);
 
     const lightAtWall = async (at) => {
-      await browser.open(inFolder(page), `tick=${at}&view=10,6.2,4&hide=names,vision,paths,memory,targets`);
+      await browser.open(inFolder(page), `tick=${at}&view=9.9,6.2,4&hide=names,vision,paths,memory,targets`);
       return browser.evaluate(() => {
         const scene = document.getElementById('scene');
         return scene.getContext('2d').getImageData(scene.width / 2, scene.height / 2, 1, 1).data[1];

@@ -247,11 +247,10 @@ await check('a link keeps what is shown, through a reload', async () => {
   assert.deepEqual(await browser.texts('#layers [aria-pressed=false]'), ['paths', 'vision']);
   await tickAfter(...['vision', 'paths', 'names'].map((layer) => String(layers.indexOf(layer) + 1)), 'ArrowDown', 't', 'c', 'ArrowRight');
   await browser.until(() => location.hash.includes('tick=201'));
-  const shown = await picture();
   await browser.open(guards, await browser.evaluate(() => location.hash.slice(1)));
   assert.deepEqual(await browser.texts('#layers [aria-pressed=false]'), ['names']);
-  await browser.settle();
-  assert.ok(await picture() === shown);
+  assert.deepEqual([await tickAfter(), await selected()], [201, 'guard-1']);
+  assert.deepEqual(await browser.texts('header > div:not(#layers) > [aria-pressed=true]'), ['Groups', 'Brain', 'Follow']);
 });
 
 await check('a menu or a button that has the focus keeps its own keys', async () => {

@@ -73,6 +73,7 @@ class EntityTable {
     };
     const auto each = [&](std::size_t) {
       EntityId id = archive.is_loading() ? EntityId{} : next_from(next_index);
+      if (id) prefetch_for_listing(id);
       detail::Internals::part(archive, this, id.index,
                               [&] { archive.as_object([&] { id = list_entity(id); }); });
       next_index = id.index + 1;
@@ -91,6 +92,15 @@ class EntityTable {
     std::uint32_t generation = 0;
   };
   using Entries = detail::Paged<Entry>;
+
+  /// Listing waits mostly for memory. A row may have `prefetch_held()`, to fetch what it points to.
+  void prefetch_for_listing(EntityId id) const {
+    prefetch(id, 6);
+    if constexpr (requires(const Row& row) { row.prefetch_held(); }) {
+      const Entry* soon = entries_.find(id.index + std::size_t{3});
+      if (soon != nullptr && soon->row) soon->row->prefetch_held();
+    }
+  }
 
   [[nodiscard]] EntityId next_from(std::size_t index) const {
     while (index < entries_.extent()) {

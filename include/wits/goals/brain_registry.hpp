@@ -144,6 +144,11 @@ class BrainRegistry final : public System {
     bool paused = false;
     bool changing = false;
     bool busy = false;
+
+    void prefetch_held() const {
+      slot.prefetch();
+      detail::prefetch_items(detail::Internals::entries(blackboard));
+    }
   };
 
   template <class Call>

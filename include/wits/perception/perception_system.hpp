@@ -130,6 +130,11 @@ class PerceptionSystem final : public System {
     Vector<VisibleTarget> visible;
     PerceptionMemory memory;
     std::optional<HeardNoise> last_heard;
+
+    void prefetch_held() const {
+      detail::prefetch_items(visible);
+      detail::prefetch_items(memory.records_);
+    }
   };
 
   struct IndexedTarget {

@@ -21,6 +21,7 @@ struct Internals {
   static void* object(auto& slot) { return slot.memory_; }
   /// Null if it is unset.
   static const auto* entry(const auto& board, const auto& key) { return board.entry_of(key); }
+  static const auto& entries(const auto& board) { return board.entries_; }
   static const auto& names(const auto& stage) { return stage.names_; }
   static auto& definitions(auto& checkpoint) { return checkpoint.definitions_; }
   static auto& systems(auto& stage) { return stage.systems_; }

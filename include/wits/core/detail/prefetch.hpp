@@ -19,4 +19,12 @@ WITS_INLINE void prefetch_object(const T& object) {
   prefetch_bytes(&object, sizeof(T));
 }
 
+/// The start of a vector's items.
+template <class Items>
+WITS_INLINE void prefetch_items(const Items& items) {
+  constexpr std::size_t most_bytes = 1024;
+  const std::size_t size = items.size() * sizeof(*items.data());
+  prefetch_bytes(items.data(), size < most_bytes ? size : most_bytes);
+}
+
 }  // namespace wits::detail

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <wits/core/detail/prefetch.hpp>
 #include <wits/steering/behavior.hpp>
 
 namespace wits::detail {
@@ -28,6 +29,8 @@ struct Steered {
   Random random;
   std::uint32_t behaviors_added = 0;
   Vec3 remainder{};  ///< metres of a slow approach that the position is too coarse to hold
+
+  void prefetch_held() const { prefetch_items(behaviors); }
 };
 
 }  // namespace wits::detail

@@ -68,7 +68,8 @@ function drawChart(outline, machine, breakSwitch) {
                      `${textOf(from)} → ${textOf(to)}: ${labels.join(', ')}`, label);
   });
 
-  return svg('svg.chart', {width: 2 * middle.x, height: middle.y + down + BOX_HEIGHT}, svg('g', {}, ...drawn.map(([line]) => line)),
+  const right = [...boxes.values()].reduce((most, {x, width}) => Math.max(most, x + width / 2), 0);
+  return svg('svg.chart', {width: right + 40, height: middle.y + down + BOX_HEIGHT}, svg('g', {}, ...drawn.map(([line]) => line)),
              ...[...boxes].map(([name, box]) => {
                if (!states.includes(name)) return drawBox(box, 'idle.branch', {tip: box.text}, {});
                const isPresent = name === machine.state;

@@ -39,7 +39,9 @@ class Inspector {
     /** @type {(title: string, note: string, rows: Child[]) => HTMLElement} */
     const section = (title, note, rows) => element('details.section', {'aria-label': title, 'data-key': title + note, open: ''},
                                                    element('summary', {}, element('h3', {}, title, element('span', {}, note))), ...rows);
-    const why = [...new Set(sentences.map(([system]) => system))].map((system) => element(
+    // What the senses make of every target is long, and would bury the decision.
+    const systems = [...new Set(sentences.map(([system]) => system))].sort((a, b) => Number(a === 'perception') - Number(b === 'perception'));
+    const why = systems.map((system) => element(
         'details.system', {'data-key': system, open: ''}, element('summary', {}, spaced(system)),
         ...sentences.filter(([from]) => from === system).map(([, depth, text]) =>
             element(depth > 0 ? 'p.dim' : 'p', {style: `padding-left:${12 * depth}px`}, text))));

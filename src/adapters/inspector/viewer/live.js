@@ -70,6 +70,13 @@ class LiveLink {
     this.sent = this.sent.then(() => LiveLink.post('/command', command)).catch(({message}) => notify(`Not done: ${message}`));
   }
 
+  /** @param {boolean} isPaused It counts at once, so that a second press undoes it. */
+  setPaused(isPaused) {
+    if (!this.status || !this.isConnected) return;
+    this.status.isPaused = isPaused;
+    this.send({do: isPaused ? 'pause' : 'resume'});
+  }
+
   /** @param {Breakpoint} breakpoint */
   has(breakpoint) {
     const keyOf = (/** @type {Breakpoint} */ {kind, name, path, agent}) => JSON.stringify([kind, name, path, agent]);

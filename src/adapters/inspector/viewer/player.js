@@ -137,10 +137,8 @@ class Player {
   }
 
   toggleGame() {
-    if (!this.live) return;
-    const {isGameRunning} = this.live;
-    this.live.send({do: isGameRunning ? 'pause' : 'resume'});
-    if (!isGameRunning) this.seek(Infinity);
+    this.live?.setPaused(this.live.isGameRunning);
+    if (this.live?.isGameRunning) this.seek(Infinity);
   }
 
   /** @param {-1|1} way */
