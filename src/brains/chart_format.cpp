@@ -44,7 +44,7 @@ struct WayOut {
   void parameters(Archive& archive) { archive.field("arrow", arrow); }
 };
 
-Name way_out_to(const Name& state) { return concat("<to ", state, '>'); }
+Name way_out_to(const Name& state) { return concat("(from within) to ", state); }
 
 Name name_by_trigger(const Value* when, const Name& to) {
   if (when == nullptr) return concat("time for ", to);

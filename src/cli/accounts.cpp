@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <wits/perception.hpp>
@@ -114,10 +115,11 @@ Result<void> pick_kept_report(const ExplainOptions& options, Account& account) {
       account.target = report;
   }
   if (!account.target.is_null()) return {};
-  return Error(ErrorCode::not_found, "--target",
-               fmt::format("the recording kept no word of {}, who was not among the nearest targets, and the "
-                           "tool lacks the game's code to work it out",
-                           detail::quote(options.target)));
+  return Error(
+      ErrorCode::not_found, "--target",
+      fmt::format(
+          "the recording kept no word of {}, who is not among its nearest targets or cannot be perceived",
+          detail::quote(options.target)));
 }
 
 Result<Account> filmed_account(const Shared<const detail::RecordingIndex>& index, std::uint64_t tick,
@@ -139,10 +141,26 @@ Result<Account> filmed_account(const Shared<const detail::RecordingIndex>& index
   return account;
 }
 
-}  // namespace
+/// Of an agent that is not there at the tick, but is at others.
+std::optional<Error> absence(const Shared<const detail::RecordingIndex>& index, const std::string& id,
+                             std::uint64_t tick) {
+  std::optional<std::uint64_t> first;
+  std::uint64_t last = 0;
+  detail::Projector projector(index);
+  const auto is_it = [&](const detail::SeenBody& body) { return body.who.entity && body.who.label() == id; };
+  for (const std::size_t frame : index->timeline) {
+    if (!index->has_film() || !projector.go_to(frame)) break;
+    if (std::ranges::none_of(projector.shot().bodies, is_it)) continue;
+    last = projector.shot().tick;
+    first = first.value_or(last);
+  }
+  if (!first) return std::nullopt;
+  return Error(ErrorCode::not_found, "--agent",
+               fmt::format("{} is not there at tick {}; it is first there at tick {}, and last at {}",
+                           detail::quote(id), tick, *first, last));
+}
 
-Result<Account> account_of(const Recording& recording, const ExplainOptions& options) {
-  const std::uint64_t tick = options.tick.value_or(recording.last_tick());
+Result<Account> account_at(const Recording& recording, std::uint64_t tick, const ExplainOptions& options) {
   const Shared<const detail::RecordingIndex>& index = detail::Internals::index(recording);
   if (!index->frame_at(tick)) return index->missing(tick);
 
@@ -161,6 +179,16 @@ Result<Account> account_of(const Recording& recording, const ExplainOptions& opt
   account.agent = *agent;
   WITS_TRY(ask_world(playback->world(), options, account));
   return account;
+}
+
+}  // namespace
+
+Result<Account> account_of(const Recording& recording, const ExplainOptions& options) {
+  const std::uint64_t tick = options.tick.value_or(recording.last_tick());
+  Result<Account> account = account_at(recording, tick, options);
+  if (account || account.error().code != ErrorCode::unknown_name || account.error().place.path != "--agent")
+    return account;
+  return absence(detail::Internals::index(recording), options.agent, tick).value_or(account.error());
 }
 
 }  // namespace wits::cli

@@ -64,7 +64,11 @@ bool Blackboard::erase(const Name& name) {
 
 void Blackboard::fill_from(const Blackboard& values) {
   for (const auto& [name, entry] : values.entries_) {
-    if (!contains(name)) insert(name, entry.type) = entry;
+    // A reload may have given the key another type. Numbers, whole or not, serve for each other.
+    const Entry* held = entry_of(name);
+    if (held != nullptr && (held->type == entry.type || (held->number() && entry.number()))) continue;
+    erase(name);
+    insert(name, entry.type) = entry;
   }
 }
 

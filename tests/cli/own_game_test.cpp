@@ -82,6 +82,14 @@ TEST_CASE_METHOD(Tool, "diff finds where two runs of a game with its own code pa
   write("burnt.wits", keep_recording([&](KeepGame& game) {
           if (game.world.tick() == at) game.world.add_system<Torches>().burn = 2;
         }));
+  write("edited.wits", keep_recording([&](KeepGame& game) {
+          Blackboard& board = *game.world.add_system<BrainRegistry>().blackboard(game.warden);
+          if (game.world.tick() == at) board.set(BlackboardKey<std::int64_t>{"rings"}, 77).value();
+        }));
+  const Value edited = run({"diff", "plain.wits", "edited.wits", "--json"}).json();
+  CHECK(edited["compared_at"] == Value(at + 1));
+  CHECK(edited["entity"] == Value("warden"));
+  CHECK(edited["b"].to_json() == Has{"77"});
   CHECK(run({"diff", "plain.wits", "plain.wits"}).status == 0);
   const Value moved = run({"diff", "plain.wits", "moved.wits", "--json"}).json();
   CHECK(moved["tick"] == Value(at + 1));
@@ -93,6 +101,16 @@ TEST_CASE_METHOD(Tool, "diff finds where two runs of a game with its own code pa
   CHECK(burnt["parting"] == Value("step"));
   CHECK(burnt["systems"] == Value::array({"torches"}));
   CHECK(burnt["field"].to_json() == Has{"fuel"});
+}
+
+TEST_CASE_METHOD(Tool, "explain says when an agent that has gone was there") {
+  EntityId crab;
+  write("keep.wits", keep_recording([&](KeepGame& game) {
+          if (game.world.tick() == 50) crab = *game.world.entities().add({.name = "crab"});
+          if (game.world.tick() == 90) game.world.entities().remove(crab);
+        }));
+  CHECK(run({"explain", "keep.wits", "--agent", "crab"}).errors ==
+        Has{"first there at tick 51, and last at 90"});
 }
 
 TEST_CASE_METHOD(Tool, "view writes the page of any recording, whole or not at all") {

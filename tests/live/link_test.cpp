@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -36,8 +37,16 @@ struct LiveGame {
   }
 
   void frame() {
-    if (link.update()) game.step();
+    if (link.update()) rollback > 0 ? roll_back_and_step() : game.step();
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  void roll_back_and_step() {
+    const std::uint64_t now = game.world.tick();
+    if (now >= rollback) game.world.rewind(ring[(now - rollback) % ring.size()]);
+    while (game.world.tick() <= now) {
+      game.world.checkpoint(ring[game.world.tick() % ring.size()]);
+      game.step();
+    }
   }
   void attach() {
     while (!link.is_attached()) while_running([&] { return page.poll(); });
@@ -57,6 +66,8 @@ struct LiveGame {
   }
   [[nodiscard]] Value board() const { return game.world.explain(game.warden)["brains"]["blackboard"]; }
 
+  std::uint64_t rollback = 0;  ///< how many ticks each frame runs again
+  std::array<Checkpoint, 16> ring;
   std::string brain{warden_tree};
   std::string logged;
   KeepGame game{[this](std::string_view) -> Result<std::string> { return brain; }};
@@ -235,6 +246,33 @@ TEST_CASE_METHOD(LiveGame,
   REQUIRE_OK(playback);
   REQUIRE_OK(playback->seek(recording.last_tick()));
   CHECK(playback->world().hash() == game.world.hash());
+}
+
+TEST_CASE_METHOD(
+    LiveGame, "under rollback a reload and an edit last, and each hit of a breakpoint stops the game once") {
+  rollback = GENERATE(1U, 6U, 15U);
+  while (game.world.tick() < 20) frame();
+  brain.replace(brain.find(R"("rounds")"), 8, R"("stroll")");
+  while (logged.empty()) frame();
+  for (int more = 0; more < 20; ++more) frame();
+  CHECK(game.world.explain(game.warden).to_json() == Has{"stroll"});
+
+  attach();
+  REQUIRE(command(R"({"do": "set", "key": "rings", "value": "9007199254740993", "agent": )" + warden + "}")
+              .status == 200);
+  for (int more = 0; more < 20; ++more) frame();
+  CHECK(board()["rings"]["integer"].as_number() > 9e15);
+
+  REQUIRE(command(R"({"do": "add_breakpoint", "breakpoint": {"kind": "node", "name": "alarm"}})").status ==
+          200);
+  std::uint64_t last_stop = 0;
+  for (int stop = 0; stop < 4; ++stop) {
+    const std::uint64_t tick = status_once_paused()["stoppedBy"]["tick"].to_uint64().value_or(0);
+    CHECK(tick > last_stop + 10);
+    last_stop = tick;
+    REQUIRE(command(R"({"do": "resume"})").status == 200);
+  }
+  CHECK(logged.find("Reloaded") == logged.rfind("Reloaded"));
 }
 
 TEST_CASE("a link that ends does not wait for its pages") {

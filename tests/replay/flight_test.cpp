@@ -124,3 +124,14 @@ TEST_CASE("a brain reloads from its file, a bad file changes nothing, and a reco
   CHECK(game.world.explain(game.warden)["brains"]["blackboard"]["rings"]["integer"].as_number() >= 100);
   check_plays(reel.finish(), hashes, {.set_up = KeepGame::add_code_as_shipped});
 }
+
+TEST_CASE("a key that a reload gives another type takes its new starting value") {
+  std::string text(warden_tree);
+  text.replace(text.find(R"("rings": {)"), 0, R"("oil": {"type": "integer", "value": 3}, )");
+  KeepGame game([&](std::string_view) -> Result<std::string> { return text; });
+  game.run(3);
+  text.replace(text.find(R"("integer", "value": 3)"), 21, R"("text", "value": "full")");
+  REQUIRE_OK(game.world.add_system<BrainRegistry>().reload("warden"));
+  game.run(3);
+  CHECK(game.world.explain(game.warden)["brains"]["blackboard"]["oil"]["text"] == Value("full"));
+}

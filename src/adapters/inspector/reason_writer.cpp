@@ -36,26 +36,31 @@ std::size_t ReasonWriter::number_of(const Value& outline) {
   return known->second;
 }
 
-// Fractions are cut to three places, or to three digits if they are small, which halves a page.
-void ReasonWriter::append_value(std::string& out, const Value& value) {
+// Fractions are cut to three places, or to three digits if they are small, which halves a page. A blackboard
+// can be edited, so it is exact, with text for a whole number that a script's numbers cannot hold.
+void ReasonWriter::append_value(std::string& out, const Value& value, bool is_exact) {
+  constexpr double most_whole = 0x1p53;
   if (value.is_array() || value.is_object()) {
     out += value.is_array() ? '[' : '{';
     const std::size_t start = out.size();
     for (const Value& element : value.elements()) {
       if (out.size() > start) out += ',';
-      append_value(out, element);
+      append_value(out, element, is_exact);
     }
     for (const auto& [key, member] : value.members()) {
       if (out.size() > start) out += ',';
       append_text(out, key);
       out += ':';
       const bool is_outline = key == "outline" && (member["states"].is_array() || member["type"].is_string());
-      append_value(out, is_outline ? Value::object({{"$outline", number_of(member)}}) : member);
+      append_value(out, is_outline ? Value::object({{"$outline", number_of(member)}}) : member,
+                   is_exact || key == "blackboard");
     }
     out += value.is_array() ? ']' : '}';
   } else if (value.is_string()) {
     append_text(out, value.as_string());
-  } else if (value.is_number() && std::abs(value.as_number()) < 1e12) {
+  } else if (is_exact && value.to_int64() && std::abs(value.as_number()) >= most_whole) {
+    append_text(out, value.to_json());
+  } else if (!is_exact && value.is_number() && std::abs(value.as_number()) < 1e12) {
     const double scale = std::abs(value.as_number()) < 0.1 ? 1e5 : 1e3;
     append_number(out, std::round(value.as_number() * scale) / scale + 0.0);
   } else {

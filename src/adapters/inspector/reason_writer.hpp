@@ -24,7 +24,7 @@ class ReasonWriter {
     std::size_t number = 0;
   };
 
-  void append_value(std::string& out, const Value& value);
+  void append_value(std::string& out, const Value& value, bool is_exact = false);
   std::size_t number_of(const Value& outline);
 
   std::map<const void*, Outline> by_address_;

@@ -8,13 +8,15 @@
 #include <wits/goals.hpp>
 #include <wits/world.hpp>
 
+#include "recent_edits.hpp"
+
 namespace wits::detail::live {
 
 /// Reloads brains whose files have changed. It looks at one in each call, and at each four times a second.
 class BrainWatch {
  public:
   /// Returns what has happened, if anything has.
-  std::optional<std::string> look(World& world) {
+  std::optional<std::string> look(World& world, RecentEdits& edits) {
     constexpr std::chrono::milliseconds round{250};
     auto* const brains = world.find<BrainRegistry>();
     if (brains == nullptr) return std::nullopt;
@@ -33,6 +35,7 @@ class BrainWatch {
       const std::string& message = reloaded.error().message;
       return std::exchange(refusals_[brain], message) != message ? std::optional(message) : std::nullopt;
     }
+    if (*reloaded) edits.add([brains, brain] { (void)brains->reload(brain); });
     if (refusals_.erase(brain) == 0 && !*reloaded) return std::nullopt;
     return news_ = *reloaded ? concat("Reloaded the brain ", quote(brain), " at tick ", world.tick())
                              : concat("The brain ", quote(brain), " is as it was");

@@ -4,10 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <utility>
 #include <wits/goals.hpp>
 #include <wits/tree.hpp>
+
+#include "recent_edits.hpp"
 
 namespace wits::detail::live {
 namespace {
@@ -73,18 +74,34 @@ void Breakpoints::remove(const Breakpoint& breakpoint) {
   std::erase_if(entries_, [&](const Entry& entry) { return entry.breakpoint == breakpoint; });
 }
 
+void Breakpoints::catch_up(const World& world) {
+  if (world.tick() == tick_) return;
+  for (Entry& entry : entries_) {
+    entry.there = agents_at(entry.breakpoint, world);
+    if (world.tick() + longest_rollback < tick_) entry.recent_hits.clear();
+  }
+}
+
 std::optional<Breakpoints::Hit> Breakpoints::check(const World& world) {
+  tick_ = world.tick();
   std::optional<Hit> hit;
-  for (auto& [breakpoint, there] : entries_) {
-    const Vector<EntityId> before = std::exchange(there, agents_at(breakpoint, world));
-    for (const EntityId agent : there) {
-      if (!hit && !std::ranges::binary_search(before, agent.index, {}, &EntityId::index))
-        hit = {breakpoint, agent};
+  for (Entry& entry : entries_) {
+    const Breakpoint& breakpoint = entry.breakpoint;
+    std::erase_if(entry.recent_hits,
+                  [&](const auto& recent) { return recent.first + longest_rollback < tick_; });
+    const auto note = [&](EntityId agent) {
+      if (std::ranges::find(entry.recent_hits, std::pair(tick_, agent)) != entry.recent_hits.end()) return;
+      entry.recent_hits.emplace_back(tick_, agent);
+      if (!hit) hit = {breakpoint, agent};
+    };
+    const Vector<EntityId> before = std::exchange(entry.there, agents_at(breakpoint, world));
+    for (const EntityId agent : entry.there) {
+      if (!std::ranges::binary_search(before, agent.index, {}, &EntityId::index)) note(agent);
     }
-    for (const Event& event :
-         breakpoint.kind == BreakKind::event ? world.events() : std::span<const Event>{}) {
-      if (!hit && event.name == breakpoint.name && (!breakpoint.agent || event.agent == breakpoint.agent))
-        hit = {breakpoint, event.agent};
+    if (breakpoint.kind != BreakKind::event) continue;
+    for (const Event& event : world.events()) {
+      if (event.name == breakpoint.name && (!breakpoint.agent || event.agent == breakpoint.agent))
+        note(event.agent);
     }
   }
   return hit;

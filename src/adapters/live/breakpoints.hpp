@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <wits/replay/detail/shot.hpp>
 
 namespace wits::detail::live {
@@ -40,17 +41,21 @@ class Breakpoints {
   void remove(const Breakpoint& breakpoint);
   void clear() { entries_.clear(); }
 
-  /// Call after each step. Gives the first that was set off.
+  /// Call before each step, to take note of a rewind.
+  void catch_up(const World& world);
+  /// Call after each step. Gives the first that was set off, unless a rollback has only come to it again.
   std::optional<Hit> check(const World& world);
   [[nodiscard]] Value list() const;
 
  private:
   struct Entry {
     Breakpoint breakpoint;
-    Vector<EntityId> there;  ///< after the last step, in id order
+    Vector<EntityId> there;                                    ///< after the last step, in id order
+    Vector<std::pair<std::uint64_t, EntityId>> recent_hits{};  ///< with their ticks
   };
 
   Vector<Entry> entries_;
+  std::uint64_t tick_ = 0;  ///< of the last check
 };
 
 }  // namespace wits::detail::live

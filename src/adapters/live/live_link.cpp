@@ -13,6 +13,7 @@
 #include "brain_watch.hpp"
 #include "breakpoints.hpp"
 #include "exchange.hpp"
+#include "recent_edits.hpp"
 #include "server.hpp"
 
 namespace wits::detail::live {
@@ -29,7 +30,7 @@ Result<void> set_entry(World& world, const Command& command) {
   Result<void> done;
   with_entry_type(entry->type, [&]<class T>(const T& /*sample*/) {
     done = [&]() -> Result<void> {
-      const Result<T> value = from_value<T>(command.value);
+      const Result<T> value = from_value<T>(command.value, {.authored = true});
       if (!value.has_value()) return Error(value.error().code, command.key, value.error().cause);
       if constexpr (std::is_same_v<T, Vec3>) WITS_TRY(validate(command.key, *value, limits::coordinate));
       if constexpr (std::is_same_v<T, EntityId>) {
@@ -83,11 +84,14 @@ class Link final : public ReelSink {
 
   bool update() {
     if (world_.is_stepping()) return true;
-    const std::optional<std::string> news = brain_watch_.look(world_);
+    recent_edits_.forget_old_ones();
+    const std::optional<std::string> news = brain_watch_.look(world_, recent_edits_);
     if (news && options_.log) options_.log(*news);
     if (is_attached() || exchange_.has_mail()) serve(news.has_value());
     return !is_paused_ || steps_asked_ > 0;
   }
+
+  void begin_step() override { breakpoints_.catch_up(world_); }
 
   void take(Chunk kind, std::string_view chunk) override {
     if (kind == Chunk::keys || kind == Chunk::level || kind == Chunk::film) unsent_ += chunk;
@@ -178,7 +182,11 @@ class Link final : public ReelSink {
   }
 
   Result<void> apply(const Command& command) {
-    if (command.action == Action::set) return set_entry(world_, command);
+    if (command.action == Action::set) {
+      WITS_TRY(set_entry(world_, command));
+      recent_edits_.add([this, command] { (void)set_entry(world_, command); });
+      return {};
+    }
     if (command.breakpoint && command.action == Action::add_breakpoint)
       return breakpoints_.add(*command.breakpoint, world_);
     if (command.breakpoint) {
@@ -210,6 +218,7 @@ class Link final : public ReelSink {
   Exchange exchange_;
   std::unique_ptr<Server> server_;
   BrainWatch brain_watch_;
+  RecentEdits recent_edits_{world_};
 
   // These are for as long as a page is attached.
   Shared<Reel> reel_;

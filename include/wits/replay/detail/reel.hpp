@@ -23,6 +23,8 @@ class FlightLoop;
 /// Takes the chunks that a reel makes.
 class ReelSink {
  public:
+  /// Before each step, while the world may still be changed.
+  virtual void begin_step() {}
   /// `chunk` is whole, with its head and checksum.
   virtual void take(Chunk kind, std::string_view chunk) = 0;
   /// A tick's chunks have all come. The sink may leave its reel from here.
@@ -35,6 +37,7 @@ class ReelSink {
   [[nodiscard]] virtual bool is_recorder() const { return false; }
   [[nodiscard]] virtual Shared<FlightLoop> flight_loop() { return nullptr; }
 
+  bool takes_chunks = true;  ///< while no sink does, a step is not recorded
   Effort effort{};
   Vector<EntityId> watched{};  ///< those whose reasons it wants after every step
 
@@ -99,6 +102,7 @@ class Reel final : public Tape, public std::enable_shared_from_this<Reel> {
   };
 
   void let_go();
+  [[nodiscard]] bool is_recording() const;
   bool note_changes();
   void end_step();
   void add_definitions();

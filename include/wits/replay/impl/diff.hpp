@@ -32,6 +32,7 @@ class SaveComparison {
     for (const Name& system : suspected)
       compare(a_["systems"][system.view()], b_["systems"][system.view()], concat("systems.", system), {});
     compare(a_, b_, {}, {});
+    if (in_part_ && found_.empty()) note_rows(a_["systems"], b_["systems"], "systems");
     for (FieldDifference& field : found_) {
       for (const Value* save : {&b_, &a_}) {
         const Value& name = (*save)["entities"][std::size_t{field.entity.index}]["vehicle"]["name"];
@@ -57,6 +58,20 @@ class SaveComparison {
     const bool differs = a != b || (a.is_number() && bits(a) != bits(b));
     if (differs && std::ranges::find(found_, path, &FieldDifference::field) == found_.end())
       found_.push_back({entity, {}, path, a, b});
+  }
+
+  /// Lists the rows that only one of the two knows, which are those that only its game changed.
+  void note_rows(const Value& a, const Value& b, const std::string& path) {
+    const Value& known = a.is_null() ? b : a;
+    if (a.is_null() != b.is_null() && owner_of(known) && found_.size() < Difference::max_fields)
+      return found_.push_back({owner_of(known), {}, path, a, b});
+    for (const Value::Member& member : known.members())
+      note_rows(a[member.name.view()], b[member.name.view()], concat(path, '.', member.name));
+    for (const Value::Member& member : a.is_null() ? std::span<const Value::Member>{} : b.members()) {
+      if (a.find(member.name) == nullptr) note_rows({}, member.value, concat(path, '.', member.name));
+    }
+    for (std::size_t index = 0; index < math::larger(a.elements().size(), b.elements().size()); ++index)
+      note_rows(a[index], b[index], concat(path, '[', index, ']'));
   }
 
   void compare_members(const Value& a, const Value& b, const std::string& path, EntityId entity) {

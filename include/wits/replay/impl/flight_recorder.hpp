@@ -15,7 +15,7 @@ inline constexpr unsigned flight_stretches = 4;
 
 WITS_IMPL Result<void> FlightLoop::check_options(const FlightRecorderOptions& options) {
   WITS_TRY(validate("seconds", options.seconds, Limits::above(0, 1e6)));
-  WITS_TRY(validate("max_bytes", std::uint64_t{options.max_bytes}, Limits::at_least(65536)));
+  WITS_TRY(validate("max_bytes", std::uint64_t{options.max_bytes}, Limits::between(65536, 1e15)));
   return validate("reasons_per_step", options.reasons_per_step, Limits::between(0, 1e6));
 }
 

@@ -42,6 +42,8 @@ class RecordingStream final : public ReelSink {
 
   void take(Chunk kind, std::string_view chunk) override {
     if (kind == Chunk::step) ++since_checkpoint_;
+    // Those that another sink asked for are left out, so that two recordings have theirs at the same ticks.
+    if (kind == Chunk::state && since_checkpoint_ > 0 && !wants_checkpoint()) return;
     if (kind == Chunk::state) since_checkpoint_ = 0;
     unwritten_.put_bytes(chunk);
   }

@@ -36,6 +36,11 @@ WITS_IMPL void Reel::let_go() {
   if (world_ != nullptr && Internals::tape(*world_) == this) Internals::tape(*world_) = nullptr;
 }
 
+WITS_IMPL bool Reel::is_recording() const {
+  return std::ranges::any_of(sinks_,
+                             [](const ReelSink* sink) { return sink != nullptr && sink->takes_chunks; });
+}
+
 WITS_IMPL void Reel::add(ReelSink& sink) {
   std::erase(sinks_, nullptr);
   sinks_.push_back(&sink);
@@ -48,7 +53,7 @@ WITS_IMPL void Reel::remove(ReelSink& sink) {
 }
 
 WITS_IMPL void Reel::open_for(ReelSink& sink) {
-  const bool is_first = std::ranges::count(sinks_, nullptr) == std::ssize(sinks_);
+  const bool is_first = !is_recording();
   const Shared<const std::string> definitions = definitions_;
   add(sink);
   add_definitions();
@@ -113,6 +118,10 @@ WITS_IMPL bool Reel::note_changes() {
 WITS_IMPL Result<void> Reel::step(Stepper stepper, double dt, FunctionRef<Result<void>()> run) {
   if (is_stepping_) return run();
   const Shared<Reel> kept_alive = shared_from_this();
+  for (ReelSink* sink : sinks_) {
+    if (sink != nullptr) sink->begin_step();
+  }
+  if (!is_recording()) return run();
   add_definitions();
   const bool is_changed = note_changes();
   answers_.shrink_to(0);

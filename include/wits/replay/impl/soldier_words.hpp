@@ -16,11 +16,17 @@ inline void tell_order(Teller& teller, const Value& record) {
       order["target"].is_null() ? "" : ", about " + teller.who(order["target"]));
   if (is_word(record["status"], "active")) {
     teller.say("Is under the order ", what);
+  } else if (is_word(record["status"], "none")) {
+    teller.say("Has no order");
   } else {
     teller.say("Has no order. The last, ", what, ", ended as ", words_of(record["status"]),
                is_word(record["reason"], "") ? "" : ": " + words_of(record["reason"]));
   }
-  teller.within([&] { tell_rest(teller, {}, record, {"order", "status", "reason", "serial"}); });
+  teller.within([&] {
+    if (!is_word(record["veto"], "") && record["veto"].is_string())
+      teller.say("Takes none, for the reason ", in_quotes(record["veto"]));
+    tell_rest(teller, {}, record, {"order", "status", "reason", "serial", "veto"});
+  });
 }
 
 inline void tell_squad(Teller& teller, const Value& squad) {

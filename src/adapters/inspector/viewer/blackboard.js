@@ -22,6 +22,7 @@ function blackboardWidget(value, key, parent, writer) {
 function entryValue(text, type, replay) {
   const numberOr = (/** @type {string} */ part) => part.trim() && Number.isFinite(Number(part)) ? Number(part) : part;
   if (type === 'text') return text;
+  if (type === 'integer') return text.trim();  // It may have more digits than a number here holds.
   if (type === 'vector') return text.replace(/[()[\]]/g, ' ').trim().split(/[\s,;]+/).map(numberOr);
   if (type === 'entity') {
     const agent = replay.agents.find(({id}) => id === text.trim());

@@ -30,13 +30,15 @@ class BrainPane {
     this.pane.hidden = graphs.length === 0;
     patch(this.pane, graphs.map(({outline, reason, within}) => {
       const isChart = 'states' in outline;
-      const name = reason.machine ?? outline.name;
+      const name = String(reason.machine ?? outline.name ?? '');
+      const kind = isChart ? 'State chart' : outline.type === 'parallel' && name === within ? 'Parallel states' : 'Tree';
       return element('figure', {'data-key': String(objectOr(reason.outline).$outline)},
-                     element('figcaption.dim', {}, isChart ? 'State chart' : 'Tree', name !== undefined && ` ${name}`, within && `, in ${within}`),
+                     element('figcaption.dim', {}, kind, name && ` "${name}"`, within !== '' && within !== name && `, in "${within}"`),
                      (isChart ? drawChart : drawTree)(outline, reason, breakSwitch));
     }));
 
-    const running = [...this.pane.querySelectorAll('.box.running')];
+    // Only the outermost is followed, so that it is never scrolled away.
+    const running = [...this.pane.querySelectorAll('figure:first-child .box.running')];
     const lit = running.map((box) => box.getAttribute('transform')).join();
     if (lit !== this.lit && running.length > 0 && !this.pane.matches(':hover, :focus-within')) this.reveal(running[running.length - 1]);
     this.lit = lit;

@@ -67,6 +67,7 @@ class LiveLink {
 
   /** @param {object} command A refusal is shown to the user. */
   send(command) {
+    notify('');
     this.sent = this.sent.then(() => LiveLink.post('/command', command)).catch(({message}) => notify(`Not done: ${message}`));
   }
 

@@ -9,7 +9,9 @@ function namesToBreakOn(kind, {replay, controls}) {
   /** @type {(node: Json) => Json[]} */
   const namesIn = (node) => [objectOr(node).name ?? [], ...listOr(objectOr(node).children).map(namesIn)].flat();
   if (kind === 'event') return [...controls.eventCounts().keys()];
-  return replay.outlines.flatMap((outline) => kind === 'node' ? namesIn(outline) : listOr(outline.states)).map(String);
+  if (kind === 'node') return replay.outlines.flatMap(namesIn).map(String);
+  const entered = replay.agents.flatMap(({states}) => states.slice(-20).map(([, state]) => state)).filter(Boolean);
+  return [...replay.outlines.flatMap((outline) => listOr(outline.states)).map(String), ...entered];
 }
 
 /** @type {(live: LiveLink, player: Player) => void} */
@@ -51,6 +53,13 @@ function wireLiveBar(live, player) {
   byId('game-download').onclick = () => downloadRecording().catch(refuse);
   byId('break-kind').onchange = () => player.refresh();
 
+  /** @type {(name: string, agent: Entity|null) => void} */
+  const addBreakpoint = (name, agent) => {
+    const kind = /** @type {HTMLSelectElement} */ (byId('break-kind')).value;
+    live.send({do: 'add_breakpoint', breakpoint: {kind, name, agent}});
+    if (!namesToBreakOn(kind, player).includes(name)) notify(`This page has seen no ${kind} "${name}" so far. Check its spelling.`);
+  };
+
   document.onsubmit = (event) => {
     event.preventDefault();
     const form = /** @type {HTMLFormElement} */ (event.target);
@@ -58,9 +67,8 @@ function wireLiveBar(live, player) {
     const agent = replay.agents[view.selected]?.entity ?? null;
     const {entry: key, type = ''} = form.dataset;
     try {
-      const kind = /** @type {HTMLSelectElement} */ (byId('break-kind')).value;
-      live.send(key === undefined ? {do: 'add_breakpoint', breakpoint: {kind, name: input.value.trim(), agent}} :
-                                    {do: 'set', agent, key, value: entryValue(input.value, type, replay)});
+      if (key === undefined) addBreakpoint(input.value.trim(), agent);
+      else if (input.value !== input.defaultValue) live.send({do: 'set', agent, key, value: entryValue(input.value, type, replay)});
     } catch (error) {
       refuse(/** @type {Error} */ (error));
     }

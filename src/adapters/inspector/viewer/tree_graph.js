@@ -15,7 +15,7 @@ function drawTree(outline, root, breakSwitch) {
 
   /** @type {(part: JsonObject, node: JsonObject, path: number[], left: number) => Box & {status: string}} */
   const place = (part, node, path, left) => {
-    const text = part.type === 'set' && part.name ? `set ${part.name}` : String(part.name ?? spaced(String(part.type)));
+    const text = part.type === 'set' && part.name ? `set ${part.name}` : String(part.name ?? (part.type === 'task' ? 'inner brain' : spaced(String(part.type))));
     const width = boxWidthFor(text);
     const at = boxes.push(svg('g')) - 1;  // Parents go first, so that Tab takes the tree in order.
     const children = listOr(part.children).map((child, index) =>
