@@ -112,6 +112,7 @@ SourcePlace place_in_text(std::string_view text, std::size_t offset, std::string
 
 void NearestName::consider(std::string_view known) {
   constexpr std::size_t most_listed = 16;
+  if (count_ < most_listed && listed_.find(detail::quote(known)) != std::string::npos) return;
   if (++count_ <= most_listed) listed_ += detail::concat(count_ > 1 ? ", " : "", detail::quote(known));
   if (count_ == most_listed + 1) listed_ += " and more";
   const std::size_t distance = edit_distance(given_, known);

@@ -6,6 +6,27 @@
 
 namespace wits::detail {
 
+namespace {
+
+/// The cells of the frame that are exactly `ring` from `middle` along the farther axis.
+template <class Consider>
+void for_each_in_ring(const CellFrame& cells, GridCell middle, std::int32_t ring, const Consider& consider) {
+  for (const std::int32_t side : {-ring, ring}) {
+    const GridCell last{math::smaller(middle.x + ring, cells.width - 1),
+                        math::smaller(middle.y + ring - 1, cells.depth - 1)};
+    if (cells.contains({0, middle.y + side})) {
+      for (std::int32_t x = math::larger(middle.x - ring, 0); x <= last.x; ++x)
+        consider({x, middle.y + side});
+    }
+    if (cells.contains({middle.x + side, 0})) {
+      for (std::int32_t y = math::larger(middle.y - ring + 1, 0); y <= last.y; ++y)
+        consider({middle.x + side, y});
+    }
+  }
+}
+
+}  // namespace
+
 Node CellMap::nearest_node(Vec3 point, Stance stance, double max_distance, FunctionRef<bool(Vec3)> accepts,
                            Node joined_to) const {
   const CellFrame cells = frame();
@@ -33,18 +54,7 @@ Node CellMap::nearest_node(Vec3 point, Stance stance, double max_distance, Funct
   for (std::int32_t ring = 1; ring < math::larger(cells.width, cells.depth); ++ring) {
     const double inside = (ring - 1) * cells.size;
     if (inside * inside + outside * outside >= best_squared) break;
-    for (const std::int32_t side : {-ring, ring}) {
-      const GridCell last{math::smaller(middle.x + ring, cells.width - 1),
-                          math::smaller(middle.y + ring - 1, cells.depth - 1)};
-      if (cells.contains({0, middle.y + side})) {
-        for (std::int32_t x = math::larger(middle.x - ring, 0); x <= last.x; ++x)
-          consider({x, middle.y + side});
-      }
-      if (cells.contains({middle.x + side, 0})) {
-        for (std::int32_t y = math::larger(middle.y - ring + 1, 0); y <= last.y; ++y)
-          consider({middle.x + side, y});
-      }
-    }
+    for_each_in_ring(cells, middle, ring, consider);
   }
   return best;
 }

@@ -169,11 +169,7 @@ std::span<const NavBounds> NavMap::apply(const NavOverlay& overlay, std::string_
   return lay_given(false);
 }
 
-std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
-  changed_areas_.clear();
-  const auto note = [&](const NavBounds& area) {
-    if (changed_areas_.empty() || changed_areas_.back() != area) changed_areas_.push_back(area);
-  };
+void NavMap::fit_links(const std::optional<NavBounds>& new_surface) {
   fitted_links_.links_.clear();
   std::ranges::set_union(given_.links.all(), jumps_.all(), std::back_inserter(fitted_links_.links_), {},
                          &NavLink::id, &NavLink::id);
@@ -192,16 +188,26 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
   detail::for_each_difference(links().all(), fitted_links_.all(), [&](const NavLink& link) {
     has_new_door = has_new_door || link.kind == LinkKind::door;
   });
+  const auto needs_new_leaf = [&](const Doorway& each) {
+    return new_surface && new_surface->overlaps(surroundings(each.door));
+  };
+  if (has_new_door || std::ranges::any_of(doorways_, needs_new_leaf)) {
+    hang_doors(new_surface);
+    narrow_doors();
+  }
+}
+
+std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
+  changed_areas_.clear();
+  const auto note = [&](const NavBounds& area) {
+    if (changed_areas_.empty() || changed_areas_.back() != area) changed_areas_.push_back(area);
+  };
   std::optional<NavBounds> new_surface;
   if (is_new_surface) new_surface = change_log_[(logged_ - 1) % change_log_.size()].area;
   const auto is_on_new_surface = [&](const NavBounds& box) {
     return new_surface && new_surface->overlaps(box);
   };
-  const auto needs_new_leaf = [&](const Doorway& each) { return is_on_new_surface(surroundings(each.door)); };
-  if (has_new_door || std::ranges::any_of(doorways_, needs_new_leaf)) {
-    hang_doors(new_surface);
-    narrow_doors();
-  }
+  fit_links(new_surface);
   fitted_zones_.merge(given_.zones, door_leaves_);
   detail::for_each_difference(zones().all(), fitted_zones_.all(), [&](const Zone& zone) {
     note(zone.kind == ZoneKind::keep_in ? bounds() : zone.bounds());

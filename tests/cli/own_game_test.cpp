@@ -34,7 +34,7 @@ TEST_CASE_METHOD(Tool, "a game with code of its own is explained as it was, with
                {"state", game.world.activity(game.warden)},
                {"brain", game.world.explain(game.warden)["brains"]["task"]["children"][0]["status"]}});
         }));
-  for (const std::uint64_t tick : {1, 39, 41, 65, 130, 199}) {
+  for (const std::uint64_t tick : {1U, 39U, 41U, 65U, 130U, 199U}) {
     const Value told =
         run({"explain", "keep.wits", "--agent", "warden", "--tick", std::to_string(tick), "--json"}).json();
     CHECK(from_value<Vec3>(told["position"]).value() ==

@@ -184,6 +184,19 @@ TEST_CASE("links obey locks and direction and width and each kind's label") {
   CHECK_FALSE(crosses(with(&NavLink::map, "elsewhere")));
 }
 
+namespace {
+
+Grid with_room_for(const Grid& grid, float radius) {
+  Grid roomy = grid;
+  for (int index = 0; index < grid.width() * grid.height(); ++index) {
+    const GridCell cell{index % grid.width(), index / grid.width()};
+    roomy.set_walkable(cell, true_clearance(grid, grid.center_of(cell)) >= radius).value();
+  }
+  return roomy;
+}
+
+}  // namespace
+
 TEST_CASE("costs agree with Dijkstra on random maps with links and zones and radii") {
   Random random = Random::mixed(5, 0);
   NavSearch search;
@@ -196,11 +209,7 @@ TEST_CASE("costs agree with Dijkstra on random maps with links and zones and rad
     // Among true walls, a wide disc also passes gaps in which no cell's centre has room.
     const NavMapKind kind = profile.radius > 1 ? NavMapKind::grid : NavMapKind::multi_level;
     const Shared<NavMap> map = is_baked ? baked(grid, kind) : make_nav_map(share(grid));
-    Grid roomy = grid;
-    for (int index = 0; index < grid.width() * grid.height(); ++index) {
-      const GridCell cell{index % grid.width(), index / grid.width()};
-      roomy.set_walkable(cell, true_clearance(grid, grid.center_of(cell)) >= profile.radius).value();
-    }
+    const Grid roomy = with_room_for(grid, profile.radius);
     const auto pick = [&] { return grid.center_of(nearest_walkable(roomy, anywhere(grid, random)).value()); };
     NavOverlay overlay;
     const Zone mud{.id = "mud", .center = pick(), .radius = 3.3F, .label = "Mud", .active = round % 4 != 1};

@@ -83,6 +83,7 @@ inline void check_two_doors(std::uint32_t seed, float least_width, MakeMap make_
       REQUIRE(map.is_clear(path.points[leg - 1].position, path.points[leg].position, 0.39F));
     return path;
   };
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the next search writes over it.
   const NavPath plain = find(from, {});
   REQUIRE_FALSE(rooms.takes_far_door(plain));
 

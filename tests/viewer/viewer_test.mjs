@@ -249,7 +249,7 @@ await check('a link keeps what is shown, through a reload', async () => {
   await browser.until(() => location.hash.includes('tick=201'));
   await browser.open(guards, await browser.evaluate(() => location.hash.slice(1)));
   assert.deepEqual(await browser.texts('#layers [aria-pressed=false]'), ['names']);
-  assert.deepEqual([await tickAfter(), await selected()], [201, 'guard-1']);
+  assert.deepEqual([await tickAfter(), await selected()], [201, 'intruder']);
   assert.deepEqual(await browser.texts('header > div:not(#layers) > [aria-pressed=true]'), ['Groups', 'Brain', 'Follow']);
 });
 

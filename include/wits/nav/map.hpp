@@ -215,6 +215,8 @@ class NavMap {
   void log_change(const NavBounds& area);
   /// Fits `given_` to the surface, and makes that the overlay.
   std::span<const NavBounds> lay_given(bool is_new_surface);
+  /// Joins the given links and the jumps, and fits each door to its doorway.
+  void fit_links(const std::optional<NavBounds>& new_surface);
   [[nodiscard]] std::optional<Zone> leaf_of(const NavLink& door) const;
   /// `new_surface` is where the level has just changed, if it has.
   void hang_doors(const std::optional<NavBounds>& new_surface);

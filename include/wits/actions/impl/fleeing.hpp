@@ -68,7 +68,7 @@ WITS_IMPL void Escape::try_next(const Flight& flight) {
     if (flight.gap(*place) <= flight.safe + 0.5F) {
       // One that it cannot walk straight to may be beyond a wall, and no use.
       note(*place,
-           flight.shortfall_cost(*place) + (is_straight ? 0 : 100) + 200 * flight.daring(here, *place));
+           flight.shortfall_cost(*place) + (is_straight ? 0.0F : 100.0F) + 200 * flight.daring(here, *place));
       continue;
     }
     refuge_ = place;

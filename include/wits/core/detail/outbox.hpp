@@ -17,7 +17,8 @@ class Outbox {
   void push(Item item) { pending_.push_back(std::move(item)); }
 
   void publish() {
-    if (rounds_ < 2 && ++rounds_ == 2) give_up_first_burst();
+    if (rounds_ == 1) give_up_first_burst();
+    if (rounds_ < 2) ++rounds_;
     order_.clear();
     for (std::size_t index = 0; index < pending_.size(); ++index) {
       order_.push_back(std::uint64_t{pending_[index].agent.index} << 32U | index);

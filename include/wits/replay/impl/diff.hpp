@@ -136,7 +136,7 @@ struct Side {
     const std::size_t number = index->timeline[place];
     Projector projector(index);
     if (!index->has_film() || !projector.go_to(parting == Parting::input ? number - 1 : number)) return {};
-    const Value filmed = filmed_state(projector, index->keys);
+    Value filmed = filmed_state(projector, index->keys);
     const std::string patch = parting == Parting::input ? index->patch_at(number) : "";
     if (patch.empty()) return filmed;
     KeyTable keys = index->keys;

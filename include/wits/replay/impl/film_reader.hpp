@@ -81,7 +81,8 @@ WITS_IMPL void FilmReader::take_bodies(ByteReader& in, const KeyTable& keys) {
   std::uint64_t gap = in.take_count();
   for (std::size_t slot = 0; slot < slots; ++slot) {
     FilmMemory::Track& track = memory_.tracks[slot];
-    const bool has_changed = gap != 0 && --gap == 0;
+    const bool has_changed = gap == 1;
+    gap -= gap > 0 ? 1 : 0;
     const unsigned change = has_changed ? in.take<std::uint8_t>() : 0U;
     for (std::size_t axis = 0; axis < track.bits.size(); ++axis) {
       if ((change >> axis & 1U) != 0) track.steps[axis] += static_cast<std::uint32_t>(in.take_signed());

@@ -77,7 +77,7 @@ class Builder {
     Value children;
     for (std::uint32_t child = index + 1; child < node.end; child = tree_.nodes[child].end)
       children.push_back(outline_of(child));
-    return children.is_null() ? outline : outline.append("children", std::move(children));
+    return children.is_null() ? outline : outline.append("children", children);
   }
 
   /// A name's own `/`, `#` and `\` are escaped, so that no two nodes have the same path.
