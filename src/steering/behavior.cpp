@@ -56,7 +56,7 @@ void Behavior::fields(Archive& archive, const Registry<Behavior>& kinds) {
   archive.field("active", active_);
   if (auto* const backend = detail::Internals::backend(archive)) backend->set_lenient(backend->trusts_keys);
   ops_->object.fields(object(), archive);
-  if (archive.source() == nullptr || archive.is_authored() || !archive.ok()) return;
+  if (archive.is_authored() || archive.source() == nullptr || !archive.ok()) return;
   // A field that the save lacks keeps its default, which may not be allowed.
   const auto list = [&](Archive& checker) { ops_->object.fields(object(), checker); };
   if (const Result<void> sound = detail::validate_in_place(list); !sound)
