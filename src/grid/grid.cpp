@@ -29,21 +29,7 @@ std::uint64_t cell_hash(std::uint32_t slot, float cost) {
 std::uint64_t share_of_total(float cost) { return static_cast<std::uint64_t>(cost * total_cost_unit) + 1; }
 
 void update_moves(detail::GridStorage& storage, GridCell cell) {
-  const auto is_open = [&](int dx, int dy) {
-    return storage.costs[storage.slot({cell.x + dx, cell.y + dy})] > 0;
-  };
-  unsigned moves = 0;
-  if (is_open(0, 0)) {
-    for (const GridCell step : detail::grid_steps) {
-      if (is_open(step.x, step.y) && is_open(step.x, 0) && is_open(0, step.y))
-        moves |= detail::move_bit(step.x, step.y);
-    }
-  }
-  storage.moves[storage.slot(cell)] = static_cast<std::uint8_t>(moves);
-  for (unsigned direction = 0; direction < 4; ++direction) {
-    const bool can_turn = (detail::onward_moves[direction][moves] & ~(1U << direction)) != 0;
-    storage.jumps.set(cell, direction, is_open(0, 0), can_turn);
-  }
+  detail::set_moves(storage, cell, false, [&](std::uint32_t slot) { return storage.costs[slot] > 0; });
 }
 
 std::int32_t whole_cells(double coordinate) {

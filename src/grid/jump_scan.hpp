@@ -12,7 +12,7 @@ namespace wits::detail {
 
 struct GridJump {
   std::uint32_t cell = 0;   ///< packed
-  std::uint32_t entry = 0;  ///< the straight direction that it arrives in; an index adds 4 times the corner
+  std::uint32_t entry = 0;  ///< the direction that it arrives in; an index adds 4 times the corner
 };
 
 /// The most jumps that one scan can find, and one more to scribble on.
@@ -20,16 +20,26 @@ inline std::size_t scan_capacity(const GridStorage& storage) {
   return 8 * static_cast<std::size_t>(math::smaller(storage.width, storage.height)) + 8;
 }
 
+/// What a scan asks of its search, where the grid is all that there is.
+struct PlainScan {
+  /// Whether a diagonal run ends at this slot, which is then a jump point. No other is reached by a diagonal.
+  static bool halts_at(std::uint32_t /*slot*/) { return false; }
+  /// A straight run has passed over `steps` cells, from the packed cell `from` on.
+  static void passed(std::uint32_t /*from*/, unsigned /*direction*/, std::int32_t /*steps*/) {}
+};
+
 /// Finds the jump points that follow a cell by the given moves: the places, just past the end of a wall,
 /// where a shortest path may turn. The goal counts as one. A diagonal run reports what its straight
 /// offshoots find. Each run is written to `room` and kept only if it found something, to save a branch.
+template <class Scan = PlainScan>
 WITS_INLINE std::span<GridJump> scan_jumps(const GridStorage& storage, GridCell cell, unsigned moves,
-                                           GridCell goal, GridJump* room) {
+                                           GridCell goal, GridJump* room, Scan&& scan = {}) {
   const StopLines& lines = storage.jumps;
   GridJump* out = room;
   const auto keep = [&](std::uint32_t from, unsigned direction, StopLines::Run run) {
     *out = {from + static_cast<std::uint32_t>(run.steps) * pack_cell(grid_steps[direction]), direction};
     out += run.marks;
+    scan.passed(from, direction, run.steps);
   };
   const auto stop_at_goal = [&](GridCell from, unsigned direction, StopLines::Run& run) {
     const std::int32_t steps = std::abs(goal.x - from.x) + std::abs(goal.y - from.y);
@@ -57,6 +67,10 @@ WITS_INLINE std::span<GridJump> scan_jumps(const GridStorage& storage, GridCell 
     do {
       at += pack_cell(step);
       slot += slot_step;
+      if (scan.halts_at(slot)) {
+        *out++ = {at, diagonal};
+        break;
+      }
       across_bit += across_step;
       down_bit += down_step;
       StopLines::Run across_run = lines.run_from(across_bit);

@@ -70,6 +70,24 @@ inline constexpr auto onward_moves = [] {
   return table;
 }();
 
+/// Works out a cell's moves, and the runs that stop there, from which slots are open. With `halts`, all do.
+template <class IsOpen>
+void set_moves(GridStorage& storage, GridCell cell, bool halts, IsOpen is_slot_open) {
+  const auto is_open = [&](int dx, int dy) { return is_slot_open(storage.slot({cell.x + dx, cell.y + dy})); };
+  unsigned moves = 0;
+  if (is_open(0, 0)) {
+    for (const GridCell step : grid_steps) {
+      if (is_open(step.x, step.y) && is_open(step.x, 0) && is_open(0, step.y))
+        moves |= move_bit(step.x, step.y);
+    }
+  }
+  storage.moves[storage.slot(cell)] = static_cast<std::uint8_t>(moves);
+  for (unsigned direction = 0; direction < 4; ++direction) {
+    const bool can_turn = (onward_moves[direction][moves] & ~(1U << direction)) != 0;
+    storage.jumps.set(cell, direction, is_open(0, 0), can_turn || halts);
+  }
+}
+
 /// Whole-number prices of a straight and a diagonal move.
 struct MovePrices {
   std::uint64_t straight = 0;

@@ -4,9 +4,12 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <wits/grid/search.hpp>
+#include <utility>
 
 #include "graph_search.hpp"
+#include "held_map.hpp"
+#include "jump_search.hpp"
+#include "route_mender.hpp"
 
 namespace wits::detail {
 namespace {
@@ -15,14 +18,14 @@ constexpr std::size_t usual_corners = 32;
 
 /// Puts a query's ends on the map, picks the quickest search that can answer it, and shapes the route.
 /// Only if that route pays a toll is there a second search, which minds the tolls.
-class CellSearcher final : public NavSearcher {
+class CellSearcher final : public HoldingSearcher {
  public:
-  explicit CellSearcher(const CellMap& map) : map_(map) {
+  explicit CellSearcher(const CellMap& map) : own_map_(map), held_map_(map), map_(&map) {
     // Room for a usual route, so that each one that is a little longer than the last does not allocate.
     constexpr std::size_t usual_cells = 512;
     route_.reserve(usual_cells);
     costs_.reserve(usual_cells);
-    // On a small map, neither does the first query whose tolls need the other search.
+    // On a small map, neither does the first query whose tolls need a search.
     constexpr std::size_t small_map = 1U << 14U;
     first_path_.points.reserve(usual_corners);
     if (map.node_count() <= small_map) graph_search_.make_room(map.node_count());
@@ -30,7 +33,7 @@ class CellSearcher final : public NavSearcher {
 
   void begin(const NavQuery& query) override {
     query_ = &query;
-    terrain_.emplace(map_, query.profile);
+    terrain_.emplace(*map_, query.profile);
     expansions_ = 0;
     reason_ = PathReason::none;
     method_ = Method::refuse;
@@ -46,23 +49,16 @@ class CellSearcher final : public NavSearcher {
       reason_ = PathReason::start_blocked;
       return;
     }
-    if (links_.empty() && trip_.goal != no_node && !map_.are_joined(trip_.start, trip_.goal)) {
+    if (links_.empty() && trip_.goal != no_node && !map_->are_joined(trip_.start, trip_.goal)) {
       if (reason_ == PathReason::none) reason_ = PathReason::disconnected;
       if (!query.options.partial) return;
       end_.reset();
-      trip_.goal = map_.nearest_node(
+      trip_.goal = map_->nearest_node(
           wanted_, terrain_->stance, endless, [&](Vec3 at) { return terrain_->may_stand(at); }, trip_.start);
     }
-    if (suits_grid_search()) {
-      method_ = Method::grid;
-      // Not the indexed search: whether a grid has an index is no part of its content.
-      grid_search_.start(map_.cell_of(trip_.start), map_.cell_of(trip_.goal),
-                         {.diagonal = query.options.diagonal, .method = GridMethod::jps});
-    } else {
-      method_ = Method::graph;
-      if (trip_.goal != no_node) trip_.waypoints = map_.waypoints();
-      graph_search_.begin(*terrain_, links_, trip_);
-    }
+    method_ = Method::search;
+    if (trip_.goal != no_node) trip_.waypoints = map_->waypoints();
+    begin_search();
   }
 
   void run(std::uint32_t limit, NavPath& path) override {
@@ -73,40 +69,52 @@ class CellSearcher final : public NavSearcher {
       path.cost = distance(start_, *end_) * terrain_->least_cost();
       finish(true, path);
     } else {
-      method_ == Method::grid ? run_grid(limit, path) : run_graph(limit, path);
+      run_untolled(limit, path);
     }
     if (!query_->tolls.empty() && path.has_route() && begin_tolled(path)) run_tolled(limit, path);
   }
 
+  void search_under(const HeldOverlay* held, SplitHash content) override {
+    if (held != nullptr) held_map_.hold(*held, content);
+    const CellMap* wanted = held != nullptr ? &held_map_ : &own_map_;
+    // A search under way points at the terrain, which stays where it is.
+    if (std::exchange(map_, wanted) != wanted && terrain_) terrain_.emplace(*map_, terrain_->profile);
+  }
+
+  bool mend(NavPath& path) override {
+    map_ = &own_map_;
+    return mender_.mend(own_map_, *this, *query_, path);
+  }
+
  private:
-  enum class Method : std::uint8_t { refuse, straight, grid, graph, tolled };
+  enum class Method : std::uint8_t { refuse, straight, search, tolled };
 
   bool place_start() {
     const std::optional<Vec3> start =
-        map_.nearest_point(query_->from, query_->profile.radius, query_->options.snap_distance);
+        map_->nearest_point(query_->from, query_->profile.radius, query_->options.snap_distance);
     if (start) start_ = *start;
     if (!start)
-      reason_ = map_.bounds().covers(query_->from) ? PathReason::start_blocked : PathReason::start_outside;
+      reason_ = map_->bounds().covers(query_->from) ? PathReason::start_blocked : PathReason::start_outside;
     return start.has_value();
   }
 
   /// A goal on the floor counts as reached when the disc covers it, even if its centre cannot get there.
   bool place_goal() {
     wanted_ = query_->to;
-    if (map_.plain_grid() != nullptr) wanted_.y = start_.y;
-    const std::optional<float> floor = map_.height(wanted_);
+    if (map_->plain_grid() != nullptr) wanted_.y = start_.y;
+    const std::optional<float> floor = map_->height(wanted_);
     const bool has_floor = floor && std::abs(*floor - wanted_.y) <= query_->options.snap_distance;
     if (has_floor) wanted_.y = *floor;
     const float radius = query_->profile.radius;
-    end_ = map_.surface_nearest(wanted_, radius, math::infinity,
+    end_ = map_->surface_nearest(wanted_, radius, math::infinity,
                                 [&](Vec3 at) { return terrain_->may_stand(at); });
     constexpr float in_a_corner = 1.5F;
     if (has_floor && end_ && ground_distance(*end_, wanted_) <= in_a_corner * radius &&
-        map_.is_clear(*end_, wanted_) &&
-        (!query_->profile.obeys_restrictions || map_.zones().is_accessible(wanted_))) {
+        map_->is_clear(*end_, wanted_) &&
+        (!query_->profile.obeys_restrictions || map_->zones().is_accessible(wanted_))) {
       return true;
     }
-    reason_ = map_.bounds().covers(wanted_) ? PathReason::goal_blocked : PathReason::goal_outside;
+    reason_ = map_->bounds().covers(wanted_) ? PathReason::goal_blocked : PathReason::goal_outside;
     return query_->options.partial;
   }
 
@@ -114,40 +122,47 @@ class CellSearcher final : public NavSearcher {
     const auto beats_walking = [&](const LinkEdge& edge) {
       return edge.cost < distance(edge.from_place, edge.to_place) * terrain_->least_cost();
     };
-    return query_->options.smooth && terrain_->is_even() && std::ranges::none_of(links_, beats_walking) &&
-           terrain_->may_walk(start_, *end_);
+    return query_->options.smooth && (terrain_->is_even() || terrain_->is_flat_and_uniform()) &&
+           std::ranges::none_of(links_, beats_walking) && terrain_->may_walk(start_, *end_) &&
+           (terrain_->is_even() || terrain_->is_least_possible(terrain_->cost_of_walk(start_, *end_), start_, *end_));
   }
 
-  [[nodiscard]] bool suits_grid_search() const {
-    return map_.plain_grid() != nullptr && trip_.goal != no_node && links_.empty() &&
-           !map_.zones().has_active() && query_->profile.exposure == 0 &&
-           2 * query_->profile.radius <= terrain_->frame.size;
+  /// Calls `use` with whichever search has the trip.
+  template <class Use>
+  auto with_search(Use use) {
+    return jumps_ ? use(jump_search_) : use(graph_search_);
   }
 
-  void run_grid(std::uint32_t limit, NavPath& path) {
-    const Grid& grid = *map_.plain_grid();
-    const GridPath& found = grid_search_.resume(grid, limit - grid_search_.path().expansions);
-    path.expansions = found.expansions;
-    if (grid_search_.is_searching()) return;
-
-    for (const GridCell cell : found.cells) route_.push_back({map_.frame().point_in(cell, 0.5, start_.y)});
-    path.cost = found.cost * grid.cell_size();
-    finish(true, path);
+  void begin_search() {
+    jumps_ = JumpSearch::suits(*terrain_, trip_);
+    with_search([&](auto& search) { search.begin(*terrain_, links_, trip_); });
+  }
+  bool run_search(std::uint32_t limit) {
+    return with_search([&](auto& search) { return search.run(expansions_, limit); });
+  }
+  [[nodiscard]] bool has_reached_goal() {
+    return with_search([](auto& search) { return search.end(); }) == trip_.goal;
+  }
+  /// Adds what the search found to `route_`, and returns its cost.
+  double take_route() {
+    return with_search([&](auto& search) {
+      search.write(route_);
+      return search.cost();
+    });
   }
 
-  void run_graph(std::uint32_t limit, NavPath& path) {
-    bool has_ended = graph_search_.run(expansions_, limit);
-    if (has_ended && trip_.waypoints != nullptr && graph_search_.end() != trip_.goal) {
+  void run_untolled(std::uint32_t limit, NavPath& path) {
+    bool has_ended = run_search(limit);
+    if (has_ended && trip_.waypoints != nullptr && !has_reached_goal()) {
       // Waypoints can miss a narrow way that the cells beneath them have.
       trip_.waypoints = nullptr;
-      graph_search_.begin(*terrain_, links_, trip_);
-      has_ended = graph_search_.run(expansions_, limit);
+      begin_search();
+      has_ended = run_search(limit);
     }
     path.expansions = expansions_;
     if (!has_ended) return;
-    graph_search_.write(route_);
-    path.cost = graph_search_.cost();
-    finish(graph_search_.end() == trip_.goal, path);
+    path.cost = take_route();
+    finish(has_reached_goal(), path);
   }
 
   /// Adds its tolls to the first route's cost. If a better one may exist, takes that route out of `path`.
@@ -164,23 +179,22 @@ class CellSearcher final : public NavSearcher {
              .tolls = &tolls_};
     if (trip_.start == no_node || trip_.goal == no_node) return false;
     method_ = Method::tolled;
-    expansions_ = path.expansions;
     first_path_ = path;
     path.reset(PathStatus::searching);
     route_.assign(1, {start_});
-    graph_search_.begin(*terrain_, links_, trip_);
+    begin_search();
     return true;
   }
 
   /// A straight walk or a waypoint can pass a slanting gap that cells cannot, so the first route may stand.
   void run_tolled(std::uint32_t limit, NavPath& path) {
-    if (graph_search_.run(expansions_, limit)) {
-      const bool has_arrived = graph_search_.end() == trip_.goal;
+    if (run_search(limit)) {
+      const bool has_arrived = has_reached_goal();
       if (has_arrived) {
-        graph_search_.write(route_);
+        const double cost = take_route();
         route_.push_back({trip_.wanted});
         path.reset(first_path_.status, first_path_.reason);
-        path.cost = graph_search_.cost() + cost_of_ends() + tolls_.cost_of(std::span(route_).first(2)) +
+        path.cost = cost + cost_of_ends() + tolls_.cost_of(std::span(route_).first(2)) +
                     tolls_.cost_of(std::span(route_).last(2));
         shape(&tolls_, path);
       }
@@ -214,7 +228,7 @@ class CellSearcher final : public NavSearcher {
     path.status = path.reason == PathReason::none ? PathStatus::found : PathStatus::partial;
     const Vec3 last = route_.back().position;
     route_.push_back(
-        {reached_end && end_ ? *end_ : map_.edge_towards(last, wanted_, query_->profile.radius, [&](Vec3 at) {
+        {reached_end && end_ ? *end_ : map_->edge_towards(last, wanted_, query_->profile.radius, [&](Vec3 at) {
           return terrain_->may_stand(at) && terrain_->zones_allow(last, at);
         })});
     if (method_ != Method::straight) path.cost += cost_of_ends();
@@ -231,13 +245,15 @@ class CellSearcher final : public NavSearcher {
     path.points.reserve(usual_corners);
     for (const RoutePoint& point : route_) {
       if (!path.points.empty() && !point.ends_link())
-        map_.follow_ground(path.points.back().position, point.position,
+        map_->follow_ground(path.points.back().position, point.position,
                            [&](Vec3 between) { path.points.push_back({between}); });
       path.points.push_back(point);
     }
   }
 
-  const CellMap& map_;
+  const CellMap& own_map_;
+  HeldMap held_map_;
+  const CellMap* map_;  ///< one of those two
   const NavQuery* query_ = nullptr;
   std::optional<Terrain> terrain_;
   Method method_ = Method::refuse;
@@ -245,7 +261,7 @@ class CellSearcher final : public NavSearcher {
   Vec3 start_{};
   Vec3 wanted_{};
   std::optional<Vec3> end_;  ///< the walkable place nearest to the goal
-  GraphSearch::Trip trip_;
+  CellTrip trip_;
   std::uint32_t expansions_ = 0;
   LinkEdges link_edges_;
   std::span<const LinkEdge> links_;
@@ -253,8 +269,10 @@ class CellSearcher final : public NavSearcher {
   Vector<double> costs_;
   Tolls tolls_;
   NavPath first_path_;  ///< found without regard to the tolls
-  GridSearch grid_search_;
+  bool jumps_ = false;  ///< which of the two is searching
+  JumpSearch jump_search_;
   GraphSearch graph_search_;
+  RouteMender mender_;
 };
 
 }  // namespace

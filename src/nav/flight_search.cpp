@@ -261,10 +261,7 @@ class FlightSearcher {
 const NavPath& NavSearch::advance_in_air(const NavMap* map, const ZoneSet& zones, std::uint64_t hash,
                                          std::uint32_t budget) {
   if (!work_.flight) work_.flight = make_shared_object<detail::FlightSearcher>();
-  if (detail::split_hash(hash) != map_hash_) {
-    map_hash_ = detail::split_hash(hash);
-    path_.expansions = 0;
-  }
+  keep_to(hash);
   // A search that was loaded has its work to do again, as has one whose level has changed.
   if (path_.expansions == 0 || !work_.is_flying) work_.flight->begin();
   work_.is_flying = true;

@@ -15,63 +15,10 @@ namespace {
 constexpr std::uint64_t straight_units = 1U << 16U;
 constexpr std::uint64_t diagonal_units = 92682;
 constexpr unsigned bucket_shift = 10;
-/// With more shortcuts than this, the estimate takes one to be at hand.
-constexpr std::size_t most_shortcuts = 16;
 
 }  // namespace
 
-std::uint64_t GraphSearch::in_units(double cost) const {
-  return static_cast<std::uint64_t>(
-      math::smaller(cost * units_ + 0.5, 0x1p37));  // NOLINT(*-roundings): positive.
-}
-
-std::uint64_t GraphSearch::toll_units(double cost) const {
-  return static_cast<std::uint64_t>(math::smaller(cost * units_, 0x1p50));
-}
-
-double GraphSearch::toll_of(const LinkEdge& edge) const {
-  const Terrain& terrain = *terrain_;
-  const NavLink& link = terrain.map.links().all()[edge.link];
-  const std::array<RoutePoint, 4> way{{{terrain.map.place_of(edge.from, terrain.stance)},
-                                       {edge.from_place},
-                                       {edge.to_place, link.id, link.kind},
-                                       {terrain.map.place_of(edge.to, terrain.stance)}}};
-  return trip_.tolls->cost_of(way);
-}
-
-std::uint64_t GraphSearch::span(GridCell a, GridCell b) const {
-  const auto across = static_cast<std::uint64_t>(std::abs(a.x - b.x));
-  const auto down = static_cast<std::uint64_t>(std::abs(a.y - b.y));
-  if (trip_.waypoints != nullptr) {
-    return static_cast<std::uint64_t>(math::sqrt(static_cast<double>(across * across + down * down)) *
-                                      straight_units);
-  }
-  const std::uint64_t saving = trip_.diagonal ? 2 * straight_units - diagonal_units : 0;
-  return (across + down) * straight_units - math::smaller(across, down) * saving;
-}
-
-std::uint64_t GraphSearch::estimate(GridCell cell) const {
-  if (trip_.goal == no_node) return 0;
-  std::uint64_t least = span(cell, goal_cell_);
-  if (least <= past_shortcut_) return least;
-  if (shortcuts_.size() > most_shortcuts) return past_shortcut_;
-  for (const GridCell entry : shortcuts_) least = math::smaller(least, span(cell, entry) + past_shortcut_);
-  return least;
-}
-
-void GraphSearch::find_shortcuts() {
-  shortcuts_.clear();
-  past_shortcut_ = UINT64_MAX;
-  for (const LinkEdge& link : links_) {
-    const GridCell entry = terrain_->map.cell_of(link.from);
-    const GridCell exit = terrain_->map.cell_of(link.to);
-    if (in_units(link.cost) >= span(entry, exit)) continue;
-    shortcuts_.push_back(entry);
-    past_shortcut_ = math::smaller(past_shortcut_, in_units(link.cost) + span(exit, goal_cell_));
-  }
-}
-
-void GraphSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links, const Trip& trip) {
+void GraphSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links, const CellTrip& trip) {
   terrain_ = &terrain;
   links_ = links;
   trip_ = trip;
@@ -79,9 +26,9 @@ void GraphSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links,
   ample_room_ = terrain.frame.has_true_walls ? terrain.stance.roomy(terrain.frame) : terrain.stance.radius;
   least_room_ = ample_room_ - (terrain.frame.has_true_walls ? 0 : terrain.frame.slack());
   least_cost_ = terrain.least_cost();
-  units_ = straight_units / (least_cost_ * terrain.frame.size);
-  goal_cell_ = terrain.map.cell_of(trip.goal != no_node ? trip.goal : trip.start);
-  find_shortcuts();
+  estimate_.set(terrain, links, trip.goal_cell(terrain.map),
+                {straight_units, trip.diagonal ? diagonal_units : 2 * straight_units}, trip.waypoints != nullptr);
+  goal_cell_ = trip.goal_cell(terrain.map).value_or(terrain.map.cell_of(trip.start));
   stamp_ = (stamp_ + 2) & stamp_bits;
   if (records_.size() < terrain.map.node_count() || stamp_ == 0) {
     records_.assign(terrain.map.node_count(), {});
@@ -90,7 +37,7 @@ void GraphSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links,
   end_ = trip.start;
   end_gap_ = math::infinity;
   const GridCell cell = terrain.map.cell_of(trip.start);
-  open_.reset(estimate(cell), bucket_shift);
+  open_.reset(estimate_.from(cell), bucket_shift);
   look_at(trip.start, cell);
   offer(trip.start, cell, 0, trip.start);
 }
@@ -117,13 +64,13 @@ void GraphSearch::offer(Node node, GridCell cell, std::uint64_t cost, std::uint3
   if (cost >= record.cost || record.stamp != stamp_) return;
   record.cost = cost;
   record.parent = parent;
-  open_.push(math::larger(cost + estimate(cell), open_.key()), node);
+  open_.push(math::larger(cost + estimate_.from(cell), open_.key()), node);
 }
 
 /// A move that tolls, zones or true walls may have a say in.
 void GraphSearch::step(Node from, Vec3 place, Node to, GridCell cell, std::uint64_t cost, Tolls::Set tolls) {
   const Vec3 there = place_at(to, cell);
-  if (tolls != 0) cost += toll_units(trip_.tolls->cost_of(trip_.tolls->entered(place, there, tolls)));
+  if (tolls != 0) cost += estimate_.toll_in_units(trip_.tolls->cost_of(trip_.tolls->entered(place, there, tolls)));
   if (cost >= records_[to].cost || !terrain_->zones_allow(place, there)) return;
   if ((is_tight(from) || is_tight(to)) &&
       !terrain_->map.surface_is_clear(place, there, terrain_->stance.radius))
@@ -152,7 +99,7 @@ void GraphSearch::expand_cells(Node node, GridCell cell, Vec3 place) {
     if (cost >= record.cost) continue;
     if (const double rise = record.height - place.y; rise != 0 || !is_even_) {
       const double flat_squared = terrain.frame.size * terrain.frame.size * (move < 4 ? 1 : 2);
-      cost = so_far + in_units(math::sqrt(flat_squared + rise * rise) * record.price);
+      cost = so_far + estimate_.in_units(math::sqrt(flat_squared + rise * rise) * record.price);
     }
     if (cost >= record.cost) continue;
     is_plain && !is_tight(around[move]) ? offer(around[move], next, cost, node)
@@ -167,9 +114,9 @@ void GraphSearch::expand_waypoints(Node node, GridCell cell, Vec3 place) {
     const Record& record = look_at(other, next);
     if (record.price == 0 || record.stamp != stamp_) return;
     const Vec3 there = terrain.frame.point_in(next, terrain.stance.inset(), record.height);
-    const std::uint64_t least = records_[node].cost + in_units(distance(place, there) * least_cost_);
+    const std::uint64_t least = records_[node].cost + estimate_.in_units(distance(place, there) * least_cost_);
     if (least >= record.cost || !terrain.may_walk(place, there)) return;
-    offer(other, next, is_even_ ? least : records_[node].cost + in_units(terrain.cost_of_walk(place, there)),
+    offer(other, next, is_even_ ? least : records_[node].cost + estimate_.in_units(terrain.cost_of_walk(place, there)),
           node);
   };
   trip_.waypoints->for_each_near(cell, walk_to);
@@ -184,8 +131,8 @@ void GraphSearch::expand_links(Node node) {
        link != links_.end() && link->from == node; ++link) {
     const GridCell exit = terrain_->map.cell_of(link->to);
     look_at(link->to, exit);
-    const std::uint64_t toll = trip_.tolls != nullptr ? toll_units(toll_of(*link)) : 0;
-    offer(link->to, exit, records_[node].cost + in_units(link->cost) + toll,
+    const std::uint64_t toll = trip_.tolls != nullptr ? estimate_.toll_in_units(link->toll(*terrain_, *trip_.tolls)) : 0;
+    offer(link->to, exit, records_[node].cost + estimate_.in_units(link->cost) + toll,
           by_link | static_cast<std::uint32_t>(link - links_.begin()));
   }
 }
@@ -222,8 +169,7 @@ void GraphSearch::write(Vector<RoutePoint>& points) const {
     node = records_[node].parent;
     if ((node & by_link) == 0) continue;
     const LinkEdge& edge = links_[node & ~by_link];
-    const NavLink& link = terrain_->map.links().all()[edge.link];
-    points.push_back({edge.to_place, link.id, link.kind});
+    points.push_back(edge.arrival(terrain_->map));
     points.push_back({edge.from_place});
     node = edge.from;
   }

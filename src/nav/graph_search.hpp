@@ -4,37 +4,28 @@
 #include <cstdint>
 #include <span>
 
+#include "cell_trip.hpp"
 #include "grid/open_list.hpp"
-#include "link_edges.hpp"
+#include "route_estimate.hpp"
 
 namespace wits::detail {
 
 /// A* over the nodes of a map of cells: from cell to cell or from waypoint to waypoint, and over links.
-/// Costs are whole numbers, so that equal routes tie exactly.
 class GraphSearch {
  public:
-  struct Trip {
-    Node start = no_node;
-    Node goal = no_node;  ///< none searches all that can be reached
-    Vec3 wanted{};        ///< failing the goal, the search ends nearest to this
-    bool diagonal = true;
-    const WaypointNetwork* waypoints = nullptr;
-    const Tolls* tolls = nullptr;  ///< not with waypoints
-  };
-
   /// Gets the memory for a search of so many nodes beforehand.
   void make_room(std::size_t nodes) {
     records_.reserve(nodes);
     open_.reset(0, 0);
   }
   /// `links` are in the order of their `from`. They and the terrain must last as long as the search.
-  void begin(const Terrain& terrain, std::span<const LinkEdge> links, const Trip& trip);
+  void begin(const Terrain& terrain, std::span<const LinkEdge> links, const CellTrip& trip);
   /// Returns whether the search has ended. Adds to `expansions`, up to `limit`.
   bool run(std::uint32_t& expansions, std::uint32_t limit);
 
   /// The goal, or else the nearest node reached.
   [[nodiscard]] Node end() const { return end_; }
-  [[nodiscard]] double cost() const { return static_cast<double>(records_[end_].cost) / units_; }
+  [[nodiscard]] double cost() const { return estimate_.in_metres(records_[end_].cost); }
   /// Appends the places from the start to the end.
   void write(Vector<RoutePoint>& points) const;
 
@@ -50,12 +41,6 @@ class GraphSearch {
   static constexpr std::uint32_t stamp_bits = (1U << 31U) - 1;
   static constexpr std::uint32_t by_link = 1U << 31U;
 
-  void find_shortcuts();
-  [[nodiscard]] std::uint64_t span(GridCell a, GridCell b) const;
-  [[nodiscard]] std::uint64_t estimate(GridCell cell) const;
-  [[nodiscard]] std::uint64_t in_units(double cost) const;
-  [[nodiscard]] std::uint64_t toll_units(double cost) const;
-  [[nodiscard]] double toll_of(const LinkEdge& edge) const;
   Record& look_at(Node node, GridCell cell) {
     return records_[node].stamp >= stamp_ ? records_[node] : discover(node, cell);
   }
@@ -74,15 +59,13 @@ class GraphSearch {
 
   const Terrain* terrain_ = nullptr;
   std::span<const LinkEdge> links_;
-  Trip trip_;
+  CellTrip trip_;
   GridCell goal_cell_;
   float ample_room_ = 0;   ///< metres at a node, beyond which more makes no difference
   double least_room_ = 0;  ///< the same, less rounding
   bool is_even_ = true;
   double least_cost_ = 1;
-  double units_ = 1;                 ///< for each metre of plain ground
-  Vector<GridCell> shortcuts_;       ///< the entries of links that beat walking
-  std::uint64_t past_shortcut_ = 0;  ///< the least that remains from any of them
+  RouteEstimate estimate_;
   Node end_ = no_node;
   float end_gap_ = 0;
   std::uint32_t stamp_ = 0;

@@ -18,6 +18,18 @@ struct LinkEdge {
   Vec3 to_place{};
   double cost = 0;  ///< from node to node
   std::uint32_t link = 0;
+
+  /// The point of a route that it leads to.
+  [[nodiscard]] RoutePoint arrival(const NavMap& map) const {
+    return {to_place, map.links().all()[link].id, map.links().all()[link].kind};
+  }
+  /// What it pays from node to node, in metres of plain ground.
+  [[nodiscard]] double toll(const Terrain& terrain, const Tolls& tolls) const {
+    return tolls.cost_of(std::array<RoutePoint, 4>{{{terrain.map.place_of(from, terrain.stance)},
+                                                    {from_place},
+                                                    arrival(terrain.map),
+                                                    {terrain.map.place_of(to, terrain.stance)}}});
+  }
 };
 
 /// Attaches one map's links, and remembers the results for the last few profiles.

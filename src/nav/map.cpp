@@ -1,30 +1,9 @@
-#include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
 #include <optional>
-#include <span>
 #include <utility>
 #include <wits/nav/search.hpp>
 
 namespace wits {
-namespace {
-
-Result<void> check_tolls(std::span<const NavToll> tolls) {
-  if (tolls.size() > NavToll::most) {
-    return Error(ErrorCode::limit_exceeded, "tolls",
-                 detail::concat("there are ", tolls.size(), "; the limit is ", NavToll::most));
-  }
-  for (std::size_t index = 0; index < tolls.size(); ++index) {
-    if (const Result<void> valid = validate(tolls[index]); !valid)
-      return valid.error().within(detail::concat("tolls[", index, "]"));
-  }
-  return {};
-}
-
-}  // namespace
-
 NavPath NavMap::find_path(Vec3 from, Vec3 to, const NavProfile& profile,
                           const NavPathOptions& options) const {
   return NavSearch().find(*this, from, to, profile, options);
@@ -120,71 +99,6 @@ Result<void> NavMap::check_link(const NavLink& link, float radius) const {
                                 link.snap_distance, " m of ", to_json(end)));
   }
   return {};
-}
-
-NavSearcher& NavSearch::searcher_for(const NavMap& map) {
-  for (const Work::Bound& bound : work_.searchers) {
-    if (!bound.map.owner_before(map.identity_) && !map.identity_.owner_before(bound.map))
-      return *bound.searcher;
-  }
-  work_.live = nullptr;
-  std::erase_if(work_.searchers, [](const Work::Bound& bound) { return bound.map.expired(); });
-  work_.searchers.push_back({map.identity_, map.make_searcher()});
-  return *work_.searchers.back().searcher;
-}
-
-Result<void> NavSearch::start(Vec3 from, Vec3 to, const NavProfile& profile, const NavPathOptions& options,
-                              std::span<const NavToll> tolls) {
-  if (!is_in_world(from)) WITS_TRY(validate("from", from, limits::coordinate));
-  if (!is_in_world(to)) WITS_TRY(validate("to", to, limits::coordinate));
-  WITS_TRY(validate("profile", profile));
-  if (options != query_.options) WITS_TRY(validate("options", options));
-  WITS_TRY(check_tolls(tolls));
-  if (!tolls.empty()) query_.tolls.reserve(NavToll::most);
-  // They may be this search's own.
-  std::array<NavToll, NavToll::most> given;
-  query_.tolls.assign(given.begin(), std::ranges::copy(tolls, given.begin()).out);
-  query_.from = from;
-  query_.to = to;
-  query_.profile = profile;
-  query_.options = options;
-  map_hash_ = {};
-  restarts_ = 0;
-  path_.reset(PathStatus::searching);
-  work_.live = nullptr;
-  return {};
-}
-
-void NavSearch::cancel() {
-  const NavQuery blank;
-  query_ = blank;
-  map_hash_ = {};
-  restarts_ = 0;
-  path_.reset();
-  work_.live = nullptr;
-}
-
-const NavPath& NavSearch::resume(const NavMap& map, std::uint32_t budget) {
-  if (map.is_ready() && is_stale(map)) restarts_ = math::smaller(restarts_ + 1, most_restarts);
-  return advance(map, restarts_ == most_restarts ? unlimited : budget);
-}
-
-const NavPath& NavSearch::advance(const NavMap& map, std::uint32_t budget) {
-  if (!is_searching() || !map.is_ready()) return path_;
-  if (query_.options.flies) return advance_in_air(&map, map.zones(), map.content_hash(), budget);
-  NavSearcher& searcher = searcher_for(map);
-  if (const detail::SplitHash hash = detail::split_hash(map.content_hash()); hash != map_hash_) {
-    map_hash_ = hash;
-    path_.expansions = 0;
-    work_.live = nullptr;
-  }
-  if (work_.live != &searcher) searcher.begin(query_);
-  work_.live = &searcher;
-  const std::uint32_t limit = path_.expansions + math::smaller(budget, unlimited - path_.expansions);
-  path_.reset(PathStatus::searching);
-  searcher.run(limit, path_);
-  path_.measure();
-  return path_;
 }
 
 }  // namespace wits

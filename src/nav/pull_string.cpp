@@ -28,16 +28,17 @@ void pull_once(const Terrain& terrain, const Tolls* tolls, Vector<RoutePoint>& p
                Vector<double>& costs) {
   const bool is_even = terrain.is_even();
   costs.assign(points.size(), 0);
-  for (std::size_t index = 1; index < points.size() && !is_even; ++index) {
-    if (points[index].ends_link()) continue;
-    costs[index] =
-        costs[index - 1] + terrain.cost_of_walk(points[index - 1].position, points[index].position);
-  }
+  std::size_t priced = 0;  ///< `costs` add up from the anchor to here
+  const auto costs_no_more = [&](std::size_t first, std::size_t last) {
+    const double straight = terrain.cost_of_walk(points[first].position, points[last].position);
+    if (terrain.is_least_possible(straight, points[first].position, points[last].position)) return true;
+    for (priced = math::larger(priced, first); priced < last; ++priced)
+      costs[priced + 1] = costs[priced] + terrain.cost_of_walk(points[priced].position, points[priced + 1].position);
+    return straight <= (costs[last] - costs[first]) * (1 + 1e-4);
+  };
   const auto can_skip = [&](std::size_t first, std::size_t last) {
-    const Vec3 from = points[first].position;
-    const Vec3 to = points[last].position;
-    return terrain.may_walk(from, to) &&
-           (is_even || terrain.cost_of_walk(from, to) <= (costs[last] - costs[first]) * (1 + 1e-4)) &&
+    return terrain.may_walk(points[first].position, points[last].position) &&
+           (is_even || costs_no_more(first, last)) &&
            (tolls == nullptr ||
             !meets_new_toll(terrain, *tolls, std::span(points).subspan(first, last - first + 1)));
   };

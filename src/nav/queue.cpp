@@ -12,8 +12,6 @@ namespace {
 /// Expansions charged for placing a search's ends, and for smoothing each point of its route.
 constexpr std::int64_t search_overhead = 16;
 constexpr std::int64_t smoothing_charge = 96;
-/// A search that changes to its map have set back this often is finished in one go.
-constexpr std::uint32_t most_restarts = 2;
 constexpr std::uint64_t most_counted = std::uint64_t{1} << 53U;
 
 void count(std::uint64_t& total, std::uint64_t more) { total = math::smaller(total + more, most_counted); }
@@ -118,7 +116,6 @@ const PathAnswer* NavSystem::take_answer(EntityId agent) {
 void NavSystem::end_search() {
   served_ = {};
   served_map_ = {};
-  restarts_ = 0;
   search_.cancel();
 }
 
@@ -158,11 +155,10 @@ void NavSystem::serve() {
   if (map != nullptr || flies) {
     const NavMap* searched = map != nullptr ? map->get() : nullptr;
     const std::uint64_t hash = map != nullptr ? searched->content_hash() : hash_of_obstacles(zones());
-    const bool restarts = search_.path().expansions > 0 && search_.map_hash_ != detail::split_hash(hash);
-    restarts_ = math::smaller(restarts_ + (restarts ? 1 : 0), most_restarts);
-    const std::uint32_t before = restarts ? 0 : search_.path().expansions;
-    const auto credit = static_cast<std::uint32_t>(math::larger<std::int64_t>(credit_, 0));
-    const std::uint32_t budget = restarts_ == most_restarts ? NavSearch::unlimited : credit;
+    map != nullptr ? search_.follow(*searched) : search_.keep_to(hash);
+    const std::uint32_t before = search_.path().expansions;
+    const std::uint32_t budget =
+        search_.after_restarts(static_cast<std::uint32_t>(math::larger<std::int64_t>(credit_, 0)));
     if (!flies) {
       search_.advance(**map, budget);
     } else if (map != nullptr && NavSearch::asks_game(**map) && detail::Internals::tape(stage_) != nullptr) {
@@ -173,7 +169,6 @@ void NavSystem::serve() {
         return search_.advance_in_air(searched, zones(), hash, budget);
       };
       search_.path_ = ask(stage_, {"flight", served_}, Function<NavPath()>(fly)).value_or(NavPath{});
-      search_.map_hash_ = detail::split_hash(hash);
     } else {
       search_.advance_in_air(searched, zones(), hash, budget);
     }
@@ -251,7 +246,7 @@ void NavSystem::fields(Archive& archive) {
   clients_.fields(archive, "clients", stage_.entities(),
                   [&](EntityId agent, Client& client) { client_fields(archive, agent, client); });
   archive.field("served_map", served_map_);
-  archive.field("restarts", restarts_, Limits::between(0, most_restarts));
+  archive.field("restarts", search_.restarts_, Limits::between(0, NavSearch::most_restarts));
   archive.field("credit", credit_, Limits::between(-0x1p33, 0));
   archive.field("search", search_);
   archive.field("stats", stats_);

@@ -24,10 +24,7 @@ class Terrain {
   }
 
   /// No metre costs less.
-  [[nodiscard]] double least_cost() const {
-    return double{map.zones().least_cost(profile)} *
-           (grid_ != nullptr ? Internals::storage(*grid_).cheapest : 1);
-  }
+  [[nodiscard]] double least_cost() const { return least_cost_; }
 
   /// Of a metre at a place on the floor. `room(limit)` gives the clearance there.
   template <class Room>
@@ -44,16 +41,14 @@ class Terrain {
   }
 
   /// Of a clear straight walk, sampled twice a cell.
-  [[nodiscard]] double cost_of_walk(Vec3 from, Vec3 to) const {
-    const int samples = 1 + static_cast<int>(2 * ground_distance(from, to) / frame.size);
-    double sum = 0;
-    Vec3 place = from;
-    for (int sample = 0; sample < samples; ++sample) {
-      const Vec3 ahead = from + (to - from) * static_cast<float>((sample + 0.5) / samples);
-      place = {ahead.x, map.height({ahead.x, place.y, ahead.z}).value_or(place.y), ahead.z};
-      sum += cost_at(place, [&](float limit) { return map.surface_clearance(place, limit); });
-    }
-    return sum * distance(from, to) / samples;
+  [[nodiscard]] double cost_of_walk(Vec3 from, Vec3 to) const;
+  /// Whether only zones make one place dearer than another.
+  [[nodiscard]] bool is_flat_and_uniform() const {
+    return profile.exposure == 0 && grid_ != nullptr && grid_->is_uniform();
+  }
+  /// Whether a walk of this cost is as cheap as any between its ends could be.
+  [[nodiscard]] bool is_least_possible(double cost, Vec3 from, Vec3 to) const {
+    return cost <= distance(from, to) * least_cost() * (1 + 1e-6);
   }
 
   [[nodiscard]] bool may_stand(Vec3 place) const {
@@ -104,6 +99,8 @@ class Terrain {
 
  private:
   const Grid* grid_ = map.plain_grid();
+  double least_cost_ =
+      double{map.zones().least_cost(profile)} * (grid_ != nullptr ? Internals::storage(*grid_).cheapest : 1);
 };
 
 /// Drops the points that a straight walk can skip at no extra cost, and with no new toll. `tolls` may be

@@ -1,10 +1,8 @@
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
-#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -13,78 +11,22 @@
 #include <wits/nav/zone.hpp>
 
 #include "by_id.hpp"
+#include "zone_shape.hpp"
 
 namespace wits {
 namespace {
 
+using detail::first_contact;
+using detail::for_each_strip;
+using detail::gap_at;
+using detail::gap_to;
+using detail::holds;
+using detail::slack_at;
+using detail::ZoneGap;
 using detail::ZoneShape;
 
-constexpr double strip_width = 4;  // metres
 /// A flat marking still holds a floor that is baked a little above it.
 constexpr double marking_thickness = 0.25;
-
-/// The signed distance from a zone's outline, seen from above, and the way out.
-struct Gap {
-  double metres = 0;
-  double x = 1;
-  double z = 0;
-};
-
-Gap gap_at(const Zone& zone, const ZoneShape& shape, double x, double z) {
-  const double local_x = (x - zone.center.x) * shape.cosine - (z - zone.center.z) * shape.sine;
-  const double local_z = (x - zone.center.x) * shape.sine + (z - zone.center.z) * shape.cosine;
-  const double over_x = std::abs(local_x) - zone.half_size.x;
-  const double over_z = std::abs(local_z) - zone.half_size.y;
-  Gap gap = over_x >= over_z ? Gap{over_x, 1, 0} : Gap{over_z, 0, 1};
-  if (over_x > 0 && over_z > 0) {
-    const double corner = math::sqrt(over_x * over_x + over_z * over_z);
-    gap = {corner, over_x / corner, over_z / corner};
-  }
-  const double out_x = local_x < 0 ? -gap.x : gap.x;
-  const double out_z = local_z < 0 ? -gap.z : gap.z;
-  return {gap.metres - shape.reach, out_x * shape.cosine + out_z * shape.sine,
-          out_z * shape.cosine - out_x * shape.sine};
-}
-
-double gap_to(const Zone& zone, const ZoneShape& shape, Vec3 point) {
-  if (point.y < shape.bottom || point.y > shape.top) return std::numeric_limits<double>::infinity();
-  return gap_at(zone, shape, point.x, point.z).metres;
-}
-
-bool holds(const Zone& zone, const ZoneShape& shape, Vec3 point) {
-  const double gap = gap_to(zone, shape, point);
-  return zone.kind == ZoneKind::keep_out || zone.kind == ZoneKind::obstacle ? gap < 0 : gap <= 0;
-}
-
-/// Metres by which a disc that was put against a zone may, once rounded to floats, overlap it.
-double slack_at(Vec3 point) { return 1e-4 + math::larger(std::abs(point.x), std::abs(point.z)) * 0x1p-21; }
-
-/// Distance is convex along a line, so Newton's steps never pass the first contact.
-std::optional<ZoneHit> first_contact(const Zone& zone, const ZoneShape& shape, Vec3 from, Vec3 to,
-                                     double radius, bool may_leave) {
-  const double along_x = double{to.x} - from.x;
-  const double along_z = double{to.z} - from.z;
-  const double rise = double{to.y} - from.y;
-  double fraction = 0;
-  double last = 1;
-  if (rise != 0) {
-    fraction = math::larger(0.0, ((rise > 0 ? shape.bottom : shape.top) - from.y) / rise);
-    last = math::smaller(1.0, ((rise > 0 ? shape.top : shape.bottom) - from.y) / rise);
-  } else if (from.y < shape.bottom || from.y > shape.top) {
-    return {};
-  }
-  const double slack = slack_at(from);
-  for (int step = 0; step < 32 && fraction <= last; ++step) {
-    const Gap gap = gap_at(zone, shape, from.x + along_x * fraction, from.z + along_z * fraction);
-    const double room = gap.metres - radius + (may_leave ? 0 : slack);
-    const double closing = -(gap.x * along_x + gap.z * along_z);
-    if (room < 1e-6 && (!may_leave || fraction > 0 || closing > 0))
-      return ZoneHit{static_cast<float>(fraction), Vec3{gap.x, 0, gap.z}};
-    if (closing <= 0 || room < 1e-6) return {};
-    fraction += room / closing;
-  }
-  return {};
-}
 
 /// A sloping leg only comes near the floor, so it must pass over or under an obstacle with some to spare,
 /// unless it begins or ends that close.
@@ -109,7 +51,7 @@ bool is_refused(const Zone& zone, const ZoneShape& shape, const NavProfile& prof
 /// Where a point that is in a zone would last be in it, or a little sooner.
 std::optional<ZoneHit> last_contact(const Zone& zone, const ZoneShape& shape, Vec3 from, Vec3 to) {
   const double before = gap_to(zone, shape, from) + 2 * slack_at(from);
-  Gap after = gap_at(zone, shape, to.x, to.z);
+  ZoneGap after = gap_at(zone, shape, to.x, to.z);
   after.metres += 2 * slack_at(from);
   if (after.metres <= math::larger(before, 0.0)) return {};
   return ZoneHit{before < 0 ? static_cast<float>(before / (before - after.metres)) : 0,
@@ -118,15 +60,6 @@ std::optional<ZoneHit> last_contact(const Zone& zone, const ZoneShape& shape, Ve
 
 void keep_first(std::optional<ZoneHit>& first, const std::optional<ZoneHit>& hit) {
   if (hit && (!first || hit->fraction < first->fraction)) first = hit;
-}
-
-/// Calls `visit` with each of the 64 strips that a stretch of one axis touches.
-template <class Visit>
-void for_each_strip(double low, double high, Visit visit) {
-  const bool is_short = high - low < 63 * strip_width && std::abs(low) < 1e12;
-  const auto first = is_short ? static_cast<std::int64_t>(std::floor(low / strip_width)) : 0;
-  const auto last = is_short ? static_cast<std::int64_t>(std::floor(high / strip_width)) : 63;
-  for (std::int64_t strip = first; strip <= last; ++strip) visit(static_cast<std::size_t>(strip) % 64);
 }
 
 }  // namespace
@@ -161,22 +94,6 @@ void Zone::fields(Archive& archive) {
   archive.require(radius > 0 || half_size.x > 0 || half_size.y > 0, "radius",
                   "a zone needs a radius or a half size");
   archive.require(kind != ZoneKind::cost || !label.empty(), "label", "a cost zone needs a label");
-}
-
-template <class Visit>
-void ZoneSet::for_each_near(Vec3 from, Vec3 to, float reach, Visit visit) const {
-  for (std::size_t word = 0; word < strips_.size(); ++word) {
-    std::uint64_t across_x = 0;
-    std::uint64_t across_z = 0;
-    for_each_strip(double{math::smaller(from.x, to.x)} - reach, double{math::larger(from.x, to.x)} + reach,
-                   [&](std::size_t strip) { across_x |= strips_[word][strip]; });
-    for_each_strip(double{math::smaller(from.z, to.z)} - reach, double{math::larger(from.z, to.z)} + reach,
-                   [&](std::size_t strip) { across_z |= strips_[word][64 + strip]; });
-    for (std::uint64_t both = across_x & across_z; both != 0; both &= both - 1) {
-      const std::size_t index = word * 64 + static_cast<std::size_t>(std::countr_zero(both));
-      visit(zones_[index], shapes_[index]);
-    }
-  }
 }
 
 void ZoneSet::place(std::size_t index) {

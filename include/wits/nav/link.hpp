@@ -10,6 +10,10 @@
 
 namespace wits {
 
+namespace detail {
+class HeldMap;
+}
+
 enum class LinkKind : std::uint8_t { ramp, stairs, ladder, jump, teleporter, door, lift };
 constexpr std::array<std::string_view, 7> enum_names(LinkKind /*kind*/) {
   return {"ramp", "stairs", "ladder", "jump", "teleporter", "door", "lift"};
@@ -86,6 +90,7 @@ class LinkSet {
 
  private:
   friend class NavMap;
+  friend class detail::HeldMap;
 
   Vector<NavLink> links_;
 };

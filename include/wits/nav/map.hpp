@@ -19,8 +19,9 @@
 namespace wits {
 
 namespace detail {
+class HoldingSearcher;
 class KeptLevel;
-}
+}  // namespace detail
 
 /// What a game lays over its maps while it runs.
 struct NavOverlay {
@@ -52,6 +53,11 @@ class NavSearcher {
   /// Goes on until the search ends or has made `limit` expansions since `begin`, and writes that count to
   /// `path`, which arrives empty and `searching`. At the end it writes the rest, bar the length.
   virtual void run(std::uint32_t limit, NavPath& path) = 0;
+
+ private:
+  friend class NavSearch;
+
+  virtual detail::HoldingSearcher* as_holding() { return nullptr; }
 };
 
 /// Walkable ground of any kind. Positions are at the feet, and a position's height picks its floor. A
@@ -189,6 +195,7 @@ class NavMap {
  private:
   friend class NavSearch;
   friend class NavSystem;
+  friend class detail::HeldMap;
   friend class detail::JumpFinder;
   friend class detail::KeptLevel;
   friend struct detail::Footing;

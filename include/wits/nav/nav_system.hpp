@@ -238,7 +238,6 @@ class NavSystem final : public System {
   std::uint64_t next_ticket_ = 1;
   EntityId served_;  ///< whose search is running
   Name served_map_;
-  std::uint32_t restarts_ = 0;
   std::int64_t credit_ = 0;  ///< expansions; below 0 after a search that overran
   NavSearch search_;
   NavStats stats_;

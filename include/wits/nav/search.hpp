@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <wits/nav/detail/held_overlay.hpp>
 #include <wits/nav/map.hpp>
 
 namespace wits {
@@ -12,12 +12,6 @@ namespace detail {
 
 class Airspace;
 class FlightSearcher;
-
-/// A 64-bit hash as state: in halves, which any JSON reader keeps exact.
-using SplitHash = std::array<std::uint32_t, 2>;
-constexpr SplitHash split_hash(std::uint64_t hash) {
-  return {static_cast<std::uint32_t>(hash >> 32U), static_cast<std::uint32_t>(hash)};
-}
 
 }  // namespace detail
 
@@ -44,9 +38,10 @@ class NavSearch {
   /// Drops any search in progress and sets up another, for `resume` to run. It copies the tolls.
   Result<void> start(Vec3 from, Vec3 to, const NavProfile& profile = {}, const NavPathOptions& options = {},
                      std::span<const NavToll> tolls = {});
-  /// Goes on for at most `budget` expansions. If the map's content differs from that of the last call,
-  /// the search starts over, and the third time that it does, it runs to its end. Does nothing once it has
-  /// ended, or while the map is not ready.
+  /// Goes on for at most `budget` expansions. On a map of cells it carries on when links or zones change, and
+  /// fits its route to them at the end. After any other change it starts over. So that it ends however often
+  /// that happens, each time after the third doubles its budget. Does nothing once it has ended, or while the
+  /// map is not ready.
   const NavPath& resume(const NavMap& map, std::uint32_t budget = unlimited);
   /// Back to the state before any `start`, keeping the memory.
   void cancel();
@@ -54,7 +49,8 @@ class NavSearch {
   [[nodiscard]] bool is_searching() const { return path_.status == PathStatus::searching; }
   /// Whether `resume` would have to start over.
   [[nodiscard]] bool is_stale(const NavMap& map) const {
-    return is_searching() && path_.expansions > 0 && map_hash_ != detail::split_hash(map.content_hash());
+    return is_searching() && path_.expansions > 0 && map_hash_ != detail::split_hash(map.content_hash()) &&
+           !holds_overlay_of(map);
   }
   [[nodiscard]] const NavQuery& query() const { return query_; }
   [[nodiscard]] const NavPath& path() const { return path_; }
@@ -70,13 +66,16 @@ class NavSearch {
     if (archive.is_loading()) restarts_ = 0;
     if (archive.seldom("restarts", restarts_ > 0))
       archive.field("restarts", restarts_, Limits::between(0, most_restarts));
+    is_holding_ = archive.seldom("held", is_holding_);
+    if (is_holding_) archive.field("held", held_);
   }
 
  private:
   friend class NavSystem;
   friend class detail::Airspace;
 
-  static constexpr std::uint32_t most_restarts = 3;
+  static constexpr std::uint32_t restarts_within_budget = 3;
+  static constexpr std::uint32_t most_restarts = restarts_within_budget + 32;  // by then any budget is unlimited
 
   /// Memory that can be worked out again, so a copy starts without it.
   struct Work {
@@ -101,7 +100,15 @@ class NavSearch {
   };
 
   NavSearcher& searcher_for(const NavMap& map);
-  /// As `resume`, but always within the budget.
+  [[nodiscard]] bool holds_overlay_of(const NavMap& map) const {
+    return is_holding_ && held_.surface == detail::split_hash(map.hash());
+  }
+  /// Starts over unless `hash` is that of the content that it has been searching.
+  void keep_to(std::uint64_t hash);
+  /// Readies it for a slice of work on the map, and for one in the air with no map, `keep_to` does.
+  void follow(const NavMap& map);
+  [[nodiscard]] std::uint32_t after_restarts(std::uint32_t budget) const;
+  /// One slice, always within the budget.
   const NavPath& advance(const NavMap& map, std::uint32_t budget);
   /// The same for a flight. With no map it goes round `zones`. It starts over when `hash` changes.
   const NavPath& advance_in_air(const NavMap* map, const ZoneSet& zones, std::uint64_t hash,
@@ -112,6 +119,8 @@ class NavSearch {
   detail::SplitHash map_hash_{};
   NavPath path_;
   std::uint32_t restarts_ = 0;
+  bool is_holding_ = false;
+  detail::HeldOverlay held_;
   Work work_;
 };
 

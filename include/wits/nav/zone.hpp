@@ -76,7 +76,9 @@ struct ZoneHeights {
 
 namespace detail {
 
+class HeldMap;
 struct Footing;
+struct ZoneShapes;
 
 /// A zone, ready for queries.
 struct ZoneShape {
@@ -153,7 +155,9 @@ class ZoneSet {
  private:
   friend class NavMap;
   friend class NavSystem;
+  friend class detail::HeldMap;
   friend struct detail::Footing;
+  friend struct detail::ZoneShapes;
 
   /// For 64 zones, which of them touch each of 64 repeating strips across x, and then across z.
   using Strips = std::array<std::uint64_t, 128>;

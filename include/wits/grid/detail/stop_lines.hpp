@@ -71,6 +71,11 @@ class StopLines {
   [[nodiscard]] WITS_INLINE bool is_open(std::uint32_t slot) const {
     return ((unsigned{stops_[slot / 8]} ^ marks_[slot / 8]) >> slot % 8 & 1U) == 0;
   }
+  /// The same for 64 slots, from the lowest bit up.
+  [[nodiscard]] std::uint64_t open_from(std::uint32_t slot) const {
+    const auto open_at = [&](std::size_t byte) { return ~(word_at(stops_, byte) ^ word_at(marks_, byte)); };
+    return open_at(slot / 8) >> slot % 8 | open_at(slot / 8 + 1) << (8 - slot % 8);
+  }
   [[nodiscard]] std::size_t bytes() const { return stops_.capacity() + marks_.capacity(); }
 
  private:

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "link_edges.hpp"
+
+namespace wits::detail {
+
+/// A copy of a plain grid's bits with the zones laid into it, so that a search can still jump. The rim of an
+/// obstacle becomes a wall. Wherever that is not the whole truth, as along the outline of any other zone, cells
+/// halt every run, and the search goes from cell to cell. What it holds depends only on what was last laid.
+class LaidGrid {
+ public:
+  /// One serves all the radii in an eighth of a cell, and this many serve all who fit in a cell.
+  static constexpr std::size_t radius_classes = 4;
+  static std::size_t class_of(const Terrain& terrain);
+
+  /// Follows the map, in time that grows with the outlines of the zones that differ. The entries of the links
+  /// and the outlines of the tolls, which may be null, halt runs until the next call.
+  void lay(const Terrain& terrain, std::span<const LinkEdge> links, const Tolls* tolls);
+
+  /// Only its size, moves and jumps are filled in.
+  [[nodiscard]] const GridStorage& cells() const { return cells_; }
+  [[nodiscard]] WITS_INLINE bool halts_at(std::uint32_t slot) const { return (marks_[slot] & ~blocked) != 0; }
+  /// Whether a zone may bar a move from here that `cells` has, or allow one that it lacks.
+  [[nodiscard]] bool needs_tests(std::uint32_t slot) const { return (marks_[slot] & irregular) != 0; }
+  /// Whether a link or a toll is why it halts.
+  [[nodiscard]] bool is_for_trip(std::uint32_t slot) const { return (marks_[slot] & for_trip) != 0; }
+
+ private:
+  static constexpr unsigned blocked = 1;
+  static constexpr unsigned outline = 2;
+  static constexpr unsigned irregular = 4;
+  static constexpr unsigned for_trip = 8;
+
+  struct NearObstacle {
+    const Zone* zone = nullptr;
+    const ZoneShape* shape = nullptr;
+  };
+
+  void start_from(const Grid& grid);
+  void lay_zones(const ZoneSet& zones);
+  void lay_trip(const Terrain& terrain, std::span<const LinkEdge> links, const Tolls* tolls);
+  void gather_outline(const ZoneSet& zones, const Zone& zone);
+  void mark_by_zones(GridCell cell);
+  [[nodiscard]] bool has_irregular_move(GridCell cell);
+  void set_mark(GridCell cell, unsigned mark, bool is_set);
+  void update_moves_at(GridCell cell);
+  [[nodiscard]] Vec3 place_of(GridCell cell) const { return frame_.point_in(cell, 0.5, level_); }
+
+  const GridStorage* bare_ = nullptr;
+  std::optional<std::uint64_t> surface_hash_;
+  std::optional<std::uint64_t> content_hash_;
+  CellFrame frame_;
+  float level_ = 0;
+  double least_radius_ = 0;  ///< metres
+  double most_radius_ = 0;
+  ZoneSet zones_;
+  GridStorage cells_;
+  Vector<std::uint8_t> marks_;
+  Vector<GridCell> trip_cells_;
+  Vector<GridCell> gathered_;
+  Vector<NearObstacle> near_obstacles_;
+};
+
+}  // namespace wits::detail
