@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -32,6 +33,9 @@ struct Registration {
 /// Seconds of this process's CPU time that `work` took.
 double cpu_seconds(const std::function<void()>& work);
 double wall_seconds(const std::function<void()>& work);
+
+/// The most that `work` held at once through wits's allocator, and the input itself.
+double peak_bytes(std::size_t input, const std::function<void()>& work);
 
 struct Comparison {
   double baseline = 0;  ///< median seconds

@@ -169,6 +169,7 @@ Result<Report> run(const Settings& settings) {
       settings.full ? "does too" : fmt::format("every {}th", stride), rounds);
   report.table.push_back({"map", "Boost", "astar", "jps", "indexed", "index ms", "index MB"});
   std::array<std::vector<double>, methods.size()> ratios;
+  double worst_jps = math::infinity;
   for (const std::filesystem::path& file : *files) {
     Result<Map> map = load(file);
     WITS_TRY(map);
@@ -196,11 +197,13 @@ Result<Report> run(const Settings& settings) {
     }
     for (std::size_t at = 0; at < methods.size(); ++at)
       ratios[at].push_back(times[0][rounds / 2] / times[at + 1][rounds / 2]);
+    worst_jps = std::min(worst_jps, times[1][rounds / 2] / times[2][rounds / 2]);
     row.push_back(fmt::format("{:.0f}", indexing * 1e3));
     row.push_back(fmt::format("{:.1f}", static_cast<double>(map->grid.index_bytes()) / 1e6));
   }
   for (std::size_t at = 0; at < methods.size(); ++at)
     report.ratios.emplace_back(enum_names(methods[at])[at], geometric_mean(ratios[at]));
+  report.ratios.emplace_back("worst_jps", worst_jps);
   return report;
 }
 

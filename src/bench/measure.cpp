@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <cstddef>
 #include <ctime>
 #include <filesystem>
 #include <functional>
@@ -8,6 +9,7 @@
 #include <system_error>
 #include <vector>
 #include <wits/core/math.hpp>
+#include <wits/core/memory.hpp>
 
 #include "bench.hpp"
 
@@ -31,6 +33,26 @@ double wall_seconds(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double peak_bytes(std::size_t input, const std::function<void()>& work) {
+  struct Tally {
+    double held = 0;  // under 0 once it has freed what was there before
+    double peak = 0;
+  } tally;
+  const auto allocate = [](std::size_t size, std::size_t /*alignment*/, void* user) {
+    auto& counted = *static_cast<Tally*>(user);
+    counted.peak = std::max(counted.peak, counted.held += static_cast<double>(size));
+    return ::operator new(size);
+  };
+  const auto deallocate = [](void* block, std::size_t size, std::size_t /*alignment*/, void* user) {
+    static_cast<Tally*>(user)->held -= static_cast<double>(size);
+    ::operator delete(block);
+  };
+  const AllocatorHooks usual = set_allocator({allocate, deallocate, &tally});
+  work();
+  set_allocator(usual);
+  return tally.peak + static_cast<double>(input);
 }
 
 Comparison compare(int rounds, const std::function<double()>& baseline, const std::function<double()>& ours) {

@@ -17,6 +17,7 @@
 #include "bench.hpp"
 #include "blast_workload.hpp"
 #include "levels_workload.hpp"
+#include "routes.hpp"
 #ifdef WITS_HAS_EMBREE
 #include "sight_workload.hpp"
 #endif
@@ -116,7 +117,8 @@ Result<Report> run_nav(const Settings& settings) {
       "microseconds of CPU time from two positions to a path's corners, against dtNavMeshQuery on the same "
       "mesh; medians of 7 rounds over every pair, geometric mean over levels. A blast is timed on a "
       "multi-level map, first and then with a rewind. "
-      "Sight is rays of up to 30 m from eye to target, against Embree's rtcOccluded1 where that is installed";
+      "Sight is rays of up to 30 m from eye to target, against Embree's rtcOccluded1 where that is installed. "
+      "zoned_routes is on the Moving AI maps, bare against cluttered, and long_route is three steps' budget over the work of the longest route across a town of 4,096 cells";
   report.table.push_back({"level", "Detour", "wits", "ratio", "length over Detour's", "bake ms", "blast ms",
                           "again ms", "ratio"});
 #ifdef WITS_HAS_EMBREE
@@ -146,6 +148,12 @@ Result<Report> run_nav(const Settings& settings) {
   }
   report.ratios.emplace_back("navmesh_query", geometric_mean(ratios));
   if (!sight_ratios.empty()) report.ratios.emplace_back("sight_rays", geometric_mean(sight_ratios));
+  const Result<double> zoned = time_zoned_routes(settings);
+  WITS_TRY(zoned);
+  report.ratios.emplace_back("zoned_routes", *zoned);
+  const Result<double> steps = count_steps_across_town();
+  WITS_TRY(steps);
+  report.ratios.emplace_back("long_route", 3 / *steps);
   return report;
 }
 

@@ -235,27 +235,6 @@ const Format formats[] = {
 #endif
 };
 
-/// The most that `work` held at once through wits's allocator, and the input itself.
-double peak_bytes(std::size_t input, const std::function<void()>& work) {
-  struct Tally {
-    std::size_t held = 0;
-    std::size_t peak = 0;
-  } tally;
-  const auto allocate = [](std::size_t size, std::size_t /*alignment*/, void* user) {
-    auto& counted = *static_cast<Tally*>(user);
-    counted.peak = std::max(counted.peak, counted.held += size);
-    return ::operator new(size);
-  };
-  const auto deallocate = [](void* block, std::size_t size, std::size_t /*alignment*/, void* user) {
-    static_cast<Tally*>(user)->held -= size;
-    ::operator delete(block);
-  };
-  const AllocatorHooks usual = set_allocator({allocate, deallocate, &tally});
-  work();
-  set_allocator(usual);
-  return static_cast<double>(tally.peak + input);
-}
-
 Result<Report> run(const Settings& /*settings*/) {
   Report report;
   report.method =

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -14,6 +13,7 @@
 #include <wits/world.hpp>
 
 #include "bench.hpp"
+#include "streets.hpp"
 
 namespace wits::bench {
 namespace {
@@ -24,16 +24,12 @@ class Town {
  public:
   static constexpr double dt = 1.0 / 60;
 
-  explicit Town(std::uint32_t agents) : side_(static_cast<std::uint32_t>(std::sqrt(25.0 * agents))) {
-    std::vector<float> costs(std::size_t{side_} * side_, 1);
-    for (std::uint32_t cell = 0; cell < costs.size(); ++cell) {
-      if (is_house(cell % side_, cell / side_)) costs[cell] = 0;
-    }
-    combat_.set_map(share(*Grid::from_costs(side_, side_, costs))).value();
+  explicit Town(std::uint32_t agents) : streets_(Streets::of_area(25.0 * agents)) {
+    combat_.set_map(streets_.grid()).value();
     // The default budget for each thousand agents, so that a larger town skips no work.
     world.add_system<NavSystem>().set_options({.budget = NavOptions{}.budget / 1000 * agents}).value();
     for (std::uint32_t index = 0; index < agents; ++index) {
-      const Vec3 position = street_near({0, 0, 0}, side_);
+      const Vec3 position = streets_.anywhere();
       if (index % 10 != 0) {
         guards_.push_back(*combat_.spawn({.position = position, .senses = Senses{}}));
       } else {
@@ -67,7 +63,7 @@ class Town {
   }
   void send_everyone() {
     for (const auto* group : {&guards_, &runners_}) {
-      for (const EntityId agent : *group) crowd_.go_to(agent, street_near({0, 0, 0}, side_)).value();
+      for (const EntityId agent : *group) crowd_.go_to(agent, streets_.anywhere()).value();
     }
   }
 
@@ -89,28 +85,11 @@ class Town {
   World world;
 
  private:
-  static bool is_house(std::uint32_t x, std::uint32_t z) { return x % 16 >= 8 && z % 12 >= 6; }
-
-  /// A street cell within `range` metres on each axis.
-  Vec3 street_near(Vec3 center, std::uint32_t range) {
-    const auto near = [&](float middle) {
-      const auto at = static_cast<std::uint32_t>(middle);
-      const std::uint32_t low = at - std::min(at, range);
-      return low + random_.below(std::min(at + range, side_) - low);
-    };
-    for (;;) {
-      const std::uint32_t x = near(center.x);
-      const std::uint32_t z = near(center.z);
-      if (!is_house(x, z)) return {static_cast<float>(x) + 0.5F, 0, static_cast<float>(z) + 0.5F};
-    }
-  }
-
   void send(EntityId agent, std::uint32_t range) {
-    crowd_.go_to(agent, street_near(world.entities()[agent].position, range)).value();
+    crowd_.go_to(agent, streets_.near(world.entities()[agent].position, range)).value();
   }
 
-  std::uint32_t side_;
-  Random random_ = Random::mixed(1, 0);
+  Streets streets_;
   CombatSystem& combat_ = world.add_system<CombatSystem>();
   CrowdSystem& crowd_ = world.add_system<CrowdSystem>();
   std::vector<EntityId> guards_;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <nlohmann/json.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -12,6 +13,7 @@
 #include <wits/core/text.hpp>
 #include <wits/core/value.hpp>
 
+#include "fold.hpp"
 #include "origin_marks.hpp"
 #include "text_cursor.hpp"
 
@@ -21,6 +23,9 @@ namespace {
 constexpr std::size_t npos = std::string_view::npos;
 
 bool is_space(char byte) { return byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r'; }
+
+bool is_bracket(char byte) { return byte == '[' || byte == ']' || byte == '{' || byte == '}'; }
+bool ends_word(char byte) { return byte == ',' || byte == ']' || byte == '}' || is_space(byte); }
 
 /// The offset just past the string that opens at `quote`.
 std::size_t end_of_string(std::string_view text, std::size_t quote) {
@@ -72,12 +77,12 @@ class TreeBuilder {
  public:
   using Json = nlohmann::json;
 
-  TreeBuilder(std::string_view original, std::string_view parsed, const ParseOptions& options)
+  TreeBuilder(std::string_view original, std::string_view parsed, const ParseOptions& options, bool folds)
       : original_(original),
         parsed_(parsed),
         options_(options),
         cursor_(original),
-        has_origins_(original.starts_with(detail::origins_header)) {}
+        has_origins_(original.starts_with(detail::origins_header)), folds_(folds) {}
 
   bool null() { return add({}); }
   bool boolean(bool value) { return add(value); }
@@ -93,7 +98,8 @@ class TreeBuilder {
 
   bool key(const Json::string_t& name) {
     take_token();
-    open_.back().key = name;
+    keys_.push_back({name, detail::hash_of_key(name)});
+    if (is_packing()) packer_.add_key(name, keys_.back().hash);
     return true;
   }
 
@@ -133,8 +139,17 @@ class TreeBuilder {
  private:
   struct Open {
     Value container;
-    Name key;
+    std::uint32_t children = 0;
   };
+  /// Of an object that is open, with the place of its value.
+  struct Key {
+    Name name;
+    std::uint64_t hash = 0;
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+  };
+
+  [[nodiscard]] bool is_packing() const { return open_.size() > fold_depth_; }
 
   [[nodiscard]] bool is_decimal_comma(std::size_t at) const {
     const auto is_digit = [&](std::size_t place) {
@@ -149,63 +164,98 @@ class TreeBuilder {
     cursor_.advance_to(offset_);
     if (parsed_[offset_] == '"') {
       offset_ = end_of_string(parsed_, offset_);
-    } else if (std::string_view("[]{}").find(parsed_[offset_]) != npos) {
+    } else if (is_bracket(parsed_[offset_])) {
       ++offset_;
     } else {
-      offset_ = std::min(parsed_.find_first_of(" \t\r\n,]}", offset_), parsed_.size());
+      while (offset_ < parsed_.size() && !ends_word(parsed_[offset_])) ++offset_;
     }
   }
 
-  Value placed(Value value) {
+  void place(Value& value) {
     const std::size_t gap = offset_;
     take_token();
     value.set_origin(cursor_.line(), cursor_.column());
     if (has_origins_)
       read_origin(original_.substr(gap, parsed_.find_first_not_of(" \t\r\n,:", gap) - gap), value);
-    return value;
+    if (open_.empty()) return;
+    ++open_.back().children;
+    if (!open_.back().container.is_object()) return;
+    keys_.back().line = value.line();
+    keys_.back().column = value.column();
   }
 
-  bool add(Value value) { return attach(placed(std::move(value))); }
-
-  bool attach(Value value) {
-    if (open_.empty()) {
-      root_ = std::move(value);
-    } else if (Open& parent = open_.back(); parent.container.is_array()) {
-      parent.container.push_back(std::move(value));
-    } else {
-      parent.container.append(parent.key, std::move(value));
-    }
+  bool add(Value value) {
+    place(value);
+    is_packing() ? packer_.add(value) : attach(std::move(value));
     return true;
   }
 
+  void attach(Value value) {
+    if (open_.empty()) {
+      root_ = std::move(value);
+    } else if (Value& parent = open_.back().container; parent.is_array()) {
+      parent.push_back(std::move(value));
+    } else {
+      parent.append(keys_.back().name, std::move(value));
+    }
+  }
+
   bool open(Value container) {
-    open_.push_back({placed(std::move(container)), {}});
+    place(container);
+    if (folds_ && !is_packing() && container.is_object() && !open_.empty() && open_.back().container.is_array())
+      fold_depth_ = open_.size();
+    open_.push_back({std::move(container)});
+    if (is_packing()) packer_.add(open_.back().container);
     return open_.size() <= options_.max_depth ||
-           refuse(ErrorCode::limit_exceeded, place_of(open_.back().container),
+           refuse(ErrorCode::limit_exceeded, place_of(open_.back().container.line(), open_.back().container.column()),
                   detail::concat("arrays and objects nest deeper than the limit of ", options_.max_depth));
   }
 
   bool close() {
     take_token();
+    const bool was_packing = is_packing();
+    if (was_packing) packer_.close(open_.back().children);
     Value container = std::move(open_.back().container);
     open_.pop_back();
-    return attach(std::move(container));
+    if (is_packing()) return true;
+    fold_depth_ = npos;
+    attach(was_packing ? packer_.take() : std::move(container));
+    return true;
   }
 
+  /// Drops the keys of the object that ends.
   bool has_no_repeated_key() {
-    by_name_.clear();
-    for (const Value::Member& member : open_.back().container.members()) by_name_.push_back(&member);
-    std::ranges::sort(by_name_, [](auto* a, auto* b) { return std::tie(a->name, a) < std::tie(b->name, b); });
-    const auto first =
-        std::ranges::adjacent_find(by_name_, [](auto* a, auto* b) { return a->name == b->name; });
-    return first == by_name_.end() ||
-           refuse(ErrorCode::duplicate, place_of(first[1]->value),
-                  detail::concat("the key ", detail::quote(first[0]->name), " was already given on line ",
-                                 first[0]->value.line()));
+    const std::span<const Key> keys = std::span(keys_).last(open_.back().children);
+    const Key* repeat = may_repeat(keys) ? first_of_repeated(keys) : nullptr;
+    if (repeat == nullptr) {
+      keys_.resize(keys_.size() - keys.size());
+      return true;
+    }
+    const Key& again = *std::ranges::find(repeat + 1, keys.data() + keys.size(), repeat->name, &Key::name);
+    return refuse(ErrorCode::duplicate, place_of(again.line, again.column),
+                  detail::concat("the key ", detail::quote(repeat->name), " was already given on line ", repeat->line));
   }
 
-  [[nodiscard]] SourcePlace place_of(const Value& value) const {
-    return {.file = std::string(options_.file), .line = value.line(), .column = value.column()};
+  static bool may_repeat(std::span<const Key> keys) {
+    constexpr std::size_t few = 48;
+    if (keys.size() > few) return true;
+    bool has_twins = false;
+    for (std::size_t one = 1; one < keys.size(); ++one) {
+      for (std::size_t other = 0; other < one; ++other) has_twins |= keys[one].hash == keys[other].hash;
+    }
+    return has_twins;
+  }
+
+  const Key* first_of_repeated(std::span<const Key> keys) {
+    by_name_.clear();
+    for (const Key& key : keys) by_name_.push_back(&key);
+    std::ranges::sort(by_name_, [](auto* a, auto* b) { return std::tie(a->name, a) < std::tie(b->name, b); });
+    const auto first = std::ranges::adjacent_find(by_name_, [](auto* a, auto* b) { return a->name == b->name; });
+    return first != by_name_.end() ? *first : nullptr;
+  }
+
+  [[nodiscard]] SourcePlace place_of(std::uint32_t line, std::uint32_t column) const {
+    return {.file = std::string(options_.file), .line = line, .column = column};
   }
 
   bool refuse(ErrorCode code, SourcePlace place, std::string cause) {
@@ -218,41 +268,52 @@ class TreeBuilder {
   const ParseOptions& options_;
   TextCursor cursor_;
   bool has_origins_;
+  bool folds_;
   std::size_t offset_ = 0;
   Vector<Open> open_;
-  Vector<const Value::Member*> by_name_;
+  Vector<Key> keys_;
+  Vector<const Key*> by_name_;
+  std::size_t fold_depth_ = npos;  ///< how many are open outside the object that is being packed
+  detail::Fold::Packer packer_;
   Value root_;
   Result<void> outcome_;
 };
 
-}  // namespace
-
-Result<Value> parse_json(std::string_view bytes, const ParseOptions& options) {
+Result<Value> parse(std::string_view bytes, const ParseOptions& options, bool folds) {
   if (bytes.size() > options.max_bytes) {
     return Error(ErrorCode::limit_exceeded, place_in_text({}, 0, options.file),
                  detail::concat("the file has ", bytes.size(), " bytes; the limit is ", options.max_bytes));
   }
-  const Result<std::string> text = decode_text(bytes, options.file);
-  if (!text) return text.error();
+  // A large save is not copied.
+  const bool is_decoded = bytes.starts_with("{\"") && is_valid_utf8(bytes);
+  const Result<std::string> decoded = is_decoded ? std::string() : decode_text(bytes, options.file);
+  WITS_TRY(decoded);
+  const std::string_view text = is_decoded ? bytes : *decoded;
   const auto syntax_error = [&](std::size_t offset, const char* cause) {
-    return Error(ErrorCode::syntax, place_in_text(*text, offset, options.file), cause);
+    return Error(ErrorCode::syntax, place_in_text(text, offset, options.file), cause);
   };
   // nlohmann takes a zero byte for the end of the text, and would ignore what follows it.
-  if (const std::size_t zero = text->find('\0'); zero != npos)
+  if (const std::size_t zero = text.find('\0'); zero != npos)
     return syntax_error(zero, "unexpected zero byte");
-  const bool has_comments = options.authored || text->starts_with(detail::origins_header);
+  const bool has_comments = options.authored || text.starts_with(detail::origins_header);
   std::string blanked;
   if (has_comments) {
-    blanked = *text;
+    blanked = text;
     if (const std::size_t open = blank_out_extensions(blanked); open != npos) {
       return syntax_error(open, "this comment is never closed");
     }
   }
-  const std::string_view parsed = has_comments ? blanked : *text;
+  const std::string_view parsed = has_comments ? std::string_view(blanked) : text;
   if (std::ranges::all_of(parsed, is_space)) return syntax_error(0, "the file is empty");
-  TreeBuilder builder(*text, parsed, options);
+  TreeBuilder builder(text, parsed, options, folds);
   nlohmann::json::sax_parse(parsed.begin(), parsed.end(), &builder);
   return builder.result();
 }
+
+}  // namespace
+
+Result<Value> parse_json(std::string_view bytes, const ParseOptions& options) { return parse(bytes, options, false); }
+
+Result<Value> detail::parse_folded_json(std::string_view bytes, const ParseOptions& options) { return parse(bytes, options, true); }
 
 }  // namespace wits

@@ -24,14 +24,14 @@ class detail::JsonPrinter {
     } else if (value.is_number()) {
       print_number(value);
     } else if (value.is_string()) {
-      print_string(value.as_string());
+      append_json_string(out_, value.as_string());
     } else if (value.is_array()) {
       const auto is_flat = [](const Value& element) { return !element.is_array() && !element.is_object(); };
       const bool one_line = std::ranges::all_of(value.elements(), is_flat);
       print_children("[]", value.elements(), one_line, [&](const Value& element) { print(element); });
     } else {
       print_children("{}", value.members(), value.members().empty(), [&](const Value::Member& member) {
-        print_string(member.name);
+        append_json_string(out_, member.name);
         out_ += indent_ > 0 ? ": " : ":";
         print(member.value);
       });
@@ -79,30 +79,35 @@ class detail::JsonPrinter {
     }
   }
 
-  void print_string(std::string_view text) {
-    constexpr std::string_view escaped = "\"\\\b\f\n\r\t";
-    constexpr std::string_view letters = "\"\\bfnrt";
-    out_ += '"';
-    while (!text.empty()) {
-      const std::string_view before = text;
-      const char32_t point = detail::take_code_point(text);
-      if (point == detail::invalid_code_point) {
-        out_ += "\xEF\xBF\xBD";
-      } else if (point >= 0x20 && point != '"' && point != '\\') {
-        out_ += before.substr(0, before.size() - text.size());
-      } else if (const std::size_t at = escaped.find(before.front()); at != std::string_view::npos) {
-        out_.append(1, '\\').append(1, letters[at]);
-      } else {
-        out_.append("\\u").append(detail::to_hex(point), 12, 4);
-      }
-    }
-    out_ += '"';
-  }
-
   std::string& out_;
   std::size_t indent_;
   std::size_t depth_ = 0;
 };
+
+void detail::append_json(std::string& out, const Value& value) { JsonPrinter(out, 0).print(value); }
+
+void detail::append_json_string(std::string& out, std::string_view text) {
+  constexpr std::string_view escaped = "\"\\\b\f\n\r\t";
+  constexpr std::string_view letters = "\"\\bfnrt";
+  const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; };
+  const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+  out += '"';
+  out += text.substr(0, plain);
+  for (text.remove_prefix(plain); !text.empty();) {
+    const std::string_view before = text;
+    const char32_t point = take_code_point(text);
+    if (point == invalid_code_point) {
+      out += "\xEF\xBF\xBD";
+    } else if (point >= 0x20 && point != '"' && point != '\\') {
+      out += before.substr(0, before.size() - text.size());
+    } else if (const std::size_t at = escaped.find(before.front()); at != std::string_view::npos) {
+      out.append(1, '\\').append(1, letters[at]);
+    } else {
+      out.append("\\u").append(to_hex(point), 12, 4);
+    }
+  }
+  out += '"';
+}
 
 std::string Value::to_json(int indent) const {
   std::string out;

@@ -1,6 +1,7 @@
 // Hashes are taken over this text, and saves record those hashes, so it may never change. fmt supplies the
 // shortest digits that read back as the same number. The notation is ours, because fmt's differs between its
 // versions.
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -60,10 +61,12 @@ void append_real(std::string& out, Real value) {
     return;
   }
   std::array<char, 32> text{};
-  char* const end = fmt::format_to_n(text.data(), text.size(), "{}", std::abs(value)).out;
+  const Real size = std::abs(value);
+  char* const end = fmt::format_to(text.data(), FMT_COMPILE("{}"), size);
   // Zero is told by its text, since a thread that flushes small numbers would take them for it.
-  if (end == text.data() + 1) {
-    out += text[0];
+  const bool is_ours = end == text.data() + 1 || (size > 0.001F && size < 1e6F && end[-1] != '0');
+  if (is_ours) {
+    out.append(text.data(), static_cast<std::size_t>(end - text.data()));
   } else {
     append_decimal(out, decimal_of(text.data(), end));
   }

@@ -10,6 +10,7 @@
 #include <wits/core/serialize.hpp>
 
 #include "checking_backend.hpp"
+#include "fold.hpp"
 
 namespace wits::detail {
 namespace {
@@ -153,7 +154,9 @@ class TreeReader final : public CheckingBackend {
   [[nodiscard]] const Value& node() const { return *open_.back().value; }
 
   bool descend(const Value& child) {
-    open_.push_back({.value = &child, .is_lenient = open_.back().is_lenient});
+    const Fold* fold = Fold::of(child);
+    if (fold != nullptr) fold->unfold_into(row_);
+    open_.push_back({.value = fold != nullptr ? &row_ : &child, .is_lenient = open_.back().is_lenient});
     return true;
   }
 
@@ -247,6 +250,7 @@ class TreeReader final : public CheckingBackend {
 
   const ParseOptions& options_;
   Vector<Node> open_;
+  Value row_;  ///< the fold that was last entered; none lies within another
   Vector<std::uint8_t> used_;
   Vector<Name> asked_;
   LoadReport report_;

@@ -11,6 +11,8 @@
 #include <wits/core/text.hpp>
 #include <wits/core/value.hpp>
 
+#include "fold.hpp"
+
 namespace wits {
 namespace {
 
@@ -87,6 +89,7 @@ std::span<const Value> Value::elements() const {
 
 std::span<const Value::Member> Value::members() const {
   if (!is_object() || !children_) return {};
+  if (is_folded_) return detail::Fold::of(*this)->unfolded().members();
   return *static_cast<const Vector<Member>*>(children_.get());
 }
 
@@ -109,6 +112,7 @@ const Value& Value::operator[](std::size_t index) const {
 template <class T>
 Vector<T>& Value::own_children(Kind kind) {
   WITS_ASSERT(kind_ == kind || is_null(), "the value is of another type");
+  if (is_folded_) *this = Value(detail::Fold::of(*this)->unfolded());
   kind_ = kind;
   if (!children_) {
     children_ = make_shared_object<Vector<T>>();

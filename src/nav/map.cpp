@@ -41,6 +41,19 @@ std::optional<Vec3> NavMap::random_point_near(Vec3 center, float range, Random& 
   return slide(*start, *start + (hit.point - *start) * static_cast<float>(random.next()), radius);
 }
 
+void NavMap::for_each_edge(FunctionRef<void(Vec3, Vec3, Vec3)> visit) const {
+  for_each_polygon([&](std::span<const Vec3> corners) {
+    Vec3 middle{};
+    for (const Vec3 corner : corners) middle += (corner - corners[0]) / static_cast<float>(corners.size());
+    for (std::size_t index = 0; index < corners.size(); ++index) {
+      const Vec3 from = corners[index];
+      const Vec3 to = corners[(index + 1) % corners.size()];
+      const Vec3 side = local_frame(unit(on_ground(to - from))).side;
+      visit(from, to, dot(side, from - corners[0] - middle) > 0 ? side : -side);
+    }
+  });
+}
+
 std::optional<ZoneHit> NavMap::obstacle_on_walk(Vec3 from, Vec3 to, float radius) const {
   from.y = height(from).value_or(from.y);
   to.y = height(to).value_or(to.y);

@@ -123,15 +123,26 @@ class PlainMap final : public detail::CellMap {
 
   /// One rectangle for each run of walkable cells in a row.
   void for_each_polygon(FunctionRef<void(std::span<const Vec3>)> visit) const override {
-    const auto corner = [&](std::int32_t x, std::int32_t y) { return frame().point_in({x, y}, 0, level()); };
-    for (std::int32_t y = 0; y < grid_->height(); ++y) {
-      for (std::int32_t x = 0; x < grid_->width(); ++x) {
-        const std::int32_t first = x;
-        while (grid_->is_walkable({x, y})) ++x;
-        if (x > first)
-          visit(std::array{corner(first, y), corner(first, y + 1), corner(x, y + 1), corner(x, y)});
+    for_each_run([&](std::int32_t first, std::int32_t end, std::int32_t y) {
+      visit(std::array{corner(first, y), corner(first, y + 1), corner(end, y + 1), corner(end, y)});
+    });
+  }
+
+  void for_each_edge(FunctionRef<void(Vec3, Vec3, Vec3)> visit) const override {
+    for_each_run([&](std::int32_t first, std::int32_t end, std::int32_t y) {
+      visit(corner(first, y), corner(first, y + 1), {-1, 0, 0});
+      for (std::int32_t x = first; x < end; ++x) {
+        const std::int32_t from = x;
+        while (x < end && !grid_->is_walkable({x, y + 1})) ++x;
+        if (x > from) visit(corner(from, y + 1), corner(x, y + 1), {0, 0, 1});
       }
-    }
+      visit(corner(end, y + 1), corner(end, y), {1, 0, 0});
+      for (std::int32_t x = end; x > first; --x) {
+        const std::int32_t from = x;
+        while (x > first && !grid_->is_walkable({x - 1, y - 1})) --x;
+        if (x < from) visit(corner(from, y), corner(x, y), {0, 0, -1});
+      }
+    });
   }
 
   /// The walls, each straight stretch as one line.
@@ -155,6 +166,19 @@ class PlainMap final : public detail::CellMap {
   }
 
  private:
+  [[nodiscard]] Vec3 corner(std::int32_t x, std::int32_t y) const { return frame().point_in({x, y}, 0, level()); }
+
+  /// Each stretch of walkable cells in a row.
+  void for_each_run(FunctionRef<void(std::int32_t first, std::int32_t end, std::int32_t y)> visit) const {
+    for (std::int32_t y = 0; y < grid_->height(); ++y) {
+      for (std::int32_t x = 0; x < grid_->width(); ++x) {
+        const std::int32_t first = x;
+        while (grid_->is_walkable({x, y})) ++x;
+        if (x > first) visit(first, x, y);
+      }
+    }
+  }
+
   [[nodiscard]] float level() const { return grid_->placement().origin.y; }
   [[nodiscard]] Node node_of(GridCell cell) const {
     return static_cast<Node>(cell.y * grid_->width() + cell.x);

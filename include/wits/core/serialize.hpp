@@ -39,7 +39,14 @@ using Visit = FunctionRef<void(Archive&)>;
 /// See `ArchiveBackend::takes_notes`.
 enum class Notes : std::uint8_t { taken, left_out };
 
+struct WrittenText {
+  std::string text;
+  std::uint64_t sum_of_keys = 0;  ///< of all that is under the top-level key `summed`
+};
+
 Value write_tree(Visit visit, Notes notes = Notes::taken);
+/// The JSON of that tree, which is never made.
+WrittenText write_text(Visit visit, std::string_view summed = {});
 Result<LoadReport> read_tree(const Value& tree, const ParseOptions& options, Visit visit);
 Result<void> validate_in_place(Visit visit);
 
@@ -110,7 +117,7 @@ Value to_value(const T& object) {
 
 template <class T>
 std::string to_json(const T& object, int indent = 0) {
-  return to_value(object).to_json(indent);
+  return indent > 0 ? to_value(object).to_json(indent) : detail::write_text(detail::visit_of(object)).text;
 }
 
 /// Loads into a live object. A refusal leaves every listed field as it was.
@@ -125,7 +132,7 @@ Result<LoadReport> load_value(T& object, const Value& tree, const ParseOptions& 
 
 template <class T>
 Result<LoadReport> load_json(T& object, std::string_view bytes, const ParseOptions& options = {}) {
-  const Result<Value> tree = parse_json(bytes, options);
+  const Result<Value> tree = detail::parse_folded_json(bytes, options);
   if (!tree) return tree.error();
   return load_value(object, *tree, options);
 }

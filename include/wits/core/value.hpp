@@ -20,8 +20,9 @@
 namespace wits {
 
 namespace detail {
+class Fold;
 class JsonPrinter;
-}
+}  // namespace detail
 
 /// Any JSON value: the payload of a message or intent, an explanation, or a parsed file. Copies share
 /// their contents until one is changed, so copying never allocates. Objects keep their order.
@@ -105,6 +106,7 @@ class Value {
   friend bool operator==(const Value& a, const Value& b);
 
  private:
+  friend class detail::Fold;
   friend class detail::JsonPrinter;
 
   enum class Kind : std::uint8_t { null, boolean, natural, negative, single, real, string, array, object };
@@ -118,6 +120,7 @@ class Value {
   std::uint32_t line_ = 0;
   std::uint32_t column_ = 0;
   Kind kind_ = Kind::null;
+  bool is_folded_ = false;  ///< if so, `children_` is a `Fold`
 };
 
 struct ParseOptions {
@@ -134,4 +137,17 @@ struct ParseOptions {
 /// Parses JSON in any encoding that `decode_text` takes. A repeated key is refused.
 Result<Value> parse_json(std::string_view bytes, const ParseOptions& options = {});
 
+namespace detail {
+
+/// The same, but each object in an array stays packed until it is looked at, so a large file takes little
+/// memory. The tree is for one thread.
+Result<Value> parse_folded_json(std::string_view bytes, const ParseOptions& options);
+/// Of the hashes of every key in a tree, in any order.
+std::uint64_t sum_of_keys(const Value& tree);
+
+/// These append what `Value::to_json` gives.
+void append_json(std::string& out, const Value& value);
+void append_json_string(std::string& out, std::string_view text);
+
+}  // namespace detail
 }  // namespace wits

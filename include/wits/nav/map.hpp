@@ -160,6 +160,8 @@ class NavMap {
 
   /// Covers the walkable surface with convex polygons, for a viewer to fill.
   virtual void for_each_polygon(FunctionRef<void(std::span<const Vec3> corners)> visit) const = 0;
+  /// Visits straight lines that cover the rim of that surface, and may lie inside it too. `outward` is level.
+  virtual void for_each_edge(FunctionRef<void(Vec3 from, Vec3 to, Vec3 outward)> visit) const;
   /// Lines on the layer "map": by default, the outlines of those polygons.
   virtual void draw(DebugDraw& draw) const;
 

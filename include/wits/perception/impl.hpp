@@ -12,4 +12,5 @@
 #include <wits/perception/impl/scent.hpp>
 #include <wits/perception/impl/sense_phase.hpp>
 #include <wits/perception/impl/target_id.hpp>
+#include <wits/perception/impl/throng.hpp>
 #include <wits/perception/impl/vision.hpp>

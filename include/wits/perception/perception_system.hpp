@@ -11,13 +11,17 @@
 #include <wits/core/names.hpp>
 #include <wits/core/registry.hpp>
 #include <wits/core/stage.hpp>
+#include <wits/perception/detail/knowers.hpp>
 #include <wits/perception/senses.hpp>
 
 namespace wits {
 
+class Relations;
+
 namespace detail {
 struct SensesDefinition;
-}
+class Throng;
+}  // namespace detail
 
 /// Lets the entities of a world see, hear, feel, smell and remember. It raises "spotted", "lost" and "heard".
 ///
@@ -130,6 +134,7 @@ class PerceptionSystem final : public System {
     Vector<VisibleTarget> visible;
     PerceptionMemory memory;
     std::optional<HeardNoise> last_heard;
+    std::uint8_t narrowings = 0;  ///< a hint for `Throng`, which is no part of the state
 
     void prefetch_held() const {
       detail::prefetch_items(visible);
@@ -176,6 +181,7 @@ class PerceptionSystem final : public System {
   static constexpr std::size_t max_pending_noises = 100000;
   static constexpr std::size_t max_recent_noises = 256;
   static constexpr double recent_noise_seconds = 1;
+  static constexpr std::uint32_t removals_before_listing = 4;
 
   [[nodiscard]] Result<void> can_change(std::string_view call) const;
   [[nodiscard]] Result<void> expect_observer(EntityId entity) const;
@@ -185,6 +191,8 @@ class PerceptionSystem final : public System {
   static void fit_memory(Observer& row);
   void stagger(EntityId entity, Observer& row) const;
   void refit_observers(const Definition& definition);
+  void list_knowers();
+  void lose_removed(EntityId observer, Observer& row, EntityId target);
   void observer_fields(Archive& archive, EntityId entity, Observer& row);
   void senses_fields(Archive& archive, Observer& row);
 
@@ -193,6 +201,7 @@ class PerceptionSystem final : public System {
   static IndexedTarget as_indexed(EntityId entity, const Vehicle& body, const PerceivableOptions& options);
   static void prefetch_memory(const Observer& row);
   void look(EntityId entity, const Vehicle& body, Observer& row);
+  void find_in_reach(EntityId entity, const Vehicle& body, Observer& row);
   [[nodiscard]] double reach_of(const Senses& senses) const;
   /// Adds to `stimuli_`, if any sense but smell finds the target.
   SightReport sense_target(EntityId entity, const Vehicle& body, const Observer& row,
@@ -242,12 +251,16 @@ class PerceptionSystem final : public System {
   Vector<NoiseEvent> pending_;
   Vector<NoiseEvent> recent_;        ///< oldest first, for reports and drawing
   Vector<EntityId> known_inactive_;  ///< targets that are sure to be in no observer's `visible`
+  std::uint32_t removals_ = 0;       ///< of targets since the last sense phase, up to `removals_before_listing`
+  detail::Knowers knowers_;          ///< once there have been that many
 
   // Scratch for one sense phase.
   bool sensing_ = false;
+  const Relations* relations_ = nullptr;
   SpatialIndex target_index_;
   Vector<IndexedTarget> indexed_targets_;
   Vector<Vec3> target_positions_;
+  Shared<detail::Throng> throng_;
   float most_prominent_ = 0;
   float loudest_footsteps_ = 0;
   Vector<Stimulus> stimuli_;

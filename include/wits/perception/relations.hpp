@@ -13,6 +13,10 @@
 
 namespace wits {
 
+namespace detail {
+class Throng;
+}
+
 /// How one entity feels about another. It need not be mutual.
 enum class Attitude : std::uint8_t { ignore, curious, friendly, fear, hostile, prey };
 
@@ -131,6 +135,8 @@ class Relations final : public System {
   [[nodiscard]] Value explain(EntityId entity) const override;
 
  private:
+  friend class detail::Throng;
+
   struct Feeling {
     EntityId other{};
     Attitude attitude = Attitude::ignore;

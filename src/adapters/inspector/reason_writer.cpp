@@ -1,6 +1,5 @@
 #include "reason_writer.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -9,21 +8,6 @@
 #include <utility>
 
 namespace wits::detail::inspector {
-namespace {
-
-/// Nearly all text here needs no escape, and printing a `Value` for each would take most of a page's time.
-void append_text(std::string& out, std::string_view text) {
-  const auto is_plain = [](char letter) {
-    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
-  };
-  if (std::ranges::all_of(text, is_plain)) {
-    out.append(1, '"').append(text).append(1, '"');
-  } else {
-    out += Value(text).to_json();
-  }
-}
-
-}  // namespace
 
 std::size_t ReasonWriter::number_of(const Value& outline) {
   constexpr std::size_t most_addresses = 256;
@@ -49,7 +33,7 @@ void ReasonWriter::append_value(std::string& out, const Value& value, bool is_ex
     }
     for (const auto& [key, member] : value.members()) {
       if (out.size() > start) out += ',';
-      append_text(out, key);
+      append_json_string(out, key);
       out += ':';
       const bool is_outline = key == "outline" && (member["states"].is_array() || member["type"].is_string());
       append_value(out, is_outline ? Value::object({{"$outline", number_of(member)}}) : member,
@@ -57,14 +41,14 @@ void ReasonWriter::append_value(std::string& out, const Value& value, bool is_ex
     }
     out += value.is_array() ? ']' : '}';
   } else if (value.is_string()) {
-    append_text(out, value.as_string());
+    append_json_string(out, value.as_string());
   } else if (is_exact && value.to_int64() && std::abs(value.as_number()) >= most_whole) {
-    append_text(out, value.to_json());
+    append_json_string(out, value.to_json());
   } else if (!is_exact && value.is_number() && std::abs(value.as_number()) < 1e12) {
     const double scale = std::abs(value.as_number()) < 0.1 ? 1e5 : 1e3;
     append_number(out, std::round(value.as_number() * scale) / scale + 0.0);
   } else {
-    out += value.to_json();
+    append_json(out, value);
   }
 }
 
@@ -73,9 +57,9 @@ void ReasonWriter::write(std::string& out, std::uint64_t tick, double now, const
   const std::size_t start = out.size();
   for (const Sentence& sentence : describe_reasons(why, now, labels)) {
     out += out.size() > start ? ",[" : "[";
-    append_text(out, sentence.system);
+    append_json_string(out, sentence.system);
     out += concat(',', sentence.depth, ',');
-    append_text(out, sentence.text);
+    append_json_string(out, sentence.text);
     out += ']';
   }
   out += "],";

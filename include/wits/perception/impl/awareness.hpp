@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 #include <wits/perception/detail/sensing.hpp>
+#include <wits/perception/detail/throng.hpp>
 #include <wits/perception/perception_system.hpp>
-#include <wits/perception/relations.hpp>
 
 namespace wits {
 namespace detail {
@@ -100,9 +100,7 @@ WITS_IMPL void PerceptionSystem::make_room(EntityId entity, Observer& row) {
   if (memory.size() + stimuli_.size() <= capacity) return;
   const Relations* relations = stage_.find<Relations>();
   const auto matters = [&](EntityId target) {
-    if (relations == nullptr || !target) return true;
-    const Attitude attitude = relations->attitude(entity, target);
-    return attitude != Attitude::friendly && attitude != Attitude::ignore;
+    return relations == nullptr || !target || !detail::is_bystander(relations->attitude(entity, target));
   };
   claims_.clear();
   for (const Stored& record : memory.records_)
@@ -174,6 +172,7 @@ WITS_IMPL Result<void> PerceptionSystem::tell(EntityId observer, const TargetId&
   WITS_TRY(PerceptionMemory::validate_sighting(target, position, time, confidence));
   Observer& row = *observers_.find(observer);
   if (!admits(observer, row, target, confidence)) return {};
+  if (removals_ == removals_before_listing) knowers_.add(target.entity(), observer);
   Stored& record = row.memory.note_sighting(target, position, time, confidence);
   if (row.definition->senses.awareness)
     record.awareness = math::larger(record.awareness, detail::as_fraction(confidence));

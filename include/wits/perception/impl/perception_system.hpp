@@ -7,6 +7,7 @@
 #include <wits/core/detail/definitions.hpp>
 #include <wits/core/detail/name_book.hpp>
 #include <wits/perception/detail/sensing.hpp>
+#include <wits/perception/detail/throng.hpp>
 #include <wits/perception/perception_system.hpp>
 
 namespace wits {
@@ -28,7 +29,7 @@ WITS_IMPL bool PerceptionSystem::seeks(const Observer& row, EntityId target) con
 }
 
 WITS_IMPL PerceptionSystem::PerceptionSystem(Stage& stage)
-    : stage_(stage), names_(detail::NameBook::of(stage)) {
+    : stage_(stage), names_(detail::NameBook::of(stage)), throng_(make_shared_object<detail::Throng>()) {
   stage.keep_definitions(this, [this] {
     return [this, senses = detail::copy_entries(definitions_), walls = walls_] {
       detail::restore_entries(definitions_, senses);
@@ -139,15 +140,32 @@ WITS_IMPL bool PerceptionSystem::remove_target(EntityId entity) {
   can_change("remove_target").value();
   if (!targets_.erase(entity)) return false;
   trails_.erase(entity);
-  const TargetId target = entity;
-  observers_.for_each(stage_.entities(), [&](EntityId observer, Observer& row) {
-    drop_record(observer, row, target, "removed");
-    const auto visible = std::ranges::find(row.visible, entity, &VisibleTarget::entity);
-    if (visible == row.visible.end()) return;
-    lose(observer, row, *visible, "removed");
-    row.visible.erase(visible);
-  });
+  if (removals_ < removals_before_listing && ++removals_ == removals_before_listing) list_knowers();
+  if (removals_ < removals_before_listing) {
+    observers_.for_each(stage_.entities(), [&](EntityId observer, Observer& row) { lose_removed(observer, row, entity); });
+    return true;
+  }
+  for (const EntityId observer : knowers_.of(entity)) {
+    Observer* row = observers_.find(observer);
+    if (row != nullptr && stage_.entities().contains(observer)) lose_removed(observer, *row, entity);
+  }
   return true;
+}
+
+WITS_IMPL void PerceptionSystem::list_knowers() {
+  knowers_.clear();
+  observers_.for_each(stage_.entities(), [&](EntityId observer, const Observer& row) {
+    for (const VisibleTarget& visible : row.visible) knowers_.add(visible.entity, observer);
+    for (const Stored& record : row.memory.records_) knowers_.add(record.target.entity(), observer);
+  });
+}
+
+WITS_IMPL void PerceptionSystem::lose_removed(EntityId observer, Observer& row, EntityId target) {
+  drop_record(observer, row, target, "removed");
+  const auto visible = std::ranges::find(row.visible, target, &VisibleTarget::entity);
+  if (visible == row.visible.end()) return;
+  lose(observer, row, *visible, "removed");
+  row.visible.erase(visible);
 }
 
 WITS_IMPL void PerceptionSystem::forget(EntityId entity) {
@@ -279,7 +297,9 @@ WITS_IMPL void PerceptionSystem::fields(Archive& archive) {
   });
   archive.field("pending_noises", pending_, limits::any.at_most_count(max_pending_noises));
   archive.field("recent_noises", recent_, limits::any.at_most_count(max_recent_noises));
-  if (archive.is_loading()) known_inactive_.clear();
+  if (!archive.is_loading()) return;
+  known_inactive_.clear();
+  removals_ = 0;
 }
 
 }  // namespace wits

@@ -9,6 +9,7 @@
 #include <wits/core/ask.hpp>
 #include <wits/core/level_of_detail.hpp>
 #include <wits/perception/detail/sensing.hpp>
+#include <wits/perception/detail/throng.hpp>
 #include <wits/perception/perception_system.hpp>
 
 namespace wits {
@@ -52,12 +53,14 @@ WITS_IMPL void PerceptionSystem::prefetch_memory(const Observer& row) {
 
 WITS_IMPL void PerceptionSystem::sense() {
   sensing_ = true;
+  removals_ = 0;
   index_noises();
   const EntityManager& entities = stage_.entities();
   const double now = stage_.now();
   trails_.advance(entities, now, stage_.dt());
   const bool some_went_inactive = gather_targets();
   const LevelOfDetail* slowing = stage_.find<LevelOfDetail>();
+  relations_ = stage_.find<Relations>();
   bool targets_are_indexed = false;
   observers_.for_each(entities, [&](EntityId entity, Observer& row) {
     observers_.prefetch(entity, 6);
@@ -95,6 +98,7 @@ WITS_IMPL bool PerceptionSystem::gather_targets() {
   indexed_targets_.clear();
   target_positions_.clear();
   inactive_.clear();
+  throng_->forget_targets();
   most_prominent_ = 0;
   loudest_footsteps_ = 0;
   targets_.for_each(entities, [&](EntityId entity, const PerceivableOptions& options) {
@@ -199,6 +203,23 @@ WITS_IMPL double PerceptionSystem::reach_of(const Senses& senses) const {
       {sight, double{senses.touch_range}, detail::carried_range(loudest_footsteps_, senses.hearing)});
 }
 
+WITS_IMPL void PerceptionSystem::find_in_reach(EntityId entity, const Vehicle& body, Observer& row) {
+  const Senses& senses = row.definition->senses;
+  const float reach = detail::widened(reach_of(senses));
+  if (!senses.awareness || relations_ == nullptr) return target_index_.query(body.position, reach, hits_);
+  const std::size_t enough = detail::Throng::bystanders_for(senses.memory);
+  throng_->find_nearest(target_index_, body.position, reach, enough, row.narrowings, hits_);
+  if (row.narrowings == 0) return;
+  if (!throng_->has_targets()) {
+    for (std::size_t index = 0; index < indexed_targets_.size(); ++index)
+      throng_->add_target(*relations_, indexed_targets_[index].entity, target_positions_[index]);
+  }
+  throng_->add_those_who_matter(*relations_, entity, body.position, reach, hits_);
+  for (const Stored& record : row.memory.records_) throng_->add_one(record.target.entity(), hits_);
+  std::ranges::sort(hits_);
+  hits_.erase(std::unique(hits_.begin(), hits_.end()), hits_.end());
+}
+
 // Walks the targets in range and those seen last time together, since both are in id order.
 WITS_IMPL void PerceptionSystem::look(EntityId entity, const Vehicle& body, Observer& row) {
   const Senses& senses = row.definition->senses;
@@ -214,7 +235,7 @@ WITS_IMPL void PerceptionSystem::look(EntityId entity, const Vehicle& body, Obse
            stage_.entities().contains(earlier->entity) ? detail::word_for(SenseVerdict::range) : "removed");
     }
   };
-  target_index_.query(body.position, detail::widened(reach_of(senses)), hits_);
+  find_in_reach(entity, body, row);
   for (const std::uint32_t hit : hits_) {
     const IndexedTarget& target = indexed_targets_[hit];
     const Vec3 position = target_positions_[hit];

@@ -287,7 +287,8 @@ class ScenarioReader {
     });
     archive.require(!position || !scatter, "scatter", "cannot be given with \"position\"");
     if (!scatter || !archive.ok()) return Vector<Vec3>(range.count, position.value_or(Vec3{}));
-    Result<Vector<Vec3>> places = scatter->places(*scenario_.level_, range.count, random);
+    if (!scatterer_) scatterer_.emplace(*scenario_.level_);
+    Result<Vector<Vec3>> places = scatterer_->places(*scatter, range.count, random);
     if (places) return std::move(*places);
     archive.refuse(places.error().code, "scatter", places.error().cause);
     return {};
@@ -395,6 +396,7 @@ class ScenarioReader {
   Shared<BrainLibrary> library_;
   Vector<Named<BrainSummary>> brains_;  ///< by the id of the entry that has each
   Scenario scenario_;
+  std::optional<Scatterer> scatterer_;
   std::optional<NameBook::Pause> pause_;
   Shared<AgentIds> ids_ = make_shared_object<AgentIds>();
   Function<Result<EntityId>(const Value&)> find_agent_ = [ids = ids_](const Value& id) {

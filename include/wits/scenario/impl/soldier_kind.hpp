@@ -2,13 +2,15 @@
 
 // The agent kinds "soldier" and "intruder", and the script lines "hurt" and "squad".
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <wits/kits/soldiers/detail/names.hpp>
 #include <wits/kits/soldiers/soldier_system.hpp>
 #include <wits/scenario/detail/built_in_kinds.hpp>
-#include <wits/tactics/wall_cover.hpp>
+#include <wits/tactics/detail/wall_watch.hpp>
 
 namespace wits::detail {
 
@@ -49,16 +51,21 @@ inline Name read_soldier_type(Archive& archive, const ScenarioSetup& setup, Sold
   return type;
 }
 
-/// Finds cover for the first entry that wants it, and again for one that says how.
+/// Finds cover for the first entry that wants it, and again for one that asks for other options.
 inline void read_wall_cover(Archive& archive, const ScenarioSetup& setup, bool is_wanted) {
   PlaceSystem& places = *setup.world.find<PlaceSystem>();
   std::optional<WallCoverOptions> walls = WallCoverOptions{.corners_only = true};
   archive.field("wall_cover", walls);
-  places.for_each([&](PlaceId, const Place& spot) { is_wanted = is_wanted && spot.tag != "walls"; });
-  if (!archive.ok() || !walls || !setup.level.map || (!is_wanted && archive.source("wall_cover") == nullptr))
-    return;
+  if (!archive.ok() || !walls || !setup.level.map) return;
+  std::uint64_t& last_asked = WallWatch::last_asked(places);
+  if (archive.source("wall_cover") == nullptr) {
+    if (!is_wanted || last_asked != 0) return;
+    places.for_each([&](PlaceId, const Place& spot) { is_wanted = is_wanted && spot.tag != "walls"; });
+    if (!is_wanted) return;
+  }
+  if (std::exchange(last_asked, hash_of(*walls)) == hash_of(*walls)) return;
   if (const Result<std::size_t> added = add_wall_cover(places, *setup.level.map, *walls); !added)
-    refuse_unless(archive, {}, added.error());
+    archive.refuse(added.error().code, "wall_cover", concat(added.error().message, "; null does without it"));
 }
 
 inline void read_squad(Archive& archive, SquadSystem& squads, const Name& squad, bool is_pack) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <wits/nav/nav_system.hpp>
 #include <wits/tactics/wall_cover.hpp>
 
@@ -24,10 +25,13 @@ struct WallWatch {
 
   /// Does nothing for a registry that is in no world.
   static void start(PlaceRegistry& places, const NavMap& map, const WallCoverOptions& options);
+  /// For a caller that may ask again and again: the hash of the options that it last gave, or 0.
+  static std::uint64_t& last_asked(PlaceSystem& places) { return places.walls_->asked; }
   /// Takes up this step's changes to the level.
   static void follow(PlaceSystem& places);
 
   Vector<Walls> watched;  ///< one for each tag
+  std::uint64_t asked = 0;
 };
 
 }  // namespace wits::detail

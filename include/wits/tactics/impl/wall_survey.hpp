@@ -32,7 +32,7 @@ class WallSurvey {
         has_jagged_edges_(is_baked_in_columns(map)) {}
 
   void whole_map() {
-    map_.for_each_polygon([&](std::span<const Vec3> corners) { along_polygon(corners); });
+    map_.for_each_edge([&](Vec3 from, Vec3 to, Vec3 outward) { along_edge(from, to, outward); });
     for (const Zone& zone : map_.zones().all()) {
       if (zone.active && zone.kind == ZoneKind::obstacle) round_obstacle(zone);
     }
@@ -121,17 +121,6 @@ class WallSurvey {
     for (const Vec3 way : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}}) {
       const NavHit hit = map_.clear_line(feet, feet + way * (2.5F * sample_gap));
       if (hit.fraction < 1) try_wall(hit.point, length_squared(hit.normal) > 0 ? -hit.normal : way);
-    }
-  }
-
-  void along_polygon(std::span<const Vec3> corners) {
-    Vec3 middle{};
-    for (const Vec3 corner : corners) middle += (corner - corners[0]) / static_cast<float>(corners.size());
-    for (std::size_t index = 0; index < corners.size(); ++index) {
-      const Vec3 from = corners[index];
-      const Vec3 to = corners[(index + 1) % corners.size()];
-      const Vec3 side = local_frame(unit(on_ground(to - from))).side;
-      along_edge(from, to, dot(side, from - corners[0] - middle) > 0 ? side : -side);
     }
   }
 
@@ -286,10 +275,7 @@ class WallSurvey {
 /// The metres along which a survey would try points, which is what its time follows.
 inline double length_of_edges(const NavMap& map) {
   double metres = 0;
-  map.for_each_polygon([&](std::span<const Vec3> corners) {
-    for (std::size_t index = 0; index < corners.size(); ++index)
-      metres += ground_distance(corners[index], corners[(index + 1) % corners.size()]);
-  });
+  map.for_each_edge([&](Vec3 from, Vec3 to, Vec3) { metres += ground_distance(from, to); });
   for (const Zone& zone : map.zones().all()) {
     if (zone.active && zone.kind == ZoneKind::obstacle)
       metres += 4.0 * (zone.half_size.x + zone.half_size.y) + 2 * math::pi * zone.radius;

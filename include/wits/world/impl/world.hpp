@@ -20,22 +20,12 @@ inline Error refusal_during_step(std::string_view call) {
   return {ErrorCode::wrong_state, call, "cannot be called during a step"};
 }
 
-/// Of every key in a tree, in any order. It tells a save that has lost a key from one that never had it.
-inline std::uint64_t sum_of_keys(const Value& tree) {
-  std::uint64_t sum = 0;
-  for (const Value& element : tree.elements()) sum += sum_of_keys(element);
-  for (const Value::Member& member : tree.members())
-    sum += hash_bytes(std::as_bytes(std::span(member.name.view()))) + sum_of_keys(member.value);
-  return sum;
-}
-
-inline Value seal_of(const Value& save) { return to_hex(sum_of_keys(save["systems"])); }
-
-/// A save of 1.0 has no seal, and is taken at its word.
+/// The seal is a sum of the keys. It tells a save that has lost a key from one that never had it. A save of 1.0
+/// has none, and is taken at its word.
 inline void read_seal(Archive& archive) {
   Name seal;
   archive.field("seal", seal, limits::any.optional());
-  Internals::backend(archive)->trusts_keys = seal.empty() || Value(seal) == seal_of(*archive.source());
+  Internals::backend(archive)->trusts_keys = seal.empty() || seal == to_hex(sum_of_keys((*archive.source())["systems"]));
 }
 
 /// Returns the system to the state in which it was added.
@@ -106,8 +96,9 @@ WITS_IMPL Result<void> World::step(double dt) {
 
 WITS_IMPL std::string World::save() const {
   const detail::StandardFloatMode mode;
-  Value save = to_value(Stored(*this));
-  return save.append("seal", detail::seal_of(save)).to_json();
+  detail::WrittenText save = detail::write_text(detail::visit_of(Stored(*this)), "systems");
+  save.text.insert(save.text.size() - 1, detail::concat(R"(,"seal":")", detail::to_hex(save.sum_of_keys), '"'));
+  return std::move(save.text);
 }
 
 WITS_IMPL Result<LoadReport> World::load(std::string_view bytes, std::string_view file) {

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <wits/perception/detail/throng.hpp>
+
+namespace wits::detail {
+
+WITS_IMPL void Throng::find_nearest(const SpatialIndex& all, Vec3 center, float reach, std::size_t enough,
+                                    std::uint8_t& narrowings, Vector<std::uint32_t>& found) {
+  constexpr std::uint8_t most_narrowings = 24;
+  const auto holds_enough = [&](unsigned times, Vector<std::uint32_t>& within) {
+    all.query(center, reach * (times % 2 == 0 ? 1 : 0.70710678F) / static_cast<float>(1U << (times / 2)), within);
+    return within.size() >= enough;
+  };
+  if (!holds_enough(narrowings, found)) {
+    while (narrowings > 0 && !holds_enough(--narrowings, found)) {
+    }
+    return;
+  }
+  for (; narrowings < most_narrowings && holds_enough(narrowings + 1U, hits_); ++narrowings) found = hits_;
+}
+
+WITS_IMPL void Throng::forget_targets() {
+  targets_.clear();
+  for (; kind_count_ > 0; --kind_count_) {
+    Kind& kind = kinds_[kind_count_ - 1];
+    kind.members.clear();
+    kind.positions.clear();
+    kind.is_indexed = false;
+  }
+}
+
+WITS_IMPL void Throng::add_target(const Relations& relations, EntityId target, Vec3 position) {
+  const Relations::Member& member = relations.member(target);
+  const auto is_of = [&](const Kind& kind) {
+    const Relations::Member& first = relations.member(targets_[kind.members.front()]);
+    return first.team == member.team && first.species == member.species && first.group == member.group;
+  };
+  std::size_t kind = 0;
+  while (kind < kind_count_ && kind + 1 < most_kinds && !is_of(kinds_[kind])) ++kind;
+  kind_count_ = math::larger(kind_count_, kind + 1);
+  if (kinds_.size() < kind_count_) kinds_.emplace_back();
+  kinds_[kind].members.push_back(static_cast<std::uint32_t>(targets_.size()));
+  kinds_[kind].positions.push_back(position);
+  targets_.push_back(target);
+}
+
+/// Any member will tell, unless the observer has a feeling about it or it has just been removed.
+WITS_IMPL bool Throng::matters(const Relations& relations, EntityId observer, std::size_t kind) const {
+  if (kind + 1 == most_kinds) return true;
+  for (const std::uint32_t member : kinds_[kind].members) {
+    const Relation relation = relations.relation(observer, targets_[member]);
+    if (relation.rule != AttitudeRule::personal && relations.stage_.entities().contains(targets_[member]))
+      return !is_bystander(relation.attitude);
+  }
+  return false;
+}
+
+WITS_IMPL void Throng::add_those_who_matter(const Relations& relations, EntityId observer, Vec3 center, float reach,
+                                            Vector<std::uint32_t>& found) {
+  for (std::size_t number = 0; number < kind_count_; ++number) {
+    if (!matters(relations, observer, number)) continue;
+    Kind& kind = kinds_[number];
+    if (!std::exchange(kind.is_indexed, true)) kind.index.build(kind.positions);
+    kind.index.visit_near(center, reach, [&](std::uint32_t hit) { found.push_back(kind.members[hit]); });
+  }
+  for (const Relations::Feeling& feeling : relations.member(observer).feelings) add_one(feeling.other, found);
+}
+
+WITS_IMPL void Throng::add_one(EntityId target, Vector<std::uint32_t>& found) const {
+  const auto known = std::ranges::lower_bound(targets_, target);
+  if (known != targets_.end() && *known == target) found.push_back(static_cast<std::uint32_t>(known - targets_.begin()));
+}
+
+}  // namespace wits::detail
