@@ -97,8 +97,9 @@ check() {
       return
       ;;
     live-threads)
+      # The tests have an operator new of their own.
       configure clang++-19 '-O0 -fsanitize=thread' -DWITS_BUILD_TESTS=ON -DWITS_PROJECT_TESTS=OFF -DWITS_BUILD_TOOL=OFF \
-        -DWITS_ADAPTERS=live
+        -DWITS_ADAPTERS=live -DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-multiple-definition
       cmake --build "build/matrix/$name" --target test-live
       TSAN_OPTIONS=halt_on_error=1 "build/matrix/$name/bin/test-live"
       return

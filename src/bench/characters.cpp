@@ -42,7 +42,8 @@ struct Herd {
 double seconds_for_each_removal(std::uint32_t count) {
   Herd herd(count, 200);
   return cpu_seconds([&] {
-           for (std::size_t index = 0; index < count; index += 2) herd.world.entities().remove(herd.sheep[index]);
+           for (std::size_t index = 0; index < count; index += 2)
+             herd.world.entities().remove(herd.sheep[index]);
          }) /
          (count / 2.0);
 }
@@ -57,9 +58,14 @@ class BusyMinute {
     while (spawned_ < 1000) spawn();
     for (std::size_t group = 0; group < middles_.size(); ++group) {
       const Vec3 door = town_.streets.near(middles_[group], 20);
-      nav_.set_link({fmt::format("door {}", group), LinkKind::door, door, town_.streets.near(door, 2)}).value();
+      nav_.set_link({fmt::format("door {}", group), LinkKind::door, door, town_.streets.near(door, 2)})
+          .value();
       const EntityId cart = *town_.world.entities().add({.position = middles_[group], .moved_by_game = true});
-      nav_.set_zone({.id = fmt::format("cart {}", group), .kind = ZoneKind::obstacle, .radius = 0.8F, .follows = cart}).value();
+      nav_.set_zone({.id = fmt::format("cart {}", group),
+                     .kind = ZoneKind::obstacle,
+                     .radius = 0.8F,
+                     .follows = cart})
+          .value();
       carts_.push_back(cart);
       travellers_.push_back(*crowd_.spawn(town_.streets.near(middles_[group], 20)));
     }
@@ -70,7 +76,8 @@ class BusyMinute {
   /// The game's own calls count as part of the step.
   void step(int number) {
     const auto turn = static_cast<std::size_t>(number / 30);
-    for (const EntityId cart : carts_) town_.world.entities()[cart].position.x += number / 300 % 2 == 0 ? 0.05F : -0.05F;
+    for (const EntityId cart : carts_)
+      town_.world.entities()[cart].position.x += number / 300 % 2 == 0 ? 0.05F : -0.05F;
     if (number % 30 == 0) spawn();
     if (number % 30 == 10) town_.world.add_system<CharacterSystem>().kill(town_.characters[turn * 7]).value();
     if (number % 30 == 15 && turn > 0) town_.world.entities().remove(town_.characters[(turn - 1) * 7]);
@@ -86,12 +93,14 @@ class BusyMinute {
   void spawn() {
     const std::uint32_t index = spawned_++;
     const std::uint32_t group = index / 10 % 16;
-    town_.spawn(static_cast<Folk>(group % 4), index / 40 * 10 + index % 10, town_.streets.near(middles_[group], 40));
+    town_.spawn(static_cast<Folk>(group % 4), index / 40 * 10 + index % 10,
+                town_.streets.near(middles_[group], 40));
   }
 
   void breach(GridCell corner) {
     for (int cell = 0; cell < 16 * 3; ++cell)
-      (void)town_.streets.grid()->set_walkable({corner.x + cell % 16, corner.y / 12 * 12 + 7 + cell / 16}, true);
+      (void)town_.streets.grid()->set_walkable({corner.x + cell % 16, corner.y / 12 * 12 + 7 + cell / 16},
+                                               true);
   }
 
   Quarter town_{Streets(2048), 1000};
@@ -124,28 +133,38 @@ Result<Report> run(const Settings& settings) {
   const int steps = settings.full ? 240 : 30;
   Report report;
   report.method = fmt::format(
-      "microseconds of CPU time. Each folk is 5,000 in a town, one to 100 m2, after 5 s of warm-up: medians of 5 rounds of {} steps of 1/60 s",
+      "microseconds of CPU time. Each folk is 5,000 in a town, one to 100 m2, after 5 s of warm-up: medians "
+      "of 5 rounds of {} steps of 1/60 s",
       steps);
   report.table = {{"work", "baseline", "baseline us", "wits us", "ratio"}};
-  const auto add_row = [&](const char* ratio, const std::string& work, const char* baseline, const Comparison& times) {
+  const auto add_row = [&](const char* ratio, const std::string& work, const char* baseline,
+                           const Comparison& times) {
     const auto micro = [](double seconds) { return fmt::format("{:.2f}", seconds * 1e6); };
-    report.table.push_back({work, baseline, micro(times.baseline), micro(times.ours), fmt::format("{:.2f}", times.ratio)});
+    report.table.push_back(
+        {work, baseline, micro(times.baseline), micro(times.ours), fmt::format("{:.2f}", times.ratio)});
     report.ratios.emplace_back(ratio, times.ratio);
   };
   const auto each = [&](Quarter& town) { return cpu_seconds([&] { town.run(steps); }) / steps / count; };
 
   const Shared<Quarter> guards = Quarter::of(Folk::guards, count);
-  for (const auto& [folk, name] : {std::pair(Folk::soldiers, "soldier"), {Folk::creatures, "creature"}, {Folk::sentries, "sentry"}}) {
+  for (const auto& [folk, name] :
+       {std::pair(Folk::soldiers, "soldier"), {Folk::creatures, "creature"}, {Folk::sentries, "sentry"}}) {
     const Shared<Quarter> town = Quarter::of(folk, count);
     const Comparison times = compare(5, [&] { return each(*guards); }, [&] { return each(*town); });
     if (town->roused() < 0.2 || guards->roused() < 0.2)
-      return Error(ErrorCode::invalid_value, name, fmt::format("too few are fighting or fleeing: {} {}", town->roused(), guards->roused()));
-    add_row(fmt::format("{}_step", name).c_str(), fmt::format("a {}'s step, with {:.0f}% roused", name, 100 * town->roused()), "a guard's", times);
+      return Error(ErrorCode::invalid_value, name,
+                   fmt::format("too few are fighting or fleeing: {} {}", town->roused(), guards->roused()));
+    add_row(fmt::format("{}_step", name).c_str(),
+            fmt::format("a {}'s step, with {:.0f}% roused", name, 100 * town->roused()), "a guard's", times);
   }
   add_row("herd_10x", "a sheep's step among 1,000, at 4.5 m2 each", "among 100",
-          compare(5, [] { return Herd(100, 4.5).seconds_each(50); }, [] { return Herd(1000, 4.5).seconds_each(50); }));
-  add_row("removal_10x", "a removal, of half of 10,000 sheep", "of half of 1,000",
-          compare(5, [] { return seconds_for_each_removal(1000); }, [] { return seconds_for_each_removal(10000); }));
+          compare(
+              5, [] { return Herd(100, 4.5).seconds_each(50); },
+              [] { return Herd(1000, 4.5).seconds_each(50); }));
+  add_row(
+      "removal_10x", "a removal, of half of 10,000 sheep", "of half of 1,000",
+      compare(
+          5, [] { return seconds_for_each_removal(1000); }, [] { return seconds_for_each_removal(10000); }));
   const Result<Comparison> worst = time_worst_step();
   WITS_TRY(worst);
   add_row("worst_step", "the worst step of a busy minute", "four median steps", *worst);

@@ -117,8 +117,10 @@ Result<Report> run_nav(const Settings& settings) {
       "microseconds of CPU time from two positions to a path's corners, against dtNavMeshQuery on the same "
       "mesh; medians of 7 rounds over every pair, geometric mean over levels. A blast is timed on a "
       "multi-level map, first and then with a rewind. "
-      "Sight is rays of up to 30 m from eye to target, against Embree's rtcOccluded1 where that is installed. "
-      "zoned_routes is on the Moving AI maps, bare against cluttered, and long_route is three steps' budget over the work of the longest route across a town of 4,096 cells";
+      "Sight is rays of up to 30 m from eye to target, against Embree's rtcOccluded1 where that is "
+      "installed. "
+      "zoned_routes is on the Moving AI maps, bare against cluttered, and long_route is three steps' budget "
+      "over the work of the longest route across a town of 4,096 cells";
   report.table.push_back({"level", "Detour", "wits", "ratio", "length over Detour's", "bake ms", "blast ms",
                           "again ms", "ratio"});
 #ifdef WITS_HAS_EMBREE

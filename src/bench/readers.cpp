@@ -56,6 +56,22 @@ std::string guards(int count) {
          "]}";
 }
 
+/// A scenario whose `count` entries each have 4,096 m² of town, or of open field.
+std::string settlement(int count, bool has_houses, const char* entry) {
+  std::string rows;
+  for (int row = 0; row < 4 * count; ++row) {
+    const char* block =
+        has_houses && row % 16 >= 5 && row % 16 < 11 ? ".....######....." : "................";
+    rows += fmt::format(R"({}"{}")", row > 0 ? "," : "", repeated(64, block, ""));
+  }
+  return R"({"schema": "wits-scenario", "version": 1, "map": {"rows": [)" + rows + R"(]}, "agents": [)" +
+         repeated(count, entry) + "]}";
+}
+
+Result<void> read_scenario(const std::string& bytes) { return outcome(Scenario::read(bytes)); }
+
+constexpr const char* soldier_entry = R"({{"id": "s{0}", "kind": "soldier", "position": [1, 0, {0}]}})";
+
 void add_guards(World& world, int count) {
   for (int index = 0; index < count; ++index)
     world.add_system<CombatSystem>().spawn({.position = Vec3(index, 0, 0), .senses = Senses{}}).value();
@@ -92,7 +108,16 @@ Result<void> check_brain(const std::string& bytes) {
 }
 
 const Format formats[] = {
-    {"scenario", 500, guards, [](const std::string& bytes) { return outcome(Scenario::read(bytes)); }},
+    {"scenario", 500, guards, read_scenario},
+    {"scattered", 20,
+     [](int count) {
+       return settlement(
+           count, true,
+           R"({{"id": "g{0}", "kind": "nav", "count": 4, "scatter": {{"around": [{0}, 0, {0}], "radius": 4}}}})");
+     },
+     read_scenario},
+    {"town_cover", 4, [](int count) { return settlement(count, true, soldier_entry); }, read_scenario},
+    {"field_cover", 20, [](int count) { return settlement(count, false, soldier_entry); }, read_scenario},
     {"scenery", 1000,
      [](int count) {
        return R"({"schema": "wits-scenario", "version": 1, "agents": [{"id": "a", "kind": "nav"}], "map": {"rows": ["..."]}, "zones": [)" +
@@ -102,7 +127,7 @@ const Format formats[] = {
               R"(], "obstacles": [)" + repeated(count, R"({{"position": [{0}, 0, 5], "radius": 0.3}})") +
               "]}";
      },
-     [](const std::string& bytes) { return outcome(Scenario::read(bytes)); }},
+     read_scenario},
     {"styles", 400, [](int count) { return '{' + repeated(count, R"("s{0}": {{"speed": {0}}})") + '}'; },
      [](const std::string& bytes) { return World().add_system<CrowdSystem>().load_styles(bytes); }},
     {"save", 200, save,

@@ -30,8 +30,8 @@ Result<double> time_map(const std::filesystem::path& file, std::size_t trip_coun
   while (trips.size() < trip_count) {
     const Vec3 from = open_cell(*grid, random);
     const Vec3 to = open_cell(*grid, random);
-    if (grid->are_connected(grid->cell_at(from), grid->cell_at(to)) && zoned->is_walkable(from, profile.radius) &&
-        zoned->is_walkable(to, profile.radius))
+    if (grid->are_connected(grid->cell_at(from), grid->cell_at(to)) &&
+        zoned->is_walkable(from, profile.radius) && zoned->is_walkable(to, profile.radius))
       trips.emplace_back(from, to);
   }
   NavSearch search;
@@ -40,7 +40,8 @@ Result<double> time_map(const std::filesystem::path& file, std::size_t trip_coun
     const auto [from, to] = trips[trip];
     const NavPath& path = search.find(*zoned, from, to, profile);
     if ((path.status == PathStatus::found ? path.cost : math::infinity) > 1.03 * cheapest.cost(from, to))
-      return Error(ErrorCode::invalid_value, SourcePlace{.file = file.string()}, "a route is over 3% dearer than the cheapest");
+      return Error(ErrorCode::invalid_value, SourcePlace{.file = file.string()},
+                   "a route is over 3% dearer than the cheapest");
   }
   const auto seconds_on = [&](const NavMap& map) {
     return cpu_seconds([&] {
@@ -74,7 +75,8 @@ Result<double> count_steps_across_town() {
   for (int trip = 0; trip < 20; ++trip) {
     const Vec3 from = streets.near({}, 500);
     const NavPath& path = search.find(*map, from, streets.near({4095, 0, 4095}, 500), wader());
-    if (path.status != PathStatus::found) return Error(ErrorCode::invalid_value, "town", "a route was not found");
+    if (path.status != PathStatus::found)
+      return Error(ErrorCode::invalid_value, "town", "a route was not found");
     most = std::max(most, static_cast<double>(path.expansions) / NavOptions{}.budget);
   }
   return most;

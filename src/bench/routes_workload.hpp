@@ -17,7 +17,8 @@ inline NavProfile wader() { return {.costs = {{"mud", 3}}}; }
 inline Vec3 open_cell(const Grid& grid, Random& random) {
   for (;;) {
     const auto x = static_cast<std::int32_t>(random.below(static_cast<std::uint32_t>(grid.width())));
-    const GridCell cell{x, static_cast<std::int32_t>(random.below(static_cast<std::uint32_t>(grid.height())))};
+    const GridCell cell{x,
+                        static_cast<std::int32_t>(random.below(static_cast<std::uint32_t>(grid.height())))};
     if (grid.is_walkable(cell)) return grid.center_of(cell);
   }
 }
@@ -96,11 +97,13 @@ class CheapestRoutes {
     const Vec3 place = grid_.center_of(cell);
     double price = 1;
     for (const Zone& zone : map.zones().all()) {
-      if (zone.kind == ZoneKind::cost && distance(zone.center, place) <= zone.radius) price = wader().cost_of(zone.label);
+      if (zone.kind == ZoneKind::cost && distance(zone.center, place) <= zone.radius)
+        price = wader().cost_of(zone.label);
     }
     for (int around = 0; around < 9; ++around) {
       const GridCell from{cell.x + around % 3 - 1, cell.y + around / 3 - 1};
-      const bool is_open = grid_.is_walkable(from) && grid_.is_walkable({from.x, cell.y}) && grid_.is_walkable({cell.x, from.y});
+      const bool is_open = grid_.is_walkable(from) && grid_.is_walkable({from.x, cell.y}) &&
+                           grid_.is_walkable({cell.x, from.y});
       if (from != cell && is_open && map.is_clear(grid_.center_of(from), place, wader().radius))
         moves_[index_of(from)].emplace_back(price * distance(grid_.center_of(from), place), index_of(cell));
     }

@@ -26,18 +26,26 @@ Result<Report> run(const Settings& settings) {
     return cpu_seconds([&] { made = make(); });
   };
   const nlohmann::json tree = nlohmann::json::parse(text);
-  const Comparison save = compare(rounds, [&] { return time_making([&] { return tree.dump(); }); }, [&] { return time_making([&] { return world.save(); }); });
-  const Comparison load = compare(rounds, [&] { return time_making([&] { return nlohmann::json::parse(text); }); }, [&] { return cpu_seconds([&] { world.load(text).value(); }); });
+  const Comparison save = compare(
+      rounds, [&] { return time_making([&] { return tree.dump(); }); },
+      [&] { return time_making([&] { return world.save(); }); });
+  const Comparison load = compare(
+      rounds, [&] { return time_making([&] { return nlohmann::json::parse(text); }); },
+      [&] { return cpu_seconds([&] { world.load(text).value(); }); });
   // The text is no allocation of wits's. While it grows, it is held at most twice.
   const auto size = static_cast<double>(text.size());
   const double save_memory = peak_bytes(2 * text.size(), [&] { (void)world.save(); }) / size;
   const double load_memory = peak_bytes(text.size(), [&] { world.load(text).value(); }) / size;
 
   Report report;
-  report.method = fmt::format("5,000 soldiers in a town, {:.1f} MB, against nlohmann's dump and parse of the same text; medians of {} rounds. The memory ratio is four times the file over the higher peak", size / 1e6, rounds);
+  report.method = fmt::format(
+      "5,000 soldiers in a town, {:.1f} MB, against nlohmann's dump and parse of the same text; medians of "
+      "{} rounds. The memory ratio is four times the file over the higher peak",
+      size / 1e6, rounds);
   report.table = {{"work", "nlohmann MB/s", "wits MB/s", "peak memory over the file"}};
   const auto add_row = [&](const char* work, const Comparison& times, double memory) {
-    report.table.push_back({work, fmt::format("{:.0f}", size / 1e6 / times.baseline), fmt::format("{:.0f}", size / 1e6 / times.ours), fmt::format("{:.1f}", memory)});
+    report.table.push_back({work, fmt::format("{:.0f}", size / 1e6 / times.baseline),
+                            fmt::format("{:.0f}", size / 1e6 / times.ours), fmt::format("{:.1f}", memory)});
     report.ratios.emplace_back(work, times.ratio);
   };
   add_row("save", save, save_memory);

@@ -20,7 +20,9 @@ class Streets {
     }
     grid_ = make_shared_object<Grid>(*Grid::from_costs(side_, side_, costs));
   }
-  static Streets of_area(double square_metres) { return Streets(static_cast<std::uint32_t>(std::sqrt(square_metres))); }
+  static Streets of_area(double square_metres) {
+    return Streets(static_cast<std::uint32_t>(std::sqrt(square_metres)));
+  }
 
   [[nodiscard]] const Shared<Grid>& grid() const { return grid_; }
 

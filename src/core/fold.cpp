@@ -1,5 +1,5 @@
-// A value is its kind, how far its line and column are from the last one's, and then its bits, its text, or the
-// number of its children. A member's key comes before it.
+// A value is its kind, how far its line and column are from the last one's, and then its bits, its text, or
+// the number of its children. A member's key comes before it.
 #include "fold.hpp"
 
 #include <algorithm>
@@ -139,7 +139,8 @@ std::uint64_t sum_of_keys(const Value& tree) {
   if (const Fold* fold = Fold::of(tree)) return fold->sum_of_keys();
   std::uint64_t sum = 0;
   for (const Value& element : tree.elements()) sum += sum_of_keys(element);
-  for (const Value::Member& member : tree.members()) sum += hash_of_key(member.name) + sum_of_keys(member.value);
+  for (const Value::Member& member : tree.members())
+    sum += hash_of_key(member.name) + sum_of_keys(member.value);
   return sum;
 }
 

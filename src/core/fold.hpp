@@ -35,7 +35,9 @@ class Fold {
   };
 
   /// Null unless the value stands for one.
-  static Fold* of(const Value& value) { return value.is_folded_ ? static_cast<Fold*>(value.children_.get()) : nullptr; }
+  static Fold* of(const Value& value) {
+    return value.is_folded_ ? static_cast<Fold*>(value.children_.get()) : nullptr;
+  }
 
   /// Makes `object` the whole tree, in the memory that it has where nothing else shares that.
   void unfold_into(Value& object) const;

@@ -82,7 +82,9 @@ class TreeBuilder {
         parsed_(parsed),
         options_(options),
         cursor_(original),
-        has_origins_(original.starts_with(detail::origins_header)), folds_(folds) {}
+        has_origins_(original.starts_with(detail::origins_header)),
+        folds_(folds),
+        is_one_plain_line_(TextCursor::is_one_plain_line(original)) {}
 
   bool null() { return add({}); }
   bool boolean(bool value) { return add(value); }
@@ -161,7 +163,7 @@ class TreeBuilder {
 
   void take_token() {
     while (is_space(parsed_[offset_]) || parsed_[offset_] == ',' || parsed_[offset_] == ':') ++offset_;
-    cursor_.advance_to(offset_);
+    is_one_plain_line_ ? cursor_.skip_to(offset_) : cursor_.advance_to(offset_);
     if (parsed_[offset_] == '"') {
       offset_ = end_of_string(parsed_, offset_);
     } else if (is_bracket(parsed_[offset_])) {
@@ -202,12 +204,14 @@ class TreeBuilder {
 
   bool open(Value container) {
     place(container);
-    if (folds_ && !is_packing() && container.is_object() && !open_.empty() && open_.back().container.is_array())
+    if (folds_ && !is_packing() && container.is_object() && !open_.empty() &&
+        open_.back().container.is_array())
       fold_depth_ = open_.size();
     open_.push_back({std::move(container)});
     if (is_packing()) packer_.add(open_.back().container);
     return open_.size() <= options_.max_depth ||
-           refuse(ErrorCode::limit_exceeded, place_of(open_.back().container.line(), open_.back().container.column()),
+           refuse(ErrorCode::limit_exceeded,
+                  place_of(open_.back().container.line(), open_.back().container.column()),
                   detail::concat("arrays and objects nest deeper than the limit of ", options_.max_depth));
   }
 
@@ -232,8 +236,9 @@ class TreeBuilder {
       return true;
     }
     const Key& again = *std::ranges::find(repeat + 1, keys.data() + keys.size(), repeat->name, &Key::name);
-    return refuse(ErrorCode::duplicate, place_of(again.line, again.column),
-                  detail::concat("the key ", detail::quote(repeat->name), " was already given on line ", repeat->line));
+    return refuse(
+        ErrorCode::duplicate, place_of(again.line, again.column),
+        detail::concat("the key ", detail::quote(repeat->name), " was already given on line ", repeat->line));
   }
 
   static bool may_repeat(std::span<const Key> keys) {
@@ -250,7 +255,8 @@ class TreeBuilder {
     by_name_.clear();
     for (const Key& key : keys) by_name_.push_back(&key);
     std::ranges::sort(by_name_, [](auto* a, auto* b) { return std::tie(a->name, a) < std::tie(b->name, b); });
-    const auto first = std::ranges::adjacent_find(by_name_, [](auto* a, auto* b) { return a->name == b->name; });
+    const auto first =
+        std::ranges::adjacent_find(by_name_, [](auto* a, auto* b) { return a->name == b->name; });
     return first != by_name_.end() ? *first : nullptr;
   }
 
@@ -269,6 +275,7 @@ class TreeBuilder {
   TextCursor cursor_;
   bool has_origins_;
   bool folds_;
+  bool is_one_plain_line_;
   std::size_t offset_ = 0;
   Vector<Open> open_;
   Vector<Key> keys_;
@@ -312,8 +319,12 @@ Result<Value> parse(std::string_view bytes, const ParseOptions& options, bool fo
 
 }  // namespace
 
-Result<Value> parse_json(std::string_view bytes, const ParseOptions& options) { return parse(bytes, options, false); }
+Result<Value> parse_json(std::string_view bytes, const ParseOptions& options) {
+  return parse(bytes, options, false);
+}
 
-Result<Value> detail::parse_folded_json(std::string_view bytes, const ParseOptions& options) { return parse(bytes, options, true); }
+Result<Value> detail::parse_folded_json(std::string_view bytes, const ParseOptions& options) {
+  return parse(bytes, options, true);
+}
 
 }  // namespace wits

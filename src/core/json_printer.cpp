@@ -89,7 +89,9 @@ void detail::append_json(std::string& out, const Value& value) { JsonPrinter(out
 void detail::append_json_string(std::string& out, std::string_view text) {
   constexpr std::string_view escaped = "\"\\\b\f\n\r\t";
   constexpr std::string_view letters = "\"\\bfnrt";
-  const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; };
+  const auto is_plain = [](char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+  };
   const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
   out += '"';
   out += text.substr(0, plain);

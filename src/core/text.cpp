@@ -47,7 +47,11 @@ Result<std::string> decode_utf16(std::string_view bytes, bool big_endian, std::s
 std::size_t first_invalid_utf8(std::string_view text) {
   for (std::string_view rest = text; !rest.empty();) {
     const std::size_t at = text.size() - rest.size();
-    if (detail::take_code_point(rest) == detail::invalid_code_point) return at;
+    if (static_cast<unsigned char>(rest.front()) < 0x80) {
+      rest.remove_prefix(1);
+    } else if (detail::take_code_point(rest) == detail::invalid_code_point) {
+      return at;
+    }
   }
   return std::string_view::npos;
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <wits/core/math.hpp>
 
 namespace wits {
 
@@ -21,6 +22,19 @@ class TextCursor {
         ++column_;
       }
     }
+  }
+
+  /// Whether each byte is a column, up to any line break at the very end.
+  static bool is_one_plain_line(std::string_view text) {
+    signed char least = ' ';
+    for (const char byte : text.substr(0, text.find_last_not_of("\r\n") + 1))
+      least = math::smaller(least, static_cast<signed char>(byte));
+    return least == ' ';
+  }
+  /// As `advance_to`, in such a text.
+  void skip_to(std::size_t offset) {
+    offset_ = offset;
+    column_ = static_cast<std::uint32_t>(offset + 1);
   }
 
   [[nodiscard]] std::uint32_t line() const { return line_; }

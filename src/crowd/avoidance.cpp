@@ -1,5 +1,6 @@
 #include "avoidance.hpp"
 
+#include <array>
 #include <atomic>
 #include <cmath>
 #include <cstddef>
@@ -239,7 +240,9 @@ bool Avoidance::confine(std::size_t index) {
   return depth > slack * mover.radius;
 }
 
-/// Pushes each pair apart in turn, and returns the deepest overlap that it met.
+/// Pushes each pair apart in turn, and returns the deepest overlap that it met. No two of each `together`
+/// contacts in a row may share a body.
+template <std::size_t together>
 float Avoidance::sweep(std::span<const Contact> contacts, int number) {
   // Right of way decides the first sweeps. The later ones share evenly, which settles a crush sooner.
   const bool evenly = number >= 2 * sweeps_a_round;
@@ -252,22 +255,44 @@ float Avoidance::sweep(std::span<const Contact> contacts, int number) {
     stride.is_deflected = true;
     stride.is_confined = false;
   };
+  Stride* const strides = strides_.data();
   float deepest = 0;
-  for (const Contact& contact : contacts) {
-    Stride& first = strides_[contact.first];
-    Stride& second = strides_[contact.second];
-    const Vec2 offset = contact.offset + (second.move - first.move);
-    const float allowed = contact.least * kept;
-    if (inner(offset, offset) >= allowed * allowed) continue;
-    // Two that would have gone past each other's centres go back the way they came.
-    const Vec2 line = inner(offset, contact.offset) > 0 ? offset : contact.offset;
-    const Vec2 normal = line / math::larger(size_of(line), 1e-20F);
-    const float depth = contact.least - inner(offset, normal);
-    deepest = math::larger(deepest, depth / contact.least);
-    const float share = evenly && contact.share > 0 && contact.share < 1 ? 0.5F : contact.share;
-    if (share > 0) push(first, normal * (-depth * share));
-    if (share < 1) push(second, normal * (depth * (1 - share)));
+  std::array<const Contact*, together> pressed;
+  std::array<Vec2, together> offsets;
+  while (!contacts.empty()) {
+    // Each is written, and kept only if it overlaps, because a branch on that is often guessed wrong.
+    std::size_t count = 0;
+    for (const Contact& contact : contacts.first(math::smaller(together, contacts.size()))) {
+      const Vec2 offset = contact.offset + (strides[contact.second].move - strides[contact.first].move);
+      const float allowed = contact.least * kept;
+      pressed[count] = &contact;
+      offsets[count] = offset;
+      count += inner(offset, offset) >= allowed * allowed ? 0U : 1U;
+    }
+    contacts = contacts.subspan(math::smaller(together, contacts.size()));
+    for (std::size_t at = 0; at < count; ++at) {
+      const Contact& contact = *pressed[at];
+      const Vec2 offset = offsets[at];
+      // Two that would have gone past each other's centres go back the way they came.
+      const Vec2 line = inner(offset, contact.offset) > 0 ? offset : contact.offset;
+      const Vec2 normal = line / math::larger(size_of(line), 1e-20F);
+      const float depth = contact.least - inner(offset, normal);
+      deepest = math::larger(deepest, depth / contact.least);
+      const float share = evenly && contact.share > 0 && contact.share < 1 ? 0.5F : contact.share;
+      if (share > 0) push(strides[contact.first], normal * (-depth * share));
+      if (share < 1) push(strides[contact.second], normal * (depth * (1 - share)));
+    }
   }
+  return deepest;
+}
+
+float Avoidance::sweep_waves(const Band& band, int number) {
+  constexpr std::size_t most_together = 128;
+  float deepest = 0;
+  std::uint32_t first = 0;
+  for (auto end = band.wave_starts.begin(); first < band.staggered.size(); first = *end++)
+    deepest = math::larger(
+        deepest, sweep<most_together>(std::span(band.staggered).subspan(first, *end - first), number));
   return deepest;
 }
 
@@ -296,13 +321,14 @@ bool Avoidance::separate(int round) {
     band.deepest = 1;
     for (int count = 0; count < sweeps_a_round && band.deepest > tolerated_overlap; ++count) {
       if (count == 2 && band.staggered.empty()) stagger(band);
-      band.deepest =
-          sweep(band.staggered.empty() ? band.inner : band.staggered, round * sweeps_a_round + count);
+      const int number = round * sweeps_a_round + count;
+      band.deepest = band.staggered.empty() ? sweep<1>(band.inner, number) : sweep_waves(band, number);
     }
   });
   float deepest = 0;
   for (const Band& band : std::span(bands_).first(band_count_))
-    deepest = math::larger(deepest, math::larger(band.deepest, sweep(band.crossing, round * sweeps_a_round)));
+    deepest =
+        math::larger(deepest, math::larger(band.deepest, sweep<1>(band.crossing, round * sweeps_a_round)));
   return deepest > tolerated_overlap;
 }
 

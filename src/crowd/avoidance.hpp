@@ -98,7 +98,9 @@ class Avoidance {
 
   void set_off(std::size_t index);
   bool confine(std::size_t index);
+  template <std::size_t together>
   float sweep(std::span<const Contact> contacts, int number);
+  float sweep_waves(const Band& band, int number);
   void stagger(Band& band);
   bool separate(int round);
   void hold_back();

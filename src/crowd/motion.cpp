@@ -378,8 +378,10 @@ void Crowd::advance(float dt, std::uint32_t part) {
   });
   confine_fliers(dt);
   heed_contacts();
-  if (const std::uint32_t parts = steps_within(tuning::round_seconds, dt); (turn & (parts - 1)) == 0)
-    turns_.run_round(throng(), static_cast<float>(parts) * dt);
+  const std::uint32_t parts = steps_within(tuning::round_seconds, dt);
+  const auto phase = static_cast<std::uint32_t>(turn & (parts - 1));
+  phase == 0 ? turns_.run_round(throng(), static_cast<float>(parts) * dt)
+             : Traffic::look_out_early(throng(), phase, parts);
 }
 
 void Crowd::move() {

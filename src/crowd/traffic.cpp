@@ -65,21 +65,34 @@ std::optional<Detour> Traffic::find_detour_by_links(std::uint32_t index, Scout::
   return find_detour(index, quest, {.places = places, .hops = hops_});
 }
 
+bool Traffic::look_out(const Throng& throng, std::uint32_t index) {
+  const Mover& mover = throng.movers[index];
+  if (!mover.travels || !mover.footing.has_walls()) return false;
+  Walker& walker = throng.walker(index);
+  if (walker.agent.route.empty() || walker.conduct.detour.kind != DetourKind::none) return false;
+  walker.lookout.edit().look(mover.footing, mover.position, walker.route_ahead(),
+                             walker.route_left(mover.position), mover.radius, throng.avoidance->widest());
+  return walker.lookout->first_narrow >= 0;
+}
+
 void Traffic::look_out() {
-  const float widest = throng_.avoidance->widest();
   for_each_chunk(crowd_.stage.parallel_for(), throng_.agents.size(), lookouts_a_job,
                  [&](std::size_t begin, std::size_t end) {
-                   for (auto index = static_cast<std::uint32_t>(begin); index < end; ++index) {
-                     Mover& mover = throng_.movers[index];
-                     if (!mover.travels || !mover.footing.has_walls()) continue;
-                     Walker& walker = throng_.walker(index);
-                     if (walker.agent.route.empty() || walker.conduct.detour.kind != DetourKind::none)
-                       continue;
-                     walker.lookout.edit().look(mover.footing, mover.position, walker.route_ahead(),
-                                                walker.route_left(mover.position), mover.radius, widest);
-                     mover.has_dealings = mover.has_dealings || walker.lookout->first_narrow >= 0;
-                   }
+                   for (auto index = static_cast<std::uint32_t>(begin); index < end; ++index)
+                     throng_.movers[index].has_dealings =
+                         look_out(throng_, index) || throng_.movers[index].has_dealings;
                  });
+}
+
+/// A new route has most to be measured, and in a large crowd a round would otherwise get all of that at once.
+void Traffic::look_out_early(const Throng& throng, std::uint32_t part, std::uint32_t parts) {
+  if (throng.agents.size() <= lookouts_a_job) return;
+  const std::uint32_t stride = math::smaller(parts, 4U);
+  for (std::uint32_t index = part % stride; index < throng.agents.size(); index += stride) {
+    if (throng.movers[index].travels && throng.movers[index].footing.has_walls() &&
+        throng.walker(index).lookout->is_blank())
+      look_out(throng, index);
+  }
 }
 
 /// It takes up its route at a point that it can see, or else asks for a new one.

@@ -25,6 +25,8 @@ class Traffic {
 
   /// `seconds` have passed since the last round.
   void run_round(const Throng& throng, float seconds);
+  /// For each of the `parts` steps from one round to the next, but the round's own.
+  static void look_out_early(const Throng& throng, std::uint32_t part, std::uint32_t parts);
 
   Scout scout;
 
@@ -85,6 +87,8 @@ class Traffic {
 
   // traffic.cpp
   void make_room(std::size_t bodies);
+  /// Returns whether the agent knows of a narrow place ahead.
+  static bool look_out(const Throng& throng, std::uint32_t index);
   void look_out();
   void note_crowding();
   void pass_time(std::uint32_t index);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <utility>
 #include <wits/core/serialize.hpp>
 
@@ -79,7 +80,7 @@ void merge_gates(Model& model) {
       merged = model.byte_gates.insert(merged, {gate.word});
     }
     merged->steps.include(
-        field, [&](Word& steps, Word cell) { steps |= gate.test.passes(cell, true) ? 0 : gate.steps; });
+        field, [&](Word cell) { return gate.test.passes(cell, true) ? 0 : gate.steps; }, std::bit_or());
     return true;
   });
 }

@@ -40,13 +40,19 @@ struct ByteLookup {
   }
   [[nodiscard]] T read(const Word* state) const { return results[(state[word] >> shift) & 0xFFU]; }
 
-  /// Calls `update(result, value of the field)` for each value of the byte.
-  template <class Update>
-  void include(const Field& field, Update update) {
+  /// Adds `share(value of the field)` to the result for each value of the byte, by `merge`.
+  template <class Share, class Merge>
+  void include(const Field& field, Share share, Merge merge) {
     word = field.word;
     shift = field.shift / 8 * 8;
-    for (Index byte = 0; byte < results.size(); ++byte)
-      update(results[byte], (byte >> (field.shift - shift)) & field.mask);
+    const Index run = 1U << (field.shift - shift);
+    const auto period = static_cast<Index>(field.mask + 1) * run;
+    for (Index value = 0; value <= field.mask; ++value) {
+      const T part = share(value);
+      for (Index first = value * run; part != 0 && first < results.size(); first += period) {
+        for (Index byte = first; byte < first + run; ++byte) results[byte] = merge(results[byte], part);
+      }
+    }
   }
 };
 

@@ -1,3 +1,4 @@
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -50,7 +51,7 @@ bool trace(GridPoint from, GridPoint to, double slack, Visit visit) {
   return true;
 }
 
-/// For a line that does not cross the cell.
+/// Too large for a line that crosses the cell.
 double gap_squared(GridPoint from, GridPoint to, GridCell cell) {
   double gap = math::smaller((from - detail::clamp_to_cell(from, cell)).squared(),
                              (to - detail::clamp_to_cell(to, cell)).squared());
@@ -65,25 +66,52 @@ double gap_squared(GridPoint from, GridPoint to, GridCell cell) {
   return gap;
 }
 
-/// Tests the cells beside a clear line, column by column. `from` is the end with the smaller x.
-bool has_room(const Grid& grid, GridPoint from, GridPoint to, double radius) {
-  const GridPoint low{from.x - radius, math::smaller(from.y, to.y) - radius};
-  const GridPoint high{to.x + radius, math::larger(from.y, to.y) + radius};
-  if (low.x < 0 || low.y < 0 || high.x > grid.width() || high.y > grid.height()) return false;
-  const auto y_at = [&](double x) {
-    if (x <= from.x) return from.y;
-    return x >= to.x ? to.y : from.y + (to.y - from.y) * ((x - from.x) / (to.x - from.x));
-  };
-  for (auto x = static_cast<std::int32_t>(low.x); x < high.x; ++x) {
-    const double entry = y_at(x - radius);
-    const double exit = y_at(x + 1 + radius);
-    const double end = math::larger(entry, exit) + radius;
-    for (auto y = static_cast<std::int32_t>(math::smaller(entry, exit) - radius); y < end; ++y) {
-      if (!grid.is_walkable({x, y}) && gap_squared(from, to, {x, y}) < radius * radius) return false;
+/// Whether the line has a point that is `depth` or more inside the cell.
+bool cuts_into(GridPoint from, GridPoint to, GridCell cell, double depth) {
+  const double half = 0.5 - depth;
+  const GridPoint along = (to - from) * 0.5;
+  const GridPoint off = from + along - GridPoint{cell.x + 0.5, cell.y + 0.5};
+  const GridPoint span{std::abs(along.x), std::abs(along.y)};
+  return std::abs(off.x) <= half + span.x && std::abs(off.y) <= half + span.y &&
+         std::abs(off.x * along.y - off.y * along.x) <= half * (span.x + span.y);
+}
+
+/// Visits the blocked cells within `margin` of a line, and some beyond, while `visit` returns true. It reads
+/// whole rows or columns of bits, whichever are fewer. The margin may reach one cell past the grid.
+template <class Visit>
+WITS_INLINE bool visit_walls_near(const Grid& grid, GridPoint from, GridPoint to, double margin,
+                                  Visit visit) {
+  const bool by_rows = std::abs(to.x - from.x) >= std::abs(to.y - from.y);
+  if (!by_rows) {
+    from = {from.y, from.x};
+    to = {to.y, to.x};
+  }
+  if (to.y < from.y) std::swap(from, to);
+  const double rise = to.y - from.y;
+  const bool is_level = rise < 1e-6;
+  const double slope = is_level ? 0 : (to.x - from.x) / rise;
+  const auto floor_of = [](double place) { return static_cast<std::int32_t>(place + 2) - 2; };
+  const detail::StopLines& lines = detail::Internals::storage(grid).jumps;
+  for (std::int32_t line = floor_of(from.y - margin), last_line = floor_of(to.y + margin); line <= last_line;
+       ++line) {
+    const double entry = from.x + slope * math::larger(line - margin - from.y, 0.0);
+    const double exit = is_level ? to.x : from.x + slope * math::smaller(line + 1 + margin - from.y, rise);
+    const std::int32_t last = floor_of(math::larger(entry, exit) + margin);
+    for (std::int32_t first = floor_of(math::smaller(entry, exit) - margin); first <= last; first += 64) {
+      const std::uint64_t open =
+          lines.open_from(by_rows ? lines.position({first, line}, 0) : lines.position({line, first}, 2));
+      std::uint64_t walls = ~open & UINT64_MAX >> static_cast<unsigned>(63 - math::smaller(last - first, 63));
+      for (; walls != 0; walls &= walls - 1) {
+        const std::int32_t place = first + std::countr_zero(walls);
+        if (!visit(by_rows ? GridCell{place, line} : GridCell{line, place})) return false;
+      }
     }
   }
   return true;
 }
+
+/// Cells. A line that is no nearer than this to a wall's edge needs no tracing, on either side of that edge.
+double doubt_of(const Grid& grid) { return 2 * detail::rounding_slack(grid) + 1e-3; }
 
 double corner_slack(const Grid& /*grid*/, GridCell /*exact*/) { return 0; }
 double corner_slack(const Grid& grid, Vec3 /*rounded*/) { return detail::rounding_slack(grid); }
@@ -95,10 +123,19 @@ bool is_clear(const Grid& grid, Position start, Position end, float radius) {
   GridPoint to = detail::to_plane(grid, end);
   if (!detail::is_inside(grid, from) || !detail::is_inside(grid, to)) return false;
   if (to.x < from.x || (to.x == from.x && to.y < from.y)) std::swap(from, to);
-  return grid.is_walkable(detail::cell_under(from)) &&
-         trace(from, to, corner_slack(grid, start),
-               [&](const Crossing& crossing) { return grid.is_walkable(crossing.cell); }) &&
-         (room <= 0 || has_room(grid, from, to, room));
+  if (room > 0 && (from.x - room < 0 || math::smaller(from.y, to.y) - room < 0 ||
+                   to.x + room > grid.width() || math::larger(from.y, to.y) + room > grid.height()))
+    return false;
+  const double doubt = doubt_of(grid);
+  bool needs_trace = false;
+  const auto may_pass = [&](GridCell wall) {
+    needs_trace = needs_trace || room <= 4 * doubt;
+    return !cuts_into(from, to, wall, doubt) && !(room > 0 && gap_squared(from, to, wall) < room * room);
+  };
+  if (!visit_walls_near(grid, from, to, math::larger(room, 0.0) + doubt, may_pass)) return false;
+  return !needs_trace || (grid.is_walkable(detail::cell_under(from)) &&
+                          trace(from, to, corner_slack(grid, start),
+                                [&](const Crossing& crossing) { return grid.is_walkable(crossing.cell); }));
 }
 
 /// What walking some straight legs costs.
@@ -181,7 +218,17 @@ void smooth_path(const Grid& grid, Vector<Vec3>& points, float radius) { smooth(
 
 bool is_visible(const Grid& grid, Vec3 from, Vec3 to) {
   if (to.x < from.x || (to.x == from.x && to.z < from.z)) std::swap(from, to);
-  return !cast_sight(grid, from, to);
+  const GridPoint start = detail::to_plane(grid, from);
+  const GridPoint end = detail::to_plane(grid, to);
+  const double doubt = doubt_of(grid);
+  bool needs_trace = !detail::is_inside(grid, start) || !detail::is_inside(grid, end) || !is_in_world(to);
+  const auto may_pass = [&](GridCell wall) {
+    if (grid.is_see_through(wall)) return true;
+    needs_trace = true;
+    return !cuts_into(start, end, wall, doubt);
+  };
+  if (!needs_trace && !visit_walls_near(grid, start, end, doubt, may_pass)) return false;
+  return !needs_trace || !cast_sight(grid, from, to);
 }
 
 std::optional<GridHit> cast_sight(const Grid& grid, Vec3 from, Vec3 to) {

@@ -107,7 +107,7 @@ class CellSearcher final : public HoldingSearcher {
     if (has_floor) wanted_.y = *floor;
     const float radius = query_->profile.radius;
     end_ = map_->surface_nearest(wanted_, radius, math::infinity,
-                                [&](Vec3 at) { return terrain_->may_stand(at); });
+                                 [&](Vec3 at) { return terrain_->may_stand(at); });
     constexpr float in_a_corner = 1.5F;
     if (has_floor && end_ && ground_distance(*end_, wanted_) <= in_a_corner * radius &&
         map_->is_clear(*end_, wanted_) &&
@@ -124,7 +124,8 @@ class CellSearcher final : public HoldingSearcher {
     };
     return query_->options.smooth && (terrain_->is_even() || terrain_->is_flat_and_uniform()) &&
            std::ranges::none_of(links_, beats_walking) && terrain_->may_walk(start_, *end_) &&
-           (terrain_->is_even() || terrain_->is_least_possible(terrain_->cost_of_walk(start_, *end_), start_, *end_));
+           (terrain_->is_even() ||
+            terrain_->is_least_possible(terrain_->cost_of_walk(start_, *end_), start_, *end_));
   }
 
   /// Calls `use` with whichever search has the trip.
@@ -227,10 +228,11 @@ class CellSearcher final : public HoldingSearcher {
     }
     path.status = path.reason == PathReason::none ? PathStatus::found : PathStatus::partial;
     const Vec3 last = route_.back().position;
-    route_.push_back(
-        {reached_end && end_ ? *end_ : map_->edge_towards(last, wanted_, query_->profile.radius, [&](Vec3 at) {
-          return terrain_->may_stand(at) && terrain_->zones_allow(last, at);
-        })});
+    route_.push_back({reached_end && end_
+                          ? *end_
+                          : map_->edge_towards(last, wanted_, query_->profile.radius, [&](Vec3 at) {
+                              return terrain_->may_stand(at) && terrain_->zones_allow(last, at);
+                            })});
     if (method_ != Method::straight) path.cost += cost_of_ends();
     shape(nullptr, path);
   }
@@ -246,7 +248,7 @@ class CellSearcher final : public HoldingSearcher {
     for (const RoutePoint& point : route_) {
       if (!path.points.empty() && !point.ends_link())
         map_->follow_ground(path.points.back().position, point.position,
-                           [&](Vec3 between) { path.points.push_back({between}); });
+                            [&](Vec3 between) { path.points.push_back({between}); });
       path.points.push_back(point);
     }
   }

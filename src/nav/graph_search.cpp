@@ -27,11 +27,14 @@ void GraphSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links,
   least_room_ = ample_room_ - (terrain.frame.has_true_walls ? 0 : terrain.frame.slack());
   least_cost_ = terrain.least_cost();
   estimate_.set(terrain, links, trip.goal_cell(terrain.map),
-                {straight_units, trip.diagonal ? diagonal_units : 2 * straight_units}, trip.waypoints != nullptr);
+                {straight_units, trip.diagonal ? diagonal_units : 2 * straight_units},
+                trip.waypoints != nullptr);
   goal_cell_ = trip.goal_cell(terrain.map).value_or(terrain.map.cell_of(trip.start));
   stamp_ = (stamp_ + 2) & stamp_bits;
   if (records_.size() < terrain.map.node_count() || stamp_ == 0) {
-    records_.assign(terrain.map.node_count(), {});
+    is_page_cleared_.assign(terrain.map.node_count() / page_size + 1, 0);
+    records_.clear();
+    records_.resize(is_page_cleared_.size() * page_size);
     stamp_ = 2;
   }
   end_ = trip.start;
@@ -40,6 +43,11 @@ void GraphSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links,
   open_.reset(estimate_.from(cell), bucket_shift);
   look_at(trip.start, cell);
   offer(trip.start, cell, 0, trip.start);
+}
+
+void GraphSearch::clear_page(std::size_t page) {
+  std::fill_n(&records_[page * page_size], page_size, Record{});
+  is_page_cleared_[page] = 1;
 }
 
 GraphSearch::Record& GraphSearch::discover(Node node, GridCell cell) {
@@ -70,7 +78,8 @@ void GraphSearch::offer(Node node, GridCell cell, std::uint64_t cost, std::uint3
 /// A move that tolls, zones or true walls may have a say in.
 void GraphSearch::step(Node from, Vec3 place, Node to, GridCell cell, std::uint64_t cost, Tolls::Set tolls) {
   const Vec3 there = place_at(to, cell);
-  if (tolls != 0) cost += estimate_.toll_in_units(trip_.tolls->cost_of(trip_.tolls->entered(place, there, tolls)));
+  if (tolls != 0)
+    cost += estimate_.toll_in_units(trip_.tolls->cost_of(trip_.tolls->entered(place, there, tolls)));
   if (cost >= records_[to].cost || !terrain_->zones_allow(place, there)) return;
   if ((is_tight(from) || is_tight(to)) &&
       !terrain_->map.surface_is_clear(place, there, terrain_->stance.radius))
@@ -114,9 +123,11 @@ void GraphSearch::expand_waypoints(Node node, GridCell cell, Vec3 place) {
     const Record& record = look_at(other, next);
     if (record.price == 0 || record.stamp != stamp_) return;
     const Vec3 there = terrain.frame.point_in(next, terrain.stance.inset(), record.height);
-    const std::uint64_t least = records_[node].cost + estimate_.in_units(distance(place, there) * least_cost_);
+    const std::uint64_t least =
+        records_[node].cost + estimate_.in_units(distance(place, there) * least_cost_);
     if (least >= record.cost || !terrain.may_walk(place, there)) return;
-    offer(other, next, is_even_ ? least : records_[node].cost + estimate_.in_units(terrain.cost_of_walk(place, there)),
+    offer(other, next,
+          is_even_ ? least : records_[node].cost + estimate_.in_units(terrain.cost_of_walk(place, there)),
           node);
   };
   trip_.waypoints->for_each_near(cell, walk_to);
@@ -131,7 +142,8 @@ void GraphSearch::expand_links(Node node) {
        link != links_.end() && link->from == node; ++link) {
     const GridCell exit = terrain_->map.cell_of(link->to);
     look_at(link->to, exit);
-    const std::uint64_t toll = trip_.tolls != nullptr ? estimate_.toll_in_units(link->toll(*terrain_, *trip_.tolls)) : 0;
+    const std::uint64_t toll =
+        trip_.tolls != nullptr ? estimate_.toll_in_units(link->toll(*terrain_, *trip_.tolls)) : 0;
     offer(link->to, exit, records_[node].cost + estimate_.in_units(link->cost) + toll,
           by_link | static_cast<std::uint32_t>(link - links_.begin()));
   }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "cell_trip.hpp"
 #include "grid/open_list.hpp"
@@ -15,7 +16,8 @@ class GraphSearch {
  public:
   /// Gets the memory for a search of so many nodes beforehand.
   void make_room(std::size_t nodes) {
-    records_.reserve(nodes);
+    records_.reserve(nodes + page_size);
+    is_page_cleared_.reserve(nodes / page_size + 1);
     open_.reset(0, 0);
   }
   /// `links` are in the order of their `from`. They and the terrain must last as long as the search.
@@ -38,12 +40,24 @@ class GraphSearch {
     float price = 0;                 ///< for each metre of a move that ends here; 0 if there is no room
     float height = 0;
   };
+  /// Records are cleared a page at a time as searches come to them, so that none pays for the whole map.
+  struct RawMemory : Allocator<Record> {
+    template <class>
+    struct rebind {             // NOLINT(readability-identifier-naming)
+      using other = RawMemory;  // NOLINT(readability-identifier-naming)
+    };
+    static void construct(Record* /*record*/) {}
+  };
+  static constexpr std::size_t page_size = 64;
   static constexpr std::uint32_t stamp_bits = (1U << 31U) - 1;
   static constexpr std::uint32_t by_link = 1U << 31U;
 
   Record& look_at(Node node, GridCell cell) {
+    if (is_page_cleared_[node / page_size] == 0) [[unlikely]]
+      clear_page(node / page_size);
     return records_[node].stamp >= stamp_ ? records_[node] : discover(node, cell);
   }
+  void clear_page(std::size_t page);
   Record& discover(Node node, GridCell cell);
   [[nodiscard]] bool is_tight(Node node) const { return records_[node].is_tight != 0; }
   /// Of a node that has been looked at.
@@ -69,7 +83,8 @@ class GraphSearch {
   Node end_ = no_node;
   float end_gap_ = 0;
   std::uint32_t stamp_ = 0;
-  Vector<Record> records_;
+  std::vector<Record, RawMemory> records_;
+  Vector<std::uint8_t> is_page_cleared_;
   OpenList open_;
 };
 

@@ -35,7 +35,9 @@ class HeldMap final : public CellMap {
   [[nodiscard]] NavBounds bounds() const override { return map_.bounds(); }
   [[nodiscard]] std::uint64_t hash() const override { return map_.hash(); }
   [[nodiscard]] std::optional<float> height(Vec3 point) const override { return map_.height(point); }
-  void for_each_polygon(FunctionRef<void(std::span<const Vec3>)> visit) const override { map_.for_each_polygon(visit); }
+  void for_each_polygon(FunctionRef<void(std::span<const Vec3>)> visit) const override {
+    map_.for_each_polygon(visit);
+  }
 
   [[nodiscard]] CellFrame frame() const override { return map_.frame(); }
   [[nodiscard]] std::size_t node_count() const override { return map_.node_count(); }
@@ -44,17 +46,31 @@ class HeldMap final : public CellMap {
   [[nodiscard]] float floor_of(Node node, double inset) const override { return map_.floor_of(node, inset); }
   [[nodiscard]] bool are_joined(Node a, Node b) const override { return map_.are_joined(a, b); }
   [[nodiscard]] std::array<Node, 8> neighbours(Node node) const override { return map_.neighbours(node); }
-  [[nodiscard]] float room_at(Node node, bool on_corner, float limit) const override { return map_.room_at(node, on_corner, limit); }
+  [[nodiscard]] float room_at(Node node, bool on_corner, float limit) const override {
+    return map_.room_at(node, on_corner, limit);
+  }
   [[nodiscard]] const Grid* plain_grid() const override { return map_.plain_grid(); }
   [[nodiscard]] const WaypointNetwork* waypoints() const override { return map_.waypoints(); }
-  [[nodiscard]] std::optional<Standing> standing_at(Node node, Stance stance) const override { return map_.standing_at(node, stance); }
+  [[nodiscard]] std::optional<Standing> standing_at(Node node, Stance stance) const override {
+    return map_.standing_at(node, stance);
+  }
 
   [[nodiscard]] std::uint64_t surface_changes() const override { return surface().surface_changes(); }
-  [[nodiscard]] float surface_clearance(Vec3 point, float limit) const override { return map_.surface_clearance(point, limit); }
-  [[nodiscard]] NavHit surface_line(Vec3 from, Vec3 to, float radius) const override { return surface().surface_line(from, to, radius); }
-  [[nodiscard]] bool surface_is_clear(Vec3 from, Vec3 to, float radius) const override { return map_.surface_is_clear(from, to, radius); }
-  [[nodiscard]] Vec3 surface_slide(Vec3 from, Vec3 to, float radius) const override { return surface().surface_slide(from, to, radius); }
-  void follow_ground(Vec3 from, Vec3 to, FunctionRef<void(Vec3)> visit) const override { map_.follow_ground(from, to, visit); }
+  [[nodiscard]] float surface_clearance(Vec3 point, float limit) const override {
+    return map_.surface_clearance(point, limit);
+  }
+  [[nodiscard]] NavHit surface_line(Vec3 from, Vec3 to, float radius) const override {
+    return surface().surface_line(from, to, radius);
+  }
+  [[nodiscard]] bool surface_is_clear(Vec3 from, Vec3 to, float radius) const override {
+    return map_.surface_is_clear(from, to, radius);
+  }
+  [[nodiscard]] Vec3 surface_slide(Vec3 from, Vec3 to, float radius) const override {
+    return surface().surface_slide(from, to, radius);
+  }
+  void follow_ground(Vec3 from, Vec3 to, FunctionRef<void(Vec3)> visit) const override {
+    map_.follow_ground(from, to, visit);
+  }
 
  private:
   [[nodiscard]] const NavMap& surface() const { return map_; }

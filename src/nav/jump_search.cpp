@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t most_cells_searched_whole = 1U << 20U;
 /// Expansions after which a search on a large grid looks for a corridor.
 constexpr std::uint32_t nearby_work = 4096;
-/// A corridor minds only walls and links. Where prices add more than this to its route, another may be better.
+/// A corridor minds only walls and links. Where prices add more than this to its route, another may be
+/// better.
 constexpr double most_corridor_surcharge = 1.02;
 /// A run takes as long to begin as to pass over this many cells, and an expansion as long as this many runs.
 constexpr std::uint32_t cells_for_one_run = 256;
@@ -22,14 +23,17 @@ constexpr std::uint32_t runs_for_one_expansion = 64;
 
 template <bool is_laid, bool seeks_nearest>
 struct JumpSearch::Scan {
-  [[nodiscard]] WITS_INLINE bool halts_at(std::uint32_t slot) const { return is_laid && search.laid_->halts_at(slot); }
+  [[nodiscard]] WITS_INLINE bool halts_at(std::uint32_t slot) const {
+    return is_laid && search.laid_->halts_at(slot);
+  }
 
   WITS_INLINE void passed(std::uint32_t from, unsigned direction, std::int32_t steps) {
     cells += cells_for_one_run + static_cast<std::uint32_t>(steps);
     if constexpr (seeks_nearest) {
       const GridCell first = unpack_cell(from);
       const GridCell way = grid_steps[direction];
-      const std::int32_t abreast = (search.wanted_.x - first.x) * way.x + (search.wanted_.y - first.y) * way.y;
+      const std::int32_t abreast =
+          (search.wanted_.x - first.x) * way.x + (search.wanted_.y - first.y) * way.y;
       search.consider_end(stepped(first, direction, math::clamp(abreast, 0, steps - 1)), stop);
     }
   }
@@ -94,7 +98,8 @@ WITS_INLINE std::uint64_t JumpSearch::cost_between(GridCell from, GridCell to, f
   return price == 1 ? least : static_cast<std::uint64_t>(static_cast<double>(least) * price);
 }
 
-WITS_INLINE void JumpSearch::offer(std::uint32_t stop, std::uint64_t cost, std::uint32_t parent, std::uint32_t arrival) {
+WITS_INLINE void JumpSearch::offer(std::uint32_t stop, std::uint64_t cost, std::uint32_t parent,
+                                   std::uint32_t arrival) {
   Stop& known = stops_[stop];
   if (cost >= known.cost || known.is_closed != 0) return;
   known.cost = cost;
@@ -108,7 +113,8 @@ void JumpSearch::consider_end(GridCell cell, std::uint32_t stop) {
   if (gap > end_.gap) return;
   const Stop& from = stops_[stop];
   const std::uint64_t cost = from.cost + cost_between(unpack_cell(from.cell), cell, from.price);
-  if ((gap < end_.gap || cost < end_.cost) && terrain_->may_stand(place_of(cell))) end_ = {cell, stop, cost, gap};
+  if ((gap < end_.gap || cost < end_.cost) && terrain_->may_stand(place_of(cell)))
+    end_ = {cell, stop, cost, gap};
 }
 
 /// No run crosses an outline, so the ground has one price all the way.
@@ -134,7 +140,8 @@ unsigned JumpSearch::step_from(std::uint32_t stop) {
   const Vec3 place = place_of(cell);
   const std::uint32_t slot = cells_->slot(cell);
   const bool needs_tests = laid_->needs_tests(slot) || !terrain_->profile.refuses.empty();
-  const unsigned moves = (needs_tests ? Internals::storage(*terrain_->map.plain_grid()) : *cells_).moves[slot];
+  const unsigned moves =
+      (needs_tests ? Internals::storage(*terrain_->map.plain_grid()) : *cells_).moves[slot];
   unsigned to_halts = 0;
   for (unsigned direction = 0; direction < 8; ++direction) {
     const GridCell next = stepped(cell, direction);
@@ -143,7 +150,8 @@ unsigned JumpSearch::step_from(std::uint32_t stop) {
     if (!is_in_reach(next)) continue;
     const std::uint32_t found = priced_stop_at(next);
     std::uint64_t cost = here.cost + cost_between(cell, next, stops_[found].price);
-    if (cost >= stops_[found].cost || (needs_tests && !terrain_->zones_allow(place, place_of(next)))) continue;
+    if (cost >= stops_[found].cost || (needs_tests && !terrain_->zones_allow(place, place_of(next))))
+      continue;
     if (trip_.tolls != nullptr)
       cost += estimate_.toll_in_units(trip_.tolls->cost_of(trip_.tolls->entered(place, place_of(next))));
     offer(found, cost, stop, direction);
@@ -157,8 +165,10 @@ void JumpSearch::take_links(std::uint32_t stop) {
     const GridCell exit = terrain_->map.cell_of(link.to);
     if (!is_in_reach(exit)) continue;
     const double toll = trip_.tolls != nullptr ? link.toll(*terrain_, *trip_.tolls) : 0;
-    const std::uint64_t cost = stops_[stop].cost + estimate_.in_units(link.cost) + estimate_.toll_in_units(toll);
-    offer(priced_stop_at(exit), cost, stop, by_first_link + static_cast<std::uint32_t>(&link - links_.data()));
+    const std::uint64_t cost =
+        stops_[stop].cost + estimate_.in_units(link.cost) + estimate_.toll_in_units(toll);
+    offer(priced_stop_at(exit), cost, stop,
+          by_first_link + static_cast<std::uint32_t>(&link - links_.data()));
   }
 }
 
@@ -171,7 +181,8 @@ void JumpSearch::arrive(std::uint32_t stop) {
                     ? stops_[at].cost - before.cost
                     : uniform_prices.between(unpack_cell(before.cell), unpack_cell(stops_[at].cell));
   }
-  if (stage_ == Stage::corridor && static_cast<double>(end_.cost) > most_corridor_surcharge * static_cast<double>(unpriced))
+  if (stage_ == Stage::corridor &&
+      static_cast<double>(end_.cost) > most_corridor_surcharge * static_cast<double>(unpriced))
     return start_stage(Stage::whole);
   stage_ = Stage::ended;
 }
@@ -212,7 +223,7 @@ bool JumpSearch::run(std::uint32_t& expansions, std::uint32_t limit) {
         start_stage(tiles_.has_arrived() ? Stage::corridor : Stage::nearest);
       }
     } else if (!open_.empty()) {
-      stage_ == Stage::nearby && done_ >= nearby_work ? start_stage(Stage::coarse) : expand_next();
+      stage_ == Stage::nearby&& done_ >= nearby_work ? start_stage(Stage::coarse) : expand_next();
     } else if (stage_ == Stage::nearest) {
       stage_ = Stage::ended;
     } else {

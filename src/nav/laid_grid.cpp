@@ -20,8 +20,8 @@ constexpr double longest_move = 1.46;
 /// Visits the cells in a box whose `gap_of` is from `least` to `most`. A gap is in metres from an outline, so
 /// it tells how many cells can be passed over.
 template <class GapOf, class Visit>
-void for_each_by_outline(const CellFrame& frame, const NavBounds& box, double least, double most, GapOf gap_of,
-                         Visit visit) {
+void for_each_by_outline(const CellFrame& frame, const NavBounds& box, double least, double most,
+                         GapOf gap_of, Visit visit) {
   const GridCell first = frame.nearest_cell(box.low - Vec3{static_cast<float>(most)});
   const GridCell last = frame.nearest_cell(box.high + Vec3{static_cast<float>(most)});
   for (GridCell cell = first; cell.y <= last.y; ++cell.y) {
@@ -81,7 +81,8 @@ void LaidGrid::gather_outline(const ZoneSet& zones, const Zone& zone) {
   // These are the cells whose marks or moves the zone has a say in, and a little over.
   const double margin = frame_.size / 16;
   for_each_by_outline(
-      frame_, zone.bounds(), (is_obstacle ? -2 : -1) * move - margin, move + margin + (is_obstacle ? most_radius_ : 0),
+      frame_, zone.bounds(), (is_obstacle ? -2 : -1) * move - margin,
+      move + margin + (is_obstacle ? most_radius_ : 0),
       [&](GridCell cell) { return gap_to(zone, shape, place_of(cell)); },
       [&](GridCell cell) {
         if (bare_->jumps.is_open(cells_.slot(cell))) gathered_.push_back(cell);
@@ -112,15 +113,17 @@ void LaidGrid::mark_by_zones(GridCell cell) {
   const Vec3 place = place_of(cell);
   const double move = longest_move * frame_.size;
   set_mark(cell, blocked | outline | irregular, false);
-  ZoneShapes::for_each_near(zones_, place, place, static_cast<float>(move), [&](const Zone& zone, const ZoneShape& shape) {
-    const double gap = gap_to(zone, shape, place);
-    if (std::abs(gap) > move) return;
-    if (zone.kind != ZoneKind::obstacle) {
-      set_mark(cell, zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger ? outline : irregular, true);
-    } else if (gap < least_radius_ - 2 * slack_at(place)) {
-      set_mark(cell, blocked, true);
-    }
-  });
+  ZoneShapes::for_each_near(
+      zones_, place, place, static_cast<float>(move), [&](const Zone& zone, const ZoneShape& shape) {
+        const double gap = gap_to(zone, shape, place);
+        if (std::abs(gap) > move) return;
+        if (zone.kind != ZoneKind::obstacle) {
+          set_mark(cell, zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger ? outline : irregular,
+                   true);
+        } else if (gap < least_radius_ - 2 * slack_at(place)) {
+          set_mark(cell, blocked, true);
+        }
+      });
 }
 
 /// A move between open cells may clip an obstacle, and a diagonal may be the only way between two.
@@ -130,11 +133,12 @@ bool LaidGrid::has_irregular_move(GridCell cell) {
   const Vec3 place = place_of(cell);
   const double reach = most_radius_ + longest_move * frame_.size;
   near_obstacles_.clear();
-  ZoneShapes::for_each_near(zones_, place, place, static_cast<float>(reach), [&](const Zone& zone, const ZoneShape& shape) {
-    if (zone.kind != ZoneKind::obstacle) return;
-    if (const double gap = gap_to(zone, shape, place); gap < reach && gap > -longest_move * frame_.size)
-      near_obstacles_.push_back({&zone, &shape});
-  });
+  ZoneShapes::for_each_near(
+      zones_, place, place, static_cast<float>(reach), [&](const Zone& zone, const ZoneShape& shape) {
+        if (zone.kind != ZoneKind::obstacle) return;
+        if (const double gap = gap_to(zone, shape, place); gap < reach && gap > -longest_move * frame_.size)
+          near_obstacles_.push_back({&zone, &shape});
+      });
   const auto is_barred = [&](GridCell from, GridCell to, double radius) {
     return std::ranges::any_of(near_obstacles_, [&](const NearObstacle& near) {
       return first_contact(*near.zone, *near.shape, place_of(from), place_of(to), radius, false).has_value();
@@ -146,7 +150,8 @@ bool LaidGrid::has_irregular_move(GridCell cell) {
     const GridCell across{next.x, cell.y};
     const GridCell down{cell.x, next.y};
     const auto leads_round = [&](GridCell side) {
-      return !is_blocked(side) && !is_barred(cell, side, most_radius_) && !is_barred(side, next, most_radius_);
+      return !is_blocked(side) && !is_barred(cell, side, most_radius_) &&
+             !is_barred(side, next, most_radius_);
     };
     if (is_blocked(across) || is_blocked(down)
             ? !leads_round(across) && !leads_round(down) && !is_barred(cell, next, least_radius_)
@@ -165,13 +170,15 @@ void LaidGrid::lay_trip(const Terrain& terrain, std::span<const LinkEdge> links,
   gathered_.clear();
   for (const LinkEdge& link : links) gathered_.push_back(terrain.map.cell_of(link.from));
   const double move = longest_move * frame_.size;
-  Tolls::for_each(tolls != nullptr ? tolls->where(Tolls::every, [](const NavToll&) { return true; }) : 0, [&](std::size_t index) {
-    const NavToll& toll = (*tolls)[index];
-    for_each_by_outline(
-        frame_, {toll.center - Vec3{toll.radius}, toll.center + Vec3{toll.radius}}, -move, move,
-        [&](GridCell cell) { return ground_distance(place_of(cell), toll.center) - toll.radius; },
-        [&](GridCell cell) { gathered_.push_back(cell); });
-  });
+  Tolls::for_each(
+      tolls != nullptr ? tolls->where(Tolls::every, [](const NavToll&) { return true; }) : 0,
+      [&](std::size_t index) {
+        const NavToll& toll = (*tolls)[index];
+        for_each_by_outline(
+            frame_, {toll.center - Vec3{toll.radius}, toll.center + Vec3{toll.radius}}, -move, move,
+            [&](GridCell cell) { return ground_distance(place_of(cell), toll.center) - toll.radius; },
+            [&](GridCell cell) { gathered_.push_back(cell); });
+      });
   if (gathered_ == trip_cells_) return;
   for (const bool is_set : {false, true}) {
     if (is_set) trip_cells_ = gathered_;

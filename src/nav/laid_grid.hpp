@@ -10,8 +10,9 @@
 namespace wits::detail {
 
 /// A copy of a plain grid's bits with the zones laid into it, so that a search can still jump. The rim of an
-/// obstacle becomes a wall. Wherever that is not the whole truth, as along the outline of any other zone, cells
-/// halt every run, and the search goes from cell to cell. What it holds depends only on what was last laid.
+/// obstacle becomes a wall. Wherever that is not the whole truth, as along the outline of any other zone,
+/// cells halt every run, and the search goes from cell to cell. What it holds depends only on what was last
+/// laid.
 class LaidGrid {
  public:
   /// One serves all the radii in an eighth of a cell, and this many serve all who fit in a cell.

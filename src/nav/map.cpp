@@ -1,5 +1,7 @@
 #include <cmath>
+#include <cstddef>
 #include <optional>
+#include <span>
 #include <utility>
 #include <wits/nav/search.hpp>
 
@@ -83,6 +85,16 @@ NavHit NavMap::clear_line(Vec3 from, Vec3 to, float radius) const {
   const float fraction = math::smaller(zone->fraction, touch ? touch->fraction : 1);
   return {false, wall.fraction * fraction,
           surface_line(from, from + (wall.point - from) * fraction, radius).point, zone->normal};
+}
+
+std::optional<Vec3> NavMap::surface_walk(Vec3 from, Vec3 to, float radius) const {
+  const NavHit hit = surface_line(from, to, radius);
+  return hit.fraction >= 1 ? std::optional(hit.point) : std::nullopt;
+}
+
+std::optional<Vec3> NavMap::walk_straight(Vec3 from, Vec3 to, float radius) const {
+  const std::optional<Vec3> end = surface_walk(from, to, radius);
+  return end && has_obstacles() && obstacle_on_walk(from, *end, radius) ? std::nullopt : end;
 }
 
 Vec3 NavMap::slide_past_obstacles(Vec3 from, Vec3 to, float radius) const {

@@ -102,6 +102,10 @@ class PlainMap final : public detail::CellMap {
     return {false, clear, at(clear), radius == 0 && ray ? ray->normal : away_from_walls(at(clear), radius)};
   }
 
+  [[nodiscard]] std::optional<Vec3> surface_walk(Vec3 from, Vec3 to, float radius) const override {
+    return line_of_sight(*grid_, from, to, radius) ? std::optional(Vec3{to.x, level(), to.z}) : std::nullopt;
+  }
+
   [[nodiscard]] std::optional<RayHit> surface_ray(Vec3 from, Vec3 to, bool any) const override {
     if (any) return wits::is_visible(*grid_, from, to) ? std::nullopt : std::optional(RayHit{});
     const std::optional<GridHit> hit = cast_sight(*grid_, from, to);
@@ -166,7 +170,9 @@ class PlainMap final : public detail::CellMap {
   }
 
  private:
-  [[nodiscard]] Vec3 corner(std::int32_t x, std::int32_t y) const { return frame().point_in({x, y}, 0, level()); }
+  [[nodiscard]] Vec3 corner(std::int32_t x, std::int32_t y) const {
+    return frame().point_in({x, y}, 0, level());
+  }
 
   /// Each stretch of walkable cells in a row.
   void for_each_run(FunctionRef<void(std::int32_t first, std::int32_t end, std::int32_t y)> visit) const {

@@ -33,7 +33,8 @@ void pull_once(const Terrain& terrain, const Tolls* tolls, Vector<RoutePoint>& p
     const double straight = terrain.cost_of_walk(points[first].position, points[last].position);
     if (terrain.is_least_possible(straight, points[first].position, points[last].position)) return true;
     for (priced = math::larger(priced, first); priced < last; ++priced)
-      costs[priced + 1] = costs[priced] + terrain.cost_of_walk(points[priced].position, points[priced + 1].position);
+      costs[priced + 1] =
+          costs[priced] + terrain.cost_of_walk(points[priced].position, points[priced + 1].position);
     return straight <= (costs[last] - costs[first]) * (1 + 1e-4);
   };
   const auto can_skip = [&](std::size_t first, std::size_t last) {

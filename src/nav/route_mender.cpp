@@ -33,8 +33,11 @@ bool RouteMender::mend(const CellMap& map, NavSearcher& searcher, const NavQuery
     const RoutePoint& point = old_points_[next];
     if (point.ends_link()) {
       const NavLink* link = map.links().find(point.link);
-      const auto is_at = [&](Vec3 end) { return distance(end, point.position) <= link->snap_distance + 0.01F; };
-      if (link == nullptr || !math::is_finite(link->cost_for(query.profile)) || !terrain.may_stand(point.position) ||
+      const auto is_at = [&](Vec3 end) {
+        return distance(end, point.position) <= link->snap_distance + 0.01F;
+      };
+      if (link == nullptr || !math::is_finite(link->cost_for(query.profile)) ||
+          !terrain.may_stand(point.position) ||
           !(is_at(link->to) || (link->bidirectional && is_at(link->from))))
         return false;
     } else if (!terrain.zones_allow(path.points.back().position, point.position)) {
@@ -43,7 +46,8 @@ bool RouteMender::mend(const CellMap& map, NavSearcher& searcher, const NavQuery
         if (old_points_[++next].ends_link()) return false;
       }
       const bool goes_to_goal = is_last() && path.status == PathStatus::found;
-      if (!add_detour(searcher, goes_to_goal ? query.to : old_points_[next].position, goes_to_goal, path)) return false;
+      if (!add_detour(searcher, goes_to_goal ? query.to : old_points_[next].position, goes_to_goal, path))
+        return false;
       continue;
     }
     path.points.push_back(point);

@@ -84,7 +84,8 @@ void NavSearch::follow(const NavMap& map) {
 
 std::uint32_t NavSearch::after_restarts(std::uint32_t budget) const {
   const std::uint32_t doublings = restarts_ - math::smaller(restarts_, restarts_within_budget);
-  return static_cast<std::uint32_t>(math::smaller<std::uint64_t>(std::uint64_t{budget} << doublings, unlimited));
+  return static_cast<std::uint32_t>(
+      math::smaller<std::uint64_t>(std::uint64_t{budget} << doublings, unlimited));
 }
 
 const NavPath& NavSearch::resume(const NavMap& map, std::uint32_t budget) {

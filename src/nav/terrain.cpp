@@ -20,7 +20,9 @@ bool crosses_outline(const ZoneSet& zones, Vec3 from, Vec3 to) {
 
 double Terrain::cost_of_walk(Vec3 from, Vec3 to) const {
   const int samples = 1 + static_cast<int>(2 * ground_distance(from, to) / frame.size);
-  const auto ahead_at = [&](int sample) { return from + (to - from) * static_cast<float>((sample + 0.5) / samples); };
+  const auto ahead_at = [&](int sample) {
+    return from + (to - from) * static_cast<float>((sample + 0.5) / samples);
+  };
   const bool may_skip = is_flat_and_uniform();
   double sum = 0;
   Vec3 place = from;

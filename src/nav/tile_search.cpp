@@ -13,7 +13,9 @@ namespace {
 
 constexpr std::uint64_t run_starts(std::uint64_t cells) { return cells & ~(cells << 1U); }
 /// Bits 0 to `last`.
-constexpr std::uint64_t bits_up_to(std::int32_t last) { return UINT64_MAX >> static_cast<unsigned>(63 - last); }
+constexpr std::uint64_t bits_up_to(std::int32_t last) {
+  return UINT64_MAX >> static_cast<unsigned>(63 - last);
+}
 
 /// The set bit that is nearest to a place from 0 to 63. There must be one.
 std::int32_t nearest_bit(std::uint64_t bits, std::int32_t place) {
@@ -143,7 +145,8 @@ std::uint32_t TileSearch::part_at(GridCell cell) {
 void TileSearch::offer(std::uint32_t part, GridCell entry, std::uint64_t cost, std::uint32_t parent) {
   Part& known = parts_[part];
   const std::uint64_t whole = cost + estimate_->from(entry);
-  if (known.is_closed || (known.cost != UINT64_MAX && whole >= known.cost + estimate_->from(known.entry))) return;
+  if (known.is_closed || (known.cost != UINT64_MAX && whole >= known.cost + estimate_->from(known.entry)))
+    return;
   known.cost = cost;
   known.entry = entry;
   known.parent = parent;
@@ -157,10 +160,13 @@ void TileSearch::cross_edge(std::uint32_t part, unsigned direction) {
   const GridCell corner{here.entry.x / side * side, here.entry.y / side * side};
   const auto beyond = [&](std::int32_t along) {
     const std::int32_t across = step.x + step.y > 0 ? side : -1;
-    return step.x != 0 ? GridCell{corner.x + across, corner.y + along} : GridCell{corner.x + along, corner.y + across};
+    return step.x != 0 ? GridCell{corner.x + across, corner.y + along}
+                       : GridCell{corner.x + along, corner.y + across};
   };
   const GridCell first = beyond(0);
-  if (here.edges[direction] == 0 || first.x < 0 || first.y < 0 || first.x >= cells_->width || first.y >= cells_->height) return;
+  if (here.edges[direction] == 0 || first.x < 0 || first.y < 0 || first.x >= cells_->width ||
+      first.y >= cells_->height)
+    return;
   const std::int32_t abreast = (step.x != 0 ? here.entry.y : here.entry.x) % side;
   const std::int32_t ahead = std::abs(step.x != 0 ? first.x - here.entry.x : first.y - here.entry.y);
   const Tile& tile = tile_at(first);
@@ -169,7 +175,8 @@ void TileSearch::cross_edge(std::uint32_t part, unsigned direction) {
   // A tile's last row stands for any that the grid is too short for.
   const std::int32_t length = math::smaller(step.x != 0 ? cells_->height - corner.y : side, side);
   for (std::uint32_t next = tile.first_part; next < tile.end_part; ++next) {
-    const std::uint64_t gaps = here.edges[direction] & parts_[next].edges[direction ^ 1U] & bits_up_to(length - 1);
+    const std::uint64_t gaps =
+        here.edges[direction] & parts_[next].edges[direction ^ 1U] & bits_up_to(length - 1);
     if (gaps == 0 || parts_[next].is_closed) continue;
     for (const std::int32_t aside : {0, -ahead, ahead}) {
       const GridCell entry = beyond(nearest_bit(gaps, math::clamp(abreast + aside, 0, side - 1)));
@@ -180,13 +187,15 @@ void TileSearch::cross_edge(std::uint32_t part, unsigned direction) {
 
 void TileSearch::take_links(std::uint32_t part) {
   const Part here = parts_[part];
-  for (const TileLink& near : std::ranges::equal_range(tile_links_, tile_of(here.entry), {}, &TileLink::tile)) {
+  for (const TileLink& near :
+       std::ranges::equal_range(tile_links_, tile_of(here.entry), {}, &TileLink::tile)) {
     ++work_;
     const LinkEdge& link = links_[near.link];
     const GridCell entry = map_->cell_of(link.from);
     const GridCell exit = map_->cell_of(link.to);
     if (part_at(entry) != part) continue;
-    offer(part_at(exit), exit, here.cost + estimate_->between(here.entry, entry) + estimate_->in_units(link.cost), part);
+    offer(part_at(exit), exit,
+          here.cost + estimate_->between(here.entry, entry) + estimate_->in_units(link.cost), part);
   }
 }
 

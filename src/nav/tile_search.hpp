@@ -10,8 +10,9 @@
 
 namespace wits::detail {
 
-/// A coarse A* across a large plain grid, which finds the corridor that a long route lies in. Its nodes are the
-/// connected parts of square tiles. It works them out as it comes to them, so nothing is built beforehand.
+/// A coarse A* across a large plain grid, which finds the corridor that a long route lies in. Its nodes are
+/// the connected parts of square tiles. It works them out as it comes to them, so nothing is built
+/// beforehand.
 class TileSearch {
  public:
   /// All that is given must last as long as the search.
@@ -83,7 +84,8 @@ class TileSearch {
   std::uint32_t work_ = 0;
   Vector<Tile> tiles_;
   Vector<Row> rows_;
-  Vector<std::uint32_t> runs_;  ///< each one's part; while its tile is read, an earlier run that it is joined to
+  Vector<std::uint32_t>
+      runs_;  ///< each one's part; while its tile is read, an earlier run that it is joined to
   Vector<Part> parts_;
   Vector<TileLink> tile_links_;  ///< in order
   OpenList open_;

@@ -46,11 +46,13 @@ inline bool holds(const Zone& zone, const ZoneShape& shape, Vec3 point) {
 }
 
 /// Metres by which a disc that was put against a zone may, once rounded to floats, overlap it.
-inline double slack_at(Vec3 point) { return 1e-4 + math::larger(std::abs(point.x), std::abs(point.z)) * 0x1p-21; }
+inline double slack_at(Vec3 point) {
+  return 1e-4 + math::larger(std::abs(point.x), std::abs(point.z)) * 0x1p-21;
+}
 
 /// Distance is convex along a line, so Newton's steps never pass the first contact.
 inline std::optional<ZoneHit> first_contact(const Zone& zone, const ZoneShape& shape, Vec3 from, Vec3 to,
-                                     double radius, bool may_leave) {
+                                            double radius, bool may_leave) {
   const double along_x = double{to.x} - from.x;
   const double along_z = double{to.z} - from.z;
   const double rise = double{to.y} - from.y;
@@ -106,10 +108,12 @@ void ZoneSet::for_each_near(Vec3 from, Vec3 to, float reach, Visit visit) const 
   for (std::size_t word = 0; word < strips_.size(); ++word) {
     std::uint64_t across_x = 0;
     std::uint64_t across_z = 0;
-    detail::for_each_strip(double{math::smaller(from.x, to.x)} - reach, double{math::larger(from.x, to.x)} + reach,
-                   [&](std::size_t strip) { across_x |= strips_[word][strip]; });
-    detail::for_each_strip(double{math::smaller(from.z, to.z)} - reach, double{math::larger(from.z, to.z)} + reach,
-                   [&](std::size_t strip) { across_z |= strips_[word][64 + strip]; });
+    detail::for_each_strip(double{math::smaller(from.x, to.x)} - reach,
+                           double{math::larger(from.x, to.x)} + reach,
+                           [&](std::size_t strip) { across_x |= strips_[word][strip]; });
+    detail::for_each_strip(double{math::smaller(from.z, to.z)} - reach,
+                           double{math::larger(from.z, to.z)} + reach,
+                           [&](std::size_t strip) { across_z |= strips_[word][64 + strip]; });
     for (std::uint64_t both = across_x & across_z; both != 0; both &= both - 1) {
       const std::size_t index = word * 64 + static_cast<std::size_t>(std::countr_zero(both));
       visit(zones_[index], shapes_[index]);

@@ -1,4 +1,5 @@
 // Seeded nestings of the four formats.
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>

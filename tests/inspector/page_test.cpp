@@ -1,3 +1,4 @@
+#include <cstddef>
 #include <cstdint>
 #include <replay/reel.hpp>
 #include <string>

@@ -145,6 +145,7 @@ TEST_CASE_METHOD(LiveGame, "oversized and malformed messages are refused, and th
   for (const auto& [message, cause] : refused) {
     INFO(message);
     while_running([&] { return page.poll(); });
+    attach();  // again, if a slow build has let it be dropped
     const Reply reply = command(message);
     CHECK(reply.status / 100 == 4);
     CHECK(reply.body == Has{cause});

@@ -1,5 +1,6 @@
 #include <adapters/replication/messages.hpp>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>

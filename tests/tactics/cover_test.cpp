@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -230,7 +231,8 @@ TEST_CASE("cover is found along a map's walls, but not along its edge") {
 TEST_CASE("a map with too much edge to search for cover is refused") {
   Grid grid = Grid::create(1000, 1000, {.cell_size = 22}).value();
   CHECK(find_wall_cover(*make_nav_map(share(Grid(grid)))).value().empty());
-  for (int cell = 0; cell < 500 * 1000; ++cell) grid.set_walkable({cell % 1000, cell / 1000 * 2}, false).value();
+  for (int cell = 0; cell < 500 * 1000; ++cell)
+    grid.set_walkable({cell % 1000, cell / 1000 * 2}, false).value();
   const Shared<NavMap> map = make_nav_map(make_shared_object<Grid>(std::move(grid)));
   CHECK(refusal(find_wall_cover(*map)) == Has{"more than 20000 km of edges"});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <wits/actions/roam.hpp>
 #include <wits/actions/strike.hpp>

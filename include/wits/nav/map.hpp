@@ -109,6 +109,8 @@ class NavMap {
   }
   /// The same, with how far it gets.
   [[nodiscard]] NavHit clear_line(Vec3 from, Vec3 to, float radius = 0) const;
+  /// Where a disc ends that walks straight to a point seen from above, on any slope; none if it is stopped.
+  [[nodiscard]] std::optional<Vec3> walk_straight(Vec3 from, Vec3 to, float radius = 0) const;
   /// Moves a disc towards `to`, sliding along walls, and returns where it ends, on the floor. One that
   /// starts off the floor is put on it; one that starts in an obstacle may move, but no deeper.
   [[nodiscard]] Vec3 slide(Vec3 from, Vec3 to, float radius = 0) const {
@@ -179,6 +181,7 @@ class NavMap {
   [[nodiscard]] virtual std::optional<Vec3> surface_nearest(Vec3 point, float radius, float max_distance,
                                                             FunctionRef<bool(Vec3)> accepts) const = 0;
   [[nodiscard]] virtual NavHit surface_line(Vec3 from, Vec3 to, float radius) const = 0;
+  [[nodiscard]] virtual std::optional<Vec3> surface_walk(Vec3 from, Vec3 to, float radius) const;
   [[nodiscard]] virtual bool surface_is_clear(Vec3 from, Vec3 to, float radius) const {
     return surface_line(from, to, radius).is_clear;
   }

@@ -75,7 +75,8 @@ class NavSearch {
   friend class detail::Airspace;
 
   static constexpr std::uint32_t restarts_within_budget = 3;
-  static constexpr std::uint32_t most_restarts = restarts_within_budget + 32;  // by then any budget is unlimited
+  static constexpr std::uint32_t most_restarts =
+      restarts_within_budget + 32;  // by then any budget is unlimited
 
   /// Memory that can be worked out again, so a copy starts without it.
   struct Work {

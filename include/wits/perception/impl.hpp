@@ -2,6 +2,7 @@
 
 #include <wits/perception/impl/awareness.hpp>
 #include <wits/perception/impl/box_sight.hpp>
+#include <wits/perception/impl/bystanders.hpp>
 #include <wits/perception/impl/hearing.hpp>
 #include <wits/perception/impl/memory_snapshot.hpp>
 #include <wits/perception/impl/noise.hpp>
@@ -12,5 +13,4 @@
 #include <wits/perception/impl/scent.hpp>
 #include <wits/perception/impl/sense_phase.hpp>
 #include <wits/perception/impl/target_id.hpp>
-#include <wits/perception/impl/throng.hpp>
 #include <wits/perception/impl/vision.hpp>

@@ -20,7 +20,7 @@ class Relations;
 
 namespace detail {
 struct SensesDefinition;
-class Throng;
+class Bystanders;
 }  // namespace detail
 
 /// Lets the entities of a world see, hear, feel, smell and remember. It raises "spotted", "lost" and "heard".
@@ -134,7 +134,7 @@ class PerceptionSystem final : public System {
     Vector<VisibleTarget> visible;
     PerceptionMemory memory;
     std::optional<HeardNoise> last_heard;
-    std::uint8_t narrowings = 0;  ///< a hint for `Throng`, which is no part of the state
+    std::uint8_t narrowings = 0;  ///< a hint for `Bystanders`, which is no part of the state
 
     void prefetch_held() const {
       detail::prefetch_items(visible);
@@ -251,8 +251,8 @@ class PerceptionSystem final : public System {
   Vector<NoiseEvent> pending_;
   Vector<NoiseEvent> recent_;        ///< oldest first, for reports and drawing
   Vector<EntityId> known_inactive_;  ///< targets that are sure to be in no observer's `visible`
-  std::uint32_t removals_ = 0;       ///< of targets since the last sense phase, up to `removals_before_listing`
-  detail::Knowers knowers_;          ///< once there have been that many
+  std::uint32_t removals_ = 0;  ///< of targets since the last sense phase, up to `removals_before_listing`
+  detail::Knowers knowers_;     ///< once there have been that many
 
   // Scratch for one sense phase.
   bool sensing_ = false;
@@ -260,7 +260,7 @@ class PerceptionSystem final : public System {
   SpatialIndex target_index_;
   Vector<IndexedTarget> indexed_targets_;
   Vector<Vec3> target_positions_;
-  Shared<detail::Throng> throng_;
+  Shared<detail::Bystanders> bystanders_;
   float most_prominent_ = 0;
   float loudest_footsteps_ = 0;
   Vector<Stimulus> stimuli_;

@@ -14,7 +14,7 @@
 namespace wits {
 
 namespace detail {
-class Throng;
+class Bystanders;
 }
 
 /// How one entity feels about another. It need not be mutual.
@@ -135,7 +135,7 @@ class Relations final : public System {
   [[nodiscard]] Value explain(EntityId entity) const override;
 
  private:
-  friend class detail::Throng;
+  friend class detail::Bystanders;
 
   struct Feeling {
     EntityId other{};

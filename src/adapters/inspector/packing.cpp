@@ -37,7 +37,7 @@ bool can_deflate() { return true; }
 
 std::string pack(std::string_view bytes, bool deflates) {
   if (!deflates) return base64_of(bytes);
-  constexpr int effort = 2;
+  constexpr int effort = 1;
   uLongf size = compressBound(static_cast<uLong>(bytes.size()));
   std::string deflated(size, '\0');
   const int status =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <wits/scenario.hpp>
 
 #include "game.hpp"

@@ -1,3 +1,4 @@
+#include <bit>
 #include <wits/wits.hpp>
 
 #ifdef WITS_HAS_TILED

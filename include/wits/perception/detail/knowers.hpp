@@ -26,7 +26,8 @@ class Knowers {
   /// In id order, and valid until the next call.
   std::span<const EntityId> of(EntityId target) {
     found_.clear();
-    for (std::uint32_t link = target.index < heads_.size() ? heads_[target.index] : 0; link != 0; link = links_[link - 1].next)
+    for (std::uint32_t link = target.index < heads_.size() ? heads_[target.index] : 0; link != 0;
+         link = links_[link - 1].next)
       found_.push_back(links_[link - 1].observer);
     std::ranges::sort(found_);
     return {found_.begin(), std::unique(found_.begin(), found_.end())};

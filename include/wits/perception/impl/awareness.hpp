@@ -5,8 +5,8 @@
 #include <string_view>
 #include <tuple>
 #include <utility>
+#include <wits/perception/detail/bystanders.hpp>
 #include <wits/perception/detail/sensing.hpp>
-#include <wits/perception/detail/throng.hpp>
 #include <wits/perception/perception_system.hpp>
 
 namespace wits {

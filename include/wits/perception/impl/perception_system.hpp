@@ -6,8 +6,8 @@
 #include <utility>
 #include <wits/core/detail/definitions.hpp>
 #include <wits/core/detail/name_book.hpp>
+#include <wits/perception/detail/bystanders.hpp>
 #include <wits/perception/detail/sensing.hpp>
-#include <wits/perception/detail/throng.hpp>
 #include <wits/perception/perception_system.hpp>
 
 namespace wits {
@@ -29,7 +29,9 @@ WITS_IMPL bool PerceptionSystem::seeks(const Observer& row, EntityId target) con
 }
 
 WITS_IMPL PerceptionSystem::PerceptionSystem(Stage& stage)
-    : stage_(stage), names_(detail::NameBook::of(stage)), throng_(make_shared_object<detail::Throng>()) {
+    : stage_(stage),
+      names_(detail::NameBook::of(stage)),
+      bystanders_(make_shared_object<detail::Bystanders>()) {
   stage.keep_definitions(this, [this] {
     return [this, senses = detail::copy_entries(definitions_), walls = walls_] {
       detail::restore_entries(definitions_, senses);
@@ -142,7 +144,8 @@ WITS_IMPL bool PerceptionSystem::remove_target(EntityId entity) {
   trails_.erase(entity);
   if (removals_ < removals_before_listing && ++removals_ == removals_before_listing) list_knowers();
   if (removals_ < removals_before_listing) {
-    observers_.for_each(stage_.entities(), [&](EntityId observer, Observer& row) { lose_removed(observer, row, entity); });
+    observers_.for_each(stage_.entities(),
+                        [&](EntityId observer, Observer& row) { lose_removed(observer, row, entity); });
     return true;
   }
   for (const EntityId observer : knowers_.of(entity)) {

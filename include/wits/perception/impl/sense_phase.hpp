@@ -8,8 +8,8 @@
 #include <utility>
 #include <wits/core/ask.hpp>
 #include <wits/core/level_of_detail.hpp>
+#include <wits/perception/detail/bystanders.hpp>
 #include <wits/perception/detail/sensing.hpp>
-#include <wits/perception/detail/throng.hpp>
 #include <wits/perception/perception_system.hpp>
 
 namespace wits {
@@ -98,7 +98,7 @@ WITS_IMPL bool PerceptionSystem::gather_targets() {
   indexed_targets_.clear();
   target_positions_.clear();
   inactive_.clear();
-  throng_->forget_targets();
+  bystanders_->forget_targets();
   most_prominent_ = 0;
   loudest_footsteps_ = 0;
   targets_.for_each(entities, [&](EntityId entity, const PerceivableOptions& options) {
@@ -207,15 +207,15 @@ WITS_IMPL void PerceptionSystem::find_in_reach(EntityId entity, const Vehicle& b
   const Senses& senses = row.definition->senses;
   const float reach = detail::widened(reach_of(senses));
   if (!senses.awareness || relations_ == nullptr) return target_index_.query(body.position, reach, hits_);
-  const std::size_t enough = detail::Throng::bystanders_for(senses.memory);
-  throng_->find_nearest(target_index_, body.position, reach, enough, row.narrowings, hits_);
+  const std::size_t enough = detail::Bystanders::enough_for(senses.memory);
+  bystanders_->find_nearest(target_index_, body.position, reach, enough, row.narrowings, hits_);
   if (row.narrowings == 0) return;
-  if (!throng_->has_targets()) {
+  if (!bystanders_->has_targets()) {
     for (std::size_t index = 0; index < indexed_targets_.size(); ++index)
-      throng_->add_target(*relations_, indexed_targets_[index].entity, target_positions_[index]);
+      bystanders_->add_target(*relations_, indexed_targets_[index].entity, target_positions_[index]);
   }
-  throng_->add_those_who_matter(*relations_, entity, body.position, reach, hits_);
-  for (const Stored& record : row.memory.records_) throng_->add_one(record.target.entity(), hits_);
+  bystanders_->add_those_who_matter(*relations_, entity, body.position, reach, hits_);
+  for (const Stored& record : row.memory.records_) bystanders_->add_one(record.target.entity(), hits_);
   std::ranges::sort(hits_);
   hits_.erase(std::unique(hits_.begin(), hits_.end()), hits_.end());
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <wits/nav/map.hpp>
 #include <wits/replay/detail/shot.hpp>
 

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <wits/replay/detail/format.hpp>
 #include <wits/replay/detail/shot.hpp>
 

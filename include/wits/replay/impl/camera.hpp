@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <wits/core/event_names.hpp>
 #include <wits/perception/relations.hpp>
 #include <wits/replay/detail/camera.hpp>

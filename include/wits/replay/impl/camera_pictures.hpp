@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <wits/nav/detail/level.hpp>
 #include <wits/nav/nav_system.hpp>
 #include <wits/replay/detail/camera.hpp>

@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <wits/core/event_names.hpp>
 #include <wits/replay/detail/teller.hpp>
 

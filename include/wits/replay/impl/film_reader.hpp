@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
+#include <utility>
 #include <wits/replay/detail/film.hpp>
 #include <wits/replay/impl/film_writer.hpp>
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <wits/replay/detail/film.hpp>
 
 // A shot is its flags, tick and time, and then its clues, bodies, events, reasons and any drawing.

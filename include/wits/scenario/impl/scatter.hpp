@@ -16,10 +16,12 @@ WITS_IMPL std::size_t Scatterer::index_of(GridCell cell) const {
          static_cast<std::size_t>(cell.x);
 }
 
-WITS_IMPL Vector<Scatterer::Reached> Scatterer::flood(GridCell start, FunctionRef<bool(std::span<const Reached>)> is_enough) {
+WITS_IMPL Vector<Scatterer::Reached> Scatterer::flood(GridCell start,
+                                                      FunctionRef<bool(std::span<const Reached>)> is_enough) {
   Vector<Reached> reached;
   const auto visit = [&](GridCell cell, std::uint32_t steps) {
-    if (level_.grid->is_walkable(cell) && std::exchange(is_marked_[index_of(cell)], 1) == 0) reached.push_back({cell, steps});
+    if (level_.grid->is_walkable(cell) && std::exchange(is_marked_[index_of(cell)], 1) == 0)
+      reached.push_back({cell, steps});
   };
   visit(start, 0);
   for (std::size_t next = 0; next < reached.size() && !is_enough(reached); ++next) {
@@ -49,27 +51,34 @@ WITS_IMPL void Scatterer::find_largest_region() {
 WITS_IMPL GridCell Scatterer::nearest_in_region(Vec3 point) const {
   const Grid& grid = *level_.grid;
   const GridCell under = grid.cell_at(point);
-  const GridCell middle{math::clamp(under.x, 0, grid.width() - 1), math::clamp(under.y, 0, grid.height() - 1)};
+  const GridCell middle{math::clamp(under.x, 0, grid.width() - 1),
+                        math::clamp(under.y, 0, grid.height() - 1)};
   for (std::int32_t reach = 2;; reach *= 2) {
     std::pair<float, std::uint32_t> best{math::infinity, 1};
-    for (std::int32_t y = math::larger(middle.y - reach, 0); y < math::smaller(middle.y + reach + 1, grid.height()); ++y) {
-      for (std::int32_t x = math::larger(middle.x - reach, 0); x < math::smaller(middle.x + reach + 1, grid.width()); ++x) {
+    for (std::int32_t y = math::larger(middle.y - reach, 0);
+         y < math::smaller(middle.y + reach + 1, grid.height()); ++y) {
+      for (std::int32_t x = math::larger(middle.x - reach, 0);
+           x < math::smaller(middle.x + reach + 1, grid.width()); ++x) {
         if (const std::uint32_t rank = ranks_[index_of({x, y})]; rank != 0)
           best = (std::min)(best, {ground_distance(grid.center_of({x, y}), point), rank});
       }
     }
-    if (best.first < static_cast<float>(reach) * grid.cell_size() || reach >= math::larger(grid.width(), grid.height()))
+    if (best.first < static_cast<float>(reach) * grid.cell_size() ||
+        reach >= math::larger(grid.width(), grid.height()))
       return region_[best.second - 1].cell;
   }
 }
 
 WITS_IMPL Vector<Scatterer::Reached> Scatterer::ring(const Scatter& scatter, std::size_t count) {
-  const auto metres = [&](const Reached& reached) { return static_cast<float>(reached.steps) * level_.grid->cell_size(); };
+  const auto metres = [&](const Reached& reached) {
+    return static_cast<float>(reached.steps) * level_.grid->cell_size();
+  };
   const float radius = scatter.radius.value_or(math::infinity);
-  const Vector<Reached> near = flood(nearest_in_region(*scatter.center), [&](std::span<const Reached> reached) {
-    return metres(reached.back()) > radius && reached.size() > count &&
-           metres(reached[reached.size() - 1 - count]) >= scatter.min_radius;
-  });
+  const Vector<Reached> near =
+      flood(nearest_in_region(*scatter.center), [&](std::span<const Reached> reached) {
+        return metres(reached.back()) > radius && reached.size() > count &&
+               metres(reached[reached.size() - 1 - count]) >= scatter.min_radius;
+      });
   for (const Reached& reached : near) is_marked_[index_of(reached.cell)] = 0;
   auto first = std::ranges::lower_bound(near, scatter.min_radius, {}, metres);
   auto last = std::ranges::upper_bound(near, radius, {}, metres);
@@ -79,7 +88,8 @@ WITS_IMPL Vector<Scatterer::Reached> Scatterer::ring(const Scatter& scatter, std
   return {first, last};
 }
 
-WITS_IMPL Result<Vector<Vec3>> Scatterer::places_on_grid(const Scatter& scatter, std::size_t count, Random& random) {
+WITS_IMPL Result<Vector<Vec3>> Scatterer::places_on_grid(const Scatter& scatter, std::size_t count,
+                                                         Random& random) {
   if (ranks_.empty()) find_largest_region();
   if (region_.empty()) return Error(ErrorCode::invalid_value, "scatter", "the map has no walkable cell");
   Vector<Reached> in_ring = scatter.center ? ring(scatter, count) : Vector<Reached>{};
@@ -147,10 +157,12 @@ inline Vec3 place_on_mesh(const NavMap& map, const Scatter& scatter, Vec3 center
   return best;
 }
 
-WITS_IMPL Result<Vector<Vec3>> Scatterer::places_on_mesh(const Scatter& scatter, std::size_t count, Random& random) {
+WITS_IMPL Result<Vector<Vec3>> Scatterer::places_on_mesh(const Scatter& scatter, std::size_t count,
+                                                         Random& random) {
   const NavMap& map = *level_.map;
   if (!largest_part_) largest_part_ = largest_part(map);
-  if (largest_part_->empty()) return Error(ErrorCode::invalid_value, "scatter", "the map has no walkable ground");
+  if (largest_part_->empty())
+    return Error(ErrorCode::invalid_value, "scatter", "the map has no walkable ground");
   Vec3 center = largest_part_->front();
   if (scatter.center) {
     const NavPath& approach = search_.find(map, center, map.nearest_point(*scatter.center).value_or(center));

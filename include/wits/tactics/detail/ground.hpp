@@ -5,13 +5,7 @@
 
 namespace wits::detail {
 
-/// Where a disc ends that walks straight to a point seen from above, on any slope; none if it is stopped.
-inline std::optional<Vec3> walk_straight(const NavMap& map, Vec3 from, Vec3 to, float radius) {
-  const NavHit hit = map.clear_line(from, to, radius);
-  return hit.fraction >= 1 ? std::optional(hit.point) : std::nullopt;
-}
-
-inline bool stops_feet(const NavMap& map, Vec3 from, Vec3 to) { return !walk_straight(map, from, to, 0); }
+inline bool stops_feet(const NavMap& map, Vec3 from, Vec3 to) { return !map.walk_straight(from, to); }
 
 /// The point, put on its floor if it has one.
 inline Vec3 on_floor(const NavMap* map, Vec3 point) {

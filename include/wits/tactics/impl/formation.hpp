@@ -43,13 +43,13 @@ WITS_IMPL Vec3 slot_position(const Formation& formation, std::uint32_t slot, std
   const LocalFrame frame = local_frame(length_squared(ahead) > 0 ? ahead : Vec3{0, 0, 1});
   const Vec3 spread = frame.to_world(slot_offset(formation, slot, count));
   if (map == nullptr) return leader + spread;
-  if (const auto free = detail::walk_straight(*map, leader, leader + spread, radius)) return *free;
+  if (const auto free = map->walk_straight(leader, leader + spread, radius)) return *free;
   // A leader may be thinner than its follower, and stand nearer a wall.
   const Vec3 from = map->nearest_point(leader, radius, radius + formation.spacing).value_or(leader);
   const Vec3 in_file = frame.to_world(slot_offset({FormationShape::column, formation.spacing}, slot, count));
   for (const float closed : {0.0F, 0.25F, 0.5F, 0.75F}) {
     const Vec3 wanted = from + spread + (in_file - spread) * closed;
-    if (const auto free = detail::walk_straight(*map, from, wanted, radius)) return *free;
+    if (const auto free = map->walk_straight(from, wanted, radius)) return *free;
   }
   return map->slide(from, from + in_file, radius);
 }

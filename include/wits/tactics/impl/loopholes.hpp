@@ -50,8 +50,7 @@ WITS_IMPL Loopholes wall_loopholes(const NavMap& map, const Place& spot, float r
   for (const Vec3 side : {frame.side, -frame.side}) {
     for (int step = 1; step <= strides && found.count < options.max_count; ++step) {
       const Vec3 aside = side * (stride * static_cast<float>(step));
-      const std::optional<Vec3> stand =
-          detail::walk_straight(map, spot.position, spot.position + aside, radius);
+      const std::optional<Vec3> stand = map.walk_straight(spot.position, spot.position + aside, radius);
       if (!stand) break;
       if (!has_view(*stand)) continue;
       found.items[found.count++] = {*stand, unit(frame.forward + side * outward_lean), options.arc / 2};
@@ -68,7 +67,7 @@ WITS_IMPL std::optional<Loophole> best_loophole(const Loopholes& loopholes, cons
   for (const Loophole& loophole : loopholes.all()) {
     const double off = angle_between(loophole.direction, on_ground(enemy - spot.position));
     if (!is_in_world(enemy) || off > loophole.half_arc || off >= least) continue;
-    if (map != nullptr && (!detail::walk_straight(*map, spot.position, loophole.position, radius) ||
+    if (map != nullptr && (!map->walk_straight(spot.position, loophole.position, radius) ||
                            !detail::Sight::for_cover(map, nav).sees(loophole.position, enemy)))
       continue;
     best = loophole;

@@ -186,8 +186,8 @@ class WallSurvey {
       const Vec3 moved = edge - facing * (stride * static_cast<float>(step));
       const Vec3 stand = on_floor(&map_, moved - facing * stand_off_);
       if (!map_.is_walkable(stand, stand_off_)) continue;
-      if (walk_straight(map_, stand, stand + aside, options_.radius) &&
-          walk_straight(map_, stand, stand - aside, options_.radius))
+      if (map_.walk_straight(stand, stand + aside, options_.radius) &&
+          map_.walk_straight(stand, stand - aside, options_.radius))
         return moved;
       if (!nearest) nearest = moved;
     }

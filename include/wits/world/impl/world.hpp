@@ -20,12 +20,13 @@ inline Error refusal_during_step(std::string_view call) {
   return {ErrorCode::wrong_state, call, "cannot be called during a step"};
 }
 
-/// The seal is a sum of the keys. It tells a save that has lost a key from one that never had it. A save of 1.0
-/// has none, and is taken at its word.
+/// The seal is a sum of the keys. It tells a save that has lost a key from one that never had it. A save
+/// of 1.0 has none, and is taken at its word.
 inline void read_seal(Archive& archive) {
   Name seal;
   archive.field("seal", seal, limits::any.optional());
-  Internals::backend(archive)->trusts_keys = seal.empty() || seal == to_hex(sum_of_keys((*archive.source())["systems"]));
+  Internals::backend(archive)->trusts_keys =
+      seal.empty() || seal == to_hex(sum_of_keys((*archive.source())["systems"]));
 }
 
 /// Returns the system to the state in which it was added.
@@ -97,7 +98,8 @@ WITS_IMPL Result<void> World::step(double dt) {
 WITS_IMPL std::string World::save() const {
   const detail::StandardFloatMode mode;
   detail::WrittenText save = detail::write_text(detail::visit_of(Stored(*this)), "systems");
-  save.text.insert(save.text.size() - 1, detail::concat(R"(,"seal":")", detail::to_hex(save.sum_of_keys), '"'));
+  save.text.insert(save.text.size() - 1,
+                   detail::concat(R"(,"seal":")", detail::to_hex(save.sum_of_keys), '"'));
   return std::move(save.text);
 }
 

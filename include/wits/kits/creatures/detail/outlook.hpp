@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <wits/kits/creatures/detail/mind.hpp>
 
 namespace wits::detail::creature {
@@ -213,12 +215,24 @@ class Outlook {
     }
   }
 
+  /// In a dense herd, the nearest few dozen stand for all.
   [[nodiscard]] Herd survey_herd() const {
+    constexpr std::uint32_t enough = 16;
+    const float farthest = 4 * species.flock_radius;
+    for (float range = mind_.breed->members > 4 * enough ? farthest / 8 : farthest;; range *= 2) {
+      auto [herd, mates] = survey_within(range);
+      if (mates < enough && range < farthest) continue;
+      if (!herd.is_near) herd.center = nearest_straggler();
+      return herd;
+    }
+  }
+
+  [[nodiscard]] std::pair<Herd, std::uint32_t> survey_within(float range) const {
     Herd herd;
     Vec3 offsets{};
-    float mates = 0;
+    std::uint32_t mates = 0;
     float close_mates = 0;
-    for_each_mate(4 * species.flock_radius, [&](const Vehicle& mate) {
+    for_each_mate(range, [&](const Vehicle& mate) {
       offsets += mate.position - body.position;
       mates += 1;
       const Vec3 away = on_ground(body.position - mate.position);
@@ -232,8 +246,8 @@ class Outlook {
     if (close_mates > 0) herd.velocity /= close_mates;
     herd.push = truncate(herd.push, species.flock_radius);
     herd.is_near = mates > 0;
-    herd.center = herd.is_near ? body.position + offsets / mates : nearest_straggler();
-    return herd;
+    if (herd.is_near) herd.center = body.position + offsets / static_cast<float>(mates);
+    return {herd, mates};
   }
 
   [[nodiscard]] std::optional<Vec3> nearest_straggler() const {

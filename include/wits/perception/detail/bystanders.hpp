@@ -8,18 +8,23 @@
 
 namespace wits::detail {
 
-constexpr bool is_bystander(Attitude attitude) { return attitude == Attitude::friendly || attitude == Attitude::ignore; }
+constexpr bool is_bystander(Attitude attitude) {
+  return attitude == Attitude::friendly || attitude == Attitude::ignore;
+}
 
 /// Keeps a look cheap for one who has far more neighbours than it can keep in mind. It looks at the nearest
-/// of them, and farther off only for those who matter to it. Targets are numbered in the order of `add_target`.
-class Throng {
+/// of them, and farther off only for those who matter to it. Targets are numbered in the order of
+/// `add_target`.
+class Bystanders {
  public:
-  static std::size_t bystanders_for(const MemoryOptions& memory) { return std::size_t{2} * memory.capacity; }
+  static std::size_t enough_for(const MemoryOptions& memory) {
+    return std::size_t{3} * memory.capacity / 2 + 1;
+  }
 
   /// Halves the area within `reach` for as long as it holds `enough`, and finds those. `narrowings` is how
   /// often that was. It is also where the search starts, which does not change the answer.
-  void find_nearest(const SpatialIndex& all, Vec3 center, float reach, std::size_t enough, std::uint8_t& narrowings,
-                    Vector<std::uint32_t>& found);
+  void find_nearest(const SpatialIndex& all, Vec3 center, float reach, std::size_t enough,
+                    std::uint8_t& narrowings, Vector<std::uint32_t>& found);
 
   void forget_targets();
   [[nodiscard]] bool has_targets() const { return !targets_.empty(); }
@@ -27,7 +32,8 @@ class Throng {
   void add_target(const Relations& relations, EntityId target, Vec3 position);
 
   /// These two append, and may repeat what is there.
-  void add_those_who_matter(const Relations& relations, EntityId observer, Vec3 center, float reach, Vector<std::uint32_t>& found);
+  void add_those_who_matter(const Relations& relations, EntityId observer, Vec3 center, float reach,
+                            Vector<std::uint32_t>& found);
   void add_one(EntityId target, Vector<std::uint32_t>& found) const;
 
  private:

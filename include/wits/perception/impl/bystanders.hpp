@@ -4,15 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <wits/perception/detail/throng.hpp>
+#include <wits/perception/detail/bystanders.hpp>
 
 namespace wits::detail {
 
-WITS_IMPL void Throng::find_nearest(const SpatialIndex& all, Vec3 center, float reach, std::size_t enough,
-                                    std::uint8_t& narrowings, Vector<std::uint32_t>& found) {
+WITS_IMPL void Bystanders::find_nearest(const SpatialIndex& all, Vec3 center, float reach, std::size_t enough,
+                                        std::uint8_t& narrowings, Vector<std::uint32_t>& found) {
   constexpr std::uint8_t most_narrowings = 24;
   const auto holds_enough = [&](unsigned times, Vector<std::uint32_t>& within) {
-    all.query(center, reach * (times % 2 == 0 ? 1 : 0.70710678F) / static_cast<float>(1U << (times / 2)), within);
+    all.query(center, reach * (times % 2 == 0 ? 1 : 0.70710678F) / static_cast<float>(1U << (times / 2)),
+              within);
     return within.size() >= enough;
   };
   if (!holds_enough(narrowings, found)) {
@@ -23,7 +24,7 @@ WITS_IMPL void Throng::find_nearest(const SpatialIndex& all, Vec3 center, float 
   for (; narrowings < most_narrowings && holds_enough(narrowings + 1U, hits_); ++narrowings) found = hits_;
 }
 
-WITS_IMPL void Throng::forget_targets() {
+WITS_IMPL void Bystanders::forget_targets() {
   targets_.clear();
   for (; kind_count_ > 0; --kind_count_) {
     Kind& kind = kinds_[kind_count_ - 1];
@@ -33,7 +34,7 @@ WITS_IMPL void Throng::forget_targets() {
   }
 }
 
-WITS_IMPL void Throng::add_target(const Relations& relations, EntityId target, Vec3 position) {
+WITS_IMPL void Bystanders::add_target(const Relations& relations, EntityId target, Vec3 position) {
   const Relations::Member& member = relations.member(target);
   const auto is_of = [&](const Kind& kind) {
     const Relations::Member& first = relations.member(targets_[kind.members.front()]);
@@ -49,7 +50,7 @@ WITS_IMPL void Throng::add_target(const Relations& relations, EntityId target, V
 }
 
 /// Any member will tell, unless the observer has a feeling about it or it has just been removed.
-WITS_IMPL bool Throng::matters(const Relations& relations, EntityId observer, std::size_t kind) const {
+WITS_IMPL bool Bystanders::matters(const Relations& relations, EntityId observer, std::size_t kind) const {
   if (kind + 1 == most_kinds) return true;
   for (const std::uint32_t member : kinds_[kind].members) {
     const Relation relation = relations.relation(observer, targets_[member]);
@@ -59,8 +60,8 @@ WITS_IMPL bool Throng::matters(const Relations& relations, EntityId observer, st
   return false;
 }
 
-WITS_IMPL void Throng::add_those_who_matter(const Relations& relations, EntityId observer, Vec3 center, float reach,
-                                            Vector<std::uint32_t>& found) {
+WITS_IMPL void Bystanders::add_those_who_matter(const Relations& relations, EntityId observer, Vec3 center,
+                                                float reach, Vector<std::uint32_t>& found) {
   for (std::size_t number = 0; number < kind_count_; ++number) {
     if (!matters(relations, observer, number)) continue;
     Kind& kind = kinds_[number];
@@ -70,9 +71,10 @@ WITS_IMPL void Throng::add_those_who_matter(const Relations& relations, EntityId
   for (const Relations::Feeling& feeling : relations.member(observer).feelings) add_one(feeling.other, found);
 }
 
-WITS_IMPL void Throng::add_one(EntityId target, Vector<std::uint32_t>& found) const {
+WITS_IMPL void Bystanders::add_one(EntityId target, Vector<std::uint32_t>& found) const {
   const auto known = std::ranges::lower_bound(targets_, target);
-  if (known != targets_.end() && *known == target) found.push_back(static_cast<std::uint32_t>(known - targets_.begin()));
+  if (known != targets_.end() && *known == target)
+    found.push_back(static_cast<std::uint32_t>(known - targets_.begin()));
 }
 
 }  // namespace wits::detail
