@@ -1,4 +1,3 @@
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -180,7 +179,6 @@ bool Archive::definition(std::string_view key, std::uint64_t hash) {
   return true;
 }
 
-// A checkpoint has a mark before such state, as unlikely to be met by chance as a collision of hashes.
 bool Archive::is_present(bool has_value) {
   if (backend_ == nullptr) raw(has_value);
   return source() != nullptr ? !source()->is_null() : has_value;
@@ -188,9 +186,7 @@ bool Archive::is_present(bool has_value) {
 
 bool Archive::has_seldom(std::string_view key) {
   if (backend_ != nullptr) return !loading_ || source(key) != nullptr;
-  // Keys that follow one another must leave different marks.
-  std::uint64_t mark = 0xF9C4'1FE8'6BD3'FA57;
-  for (const char letter : key.substr(0, 4)) mark = std::rotl(mark, 8) ^ static_cast<unsigned char>(letter);
+  std::uint64_t mark = seldom_mark(key);
   const bool is_there = !loading_ || (read_end_ - cursor_ >= std::ptrdiff_t{sizeof mark} &&
                                       std::memcmp(cursor_, &mark, sizeof mark) == 0);
   if (is_there) raw(mark);

@@ -1,11 +1,13 @@
 #include "laid_grid.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <utility>
 
 #include "by_id.hpp"
 #include "grid/moves.hpp"
@@ -44,19 +46,20 @@ std::size_t LaidGrid::class_of(const Terrain& terrain) {
 void LaidGrid::lay(const Terrain& terrain, std::span<const LinkEdge> links, const Tolls* tolls) {
   const Grid& grid = *terrain.map.plain_grid();
   bare_ = &Internals::storage(grid);
-  if (surface_hash_ != grid.hash() || frame_ != terrain.frame || level_ != grid.placement().origin.y) {
+  if (!surface_hash_ || frame_ != terrain.frame || level_ != grid.placement().origin.y ||
+      (surface_hash_ != grid.hash() && !follow_edits())) {
     frame_ = terrain.frame;
     least_radius_ = static_cast<double>(class_of(terrain)) * frame_.size / 8;
     most_radius_ = least_radius_ + frame_.size / 8;
     start_from(grid);
   }
+  surface_hash_ = grid.hash();
   if (content_hash_ != terrain.map.content_hash()) lay_zones(terrain.map.zones());
   content_hash_ = terrain.map.content_hash();
   lay_trip(terrain, links, tolls);
 }
 
 void LaidGrid::start_from(const Grid& grid) {
-  surface_hash_ = grid.hash();
   content_hash_.reset();
   level_ = grid.placement().origin.y;
   cells_.width = bare_->width;
@@ -65,12 +68,40 @@ void LaidGrid::start_from(const Grid& grid) {
   cells_.moves = bare_->moves;
   cells_.jumps = bare_->jumps;
   marks_.assign(cells_.moves.size(), 0);
+  bare_open_.resize(marks_.size() / 64 + 1);
+  for (std::uint32_t word = 0; word < bare_open_.size(); ++word)
+    bare_open_[word] = bare_->jumps.open_from(64 * word) & in_grid(word);
   const ZoneSet none;
   zones_ = none;
   trip_cells_.clear();
   constexpr std::size_t usual_cells = 1024;
   trip_cells_.reserve(usual_cells);
   gathered_.reserve(usual_cells);
+}
+
+std::uint64_t LaidGrid::in_grid(std::uint32_t word) const {
+  return word + 1 < bare_open_.size() ? UINT64_MAX : (std::uint64_t{1} << (marks_.size() % 64)) - 1;
+}
+
+bool LaidGrid::follow_edits() {
+  gathered_.clear();
+  const auto stride = static_cast<std::uint32_t>(cells_.stride);
+  for (std::uint32_t word = 0; word < bare_open_.size(); ++word) {
+    const std::uint64_t open = bare_->jumps.open_from(64 * word) & in_grid(word);
+    for (std::uint64_t edited = open ^ std::exchange(bare_open_[word], open); edited != 0;
+         edited &= edited - 1) {
+      const std::uint32_t slot = 64 * word + static_cast<std::uint32_t>(std::countr_zero(edited));
+      const GridCell cell{static_cast<std::int32_t>(slot % stride) - 1,
+                          static_cast<std::int32_t>(slot / stride) - 1};
+      for (std::int32_t around = 0; around < 9; ++around) {
+        gathered_.push_back({math::clamp(cell.x + around % 3 - 1, 0, cells_.width - 1),
+                             math::clamp(cell.y + around / 3 - 1, 0, cells_.height - 1)});
+      }
+    }
+    if (gathered_.size() > marks_.size() / 16) return false;
+  }
+  mark_gathered();
+  return true;
 }
 
 void LaidGrid::gather_outline(const ZoneSet& zones, const Zone& zone) {
@@ -97,6 +128,10 @@ void LaidGrid::lay_zones(const ZoneSet& zones) {
     gather_outline(is_old ? zones_ : zones, zone);
   });
   zones_ = zones;
+  mark_gathered();
+}
+
+void LaidGrid::mark_gathered() {
   for (const GridCell cell : gathered_) mark_by_zones(cell);
   for (const GridCell cell : gathered_) {
     set_mark(cell, irregular, needs_tests(cells_.slot(cell)) || has_irregular_move(cell));
@@ -113,6 +148,7 @@ void LaidGrid::mark_by_zones(GridCell cell) {
   const Vec3 place = place_of(cell);
   const double move = longest_move * frame_.size;
   set_mark(cell, blocked | outline | irregular, false);
+  if (!bare_->jumps.is_open(cells_.slot(cell))) return;
   ZoneShapes::for_each_near(
       zones_, place, place, static_cast<float>(move), [&](const Zone& zone, const ZoneShape& shape) {
         const double gap = gap_to(zone, shape, place);

@@ -43,7 +43,11 @@ class LaidGrid {
   };
 
   void start_from(const Grid& grid);
+  /// Takes up the cells that were opened or blocked. False if they are too many.
+  bool follow_edits();
+  [[nodiscard]] std::uint64_t in_grid(std::uint32_t word) const;
   void lay_zones(const ZoneSet& zones);
+  void mark_gathered();
   void lay_trip(const Terrain& terrain, std::span<const LinkEdge> links, const Tolls* tolls);
   void gather_outline(const ZoneSet& zones, const Zone& zone);
   void mark_by_zones(GridCell cell);
@@ -62,6 +66,7 @@ class LaidGrid {
   ZoneSet zones_;
   GridStorage cells_;
   Vector<std::uint8_t> marks_;
+  Vector<std::uint64_t> bare_open_;  ///< a bit for each slot, as it was when last followed
   Vector<GridCell> trip_cells_;
   Vector<GridCell> gathered_;
   Vector<NearObstacle> near_obstacles_;

@@ -155,15 +155,26 @@ void NavSystem::lay_overlay(NavChangeKind kind) {
   take_storeys();
 }
 
-/// A zone with no height has the storey that the map at its centre gave it.
-void NavSystem::take_storeys() {
-  for (std::size_t index = 0; index < zones().all().size(); ++index) {
-    const Zone& zone = zones().all()[index];
-    if (math::is_finite(zone.half_height)) continue;
-    const NavMap* map = maps().empty() ? nullptr : find_map(map_at(zone.center));
-    const Zone* laid = map != nullptr ? map->zones().find(zone.id) : nullptr;
-    overlay_.zones.set_heights(index, laid != nullptr ? map->zones().heights(*laid) : ZoneHeights{});
+void NavSystem::lay_zone(const Name& id) {
+  for (const auto& [named, map] : maps()) {
+    for (const NavBounds& area : map->apply_zone(overlay_, id, named)) {
+      if (area.overlaps(map->bounds())) note_change({NavChangeKind::zone, named, area});
+    }
   }
+  if (const Zone* zone = zones().find(id)) take_storey(*zone);
+}
+
+/// A zone with no height has the storey that the map at its centre gave it.
+void NavSystem::take_storey(const Zone& zone) {
+  if (math::is_finite(zone.half_height)) return;
+  const NavMap* map = maps().empty() ? nullptr : find_map(map_at(zone.center));
+  const Zone* laid = map != nullptr ? map->zones().find(zone.id) : nullptr;
+  overlay_.zones.set_heights(static_cast<std::size_t>(&zone - zones().all().data()),
+                             laid != nullptr ? map->zones().heights(*laid) : ZoneHeights{});
+}
+
+void NavSystem::take_storeys() {
+  for (const Zone& zone : zones().all()) take_storey(zone);
 }
 
 namespace {
@@ -264,7 +275,7 @@ Result<void> NavSystem::set_zone(Zone zone) {
   const bool was_obstacle = old != nullptr && is_obstacle(*old);
   WITS_TRY(overlay_.zones.set(zone));
   if (was_obstacle || is_obstacle(zone)) note_obstacle(zone, is_obstacle(zone));
-  lay_overlay(NavChangeKind::zone);
+  lay_zone(zone.id);
   return {};
 }
 
@@ -279,8 +290,13 @@ std::size_t NavSystem::remove_zones(Goes goes, Remove remove) {
 }
 
 bool NavSystem::remove_zone(std::string_view id) {
-  return remove_zones([&](const Zone& zone) { return zone.id == id; },
-                      [&] { return overlay_.zones.remove(id) ? 1U : 0U; }) > 0;
+  const Zone* zone = zones().find(id);
+  if (zone == nullptr) return false;
+  if (is_obstacle(*zone)) note_obstacle(*zone, false);
+  const Name gone = id;
+  overlay_.zones.remove(gone);
+  lay_zone(gone);
+  return true;
 }
 
 std::size_t NavSystem::remove_zones_tagged(std::string_view tag) {
@@ -291,8 +307,10 @@ std::size_t NavSystem::remove_zones_tagged(std::string_view tag) {
 void NavSystem::forget(EntityId entity) {
   cancel(entity);
   clients_.erase(entity);
-  remove_zones([&](const Zone& zone) { return zone.follows == entity; },
-               [&] { return overlay_.zones.remove_following(entity); });
+  for (std::size_t index = 0; index < zones().all().size();) {
+    const Zone& zone = zones().all()[index];
+    if (zone.follows != entity || !remove_zone(zone.id)) ++index;
+  }
 }
 
 void NavSystem::follow_entities() {

@@ -235,12 +235,61 @@ std::span<const NavBounds> NavMap::lay_given(bool is_new_surface) {
 
   overlay_.links = fitted_links_;
   overlay_.zones = fitted_zones_;
-  hashed_.capture(overlay_);
-  overlay_hash_ = links().all().empty() && zones().all().empty() ? 0 : hashed_.hash();
+  hashed_.capture(overlay_.links);
+  overlay_hash_ = links().all().empty() ? 0 : hashed_.hash();
+  for (const Zone& zone : zones().all()) overlay_hash_ += hash_of_part(zone);
+  return announce_changed_areas();
+}
+
+std::uint64_t NavMap::hash_of_part(const Zone& zone) {
+  hashed_.capture(zone);
+  return hashed_.hash();
+}
+
+std::span<const NavBounds> NavMap::announce_changed_areas() {
   ++overlay_changes_;
   log_change(detail::box_round(changed_areas_));
   overlay_changed(changed_areas_);
   return changed_areas_;
+}
+
+bool NavMap::may_bar_a_jump(const Zone* zone) const {
+  if (zone == nullptr || zone->kind != ZoneKind::obstacle) return false;
+  const NavBounds box = zone->bounds();
+  const Vec3 reach{jump_options_.radius + 1};
+  return std::ranges::any_of(links().all(), [&](const NavLink& link) {
+    if (link.kind != LinkKind::jump) return false;
+    NavBounds way{link.from, link.from};
+    way.include(link.to);
+    return box.overlaps({way.low - reach, way.high + reach});
+  });
+}
+
+std::span<const NavBounds> NavMap::apply_zone(const NavOverlay& overlay, const Name& id,
+                                              std::string_view map_name) {
+  catch_up();
+  const Zone* old = given_.zones.find(id);
+  const Zone* zone = overlay.zones.find(id);
+  const bool may_be_a_leaf = id.view().starts_with("door ");
+  const bool is_too_many = zones().all().size() >= ZoneSet::max_zones;
+  if (may_be_a_leaf || is_too_many || may_bar_a_jump(old) || may_bar_a_jump(zone))
+    return apply(overlay, map_name);
+  changed_areas_.clear();
+  for (const Zone* form : {old, zone}) {
+    if (form == nullptr) continue;
+    const NavBounds area = form->kind == ZoneKind::keep_in ? bounds() : form->bounds();
+    if (changed_areas_.empty() || changed_areas_.back() != area) changed_areas_.push_back(area);
+  }
+  if (old != nullptr) overlay_hash_ -= hash_of_part(*zones().find(id));
+  for (ZoneSet* set : {&given_.zones, &overlay_.zones})
+    zone != nullptr ? set->set(*zone).value() : (void)set->remove(id);
+  if (const Zone* laid = zones().find(id)) {
+    overlay_hash_ += hash_of_part(*laid);
+    if (!math::is_finite(laid->half_height) && laid->kind != ZoneKind::keep_in)
+      overlay_.zones.set_heights(static_cast<std::size_t>(laid - zones().all().data()),
+                                 storey_of(*this, *laid));
+  }
+  return announce_changed_areas();
 }
 
 }  // namespace wits

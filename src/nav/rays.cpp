@@ -66,6 +66,14 @@ const NavMap* NavSystem::map_for_ray(Vec3 from) const {
   return map;
 }
 
+bool NavSystem::share_rays() const {
+  for (const auto& [named, map] : maps()) {
+    map->catch_up();
+    if (map->kept_level_ && map->kept_level_->asks_game()) return false;
+  }
+  return true;
+}
+
 std::optional<RayHit> NavSystem::shut_door_on(const NavMap& map, Vec3 from, Vec3 to) const {
   if (!is_door_shut_ || map.swinging_leaves_.all().empty()) return {};
   return map.swinging_leaves_.cast_ray(from, to,

@@ -144,15 +144,38 @@ void ZoneSet::note_kinds() {
   for (const Zone& zone : zones_) kinds_ |= zone.active ? 1U << static_cast<unsigned>(zone.kind) : 0;
 }
 
+/// Moves the bits of the zones from `index` on one place up, or those after it one place down.
+void ZoneSet::shift_strips(std::size_t index, bool is_up) {
+  const std::size_t first = index / 64;
+  const std::uint64_t staying = (std::uint64_t{1} << (index % 64)) - 1;
+  const Strips before = strips_[first];
+  const Strips none{};
+  for (std::size_t count = first; count < strips_.size(); ++count) {
+    const std::size_t block = is_up ? strips_.size() - 1 - (count - first) : count;
+    const bool is_at_end = is_up ? block == first : block + 1 == strips_.size();
+    const Strips& beside = is_at_end ? none : strips_[is_up ? block - 1 : block + 1];
+    for (std::size_t strip = 0; strip < none.size(); ++strip) {
+      std::uint64_t& bits = strips_[block][strip];
+      bits = is_up ? bits << 1U | beside[strip] >> 63U : bits >> 1U | beside[strip] << 63U;
+    }
+  }
+  for (std::size_t strip = 0; strip < none.size(); ++strip)
+    strips_[first][strip] = (before[strip] & staying) | (strips_[first][strip] & ~staying);
+}
+
 Result<void> ZoneSet::set(const Zone& zone) {
+  const Zone* old = find(zone.id);
+  const bool may_end_a_kind = old != nullptr && (old->kind != zone.kind || !zone.active);
   const Result<std::size_t> index = detail::set_by_id(zones_, zone, max_zones);
   WITS_TRY(index);
-  if (shapes_.size() != zones_.size()) {
-    place_all();
-  } else {
-    place(*index);
-    note_kinds();
+  if (old == nullptr) {
+    shapes_.emplace(shapes_.begin() + static_cast<std::ptrdiff_t>(*index));
+    strips_.resize((zones_.size() + 63) / 64);
+    shift_strips(*index, true);
   }
+  place(*index);
+  kinds_ |= zones_[*index].active ? 1U << static_cast<unsigned>(zones_[*index].kind) : 0;
+  if (may_end_a_kind) note_kinds();
   return {};
 }
 
@@ -169,21 +192,25 @@ std::size_t ZoneSet::remove_if(Goes goes) {
   return removed;
 }
 
-// These two copy the name, which may be part of a zone that moves.
 bool ZoneSet::remove(std::string_view id) {
-  return remove_if([gone = Name(id)](const Zone& zone) { return zone.id == gone; }) > 0;
+  const Zone* zone = find(id);
+  if (zone == nullptr) return false;
+  const std::ptrdiff_t index = zone - zones_.data();
+  zones_.erase(zones_.begin() + index);
+  shapes_.erase(shapes_.begin() + index);
+  shift_strips(static_cast<std::size_t>(index), false);
+  strips_.resize((zones_.size() + 63) / 64);
+  note_kinds();
+  return true;
 }
 
+// It copies the name, which may be part of a zone that moves.
 std::size_t ZoneSet::remove_tagged(std::string_view tag) {
   return remove_if([gone = Name(tag)](const Zone& zone) { return zone.tag == gone; });
 }
 
 std::size_t ZoneSet::remove_expired(double now) {
   return remove_if([&](const Zone& zone) { return time_reached(now, zone.expires); });
-}
-
-std::size_t ZoneSet::remove_following(EntityId entity) {
-  return remove_if([&](const Zone& zone) { return entity && zone.follows == entity; });
 }
 
 const Zone* ZoneSet::find(std::string_view id) const { return detail::find_by_id(zones_, id); }

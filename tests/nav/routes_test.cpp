@@ -13,7 +13,7 @@ using namespace wits::test;
 namespace {
 
 /// Walls of all sizes at random, over about a fifth of the ground.
-Shared<const Grid> strewn_walls(std::uint32_t side, std::uint32_t longest, Random& random) {
+Shared<Grid> strewn_walls(std::uint32_t side, std::uint32_t longest, Random& random) {
   Grid grid = Grid::create(side, side).value();
   for (std::uint32_t laid = 0; laid < side * side / 5;) {
     const GridCell corner = grid.cell_at(bench::open_cell(grid, random));
@@ -26,7 +26,7 @@ Shared<const Grid> strewn_walls(std::uint32_t side, std::uint32_t longest, Rando
       (void)grid.set_walkable({corner.x + off.x, corner.y + off.y}, false);
     }
   }
-  return share(std::move(grid));
+  return make_shared_object<Grid>(std::move(grid));
 }
 
 bool is_clear_all_the_way(const NavMap& map, const NavPath& path) {
@@ -75,11 +75,16 @@ TEST_CASE("routes among obstacles, mud and links are clear, and within 3% of the
   int found = 0;
   for (std::uint32_t seed = 1; seed <= 40; ++seed) {
     Random random = Random::mixed(seed, 0);
-    const Shared<const Grid> grid = strewn_walls(48 + seed, 6 + seed % 5 * 6, random);
+    const Shared<Grid> grid = strewn_walls(48 + seed, 6 + seed % 5 * 6, random);
     const Shared<NavMap> map = make_nav_map(grid);
-    // The second lot replaces the first in what the search has laid.
-    for (int lot = 0; lot < 2; ++lot) {
-      map->apply(bench::clutter(*grid, random, 40, 4, 3));
+    // Later lots change the zones or the walls in what the search has laid.
+    for (int lot = 0; lot < 3; ++lot) {
+      if (lot < 2) map->apply(bench::clutter(*grid, random, 40, 4, 3));
+      for (std::size_t zone = 0; lot == 2 && zone < 12; ++zone) {
+        const GridCell middle = grid->cell_at(map->zones().all()[zone].center);
+        const GridCell beside{middle.x + 1, middle.y};
+        (void)grid->set_walkable(beside, !grid->is_walkable(beside));
+      }
       const bench::CheapestRoutes cheapest(*map, *grid);
       for (int trip = 0; trip < 10; ++trip) {
         const Vec3 from = bench::open_cell(*grid, random);
@@ -176,5 +181,31 @@ TEST_CASE("a zone inside a wall adds no work to a search") {
     const Vec3 from = streets.anywhere();
     const Vec3 to = streets.anywhere();
     CHECK(zoned->find_path(from, to).expansions == bare->find_path(from, to).expansions);
+  }
+}
+
+TEST_CASE("zones that are set and removed one by one leave a map as it is when given them all at once") {
+  for (std::uint32_t seed = 1; seed <= 6; ++seed) {
+    Random random = Random::mixed(seed, 2);
+    const Shared<const Grid> grid = strewn_walls(64, 12, random);
+    World world;
+    auto& nav = world.add_system<NavSystem>();
+    nav.set_map("level", make_nav_map(grid)).value();
+    nav.set_links(bench::clutter(*grid, random, 0, 0, 3).links.all()).value();
+    const Shared<NavMap> at_once = make_nav_map(grid);
+    for (int round = 0; round < 4; ++round) {
+      const NavOverlay lot = bench::clutter(*grid, random, 100 + 30 * (round % 2), 30, 0);
+      for (const Zone& zone : lot.zones.all())
+        random.below(4) == 0 ? (void)nav.remove_zone(zone.id) : nav.set_zone(zone).value();
+      NavOverlay whole{.links = nav.links()};
+      whole.zones.set_all(nav.zones().all()).value();
+      at_once->apply(whole);
+      REQUIRE(nav.find_map()->content_hash() == at_once->content_hash());
+      for (int probe = 0; probe < 300; ++probe) {
+        const Vec3 place = bench::open_cell(*grid, random);
+        CHECK(nav.find_map()->clearance(place) == at_once->clearance(place));
+        CHECK(nav.zones().cost_at(place, bench::wader()) == whole.zones.cost_at(place, bench::wader()));
+      }
+    }
   }
 }

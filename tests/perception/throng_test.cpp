@@ -12,7 +12,8 @@ namespace {
 
 /// Observers with a memory of eight, who see all round for 40 m and are of one faction.
 struct Throng : PerceptionScene {
-  Throng(std::uint32_t count, double side, std::uint32_t seed) {
+  Throng(std::uint32_t count, double side, std::uint32_t seed, const WorldOptions& options = {})
+      : PerceptionScene{World(options)} {
     Random random = Random::mixed(seed, 0);
     Senses senses{
         .sight = {.range = 40, .half_angle = math::pi}, .memory = {.capacity = 8}, .rate = keen.rate};
@@ -83,5 +84,26 @@ TEST_CASE("removing many targets at once does what removing each alone would") {
     const std::string events = together.step();
     CHECK(events == Has{"lost:removed"});
     CHECK(events == alone.step());
+  }
+}
+
+TEST_CASE("sight uses the world's threads only if the callbacks allow it, and gives the same bits") {
+  std::size_t jobs = 0;
+  const auto backwards = [&](std::size_t count, FunctionRef<void(std::size_t)> job) {
+    for (jobs += count; count > 0;) job(--count);
+  };
+  for (std::uint32_t seed = 1; seed <= 4; ++seed) {
+    Throng alone(300, 40 * seed, seed);
+    Throng shared(300, 40 * seed, seed, {.parallel_for = backwards});
+    for (Throng* flock : {&alone, &shared})
+      flock->perception.set_line_of_sight(
+          [](const SightLine& line) { return (line.from.x < 20) == (line.to.x < 20); });
+    for (int step = 0; step < 6; ++step) {
+      shared.perception.set_callbacks_thread_safe(step % 2 == 0);
+      jobs = 0;
+      CHECK(alone.step(0.1) == shared.step(0.1));
+      CHECK((jobs > 0) == (step % 2 == 0));
+      CHECK(alone.world.hash() == shared.world.hash());
+    }
   }
 }

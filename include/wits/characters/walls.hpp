@@ -19,6 +19,7 @@ inline Result<void> use_map(Stage& stage, const Shared<NavMap>& map, double soun
   stage.add_system<CrowdSystem>().set_map(map);
   const NavSystem& nav = stage.add_system<NavSystem>();
   walls.line_of_sight = [&nav](const SightLine& line) { return nav.is_visible(line.from, line.to); };
+  walls.share = [&nav] { return nav.share_rays(); };
   walls.occlusion = [&nav, sound_through_walls](Vec3 from, Vec3 to, const NoiseEvent&) {
     // Feet on a baked floor may be a little inside the real one, and a kerb muffles no footstep.
     constexpr float knee = 0.5F;

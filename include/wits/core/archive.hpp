@@ -164,7 +164,10 @@ class Archive {
 
   /// Whether to list `key`, for state that is seldom there. While it is not, it adds nothing to a save, a
   /// checkpoint or the hash.
-  bool seldom(std::string_view key, bool is_there) { return (is_there || loading_) && has_seldom(key); }
+  WITS_INLINE bool seldom(std::string_view key, bool is_there) {
+    if (!loading_) return is_there && has_seldom(key);
+    return (backend_ != nullptr || (cursor_ != read_end_ && *cursor_ == mark_byte(key))) && has_seldom(key);
+  }
 
   /// The current node may be null. Returns whether it is not, and the caller then visits it.
   WITS_INLINE bool present(bool has_value) { return copy_raw(has_value) ? has_value : is_present(has_value); }
@@ -335,6 +338,17 @@ class Archive {
 
   void make_room(std::size_t size);
   void long_name(Name& name);
+  /// Stands in a checkpoint before such state, as unlikely to be met by chance as a collision of hashes.
+  static constexpr std::uint64_t seldom_mark(std::string_view key) {
+    // Keys that follow one another must leave different marks.
+    std::uint64_t mark = 0xF9C4'1FE8'6BD3'FA57;
+    for (std::size_t at = 0; at < 4 && at < key.size(); ++at)
+      mark = (mark << 8U | mark >> 56U) ^ static_cast<unsigned char>(key[at]);
+    return mark;
+  }
+  static constexpr std::byte mark_byte(std::string_view key) {
+    return static_cast<std::byte>(seldom_mark(key));
+  }
   bool has_seldom(std::string_view key);
   bool is_present(bool has_value);
   void entity(EntityId& id, const Limits& limits);

@@ -227,6 +227,11 @@ class NavMap {
   void log_change(const NavBounds& area);
   /// Fits `given_` to the surface, and makes that the overlay.
   std::span<const NavBounds> lay_given(bool is_new_surface);
+  /// As `apply`, for an overlay that differs from the last only in the zone with this id.
+  std::span<const NavBounds> apply_zone(const NavOverlay& overlay, const Name& id, std::string_view map_name);
+  [[nodiscard]] bool may_bar_a_jump(const Zone* zone) const;
+  [[nodiscard]] std::uint64_t hash_of_part(const Zone& zone);
+  std::span<const NavBounds> announce_changed_areas();
   /// Joins the given links and the jumps, and fits each door to its doorway.
   void fit_links(const std::optional<NavBounds>& new_surface);
   [[nodiscard]] std::optional<Zone> leaf_of(const NavLink& door) const;

@@ -140,7 +140,10 @@ class NavSystem final : public System {
   /// anything. A recording keeps what the game's raycast answers, so call these on the thread that steps.
   [[nodiscard]] bool is_visible(Vec3 from, Vec3 to) const;
   [[nodiscard]] std::optional<RayHit> cast_ray(Vec3 from, Vec3 to) const;
-  /// Has those two also stop at each door link for whose id this holds. A `CrowdSystem` sets it.
+  /// Lets any thread call those two, until a map next changes. Returns false if they would ask the game's
+  /// raycast.
+  [[nodiscard]] bool share_rays() const;
+  /// Has those rays also stop at each door link for whose id this holds. A `CrowdSystem` sets it.
   void set_door_test(Function<bool(std::string_view link)> is_shut) { is_door_shut_ = std::move(is_shut); }
 
   /// What changed between the sense phase before last and the last one.
@@ -205,6 +208,8 @@ class NavSystem final : public System {
   [[nodiscard]] std::optional<RayHit> shut_door_on(const NavMap& map, Vec3 from, Vec3 to) const;
   void take_storeys();
   void lay_overlay(NavChangeKind kind);
+  void lay_zone(const Name& id);
+  void take_storey(const Zone& zone);
   void note_change(const NavChange& change);
   void note_obstacle(const Zone& zone, bool is_there);
   template <class Goes, class Remove>

@@ -107,7 +107,6 @@ class ZoneSet {
   /// Each of these returns how many went.
   std::size_t remove_tagged(std::string_view tag);
   std::size_t remove_expired(double now);
-  std::size_t remove_following(EntityId entity);
 
   /// Null if there is none. Valid until the next change.
   [[nodiscard]] const Zone* find(std::string_view id) const;
@@ -174,6 +173,7 @@ class ZoneSet {
   [[nodiscard]] std::optional<ZoneHit> sweep_bounds(Vec3 from, Vec3 to, const NavProfile& profile) const;
   void place(std::size_t index);
   void place_all();
+  void shift_strips(std::size_t index, bool is_up);
   void set_heights(std::size_t index, ZoneHeights heights);
   /// Becomes the zones of `given` and of `extra`, which is in id order.
   void merge(const ZoneSet& given, std::span<const Zone> extra);

@@ -4,6 +4,7 @@
 #include <wits/perception/impl/box_sight.hpp>
 #include <wits/perception/impl/bystanders.hpp>
 #include <wits/perception/impl/hearing.hpp>
+#include <wits/perception/impl/knowers.hpp>
 #include <wits/perception/impl/memory_snapshot.hpp>
 #include <wits/perception/impl/noise.hpp>
 #include <wits/perception/impl/perception_memory.hpp>

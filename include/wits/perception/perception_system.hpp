@@ -16,6 +16,7 @@
 
 namespace wits {
 
+class LevelOfDetail;
 class Relations;
 
 namespace detail {
@@ -42,6 +43,9 @@ class PerceptionSystem final : public System {
   void set_light(Function<double(Vec3)> light_at) { light_at_ = std::move(light_at); }
   /// A fraction that is not finite blocks. Without it, only those walls muffle.
   void set_occlusion(NoiseOcclusion occlusion) { occlusion_ = std::move(occlusion); }
+  /// Promises that those three change nothing in the world, and that the first two may run on many threads at
+  /// once. Sight then uses the world's threads, as it does when no callback is set.
+  void set_callbacks_thread_safe(bool are_safe) { are_callbacks_thread_safe_ = are_safe; }
 
   /// Gives the entity senses: a named definition, or values that saves then hold. One that observes
   /// already keeps what it knows.
@@ -148,6 +152,10 @@ class PerceptionSystem final : public System {
     float height;
     float prominence;  ///< multiplies the range of graded sight
     float footsteps;   ///< metres that they carry now
+
+    [[nodiscard]] bool is_sought_by(EntityId observer, const Observer& row) const {
+      return entity != observer && (mask & row.options.looks_for) != 0;
+    }
   };
 
   /// How strongly one look sensed one target.
@@ -161,6 +169,13 @@ class PerceptionSystem final : public System {
     double smell = 0;
 
     [[nodiscard]] double strongest() const;
+  };
+
+  /// The targets in reach of one look, which were tested on the world's threads.
+  struct Sighting {
+    EntityId observer;
+    std::uint32_t target;  ///< in `indexed_targets_`
+    SightReport report;
   };
 
   /// On a place in a full memory.
@@ -200,12 +215,16 @@ class PerceptionSystem final : public System {
   bool gather_targets();
   static IndexedTarget as_indexed(EntityId entity, const Vehicle& body, const PerceivableOptions& options);
   static void prefetch_memory(const Observer& row);
-  void look(EntityId entity, const Vehicle& body, Observer& row);
+  [[nodiscard]] bool can_look_in_parallel() const;
+  /// Fills `sightings_` for all the looks that are due.
+  void look_in_parallel(const LevelOfDetail* slowing);
+  /// `sightings` has the look's own at its front, or is null.
+  void look(EntityId entity, const Vehicle& body, Observer& row, std::span<const Sighting>* sightings);
   void find_in_reach(EntityId entity, const Vehicle& body, Observer& row);
   [[nodiscard]] double reach_of(const Senses& senses) const;
   /// Adds to `stimuli_`, if any sense but smell finds the target.
-  SightReport sense_target(EntityId entity, const Vehicle& body, const Observer& row,
-                           const IndexedTarget& target, Vec3 position);
+  void sense_target(EntityId entity, const Vehicle& body, const Observer& row, const IndexedTarget& target,
+                    Vec3 position, const SightReport& sight);
   void sniff(EntityId entity, const Vehicle& body, const Observer& row);
   [[nodiscard]] HearingReport test_footsteps(EntityId entity, const Vehicle& body, const Observer& row,
                                              const IndexedTarget& target, Vec3 position) const;
@@ -243,7 +262,9 @@ class PerceptionSystem final : public System {
   struct {
     Function<bool(const SightLine&)> line_of_sight;
     NoiseOcclusion occlusion;
+    Function<bool()> share;  ///< readies them for any thread, if it can
   } walls_;
+  bool are_callbacks_thread_safe_ = false;
 
   EntityTable<Observer> observers_;
   EntityTable<PerceivableOptions> targets_;
@@ -263,6 +284,7 @@ class PerceptionSystem final : public System {
   Shared<detail::Bystanders> bystanders_;
   float most_prominent_ = 0;
   float loudest_footsteps_ = 0;
+  Vector<Sighting> sightings_;
   Vector<Stimulus> stimuli_;
   Vector<Stimulus> spare_stimuli_;
   Vector<Claim> claims_;

@@ -1,5 +1,4 @@
 // Moving, sensing, the kits and replay, as 1.0 offers them.
-#include <string>
 #include <wits/actions.hpp>
 #include <wits/crowd.hpp>
 #include <wits/grid.hpp>

@@ -1,8 +1,5 @@
 // The adapters as 1.0 offers them, and the files that they read.
-#include <cstddef>
 #include <lua.hpp>
-#include <memory>
-#include <span>
 #include <vector>
 #include <wits/adapters/entt.hpp>
 #include <wits/adapters/lua.hpp>

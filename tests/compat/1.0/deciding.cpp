@@ -1,7 +1,4 @@
 // core, world, the five deciders, commands, governors, encounters and routines, as 1.0 offers them.
-#include <cstddef>
-#include <cstdint>
-#include <string>
 #include <wits/commands.hpp>
 #include <wits/core.hpp>
 #include <wits/encounters.hpp>

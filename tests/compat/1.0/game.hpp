@@ -3,10 +3,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
-#include <ios>
 #include <sstream>
 #include <string>
-#include <string_view>
 #include <wits/world.hpp>
 
 #define EXPECT(...) expect(static_cast<bool>(__VA_ARGS__), __FILE__, __LINE__, #__VA_ARGS__)

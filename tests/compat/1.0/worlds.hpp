@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <wits/scenario.hpp>
 
 #include "game.hpp"

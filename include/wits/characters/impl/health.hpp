@@ -37,7 +37,8 @@ WITS_IMPL Result<void> CharacterSystem::set_health(EntityId character, double he
 }
 
 WITS_IMPL void CharacterSystem::leave_crowd(EntityId dead) {
-  if (crowd_.remove(dead)) stage_.entities()[dead].velocity = {};
+  // The body does not move, so the index of bodies need not be built again for each death.
+  if (crowd_.remove(dead)) const_cast<Vehicle&>(std::as_const(stage_).entities()[dead]).velocity = {};
 }
 
 WITS_IMPL Result<void> CharacterSystem::kill(EntityId character, EntityId killer) {
@@ -50,8 +51,8 @@ WITS_IMPL Result<void> CharacterSystem::kill(EntityId character, EntityId killer
   if (killer) dead.knows.attacker = killer;
   for (const Named<detail::Kit*>& kit : kits_) kit.value->note_death(character, killer);
   report_death(stage_, character);
-  (void)stage_.raise(
-      {event_names::died, character, killer ? killer : EntityId{}, stage_.entities()[character].position});
+  (void)stage_.raise({event_names::died, character, killer ? killer : EntityId{},
+                      std::as_const(stage_).entities()[character].position});
   dead.knows.drop();
   dead.knows.visible_enemies = 0;
   dead.assault = {};

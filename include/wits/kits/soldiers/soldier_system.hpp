@@ -158,6 +158,7 @@ class SoldierSystem final : public System, detail::Kit {
   Wish wish_;
   Vector<Vec3> threats_;
   Vector<EntityId> nearby_;
+  Vector<bool> is_hurt_;  ///< by slot, so that a look need not fetch each character that it sees
   Vector<PackMate> mates_;
   Vector<soldiers::Contact> contacts_;
 };

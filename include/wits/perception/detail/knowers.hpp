@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <wits/core/entity_id.hpp>
@@ -11,27 +10,10 @@ namespace wits::detail {
 /// For each target, the observers who may know of it. It may list too many, and never too few.
 class Knowers {
  public:
-  void clear() {
-    heads_.clear();
-    links_.clear();
-  }
-
-  void add(EntityId target, EntityId observer) {
-    if (!target) return;
-    if (heads_.size() <= target.index) heads_.resize(target.index + 1, 0);
-    links_.push_back({observer, heads_[target.index]});
-    heads_[target.index] = static_cast<std::uint32_t>(links_.size());
-  }
-
+  void clear();
+  void add(EntityId target, EntityId observer);
   /// In id order, and valid until the next call.
-  std::span<const EntityId> of(EntityId target) {
-    found_.clear();
-    for (std::uint32_t link = target.index < heads_.size() ? heads_[target.index] : 0; link != 0;
-         link = links_[link - 1].next)
-      found_.push_back(links_[link - 1].observer);
-    std::ranges::sort(found_);
-    return {found_.begin(), std::unique(found_.begin(), found_.end())};
-  }
+  std::span<const EntityId> of(EntityId target);
 
  private:
   struct Link {

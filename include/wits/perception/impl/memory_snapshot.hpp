@@ -78,7 +78,12 @@ WITS_IMPL void PerceptionMemory::record_fields(Archive& archive, std::string_vie
                                                bool as_snapshot) {
   const auto list = [&](Vector<Stored>& records) {
     archive.list(
-        key, records.size(), [&](std::size_t count) { records.assign(count, {}); },
+        key, records.size(),
+        [&](std::size_t count) {
+          // A rewind overwrites all that is ever read.
+          if (archive.is_validating()) records.clear();
+          records.resize(count);
+        },
         [&](std::size_t index) {
           archive.as_object([&] { records[index].fields(archive, as_snapshot && archive.is_validating()); });
         },

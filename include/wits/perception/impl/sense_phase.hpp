@@ -61,7 +61,10 @@ WITS_IMPL void PerceptionSystem::sense() {
   const bool some_went_inactive = gather_targets();
   const LevelOfDetail* slowing = stage_.find<LevelOfDetail>();
   relations_ = stage_.find<Relations>();
-  bool targets_are_indexed = false;
+  const bool is_parallel = can_look_in_parallel();
+  if (is_parallel) look_in_parallel(slowing);
+  std::span<const Sighting> sightings = sightings_;
+  bool targets_are_indexed = is_parallel;
   observers_.for_each(entities, [&](EntityId entity, Observer& row) {
     observers_.prefetch(entity, 6);
     const Vehicle& body = entities[entity];
@@ -72,7 +75,7 @@ WITS_IMPL void PerceptionSystem::sense() {
     if (!body.active) return;
     if (is_due) {
       if (!std::exchange(targets_are_indexed, true)) target_index_.build(target_positions_);
-      look(entity, body, row);
+      look(entity, body, row, is_parallel ? &sightings : nullptr);
     }
     if (!sounding_.empty()) listen(entity, body, row);
   });
@@ -168,18 +171,16 @@ WITS_IMPL HearingReport PerceptionSystem::test_footsteps(EntityId entity, const 
       {position, detail::footstep_level, "footstep", stage_.now(), target.entity, target.footsteps});
 }
 
-WITS_IMPL SightReport PerceptionSystem::sense_target(EntityId entity, const Vehicle& body,
-                                                     const Observer& row, const IndexedTarget& target,
-                                                     Vec3 position) {
+WITS_IMPL void PerceptionSystem::sense_target(EntityId entity, const Vehicle& body, const Observer& row,
+                                              const IndexedTarget& target, Vec3 position,
+                                              const SightReport& sight) {
   const Senses& senses = row.definition->senses;
-  SightReport sight = test_sight(entity, body, row, target, position);
   const bool is_seen = sight.verdict == SenseVerdict::sensed;
   const double touch = detail::nearness(sight.distance, senses.touch_range);
   const bool may_be_heard = sight.distance < target.footsteps * senses.hearing.keenness;
   const double footsteps = may_be_heard ? test_footsteps(entity, body, row, target, position).perceived : 0;
   if (is_seen || touch > 0 || footsteps > 0)
     stimuli_.push_back({target.entity, position, is_seen, sight.strength, footsteps, touch});
-  return sight;
 }
 
 WITS_IMPL void PerceptionSystem::sniff(EntityId entity, const Vehicle& body, const Observer& row) {
@@ -220,8 +221,40 @@ WITS_IMPL void PerceptionSystem::find_in_reach(EntityId entity, const Vehicle& b
   hits_.erase(std::unique(hits_.begin(), hits_.end()), hits_.end());
 }
 
+WITS_IMPL bool PerceptionSystem::can_look_in_parallel() const {
+  constexpr std::size_t fewest_observers = 128;
+  return stage_.parallel_for() && observers_.size() >= fewest_observers &&
+         detail::Internals::tape(stage_) == nullptr &&
+         (are_callbacks_thread_safe_ || !(line_of_sight_ || light_at_ || occlusion_)) &&
+         (line_of_sight_ || (walls_.share && walls_.share()));
+}
+
+WITS_IMPL void PerceptionSystem::look_in_parallel(const LevelOfDetail* slowing) {
+  const EntityManager& entities = stage_.entities();
+  target_index_.build(target_positions_);
+  sightings_.clear();
+  observers_.for_each(entities, [&](EntityId entity, Observer& row) {
+    if (!entities[entity].active || !LevelOfDetail::allows(slowing, entity) ||
+        !Regulator(row.regulator).ready(stage_.now(), row.definition->senses.rate))
+      return;
+    find_in_reach(entity, entities[entity], row);
+    for (const std::uint32_t hit : hits_) sightings_.push_back({entity, hit, {SenseVerdict::ignored}});
+  });
+  constexpr std::size_t sightings_a_job = 512;
+  for_each_chunk(stage_.parallel_for(), sightings_.size(), sightings_a_job,
+                 [&](std::size_t begin, std::size_t end) {
+                   for (auto& [entity, hit, report] : std::span(sightings_).subspan(begin, end - begin)) {
+                     const Observer& row = *observers_.find(entity);
+                     const IndexedTarget& target = indexed_targets_[hit];
+                     if (target.is_sought_by(entity, row))
+                       report = test_sight(entity, entities[entity], row, target, target_positions_[hit]);
+                   }
+                 });
+}
+
 // Walks the targets in range and those seen last time together, since both are in id order.
-WITS_IMPL void PerceptionSystem::look(EntityId entity, const Vehicle& body, Observer& row) {
+WITS_IMPL void PerceptionSystem::look(EntityId entity, const Vehicle& body, Observer& row,
+                                      std::span<const Sighting>* sightings) {
   const Senses& senses = row.definition->senses;
   // In a large world they have left the cache since the last look, and can come back during the search.
   prefetch_memory(row);
@@ -235,15 +268,16 @@ WITS_IMPL void PerceptionSystem::look(EntityId entity, const Vehicle& body, Obse
            stage_.entities().contains(earlier->entity) ? detail::word_for(SenseVerdict::range) : "removed");
     }
   };
-  find_in_reach(entity, body, row);
-  for (const std::uint32_t hit : hits_) {
+  const auto take = [&](std::uint32_t hit, const SightReport* tested) {
     const IndexedTarget& target = indexed_targets_[hit];
     const Vec3 position = target_positions_[hit];
     lose_those_before(target.entity.index);
     const bool was_visible = earlier != was_visible_.end() && earlier->entity == target.entity;
-    const bool is_sought = target.entity != entity && (target.mask & row.options.looks_for) != 0;
-    const SightReport report =
-        is_sought ? sense_target(entity, body, row, target, position) : SightReport{SenseVerdict::ignored};
+    SightReport report{SenseVerdict::ignored};
+    if (target.is_sought_by(entity, row)) {
+      report = tested != nullptr ? *tested : test_sight(entity, body, row, target, position);
+      sense_target(entity, body, row, target, position, report);
+    }
     if (report.verdict == SenseVerdict::sensed) {
       row.visible.push_back({target.entity, position});
       if (!was_visible && !senses.awareness)
@@ -253,7 +287,14 @@ WITS_IMPL void PerceptionSystem::look(EntityId entity, const Vehicle& body, Obse
       lose(entity, row, *earlier, detail::word_for(report.verdict));
     }
     if (was_visible) ++earlier;
+  };
+  if (sightings == nullptr) {
+    find_in_reach(entity, body, row);
+    for (const std::uint32_t hit : hits_) take(hit, nullptr);
   }
+  for (; sightings != nullptr && !sightings->empty() && sightings->front().observer == entity;
+       *sightings = sightings->subspan(1))
+    take(sightings->front().target, &sightings->front().report);
   lose_those_before(EntityManager::max_entities);
   if (senses.smell > 0) sniff(entity, body, row);
   absorb(entity, body, row);

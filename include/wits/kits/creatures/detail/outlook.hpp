@@ -76,8 +76,8 @@ class Outlook {
   /// The nearest of those kinds that has room, and that it has not just failed to reach. With none about, it
   /// thinks of those round its home.
   [[nodiscard]] PlaceId nearest_place(std::span<const Name> kinds) const {
-    const PlaceId nearby = nearest_place_round(body.position, kinds);
-    return nearby ? nearby : nearest_place_round(mind_.shown.home, kinds);
+    const PlaceId nearby = nearest_place_round(body.position, 2 * species.home_radius, kinds);
+    return nearby ? nearby : nearest_place_round(mind_.shown.home, 2 * species.home_radius, kinds);
   }
 
   /// In a world with no place of the kind "grass", it grows everywhere.
@@ -90,7 +90,9 @@ class Outlook {
   }
 
   [[nodiscard]] bool knows_place(std::span<const Name> kinds) const {
-    return grazes_anywhere(kinds) || nearest_place(kinds);
+    // Where there are many, a short look finds one.
+    return grazes_anywhere(kinds) || nearest_place_round(body.position, species.home_radius / 4, kinds) ||
+           nearest_place(kinds);
   }
 
   /// Whether the action has anything to act on. One that has not gets no score, whatever it was taught.
@@ -146,22 +148,16 @@ class Outlook {
     return found != values.end() ? &found->value : nullptr;
   }
 
-  [[nodiscard]] PlaceId nearest_place_round(Vec3 center, std::span<const Name> kinds) const {
-    PlaceId best;
-    float nearest = math::infinity;
+  [[nodiscard]] PlaceId nearest_place_round(Vec3 center, float range, std::span<const Name> kinds) const {
+    std::pair best{math::infinity, PlaceId{}};
     for (const Name& kind : kinds) {
-      world.places.find_near(center, 2 * species.home_radius, kind, world.near_places);
-      for (const PlaceId place : world.near_places) {
-        const Place& spot = *world.places.find(place);
-        const float walk = ground_distance(spot.position, body.position) - spot.radius;
-        if (walk >= nearest || !world.places.is_available(place, self) ||
-            mind_.has_given_up({}, place, now()))
-          continue;
-        nearest = walk;
-        best = place;
-      }
+      world.places.visit_near(center, range, kind, [&](PlaceId place, const Place& spot) {
+        const std::pair rank{ground_distance(spot.position, body.position) - spot.radius, place};
+        if (rank < best && world.places.is_available(place, self) && !mind_.has_given_up({}, place, now()))
+          best = rank;
+      });
     }
-    return best;
+    return best.second;
   }
 
   /// A hunter that has fed leaves prey alone for a while.

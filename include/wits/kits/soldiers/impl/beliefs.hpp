@@ -93,7 +93,7 @@ class SoldierSystem::Senser {
       kept = seen.entity;
     };
     for (const VisibleTarget& seen : system_.perception_.visible_targets(id_)) {
-      if (!is_wounded(seen.entity)) continue;
+      if (!system_.is_hurt_[seen.entity.index] || !is_wounded(seen.entity)) continue;
       if (system_.actor(seen.entity)->is_dead()) {
         notice_body(seen);
       } else if (is_foe(seen.entity)) {
@@ -178,7 +178,12 @@ WITS_IMPL void SoldierSystem::sense() {
     if (event.name == heard) hear(event);
   }
   const EntityManager& entities = stage_.entities();
+  is_hurt_.assign(entities.slot_count(), false);
+  characters_.for_each([&](EntityId entity, const Character& character) {
+    is_hurt_[entity.index] = character.health < 1 || character.is_dead();
+  });
   soldiers_.for_each(entities, [&](EntityId entity, Row& row) {
+    soldiers_.prefetch(entity, 3);
     Character& character = *characters_.edit(entity);
     if (entities[entity].active && !character.is_dead()) Senser(*this, entity, row, character.knows).run();
   });

@@ -176,6 +176,7 @@ inline void show_stance(PerceptionSystem& perception, EntityId entity, soldiers:
 WITS_IMPL void SoldierSystem::commit() {
   const EntityManager& entities = stage_.entities();
   soldiers_.for_each(entities, [&](EntityId entity, Row& row) {
+    soldiers_.prefetch(entity, 4);
     detail::show_stance(perception_, entity, row.soldier);
     const soldiers::Kind& kind = row.definition->kind;
     const StateMachine* held = kind.uses.animation ? machine(entity) : nullptr;
