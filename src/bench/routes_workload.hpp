@@ -62,7 +62,7 @@ class CheapestRoutes {
       }
     }
     for (const NavLink& link : map.links().all()) {
-      if (!map.is_walkable(link.from, radius) || !map.is_walkable(link.to, radius)) continue;
+      if (link.locked || !map.is_walkable(link.from, radius) || !map.is_walkable(link.to, radius)) continue;
       for (const auto& [from, to] : {std::pair(link.from, link.to), std::pair(link.to, link.from)})
         moves_[index_of(grid.cell_at(from))].emplace_back(distance(from, to), index_of(grid.cell_at(to)));
     }

@@ -1,6 +1,4 @@
-#include <cstddef>
 #include <cstdint>
-#include <span>
 
 #include "work.hpp"
 
@@ -30,20 +28,11 @@ bool run_jps(const Grid& grid, GridWork& work, std::uint32_t limit) {
 
     unsigned moves = storage.moves[visit.node / 4];
     if (current != 0) moves = onward_moves[visit.node % 4][moves];
-    const std::span<GridJump> jumps = scan_jumps(storage, cell, moves, goal, work.scan_room.data());
-    // Each is written, and kept only if it is cheaper, because a branch on that is guessed wrong half the
-    // time.
-    std::size_t cheaper = 0;
-    for (const GridJump jump : jumps) {
-      const GridCell next = unpack_cell(jump.cell);
-      jumps[cheaper] = jump;
-      cheaper +=
-          visit.price + uniform_prices.between(cell, next) < labels[storage.slot(next)].price() ? 1U : 0U;
-    }
-    for (const GridJump jump : jumps.first(cheaper)) {
+    for (const GridJump jump : scan_jumps(storage, cell, moves, goal, work.scan_room.data())) {
       const GridCell next = unpack_cell(jump.cell);
       const std::uint32_t slot = storage.slot(next);
       const std::uint64_t price = visit.price + uniform_prices.between(cell, next);
+      if (price >= labels[slot].price()) continue;
       labels[slot] = {price, 0};
       WITS_PREFETCH(&storage.moves[slot]);
       work.visit({price, jump.cell, current, 4 * slot + jump.entry}, uniform_prices.between(next, goal));

@@ -67,12 +67,13 @@ WITS_INLINE std::span<GridJump> scan_jumps(const GridStorage& storage, GridCell 
     do {
       at += pack_cell(step);
       slot += slot_step;
-      if (scan.halts_at(slot)) {
+      across_bit += across_step;
+      down_bit += down_step;
+      // A cell that halts is marked, and that bit is in the cache line that the run needs.
+      if (lines.is_marked(across_bit) && scan.halts_at(slot)) {
         *out++ = {at, diagonal};
         break;
       }
-      across_bit += across_step;
-      down_bit += down_step;
       StopLines::Run across_run = lines.run_from(across_bit);
       StopLines::Run down_run = lines.run_from(down_bit);
       if (at == on_goal_line) [[unlikely]] {

@@ -63,7 +63,9 @@ void JumpSearch::begin(const Terrain& terrain, std::span<const LinkEdge> links, 
   cells_ = &Internals::storage(grid);
   laid_ = nullptr;
   if (terrain.map.zones().has_active() || !links.empty() || trip.tolls != nullptr) {
-    LaidGrid& laid = laid_grids_[LaidGrid::class_of(terrain)];
+    Owned<LaidGrid>& kept = laid_grids_[LaidGrid::class_of(terrain)];
+    if (!kept) kept = make_owned<LaidGrid>();
+    LaidGrid& laid = *kept;
     laid.lay(terrain, links, trip.tolls);
     laid_ = &laid;
     cells_ = &laid.cells();
@@ -197,7 +199,8 @@ void JumpSearch::expand_next() {
   if (cell == goal_ && stage_ != Stage::nearest) return arrive(stop);
   const std::uint32_t slot = cells_->slot(cell);
   unsigned moves = cells_->moves[slot];
-  if (here.arrival < at_start) moves = onward_moves[here.arrival][moves];
+  if (here.arrival < at_start && (laid_ == nullptr || !laid_->is_by_barred(slot)))
+    moves = onward_moves[here.arrival][moves];
   if (laid_ != nullptr && laid_->halts_at(slot)) {
     moves &= ~step_from(stop);
     if (laid_->is_for_trip(slot)) take_links(stop);

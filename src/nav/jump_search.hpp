@@ -94,7 +94,7 @@ class JumpSearch {
   CellTable<Stop> stops_;
   OpenList open_;
   Vector<GridJump> scan_room_;
-  std::array<LaidGrid, LaidGrid::radius_classes> laid_grids_;
+  std::array<Owned<LaidGrid>, LaidGrid::radius_classes> laid_grids_;
   TileSearch tiles_;
 };
 

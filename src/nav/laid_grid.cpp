@@ -36,11 +36,17 @@ void for_each_by_outline(const CellFrame& frame, const NavBounds& box, double le
   }
 }
 
+double classes_for(const Terrain& terrain) {
+  constexpr std::size_t large = 1U << 20U;
+  return terrain.map.node_count() > large ? 4 : LaidGrid::radius_classes;
+}
+
 }  // namespace
 
 std::size_t LaidGrid::class_of(const Terrain& terrain) {
-  const double eighths = std::ceil(8 * terrain.profile.radius / terrain.frame.size);
-  return static_cast<std::size_t>(math::clamp<double>(eighths, 1, radius_classes)) - 1;
+  const double classes = classes_for(terrain);
+  const double above = std::ceil(2 * classes * terrain.profile.radius / terrain.frame.size);
+  return static_cast<std::size_t>(math::clamp(above, 1.0, classes)) - 1;
 }
 
 void LaidGrid::lay(const Terrain& terrain, std::span<const LinkEdge> links, const Tolls* tolls) {
@@ -49,8 +55,9 @@ void LaidGrid::lay(const Terrain& terrain, std::span<const LinkEdge> links, cons
   if (!surface_hash_ || frame_ != terrain.frame || level_ != grid.placement().origin.y ||
       (surface_hash_ != grid.hash() && !follow_edits())) {
     frame_ = terrain.frame;
-    least_radius_ = static_cast<double>(class_of(terrain)) * frame_.size / 8;
-    most_radius_ = least_radius_ + frame_.size / 8;
+    const double range = frame_.size / 2 / classes_for(terrain);
+    least_radius_ = static_cast<double>(class_of(terrain)) * range;
+    most_radius_ = least_radius_ + range;
     start_from(grid);
   }
   surface_hash_ = grid.hash();
@@ -93,9 +100,9 @@ bool LaidGrid::follow_edits() {
       const std::uint32_t slot = 64 * word + static_cast<std::uint32_t>(std::countr_zero(edited));
       const GridCell cell{static_cast<std::int32_t>(slot % stride) - 1,
                           static_cast<std::int32_t>(slot / stride) - 1};
-      for (std::int32_t around = 0; around < 9; ++around) {
-        gathered_.push_back({math::clamp(cell.x + around % 3 - 1, 0, cells_.width - 1),
-                             math::clamp(cell.y + around / 3 - 1, 0, cells_.height - 1)});
+      for (std::int32_t around = 0; around < 25; ++around) {
+        gathered_.push_back({math::clamp(cell.x + around % 5 - 2, 0, cells_.width - 1),
+                             math::clamp(cell.y + around / 5 - 2, 0, cells_.height - 1)});
       }
     }
     if (gathered_.size() > marks_.size() / 16) return false;
@@ -112,8 +119,8 @@ void LaidGrid::gather_outline(const ZoneSet& zones, const Zone& zone) {
   // These are the cells whose marks or moves the zone has a say in, and a little over.
   const double margin = frame_.size / 16;
   for_each_by_outline(
-      frame_, zone.bounds(), (is_obstacle ? -2 : -1) * move - margin,
-      move + margin + (is_obstacle ? most_radius_ : 0),
+      frame_, zone.bounds(), (is_obstacle ? -3 : -1) * move - margin,
+      move + margin + (is_obstacle ? most_radius_ + move : 0),
       [&](GridCell cell) { return gap_to(zone, shape, place_of(cell)); },
       [&](GridCell cell) {
         if (bare_->jumps.is_open(cells_.slot(cell))) gathered_.push_back(cell);
@@ -133,10 +140,22 @@ void LaidGrid::lay_zones(const ZoneSet& zones) {
 
 void LaidGrid::mark_gathered() {
   for (const GridCell cell : gathered_) mark_by_zones(cell);
+  for (const GridCell cell : gathered_) mark_irregular_moves(cell);
   for (const GridCell cell : gathered_) {
-    set_mark(cell, irregular, needs_tests(cells_.slot(cell)) || has_irregular_move(cell));
+    set_mark(cell, by_barred, is_by_barred_move(cell));
     update_moves_at(cell);
   }
+}
+
+/// A run skips the cells that it takes for granted can be reached another way. A barred move spoils that for
+/// any cell that is beside both of its ends.
+bool LaidGrid::is_by_barred_move(GridCell cell) const {
+  const std::uint32_t slot = cells_.slot(cell);
+  const auto is_barred = [&](GridCell step) {
+    return (marks_[cells_.slot({cell.x + step.x, cell.y + step.y})] & barred) != 0;
+  };
+  return bare_->jumps.is_open(slot) && (marks_[slot] & blocked) == 0 &&
+         std::ranges::count_if(grid_steps, is_barred) >= 2;
 }
 
 void LaidGrid::set_mark(GridCell cell, unsigned mark, bool is_set) {
@@ -147,7 +166,7 @@ void LaidGrid::set_mark(GridCell cell, unsigned mark, bool is_set) {
 void LaidGrid::mark_by_zones(GridCell cell) {
   const Vec3 place = place_of(cell);
   const double move = longest_move * frame_.size;
-  set_mark(cell, blocked | outline | irregular, false);
+  set_mark(cell, blocked | outline | irregular | barred, false);
   if (!bare_->jumps.is_open(cells_.slot(cell))) return;
   ZoneShapes::for_each_near(
       zones_, place, place, static_cast<float>(move), [&](const Zone& zone, const ZoneShape& shape) {
@@ -162,10 +181,10 @@ void LaidGrid::mark_by_zones(GridCell cell) {
       });
 }
 
-/// A move between open cells may clip an obstacle, and a diagonal may be the only way between two.
-bool LaidGrid::has_irregular_move(GridCell cell) {
+/// A move between open cells may clip an obstacle, and a diagonal past a blocked cell may miss it.
+void LaidGrid::mark_irregular_moves(GridCell cell) {
   const auto is_blocked = [&](GridCell at) { return (marks_[cells_.slot(at)] & blocked) != 0; };
-  if (is_blocked(cell)) return false;
+  if (is_blocked(cell)) return;
   const Vec3 place = place_of(cell);
   const double reach = most_radius_ + longest_move * frame_.size;
   near_obstacles_.clear();
@@ -183,18 +202,13 @@ bool LaidGrid::has_irregular_move(GridCell cell) {
   for (unsigned direction = 0; direction < 8 && !near_obstacles_.empty(); ++direction) {
     const GridCell next = stepped(cell, direction);
     if ((unsigned{bare_->moves[cells_.slot(cell)]} >> direction & 1U) == 0 || is_blocked(next)) continue;
-    const GridCell across{next.x, cell.y};
-    const GridCell down{cell.x, next.y};
-    const auto leads_round = [&](GridCell side) {
-      return !is_blocked(side) && !is_barred(cell, side, most_radius_) &&
-             !is_barred(side, next, most_radius_);
-    };
-    if (is_blocked(across) || is_blocked(down)
-            ? !leads_round(across) && !leads_round(down) && !is_barred(cell, next, least_radius_)
-            : is_barred(cell, next, most_radius_))
-      return true;
+    const bool cuts_corner = is_blocked({next.x, cell.y}) || is_blocked({cell.x, next.y});
+    if (cuts_corner) {
+      if (!is_barred(cell, next, least_radius_)) set_mark(cell, irregular, true);
+    } else if (is_barred(cell, next, most_radius_)) {
+      return set_mark(cell, barred, true);
+    }
   }
-  return false;
 }
 
 void LaidGrid::update_moves_at(GridCell cell) {

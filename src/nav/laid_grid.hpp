@@ -15,8 +15,8 @@ namespace wits::detail {
 /// laid.
 class LaidGrid {
  public:
-  /// One serves all the radii in an eighth of a cell, and this many serve all who fit in a cell.
-  static constexpr std::size_t radius_classes = 4;
+  /// One serves a range of radii, and at most this many serve all who fit in a cell. A large grid has fewer.
+  static constexpr std::size_t radius_classes = 16;
   static std::size_t class_of(const Terrain& terrain);
 
   /// Follows the map, in time that grows with the outlines of the zones that differ. The entries of the links
@@ -27,7 +27,11 @@ class LaidGrid {
   [[nodiscard]] const GridStorage& cells() const { return cells_; }
   [[nodiscard]] WITS_INLINE bool halts_at(std::uint32_t slot) const { return (marks_[slot] & ~blocked) != 0; }
   /// Whether a zone may bar a move from here that `cells` has, or allow one that it lacks.
-  [[nodiscard]] bool needs_tests(std::uint32_t slot) const { return (marks_[slot] & irregular) != 0; }
+  [[nodiscard]] bool needs_tests(std::uint32_t slot) const {
+    return (marks_[slot] & (irregular | barred)) != 0;
+  }
+  /// Whether a run must leave it every way, since the way round by the cells behind may be barred.
+  [[nodiscard]] bool is_by_barred(std::uint32_t slot) const { return (marks_[slot] & by_barred) != 0; }
   /// Whether a link or a toll is why it halts.
   [[nodiscard]] bool is_for_trip(std::uint32_t slot) const { return (marks_[slot] & for_trip) != 0; }
 
@@ -36,6 +40,8 @@ class LaidGrid {
   static constexpr unsigned outline = 2;
   static constexpr unsigned irregular = 4;
   static constexpr unsigned for_trip = 8;
+  static constexpr unsigned barred = 16;     ///< an obstacle may bar one of its moves
+  static constexpr unsigned by_barred = 32;  ///< the way round such a move may lead through it
 
   struct NearObstacle {
     const Zone* zone = nullptr;
@@ -51,7 +57,8 @@ class LaidGrid {
   void lay_trip(const Terrain& terrain, std::span<const LinkEdge> links, const Tolls* tolls);
   void gather_outline(const ZoneSet& zones, const Zone& zone);
   void mark_by_zones(GridCell cell);
-  [[nodiscard]] bool has_irregular_move(GridCell cell);
+  void mark_irregular_moves(GridCell cell);
+  [[nodiscard]] bool is_by_barred_move(GridCell cell) const;
   void set_mark(GridCell cell, unsigned mark, bool is_set);
   void update_moves_at(GridCell cell);
   [[nodiscard]] Vec3 place_of(GridCell cell) const { return frame_.point_in(cell, 0.5, level_); }

@@ -83,8 +83,12 @@ inline constexpr double strip_width = 4;  // metres
 template <class Visit>
 void for_each_strip(double low, double high, Visit visit) {
   const bool is_short = high - low < 63 * strip_width && std::abs(low) < 1e12;
-  const auto first = is_short ? static_cast<std::int64_t>(std::floor(low / strip_width)) : 0;
-  const auto last = is_short ? static_cast<std::int64_t>(std::floor(high / strip_width)) : 63;
+  const auto strip_of = [](double metres) {
+    const auto towards_zero = static_cast<std::int64_t>(metres / strip_width);
+    return towards_zero - (static_cast<double>(towards_zero) * strip_width > metres ? 1 : 0);
+  };
+  const std::int64_t first = is_short ? strip_of(low) : 0;
+  const std::int64_t last = is_short ? strip_of(high) : 63;
   for (std::int64_t strip = first; strip <= last; ++strip) visit(static_cast<std::size_t>(strip) % 64);
 }
 

@@ -106,6 +106,8 @@ class PlaceRegistry {
   /// Null if it is gone. Valid until a place is added or removed.
   [[nodiscard]] const Place* find(PlaceId place) const;
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  /// Whether any place is of this kind.
+  [[nodiscard]] bool has_kind(std::string_view kind) const;
   /// In id order.
   void for_each(FunctionRef<void(PlaceId, const Place&)> visit) const;
   /// Replaces `found` with the places within `range` metres (inclusive, in 3D), in id order.
@@ -198,6 +200,7 @@ class PlaceRegistry {
   mutable SpatialIndex index_;
   mutable Vector<Vec3> indexed_;
   mutable float widest_ = 0;
+  mutable Vector<Name> kinds_;  ///< in order
   mutable bool index_is_stale_ = false;
 };
 

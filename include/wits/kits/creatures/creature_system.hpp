@@ -161,7 +161,6 @@ class CreatureSystem final : public System {
   static Result<Value> check_species_value(const Value& tree, std::string_view file = {});
 
   [[nodiscard]] std::string_view name() const override { return "creatures"; }
-  void sense() override;
   void commit() override;
   void forget(EntityId entity) override;
   void fields(Archive& archive) override;

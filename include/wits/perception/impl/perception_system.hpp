@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <wits/core/detail/definitions.hpp>
@@ -148,7 +149,12 @@ WITS_IMPL bool PerceptionSystem::remove_target(EntityId entity) {
                         [&](EntityId observer, Observer& row) { lose_removed(observer, row, entity); });
     return true;
   }
-  for (const EntityId observer : knowers_.of(entity)) {
+  const std::span<const EntityId> knowers = knowers_.of(entity);
+  for (const EntityId observer : knowers) observers_.prefetch(observer);
+  for (const EntityId observer : knowers) {
+    if (const Observer* row = observers_.find(observer)) row->prefetch_held();
+  }
+  for (const EntityId observer : knowers) {
     Observer* row = observers_.find(observer);
     if (row != nullptr && stage_.entities().contains(observer)) lose_removed(observer, *row, entity);
   }
@@ -158,6 +164,7 @@ WITS_IMPL bool PerceptionSystem::remove_target(EntityId entity) {
 WITS_IMPL void PerceptionSystem::list_knowers() {
   knowers_.clear();
   observers_.for_each(stage_.entities(), [&](EntityId observer, const Observer& row) {
+    prefetch(stage_.entities().id_at(observer.index + 3));
     for (const VisibleTarget& visible : row.visible) knowers_.add(visible.entity, observer);
     for (const Stored& record : row.memory.records_) knowers_.add(record.target.entity(), observer);
   });

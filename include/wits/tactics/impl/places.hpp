@@ -67,7 +67,8 @@ WITS_IMPL Result<void> PlaceRegistry::set(PlaceId place, const Place& spot) {
     WITS_TRY(names_->vet(detail::NameKind::place, spot.kind, "kind"));
   if (spot.capacity < entry->taken)
     return Error(ErrorCode::conflict, "capacity", detail::concat("the place has ", entry->taken, " locks"));
-  index_is_stale_ = index_is_stale_ || spot.position != entry->spot.position || spot.radius > widest_;
+  index_is_stale_ = index_is_stale_ || spot.position != entry->spot.position || spot.radius > widest_ ||
+                    spot.kind != entry->spot.kind;
   entry->spot = spot;
   return {};
 }
@@ -110,18 +111,28 @@ WITS_IMPL void PlaceRegistry::for_each(FunctionRef<void(PlaceId, const Place&)> 
 WITS_IMPL void PlaceRegistry::refresh_index() const {
   if (!index_is_stale_) return;
   indexed_.clear();
+  kinds_.clear();
   widest_ = 0;
   for (const Entry& entry : entries_) {
     indexed_.push_back(entry.spot.position);
     widest_ = math::larger(widest_, entry.spot.radius);
+    if (kinds_.empty() || kinds_.back() != entry.spot.kind) kinds_.push_back(entry.spot.kind);
   }
+  std::ranges::sort(kinds_);
+  kinds_.erase(std::unique(kinds_.begin(), kinds_.end()), kinds_.end());
   index_.build(indexed_);
   index_is_stale_ = false;
+}
+
+WITS_IMPL bool PlaceRegistry::has_kind(std::string_view kind) const {
+  refresh_index();
+  return std::ranges::binary_search(kinds_, kind, {}, &Name::view);
 }
 
 WITS_IMPL void PlaceRegistry::visit_near(Vec3 center, float range, std::string_view kind,
                                          FunctionRef<void(PlaceId, const Place&)> visit) const {
   refresh_index();
+  if (!kind.empty() && !has_kind(kind)) return;
   index_.visit_near(center, range, [&](std::uint32_t index) {
     const Entry& entry = entries_[index];
     if (kind.empty() || entry.spot.kind == kind) visit(entry.id, entry.spot);

@@ -218,8 +218,6 @@ struct Habitat {
 
   // Scratch.
   Vector<EntityId> near_entities;
-  Vector<PlaceId> near_places;
-  std::optional<bool> has_grass;  ///< found at most once a step
 };
 
 }  // namespace wits::detail::creature

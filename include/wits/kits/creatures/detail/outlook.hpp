@@ -83,10 +83,8 @@ class Outlook {
   /// In a world with no place of the kind "grass", it grows everywhere.
   [[nodiscard]] bool grazes_anywhere(std::span<const Name> kinds) const {
     constexpr std::string_view grass = "grass";
-    if (std::ranges::none_of(kinds, [&](const Name& kind) { return kind == grass; })) return false;
-    if (!world.has_grass || !world.stage.is_stepping())
-      world.has_grass = static_cast<bool>(world.places.nearest(body.position, 4 * world_extent, grass));
-    return !*world.has_grass;
+    return std::ranges::any_of(kinds, [&](const Name& kind) { return kind == grass; }) &&
+           !world.places.has_kind(grass);
   }
 
   [[nodiscard]] bool knows_place(std::span<const Name> kinds) const {

@@ -213,7 +213,6 @@ WITS_IMPL Result<void> CreatureSystem::set_input(EntityId creature, const Name& 
   return {};
 }
 
-WITS_IMPL void CreatureSystem::sense() { creatures_->has_grass.reset(); }
 WITS_IMPL void CreatureSystem::commit() { creatures_->commit(); }
 WITS_IMPL void CreatureSystem::forget(EntityId entity) { creatures_->dismiss(entity); }
 WITS_IMPL void CreatureSystem::fields(Archive& archive) { creatures_->fields(archive); }
