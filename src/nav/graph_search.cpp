@@ -108,7 +108,8 @@ void GraphSearch::expand_cells(Node node, GridCell cell, Vec3 place) {
     if (cost >= record.cost) continue;
     if (const double rise = record.height - place.y; rise != 0 || !is_even_) {
       const double flat_squared = terrain.frame.size * terrain.frame.size * (move < 4 ? 1 : 2);
-      cost = so_far + estimate_.in_units(math::sqrt(flat_squared + rise * rise) * record.price);
+      const float price = math::larger(record.price, terrain.thin_cost(place, place_at(around[move], next)));
+      cost = so_far + estimate_.in_units(math::sqrt(flat_squared + rise * rise) * price);
     }
     if (cost >= record.cost) continue;
     is_plain && !is_tight(around[move]) ? offer(around[move], next, cost, node)

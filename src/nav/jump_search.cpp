@@ -151,7 +151,8 @@ unsigned JumpSearch::step_from(std::uint32_t stop) {
     to_halts |= 1U << direction;
     if (!is_in_reach(next)) continue;
     const std::uint32_t found = priced_stop_at(next);
-    std::uint64_t cost = here.cost + cost_between(cell, next, stops_[found].price);
+    const auto thin_price = static_cast<float>(terrain_->thin_cost(place, place_of(next)) / least_cost_);
+    std::uint64_t cost = here.cost + cost_between(cell, next, math::larger(stops_[found].price, thin_price));
     if (cost >= stops_[found].cost || (needs_tests && !terrain_->zones_allow(place, place_of(next))))
       continue;
     if (trip_.tolls != nullptr)
@@ -199,7 +200,8 @@ void JumpSearch::expand_next() {
   if (cell == goal_ && stage_ != Stage::nearest) return arrive(stop);
   const std::uint32_t slot = cells_->slot(cell);
   unsigned moves = cells_->moves[slot];
-  if (here.arrival < at_start && (laid_ == nullptr || !laid_->is_by_barred(slot)))
+  if (here.arrival < at_start &&
+      (laid_ == nullptr || !laid_->is_by_barred(slot, !terrain_->profile.refuses.empty())))
     moves = onward_moves[here.arrival][moves];
   if (laid_ != nullptr && laid_->halts_at(slot)) {
     moves &= ~step_from(stop);

@@ -166,19 +166,20 @@ void LaidGrid::set_mark(GridCell cell, unsigned mark, bool is_set) {
 void LaidGrid::mark_by_zones(GridCell cell) {
   const Vec3 place = place_of(cell);
   const double move = longest_move * frame_.size;
-  set_mark(cell, blocked | outline | irregular | barred, false);
+  set_mark(cell, blocked | outline | irregular | barred | fence, false);
   if (!bare_->jumps.is_open(cells_.slot(cell))) return;
-  ZoneShapes::for_each_near(
-      zones_, place, place, static_cast<float>(move), [&](const Zone& zone, const ZoneShape& shape) {
-        const double gap = gap_to(zone, shape, place);
-        if (std::abs(gap) > move) return;
-        if (zone.kind != ZoneKind::obstacle) {
-          set_mark(cell, zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger ? outline : irregular,
-                   true);
-        } else if (gap < least_radius_ - 2 * slack_at(place)) {
-          set_mark(cell, blocked, true);
-        }
-      });
+  ZoneShapes::for_each_near(zones_, place, place, static_cast<float>(move),
+                            [&](const Zone& zone, const ZoneShape& shape) {
+                              const double gap = gap_to(zone, shape, place);
+                              if (std::abs(gap) > move) return;
+                              if (zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger) {
+                                set_mark(cell, is_thin(zone, frame_) ? outline | fence : outline, true);
+                              } else if (zone.kind != ZoneKind::obstacle) {
+                                set_mark(cell, irregular | fence, true);
+                              } else if (gap < least_radius_ - 2 * slack_at(place)) {
+                                set_mark(cell, blocked, true);
+                              }
+                            });
 }
 
 /// A move between open cells may clip an obstacle, and a diagonal past a blocked cell may miss it.

@@ -31,7 +31,9 @@ class LaidGrid {
     return (marks_[slot] & (irregular | barred)) != 0;
   }
   /// Whether a run must leave it every way, since the way round by the cells behind may be barred.
-  [[nodiscard]] bool is_by_barred(std::uint32_t slot) const { return (marks_[slot] & by_barred) != 0; }
+  [[nodiscard]] bool is_by_barred(std::uint32_t slot, bool refuses_labels) const {
+    return (marks_[slot] & (by_barred | fence | (refuses_labels ? outline : 0))) != 0;
+  }
   /// Whether a link or a toll is why it halts.
   [[nodiscard]] bool is_for_trip(std::uint32_t slot) const { return (marks_[slot] & for_trip) != 0; }
 
@@ -42,6 +44,7 @@ class LaidGrid {
   static constexpr unsigned for_trip = 8;
   static constexpr unsigned barred = 16;     ///< an obstacle may bar one of its moves
   static constexpr unsigned by_barred = 32;  ///< the way round such a move may lead through it
+  static constexpr unsigned fence = 64;      ///< on the outline of a zone that is thin, or out of bounds
 
   struct NearObstacle {
     const Zone* zone = nullptr;

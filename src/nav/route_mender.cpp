@@ -23,9 +23,28 @@ bool RouteMender::add_detour(NavSearcher& searcher, Vec3 to, bool is_last, NavPa
 }
 
 bool RouteMender::mend(const CellMap& map, NavSearcher& searcher, const NavQuery& query, NavPath& path) {
-  if (!path.has_route()) return true;
   query_ = query;
   expansions_ = 0;
+  if (path.has_route() && !go_round(map, searcher, query, path)) return false;
+  if (path.status != PathStatus::found) go_further(searcher, query, path);
+  return true;
+}
+
+void RouteMender::go_further(NavSearcher& searcher, const NavQuery& query, NavPath& path) {
+  query_.from = path.has_route() ? path.points.back().position : query.from;
+  query_.to = query.to;
+  searcher.begin(query_);
+  detour_.reset(PathStatus::searching);
+  searcher.run(most_expansions - expansions_, detour_);
+  if (detour_.status != PathStatus::found) return;
+  path.points.insert(path.points.end(), detour_.points.begin() + (path.has_route() ? 1 : 0),
+                     detour_.points.end());
+  path.cost += detour_.cost;
+  path.status = PathStatus::found;
+  path.reason = PathReason::none;
+}
+
+bool RouteMender::go_round(const CellMap& map, NavSearcher& searcher, const NavQuery& query, NavPath& path) {
   const Terrain terrain(map, query.profile);
   old_points_ = path.points;
   path.points.resize(1);

@@ -22,6 +22,18 @@ Result<void> check_tolls(std::span<const NavToll> tolls) {
   return {};
 }
 
+/// Whether a link differs, or a zone that may have stood in a search's way has gone or is far from where it
+/// was.
+bool has_new_opening(const detail::HeldOverlay& held, const NavMap& map) {
+  return !std::ranges::equal(held.links, map.links().all()) ||
+         std::ranges::any_of(held.zones, [&](const Zone& zone) {
+           const Zone* now = map.zones().find(zone.id);
+           return zone.active && (now == nullptr || !now->active ||
+                                  distance(now->center, zone.center) >
+                                      zone.radius + length(Vec3{zone.half_size.x, 0, zone.half_size.y}));
+         });
+}
+
 }  // namespace
 
 NavSearcher& NavSearch::searcher_for(const NavMap& map) {
@@ -111,9 +123,12 @@ const NavPath& NavSearch::advance(const NavMap& map, std::uint32_t budget) {
   const bool holds = holder != nullptr && is_searching() && path_.expansions > 0;
   if (holds && !is_holding_) held_.take_from(map);
   is_holding_ = holds;
-  // What stood in its way may have gone, so it has one more try.
-  const bool may_get_further = path_.status != PathStatus::found && restarts_ == 0;
-  if (holder != nullptr && is_outdated && !is_searching() && (may_get_further || !holder->mend(path_))) {
+  // What stood in its way may have gone, so it has a few more tries.
+  const auto may_get_further = [&] {
+    return path_.status != PathStatus::found &&
+           (restarts_ == 0 || (restarts_ < restarts_within_budget && has_new_opening(held_, map)));
+  };
+  if (holder != nullptr && is_outdated && !is_searching() && (may_get_further() || !holder->mend(path_))) {
     const std::uint32_t expansions = path_.expansions;
     path_.reset(PathStatus::searching);
     path_.expansions = expansions;

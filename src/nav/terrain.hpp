@@ -7,6 +7,12 @@
 
 namespace wits::detail {
 
+/// Whether it is a priced zone that a move from one cell to the next could step over.
+inline bool is_thin(const Zone& zone, const CellFrame& frame) {
+  return (zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger) &&
+         2 * (math::smaller(zone.half_size.x, zone.half_size.y) + zone.radius) < 1.5 * frame.size;
+}
+
 /// A map of cells as one profile finds it: what each metre costs, and where it may not go.
 class Terrain {
  public:
@@ -38,6 +44,11 @@ class Terrain {
     const float limit = profile.radius + profile.wall_range;
     const float to_wall = map.zones().obstacle_distance(place, math::smaller(room(limit), limit));
     return cost * (1 + profile.exposure * math::larger(to_wall - profile.radius, 0.0F) / profile.wall_range);
+  }
+
+  /// The multiplier of the dearest thin zone that a move touches, or 0 if none is dearer than plain ground.
+  [[nodiscard]] float thin_cost(Vec3 from, Vec3 to) const {
+    return has_thin_zones_ ? dearest_thin_zone(from, to) : 0;
   }
 
   /// Of a clear straight walk, sampled twice a cell.
@@ -77,9 +88,15 @@ class Terrain {
     };
     const bool trespasses = !may_stand(place);
     const Node node = nearest([&](Vec3 at) { return may_walk(place, at) && (trespasses || may_stand(at)); });
-    // A nook where a disc has room, but from which it brushes a corner on the way to any node.
-    return node != no_node ? node
-                           : nearest([&](Vec3 at) { return map.is_clear(place, at) && may_stand(at); });
+    if (node != no_node) return node;
+    // A nook where a disc has room, but from which it brushes a zone, or else a corner, on the way to any
+    // node.
+    for (const float share : {1.0F, 0.75F, 0.0F}) {
+      const Node other =
+          nearest([&](Vec3 at) { return map.is_clear(place, at, share * profile.radius) && may_stand(at); });
+      if (other != no_node) return other;
+    }
+    return no_node;
   }
 
   /// The nearest node that such a walk reaches, or with `is_end` comes from, without paying; failing that,
@@ -98,9 +115,13 @@ class Terrain {
   const Stance stance;
 
  private:
+  [[nodiscard]] bool finds_thin_zones() const;
+  [[nodiscard]] float dearest_thin_zone(Vec3 from, Vec3 to) const;
+
   const Grid* grid_ = map.plain_grid();
   double least_cost_ =
       double{map.zones().least_cost(profile)} * (grid_ != nullptr ? Internals::storage(*grid_).cheapest : 1);
+  bool has_thin_zones_ = finds_thin_zones();
 };
 
 /// Drops the points that a straight walk can skip at no extra cost, and with no new toll. `tolls` may be

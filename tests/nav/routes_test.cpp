@@ -1,3 +1,4 @@
+#include <array>
 #include <bench/routes_workload.hpp>
 #include <bench/streets.hpp>
 #include <cstddef>
@@ -207,5 +208,80 @@ TEST_CASE("zones that are set and removed one by one leave a map as it is when g
         CHECK(nav.zones().cost_at(place, bench::wader()) == whole.zones.cost_at(place, bench::wader()));
       }
     }
+  }
+}
+
+TEST_CASE("jumps find every route past zones of every kind that a search from cell to cell finds") {
+  const NavProfile profile{.costs = {{"Danger", 50}}, .refuses = {"lava"}};
+  constexpr std::array kinds{ZoneKind::cost, ZoneKind::keep_out, ZoneKind::obstacle, ZoneKind::danger};
+  for (std::uint32_t seed = 1; seed <= 200; ++seed) {
+    Random random = Random::mixed(seed, 3);
+    Grid grid = *strewn_walls(24, 6, random);
+    for (const GridCell beside : {GridCell{0, 1}, GridCell{1, 0}}) grid.set_walkable(beside, false).value();
+    grid.set_walkable({0, 0}, true).value();
+    const Shared<NavMap> plain = make_nav_map(share(Grid(grid)));
+    // A dear cell that cannot be reached changes only the kind of search.
+    grid.set_cost({0, 0}, 2).value();
+    const Shared<NavMap> uneven = make_nav_map(share(Grid(grid)));
+    NavOverlay overlay;
+    const auto between = [&](double low, double high) {
+      return static_cast<float>(random.between(low, high));
+    };
+    for (const char* id : {"a", "b"}) {
+      Zone zone{id,
+                kinds[random.below(4)],
+                {between(0, 24), 0, between(0, 24)},
+                between(0.05, 0.5),
+                {between(0, 3), between(0, 1)}};
+      zone.yaw = seed % 2 == 0 ? 0 : between(0, 3);
+      zone.label = zone.kind == ZoneKind::cost ? "lava" : "";
+      overlay.zones.set(zone).value();
+    }
+    plain->apply(overlay);
+    uneven->apply(overlay);
+    NavSearch search;
+    for (int trip = 0; trip < 20; ++trip) {
+      CAPTURE(seed, trip);
+      const Vec3 from = bench::open_cell(grid, random);
+      const Vec3 to = bench::open_cell(grid, random);
+      const NavPath wanted = search.find(*uneven, from, to, profile);
+      if (wanted.status == PathStatus::found)
+        CHECK(search.find(*plain, from, to, profile).status == PathStatus::found);
+    }
+  }
+}
+
+TEST_CASE("a route goes round a dear zone that is thinner than a cell") {
+  Random random(4);
+  for (int round = 0; round < 100; ++round) {
+    CAPTURE(round);
+    Grid grid = Grid::create(24, 24).value();
+    if (round % 2 == 0) grid.set_cost({0, 0}, 2).value();
+    const Shared<NavMap> map = make_nav_map(share(std::move(grid)));
+    Zone fire{"fire", ZoneKind::danger, at(12, 12) + Vec3(0, 0, random.between(0, 1))};
+    fire.half_size = Vec2(3, random.between(0.05, 0.7));
+    fire.yaw = static_cast<float>(random.between(-1, 1));
+    lay(*map, {}, {fire});
+    const NavPath path = map->find_path(at(12, 4), at(12, 20), {.costs = {{"Danger", 1000}}});
+    REQUIRE(path.status == PathStatus::found);
+    bool is_burnt = false;
+    for_each_step(path.points, [&](Vec3 place) { is_burnt = is_burnt || map->zones().is_dangerous(place); });
+    CHECK(!is_burnt);
+  }
+}
+
+TEST_CASE(
+    "a barrier that goes while a search runs is not in its answer, though another obstacle keeps moving") {
+  for (std::uint64_t goes_at = 1; goes_at < 100; goes_at += 3) {
+    CAPTURE(goes_at);
+    RiverTown town(96, 30);
+    town.nav.set_zone({"gate", ZoneKind::obstacle, at(92, town.bank), 6}).value();
+    town.ask(0.4F);
+    while (town.nav.is_pending(town.agent)) {
+      if (town.world.tick() == goes_at) town.nav.remove_zone("gate");
+      town.step();
+    }
+    CHECK((town.nav.take_answer(town.agent)->path.status == PathStatus::found) ==
+          (town.nav.zones().find("gate") == nullptr));
   }
 }

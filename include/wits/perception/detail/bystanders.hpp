@@ -31,9 +31,10 @@ class Bystanders {
   /// In id order.
   void add_target(const Relations& relations, EntityId target, Vec3 position);
 
-  /// These two append, and may repeat what is there.
+  /// These two append, and may repeat what is there. Of a kind that it is only curious about, the nearest
+  /// `enough` matter.
   void add_those_who_matter(const Relations& relations, EntityId observer, Vec3 center, float reach,
-                            Vector<std::uint32_t>& found);
+                            std::size_t enough, std::uint8_t narrowings, Vector<std::uint32_t>& found);
   void add_one(EntityId target, Vector<std::uint32_t>& found) const;
 
  private:
@@ -46,12 +47,13 @@ class Bystanders {
   };
   static constexpr std::size_t most_kinds = 16;
 
-  [[nodiscard]] bool matters(const Relations& relations, EntityId observer, std::size_t kind) const;
+  [[nodiscard]] Attitude attitude_to(const Relations& relations, EntityId observer, std::size_t kind) const;
 
   Vector<EntityId> targets_;
   Vector<Kind> kinds_;
   std::size_t kind_count_ = 0;
   Vector<std::uint32_t> hits_;
+  Vector<std::uint32_t> of_kind_;
 };
 
 }  // namespace wits::detail

@@ -50,23 +50,29 @@ WITS_IMPL void Bystanders::add_target(const Relations& relations, EntityId targe
 }
 
 /// Any member will tell, unless the observer has a feeling about it or it has just been removed.
-WITS_IMPL bool Bystanders::matters(const Relations& relations, EntityId observer, std::size_t kind) const {
-  if (kind + 1 == most_kinds) return true;
+WITS_IMPL Attitude Bystanders::attitude_to(const Relations& relations, EntityId observer,
+                                           std::size_t kind) const {
+  if (kind + 1 == most_kinds) return Attitude::hostile;
   for (const std::uint32_t member : kinds_[kind].members) {
     const Relation relation = relations.relation(observer, targets_[member]);
     if (relation.rule != AttitudeRule::personal && relations.stage_.entities().contains(targets_[member]))
-      return !is_bystander(relation.attitude);
+      return relation.attitude;
   }
-  return false;
+  return Attitude::ignore;
 }
 
 WITS_IMPL void Bystanders::add_those_who_matter(const Relations& relations, EntityId observer, Vec3 center,
-                                                float reach, Vector<std::uint32_t>& found) {
+                                                float reach, std::size_t enough, std::uint8_t narrowings,
+                                                Vector<std::uint32_t>& found) {
   for (std::size_t number = 0; number < kind_count_; ++number) {
-    if (!matters(relations, observer, number)) continue;
+    const Attitude attitude = attitude_to(relations, observer, number);
+    if (is_bystander(attitude)) continue;
     Kind& kind = kinds_[number];
     if (!std::exchange(kind.is_indexed, true)) kind.index.build(kind.positions);
-    kind.index.visit_near(center, reach, [&](std::uint32_t hit) { found.push_back(kind.members[hit]); });
+    std::uint8_t hint = narrowings;
+    attitude == Attitude::curious ? find_nearest(kind.index, center, reach, enough, hint, of_kind_)
+                                  : kind.index.query(center, reach, of_kind_);
+    for (const std::uint32_t hit : of_kind_) found.push_back(kind.members[hit]);
   }
   for (const Relations::Feeling& feeling : relations.member(observer).feelings) add_one(feeling.other, found);
 }

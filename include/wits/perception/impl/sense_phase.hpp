@@ -215,7 +215,7 @@ WITS_IMPL void PerceptionSystem::find_in_reach(EntityId entity, const Vehicle& b
     for (std::size_t index = 0; index < indexed_targets_.size(); ++index)
       bystanders_->add_target(*relations_, indexed_targets_[index].entity, target_positions_[index]);
   }
-  bystanders_->add_those_who_matter(*relations_, entity, body.position, reach, hits_);
+  bystanders_->add_those_who_matter(*relations_, entity, body.position, reach, enough, row.narrowings, hits_);
   for (const Stored& record : row.memory.records_) bystanders_->add_one(record.target.entity(), hits_);
   std::ranges::sort(hits_);
   hits_.erase(std::unique(hits_.begin(), hits_.end()), hits_.end());
@@ -226,7 +226,7 @@ WITS_IMPL bool PerceptionSystem::can_look_in_parallel() const {
   return stage_.parallel_for() && observers_.size() >= fewest_observers &&
          detail::Internals::tape(stage_) == nullptr &&
          (are_callbacks_thread_safe_ || !(line_of_sight_ || light_at_ || occlusion_)) &&
-         (line_of_sight_ || (walls_.share && walls_.share()));
+         (line_of_sight_ || !walls_.share || walls_.share());
 }
 
 WITS_IMPL void PerceptionSystem::look_in_parallel(const LevelOfDetail* slowing) {
