@@ -88,15 +88,9 @@ class Terrain {
     };
     const bool trespasses = !may_stand(place);
     const Node node = nearest([&](Vec3 at) { return may_walk(place, at) && (trespasses || may_stand(at)); });
-    if (node != no_node) return node;
-    // A nook where a disc has room, but from which it brushes a zone, or else a corner, on the way to any
-    // node.
-    for (const float share : {1.0F, 0.75F, 0.0F}) {
-      const Node other =
-          nearest([&](Vec3 at) { return map.is_clear(place, at, share * profile.radius) && may_stand(at); });
-      if (other != no_node) return other;
-    }
-    return no_node;
+    // A nook where a disc has room, but from which it brushes a corner on the way to any node.
+    return node != no_node ? node
+                           : nearest([&](Vec3 at) { return map.is_clear(place, at) && may_stand(at); });
   }
 
   /// The nearest node that such a walk reaches, or with `is_end` comes from, without paying; failing that,
