@@ -28,7 +28,7 @@ std::vector<GridCell> roomy_cells(const Grid& grid, Random& random) {
   return cells;
 }
 
-/// `styles` is how many of `Layout::styles` fit the map's narrowest doors.
+/// It takes the first `styles` of `Layout::styles`.
 void check_all_arrive(const char* file, int styles, std::size_t count, std::uint32_t seed) {
   const std::vector<std::string> paths = case_files("movingai", file);
   if (paths.empty()) return;
@@ -39,9 +39,16 @@ void check_all_arrive(const char* file, int styles, std::size_t count, std::uint
   auto& crowd = world.add_system<CrowdSystem>();
   crowd.set_map(make_nav_map(grid));
   std::vector<EntityId> agents;
+  NavSearch search;
   for (std::size_t at = 0; agents.size() < count; at += 2) {
     if (!grid->are_connected(cells.at(at), cells.at(at + 1))) continue;
     const Name style = Layout::styles[static_cast<std::size_t>(pick(random, 0, styles - 1))];
+    // The maze has a few passages one cell wide, which the wide styles cannot take.
+    const NavProfile body{.radius = crowd.find_style(style.view())->profile.radius};
+    if (body.radius > 0.5F &&
+        search.find(*crowd.map(), grid->center_of(cells[at]), grid->center_of(cells[at + 1]), body).status !=
+            PathStatus::found)
+      continue;
     agents.push_back(crowd.spawn(grid->center_of(cells[at]), {.style = style}).value());
     crowd.go_to(agents.back(), grid->center_of(cells[at + 1])).value();
   }

@@ -43,9 +43,9 @@ TEST_CASE("in a throng, a look casts few rays, and still finds those who matter 
   flock.perception.set_line_of_sight([&](const SightLine&) { return ++rays > 0; });
   flock.step();
   CHECK(rays < 30 * flock.members.size());
-  for (const EntityId sheep : flock.members) {
-    CHECK(flock.perception.sees(sheep, wolf));
-    CHECK(flock.perception.visible_targets(sheep).size() > 8);
+  for (const EntityId member : flock.members) {
+    CHECK(flock.perception.sees(member, wolf));
+    CHECK(flock.perception.visible_targets(member).size() > 8);
   }
   CHECK(flock.perception.sees(flock.members[0], stranger));
 }
@@ -54,7 +54,7 @@ TEST_CASE("a throng that thins out goes on alike after a load") {
   for (std::uint32_t seed = 1; seed <= 5; ++seed) {
     Throng flock(150, 15 * seed, seed);
     flock.step();
-    for (const EntityId sheep : flock.members) flock.body(sheep).position *= seed % 2 == 0 ? 0.2F : 4.0F;
+    for (const EntityId member : flock.members) flock.body(member).position *= seed % 2 == 0 ? 0.2F : 4.0F;
     Throng loaded(150, 15 * seed, seed);
     REQUIRE_OK(loaded.world.load(flock.world.save()));
     CHECK(flock.step() == loaded.step());

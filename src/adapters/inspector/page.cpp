@@ -88,7 +88,7 @@ PageMaker::PageMaker(const World& world, std::uint64_t ticks, Shared<const NavMa
 // so in a larger world they take turns.
 Effort PageMaker::effort_for(const World& world) const {
   constexpr double few = 32;
-  constexpr double longest_turn = 90;  // ticks
+  constexpr double longest_turn = 120;  // ticks
   constexpr double most_samples = 16000;
   const Vector<SeenBody>& bodies = camera_.shot().bodies;
   const auto minds = static_cast<double>(

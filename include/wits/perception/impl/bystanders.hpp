@@ -17,7 +17,8 @@ WITS_IMPL void Bystanders::find_nearest(const SpatialIndex& all, Vec3 center, fl
     return within.size() >= enough;
   };
   if (!holds_enough(narrowings, found)) {
-    while (narrowings > 0 && !holds_enough(--narrowings, found)) {
+    while (narrowings > 0) {
+      if (holds_enough(--narrowings, found)) break;
     }
     return;
   }

@@ -143,7 +143,8 @@ WITS_IMPL bool PerceptionSystem::remove_target(EntityId entity) {
   can_change("remove_target").value();
   if (!targets_.erase(entity)) return false;
   trails_.erase(entity);
-  if (removals_ < removals_before_listing && ++removals_ == removals_before_listing) list_knowers();
+  if (removals_ + 1 == removals_before_listing) list_knowers();
+  removals_ = math::smaller(removals_ + 1, removals_before_listing);
   if (removals_ < removals_before_listing) {
     observers_.for_each(stage_.entities(),
                         [&](EntityId observer, Observer& row) { lose_removed(observer, row, entity); });
