@@ -172,7 +172,7 @@ void LaidGrid::mark_by_zones(GridCell cell) {
                             [&](const Zone& zone, const ZoneShape& shape) {
                               const double gap = gap_to(zone, shape, place);
                               if (std::abs(gap) > move) return;
-                              if (zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger) {
+                              if (is_priced(zone)) {
                                 set_mark(cell, is_thin(zone, frame_) ? outline | fence : outline, true);
                               } else if (zone.kind != ZoneKind::obstacle) {
                                 set_mark(cell, irregular | fence, true);

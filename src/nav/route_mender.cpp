@@ -5,12 +5,16 @@
 namespace wits::detail {
 
 /// From the path's last point. Only the last detour may end short, and then so does the path.
-bool RouteMender::add_detour(NavSearcher& searcher, Vec3 to, bool is_last, NavPath& path) {
-  query_.from = path.points.back().position;
+void RouteMender::search_detour(NavSearcher& searcher, Vec3 from, Vec3 to) {
+  query_.from = from;
   query_.to = to;
   searcher.begin(query_);
   detour_.reset(PathStatus::searching);
   searcher.run(most_expansions - expansions_, detour_);
+}
+
+bool RouteMender::add_detour(NavSearcher& searcher, Vec3 to, bool is_last, NavPath& path) {
+  search_detour(searcher, path.points.back().position, to);
   expansions_ += detour_.expansions;
   if (!detour_.has_route() || (!is_last && detour_.status != PathStatus::found)) return false;
   path.points.back().position = detour_.points.front().position;
@@ -31,11 +35,7 @@ bool RouteMender::mend(const CellMap& map, NavSearcher& searcher, const NavQuery
 }
 
 void RouteMender::go_further(NavSearcher& searcher, const NavQuery& query, NavPath& path) {
-  query_.from = path.has_route() ? path.points.back().position : query.from;
-  query_.to = query.to;
-  searcher.begin(query_);
-  detour_.reset(PathStatus::searching);
-  searcher.run(most_expansions - expansions_, detour_);
+  search_detour(searcher, path.has_route() ? path.points.back().position : query.from, query.to);
   if (detour_.status != PathStatus::found) return;
   path.points.insert(path.points.end(), detour_.points.begin() + (path.has_route() ? 1 : 0),
                      detour_.points.end());

@@ -20,6 +20,7 @@ class RouteMender {
 
   bool go_round(const CellMap& map, NavSearcher& searcher, const NavQuery& query, NavPath& path);
   void go_further(NavSearcher& searcher, const NavQuery& query, NavPath& path);
+  void search_detour(NavSearcher& searcher, Vec3 from, Vec3 to);
   bool add_detour(NavSearcher& searcher, Vec3 to, bool is_last, NavPath& path);
 
   std::uint32_t expansions_ = 0;

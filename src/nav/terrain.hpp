@@ -4,12 +4,13 @@
 #include <wits/nav/detail/tolls.hpp>
 
 #include "cell_map.hpp"
+#include "zone_shape.hpp"
 
 namespace wits::detail {
 
 /// Whether it is a priced zone that a move from one cell to the next could step over.
 inline bool is_thin(const Zone& zone, const CellFrame& frame) {
-  return (zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger) &&
+  return is_priced(zone) &&
          2 * (math::smaller(zone.half_size.x, zone.half_size.y) + zone.radius) < 1.5 * frame.size;
 }
 

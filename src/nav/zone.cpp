@@ -21,6 +21,7 @@ using detail::for_each_strip;
 using detail::gap_at;
 using detail::gap_to;
 using detail::holds;
+using detail::is_priced;
 using detail::slack_at;
 using detail::ZoneGap;
 using detail::ZoneShape;
@@ -39,8 +40,6 @@ bool bars_leg(const Zone& zone, const ZoneShape& shape, Vec3 from, Vec3 to, doub
       from.y != to.y && gap_to(zone, taller, from) >= radius && gap_to(zone, taller, to) >= radius;
   return first_contact(zone, needs_spare ? taller : shape, from, to, radius, false).has_value();
 }
-
-bool is_priced(const Zone& zone) { return zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger; }
 
 /// Whether the zone is a keep-out zone or a priced one that the profile may not enter.
 bool is_refused(const Zone& zone, const ZoneShape& shape, const NavProfile& profile) {

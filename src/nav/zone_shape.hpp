@@ -40,6 +40,11 @@ inline double gap_to(const Zone& zone, const ZoneShape& shape, Vec3 point) {
   return gap_at(zone, shape, point.x, point.z).metres;
 }
 
+/// Whether the zone adds to the cost of a route through it.
+inline bool is_priced(const Zone& zone) {
+  return zone.kind == ZoneKind::cost || zone.kind == ZoneKind::danger;
+}
+
 inline bool holds(const Zone& zone, const ZoneShape& shape, Vec3 point) {
   const double gap = gap_to(zone, shape, point);
   return zone.kind == ZoneKind::keep_out || zone.kind == ZoneKind::obstacle ? gap < 0 : gap <= 0;
